@@ -1,0 +1,68 @@
+import { sameJson, type Json } from '@/lib/protocol/json';
+import { branchOf, withBranch, type Conversation } from './conversation';
+import type { Setup } from './setup';
+import { appendPage, rowAt } from './tree';
+import type { Exchange, ExchangeId, NodeId, Outcome, SourceKind, Tree, TreeNode } from './tree';
+
+export type NodeDetails = Omit<TreeNode, 'parent' | 'message'>;
+
+/** Adds a message after the head of the current branch. */
+export function appendMessage(
+  conversation: Conversation,
+  message: Json,
+  details?: NodeDetails,
+): Conversation {
+  const { tree } = conversation;
+  const node = { parent: branchOf(conversation).head, message: tree.messages.length, ...details };
+  const grown = appendPage(tree, { messages: [message], nodes: [node] });
+  return withBranch({ ...conversation, tree: grown }, { head: tree.nodes.length });
+}
+
+/** Records a request from the head of the current branch. A whole response becomes the next message. */
+export function appendExchange(
+  conversation: Conversation,
+  source: SourceKind,
+  setup: Setup,
+  outcome: Outcome,
+): Conversation {
+  const { tree } = conversation;
+  const { head } = branchOf(conversation);
+  const reply = outcome.failure ? undefined : outcome.response;
+  const known = tree.setups.findLastIndex((other) => sameJson(other, setup));
+  const exchange: Exchange = {
+    ...outcome,
+    source,
+    parent: head,
+    setup: known >= 0 ? known : tree.setups.length,
+    previous: latestExchange(tree, head),
+    ...(reply && { response: { ...reply, content: [] }, reply: tree.nodes.length }),
+  };
+  const recorded = {
+    ...conversation,
+    inFlight: undefined,
+    tree: appendPage(tree, { exchanges: [exchange], setups: known >= 0 ? [] : [setup] }),
+  };
+  if (!reply) return recorded;
+  return appendMessage(
+    recorded,
+    { role: 'assistant', content: reply.content },
+    { exchange: tree.exchanges.length },
+  );
+}
+
+/** The exchange that gave the last response at or before a node. */
+export function latestExchange(tree: Tree, from: NodeId | null): ExchangeId | undefined {
+  for (let id = from; id !== null; id = rowAt(tree.nodes, id).parent) {
+    const { exchange } = rowAt(tree.nodes, id);
+    if (exchange !== undefined) return exchange;
+  }
+  return undefined;
+}
+
+/** Turns a request that was under way when its tab closed into a failed attempt, with what had arrived. */
+export function settleInFlight(conversation: Conversation): Conversation {
+  if (!conversation.inFlight) return conversation;
+  const { source, setup, parent, ...outcome } = conversation.inFlight;
+  const failure = { type: 'stream_cut', message: 'The page was closed before the response was complete.' };
+  return appendExchange(conversation, source, setup, { ...outcome, failure });
+}

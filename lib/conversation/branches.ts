@@ -1,0 +1,80 @@
+import { sameJson, withFields, type Json } from '@/lib/protocol/json';
+import { commonPrefixLength } from '@/lib/protocol/pairing';
+import { latestExchange } from './append';
+import { branchOf, withBranch, withSetup, type Branch, type Conversation } from './conversation';
+import { historyOf } from './history';
+import type { Setup } from './setup';
+import { appendPage, rowAt, type TreeNode } from './tree';
+
+/** A new branch, made current, that keeps the first `length` messages and the present set-up. */
+export function fork(conversation: Conversation, length: number, name?: string): Conversation {
+  const { setup, edits = {} } = branchOf(conversation);
+  const branch: Branch = {
+    name: name ?? `branch ${conversation.branches.length + 1}`,
+    head: historyOf(conversation).path[length - 1] ?? null,
+    setup,
+    parent: conversation.current,
+    edits: Object.fromEntries(Object.entries(edits).filter(([after]) => Number(after) <= length)),
+  };
+  return {
+    ...conversation,
+    branches: [...conversation.branches, branch],
+    current: conversation.branches.length,
+  };
+}
+
+/**
+ * Forks to try an edited set-up from an earlier point. The edit was made for the new branch, so the one left
+ * behind gets back the set-up that it last ran with.
+ */
+export function forkToRerun(conversation: Conversation, length: number): Conversation {
+  const { tree } = conversation;
+  const { head, setup } = branchOf(conversation);
+  const last = latestExchange(tree, head);
+  if (last === undefined) return fork(conversation, length);
+  const ranWith = rowAt(tree.setups, rowAt(tree.exchanges, last).setup);
+  const restored = withSetup(conversation, () => withSourcesOf(setup, ranWith));
+  return withBranch(fork(restored, length), { setup });
+}
+
+/** A mock saved since the last request serves both branches. */
+function withSourcesOf(edited: Setup, setup: Setup): Setup {
+  const sources = new Map(edited.tools.map(({ key, source }) => [key, source]));
+  const { container, stream, resumption } = edited.params;
+  return {
+    ...setup,
+    // The loop adds these to each request; they are no part of the user's set-up.
+    params: withFields(setup.params, { container, stream, resumption }),
+    tools: setup.tools.map((tool) => ({ ...tool, source: tool.source ?? sources.get(tool.key) })),
+  };
+}
+
+/**
+ * A new branch whose history is `messages`: an edit or a repair. A message that is passed on untouched keeps
+ * its usage, producers and tool state.
+ */
+export function forkWithMessages(
+  conversation: Conversation,
+  messages: readonly Json[],
+  name?: string,
+): Conversation {
+  const { tree } = conversation;
+  const before = historyOf(conversation);
+  const shared = commonPrefixLength(before.messages, messages, sameJson);
+  const forked = withBranch(fork(conversation, shared, name), { edits: branchOf(conversation).edits });
+  const originals = new Map(before.path.map((id, index) => [before.messages[index], rowAt(tree.nodes, id)]));
+  const added: Json[] = [];
+  let { head } = branchOf(forked);
+
+  const nodes = messages.slice(shared).map((message, offset): TreeNode => {
+    const parent = head;
+    head = tree.nodes.length + offset;
+    const original = originals.get(message);
+    if (original) return { ...original, parent, twinOf: undefined };
+    const replaced =
+      before.messages.length === messages.length ? before.messages[shared + offset] : undefined;
+    const changes = originals.get(replaced)?.changes;
+    return { parent, message: tree.messages.length + added.push(message) - 1, changes };
+  });
+  return withBranch({ ...forked, tree: appendPage(tree, { messages: added, nodes }) }, { head });
+}

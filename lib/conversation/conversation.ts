@@ -1,0 +1,86 @@
+import type { Json } from '@/lib/protocol/json';
+import { newId } from './id';
+import type { ToolOutput } from './result-source';
+import { BLANK_SETUP, type Setup } from './setup';
+import type { Simulation } from './simulation';
+import { EMPTY_TREE, rowAt, type Exchange, type NodeId, type StateChanges, type Tree } from './tree';
+
+/** An index into `Conversation.branches`. */
+export type BranchId = number;
+
+/** The result of a waiting call, from its first keystroke until it is appended to the history. */
+export interface Answer {
+  readonly output: ToolOutput;
+  readonly producer: string;
+  /** False while it is being typed, or is held for review. */
+  readonly ready: boolean;
+  readonly changes?: StateChanges;
+}
+
+/** A named place in the tree, with the set-up and the drafts for what comes next. */
+export interface Branch {
+  readonly name: string;
+  readonly head: NodeId | null;
+  readonly setup: Setup;
+  /** The branch that this one was made from. */
+  readonly parent?: BranchId;
+  /** For a sub-agent, the id of the call that started it. */
+  readonly startedBy?: string;
+  /** By call id. */
+  readonly answers?: Readonly<Record<string, Answer>>;
+  /** The next user message, as typed so far. */
+  readonly prompt?: string;
+  /** The blocks of the next assistant message, where the user writes it. */
+  readonly reply?: readonly Json[];
+  /** The user's own changes to the tool state, by how many messages came before them. */
+  readonly edits?: Readonly<Record<number, StateChanges>>;
+}
+
+export interface Conversation {
+  readonly id: string;
+  readonly title: string;
+  readonly createdAt: number;
+  readonly tree: Tree;
+  readonly branches: readonly Branch[];
+  readonly current: BranchId;
+  readonly simulation?: Simulation;
+  /** Where it was imported, the format and whatever was dropped, converted or found broken on the way in. */
+  readonly imported?: { readonly format: string; readonly notes: readonly string[] };
+  /** The request under way. It is saved too, so that a killed tab leaves a trace of it. */
+  readonly inFlight?: Omit<Exchange, 'setup'> & { readonly setup: Setup };
+}
+
+export function newConversation(title: string, branch: Partial<Branch> = {}): Conversation {
+  return {
+    id: newId(),
+    title,
+    createdAt: Date.now(),
+    tree: EMPTY_TREE,
+    branches: [{ name: 'main', head: null, setup: BLANK_SETUP, ...branch }],
+    current: 0,
+  };
+}
+
+export const branchOf = (conversation: Conversation): Branch =>
+  rowAt(conversation.branches, conversation.current);
+
+export function withBranch(conversation: Conversation, change: Partial<Branch>): Conversation {
+  const branch = { ...branchOf(conversation), ...change };
+  return { ...conversation, branches: conversation.branches.with(conversation.current, branch) };
+}
+
+export function withSetup(conversation: Conversation, change: (setup: Setup) => Setup): Conversation {
+  return withBranch(conversation, { setup: change(branchOf(conversation).setup) });
+}
+
+/** Sets a call's answer, or with `undefined` takes it back. */
+export function withAnswer(conversation: Conversation, callId: string, answer?: Answer): Conversation {
+  const others = Object.entries(branchOf(conversation).answers ?? {}).filter(([id]) => id !== callId);
+  return withBranch(conversation, {
+    answers: Object.fromEntries(answer ? [...others, [callId, answer]] : others),
+  });
+}
+
+export function answerTo({ answers = {} }: Branch, callId: string): Answer | undefined {
+  return Object.hasOwn(answers, callId) ? answers[callId] : undefined;
+}

@@ -1,0 +1,49 @@
+import type { Json } from '@/lib/protocol/json';
+import { Pairing } from '@/lib/protocol/pairing';
+import { branchOf, type Conversation } from './conversation';
+import { messageAt, pathTo, type NodeId, type Tree } from './tree';
+
+/** One path through the tree, analysed. Index `n` in each list is `messages.n` of the request. */
+export interface History {
+  readonly path: readonly NodeId[];
+  readonly messages: readonly Json[];
+  readonly pairing: Pairing;
+}
+
+const HISTORIES_KEPT = 8;
+const recent = new WeakMap<Tree['nodes'], Map<NodeId | null, History>>();
+/** By first message, the latest pairing: the next history nearly always shares a long prefix with it. */
+const latestPairings = new WeakMap<object, Pairing>();
+
+/** Gives the same object for the same tree and head, so that views can memoise on it. */
+export function historyTo(tree: Tree, head: NodeId | null): History {
+  const histories = recent.get(tree.nodes) ?? new Map<NodeId | null, History>();
+  recent.set(tree.nodes, histories);
+  const history = histories.get(head) ?? analyse(tree, head);
+  histories.delete(head);
+  histories.set(head, history);
+  if (histories.size > HISTORIES_KEPT) histories.delete(histories.keys().next().value ?? null);
+  return history;
+}
+
+export const historyOf = (conversation: Conversation): History =>
+  historyTo(conversation.tree, branchOf(conversation).head);
+
+/** Pairs messages, redoing only what follows the prefix that they share with the last list paired. */
+export function pair(messages: readonly Json[]): Pairing {
+  const [first] = messages;
+  if (typeof first !== 'object' || first === null) return new Pairing(messages);
+  const latest = latestPairings.get(first);
+  if (latest?.messages === messages) return latest;
+  const pairing = new Pairing(messages, latest);
+  // Looking at an earlier point must not cost the work already done on what follows it.
+  const isPrefix = latest && pairing.entries.at(-1) === latest.entries[messages.length - 1];
+  if (!isPrefix) latestPairings.set(first, pairing);
+  return pairing;
+}
+
+function analyse(tree: Tree, head: NodeId | null): History {
+  const path = pathTo(tree, head);
+  const messages = path.map((id) => messageAt(tree, id));
+  return { path, messages, pairing: pair(messages) };
+}

@@ -1,0 +1,80 @@
+import { appendExchange } from '@/lib/conversation/append';
+import { branchOf } from '@/lib/conversation/conversation';
+import { historyOf } from '@/lib/conversation/history';
+import { requestBody } from '@/lib/conversation/setup';
+import type { Outcome } from '@/lib/conversation/tree';
+import { sendRequest } from '@/lib/model/client';
+import type { Failure } from '@/lib/protocol/failure';
+import type { Call } from '@/lib/protocol/pairing';
+import type { LoopHost } from './host';
+import { nextSetup } from './next-request';
+import { nextStep } from './next-step';
+import { appendResults } from './results';
+import { collectAnswers } from './run-tools';
+
+export const DEFAULT_REQUEST_LIMIT = 20;
+
+/** Why the loop cannot go on by itself. */
+export type Halt =
+  | { readonly kind: 'ended' }
+  | { readonly kind: 'waiting'; readonly calls: readonly Call[] }
+  | { readonly kind: 'failed'; readonly failure: Failure }
+  | { readonly kind: 'stopped' }
+  | { readonly kind: 'limit'; readonly requests: number };
+
+/** Sends a request and reads its response, or collects and appends the results. */
+export async function step(host: LoopHost, signal: AbortSignal): Promise<Halt | undefined> {
+  const next = nextStep(host.read());
+  switch (next.kind) {
+    case 'ask-user':
+      return { kind: 'ended' };
+    case 'send':
+      return send(host, signal);
+    case 'run-tools':
+      return runTools(host, next.calls, signal);
+  }
+}
+
+/** Steps until something halts the loop. Every request counts towards the limit, resumed pauses too. */
+export async function run(host: LoopHost, signal: AbortSignal, limit = DEFAULT_REQUEST_LIMIT): Promise<Halt> {
+  let requests = 0;
+  while (!signal.aborted) {
+    if (nextStep(host.read()).kind === 'send' && ++requests > limit)
+      return { kind: 'limit', requests: limit };
+    const halt = await step(host, signal);
+    if (halt) return halt;
+  }
+  return { kind: 'stopped' };
+}
+
+async function send(host: LoopHost, signal: AbortSignal): Promise<Halt | undefined> {
+  const conversation = host.read();
+  const setup = nextSetup(conversation);
+  const { kind: source } = host.model;
+  const { head: parent } = branchOf(conversation);
+  const showProgress = (partial: Outcome): void =>
+    host.update((latest) => ({ ...latest, inFlight: { ...partial, source, parent, setup } }));
+
+  showProgress({ startedAt: Date.now() });
+  const body = requestBody(setup, historyOf(conversation).messages);
+  const { betas, version } = setup;
+  const outcome = await sendRequest(host.model, { body, betas, version, signal }, showProgress);
+  host.update((latest) => appendExchange(latest, source, setup, outcome));
+  return outcome.failure && { kind: 'failed', failure: outcome.failure };
+}
+
+async function runTools(
+  host: LoopHost,
+  calls: readonly Call[],
+  signal: AbortSignal,
+): Promise<Halt | undefined> {
+  try {
+    const waiting = await collectAnswers(host, calls, signal);
+    if (waiting.length > 0) return { kind: 'waiting', calls: waiting };
+  } catch (error) {
+    if (signal.aborted) return { kind: 'stopped' };
+    throw error;
+  }
+  host.update((conversation) => appendResults(conversation, calls));
+  return undefined;
+}

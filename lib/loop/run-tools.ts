@@ -1,0 +1,100 @@
+import {
+  answerTo,
+  branchOf,
+  withAnswer,
+  type Answer,
+  type Conversation,
+} from '@/lib/conversation/conversation';
+import { historyOf } from '@/lib/conversation/history';
+import { toolFor } from '@/lib/conversation/setup';
+import { applyChanges, toolStateAt } from '@/lib/conversation/tool-state';
+import { exchangeAt } from '@/lib/conversation/tree';
+import { messageOf } from '@/lib/protocol/failure';
+import { stringifyJson } from '@/lib/protocol/json';
+import type { Call } from '@/lib/protocol/pairing';
+import { familyOf } from '@/lib/protocol/tools';
+import type { ToolResult } from '@/lib/tools/source';
+import type { LoopHost } from './host';
+
+/** Gets an answer for each call that a source can answer, in order. Gives back those left to the user. */
+export async function collectAnswers(
+  host: LoopHost,
+  calls: readonly Call[],
+  signal: AbortSignal,
+): Promise<Call[]> {
+  const answerOf = (call: Call): Answer | undefined => answerTo(branchOf(host.read()), call.id);
+  for (const [index, call] of calls.entries()) {
+    if (answerOf(call)) continue;
+    const { toolset_name: toolset } = call.block;
+    // A toolset's calls act on one screen, so each waits for those before it and is skipped after a failure.
+    const earlier = calls.slice(0, index).filter(({ block }) => toolset && block.toolset_name === toolset);
+    if (earlier.some((other) => !answerOf(other))) continue;
+    const skipped = earlier.some((other) => answerOf(other)?.output.isError);
+    keep(host, call, skipped ? notExecuted(toolset) : await answer(host, call, signal));
+  }
+  return calls.filter((call) => !answerOf(call)?.ready);
+}
+
+function keep(host: LoopHost, call: Call, result: ToolResult | undefined): void {
+  if (result) host.update((conversation) => withAnswer(conversation, call.id, { ...result, ready: true }));
+}
+
+async function answer(host: LoopHost, call: Call, signal: AbortSignal): Promise<ToolResult | undefined> {
+  const conversation = host.read();
+  const fragment = fragmentOf(conversation, call);
+  if (fragment !== undefined) return loopError(stringifyJson({ INVALID_JSON: fragment }));
+  const tool = toolFor(branchOf(conversation).setup, call.block);
+  if (familyOf(tool?.definition) === 'wait' && !tool?.source) return wait(host, signal);
+  return ask(host, call, signal);
+}
+
+async function ask(
+  host: LoopHost,
+  call: Call,
+  signal: AbortSignal,
+  resumed = false,
+): Promise<ToolResult | undefined> {
+  const conversation = host.read();
+  const { setup, answers = {} } = branchOf(conversation);
+  const tool = toolFor(setup, call.block);
+  const source = tool && host.resultSources(tool);
+  if (!source) return undefined;
+  const pending = Object.values(answers).map(({ changes }) => changes);
+  const state = applyChanges(toolStateAt(conversation), pending);
+  try {
+    return await source(
+      { id: call.id, name: call.name, input: call.block.input ?? {}, resumed },
+      state,
+      signal,
+    );
+  } catch (error) {
+    return loopError(messageOf(error));
+  } finally {
+    signal.throwIfAborted();
+  }
+}
+
+/** The client does the waiting: it asks each running call for its next result. */
+async function wait(host: LoopHost, signal: AbortSignal): Promise<ToolResult | undefined> {
+  const running = historyOf(host.read()).pairing.runningCalls();
+  const isReady = (call: Call): boolean => answerTo(branchOf(host.read()), call.id)?.ready === true;
+  for (const call of running) {
+    if (!answerTo(branchOf(host.read()), call.id)) keep(host, call, await ask(host, call, signal, true));
+  }
+  if (running.length === 0) return { output: { content: 'No call is running.' }, producer: 'loop' };
+  return running.some(isReady) ? { output: { content: 'A result is ready.' }, producer: 'loop' } : undefined;
+}
+
+/** The raw input of a call whose JSON was cut off or broken. */
+export function fragmentOf(conversation: Conversation, call: Call): string | undefined {
+  const node = historyOf(conversation).path[call.owner.index];
+  return exchangeAt(conversation.tree, node)?.fragments?.[call.index];
+}
+
+function notExecuted(toolset: unknown): ToolResult {
+  return loopError(
+    `Not executed: an earlier ${toolset === 'computer' ? 'computer ' : ''}action in this turn failed.`,
+  );
+}
+
+const loopError = (content: string): ToolResult => ({ output: { content, isError: true }, producer: 'loop' });

@@ -1,0 +1,47 @@
+import { asObject, asString, textOrJson, type Json } from './json';
+
+/** Why a request brought no whole response. */
+export interface Failure {
+  /** The API's error type, or one of Loopstep's own: `connection_error`, `stream_cut`, `stopped`. */
+  readonly type: string;
+  readonly message: string;
+  /** Absent where no error status came: an `error` event follows HTTP 200. */
+  readonly status?: number;
+  readonly retryAfterSeconds?: number;
+  readonly body?: Json;
+}
+
+const ERROR_TYPES: Readonly<Record<number, string>> = {
+  400: 'invalid_request_error',
+  401: 'authentication_error',
+  402: 'billing_error',
+  403: 'permission_error',
+  404: 'not_found_error',
+  409: 'conflict_error',
+  413: 'request_too_large',
+  429: 'rate_limit_error',
+  504: 'timeout_error',
+  529: 'overloaded_error',
+};
+
+const errorTypeOf = (status = 500): string => ERROR_TYPES[status] ?? 'api_error';
+
+/** Reads an error response or an `error` event. A proxy's body may be anything. */
+export function failureFrom(body: Json | undefined, status?: number): Failure {
+  const error = asObject(asObject(body).error);
+  return {
+    type: asString(error.type) || errorTypeOf(status),
+    message: asString(error.message) || (body == null ? 'The response had no body.' : textOrJson(body)),
+    status,
+    body,
+  };
+}
+
+/** An error body in the API's shape. */
+export function errorBody(status: number, message: string): Json {
+  return { type: 'error', error: { type: errorTypeOf(status), message } };
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

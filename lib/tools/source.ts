@@ -1,0 +1,29 @@
+import type { ToolOutput } from '@/lib/conversation/result-source';
+import type { ToolEntry } from '@/lib/conversation/setup';
+import type { StateChanges, ToolState } from '@/lib/conversation/tree';
+import type { Json } from '@/lib/protocol/json';
+
+export interface ToolCall {
+  readonly id: string;
+  readonly name: string;
+  readonly input: Json;
+  /** The call is async and already `running`: this asks for its next result. */
+  readonly resumed?: boolean;
+}
+
+export interface ToolResult {
+  readonly output: ToolOutput;
+  /** Shown beside the result: "mock", "sandbox". */
+  readonly producer: string;
+  readonly changes?: StateChanges;
+}
+
+/** Resolves to `undefined` where it has no answer, and the user is asked instead. */
+export type ResultSource = (
+  call: ToolCall,
+  state: ToolState,
+  signal: AbortSignal,
+) => Promise<ToolResult | undefined>;
+
+/** The source that answers a tool's calls, or `undefined` where the user does. */
+export type ResultSources = (tool: ToolEntry) => ResultSource | undefined;
