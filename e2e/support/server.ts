@@ -1,0 +1,41 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import { text } from 'node:stream/consumers';
+import { fileURLToPath } from 'node:url';
+
+export interface Loopstep {
+  /** As printed, with the launch token. */
+  readonly url: string;
+  readonly origin: string;
+  readonly token: string;
+  stop(signal?: NodeJS.Signals): Promise<void>;
+}
+
+const BUILT_COMMAND = fileURLToPath(new URL('../../bin/loopstep.js', import.meta.url));
+
+/** Starts the built command on a free port, unless `args` name one. It inherits no `ANTHROPIC_*` variable. */
+export async function startLoopstep(
+  args: readonly string[] = [],
+  env: Readonly<Record<string, string>> = {},
+  command = BUILT_COMMAND,
+): Promise<Loopstep> {
+  const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('ANTHROPIC_'));
+  const child = spawn(process.execPath, [command, '--no-open', '--port', '0', ...args], {
+    env: { ...Object.fromEntries(inherited), ...env } as NodeJS.ProcessEnv,
+  });
+  const exited = once(child, 'exit');
+  const messages = text(child.stderr);
+  const firstLine = await createInterface(child.stdout)[Symbol.asyncIterator]().next();
+  if (firstLine.done) throw new Error(`loopstep did not start: ${await messages}`);
+  const { href, origin, hash } = new URL(firstLine.value);
+  return {
+    url: href,
+    origin,
+    token: hash.replace('#token=', ''),
+    async stop(signal) {
+      child.kill(signal);
+      await exited;
+    },
+  };
+}

@@ -1,0 +1,51 @@
+import { messageOf } from '@/lib/protocol/failure';
+import { version } from '@/package.json';
+import { EXIT, UsageError, type Command, type ExitStatus } from './command';
+import { ignoreClosedPipes, print, tell } from './output';
+
+interface Entry {
+  readonly usage: string;
+  readonly summary: string;
+  /** Lazy, so that no command waits for another's code. */
+  load(): Promise<{ default: Command }>;
+}
+
+const SERVE: Entry = {
+  usage: '[FILE] [--port N] [--no-open] [--upstream URL] [--mcp CONFIG] [--attach simulator|api]',
+  summary: 'Serve the workbench on this machine, with FILE open in it.',
+  load: () => import('./serve'),
+};
+
+const COMMANDS = new Map<string, Entry>([]);
+
+const help = (entries: readonly Entry[]): string =>
+  [
+    "Loopstep: a visual playground and debugger for Claude's tool use.",
+    ...entries.map(({ usage, summary }) => `loopstep ${usage}\n    ${summary}`),
+    'FILE may be - for standard input.\n' +
+      'Exit status: 0 fine, 1 contract errors or a failed run, 2 unreadable input or wrong usage.',
+  ].join('\n\n');
+
+async function main(args: string[]): Promise<ExitStatus> {
+  const named = COMMANDS.get(args[0] ?? '');
+  if (args.includes('--help') || args.includes('-h')) {
+    print(help(named ? [named] : [SERVE, ...COMMANDS.values()]));
+    return EXIT.fine;
+  }
+  if (args[0] === '--version') {
+    print(version);
+    return EXIT.fine;
+  }
+  const entry = named ?? SERVE;
+  try {
+    const { default: command } = await entry.load();
+    return await command(named ? args.slice(1) : args);
+  } catch (error) {
+    tell(`loopstep: ${messageOf(error)}`);
+    if (error instanceof UsageError) tell(`Usage: loopstep ${entry.usage}`);
+    return EXIT.unusable;
+  }
+}
+
+ignoreClosedPipes();
+process.exitCode = await main(process.argv.slice(2));

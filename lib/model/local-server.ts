@@ -1,0 +1,20 @@
+// What the page and the local server agree on.
+
+/** The launch token arrives as `#token=…` in the printed URL, and goes in this header on every `/api/*` call. */
+export const TOKEN_HEADER = 'x-loopstep-token';
+
+export const SESSION_PATH = '/api/session';
+/** `/api/files/N` holds the bytes of the Nth of `Session.files`. */
+export const FILES_PATH = '/api/files';
+/** The SDK's base URL for requests that go through the relay. */
+export const RELAY_PATH = '/api/relay';
+
+export interface Session {
+  readonly upstream: string;
+  /** Whether the relay has a key of its own to add. */
+  readonly hasKey: boolean;
+  /** What the command line named, a folder's files included. */
+  readonly files: readonly string[];
+}
+
+export const OFFICIAL_API = 'https://api.anthropic.com';

@@ -1,0 +1,84 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { fileURLToPath } from 'node:url';
+import { getRequestListener } from '@hono/node-server';
+import { serveStatic } from '@hono/node-server/serve-static';
+import { Hono, type MiddlewareHandler } from 'hono';
+import { FILES_PATH, RELAY_PATH, SESSION_PATH, type Session } from '@/lib/model/local-server';
+import { apiError } from './api-error';
+import { ownOriginOnly, requireToken } from './guards';
+import { relayRoutes } from './relay';
+
+/** Something that a page cannot do for itself. */
+export interface Service {
+  /** Adds routes by their full paths. Those under `/api/` are behind the launch token already. */
+  mount(app: Hono): void;
+  /** Ends the processes and connections that it opened. */
+  close?(): Promise<void>;
+}
+
+export interface ServerOptions {
+  /** 0 takes any free port. */
+  readonly port: number;
+  /** With no slash at its end. */
+  readonly upstream: string;
+  readonly apiKey?: string;
+  readonly files: readonly { readonly name: string; readonly blob: Blob }[];
+  readonly services: readonly Service[];
+}
+
+export interface RunningServer {
+  readonly origin: string;
+  readonly token: string;
+  close(): Promise<void>;
+}
+
+// Two levels up from this file, and from its bundle in bin/dist.
+const PAGE_FOLDER = fileURLToPath(new URL('../../out', import.meta.url));
+
+/** The rest of the content security policy is in each page, so that it holds on any host. */
+const pageHeaders: MiddlewareHandler = (context, next) => {
+  context.header('content-security-policy', "frame-ancestors 'none'");
+  context.header('x-content-type-options', 'nosniff');
+  context.header('referrer-policy', 'no-referrer');
+  const hashed = context.req.path.startsWith('/_next/static/');
+  context.header('cache-control', hashed ? 'max-age=31536000, immutable' : 'no-cache');
+  return next();
+};
+
+function createApp({ upstream, apiKey, files, services }: ServerOptions, token: string): Hono {
+  const session: Session = { upstream, hasKey: Boolean(apiKey), files: files.map(({ name }) => name) };
+  const app = new Hono();
+  app.use(ownOriginOnly);
+  app.use('/api/*', requireToken(token));
+  app.get(SESSION_PATH, (context) => context.json(session));
+  app.get(`${FILES_PATH}/:index`, (context) => {
+    const file = files[Number(context.req.param('index'))];
+    const headers = { 'content-type': 'application/octet-stream', 'cache-control': 'no-store' };
+    return file ? new Response(file.blob.stream(), { headers }) : context.notFound();
+  });
+  app.route(RELAY_PATH, relayRoutes(upstream, apiKey));
+  for (const service of services) service.mount(app);
+  app.get('*', pageHeaders, serveStatic({ root: PAGE_FOLDER }));
+  app.notFound(({ req }) => apiError(404, `Loopstep has no ${req.method} ${req.path}.`));
+  app.onError((error) => apiError(500, error.message));
+  return app;
+}
+
+/** Rejects with Node's own error where the port cannot be had. */
+export async function startServer(options: ServerOptions): Promise<RunningServer> {
+  const token = randomBytes(24).toString('base64url');
+  const listener = getRequestListener(createApp(options, token).fetch);
+  const server = createServer((incoming, outgoing) => void listener(incoming, outgoing));
+  await once(server.listen(options.port, '127.0.0.1'), 'listening');
+  return {
+    origin: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    token,
+    async close() {
+      server.close().closeAllConnections();
+      await Promise.allSettled(options.services.map(async (service) => service.close?.()));
+    },
+  };
+}
