@@ -8,15 +8,53 @@ export interface ToolOutput {
   readonly running?: boolean;
 }
 
-/** How a tool's calls get their results. */
-export type ResultSourceConfig =
-  { readonly kind: 'manual' } | { readonly kind: 'rules'; readonly rules: readonly MockRule[] };
-
-export interface MockRule {
-  readonly replies: readonly MockReply[];
+/** Names a tool of an MCP server. What the server's name stands for is up to the local server's config. */
+export interface McpBinding {
+  readonly server: string;
+  readonly tool: string;
 }
 
-export type MockReply =
+/** How a tool's calls get their results. `kind` chooses; the other kinds' settings are kept for a switch back. */
+export type ResultSourceConfig = { readonly rules?: readonly MockRule[]; readonly mcp?: McpBinding } & (
+  | { readonly kind: 'manual' }
+  /** The tool's own executor, as when there is no source at all. */
+  | { readonly kind: 'executor' }
+  /** A mock. The first rule that matches and has a reply answers; failing that, the user is asked. */
+  | { readonly kind: 'rules'; readonly rules: readonly MockRule[] }
+  | { readonly kind: 'mcp'; readonly mcp: McpBinding }
+);
+
+export interface MockRule {
+  /** Ties the rule to its place in its sequence while rules are reordered. By default, its index. */
+  readonly id?: string;
+  /** For a toolset, the one member that the rule answers. */
+  readonly member?: string;
+  /** All must hold. With none, every input matches. */
+  readonly when?: readonly InputCondition[];
+  /** One for each call that the rule answers, in turn. */
+  readonly replies: readonly MockReply[];
+  /** By default, `repeat-last`. */
+  readonly afterLast?: 'repeat-last' | 'start-over' | 'next-rule';
+}
+
+export interface InputCondition {
+  /** Dotted, as in `items.0.sku`; empty for the whole input. */
+  readonly path: string;
+  readonly test: 'is' | 'is-not' | 'contains' | 'starts-with' | 'above' | 'below' | 'present' | 'absent';
+  readonly value?: Json;
+}
+
+export type MockReply = {
+  readonly delayMs?: number;
+  /** The call is first answered with `status: "running"`, and gets this reply when the model waits for it. */
+  readonly async?: boolean;
+} & (
   | { readonly kind: 'fixed'; readonly output: ToolOutput }
   /** `{{path.in.input}}` in the text is replaced. */
-  | { readonly kind: 'template'; readonly text: string; readonly isError?: boolean };
+  | { readonly kind: 'template'; readonly text: string; readonly isError?: boolean }
+  /** Data that fits a JSON Schema, which is kept as typed. One seed and one input give one result. */
+  | { readonly kind: 'fake'; readonly schema: string; readonly seed: number }
+  /** JavaScript that defines `respond(input, state, call)`. */
+  | { readonly kind: 'function'; readonly code: string }
+  | { readonly kind: 'oversized'; readonly characters: number }
+);

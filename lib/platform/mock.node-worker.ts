@@ -1,0 +1,4 @@
+import { mockWorker } from '@/lib/tools/mocks/worker';
+import { exposeToParent } from './node-thread';
+
+exposeToParent(mockWorker);

@@ -1,0 +1,4 @@
+import { expose } from 'comlink';
+import { mockWorker } from '@/lib/tools/mocks/worker';
+
+expose(mockWorker);

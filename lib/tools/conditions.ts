@@ -1,0 +1,61 @@
+import type { InputCondition } from '@/lib/conversation/result-source';
+import { isList, isObject, sameJson, stringifyJson, textOrJson, type Json } from '@/lib/protocol/json';
+
+/** Follows a dotted path. A key may itself hold dots, and then wins. */
+export function valueAt(value: Json | undefined, path: string): Json | undefined {
+  if (path === '') return value;
+  const fields = isList(value) ? Object.entries(value) : isObject(value) ? Object.entries(value) : [];
+  const whole = fields.find(([key]) => key === path);
+  if (whole) return whole[1];
+  const [key, field] = fields.find(([key]) => path.startsWith(`${key}.`)) ?? [];
+  return key === undefined ? undefined : valueAt(field, path.slice(key.length + 1));
+}
+
+interface InputTest {
+  readonly label: string;
+  readonly takesValue: boolean;
+  readonly holds: (found: Json | undefined, value: Json) => boolean;
+}
+
+const folded = (value: Json): string => textOrJson(value).toLowerCase();
+const numeric = (value: Json | undefined): number | bigint =>
+  typeof value === 'number' || typeof value === 'bigint' ? value : Number(textOrJson(value) || NaN);
+
+/** `1042` and `"1042"` look the same in a form, so they are the same here. */
+const same = (found: Json | undefined, value: Json): boolean =>
+  found !== undefined && (sameJson(found, value) || textOrJson(found) === textOrJson(value));
+
+const comparing = (label: string, holds: InputTest['holds']): InputTest => ({
+  label,
+  takesValue: true,
+  holds,
+});
+
+/** None is a regular expression: one from a shared file could hang the page. A function mock may use them. */
+export const INPUT_TESTS: Record<InputCondition['test'], InputTest> = {
+  is: comparing('is', same),
+  'is-not': comparing('is not', (found, value) => !same(found, value)),
+  contains: comparing('contains', (found, value) => found != null && folded(found).includes(folded(value))),
+  'starts-with': comparing(
+    'starts with',
+    (found, value) => found != null && folded(found).startsWith(folded(value)),
+  ),
+  above: comparing('>', (found, value) => numeric(found) > numeric(value)),
+  below: comparing('<', (found, value) => numeric(found) < numeric(value)),
+  present: { label: 'is given', takesValue: false, holds: (found) => found != null },
+  absent: { label: 'is missing', takesValue: false, holds: (found) => found == null },
+};
+
+export function meetsAll(input: Json, conditions: readonly InputCondition[] = []): boolean {
+  return conditions.every(({ path, test, value = null }) =>
+    INPUT_TESTS[test].holds(valueAt(input, path), value),
+  );
+}
+
+export function describeConditions(conditions: readonly InputCondition[]): string {
+  const phrases = conditions.map(({ path, test, value }) => {
+    const { label, takesValue } = INPUT_TESTS[test];
+    return `${path || 'input'} ${label}${takesValue ? ` ${stringifyJson(value)}` : ''}`;
+  });
+  return phrases.join(' and ');
+}
