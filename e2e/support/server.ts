@@ -9,7 +9,7 @@ export interface Loopstep {
   readonly url: string;
   readonly origin: string;
   readonly token: string;
-  stop(signal?: NodeJS.Signals): Promise<void>;
+  readonly stop: (signal?: NodeJS.Signals) => Promise<void>;
 }
 
 const BUILT_COMMAND = fileURLToPath(new URL('../../bin/loopstep.js', import.meta.url));

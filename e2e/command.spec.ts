@@ -1,0 +1,70 @@
+import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { expect, test } from '@playwright/test';
+import { startLoopstep } from './support/server';
+
+function loopstep(...args: string[]) {
+  const env = { ...process.env, ANTHROPIC_BASE_URL: '', ANTHROPIC_API_KEY: '' };
+  return spawnSync(process.execPath, ['bin/loopstep.js', ...args], {
+    encoding: 'utf8',
+    env,
+    timeout: 30_000,
+  });
+}
+
+test('prints its help and version as data', () => {
+  expect(loopstep('--help')).toMatchObject({ status: 0, stdout: expect.stringContaining('loopstep [FILE]') });
+  expect(loopstep('--version').stdout.trim()).toBe(JSON.parse(readFileSync('package.json', 'utf8')).version);
+});
+
+for (const [args, cause] of [
+  ['--prot 1', "Unknown option '--prot'"],
+  ['--port http', '--port takes a whole number from 0 to 65535'],
+  ['--no-open=false', 'does not take an argument'],
+  ['--upstream localhost:8080', '--upstream must be an http or https URL'],
+  ['no-such.json', 'Cannot read no-such.json'],
+] as const) {
+  test(`refuses ${args}`, () => {
+    const stderr = expect.stringContaining(cause);
+    expect(loopstep(...args.split(' '))).toMatchObject({ status: 2, stdout: '', stderr });
+  });
+}
+
+test('stops where its port is taken', async () => {
+  const first = await startLoopstep();
+  const { port } = new URL(first.origin);
+  const second = loopstep('--no-open', '--port', port);
+  await first.stop();
+  expect(second).toMatchObject({
+    status: 1,
+    stdout: '',
+    stderr: expect.stringContaining(`Port ${port} is taken`),
+  });
+});
+
+test('tells the page of its upstream, key and file, but not what the key is', async () => {
+  const env = { ANTHROPIC_API_KEY: 'sk-ant-dummy', ANTHROPIC_BASE_URL: 'http://127.0.0.1:1/gateway/' };
+  const { origin, token, stop } = await startLoopstep(['LICENSE'], env);
+  const get = async (path: string) =>
+    (await fetch(origin + path, { headers: { 'x-loopstep-token': token } })).text();
+  const [session, file] = await Promise.all([get('/api/session'), get('/api/files/0')]).finally(stop);
+  expect(JSON.parse(session)).toEqual({
+    upstream: 'http://127.0.0.1:1/gateway',
+    hasKey: true,
+    files: ['LICENSE'],
+  });
+  expect(file).toBe(readFileSync('LICENSE', 'utf8'));
+});
+
+test('the page runs no script that the build did not make, and cannot be framed', async ({ page }) => {
+  const response = await page.goto('/');
+  expect(response!.headers()).toMatchObject({
+    'content-security-policy': "frame-ancestors 'none'",
+    'x-content-type-options': 'nosniff',
+  });
+  const ran = await page.evaluate(() => {
+    document.body.append(Object.assign(document.createElement('script'), { text: 'window.ran = true' }));
+    return 'ran' in window;
+  });
+  expect(ran).toBe(false);
+});

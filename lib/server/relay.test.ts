@@ -1,0 +1,112 @@
+import { once } from 'node:events';
+import type { RequestListener } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { expect, onTestFinished, test } from 'vitest';
+import { rawRequest, startStub } from '@/e2e/support/server-stub';
+import { TOKEN_HEADER } from '@/lib/model/local-server';
+import { startServer } from './server';
+
+const KEY = 'sk-ant-dummy-server-key';
+
+async function relayTo(listener: RequestListener) {
+  const stub = await startStub(listener);
+  const upstream = `${stub.origin}/gateway`;
+  const server = await startServer({ port: 0, upstream, apiKey: KEY, files: [], services: [] });
+  onTestFinished(async () => {
+    stub.close();
+    await server.close();
+  });
+  const post = (headers = {}, body: string | Buffer = '{}', path = '/v1/messages') =>
+    rawRequest(
+      `${server.origin}/api/relay${path}`,
+      { method: 'POST', headers: { [TOKEN_HEADER]: server.token, ...headers } },
+      body,
+    );
+  return { post, stub, server };
+}
+
+const echo: RequestListener = (request, response) =>
+  void text(request).then((body) =>
+    response.end(JSON.stringify({ url: request.url, headers: request.headers, body })),
+  );
+
+test('adds its key, and passes on nothing that belongs to the page', async () => {
+  const { post, server } = await relayTo(echo);
+  const sent = { origin: server.origin, cookie: 'a=b', referer: server.origin, 'anthropic-beta': 'x' };
+  const body = '{"id": 12345678901234567890}';
+  const seen = JSON.parse(await text(await post(sent, body, '/v1/messages/count_tokens')));
+  const { host, connection, 'content-length': length, ...headers } = seen.headers;
+  expect(headers).toEqual({ 'x-api-key': KEY, 'anthropic-beta': 'x' });
+  expect(seen).toMatchObject({ url: '/gateway/v1/messages/count_tokens', body });
+});
+
+test.each(['authorization', 'x-api-key'])("prefers the page's own %s", async (name) => {
+  const { post } = await relayTo(echo);
+  const seen = await text(await post({ [name]: 'typed-key' }));
+  expect(JSON.parse(seen).headers[name]).toBe('typed-key');
+  expect(seen).not.toContain(KEY);
+});
+
+test('relays no other path', async () => {
+  const { post } = await relayTo(echo);
+  expect((await post({}, '{}', '/v1/files')).statusCode).toBe(404);
+});
+
+test('keeps the key out of an error that quotes it, and keeps the rest', async () => {
+  const { post } = await relayTo((_request, response) =>
+    response.writeHead(429, { 'retry-after': '7', 'x-seen-key': KEY }).end(`Slow down, ${KEY}`),
+  );
+  const answer = await post();
+  expect([answer.statusCode, answer.headers['retry-after']]).toEqual([429, '7']);
+  expect(answer.rawHeaders.join()).not.toContain(KEY);
+  expect(await text(answer)).toBe('Slow down, [ANTHROPIC_API_KEY]');
+});
+
+test('neither follows a redirect nor hands it to the page', async () => {
+  let requests = 0;
+  const { post } = await relayTo((_request, response) => {
+    requests++;
+    response.writeHead(307, { location: `/elsewhere?key=${KEY}` }).end();
+  });
+  const answer = await post();
+  expect([answer.statusCode, answer.headers.location, requests]).toEqual([502, undefined, 1]);
+  expect(await text(answer)).toContain('redirect');
+});
+
+test("says in the API's shape that the upstream is unreachable", async () => {
+  const { post, stub } = await relayTo(echo);
+  stub.close();
+  const answer = await post();
+  expect(answer.statusCode).toBe(502);
+  expect(JSON.parse(await text(answer))).toEqual({
+    type: 'error',
+    error: { type: 'api_error', message: expect.stringContaining(`could not reach ${stub.origin}`) },
+  });
+});
+
+test('passes a drop on as a drop, after what came before it', async () => {
+  const { post } = await relayTo((_request, response) =>
+    response.write('event: ping\n\n', () => response.destroy()),
+  );
+  const answer = await post();
+  let received = '';
+  await expect(
+    once(
+      answer.on('data', (chunk) => (received += chunk)),
+      'end',
+    ),
+  ).rejects.toThrow('aborted');
+  expect(received).toBe('event: ping\n\n');
+});
+
+test('streams, and leaves the upstream when the page does', async () => {
+  let left: Promise<unknown> | undefined;
+  const { post } = await relayTo((_request, response) => {
+    left = once(response, 'close');
+    response.write('first');
+  });
+  const answer = await post();
+  expect(String(await once(answer, 'data'))).toBe('first');
+  answer.destroy();
+  await expect(left).resolves.toEqual([]);
+});
