@@ -1,3 +1,4 @@
+import { STOPPED, type Failure } from '@/lib/protocol/failure';
 import { sameJson, type Json } from '@/lib/protocol/json';
 import { branchOf, withBranch, type Conversation } from './conversation';
 import type { Setup } from './setup';
@@ -59,10 +60,14 @@ export function latestExchange(tree: Tree, from: NodeId | null): ExchangeId | un
   return undefined;
 }
 
-/** Turns a request that was under way when its tab closed into a failed attempt, with what had arrived. */
-export function settleInFlight(conversation: Conversation): Conversation {
+const INTERRUPTIONS: Record<'stopped' | 'closed', Failure> = {
+  stopped: STOPPED,
+  closed: { type: 'stream_cut', message: 'The page was closed before the response was complete.' },
+};
+
+/** Turns a request that will never finish into a failed attempt, with whatever had arrived. */
+export function settleInFlight(conversation: Conversation, cause: 'stopped' | 'closed'): Conversation {
   if (!conversation.inFlight) return conversation;
   const { source, setup, parent, ...outcome } = conversation.inFlight;
-  const failure = { type: 'stream_cut', message: 'The page was closed before the response was complete.' };
-  return appendExchange(conversation, source, setup, { ...outcome, failure });
+  return appendExchange(conversation, source, setup, { ...outcome, failure: INTERRUPTIONS[cause] });
 }

@@ -2,7 +2,7 @@ import Anthropic, { APIError } from '@anthropic-ai/sdk';
 import type { RequestHeaders } from '@/lib/conversation/setup';
 import type { Outcome } from '@/lib/conversation/tree';
 import { withMcpTokens } from '@/lib/protocol/credentials';
-import { failureFrom, messageOf, type Failure } from '@/lib/protocol/failure';
+import { failureFrom, messageOf, STOPPED, type Failure } from '@/lib/protocol/failure';
 import { asNumber, asObject, isList, stringifyJson, tryParseJson } from '@/lib/protocol/json';
 import type { Json, JsonObject } from '@/lib/protocol/json';
 import { sseReader, StreamAssembler } from '@/lib/protocol/stream';
@@ -15,7 +15,6 @@ export interface ModelRequest extends RequestHeaders {
 
 export const OFFICIAL_API = 'https://api.anthropic.com';
 
-const STOPPED: Failure = { type: 'stopped', message: 'You stopped the request.' };
 const STREAM_CUT: Failure = { type: 'stream_cut', message: 'The stream ended before `message_stop`.' };
 
 /** Sends one request, and never throws: a failure is an outcome too, with whatever came before it. */

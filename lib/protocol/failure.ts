@@ -11,6 +11,8 @@ export interface Failure {
   readonly body?: Json;
 }
 
+export const STOPPED: Failure = { type: 'stopped', message: 'You stopped the request.' };
+
 const ERROR_TYPES: Readonly<Record<number, string>> = {
   400: 'invalid_request_error',
   401: 'authentication_error',
