@@ -1,0 +1,107 @@
+import type { Conversation } from '@/lib/conversation/conversation';
+import { requestBody } from '@/lib/conversation/setup';
+import { messageAt, responseOf, rowAt } from '@/lib/conversation/tree';
+import type { Exchange, NodeId, Tree } from '@/lib/conversation/tree';
+import { blocksOf, roleOf } from '@/lib/protocol/blocks';
+import { errorBody } from '@/lib/protocol/failure';
+import { asList, sameJson, type Json, type JsonObject } from '@/lib/protocol/json';
+import { essenceOfBlock, sameMessage } from '@/lib/protocol/loose';
+import { responseWith } from './authored';
+import { HttpError, jsonResponse, messageResponse, serve, streamResponse } from './http';
+import type { ModelSource } from './source';
+
+/** Not the user's choice: the loop or the client sets these on each request. */
+const CARRIED = new Set(['messages', 'stream', 'container', 'resumption', 'cache_control']);
+/** The loop supplies these where a trace lacks them. */
+const DEFAULTED = new Set(['model', 'max_tokens']);
+
+/**
+ * Answers each request as the conversation records it. Where one request was sent several times, as after a
+ * 429, the attempts come back in their order and the last one repeats.
+ */
+export function replaySource({ tree }: Conversation): ModelSource {
+  const served = new Map<Exchange, number>();
+  const fetch = serve((body) => {
+    const messages = asList(body.messages);
+    const depths = matchingNodes(tree, messages);
+    const isHere = ({ parent }: { parent: NodeId | null }): boolean => depths.get(parent) === messages.length;
+    const here = tree.exchanges.filter(
+      (exchange) => isHere(exchange) && exchange.failure?.type !== 'stopped',
+    );
+    const recorded = here.filter(({ source }) => source !== 'replay');
+    const isSameSetup = (exchange: Exchange): boolean => changedFields(tree, exchange, body).length === 0;
+    const attempts = recorded.filter(isSameSetup);
+
+    const [first] = attempts;
+    if (first) {
+      const replayed = served.get(first) ?? here.filter(isSameSetup).length - attempts.length;
+      served.set(first, replayed + 1);
+      return replay(tree, rowAt(attempts, Math.min(replayed, attempts.length - 1)), body);
+    }
+    if (recorded[0]) {
+      const fields = changedFields(tree, recorded[0], body).map((field) => `\`${field}\``);
+      throw leftThePath(`it was recorded with a different ${fields.join(' and ')}`);
+    }
+    // A bare history holds replies without their exchanges.
+    const reply = tree.nodes
+      .filter(isHere)
+      .map((node) => rowAt(tree.messages, node.message))
+      .find((message) => roleOf(message) === 'assistant');
+    if (reply) return messageResponse(body, responseWith(body, blocksOf(reply)));
+    throw leftThePath(departure(tree, messages, depths));
+  });
+  return { kind: 'replay', fetch };
+}
+
+/** The nodes whose history is a prefix of these messages, each with its length. Parents precede children. */
+function matchingNodes(tree: Tree, messages: readonly Json[]): Map<NodeId | null, number> {
+  const depths = new Map<NodeId | null, number>([[null, 0]]);
+  tree.nodes.forEach(({ parent }, id) => {
+    const depth = depths.get(parent) ?? messages.length;
+    const message = messages[depth];
+    if (message !== undefined && sameMessage(messageAt(tree, id), message)) depths.set(id, depth + 1);
+  });
+  return depths;
+}
+
+function changedFields(tree: Tree, exchange: Exchange, body: JsonObject): string[] {
+  if (exchange.inferred) return [];
+  const recorded = requestBody(rowAt(tree.setups, exchange.setup), []);
+  return Object.keys({ ...recorded, ...body }).filter((key) => {
+    if (CARRIED.has(key) || (DEFAULTED.has(key) && recorded[key] == null)) return false;
+    return !sameJson(essenceOfBlock(recorded[key] ?? []), essenceOfBlock(body[key] ?? []));
+  });
+}
+
+/** The user's new messages are in the tree too, so only nodes that led to a recorded response count. */
+function departure(tree: Tree, messages: readonly Json[], depths: Map<NodeId | null, number>): string {
+  const isRecordedReply = (id: NodeId): boolean => roleOf(messageAt(tree, id)) === 'assistant';
+  let shared = 0;
+  let lastReply: NodeId | null = null;
+  for (const [id, depth] of depths) {
+    if (id !== null && depth > shared && isRecordedReply(id)) [shared, lastReply] = [depth, id];
+  }
+  const goesOn = tree.nodes.some(
+    ({ parent }, id) =>
+      parent !== null && rowAt(tree.nodes, parent).parent === lastReply && isRecordedReply(id),
+  );
+  if (goesOn && shared < messages.length) return `\`messages.${shared}\` differs from the recording`;
+  return shared > 0 ? `the recording ends at \`messages.${shared - 1}\`` : 'nothing is recorded here';
+}
+
+function leftThePath(cause: string): HttpError {
+  const advice = 'Undo the change, or choose another model source to go on from here.';
+  return new HttpError(404, `This request has left the recorded path: ${cause}. ${advice}`);
+}
+
+function replay(tree: Tree, exchange: Exchange, body: JsonObject): Response {
+  const { failure, sse, fragments } = exchange;
+  if (sse) return streamResponse([sse]);
+  const response = responseOf(tree, exchange);
+  if (response && !failure) return messageResponse(body, response, fragments);
+  if (!failure) throw leftThePath('the recording holds no response to it');
+  const { status, message, retryAfterSeconds } = failure;
+  if (status === undefined) throw new Error(`as it did in the recording. ${message}`);
+  const headers = retryAfterSeconds ? { 'retry-after': String(retryAfterSeconds) } : undefined;
+  return jsonResponse(failure.body ?? errorBody(status, message), status, headers);
+}

@@ -1,0 +1,83 @@
+import type { Move } from '@/lib/conversation/simulation';
+import { offerFor, type Offer } from './offers';
+import { planFor, stepsFor, type Context, type Step } from './plan';
+import { retry, standingFailures } from './recovery';
+import { ranked } from './relevance';
+import { listed, shorten, stemsOf } from './words';
+
+const MOST_WAITS = 3;
+
+/** The next move for a prompt that nobody scripted. Undefined once there is nothing left but to answer. */
+export function improvise(context: Context): Move | undefined {
+  const { calls } = context.situation;
+  if (standingFailures(calls).length > 0) return retry(calls);
+  const steps = nextSteps(context);
+  const hidden = steps.find(({ offer }) => offer.isHidden);
+  if (hidden) return searchForTools(context);
+  return steps.length > 0 ? moveOf(steps, calls.length > 0) : undefined;
+}
+
+/** The first step of the plan that is not done, with those that can go beside it. */
+function nextSteps(context: Context): Step[] {
+  const done = context.situation.calls
+    .filter(({ failed }) => !failed)
+    .map((call) => offerFor(context.offers, call));
+  const remaining = planFor(context).filter(({ offer }) => {
+    const at = done.indexOf(offer);
+    if (at >= 0) done.splice(at, 1);
+    return at < 0;
+  });
+  const [first] = remaining;
+  const goesBeside = ({ isIndependent, offer }: Step): boolean =>
+    isIndependent && (offer === first?.offer || first?.isIndependent === true);
+  const end = remaining.findIndex((step, index) => index > 0 && !goesBeside(step));
+  return end < 0 ? remaining : remaining.slice(0, end);
+}
+
+export function moveOf(steps: readonly Step[], isLater = false): Move {
+  const names = listed(steps.map(({ call }) => `\`${call.name}\``));
+  const subjects = steps.flatMap(({ call, offer }) => {
+    const subject = offer.family ? undefined : Object.values(call.input)[0];
+    return typeof subject === 'string' && subject ? [shorten(subject.replace(/\s+/g, ' '), 40)] : [];
+  });
+  const guessed = steps.flatMap((step) => step.guessed).map((name) => `\`${name}\``);
+  const purpose = subjects.length > 0 && guessed.length === 0 ? ` for ${listed(subjects)}` : '';
+  const caveat = guessed.length > 0 ? ` Nothing so far gives ${listed(guessed)}, so I made that up.` : '';
+  return {
+    think: `The words of the request point to ${names}.`,
+    say: `${isLater ? "Next I'll" : "I'll"} call ${names}${purpose}.${caveat}`,
+    calls: steps.map(({ call }) => call),
+  };
+}
+
+function searchForTools(context: Context): Move | undefined {
+  const search = context.offers.find(({ family }) => family === 'tool_search');
+  if (!search || context.situation.calls.at(-1)?.name === search.label) return undefined;
+  return { ...moveOf(stepsFor(search, context)), say: "I'll look for a tool that fits." };
+}
+
+/** While an async call runs, the model waits for it, but not for ever. */
+export function waitForResults(context: Context): Move | undefined {
+  const { calls } = context.situation;
+  const wait = context.offers.find(({ family }) => family === 'wait');
+  const running = calls.filter((call) => call.running);
+  const waits = calls.filter(({ name }) => name === 'wait').length;
+  if (!wait || running.length === 0) return undefined;
+  if (waits >= MOST_WAITS * calls.filter(({ name }) => name !== 'wait').length) return {};
+  const names = listed(running.map(({ name }) => `\`${name}\``));
+  return {
+    think: 'A call is still running, and the answer depends on it.',
+    say: `${names} is still running, so I'll wait for it.`,
+    calls: stepsFor(wait, context).map(({ call }) => call),
+  };
+}
+
+/** Calls to the best of these tools, for when one has to be called whatever the prompt says. */
+export function bestSteps(candidates: readonly Offer[], context: Context): Step[] {
+  const planned = nextSteps(context).filter(({ offer }) => candidates.includes(offer));
+  if (planned.length > 0) return planned;
+  return ranked(candidates, stemsOf(context.situation.prompt), [], 0)
+    .slice(0, 1)
+    .flatMap((offer) => stepsFor(offer, context))
+    .filter((step, index) => index === 0 || step.isIndependent);
+}

@@ -1,0 +1,97 @@
+import type { Simulation } from '@/lib/conversation/simulation';
+import { errorBody } from '@/lib/protocol/failure';
+import { asList, asObject, isList, type Json, type JsonObject } from '@/lib/protocol/json';
+import { MODELS } from '@/lib/protocol/models';
+import { HttpError, jsonResponse, messageResponse, serve, streamResponse } from '../http';
+import type { Fetch, ModelSource } from '../source';
+import { eventsOf, writeEvent } from '../sse';
+import { TODAY } from './clues';
+import { outputTokens, withinLimits, type Reply } from './limits';
+import { stage } from './staging';
+import { Turn, usesContainer } from './turn';
+import { inputTokens, inputUsage } from './usage';
+
+export interface SimulatorOptions {
+  readonly simulation?: Simulation;
+  /** The delay between a stream's events. Without one, no timer is set. */
+  readonly paceMs?: number;
+  /** Limits the tools that it calls, for a program that will really run them. */
+  readonly mayCall?: (definition: Json) => boolean;
+}
+
+/** A stand-in for the model. Its response depends only on the request and the `Simulation`. */
+export function simulatorSource(options: SimulatorOptions = {}): ModelSource {
+  return { kind: 'simulator', fetch: simulatorFetch(options) };
+}
+
+/** Answers `POST /v1/messages`, `POST /v1/messages/count_tokens` and `GET /v1/models`. */
+export function simulatorFetch(options: SimulatorOptions = {}): Fetch {
+  return serve((body, request) => {
+    const route = `${request.method} ${new URL(request.url).pathname}`;
+    if (route === 'GET /v1/models') return jsonResponse(modelList());
+    if (route !== 'POST /v1/messages' && route !== 'POST /v1/messages/count_tokens') {
+      throw new HttpError(404, `The simulator does not answer ${route}.`);
+    }
+    if (!isList(body.messages)) throw new HttpError(400, 'messages: Field required');
+    if (route.endsWith('count_tokens')) return jsonResponse({ input_tokens: inputTokens(body) });
+    return respond(body, options, request.signal);
+  });
+}
+
+function respond(body: JsonObject, options: SimulatorOptions, signal: AbortSignal): Response {
+  const { simulation = {}, paceMs, mayCall = () => true } = options;
+  const turn = new Turn(body, asList(body.tools).filter(mayCall), simulation);
+  const reply = withinLimits(stage(simulation.next, turn), body);
+  const response = envelope(turn, reply);
+  const pace = { paceMs, signal };
+  if (simulation.next !== 'stream_error' && simulation.next !== 'stream_dropped') {
+    return messageResponse(body, response, reply.fragments, pace);
+  }
+  const events = eventsOf(response, reply.fragments);
+  const sent = events.slice(0, Math.ceil(events.length / 2));
+  if (simulation.next === 'stream_error') sent.push(asObject(errorBody(529, 'Overloaded (simulated).')));
+  return streamResponse(sent.map(writeEvent), pace);
+}
+
+function envelope(turn: Turn, { content, stopReason, stopSequence, stopDetails }: Reply): JsonObject {
+  const { body } = turn;
+  const count = (type: string): number => content.filter((block) => block.type === type).length;
+  const container = asObject(body.container).id ?? body.container;
+  return {
+    id: turn.token('msg_'),
+    type: 'message',
+    role: 'assistant',
+    model: body.model,
+    content,
+    stop_reason: stopReason,
+    stop_sequence: stopSequence ?? null,
+    stop_details: stopDetails ?? null,
+    container: usesContainer(content)
+      ? {
+          id: typeof container === 'string' ? container : turn.token('container_'),
+          expires_at: `${TODAY}T10:00:00Z`,
+        }
+      : null,
+    usage: {
+      ...inputUsage(body),
+      output_tokens: outputTokens(content),
+      server_tool_use: {
+        web_search_requests: count('web_search_tool_result'),
+        web_fetch_requests: count('web_fetch_tool_result'),
+      },
+    },
+  };
+}
+
+function modelList(): Json {
+  const data = Object.entries(MODELS).map(([id, { contextWindow, maxOutput }]) => ({
+    type: 'model',
+    id,
+    display_name: `${id} (simulated, not Claude)`,
+    created_at: `${TODAY}T00:00:00Z`,
+    max_input_tokens: contextWindow,
+    max_tokens: maxOutput,
+    capabilities: null,
+  }));
+  return { data, has_more: false, first_id: data[0]?.id, last_id: data.at(-1)?.id };
+}

@@ -1,0 +1,131 @@
+import { generateSync, type JsonSchema } from 'json-schema-faker';
+import { asList, asNumber, asObject, asString, isList, isObject, stringifyJson } from '@/lib/protocol/json';
+import type { Json, JsonObject } from '@/lib/protocol/json';
+import { schemaMismatches } from '@/lib/protocol/schema';
+import { factFor, findValue, TODAY, type Clues, type Parameter } from './clues';
+import { propertiesOf } from './relevance';
+
+export interface FilledInput {
+  readonly input: JsonObject;
+  /** The required parameters for which the conversation holds no value. */
+  readonly guessed: readonly string[];
+}
+
+const DEEPEST = 5;
+/** Five digits of required length or items would stall the page. */
+const DEMANDS_TOO_MUCH = /"min(?:Items|Length|Properties)":\d{5}|\{\d{5}/;
+
+const SAMPLES: readonly (readonly [RegExp, readonly string[]])[] = [
+  [/date-time/, [`${TODAY}T09:00:00Z`]],
+  [/date/, [TODAY]],
+  [/mail|^to /, ['sam@example.com', 'kim@example.com']],
+  [/url|uri/, ['https://example.com/', 'https://example.org/']],
+  [/zone/, ['Europe/Paris', 'Asia/Tokyo']],
+  [/city|location|place|origin|destination/, ['Paris', 'Tokyo', 'Lima']],
+  [/path|file/, ['notes.txt', 'todo.txt']],
+  [/id\b/, ['1001', '1002', '1003']],
+  [/./, ['example', 'another example']],
+];
+
+/** Input that fits the schema: from the conversation where it can be, else from the schema's own hints. */
+export function fillInput(root: JsonObject, clues: Clues, seed: number): FilledInput {
+  const guessed: string[] = [];
+
+  function fillObject(schema: JsonObject, depth: number): JsonObject {
+    const required = asList(schema.required).map(asString);
+    const names = [...new Set([...required, ...Object.keys(propertiesOf(schema))])];
+    const fields = names.map((name, index) => {
+      const property = resolve(root, propertiesOf(schema)[name]);
+      const isRequired = required.includes(name);
+      // Where nothing is required, the first parameter is still what the tool is about.
+      const isMain = required.length === 0 && index === 0 && depth === 0;
+      const parameter = { name, schema: property, isRequired };
+      const value = isMain ? find({ ...parameter, isRequired: true }) : fill(parameter, depth + 1);
+      return [name, value] as const;
+    });
+    return Object.fromEntries(fields.filter(([, value]) => value !== undefined));
+  }
+
+  function find(parameter: Parameter): Json | undefined {
+    const { schema } = parameter;
+    if (schema.type === 'object') return undefined;
+    if (schema.type !== 'array') return findValue(parameter, clues);
+    const item = { ...parameter, schema: resolve(root, schema.items) };
+    if (item.schema.type === 'object' || item.schema.type === 'array') return undefined;
+    const known = parameter.isRequired ? factFor(parameter, clues.situation.calls) : undefined;
+    if (isList(known)) return known;
+    const items = new Set<Json>();
+    for (let value = findValue(item, clues); value !== undefined && !items.has(value);) {
+      items.add(value);
+      value = findValue(item, { ...clues, far: [], near: clues.near.filter(({ list }) => list) });
+    }
+    return items.size > 0 ? [...items].flat() : undefined;
+  }
+
+  function fill(parameter: Parameter, depth: number): Json | undefined {
+    const { name, schema, isRequired } = parameter;
+    const found = find(parameter);
+    if (!isRequired || schema.const !== undefined) return isRequired ? schema.const : found;
+    if (found !== undefined || depth > DEEPEST) return found;
+    if (schema.type === 'object') return fillObject(schema, depth);
+    if (schema.type === 'array') {
+      return [fill({ ...parameter, schema: resolve(root, schema.items) }, depth + 1) ?? null];
+    }
+    guessed.push(name);
+    return sample(parameter, seed + guessed.length - 1);
+  }
+
+  const input = fillObject(resolve(root, root), 0);
+  return { input: mend(root, input, seed), guessed };
+}
+
+/** One plain schema: a local `$ref` followed, and of several alternatives the first that is not null. */
+function resolve(root: JsonObject, value: Json | undefined, depth = 0): JsonObject {
+  const { $ref, anyOf, oneOf, allOf, ...schema } = asObject(value);
+  const target = asString($ref)
+    .split('/')
+    .slice(1)
+    .reduce<Json | undefined>((parent, key) => asObject(parent)[key], $ref ? root : undefined);
+  const inner = target ?? asList(anyOf ?? oneOf ?? allOf).find((option) => asObject(option).type !== 'null');
+  if (inner !== undefined && depth < DEEPEST) return { ...resolve(root, inner, depth + 1), ...schema };
+  const type = isList(schema.type) ? schema.type.find((option) => option !== 'null') : schema.type;
+  return { ...schema, type: type ?? (schema.properties ? 'object' : undefined) };
+}
+
+function sample({ name, schema }: Parameter, seed: number): Json {
+  const pick = (options: readonly Json[]): Json | undefined => options[Math.abs(seed) % options.length];
+  const hinted = schema.default ?? pick(asList(schema.examples)) ?? pick(asList(schema.enum));
+  if (hinted !== undefined) return hinted;
+  if (schema.type === 'boolean') return false;
+  if (schema.type === 'number' || schema.type === 'integer') {
+    return Math.max(asNumber(schema.minimum), 1) + (Math.abs(seed) % 3);
+  }
+  const shown = /(?:e\.g\.|such as|for example)[,:]?\s*["'`]?([^"'`,)]*[^"'`,).\s])/i;
+  const hint = `${name} ${asString(schema.format)}`.toLowerCase();
+  const samples = SAMPLES.find(([pattern]) => pattern.test(hint))?.[1] ?? [];
+  return (seed === 0 ? shown.exec(asString(schema.description))?.[1] : undefined) ?? pick(samples) ?? '';
+}
+
+/** Replaces the fields that break the schema with generated ones, or failing that the whole input. */
+function mend(schema: JsonObject, input: JsonObject, seed: number): JsonObject {
+  const faults = schemaMismatches(schema, input) ?? [];
+  if (faults.length === 0) return input;
+  const broken = new Set(faults.map(({ path }) => path.split('.')[0]));
+  const sound = Object.fromEntries(Object.entries(input).filter(([name]) => !broken.has(name)));
+  const generated = generate(schema, seed);
+  const candidates = [sound, { ...generated, ...sound }, generated];
+  return candidates.find((candidate) => schemaMismatches(schema, candidate)?.length === 0) ?? input;
+}
+
+function generate(schema: JsonObject, seed: number): JsonObject {
+  const text = stringifyJson(schema);
+  if (DEMANDS_TOO_MUCH.test(text)) return {};
+  try {
+    const options = { seed: seed + 1, optionalsProbability: 0, maxDateTime: `${TODAY}T00:00:00Z` };
+    const value = generateSync(JSON.parse(text) as JsonSchema, options);
+    return isObject(value) ? value : {};
+  } catch {
+    // No value fits a schema that contradicts itself. The call goes out as it is, and the checker says so.
+    return {};
+  }
+}

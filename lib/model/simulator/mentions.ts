@@ -1,0 +1,100 @@
+import { LOOKUP_VERBS } from './vocabulary';
+import { isStopWord, stem, stemsOf, topicOf, wordsIn } from './words';
+
+/** Earlier patterns claim their text first. */
+const PATTERNS = {
+  quoted: /"[^"\n]+"|“[^”\n]+”|「[^」\n]+」|`[^`\n]+`|(?<!\w)'[^'\n]+'(?!\w)/g,
+  url: /https?:\/\/[!-~]*[\w/]/g,
+  email: /\b[\w.+-]+@[\w-]+(?:\.[\w-]+)+/g,
+  date: /\b\d{4}-\d\d-\d\d(?:T[\d:.]+Z?)?|\b(?:today|tomorrow|yesterday)\b|今天|明天|昨天/gi,
+  path: /(?<![\w/])(?:[.~]?\/)?(?:[\w.-]+\/)*[\w-]{2,}\.[a-z]{1,4}\b|(?<![\w/])[.~]?(?:\/[\w.-]*\w)+/g,
+  id: /(?<=#)\w+|\b[A-Za-z][A-Za-z_-]*\d[\w-]*/g,
+  number: /(?<![\w.])-?\d+(?:,\d{3})*(?:\.\d+)?/g,
+};
+
+/** `code` is in capitals, as AAPL is; `name` is capitalised or in a script without case; `word` is the rest. */
+export type MentionKind = keyof typeof PATTERNS | 'code' | 'name' | 'word';
+
+/** A piece of text that could be a tool's input. */
+export interface Mention {
+  readonly kind: MentionKind;
+  readonly text: string;
+  readonly start: number;
+  readonly end: number;
+  /** The stems of the two words before it and the one after: "from" and "days" say what it is. */
+  readonly before: readonly string[];
+  readonly after?: string;
+  /** Shared by the members of a list such as "Paris, Rome and Tokyo". */
+  readonly list?: number;
+}
+
+type Span = Pick<Mention, 'kind' | 'text' | 'start' | 'end'>;
+
+const lookupVerbs = new Set(stemsOf(LOOKUP_VERBS));
+
+export const isLookupVerb = (wordStem: string): boolean => lookupVerbs.has(wordStem);
+
+export function mentionsIn(text: string): Mention[] {
+  const spans: Span[] = [];
+  let rest = text;
+  for (const [kind, pattern] of Object.entries(PATTERNS) as [MentionKind, RegExp][]) {
+    rest = rest.replace(pattern, (found, start: number) => {
+      const inner = kind === 'quoted' ? found.slice(1, -1) : found;
+      spans.push({ kind, text: inner, start, end: start + found.length });
+      return '\0'.repeat(found.length);
+    });
+  }
+  const ordered = [...spans, ...namesIn(rest)].sort((a, b) => a.start - b.start);
+  const lists = listsOf(text, ordered);
+  const words = wordsIn(text);
+  return ordered.map((span) => {
+    const next = words.find((word) => word.start >= span.end);
+    const before = words.filter((word) => word.start < span.start).slice(-2);
+    return {
+      ...span,
+      before: before.map((word) => stem(word.text)),
+      after: next && stem(next.text),
+      list: lists.get(span),
+    };
+  });
+}
+
+/** Runs of words that the vocabulary does not explain. */
+function namesIn(text: string): Span[] {
+  const spans: Span[] = [];
+  for (const { text: word, start } of wordsIn(text)) {
+    const opensSentence = /(?:^|[.!?\n])\s*$/.test(text.slice(Math.max(0, start - 3), start));
+    const kind = kindOfWord(word, opensSentence);
+    if (!kind) continue;
+    const end = start + word.length;
+    const last = spans.at(-1);
+    if (last?.kind === kind && kind !== 'code' && /^[ -]?$/.test(text.slice(last.end, start))) {
+      spans[spans.length - 1] = { ...last, text: text.slice(last.start, end), end };
+    } else spans.push({ kind, text: word, start, end });
+  }
+  return spans;
+}
+
+function kindOfWord(word: string, opensSentence: boolean): MentionKind | undefined {
+  if (/^[A-Z]{2,5}$/.test(word)) return 'code';
+  if (isStopWord(word)) return undefined;
+  if (/^\p{Lu}/u.test(word) && !opensSentence) return 'name';
+  if (topicOf(stem(word)) || isLookupVerb(stem(word))) return undefined;
+  return /^\p{Lo}/u.test(word) ? 'name' : 'word';
+}
+
+const CONJUNCTION = /^\s*,?\s*(?:and|or|vs\.?|versus|&|[、和與与跟及或と])\s*(?:in |for |of )?$/;
+
+/** A comma alone makes no list: "Paris, France" is one place. */
+function listsOf(text: string, spans: readonly Span[]): Map<Span, number> {
+  const lists = new Map<Span, number>();
+  for (let index = spans.length - 1; index > 0; index--) {
+    const [left, right] = spans.slice(index - 1, index + 1) as [Span, Span];
+    const gap = text.slice(left.end, right.start);
+    const isJoined = CONJUNCTION.test(gap) || (lists.has(right) && /^[,，]\s*$/.test(gap));
+    if (left.kind !== right.kind || !isJoined) continue;
+    const list = lists.get(right) ?? index;
+    lists.set(left, list).set(right, list);
+  }
+  return lists;
+}

@@ -1,0 +1,46 @@
+import type { Move, PlannedCall } from '@/lib/conversation/simulation';
+import { resultText, type PastCall } from './situation';
+import { listed } from './words';
+
+const MOST_ATTEMPTS = 3;
+const TRANSIENT =
+  /time[ds]? ?out|temporar|try again|retry|rate.?limit|too.many|unavailable|overload|busy|ECONN|\b(?:429|50[0234])\b|INVALID_JSON|^Not (?:run|executed)|逾時|稍後|重試/i;
+const SUGGESTION =
+  /(?:did you mean|try|use|one of|such as|e\.g\.)[:,]?\s*\[?["'`“]([^"'`”]+)|did you mean:? ([^?]+)\?/i;
+
+/** The failures that no later call of the same tool has taken the place of. */
+export function standingFailures(calls: readonly PastCall[]): PastCall[] {
+  const lastRounds = new Map(calls.map(({ name, round }) => [name, round]));
+  return calls.filter(({ failed, name, round }) => failed && lastRounds.get(name) === round);
+}
+
+/** Tries again where the error says that this may help, or says what to send instead. */
+export function retry(calls: readonly PastCall[]): Move | undefined {
+  const retries = standingFailures(calls).flatMap((failure) => {
+    const rounds = new Set(
+      calls.filter(({ name, failed }) => failed && name === failure.name).map(({ round }) => round),
+    );
+    const again = rounds.size < MOST_ATTEMPTS && secondTry(failure);
+    return again ? [again] : [];
+  });
+  if (retries.length === 0) return undefined;
+  const names = listed(retries.map(({ name }) => `\`${name}\``));
+  return {
+    think: 'The last result is an error, and it suggests that another attempt can work.',
+    say: `${names} returned an error, so I'll try again.`,
+    calls: retries,
+  };
+}
+
+function secondTry(failure: PastCall): PlannedCall | undefined {
+  const { name, toolset, fromCode, input } = failure;
+  const error = resultText(failure);
+  const suggested = SUGGESTION.exec(error)?.slice(1).find(Boolean);
+  const texts = Object.entries(input).filter(([, value]) => typeof value === 'string');
+  const [field, value] =
+    texts.find(([key, text]) => error.includes(text as string) || error.includes(key)) ?? texts[0] ?? [];
+  if (suggested && field && suggested !== value) {
+    return { name, toolset, fromCode, input: { ...input, [field]: suggested } };
+  }
+  return TRANSIENT.test(error) ? { name, toolset, fromCode, input } : undefined;
+}

@@ -1,0 +1,73 @@
+import { asObject, asString, type Json } from '@/lib/protocol/json';
+import { BUILT_INS } from './built-in';
+import { isLookupVerb, type Mention } from './mentions';
+import type { Offer } from './offers';
+import { stemsOf, topicOf } from './words';
+
+const WEIGHT = { name: 3, builtIn: 2.5, description: 1, parameter: 1, lookupVerb: 0.3, synonymShare: 0.8 };
+const DESCRIPTION_CHARACTERS_READ = 600;
+
+/** The least score at which a tool is chosen, and at which a second one is chosen for the same words. */
+export const RELEVANT = 0.8;
+export const NAMED = 2;
+
+/** What each stem and topic says for a tool. */
+type Profile = ReadonlyMap<string, number>;
+
+const profiles = new WeakMap<object, Profile>();
+
+function profileOf({ label, definition, family }: Offer): Profile {
+  const known = profiles.get(definition);
+  if (known) return known;
+  const profile = new Map<string, number>();
+  const raise = (key: string, weight: number): unknown =>
+    profile.set(key, Math.max(profile.get(key) ?? 0, weight));
+  const add = (text: string, weight: number): void => {
+    for (const stem of stemsOf(text)) {
+      raise(stem, isLookupVerb(stem) && family !== 'web_search' ? WEIGHT.lookupVerb : weight);
+      const topic = topicOf(stem);
+      if (topic) raise(topic, weight * WEIGHT.synonymShare);
+    }
+  };
+  if (family) add(BUILT_INS[family].about, WEIGHT.builtIn);
+  if (!family || family === 'mcp_toolset') add(label, WEIGHT.name);
+  add(asString(definition.description).slice(0, DESCRIPTION_CHARACTERS_READ), WEIGHT.description);
+  add(Object.keys(propertiesOf(definition.input_schema)).join(' '), WEIGHT.parameter);
+  profiles.set(definition, profile);
+  return profile;
+}
+
+export const propertiesOf = (schema: Json | undefined): Record<string, Json | undefined> =>
+  asObject(asObject(schema).properties);
+
+/** How much one word of the prompt says for a tool. */
+export function weightOf(offer: Offer, stem: string): number {
+  const profile = profileOf(offer);
+  return Math.max(profile.get(stem) ?? 0, profile.get(topicOf(stem) ?? '') ?? 0);
+}
+
+export function scoreOf(offer: Offer, stems: readonly string[], mentions: readonly Mention[] = []): number {
+  const takes = offer.family && BUILT_INS[offer.family].takes;
+  const byMention = mentions.some(({ kind }) => kind === takes) ? WEIGHT.builtIn : 0;
+  return [...new Set(stems)].reduce((sum, stem) => sum + weightOf(offer, stem), byMention);
+}
+
+/** Best first. Of two that score alike, the one with less in its name that was not asked for. */
+export function ranked(
+  offers: readonly Offer[],
+  stems: readonly string[],
+  mentions: readonly Mention[],
+  least: number,
+): Offer[] {
+  const unasked = ({ label }: Offer): number =>
+    stemsOf(label).filter((stem) => !stems.includes(stem) && !isLookupVerb(stem)).length;
+  return offers
+    .map((offer) => ({ offer, score: scoreOf(offer, stems, mentions) }))
+    .filter(({ score }) => score >= least)
+    .map(({ offer, score }) => ({ offer, score: score - unasked(offer) * WEIGHT.lookupVerb }))
+    .sort((a, b) => b.score - a.score)
+    .map(({ offer }) => offer);
+}
+
+/** Whether the tool's name says that it only reads. */
+export const isLookup = ({ label }: Offer): boolean => stemsOf(label).some(isLookupVerb);
