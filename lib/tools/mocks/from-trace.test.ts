@@ -1,0 +1,79 @@
+import fc from 'fast-check';
+import { expect, test, vi } from 'vitest';
+import { BLANK_SETUP } from '@/lib/conversation/setup';
+import { applyChanges } from '@/lib/conversation/tool-state';
+import { Pairing } from '@/lib/protocol/pairing';
+import { schemaMismatches } from '@/lib/protocol/schema';
+import { inferSchema } from '../infer-schema';
+import { FAULTS, withFault } from './faults';
+import { mocksFromTrace } from './from-trace';
+import { mockSource } from './mock';
+
+const recorded = [
+  [{ id: 1 }, { content: 'busy', isError: true }],
+  [{ id: 1, full: true }, { content: [{ type: 'text', text: 'all of it' }] }],
+  [{ id: 1 }, { content: 'found' }],
+  [{}, { content: 'nothing' }],
+];
+const trace = (calls, fields = {}) =>
+  new Pairing(
+    calls.flatMap(([input, { content, isError }], n) => [
+      { role: 'assistant', content: [{ type: 'tool_use', id: `t${n}`, name: 'find', input, ...fields }] },
+      { role: 'user', content: [{ type: 'tool_result', tool_use_id: `t${n}`, content, is_error: isError }] },
+    ]),
+  );
+
+async function outputs(tool, inputs) {
+  const seen = [];
+  let state = {};
+  for (const input of inputs) {
+    const result = await mockSource(tool, vi.fn())(
+      { id: 't', name: 'find', input },
+      state,
+      new AbortController().signal,
+    );
+    state = applyChanges(state, [result?.changes]);
+    seen.push(result?.output);
+  }
+  return seen;
+}
+
+test('the mocks give the recorded results again, and leave other inputs to the user', async () => {
+  const { setup, rules, drafted } = mocksFromTrace(BLANK_SETUP, trace(recorded));
+  expect({ rules, drafted }).toEqual({ rules: 3, drafted: 1 });
+  expect(setup.tools[0].definition.input_schema).toEqual({
+    type: 'object',
+    properties: { id: { type: 'integer' }, full: { type: 'boolean' } },
+  });
+  expect(await outputs(setup.tools[0], [...recorded.map(([input]) => input), { id: 2 }])).toEqual([
+    ...recorded.map(([, output]) => output),
+    undefined,
+  ]);
+});
+
+test('making them twice adds nothing', () => {
+  const { setup } = mocksFromTrace(mocksFromTrace(BLANK_SETUP, trace(recorded)).setup, trace(recorded));
+  expect(setup.tools.map((tool) => tool.source.rules.length)).toEqual([3]);
+});
+
+test("a toolset's calls draft the toolset", () => {
+  const [tool] = mocksFromTrace(BLANK_SETUP, trace(recorded, { toolset_name: 'browser' })).setup.tools;
+  expect(tool.definition).toEqual({ type: 'browser_toolset_20260801' });
+  expect(tool.source.rules[0].member).toBe('find');
+});
+
+test('a fault hits the next calls, and then the rules answer', async () => {
+  const [tool] = mocksFromTrace(BLANK_SETUP, trace(recorded)).setup.tools;
+  const seen = await outputs({ ...tool, source: withFault(tool, FAULTS['Fail twice']) }, [{}, {}, {}]);
+  expect(seen.map((output) => output.isError ?? output.content)).toEqual([true, true, 'nothing']);
+});
+
+test('every example fits the schema inferred from them all', () => {
+  const value = fc.jsonValue({ maxDepth: 3, stringUnit: fc.constantFrom('a', 'b') });
+  fc.assert(
+    fc.property(fc.array(value), (examples) => {
+      const schema = inferSchema(examples);
+      expect(examples.flatMap((example) => schemaMismatches(schema, example))).toEqual([]);
+    }),
+  );
+});

@@ -1,0 +1,100 @@
+import { newId } from '@/lib/conversation/id';
+import type { MockReply, MockRule } from '@/lib/conversation/result-source';
+import { newTool, toolFor, type Setup, type ToolEntry } from '@/lib/conversation/setup';
+import { isFailedResult } from '@/lib/protocol/blocks';
+import { asString, isObject, sameJson, stringifyJson, type Json } from '@/lib/protocol/json';
+import type { Call, Pairing, Result } from '@/lib/protocol/pairing';
+import { BUILT_IN_TOOLS, familyOf, toolsetNameOf } from '@/lib/protocol/tools';
+import { inferSchema } from '../infer-schema';
+import { rulesOf, withRules } from './rules';
+import { conditionsFor } from './save';
+
+export interface TraceMocks {
+  readonly setup: Setup;
+  readonly rules: number;
+  /** How many tools the trace calls without defining. */
+  readonly drafted: number;
+}
+
+/** Turns recorded results into rules, one for each input, and drafts the definitions that are missing. */
+export function mocksFromTrace(setup: Setup, pairing: Pairing): TraceMocks {
+  const calls = pairing.entries
+    .flatMap((entry) => entry.calls)
+    .filter((call) => call.side === 'client' && call.name);
+  const undefinedCalls = calls.filter((call) => !toolFor(setup, call.block));
+  const drafts = groupBy(undefinedCalls, (call) => asString(call.block.toolset_name) || call.name).map(
+    draftTool,
+  );
+  const complete = { ...setup, tools: [...setup.tools, ...drafts] };
+
+  let count = 0;
+  const tools = complete.tools.map((tool) => {
+    // The loop answers `wait` itself, by asking the running calls for their results.
+    if (familyOf(tool.definition) === 'wait') return tool;
+    const recorded = recordedRules(
+      calls.filter((call) => toolFor(complete, call.block) === tool),
+      pairing,
+    );
+    if (recorded.length === 0) return tool;
+    count += recorded.length;
+    const replaced = new Set(recorded.map(subjectOf));
+    const kept = rulesOf(tool).filter((rule) => !replaced.has(subjectOf(rule)));
+    return { ...tool, source: withRules(tool, [...recorded, ...kept]) };
+  });
+  return { setup: { ...setup, tools }, rules: count, drafted: drafts.length };
+}
+
+const subjectOf = ({ member, when = [] }: Pick<MockRule, 'member' | 'when'>): string =>
+  stringifyJson([member, when.toSorted((left, right) => left.path.localeCompare(right.path))]);
+
+function recordedRules(calls: readonly Call[], pairing: Pairing): MockRule[] {
+  const answered = calls.map((call) => ({
+    ...(typeof call.block.toolset_name === 'string' && { member: call.name }),
+    when: conditionsFor(call.block.input ?? {}),
+    replies: pairing.resultsOf(call).map(replyOf),
+  }));
+  const rules = groupBy(
+    answered.filter(({ replies }) => replies.length > 0),
+    subjectOf,
+  ).map((group) => {
+    const replies = group.flatMap((rule) => rule.replies);
+    // The last reply repeats by itself.
+    while (replies.length > 1 && sameJson(replies.at(-1), replies.at(-2))) replies.pop();
+    return { ...group[0], id: newId(), replies };
+  });
+  // A rule for `{a}` also matches `{a, b}`, so the fuller one goes first.
+  return rules.sort((left, right) => right.when.length - left.when.length);
+}
+
+function replyOf({ block }: Result): MockReply {
+  const output = {
+    content: block.content,
+    ...(isFailedResult(block) && { isError: true }),
+    ...(block.status === 'running' && { running: true }),
+  };
+  return { kind: 'fixed', output };
+}
+
+function draftTool(calls: Group<Call>): ToolEntry {
+  const [{ name, block }] = calls;
+  const type = Object.keys(BUILT_IN_TOOLS).find(
+    (type) => block.toolset_name && toolsetNameOf({ type }) === block.toolset_name,
+  );
+  if (type) return newTool({ type });
+  const inputs: Json[] = calls.map((call) => call.block.input).filter(isObject);
+  return newTool({ name, description: '', input_schema: { type: 'object', ...inferSchema(inputs) } });
+}
+
+type Group<Item> = [Item, ...Item[]];
+
+/** `Map.groupBy` is missing from Node 20. */
+function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Group<Item>[] {
+  const groups = new Map<string, Group<Item>>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return [...groups.values()];
+}
