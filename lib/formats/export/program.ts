@@ -1,0 +1,85 @@
+import { branchOf, type Conversation } from '@/lib/conversation/conversation';
+import { historyOf } from '@/lib/conversation/history';
+import { enabledTools, type ToolEntry } from '@/lib/conversation/setup';
+import { isFailedResult, textOf } from '@/lib/protocol/blocks';
+import { asList, asObject, asString, isObject, type Json, type JsonObject } from '@/lib/protocol/json';
+import type { Pairing } from '@/lib/protocol/pairing';
+import { isCallTo, kindOf, labelOf, providesCodeExecution, toolsetNameOf } from '@/lib/protocol/tools';
+import { namer } from './literal';
+import { requestToExport } from './request';
+import { shapeOf, type Shape } from './shape';
+
+export interface Handler {
+  /** The tool's `name`, or a toolset's `toolset_name`. */
+  readonly tool: string;
+  /** What to build its identifiers from. */
+  readonly words: readonly string[];
+  readonly input: Shape;
+  readonly isToolset: boolean;
+  /** What it returns until the user writes it: a result from the conversation, or from its mock. */
+  readonly sample?: string;
+}
+
+/** What an exported loop is made of, in any language. */
+export interface Program {
+  /** The request less its messages and tools. */
+  readonly params: JsonObject;
+  readonly tools: readonly Json[];
+  readonly messages: readonly Json[];
+  readonly betas: readonly string[];
+  readonly version: string;
+  readonly handlers: readonly Handler[];
+  /** A shell, files or a screen are acted on, so a turn's calls run one after another. */
+  readonly inOrder: boolean;
+  readonly hasToolset: boolean;
+  readonly hasContainer: boolean;
+  readonly hasResumption: boolean;
+}
+
+const LONGEST_SAMPLE = 2000;
+
+/** The loop starts with the request that is due. Where none is, it starts again from the latest prompt. */
+export function programOf(conversation: Conversation): Program {
+  const request = requestToExport(
+    conversation,
+    ({ role, results }) => role === 'user' && results.length === 0,
+  );
+  const { messages, tools, stream, ...params } = request.body;
+  const clientTools = enabledTools(branchOf(conversation).setup).filter(
+    ({ definition }) => kindOf(definition) !== 'server',
+  );
+  const wordsFor = namer();
+  const handlers = clientTools.map((tool) => ({
+    tool: labelOf(tool.definition),
+    words: wordsFor(labelOf(tool.definition)),
+    input: shapeOf(asObject(tool.definition).input_schema ?? { type: 'object' }),
+    isToolset: toolsetNameOf(tool.definition) !== undefined,
+    sample: sampleResult(tool, historyOf(conversation).pairing),
+  }));
+  return {
+    params,
+    tools: asList(tools),
+    messages: asList(messages),
+    betas: request.betas ?? [],
+    version: asString(request.version),
+    handlers,
+    inOrder: clientTools.some(({ definition }) => kindOf(definition) === 'anthropic-schema'),
+    hasToolset: handlers.some(({ isToolset }) => isToolset),
+    hasContainer: asList(tools).some(providesCodeExecution),
+    hasResumption: isObject(params.resumption),
+  };
+}
+
+function sampleResult({ definition, source }: ToolEntry, pairing: Pairing): string | undefined {
+  const recorded = pairing.entries
+    .flatMap((entry) => entry.results)
+    .filter(
+      ({ call, block }) =>
+        call && isCallTo(call.block, definition) && !isFailedResult(block) && block.status !== 'running',
+    )
+    .map(({ block }) => block.content);
+  const mocked = (source?.rules ?? [])
+    .flatMap((rule) => rule.replies)
+    .flatMap((reply) => (reply.kind === 'fixed' && !reply.output.isError ? [reply.output.content] : []));
+  return [...recorded.reverse(), ...mocked].map(textOf).find((text) => text && text.length <= LONGEST_SAMPLE);
+}
