@@ -22,4 +22,58 @@ export const EXAMPLES: readonly Example[] = [
   entry('refund', 'Refund a late order', 'One mocked tool, one that you answer, and a web search.', () =>
     Promise.resolve({ default: firstExample }),
   ),
+  entry(
+    'parallel',
+    'Parallel calls',
+    'Three calls in one response, answered in one message.',
+    () => import('./parallel'),
+  ),
+  entry(
+    'server-tool',
+    'A server tool',
+    'The API runs a web search itself, within one response.',
+    () => import('./server-tool'),
+  ),
+  entry(
+    'pause-turn',
+    'A paused turn',
+    "The server's loop stops with pause_turn, and you send it back.",
+    () => import('./pause-turn'),
+  ),
+  entry(
+    'mixed-turn',
+    'A mixed turn',
+    'A client call holds up a server call in the same turn.',
+    () => import('./mixed-turn'),
+  ),
+  entry(
+    'errors',
+    'Errors and recovery',
+    'A timeout, then an error that says what to send instead.',
+    () => import('./errors'),
+  ),
+  entry(
+    'programmatic',
+    'Programmatic calls',
+    'Code in a container calls your tool.',
+    () => import('./programmatic'),
+  ),
+  entry(
+    'async',
+    'An async tool and wait',
+    'A result with status running, and the real one later.',
+    () => import('./async'),
+  ),
+  entry(
+    'cut-off',
+    'A call cut off by max_tokens',
+    'Half a call, which must never be run.',
+    () => import('./cut-off'),
+  ),
+  entry(
+    'thinking',
+    'Thinking with prompt caching',
+    'Thinking between calls, and cache reads in the usage.',
+    () => import('./thinking'),
+  ),
 ];

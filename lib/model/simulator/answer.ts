@@ -2,6 +2,7 @@ import { contentBlocks, textBlock, typeOf } from '@/lib/protocol/blocks';
 import { asList, asObject, isList, isObject, textOrJson, tryParseJson } from '@/lib/protocol/json';
 import type { Json, JsonObject } from '@/lib/protocol/json';
 import { SIMULATED } from '@/lib/protocol/simulated';
+import { phrasesFor, type Phrases } from './phrases';
 import type { Context } from './plan';
 import { standingFailures } from './recovery';
 import { resultText, type PastCall } from './situation';
@@ -12,27 +13,9 @@ const MOST_FIELDS = 8;
 const LONGEST_RESULT = 300;
 const COURTESY = /^(?:thanks|thank you|great|perfect|ok|okay|謝謝|谢谢|ありがとう)/i;
 
-const ENGLISH = {
-  found: "Here's what came back:",
-  failed: "I couldn't finish this. Here's what came back:",
-  error: 'failed with',
-  running: 'still running',
-  empty: 'an empty result',
-  welcome: "You're welcome.",
-};
-
-const CHINESE: typeof ENGLISH = {
-  found: '以下是工具傳回的結果：',
-  failed: '這件事沒能完成。以下是工具傳回的結果：',
-  error: '發生錯誤',
-  running: '仍在執行',
-  empty: '空的結果',
-  welcome: '不客氣。',
-};
-
 /** The closing text of a turn. It states only what the results say. */
 export function answer({ situation: { prompt, calls }, offers }: Context): JsonObject[] {
-  const phrases = /\p{sc=Han}/u.test(prompt) && !/\p{sc=Hiragana}/u.test(prompt) ? CHINESE : ENGLISH;
+  const phrases = phrasesFor(prompt);
   const failures = standingFailures(calls);
   const isMeans = ({ name, isServer, toolset }: PastCall): boolean =>
     isServer ? name.startsWith('tool_search') : name === 'wait' && !toolset;
@@ -40,8 +23,8 @@ export function answer({ situation: { prompt, calls }, offers }: Context): JsonO
     .filter((call) => call.result && (call.failed ? failures.includes(call) : !isMeans(call)))
     .slice(-MOST_RESULTS);
   if (shown.length === 0) {
-    const labels = offers.filter(({ isHidden }) => !isHidden).map(({ label }) => `\`${label}\``);
-    return [textBlock(COURTESY.test(prompt) ? phrases.welcome : withoutResults(labels))];
+    const labels = offers.filter(({ isHidden }) => !isHidden).map(({ label }) => label);
+    return [textBlock(COURTESY.test(prompt) ? phrases.welcome : withoutResults(labels, phrases))];
   }
 
   const blocks: JsonObject[] = [];
@@ -58,11 +41,8 @@ export function answer({ situation: { prompt, calls }, offers }: Context): JsonO
   return text ? [...blocks, textBlock(text)] : blocks;
 }
 
-function withoutResults(labels: readonly string[]): string {
-  const who = "I'm Loopstep's simulator, not Claude, so I know only what tools tell me.";
-  if (labels.length === 0) return `${who} This request gives me none to call.`;
-  const some = listed(labels.slice(0, MOST_FIELDS));
-  return `${who} Nothing in your message points to a tool. I have ${some}: name one, or use words from its description.`;
+function withoutResults(labels: readonly string[], { who, noTools, noMatch }: Phrases): string {
+  return `${who} ${labels.length > 0 ? noMatch(labels.slice(0, MOST_FIELDS)) : noTools}`;
 }
 
 /** A web search is cited by its first result. */
@@ -75,11 +55,11 @@ export function citationsOf(call: PastCall | undefined): Json[] {
 }
 
 function heading({ name, input }: PastCall): string {
-  const subject = Object.values(input).find((value) => typeof value === 'string');
+  const subject = [input.path, ...Object.values(input)].find((value) => typeof value === 'string');
   return subject ? `\`${name}\` (${shorten(subject.replace(/\s+/g, ' '), 60)})` : `\`${name}\``;
 }
 
-function finding(call: PastCall, phrases: typeof ENGLISH): string {
+function finding(call: PastCall, phrases: Phrases): string {
   if (call.running) return phrases.running;
   const text = resultText(call);
   if (call.failed) return `${phrases.error} “${inWords(text)}”`;

@@ -1,9 +1,9 @@
-import { asList, asObject, asString, isList, isObject, tryParseJson } from '@/lib/protocol/json';
+import { asList, asObject, asString, isList, isObject, textOrJson, tryParseJson } from '@/lib/protocol/json';
 import type { Json, JsonObject } from '@/lib/protocol/json';
 import { queryFrom } from './built-in';
 import { mentionsIn, type Mention, type MentionKind } from './mentions';
 import { resultText, type PastCall, type Situation } from './situation';
-import { stem, stemsOf, wordsIn } from './words';
+import { plainWords, shorten, stem, stemsOf } from './words';
 
 /** Everything that a call's input can be taken from. */
 export interface Clues {
@@ -36,22 +36,24 @@ const DAYS_FROM_TODAY: Readonly<Record<string, number>> = {
 };
 const RESULT_CHARACTERS_READ = 2000;
 const FACTS_READ = 500;
+const LONGEST_HEADING = 50;
 
 /** By a parameter's name and format, the kinds of mention that can fill it, best first. */
 const WANTED: readonly (readonly [RegExp, readonly MentionKind[]])[] = [
   [/\b(?:url|uri|link|href)\b/, ['url']],
   [/\b(?:email|recipient|cc)\b/, ['email']],
   [/\b(?:date|day|when|deadline|due)\b/, ['date']],
-  [/\b(?:path|fil|filenam|directory|dir|folder)\b/, ['path', 'quoted']],
-  [/\b(?:id|sku|number|ref|referenc|key)\b/, ['id', 'number', 'code']],
-  [/\b(?:ticker|symbol|currency|cod|airport)\b/, ['code', 'id', 'name', 'word']],
-  [/\b(?:city|location|plac|country|destination|origin|region)\b/, ['name', 'code', 'quoted', 'word']],
+  [/\b(?:path|file|filename|directory|dir|folder)\b/, ['path', 'quoted']],
+  [/\b(?:id|sku|number|ref|reference|key)\b/, ['id', 'number', 'code']],
+  [/\b(?:ticker|symbol|currency|code|airport)\b/, ['code', 'id', 'name', 'word']],
+  [/\b(?:city|citie|location|place|country|destination|origin|region)\b/, ['name', 'code', 'quoted', 'word']],
 ];
 const ANY_NAME: readonly MentionKind[] = ['quoted', 'email', 'name', 'code', 'id', 'url', 'path', 'word'];
 const UNMISTAKABLE = new Set<MentionKind>(['url', 'email', 'date', 'path', 'id', 'code']);
 const QUERY = /\b(?:query|q|question|search|keyword|topic|term)\b/;
-const PROSE = /\b(?:text|messag|body|content|not|reason|description|summary|subject|titl|comment|prompt)\b/;
-const ARITHMETIC = /[(\d][\d\s.()]*(?:[-+*/^%×÷][\d\s.()]+)+/;
+const PROSE = /\b(?:text|message|body|content|note|reason|description|summary|comment|prompt)\b/;
+const HEADING = /\b(?:title|subject)\b/;
+export const ARITHMETIC = /[(\d][\d.()]*(?:(?: ?[+*/^×÷] ?| - )[(\d][\d.()]*)+(?<!\.)/;
 const PREPOSITIONS: readonly (readonly [RegExp, readonly string[]])[] = [
   [/from|origin|source|start|depart/i, ['from', '從', '从']],
   [/^to|_to$|dest|target|end|recipient/i, ['to', 'into', '到']],
@@ -60,7 +62,9 @@ const PREPOSITIONS: readonly (readonly [RegExp, readonly string[]])[] = [
 const isNumeric = ({ type }: JsonObject): boolean => type === 'number' || type === 'integer';
 
 function signature({ name, schema }: Parameter): string {
-  return stemsOf(`${name} ${asString(schema.format)}`).join(' ');
+  return plainWords(`${name} ${asString(schema.format)}`)
+    .map((word) => word.replace(/s$/, ''))
+    .join(' ');
 }
 
 function kindsFor(parameter: Parameter): readonly MentionKind[] {
@@ -105,10 +109,35 @@ function proseFor(parameter: Parameter, clues: Clues): string | undefined {
   if (isNumeric(parameter.schema)) return undefined;
   if (/expr|formula|equation/i.test(parameter.name)) return ARITHMETIC.exec(clues.text)?.[0].trim();
   const words = signature(parameter);
-  if (kindsFor(parameter) !== ANY_NAME || !(QUERY.test(words) || PROSE.test(words))) return undefined;
+  if (words === 'to') return addressIn(clues);
+  if (/zone|tz/.test(words)) return timeZoneIn(clues);
+  const isProse = [QUERY, PROSE, HEADING].some((pattern) => pattern.test(words));
+  if (kindsFor(parameter) !== ANY_NAME || !isProse) return undefined;
   const quoted = clues.near.find((mention) => mention.kind === 'quoted' && !clues.taken.has(mention));
   if (quoted) clues.taken.add(quoted);
-  return quoted?.text ?? (QUERY.test(words) ? queryFrom(clues.text) : clues.text);
+  if (quoted || QUERY.test(words)) return quoted?.text ?? queryFrom(clues.text);
+  const said =
+    clues.text.replace(/^.*?(?:\b(?:that|saying|about|to say)\s|[:：]\s*(?!\/))/, '') || clues.text;
+  const name = said === clues.text ? clues.near.find(({ kind }) => kind === 'name') : undefined;
+  return HEADING.test(words) ? (name?.text ?? shorten(said, LONGEST_HEADING)) : said;
+}
+
+/** `to` is an address where one is at hand, and otherwise a place or a unit. */
+function addressIn({ near, situation }: Clues): string | undefined {
+  const isGiven = near.some(({ kind, before }) => kind === 'email' || before.at(-1) === 'to');
+  return isGiven ? undefined : asString(factFor({ name: 'email' }, situation.calls)) || undefined;
+}
+
+function timeZoneIn({ near, far, taken }: Clues): string | undefined {
+  const zones = Intl.supportedValuesOf('timeZone');
+  for (const mention of [...near, ...far]) {
+    const city = `/${mention.text.replaceAll(' ', '_').toLowerCase()}`;
+    const zone = zones.find((name) => name.toLowerCase().endsWith(city));
+    if (!zone) continue;
+    taken.add(mention);
+    return zone;
+  }
+  return undefined;
 }
 
 function isCued({ name }: Parameter, { before, after = '' }: Pick<Mention, 'before' | 'after'>): boolean {
@@ -141,11 +170,11 @@ function valueOf({ kind, text }: Mention, schema: JsonObject): Json | undefined 
 
 function namedOption(parameter: Parameter, { text, situation, taken }: Clues): Json | undefined {
   const options = asList(parameter.schema.enum).filter((option) => !taken.has(option));
-  const said = wordsIn(`${text} ${situation.prompt}`).map((word) => stem(word.text));
+  const said = plainWords(`${text} ${situation.prompt}`).map(stem);
   const named = said.flatMap((_word, at) =>
     options
       .filter((option) => {
-        const words = wordsIn(String(option as string)).map((word) => stem(word.text));
+        const words = plainWords(textOrJson(option)).map(stem);
         return words.length > 0 && words.every((word, offset) => said[at + offset] === word);
       })
       .map((option) => ({ option, before: said.slice(0, at) })),
@@ -192,9 +221,7 @@ function fieldsOf(roots: readonly Json[]): [string, Json][] {
 function mentionInResults(parameter: Parameter, calls: readonly PastCall[]): Json | undefined {
   const last = calls.findLast(({ failed, isServer }) => !failed && !isServer);
   const text = last ? resultText(last).slice(0, RESULT_CHARACTERS_READ).replaceAll('"', ' ') : '';
-  const isAddressee = /^to$/i.test(parameter.name);
-  const mention = mentionsIn(text).find(
-    (candidate) => isMadeFor(parameter, candidate) || (isAddressee && candidate.kind === 'email'),
-  );
+
+  const mention = mentionsIn(text).find((candidate) => isMadeFor(parameter, candidate));
   return mention && valueOf(mention, parameter.schema);
 }

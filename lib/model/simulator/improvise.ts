@@ -1,20 +1,22 @@
 import type { Move } from '@/lib/conversation/simulation';
 import { offerFor, type Offer } from './offers';
+import { inCode, phrasesFor } from './phrases';
 import { planFor, stepsFor, type Context, type Step } from './plan';
 import { retry, standingFailures } from './recovery';
 import { ranked } from './relevance';
-import { listed, shorten, stemsOf } from './words';
+import { stemsOf } from './words';
 
 const MOST_WAITS = 3;
+const SHORT_SUBJECT = /^[^\n?]{1,30}$/;
 
 /** The next move for a prompt that nobody scripted. Undefined once there is nothing left but to answer. */
 export function improvise(context: Context): Move | undefined {
   const { calls } = context.situation;
-  if (standingFailures(calls).length > 0) return retry(calls);
+  if (standingFailures(calls).length > 0) return retry(context.situation);
   const steps = nextSteps(context);
   const hidden = steps.find(({ offer }) => offer.isHidden);
   if (hidden) return searchForTools(context);
-  return steps.length > 0 ? moveOf(steps, calls.length > 0) : undefined;
+  return steps.length > 0 ? moveOf(steps, context) : undefined;
 }
 
 /** The first step of the plan that is not done, with those that can go beside it. */
@@ -34,18 +36,18 @@ function nextSteps(context: Context): Step[] {
   return end < 0 ? remaining : remaining.slice(0, end);
 }
 
-export function moveOf(steps: readonly Step[], isLater = false): Move {
-  const names = listed(steps.map(({ call }) => `\`${call.name}\``));
+export function moveOf(steps: readonly Step[], { situation }: Context): Move {
+  const phrases = phrasesFor(situation.prompt);
+  const names = steps.map(({ call }) => call.name);
+  const guessed = steps.flatMap((step) => step.guessed);
   const subjects = steps.flatMap(({ call, offer }) => {
-    const subject = offer.family ? undefined : Object.values(call.input)[0];
-    return typeof subject === 'string' && subject ? [shorten(subject.replace(/\s+/g, ' '), 40)] : [];
+    const [subject] = offer.family || guessed.length > 0 ? [] : Object.values(call.input);
+    return typeof subject === 'string' && SHORT_SUBJECT.test(subject) ? [subject] : [];
   });
-  const guessed = steps.flatMap((step) => step.guessed).map((name) => `\`${name}\``);
-  const purpose = subjects.length > 0 && guessed.length === 0 ? ` for ${listed(subjects)}` : '';
-  const caveat = guessed.length > 0 ? ` Nothing so far gives ${listed(guessed)}, so I made that up.` : '';
+  const caveat = guessed.length > 0 ? phrases.guessed(guessed) : '';
   return {
-    think: `The words of the request point to ${names}.`,
-    say: `${isLater ? "Next I'll" : "I'll"} call ${names}${purpose}.${caveat}`,
+    think: `The words of the request point to ${inCode(names)}.`,
+    say: phrases.calling(names, subjects, situation.calls.length > 0) + caveat,
     calls: steps.map(({ call }) => call),
   };
 }
@@ -53,7 +55,10 @@ export function moveOf(steps: readonly Step[], isLater = false): Move {
 function searchForTools(context: Context): Move | undefined {
   const search = context.offers.find(({ family }) => family === 'tool_search');
   if (!search || context.situation.calls.at(-1)?.name === search.label) return undefined;
-  return { ...moveOf(stepsFor(search, context)), say: "I'll look for a tool that fits." };
+  return {
+    ...moveOf(stepsFor(search, context), context),
+    say: phrasesFor(context.situation.prompt).searching,
+  };
 }
 
 /** While an async call runs, the model waits for it, but not for ever. */
@@ -64,10 +69,9 @@ export function waitForResults(context: Context): Move | undefined {
   const waits = calls.filter(({ name }) => name === 'wait').length;
   if (!wait || running.length === 0) return undefined;
   if (waits >= MOST_WAITS * calls.filter(({ name }) => name !== 'wait').length) return {};
-  const names = listed(running.map(({ name }) => `\`${name}\``));
   return {
     think: 'A call is still running, and the answer depends on it.',
-    say: `${names} is still running, so I'll wait for it.`,
+    say: phrasesFor(context.situation.prompt).waiting(running.map(({ name }) => name)),
     calls: stepsFor(wait, context).map(({ call }) => call),
   };
 }

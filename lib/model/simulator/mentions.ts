@@ -92,7 +92,9 @@ function listsOf(text: string, spans: readonly Span[]): Map<Span, number> {
     const [left, right] = spans.slice(index - 1, index + 1) as [Span, Span];
     const gap = text.slice(left.end, right.start);
     const isJoined = CONJUNCTION.test(gap) || (lists.has(right) && /^[,，]\s*$/.test(gap));
-    if (left.kind !== right.kind || !isJoined) continue;
+    // A name that opens a sentence has passed for an ordinary word.
+    const isAlike = left.kind === right.kind || (right.kind === 'name' && /^\p{Lu}\p{Ll}/u.test(left.text));
+    if (!isAlike || !isJoined) continue;
     const list = lists.get(right) ?? index;
     lists.set(left, list).set(right, list);
   }

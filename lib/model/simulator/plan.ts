@@ -1,9 +1,9 @@
 import type { PlannedCall } from '@/lib/conversation/simulation';
 import { asObject } from '@/lib/protocol/json';
 import { BUILT_INS } from './built-in';
-import { isMadeFor, type Clues } from './clues';
+import { ARITHMETIC, isMadeFor, type Clues } from './clues';
 import { fillInput } from './input';
-import { mentionsIn, type Mention } from './mentions';
+import { isLookupVerb, mentionsIn, type Mention } from './mentions';
 import { offerFor, type Offer } from './offers';
 import { isLookup, NAMED, propertiesOf, ranked, RELEVANT, weightOf } from './relevance';
 import type { Situation } from './situation';
@@ -76,7 +76,8 @@ function matchedTasks({ situation: { prompt }, offers }: Context, mentions: read
   let start = 0;
   for (const clause of clausesOf(prompt, mentions)) {
     const near = within(mentions, clause);
-    const stems = stemsOf(prompt.slice(clause.start, clause.end));
+    const text = prompt.slice(clause.start, clause.end);
+    const stems = stemsOf(ARITHMETIC.test(text) ? `${text} calculate` : text);
     const [best] = ranked(offers, stems, near, tasks.length > 0 ? NAMED : RELEVANT);
     const last = tasks.at(-1);
     const isRepeat = best === last?.offer && near.every(({ kind }) => kind === 'word');
@@ -88,7 +89,9 @@ function matchedTasks({ situation: { prompt }, offers }: Context, mentions: read
     }
     const leftOver = stems.filter((stem) => weightOf(best, stem) < NAMED);
     const others = offers.filter((offer) => offer !== best && !offer.family);
-    const chosen = [best, ...ranked(others, leftOver, [], NAMED).slice(0, 1)];
+    const isNamed = ({ label }: Offer): boolean =>
+      stemsOf(label).some((stem) => !isLookupVerb(stem) && leftOver.includes(stem));
+    const chosen = [best, ...ranked(others, leftOver, [], NAMED).filter(isNamed).slice(0, 1)];
     chosen.sort((a, b) => Number(isLookup(b)) - Number(isLookup(a)));
     tasks.push(...chosen.map((offer) => ({ offer, start, end: clause.end })));
     start = clause.end;
@@ -100,7 +103,8 @@ function matchedTasks({ situation: { prompt }, offers }: Context, mentions: read
 function fallbackTasks({ situation, offers }: Context, mentions: readonly Mention[]): Task[] {
   const { prompt, earlier } = situation;
   const previous = earlier.findLast(({ name }) => name !== 'wait');
-  const followsUp = AGAIN.test(prompt) || mentions.some(({ kind }) => kind !== 'word');
+  const followsUp =
+    AGAIN.test(prompt) || (mentions.length > 0 && mentions.every(({ kind }) => kind !== 'word'));
   const takesAMention = ({ definition }: Offer): boolean =>
     Object.entries(propertiesOf(definition.input_schema)).some(([name, schema]) =>
       mentions.some((mention) => isMadeFor({ name, schema: asObject(schema), isRequired: true }, mention)),

@@ -1,6 +1,6 @@
 import type { Move, PlannedCall } from '@/lib/conversation/simulation';
-import { resultText, type PastCall } from './situation';
-import { listed } from './words';
+import { phrasesFor } from './phrases';
+import { resultText, type PastCall, type Situation } from './situation';
 
 const MOST_ATTEMPTS = 3;
 const TRANSIENT =
@@ -15,7 +15,7 @@ export function standingFailures(calls: readonly PastCall[]): PastCall[] {
 }
 
 /** Tries again where the error says that this may help, or says what to send instead. */
-export function retry(calls: readonly PastCall[]): Move | undefined {
+export function retry({ prompt, calls }: Situation): Move | undefined {
   const retries = standingFailures(calls).flatMap((failure) => {
     const rounds = new Set(
       calls.filter(({ name, failed }) => failed && name === failure.name).map(({ round }) => round),
@@ -24,10 +24,9 @@ export function retry(calls: readonly PastCall[]): Move | undefined {
     return again ? [again] : [];
   });
   if (retries.length === 0) return undefined;
-  const names = listed(retries.map(({ name }) => `\`${name}\``));
   return {
     think: 'The last result is an error, and it suggests that another attempt can work.',
-    say: `${names} returned an error, so I'll try again.`,
+    say: phrasesFor(prompt).retrying(retries.map(({ name }) => name)),
     calls: retries,
   };
 }

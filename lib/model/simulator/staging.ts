@@ -53,9 +53,9 @@ export function stage(scenario: Scenario | undefined, turn: Turn): Reply {
   };
   const together = (steps: readonly Step[]): Move => {
     if (choice.disable_parallel_tool_use) refuse('allow parallel tool use');
-    return moveOf(steps);
+    return moveOf(steps, context);
   };
-  const oneCall = (need: Need): Reply => turn.play([moveOf([stepsOf(need)[0]])]);
+  const oneCall = (need: Need): Reply => turn.play([moveOf([stepsOf(need)[0]], context)]);
   const stopWith = (block: JsonObject, stopReason: StopReason, details?: JsonObject): Reply => ({
     content: [...turn.content, block],
     stopReason,
@@ -70,12 +70,12 @@ export function stage(scenario: Scenario | undefined, turn: Turn): Reply {
     case 'server_tool':
       return oneCall(SERVER);
     case 'pause_turn':
-      return turn.play([{ ...moveOf([stepsOf(SERVER)[0]]), pause: true }]);
+      return turn.play([{ ...moveOf([stepsOf(SERVER)[0]], context), pause: true }]);
     case 'mixed_turn':
       return turn.play([together([stepsOf(CLIENT)[0], stepsOf(SERVER)[0]])]);
     case 'programmatic_call': {
-      const steps = stepsOf(CALLABLE_FROM_CODE);
-      return turn.play([moveOf(steps.map((step) => ({ ...step, call: { ...step.call, fromCode: true } })))]);
+      const move = moveOf(stepsOf(CALLABLE_FROM_CODE), context);
+      return turn.play([{ ...move, calls: move.calls?.map((call) => ({ ...call, fromCode: true })) }]);
     }
     case 'max_tokens': {
       const reply = oneCall(CLIENT);

@@ -7,7 +7,7 @@ import { SIMULATED } from '@/lib/protocol/simulated';
 import { HttpError } from '../http';
 import { answer, citationsOf } from './answer';
 import { hashOf } from './hash';
-import { bestSteps, improvise, moveOf, waitForResults } from './improvise';
+import { bestSteps, improvise, waitForResults } from './improvise';
 import type { Reply } from './limits';
 import { offerFor, offersOf } from './offers';
 import { stepsFor, type Context } from './plan';
@@ -37,8 +37,9 @@ export class Turn {
     this.#pairing = this.#history = new Pairing(messages);
     this.#digest = hashOf([simulation.seed, messages.length, messages.slice(-2)]);
     this.#choice = asObject(body.tool_choice);
-    // What a pause or a mixed turn left open runs before the model writes anything.
-    this.#runServerCalls(this.#history.openCalls());
+    // What a pause, a mixed turn or suspended code left open runs before the model writes anything.
+    const calls = this.#history.entries.flatMap((entry) => entry.calls);
+this.#runServerCalls(calls.filter((call) => this.#history.resultsOf(call).length === 0));
   }
 
   get context(): Context {
@@ -92,8 +93,8 @@ export class Turn {
     );
     const isAllowed = (call: PlannedCall): boolean => offerFor(allowed, call) !== undefined;
     const own = move.calls?.filter(isAllowed) ?? [];
-    const calls = own.length > 0 ? own : moveOf(bestSteps(allowed, context)).calls;
-    if (calls?.length) return { calls, pause: move.pause };
+    const calls = own.length > 0 ? own : bestSteps(allowed, context).map((step) => step.call);
+    if (calls.length > 0) return { calls, pause: move.pause };
     throw new HttpError(400, '`tool_choice` forces a tool that this simulator is not allowed to call.');
   }
 

@@ -30,11 +30,16 @@ const stopWords = new Set(STOP_WORDS.split(/\s+/));
 
 export const isStopWord = (word: string): boolean => stopWords.has(word.toLowerCase());
 
-/** The stems of the words that carry meaning. Identifiers are split, whether snake_case or camelCase. */
+/** In lower case, with identifiers split, whether snake_case or camelCase. */
+export function plainWords(text: string): string[] {
+  return wordsIn(text.replace(/(?<=[a-z])(?=[A-Z])/g, ' ')).map((word) => word.text.toLowerCase());
+}
+
+/** The stems of the words that carry meaning. */
 export function stemsOf(text: string): string[] {
-  return wordsIn(text.replace(/(?<=[a-z])(?=[A-Z])/g, ' '))
-    .filter((word) => !isStopWord(word.text))
-    .map((word) => stem(word.text));
+  return plainWords(text)
+    .filter((word) => !isStopWord(word))
+    .map(stem);
 }
 
 const topics = new Map(
@@ -55,6 +60,5 @@ export function shorten(text: string, length: number): string {
 export const cut = (text: string, length: number): string =>
   text.slice(0, length).replace(/[\ud800-\udbff]$/, '');
 
-const listFormat = new Intl.ListFormat('en-GB');
-
-export const listed = (items: Iterable<string>): string => listFormat.format(new Set(items));
+export const listed = (items: readonly string[], locale = 'en-GB'): string =>
+  new Intl.ListFormat(locale).format(new Set(items));

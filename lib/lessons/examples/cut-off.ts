@@ -1,0 +1,18 @@
+import type { Conversation } from '@/lib/conversation/conversation';
+import { newTool } from '@/lib/conversation/setup';
+import { example, mock, returning } from './build';
+import { SAVE_NOTE } from './tools';
+
+const TEXT =
+  'Passport, tickets and the hotel booking. A charger and a plug adapter. Three shirts, a raincoat and walking shoes. ' +
+  'Leave the spare key with the neighbours, and turn off the water.';
+
+export default function cutOff(title: string): Conversation {
+  return example({
+    title,
+    prompt: 'Save a note with a packing list for my trip.',
+    params: { max_tokens: 40 },
+    tools: [newTool(SAVE_NOTE, mock(returning({ note_id: 'n_17' })))],
+    moves: [{ calls: [{ name: 'save_note', input: { title: 'Packing list', text: TEXT } }] }],
+  });
+}
