@@ -7,15 +7,16 @@ export type Fragments = Readonly<Record<number, string>>;
 
 const SHORTEST_PIECE = 16;
 const MOST_PIECES = 40;
+const NOT_YET = { content: [], stop_reason: null, stop_sequence: null };
 
 /** The events that the API would stream for this response. */
 export function eventsOf(response: JsonObject, fragments: Fragments = {}): JsonObject[] {
-  const { content, stop_reason, stop_sequence, stop_details, container, usage, ...head } = response;
+  const { content, stop_reason, stop_sequence, stop_details, container, usage } = response;
   const usageSoFar = isObject(usage) ? { ...usage, output_tokens: 0 } : undefined;
   return [
     {
       type: 'message_start',
-      message: { ...head, content: [], stop_reason: null, stop_sequence: null, usage: usageSoFar },
+      message: { ...response, ...NOT_YET, usage: usageSoFar },
     },
     ...asList(content).flatMap((block, index) => {
       const [start, deltas] = split(asObject(block), fragments[index]);

@@ -6,7 +6,7 @@ import { HttpError } from '../http';
 import { bestSteps, moveOf } from './improvise';
 import { cutAt, type Reply } from './limits';
 import type { Offer } from './offers';
-import { stepsFor, type Step } from './plan';
+import { stepsFor, type Context, type Step } from './plan';
 import { SCENARIOS } from './scenarios';
 import type { Turn } from './turn';
 import { shorten } from './words';
@@ -65,7 +65,7 @@ export function stage(scenario: Scenario | undefined, turn: Turn): Reply {
   switch (scenario) {
     case 'parallel_calls': {
       const steps = stepsOf(CLIENT);
-      return turn.play([together(steps.length > 1 ? steps : [steps[0], anotherStep(steps[0], turn)])]);
+      return turn.play([together(steps.length > 1 ? steps : [steps[0], anotherStep(steps[0], context)])]);
     }
     case 'server_tool':
       return oneCall(SERVER);
@@ -121,7 +121,7 @@ export function stage(scenario: Scenario | undefined, turn: Turn): Reply {
 }
 
 /** A second call to go beside the first: to another tool, or else to the same one with other input. */
-function anotherStep(first: Step, { context }: Turn): Step {
+function anotherStep(first: Step, context: Context): Step {
   const others = context.offers.filter(
     (offer) => offer !== first.offer && !offer.isHidden && isDirect(offer),
   );

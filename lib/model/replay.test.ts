@@ -1,0 +1,68 @@
+import { expect, test } from 'vitest';
+import { fork, forkWithMessages } from '@/lib/conversation/branches';
+import { withSetup } from '@/lib/conversation/conversation';
+import { newTool } from '@/lib/conversation/setup';
+import { example } from '@/lib/lessons/examples/build';
+import { GET_WEATHER } from '@/lib/lessons/examples/tools';
+import { appendPrompt } from '@/lib/loop/prompt';
+import { TestHost } from '@/lib/loop/test-host';
+import { replaySource } from './replay';
+import { simulatorSource } from './simulator';
+
+const rain = () => ({ content: 'Rain' });
+const start = () => example({ title: '', prompt: 'Weather in Oslo?', tools: [newTool(GET_WEATHER)] });
+const replaying = (conversation) => new TestHost(conversation, replaySource(conversation));
+
+async function record(first) {
+  const host = new TestHost(start(), simulatorSource({ simulation: { next: first } }));
+  await host.step();
+  host.source = undefined;
+  await host.run(rain);
+  return host;
+}
+
+test('gives back the recorded bytes, however the request is spelt', async () => {
+  const recorded = await record();
+  const respelt = { role: 'user', content: [{ type: 'text', text: 'Weather in Oslo?', citations: null }] };
+  const host = replaying(forkWithMessages(recorded.conversation, [respelt]));
+  await host.run(rain);
+  expect(host.exchange).toMatchObject({ source: 'replay', sse: recorded.exchange.sse });
+  expect(host.messages.slice(1)).toEqual(recorded.messages.slice(1));
+});
+
+test.each(['rate_limit', 'stream_error', 'stream_dropped'])(
+  'replays %s, then its retry',
+  async (scenario) => {
+    const { conversation } = await record(scenario);
+    const host = replaying(fork(conversation, 1));
+    expect(await host.step()).toEqual({ kind: 'failed', failure: conversation.tree.exchanges[0].failure });
+    host.source = replaySource(host.conversation);
+    expect(await host.run(rain)).toEqual({ kind: 'ended' });
+  },
+);
+
+test('names the message that left the path', async () => {
+  const host = replaying(fork((await record()).conversation, 2));
+  const { failure } = await host.run(() => ({ content: 'Sun' }));
+  expect(failure.message).toContain('`messages.2` differs from the recording');
+});
+
+test('names the part of the set-up that changed', async () => {
+  const forked = fork((await record()).conversation, 1);
+  const host = replaying(
+    withSetup(forked, (setup) => ({ ...setup, params: { ...setup.params, system: 'Hi' } })),
+  );
+  expect((await host.step()).failure.message).toContain('a different `system`');
+});
+
+test('says where the recording ends', async () => {
+  const host = replaying(appendPrompt((await record()).conversation, 'And Rome?'));
+  expect((await host.step()).failure.message).toContain('the recording ends at `messages.3`');
+});
+
+test('replays a history that came without its exchanges', async () => {
+  const { messages } = await record();
+  const host = replaying(fork(forkWithMessages(start(), messages), 1));
+  await host.run(rain);
+  expect(host.messages).toEqual(messages);
+});

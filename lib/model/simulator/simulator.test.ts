@@ -1,0 +1,339 @@
+import Anthropic from '@anthropic-ai/sdk';
+import { describe, expect, test } from 'vitest';
+import { newTool } from '@/lib/conversation/setup';
+import { definition, example } from '@/lib/lessons/examples/build';
+import { appendPrompt } from '@/lib/loop/prompt';
+import { TestHost } from '@/lib/loop/test-host';
+import { blocksOf, typeOf } from '@/lib/protocol/blocks';
+import { schemaMismatches } from '@/lib/protocol/schema';
+import { isSimulated } from '@/lib/protocol/simulated';
+import { usageOf } from '@/lib/protocol/usage';
+import { simulatorFetch, simulatorSource } from '.';
+
+const weather = definition('get_weather', 'Current weather', { city: 'A city' });
+const stock = definition('get_stock_price', '', { ticker: '' });
+const TOOLS = [
+  weather,
+  stock,
+  definition('get_time', 'The time now', { timezone: 'An IANA zone' }),
+  definition('find_customer', 'Find a customer by name', { name: '' }),
+  definition('list_orders', "List a customer's orders", { customer_id: '' }),
+  definition('send_email', 'Send an email', { to: '', body: '' }),
+  definition('convert_currency', 'Convert money', { amount: { type: 'number' }, from: '', to: '' }),
+  definition('calculator', 'Evaluate', { expression: '' }),
+  definition('search_flights', 'Search flights', {
+    origin: '',
+    destination: '',
+    date: { type: 'string', format: 'date' },
+    cabin: { enum: ['economy', 'business'] },
+  }),
+];
+const search = { type: 'web_search_20250305', name: 'web_search' };
+const FORCING_MODEL = 'claude-opus-4-6';
+
+const hostFor = (prompt, tools = TOOLS, params = {}) =>
+  new TestHost(example({ title: '', prompt, tools: tools.map((tool) => newTool(tool)), params }));
+const callsOf = (host) => host.calls.map(({ name, block }) => [name, block.input]);
+const typesOf = (host) => blocksOf(host.messages.at(-1)).map(typeOf);
+const ok = () => ({ content: 'ok' });
+
+describe('tools that it has never seen', () => {
+  test.each([
+    ["What's AAPL trading at?", [['get_stock_price', { ticker: 'AAPL' }]]],
+    ['Do I need an umbrella in San Francisco, CA?', [['get_weather', { city: 'San Francisco' }]]],
+    ['Convert 1,200.50 USD to EUR', [['convert_currency', { amount: 1200.5, from: 'USD', to: 'EUR' }]]],
+    ['What is 17 * (3 + 4)?', [['calculator', { expression: '17 * (3 + 4)' }]]],
+    ['東京の天気を教えてください', [['get_weather', { city: '東京' }]]],
+    [
+      'Find business flights to Rome from Oslo on 2027-03-01',
+      [['search_flights', { origin: 'Oslo', destination: 'Rome', date: '2027-03-01', cabin: 'business' }]],
+    ],
+    [
+      "What's the weather and time in New York?",
+      [
+        ['get_weather', { city: 'New York' }],
+        ['get_time', { timezone: 'America/New_York' }],
+      ],
+    ],
+    ['Tell me a joke', []],
+  ])('%s', async (prompt, calls) => {
+    const host = hostFor(prompt);
+    await host.step();
+    expect(callsOf(host)).toEqual(calls);
+  });
+
+  test.each([
+    ["What's the weather in Paris and Tokyo?", ['Paris', 'Tokyo']],
+    ['Paris and Tokyo weather', ['Paris', 'Tokyo']],
+    ['weather in oslo, rome and lima', ['oslo', 'rome', 'lima']],
+    ['台北和東京的天氣如何？', ['台北', '東京']],
+  ])('calls in parallel for %s', async (prompt, cities) => {
+    const host = hostFor(prompt);
+    await host.step();
+    expect(callsOf(host)).toEqual(cities.map((city) => ['get_weather', { city }]));
+  });
+
+  test('gives a whole list to an array parameter', async () => {
+    const tool = definition('get_weather', '', { cities: { type: 'array', items: { type: 'string' } } });
+    const host = hostFor('Weather in Paris and Tokyo', [tool]);
+    await host.step();
+    expect(callsOf(host)).toEqual([['get_weather', { cities: ['Paris', 'Tokyo'] }]]);
+  });
+
+  test('chains tools, and carries a large id from a result into the next input', async () => {
+    const orders = definition('list_orders', '', { customer_id: { type: 'integer' } });
+    const host = hostFor('List the orders of Alice Wong', [orders, TOOLS[3]]);
+    await host.run(() => ({ content: '{"id": 9007199254740993}' }));
+    expect(callsOf(host)).toEqual([
+      ['find_customer', { name: 'Alice Wong' }],
+      ['list_orders', { customer_id: 9007199254740993n }],
+    ]);
+  });
+
+  test('fits a demanding schema, and says what it guessed', async () => {
+    const input_schema = {
+      type: 'object',
+      $defs: {
+        line: { type: 'object', properties: { qty: { type: 'integer', minimum: 5 } }, required: ['qty'] },
+      },
+      properties: {
+        sku: { type: 'string', pattern: '^[A-Z]{3}-\\d{4}$' },
+        lines: { type: 'array', items: { $ref: '#/$defs/line' }, minItems: 2 },
+        rate: { anyOf: [{ type: 'null' }, { type: 'number', exclusiveMaximum: 1 }] },
+      },
+      required: ['sku', 'lines', 'rate'],
+    };
+    const host = hostFor('Restock it', [{ name: 'restock', input_schema }]);
+    await host.step();
+    expect(schemaMismatches(input_schema, host.calls[0].block.input)).toEqual([]);
+    expect(host.text).toContain('is a guess');
+  });
+
+  test('follows up on an earlier call', async () => {
+    const host = hostFor('Weather in Oslo?');
+    await host.run(ok);
+    host.update((conversation) => appendPrompt(conversation, 'And in Rome?'));
+    await host.run(ok);
+    expect(callsOf(host).at(-1)).toEqual(['get_weather', { city: 'Rome' }]);
+  });
+
+  test('answers from the result that it was given', async () => {
+    const host = hostFor('Weather in Oslo?');
+    await host.run(() => ({ content: '{"sky": "frogs"}' }));
+    expect(host.response.stop_reason).toBe('end_turn');
+    expect(host.text).toContain('frogs');
+  });
+});
+
+describe('after an error result', () => {
+  test.each([
+    ['Timed out', 3],
+    ['Permission denied', 1],
+  ])('"%s" gets %i attempts and is then reported', async (content, attempts) => {
+    const host = hostFor('Weather in Oslo?');
+    expect(await host.run(() => ({ content, isError: true }))).toEqual({ kind: 'ended' });
+    expect(host.calls).toHaveLength(attempts);
+    expect(host.text).toContain(content);
+  });
+
+  test('takes the value that the error suggests', async () => {
+    const host = hostFor('Weather in Olso?');
+    const unknown = { content: 'Unknown city. Did you mean "Oslo"?', isError: true };
+    await host.run(({ block }) => (block.input.city === 'Oslo' ? ok() : unknown));
+    expect(host.calls.map(({ block }) => block.input.city)).toEqual(['Olso', 'Oslo']);
+    expect(host.text).not.toContain('Unknown');
+  });
+});
+
+describe('request parameters', () => {
+  test.each([
+    [{ type: 'none' }, 'Weather in Oslo?', []],
+    [{ type: 'any' }, 'Hello', ['get_weather']],
+    [{ type: 'tool', name: 'get_stock_price' }, 'Weather in Oslo?', ['get_stock_price']],
+    [{ type: 'auto', disable_parallel_tool_use: true }, 'Weather in Oslo and Rome', ['get_weather']],
+  ])('tool_choice %j', async (tool_choice, prompt, names) => {
+    const host = hostFor(prompt, [weather, stock], { tool_choice, model: FORCING_MODEL });
+    await host.step();
+    expect(host.calls.map(({ name }) => name)).toEqual(names);
+  });
+
+  test('makes the second call later where parallel use is off', async () => {
+    const tool_choice = { type: 'auto', disable_parallel_tool_use: true };
+    const host = hostFor('Weather in Oslo and Rome', [weather], { tool_choice });
+    await host.run(ok);
+    expect(host.calls.map(({ owner, block }) => [owner.index, block.input.city])).toEqual([
+      [1, 'Oslo'],
+      [3, 'Rome'],
+    ]);
+  });
+
+  test('never writes more than max_tokens, and cuts a call inside its JSON', async () => {
+    const fragments = [];
+    for (let max_tokens = 1; max_tokens < 25; max_tokens++) {
+      const host = hostFor('Weather in Oslo?', [weather], { max_tokens });
+      await host.step();
+      expect(usageOf(host.response).output).toBeLessThanOrEqual(max_tokens);
+      fragments.push(...Object.values(host.exchange.fragments));
+    }
+    expect(fragments).toContainEqual(expect.stringMatching(/^\{"city":"?O?s?$/));
+  });
+
+  test('stops before a stop sequence', async () => {
+    const host = hostFor('Weather in Oslo?', [weather], { stop_sequences: [' for'] });
+    await host.step();
+    expect(host.response).toMatchObject({ stop_reason: 'stop_sequence', stop_sequence: ' for' });
+    expect(host.text).toBe("I'll call `get_weather`");
+  });
+
+  test('thinks when asked to, under a signature that is marked as simulated', async () => {
+    const host = hostFor('Weather in Oslo?', [weather], { thinking: { type: 'adaptive' } });
+    await host.step();
+    expect(typesOf(host)).toEqual(['thinking', 'text', 'tool_use']);
+    expect([host.response.id, host.response.content[0].signature].every(isSimulated)).toBe(true);
+  });
+
+  test('finds a deferred tool before it calls it', async () => {
+    const finder = { type: 'tool_search_tool_bm25_20251119', name: 'tool_search_tool_bm25' };
+    const deferred = [weather, stock].map((tool) => ({ ...tool, defer_loading: true }));
+    const host = hostFor('Weather in Oslo?', [finder, ...deferred]);
+    await host.step();
+    expect(host.calls.map(({ name }) => name)).toEqual([finder.name, 'get_weather']);
+    expect(host.response.content[2].content.tool_references).toEqual([
+      { type: 'tool_reference', tool_name: 'get_weather' },
+    ]);
+  });
+
+  test('writes the cache, reads it, and misses once the tools have changed', async () => {
+    const cached = { cache_control: { type: 'ephemeral' } };
+    const host = hostFor('Weather in Oslo?', [weather], cached);
+    await host.run(ok);
+    const [first, second] = host.conversation.tree.exchanges.map(({ response }) => usageOf(response));
+    expect(first).toMatchObject({ cacheRead: 0, cacheWrite: first.input });
+    expect(second.cacheRead).toBe(first.cacheWrite);
+
+    const body = { ...host.request, stream: false, tools: [stock], messages: host.messages.slice(0, 3) };
+    expect((await clientFor().messages.create(body)).usage.cache_read_input_tokens).toBe(0);
+  });
+
+  test('fills output_config.format', async () => {
+    const schema = { ...weather.input_schema, additionalProperties: false };
+    const host = hostFor('I live in Oslo', [], {
+      output_config: { format: { type: 'json_schema', schema } },
+    });
+    await host.step();
+    expect(JSON.parse(host.text)).toEqual({ city: 'Oslo' });
+  });
+});
+
+describe("Anthropic's tools", () => {
+  test.each([
+    [{ type: 'bash_20250124', name: 'bash' }, 'Run `npm test`', [{ command: 'npm test' }]],
+    [
+      { type: 'text_editor_20250728', name: 'str_replace_based_edit_tool' },
+      'Replace "teh" with "the" in README.md',
+      [{ command: 'view' }, { command: 'str_replace', path: 'README.md', old_str: 'teh', new_str: 'the' }],
+    ],
+    [
+      { type: 'memory_20250818', name: 'memory' },
+      'Remember that I like tea',
+      [{ command: 'view' }, { command: 'create', file_text: 'I like tea\n' }],
+    ],
+    [
+      { type: 'browser_toolset_20260801' },
+      'Open https://example.com/a',
+      [{ url: 'https://example.com/a' }, {}],
+    ],
+  ])('calls $type', async (tool, prompt, inputs) => {
+    const host = hostFor(prompt, [tool]);
+    await host.run(ok);
+    expect(host.calls.map(({ block }) => block.input)).toMatchObject(inputs);
+  });
+
+  const mcp_servers = [{ type: 'url', name: 'wiki', url: 'https://example.com/mcp' }];
+  test.each([
+    [search, 'Who won the cup?', 'web_search_tool_result'],
+    [
+      { type: 'web_fetch_20250910', name: 'web_fetch' },
+      'Read https://example.com/a',
+      'web_fetch_tool_result',
+    ],
+    [
+      { type: 'code_execution_20260120', name: 'code_execution' },
+      'Plot it',
+      'bash_code_execution_tool_result',
+    ],
+    [
+      { type: 'advisor_20260301', name: 'advisor', model: 'claude-opus-5-6' },
+      'Review it',
+      'advisor_tool_result',
+    ],
+    [{ type: 'mcp_toolset', mcp_server_name: 'wiki' }, 'Ask the wiki', 'mcp_tool_result', { mcp_servers }],
+  ])('plays $type, and says that the result is simulated', async (tool, prompt, result, params) => {
+    const host = hostFor(prompt, [tool], params);
+    await host.step();
+    expect(typesOf(host)).toContain(result);
+    expect(host.response.stop_reason).toBe('end_turn');
+    expect(host.text).toContain('simulated');
+  });
+
+  test('gives up waiting for a call that never ends', async () => {
+    const host = hostFor('Weather in Oslo?', [weather, { type: 'wait_20261101', name: 'wait' }]);
+    const halt = await host.run(({ name }) => ({ content: 'Not yet', running: name !== 'wait' }));
+    expect(halt).toEqual({ kind: 'ended' });
+    expect(host.calls.map(({ name }) => name)).toEqual(['get_weather', 'wait', 'wait', 'wait']);
+    expect(host.text).toContain('still running');
+  });
+});
+
+const clientFor = (options) =>
+  new Anthropic({
+    apiKey: 'dummy',
+    authToken: null,
+    baseURL: 'http://127.0.0.1',
+    maxRetries: 0,
+    fetch: simulatorFetch(options),
+  });
+
+describe('as an endpoint for other programs', () => {
+  const request = {
+    model: 'claude-sonnet-5-6',
+    max_tokens: 1000,
+    tools: [weather, search],
+    messages: [{ role: 'user', content: 'Search the web for news, then get the weather in Oslo' }],
+  };
+
+  test('gives the SDK the same response streamed or not, every time', async () => {
+    const { messages } = clientFor();
+    const whole = await messages.create(request);
+    expect(whole.stop_reason).toBe('tool_use');
+    expect(await messages.create(request)).toEqual(whole);
+    expect(await messages.stream(request).finalMessage()).toMatchObject(whole);
+  });
+
+  test('counts tokens and lists models', async () => {
+    const client = clientFor();
+    const { usage } = await client.messages.create(request);
+    expect(await client.messages.countTokens(request)).toEqual({ input_tokens: usage.input_tokens });
+    expect((await client.models.list()).data.map(({ id }) => id)).toContain(request.model);
+  });
+
+  test('calls only the tools that it may', async () => {
+    const client = clientFor({ mayCall: ({ name }) => name !== 'get_weather' });
+    expect((await client.messages.create(request)).stop_reason).toBe('end_turn');
+    const forced = { ...request, model: FORCING_MODEL, tool_choice: { type: 'tool', name: 'get_weather' } };
+    await expect(client.messages.create(forced)).rejects.toThrow('not allowed to call');
+  });
+
+  test('a paced stream can be stopped part of the way', async () => {
+    const host = hostFor('Weather in Oslo?');
+    host.source = simulatorSource({ paceMs: 1 });
+    const stop = new AbortController();
+    const update = host.update.bind(host);
+    host.update = (change) => {
+      update(change);
+      if (host.conversation.inFlight?.sse) stop.abort();
+    };
+    expect(await host.step(stop.signal)).toMatchObject({ failure: { type: 'stopped' } });
+    expect(host.messages).toHaveLength(1);
+  });
+});
