@@ -1,0 +1,4 @@
+import { expose } from 'comlink';
+import { shellWorker } from '@/lib/tools/sandbox/shell';
+
+expose(shellWorker);

@@ -1,0 +1,68 @@
+import type { HttpBindings } from '@hono/node-server';
+import * as z from 'zod';
+import { BROWSER_PATH, ORIGINS_PATH } from '@/lib/tools/remote/routes';
+import { checkedBody } from '../checked';
+import type { Service } from '../server';
+import { AllowedOrigins } from './origins';
+import type { Session } from './session';
+
+const MAX_SESSIONS = 3;
+
+const SIDE = z.int().min(100).max(4096);
+const CALL = z.object({
+  conversation: z.string(),
+  toolset: z.enum(['browser', 'computer']),
+  member: z.string(),
+  input: z.unknown(),
+  viewport: z.object({ width: SIDE, height: SIDE }).optional(),
+});
+const ORIGIN = z.object({ origin: z.string() });
+
+/** A Chromium for each conversation that calls for one, and the origins that the user lets them reach. */
+export function browserService(): Service {
+  const origins = new AllowedOrigins();
+  /** By conversation, the one used longest ago first. */
+  const sessions = new Map<string, Promise<Session>>();
+
+  function start(conversation: string): Promise<Session> {
+    const forget = (): void => {
+      if (sessions.get(conversation) === session) sessions.delete(conversation);
+    };
+    const session = import('./session').then(({ startSession }) => startSession(origins, forget));
+    session.catch(forget);
+    return session;
+  }
+
+  async function sessionFor(conversation: string): Promise<Session> {
+    const session = sessions.get(conversation) ?? start(conversation);
+    sessions.delete(conversation);
+    sessions.set(conversation, session);
+    await close([...sessions.values()].slice(0, -MAX_SESSIONS));
+    return session;
+  }
+
+  async function close(closing = [...sessions.values()]): Promise<void> {
+    await Promise.allSettled(closing.map(async (session) => (await session).close()));
+  }
+
+  return {
+    close,
+    mount(app) {
+      app.post(BROWSER_PATH, async ({ req }) => {
+        const call = await checkedBody(CALL, req);
+        return Response.json(await (await sessionFor(call.conversation)).run(call, req.raw.signal));
+      });
+      app.delete(BROWSER_PATH, async () => {
+        await close();
+        return Response.json({});
+      });
+      app.get(ORIGINS_PATH, () => Response.json(origins.list()));
+      app.on(['POST', 'DELETE'], ORIGINS_PATH, async ({ req, env }) => {
+        const { origin } = await checkedBody(ORIGIN, req);
+        if (req.method === 'DELETE') origins.revoke(origin);
+        else origins.allow(origin, (env as HttpBindings).incoming.socket.localPort ?? 0);
+        return Response.json(origins.list());
+      });
+    },
+  };
+}

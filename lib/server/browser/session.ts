@@ -1,0 +1,92 @@
+import { ToolError } from '@anthropic-ai/sdk/helpers/beta/toolsets';
+import type { ViewportSize } from 'playwright-core';
+import type { ToolOutput } from '@/lib/conversation/result-source';
+import { asNumber, asObject, sameJson, type Json } from '@/lib/protocol/json';
+import type { ToolsetName } from '@/lib/protocol/tools';
+import { PRACTICE_ORIGIN } from '@/lib/tools/remote/routes';
+import { briefly } from './actions';
+import { BrowserToolset } from './browser-toolset';
+import { ComputerToolset } from './computer-toolset';
+import { startGuard } from './guard';
+import { launchChromium } from './launch';
+import type { AllowedOrigins } from './origins';
+import { LOAD_LIMIT_MS } from './tab';
+import { BrowserWindow } from './window';
+
+export interface BrowserCall {
+  readonly toolset: ToolsetName;
+  readonly member: string;
+  readonly input: unknown;
+  readonly viewport?: ViewportSize;
+}
+
+export interface Session {
+  run(call: BrowserCall, signal: AbortSignal): Promise<ToolOutput>;
+  close(): Promise<void>;
+}
+
+const VIEWPORT = { width: 1024, height: 768 };
+const ACTION_LIMIT_MS = 10_000;
+const CALL_LIMIT_SECONDS = 45;
+const IDLE_LIMIT_MS = 10 * 60_000;
+const CLOSED =
+  'Chromium stopped answering or was closed. The next call starts a new one on the practice site.';
+
+/** One Chromium behind its guard, open at the practice site. It closes itself when it hangs or is left idle. */
+export async function startSession(origins: AllowedOrigins, onClosed: () => void): Promise<Session> {
+  const guard = await startGuard(origins);
+  const chromium = await launchChromium(guard.address).catch((error: unknown) => {
+    guard.close();
+    throw new Error(briefly(error));
+  });
+  const close = (): Promise<void> => chromium.close();
+  let timer: NodeJS.Timeout | undefined;
+  const closeAfter = (ms: number): void => {
+    clearTimeout(timer);
+    if (chromium.isConnected()) timer = setTimeout(() => void close(), ms);
+  };
+  chromium.on('disconnected', () => {
+    clearTimeout(timer);
+    guard.close();
+    onClosed();
+  });
+  closeAfter(CALL_LIMIT_SECONDS * 1000);
+
+  const context = await chromium.newContext({ viewport: VIEWPORT, acceptDownloads: false });
+  context.setDefaultTimeout(ACTION_LIMIT_MS);
+  context.setDefaultNavigationTimeout(LOAD_LIMIT_MS);
+  const browser = new BrowserWindow(context, origins);
+  const toolsets = { browser: new BrowserToolset(browser), computer: new ComputerToolset(browser) };
+  await (await browser.open()).page.goto(PRACTICE_ORIGIN);
+
+  async function act(
+    { toolset, member, input, viewport = VIEWPORT }: BrowserCall,
+    signal: AbortSignal,
+  ): Promise<ToolOutput> {
+    const toolUse = { type: 'tool_use', id: 'call', toolset_name: toolset, name: member, input } as const;
+    try {
+      const { page } = await browser.tab();
+      if (!sameJson(page.viewportSize(), viewport)) await page.setViewportSize(viewport);
+      return {
+        content: (await toolsets[toolset].run(
+          { toolUse, toolUseBlock: toolUse, signal },
+          toolUse,
+        )) as unknown as Json,
+      };
+    } catch (error) {
+      return {
+        content: error instanceof ToolError ? (error.content as Json) : briefly(error),
+        isError: true,
+      };
+    }
+  }
+
+  return {
+    close,
+    async run(call, signal) {
+      closeAfter((CALL_LIMIT_SECONDS + Math.max(asNumber(asObject(call.input).duration), 0)) * 1000);
+      const output = await act(call, signal).finally(() => closeAfter(IDLE_LIMIT_MS));
+      return chromium.isConnected() ? output : { content: CLOSED, isError: true };
+    },
+  };
+}

@@ -1,0 +1,43 @@
+import type { McpBinding, ToolOutput } from '@/lib/conversation/result-source';
+import { asObject, type Json, type JsonObject } from '@/lib/protocol/json';
+import { toolsetNameOf } from '@/lib/protocol/tools';
+import type { ResultSources, ToolCall } from '@/lib/tools/source';
+import { runsInChromium } from './rewind';
+import { BROWSER_PATH, MCP_PATH } from './routes';
+
+export interface RemoteHost {
+  /** Resolves to `undefined` where the local server cannot take the call, and the user is asked instead. */
+  post(path: string, body: JsonObject, signal: AbortSignal): Promise<ToolOutput | undefined>;
+  /** Each conversation has a Chromium of its own. */
+  conversationId(): string;
+  /** Whether the user lets this call go to its server. Asking uses up an approval given for one call. */
+  takeApproval(binding: McpBinding, call: ToolCall): boolean;
+}
+
+/** The tools that the local server runs. */
+export function remoteSources(host: RemoteHost): ResultSources {
+  return (tool) => {
+    const { source, definition } = tool;
+    if (source?.kind === 'mcp') {
+      return async (call, _state, signal) => {
+        if (!host.takeApproval(source.mcp, call)) return undefined;
+        const output = await host.post(MCP_PATH, { ...source.mcp, input: call.input }, signal);
+        return output && { output, producer: 'MCP' };
+      };
+    }
+    if (!runsInChromium(tool)) return undefined;
+    return async (call, _state, signal) => {
+      const body = { conversation: host.conversationId(), ...browserCall(definition, call) };
+      const output = await host.post(BROWSER_PATH, body, signal);
+      return output && { output, producer: 'Chromium' };
+    };
+  };
+}
+
+/** An older `computer_*` tool names the member in its input, and sets the size of the screen. */
+function browserCall(definition: Json, { name, input }: ToolCall): JsonObject {
+  const toolset = toolsetNameOf(definition);
+  if (toolset) return { toolset, member: name, input };
+  const { display_width_px: width, display_height_px: height } = asObject(definition);
+  return { toolset: 'computer', member: asObject(input).action ?? '', input, viewport: { width, height } };
+}

@@ -1,0 +1,73 @@
+import { Bash, InMemoryFs } from 'just-bash/browser';
+import { clipped } from '@/lib/tools/clip';
+import { bytesOf, fileOfBytes, type Entries, type Entry } from './entries';
+import { MAX_BYTES } from './file-system';
+import { isSystemPath, WORKSPACE } from './paths';
+import type { ShellJob, ShellOutcome } from './shell-job';
+
+const MAX_OUTPUT_CHARACTERS = 30_000;
+const USUAL_MODES = { file: 0o644, folder: 0o755 };
+
+/** just-bash starts afresh on each `exec`, so the command runs between a restore and a save. */
+const SCRIPT = `eval "$__variables"
+eval "$__command"
+{ __status=$?; set +eux; __saved=$(declare -p); } 2>/dev/null`;
+
+const UNSAVED_VARIABLE =
+  /^declare \S+ (\W|__(command|variables|status)=|(BASHOPTS|SHELLOPTS|PIPESTATUS|PWD)=).*\n?/gm;
+
+/** What the bash worker does, in the browser and in Node. */
+export const shellWorker = { prepare: async (): Promise<void> => {}, run };
+
+/** Runs one command. The interpreter has these files and nothing else: no network, no host. */
+async function run({ command, shell, entries }: ShellJob): Promise<ShellOutcome> {
+  const fs = await mount(entries);
+  const bash = new Bash({
+    fs,
+    cwd: (await fs.exists(shell.directory)) ? shell.directory : WORKSPACE,
+    env: { HOME: WORKSPACE },
+    executionLimits: { maxOutputSize: MAX_BYTES, maxStringLength: MAX_BYTES },
+  });
+  const { stdout, stderr, exitCode, env } = await bash.exec(SCRIPT, {
+    env: { __command: command, __variables: shell.variables },
+  });
+  return {
+    output: clipped(
+      stdout + (stdout && stderr && !stdout.endsWith('\n') ? '\n' : '') + stderr,
+      MAX_OUTPUT_CHARACTERS,
+    ),
+    // A command that exits the shell never reaches the save.
+    status: Number(env.__status ?? exitCode),
+    shell: env.__saved
+      ? { directory: env.PWD ?? WORKSPACE, variables: env.__saved.replace(UNSAVED_VARIABLE, '') }
+      : shell,
+    entries: await entriesOf(fs),
+  };
+}
+
+async function mount(entries: Entries): Promise<InMemoryFs> {
+  // The slack is for the system's own files; the exact limit is applied when the files are saved.
+  const fs = new InMemoryFs({}, { maxTotalBytes: 2 * MAX_BYTES });
+  for (const [path, entry] of entries) {
+    if (entry.type === 'link') await fs.symlink(entry.target, path);
+    else {
+      if (entry.type === 'folder') fs.mkdirSync(path, { recursive: true });
+      else fs.writeFileSync(path, bytesOf(entry));
+      if (entry.mode !== undefined) await fs.chmod(path, entry.mode);
+    }
+  }
+  return fs;
+}
+
+async function entriesOf(fs: InMemoryFs): Promise<Entries> {
+  const entries = new Map<string, Entry>();
+  for (const path of fs.getAllPaths()) if (!isSystemPath(path)) entries.set(path, await entryAt(fs, path));
+  return entries;
+}
+
+async function entryAt(fs: InMemoryFs, path: string): Promise<Entry> {
+  const { isSymbolicLink, isDirectory, mode } = await fs.lstat(path);
+  if (isSymbolicLink) return { type: 'link', target: await fs.readlink(path) };
+  const entry = isDirectory ? ({ type: 'folder' } as const) : fileOfBytes(await fs.readFileBuffer(path));
+  return mode === USUAL_MODES[isDirectory ? 'folder' : 'file'] ? entry : { ...entry, mode };
+}
