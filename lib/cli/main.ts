@@ -11,7 +11,8 @@ interface Entry {
 }
 
 const SERVE: Entry = {
-  usage: '[FILE] [--port N] [--no-open] [--upstream URL] [--mcp CONFIG] [--attach simulator|api]',
+  usage:
+    '[FILE] [--port N] [--no-open] [--upstream URL] [--mcp CONFIG] [--attach simulator|api] [--allow-tools NAMES]',
   summary: 'Serve the workbench on this machine, with FILE open in it.',
   load: () => import('./serve'),
 };

@@ -1,7 +1,10 @@
 import { once } from 'node:events';
+import { ATTACH_MODES, OWN_TOOLS, SIMULATOR_WARNING, toolNamesIn } from '@/lib/model/attach';
+import { attachService } from '@/lib/server/attach/service';
+import { LOOPBACK_HOST } from '@/lib/server/guards';
 import { startServer, type Service } from '@/lib/server/server';
 import { apiKeyFromEnvironment, upstreamFrom } from './api-settings';
-import { EXIT, parseFlags, wholeNumber, type ExitStatus } from './command';
+import { EXIT, oneOf, parseFlags, UsageError, wholeNumber, type ExitStatus } from './command';
 import { openInputs } from './inputs';
 import { print, tell } from './output';
 
@@ -12,11 +15,16 @@ export default async function serve(args: string[]): Promise<ExitStatus> {
     port: { type: 'string', default: DEFAULT_PORT },
     'no-open': { type: 'boolean' },
     upstream: { type: 'string' },
+    attach: { type: 'string' },
+    'allow-tools': { type: 'string', default: OWN_TOOLS },
   });
   const port = wholeNumber('port', flags.port, 0, 65_535);
   const upstream = upstreamFrom(flags.upstream);
+  refuseSelfAsUpstream(upstream, port);
+  const mode = flags.attach === undefined ? 'off' : oneOf('attach', flags.attach, ATTACH_MODES);
+  const allowedTools = toolNamesIn(flags['allow-tools']);
   const files = (await Promise.all(positionals.map(openInputs))).flat();
-  const services: Service[] = [];
+  const services: Service[] = [attachService(upstream, { mode, allowedTools, hold: false })];
 
   const options = { port, upstream, apiKey: apiKeyFromEnvironment(), files, services };
   const server = await startServer(options).catch((error: NodeJS.ErrnoException) => {
@@ -30,11 +38,22 @@ export default async function serve(args: string[]): Promise<ExitStatus> {
   const url = `${server.origin}/#token=${server.token}`;
   tell('Loopstep is running. Open this URL; Ctrl+C stops it.');
   print(url);
+  if (mode !== 'off') tell(`To attach a program, run it with ANTHROPIC_BASE_URL=${server.origin}`);
+  if (mode === 'simulator') tell(`${SIMULATOR_WARNING} --allow-tools NAMES limits them.`);
   if (!flags['no-open']) openInBrowser(url).catch(() => tell('No browser could be opened.'));
 
   await stopped;
   await server.close();
   return EXIT.fine;
+}
+
+/** Easily done, by starting Loopstep from the shell that was set up for an attached program. */
+function refuseSelfAsUpstream(upstream: string, port: number): void {
+  const url = new URL(upstream);
+  if (!LOOPBACK_HOST.test(url.host) || url.port !== String(port)) return;
+  throw new UsageError(
+    `The upstream, ${upstream}, is Loopstep itself. Unset ANTHROPIC_BASE_URL, or give --upstream.`,
+  );
 }
 
 async function openInBrowser(url: string): Promise<void> {

@@ -2,6 +2,7 @@ import type { Hono } from 'hono';
 import { afterAll, expect, test } from 'vitest';
 import { rawRequest, startStub } from '@/e2e/support/server-stub';
 import { TOKEN_HEADER } from '@/lib/model/local-server';
+import { attachService } from './attach/service';
 import { startServer } from './server';
 
 let routes: Hono['routes'] = [];
@@ -12,7 +13,10 @@ const server = await startServer({
   upstream: stub.origin,
   apiKey: 'dummy',
   files: [{ name: 'trace.json', blob: new Blob(['[]']) }],
-  services: [{ mount: (app) => (routes = app.post('/api/added', (context) => context.text('ok')).routes) }],
+  services: [
+    attachService(stub.origin, { mode: 'api', allowedTools: [], hold: false }),
+    { mount: (app) => (routes = app.post('/api/added', (context) => context.text('ok')).routes) },
+  ],
 });
 afterAll(async () => {
   stub.close();
@@ -48,6 +52,15 @@ test.each([...everyRoute.filter((route) => route.includes(' /api/')), 'GET /%61p
   async (route) => {
     expect(await statusOf(route, {})).toBe(403);
     expect(await statusOf(route, { [TOKEN_HEADER]: server.token.slice(1) })).toBe(403);
+    expect(upstreamRequests).toBe(0);
+  },
+);
+
+test.each(everyRoute.filter((route) => route.includes(' /v1/')))(
+  "%s refuses even Loopstep's own page",
+  async (route) => {
+    expect(await statusOf(route, { origin: server.origin })).toBe(403);
+    expect(await statusOf(route, { 'sec-fetch-site': 'same-origin' })).toBe(403);
     expect(upstreamRequests).toBe(0);
   },
 );

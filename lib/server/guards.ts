@@ -17,6 +17,12 @@ export const ownOriginOnly: MiddlewareHandler = async ({ req }, next) => {
   return next();
 };
 
+/** Browsers put one of these headers on every request, and a page cannot take them off. */
+export const programsOnly: MiddlewareHandler = async ({ req }, next) => {
+  if (req.header('origin') === undefined && req.header('sec-fetch-site') === undefined) return next();
+  return apiError(403, 'This address is for programs. Loopstep does not answer web pages here.');
+};
+
 export function requireToken(token: string): MiddlewareHandler {
   return async ({ req }, next) => {
     if (await timingSafeEqual(token, req.header(TOKEN_HEADER) ?? '')) return next();

@@ -59,7 +59,7 @@ test('keeps the key out of an error that quotes it, and keeps the rest', async (
   const answer = await post();
   expect([answer.statusCode, answer.headers['retry-after']]).toEqual([429, '7']);
   expect(answer.rawHeaders.join()).not.toContain(KEY);
-  expect(await text(answer)).toBe('Slow down, [ANTHROPIC_API_KEY]');
+  expect(await text(answer)).toBe('Slow down, [key]');
 });
 
 test('neither follows a redirect nor hands it to the page', async () => {

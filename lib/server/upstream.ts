@@ -1,9 +1,10 @@
 // Node's own client, since `fetch` adds headers, decompresses bodies and gives up on a response after 5 minutes.
 import * as http from 'node:http';
 import * as https from 'node:https';
-import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import { messageOf } from '@/lib/protocol/failure';
 import { apiError } from './api-error';
+
+const API_RESPONSE_HEADERS = /^(content-type|request-id|retry-after(-ms)?|anthropic-ratelimit-.*)$/;
 
 interface UpstreamRequest {
   readonly method: string;
@@ -37,10 +38,9 @@ export function streamBack(
   answer: http.IncomingMessage,
   outgoing: http.ServerResponse,
   headers: http.OutgoingHttpHeaders,
-): Response {
+): void {
   outgoing.writeHead(answer.statusCode ?? 502, headers).flushHeaders();
   answer.on('error', () => outgoing.socket?.destroySoon()).pipe(outgoing);
-  return RESPONSE_ALREADY_SENT;
 }
 
 export function headersWhere(
@@ -48,4 +48,14 @@ export function headersWhere(
   wanted: (name: string) => boolean,
 ): http.IncomingHttpHeaders {
   return Object.fromEntries(Object.entries(headers).filter(([name]) => wanted(name)));
+}
+
+/** The headers that the page may see. */
+export function apiHeadersOf({ headers }: http.IncomingMessage): Record<string, string> {
+  return headersWhere(headers, (name) => API_RESPONSE_HEADERS.test(name)) as Record<string, string>;
+}
+
+/** Some gateways quote the key that they refuse. A short one is a placeholder, and may be any word. */
+export function withoutKey(errorText: string, key: string | undefined): string {
+  return key && key.length >= 8 ? errorText.replaceAll(key, '[key]') : errorText;
 }

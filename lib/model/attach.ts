@@ -1,0 +1,60 @@
+// What the page and the local server agree on about an attached program.
+import type { Scenario } from '@/lib/conversation/simulation';
+import type { Json } from '@/lib/protocol/json';
+
+export const ATTACH_PATH = '/api/attach';
+
+export const ATTACH_MODES = ['simulator', 'api'] as const;
+
+/** In a list of allowed tools: every tool that the program defines itself. */
+export const OWN_TOOLS = '*';
+
+export const toolNamesIn = (list: string): string[] => list.match(/[^\s,]+/g) ?? [];
+
+export const SIMULATOR_WARNING =
+  'The simulator is not Claude. It invents tool calls, and your program will really run them.';
+
+export interface AttachSettings {
+  readonly mode: (typeof ATTACH_MODES)[number] | 'off';
+  /** The tools that invented replies may call, by name. */
+  readonly allowedTools: readonly string[];
+  /** The breakpoint. It holds only while a page is listening. */
+  readonly hold: boolean;
+}
+
+/** A program's request, less every header that may hold a key. */
+export interface Arrival {
+  readonly id: number;
+  readonly body: string;
+  readonly version?: string;
+  readonly betas: readonly string[];
+  readonly startedAt: number;
+}
+
+export interface Capture extends Arrival {
+  readonly source: 'api' | 'simulator' | 'you';
+  /** What was injected in place of the usual answer. */
+  readonly scenario?: Scenario;
+  /** Absent where the program left before any answer. */
+  readonly answer?: {
+    readonly status: number;
+    readonly headers: Readonly<Record<string, string>>;
+    readonly body: string;
+  };
+  readonly durationMs: number;
+}
+
+/** What to do with a held request. With neither field, it goes on as usual. */
+export interface Release {
+  readonly scenario?: Scenario;
+  readonly content?: readonly Json[];
+}
+
+export interface AttachNews {
+  readonly settings: AttachSettings;
+  readonly held: readonly Arrival[];
+  /** In the order in which they ended. Each comes again until the page says that it is saved. */
+  readonly captures: readonly Capture[];
+  /** How many captures the buffer has lost since the last news. */
+  readonly dropped: number;
+}

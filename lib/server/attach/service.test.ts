@@ -1,0 +1,222 @@
+import { once } from 'node:events';
+import type { RequestListener } from 'node:http';
+import { buffer, text } from 'node:stream/consumers';
+import { gzipSync } from 'node:zlib';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { rawRequest, startStub } from '@/e2e/support/server-stub';
+import type { AttachNews, AttachSettings } from '@/lib/model/attach';
+import { TOKEN_HEADER } from '@/lib/model/local-server';
+import { startServer } from '../server';
+import { attachService } from './service';
+
+const OWN_KEY = 'sk-ant-dummy-of-loopstep';
+const PROGRAM_KEY = 'sk-ant-dummy-of-the-program';
+const tool = (name: string) => ({ name, description: `Use ${name}.`, input_schema: { type: 'object' } });
+const asking = (content: string, fields = {}) =>
+  JSON.stringify({
+    model: 'claude-opus-5',
+    max_tokens: 500,
+    messages: [{ role: 'user', content }],
+    ...fields,
+  });
+
+async function attach(
+  settings: Partial<AttachSettings>,
+  listener: RequestListener = (_, response) => response.end(),
+) {
+  const stub = await startStub(listener);
+  const service = attachService(stub.origin, { mode: 'off', allowedTools: ['*'], hold: false, ...settings });
+  const server = await startServer({
+    port: 0,
+    upstream: stub.origin,
+    apiKey: OWN_KEY,
+    files: [],
+    services: [service],
+  });
+  onTestFinished(async () => {
+    stub.close();
+    await server.close();
+  });
+  const page = (method: string, path: string, body?: unknown) =>
+    rawRequest(
+      `${server.origin}/api/attach${path}`,
+      { method, headers: { [TOKEN_HEADER]: server.token } },
+      JSON.stringify(body),
+    );
+  const news = async (saved: number[] = []): Promise<AttachNews> =>
+    JSON.parse(await text(await page('POST', '/news', saved)));
+  const send = (body: string | Buffer, options = {}, path = '/v1/messages') =>
+    rawRequest(server.origin + path, { method: 'POST', ...options }, body);
+  return { origin: server.origin, page, news, send };
+}
+
+test('is off until the page switches it on', async () => {
+  const { send, page } = await attach({});
+  expect(await text(await send(asking('Hello')))).toContain('Attach is off');
+  await page('PATCH', '/settings', { mode: 'simulator' });
+  expect((await send(asking('Hello'))).statusCode).toBe(200);
+});
+
+test('a body over 32 MB gets a 413, whether or not its length is declared', async () => {
+  const { send } = await attach({ mode: 'api' });
+  for (const headers of [{}, { 'transfer-encoding': 'chunked' }]) {
+    const answer = await send(Buffer.alloc(34_000_000), { headers, agent: false });
+    expect([answer.statusCode, JSON.parse(await text(answer)).error.type]).toEqual([
+      413,
+      'request_too_large',
+    ]);
+  }
+});
+
+describe('simulator', () => {
+  test('labels its replies, counts tokens and lists models', async () => {
+    const { send, origin, news } = await attach({ mode: 'simulator' });
+    const answer = await send(asking('Hello'));
+    expect(answer.headers['x-loopstep-source']).toBe('simulator');
+    const count = await send(asking('Hello'), {}, '/v1/messages/count_tokens');
+    expect(JSON.parse(await text(count)).input_tokens).toBeGreaterThan(0);
+    expect(await (await fetch(`${origin}/v1/models`)).text()).toContain('claude-opus-5');
+    expect((await news()).captures).toHaveLength(1);
+  });
+
+  test.each([
+    [['*'], tool('lookup'), true],
+    [['other'], tool('lookup'), false],
+    [['*'], tool('Bash'), false],
+    [['*'], { type: 'bash_20250124', name: 'bash' }, false],
+    [['*'], { type: 'memory_20250818', name: 'memory' }, false],
+    [['bash'], { type: 'bash_20250124', name: 'bash' }, true],
+  ])('allowing %j, whether it calls %j: %s', async (allowedTools, definition, calls) => {
+    const { send } = await attach({ mode: 'simulator', allowedTools });
+    const answer = await send(
+      asking(`Use ${definition.name}.`, { tools: [definition], tool_choice: { type: 'any' } }),
+    );
+    expect((await text(answer)).includes('"type":"tool_use"')).toBe(calls);
+  });
+
+  test('the buffer keeps the newest captures until they are saved, and says what it dropped', async () => {
+    const { send, news } = await attach({ mode: 'simulator' });
+    for (let sent = 0; sent < 1002; sent++) await text(await send('{}'));
+    const { captures, dropped } = await news();
+    expect([captures.length, captures[0]!.id, dropped]).toEqual([1000, 3, 2]);
+    expect(await news(captures.slice(1).map(({ id }) => id))).toMatchObject({
+      captures: [{ id: 3 }],
+      dropped: 0,
+    });
+  });
+});
+
+describe('api', () => {
+  test('passes headers and bytes unchanged both ways, and captures a readable copy without the key', async () => {
+    const sent = Buffer.from('{ "id" : 12345678901234567890,\n"text": "\\u00e9 é" }');
+    const returned = gzipSync('{"content": []}');
+    const headers = {
+      'x-api-key': PROGRAM_KEY,
+      'accept-encoding': 'gzip',
+      'anthropic-beta': 'a, b',
+      'x-odd': '1',
+    };
+    const answerHeaders = { 'content-encoding': 'gzip', 'x-gateway': 'g', 'set-cookie': ['a=1', 'b=2'] };
+    let seen;
+    const { send, news } = await attach({ mode: 'api' }, async (request, response) => {
+      const { host, connection, 'content-length': length, ...rest } = request.headers;
+      seen = { url: request.url, headers: rest, body: await buffer(request) };
+      response.writeHead(201, answerHeaders).end(returned);
+    });
+    const answer = await send(sent, { headers }, '/v1/messages?beta=true');
+    expect(await buffer(answer)).toEqual(returned);
+    expect(seen).toEqual({ url: '/v1/messages?beta=true', headers, body: sent });
+    expect(answer).toMatchObject({ statusCode: 201, headers: answerHeaders });
+
+    const { captures } = await news();
+    expect(captures).toMatchObject([
+      { body: String(sent), betas: ['a', 'b'], answer: { body: '{"content": []}' } },
+    ]);
+    expect(JSON.stringify(captures)).not.toContain(PROGRAM_KEY);
+  });
+
+  test("never lends Loopstep's key, nor keeps one that an error quotes", async () => {
+    const { send, news } = await attach({ mode: 'api' }, (request, response) =>
+      response.writeHead(401).end(request.rawHeaders.join()),
+    );
+    expect(await text(await send('{}'))).not.toContain(OWN_KEY);
+    expect(await text(await send('{}', { headers: { authorization: `Bearer ${PROGRAM_KEY}` } }))).toContain(
+      PROGRAM_KEY,
+    );
+    expect(JSON.stringify(await news())).not.toContain(PROGRAM_KEY);
+  });
+
+  test('keeps 50 streams whole and apart, each under way before any has ended', async () => {
+    const ends: (() => void)[] = [];
+    const { send, news } = await attach({ mode: 'api' }, async (request, response) => {
+      const name = await text(request);
+      response.write(`${name} begins, `);
+      ends.push(() => response.end(`${name} ends`));
+    });
+    const names = Array.from({ length: 50 }, (_, index) => `stream ${index}`);
+    const answers = await Promise.all(names.map((name) => send(name)));
+    await Promise.all(answers.map((answer) => once(answer, 'readable')));
+    for (const end of ends) end();
+    const whole = (name: string) => `${name} begins, ${name} ends`;
+    expect(await Promise.all(answers.map((answer) => text(answer)))).toEqual(names.map(whole));
+    const { captures } = await news();
+    expect(captures.filter(({ body, answer }) => answer?.body === whole(body))).toHaveLength(50);
+  });
+});
+
+describe('a held request', () => {
+  async function holdOne(fields = {}) {
+    let upstreamRequests = 0;
+    const attached = await attach({ mode: 'api', hold: true }, (_, response) =>
+      response.end(`upstream ${++upstreamRequests}`),
+    );
+    const changes = await attached.page('GET', '/changes');
+    const program = new AbortController();
+    const answer = attached.send(asking('Use lookup.', { tools: [tool('lookup')], ...fields }), {
+      signal: program.signal,
+    });
+    await expect.poll(async () => (await attached.news()).held, { timeout: 30_000 }).toHaveLength(1);
+    const release = (how: object) => attached.page('POST', '/held/1', how);
+    return { ...attached, changes, program, answer, release, upstreamRequests: () => upstreamRequests };
+  }
+
+  test('is let go', async () => {
+    const { release, answer } = await holdOne();
+    await release({});
+    expect(await text(await answer)).toBe('upstream 1');
+  });
+
+  test('gets a written reply, streamed if it asked for that', async () => {
+    const { release, answer, upstreamRequests } = await holdOne({ stream: true });
+    await release({ content: [{ type: 'text', text: 'Mine.' }] });
+    expect(await text(await answer)).toContain('"text_delta","text":"Mine."');
+    expect(upstreamRequests()).toBe(0);
+  });
+
+  test('goes on waiting where a scenario cannot be played, and then gets one that can', async () => {
+    const { release, answer, news } = await holdOne();
+    expect(await text(await release({ scenario: 'pause_turn' }))).toContain('add a server tool');
+    await release({ scenario: 'rate_limit' });
+    expect(await answer).toMatchObject({ statusCode: 429, headers: { 'retry-after': '5' } });
+    expect(await news()).toMatchObject({
+      held: [],
+      captures: [{ scenario: 'rate_limit', source: 'simulator' }],
+    });
+  });
+
+  test('goes on when the page leaves, and the breakpoint is cleared', async () => {
+    const { changes, answer, news } = await holdOne();
+    changes.destroy();
+    expect(await text(await answer)).toBe('upstream 1');
+    expect((await news()).settings.hold).toBe(false);
+  });
+
+  test('is never sent once its program has left', async () => {
+    const { program, answer, news, release, upstreamRequests } = await holdOne();
+    program.abort();
+    await expect(answer).rejects.toThrow('aborted');
+    await expect.poll(async () => (await news()).captures, { timeout: 30_000 }).toHaveLength(1);
+    expect((await news()).captures[0]!.answer).toBeUndefined();
+    expect([(await release({})).statusCode, upstreamRequests()]).toEqual([404, 0]);
+  });
+});

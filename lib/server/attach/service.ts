@@ -1,0 +1,49 @@
+import { Hono } from 'hono';
+import { ATTACH_PATH, type AttachSettings, type Release } from '@/lib/model/attach';
+import { parseJson } from '@/lib/protocol/json';
+import { apiBodyLimit, apiError } from '../api-error';
+import { programsOnly } from '../guards';
+import type { Service } from '../server';
+import { answerProgram, MESSAGES } from './answer';
+import { Inbox } from './inbox';
+
+/** Lets another program use this server as its API, and shows the page what it sends. */
+export function attachService(upstream: string, settings: AttachSettings): Service {
+  const inbox = new Inbox(settings);
+  const answer = answerProgram(inbox, upstream);
+  return {
+    mount(app) {
+      app.use('/v1/*', programsOnly, apiBodyLimit);
+      app.on('POST', [MESSAGES, `${MESSAGES}/count_tokens`], answer);
+      app.on('GET', ['/v1/models', '/v1/models/:id'], answer);
+      app.route(ATTACH_PATH, pageRoutes(inbox));
+    },
+  };
+}
+
+function pageRoutes(inbox: Inbox): Hono {
+  const routes = new Hono();
+  routes.get('/changes', (context) =>
+    context.body(inbox.listen(), 200, { 'content-type': 'text/event-stream' }),
+  );
+  routes.post('/news', async (context) => context.json(inbox.news(await context.req.json<number[]>())));
+  routes.get('/settings', (context) => context.json(inbox.settings));
+  routes.patch('/settings', async (context) => {
+    inbox.configure(await context.req.json<Partial<AttachSettings>>());
+    return context.json(inbox.settings);
+  });
+  routes.post('/held/:id', async (context) => {
+    const held = inbox.held.get(Number(context.req.param('id')));
+    if (!held) return apiError(404, 'The program is no longer waiting for this request.');
+    const release = parseJson(await context.req.text()) as Release;
+    const { invent } = await import('./invent');
+    const request = { method: 'POST', url: new URL(MESSAGES, context.req.url).href };
+    const wanted = release.scenario ?? release.content;
+    const reply = wanted && (await invent(request, held.arrival, inbox.settings.allowedTools, release));
+    // What cannot be played for this request is for the user to hear. The program goes on waiting.
+    if (reply?.response.status === 400) return reply.response;
+    held.release(reply);
+    return context.body(null, 204);
+  });
+  return routes;
+}
