@@ -19,8 +19,8 @@ export type ResultSourceConfig = { readonly rules?: readonly MockRule[]; readonl
   | { readonly kind: 'manual' }
   /** The tool's own executor, as when there is no source at all. */
   | { readonly kind: 'executor' }
-  /** A mock. The first rule that matches and has a reply answers; failing that, the user is asked. */
-  | { readonly kind: 'rules'; readonly rules: readonly MockRule[] }
+  /** A mock. The first rule that matches and has a reply answers; failing that, `otherwise` or the user. */
+  | { readonly kind: 'rules'; readonly rules: readonly MockRule[]; readonly otherwise?: 'sandbox' }
   | { readonly kind: 'mcp'; readonly mcp: McpBinding }
 );
 

@@ -18,6 +18,8 @@ export function executorNameOf({ definition }: ToolEntry): string | undefined {
   return family && EXECUTORS[family];
 }
 
+export const hasSandbox = (tool: ToolEntry): boolean => executorNameOf(tool) === 'sandbox';
+
 /** The kind of source that answers a tool, with the default worked out. */
 export function sourceKindOf(tool: ToolEntry): ResultSourceConfig['kind'] {
   const kind = tool.source?.kind ?? 'executor';

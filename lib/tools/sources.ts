@@ -1,4 +1,4 @@
-import { sourceKindOf } from './describe';
+import { hasSandbox, sourceKindOf } from './describe';
 import type { RunMockJob } from './mocks/job';
 import { mockSource } from './mocks/mock';
 import type { ResultSources } from './source';
@@ -12,10 +12,12 @@ export interface ToolRuntime {
 }
 
 export function createResultSources({ runMockJob, executors = [] }: ToolRuntime): ResultSources {
+  const executorFor: ResultSources = (tool) => executors.map((sourceFor) => sourceFor(tool)).find(Boolean);
   return (tool) => {
-    const kind = sourceKindOf(tool);
-    if (kind === 'manual') return undefined;
-    if (kind === 'rules') return mockSource(tool, runMockJob);
-    return executors.map((sourceFor) => sourceFor(tool)).find(Boolean);
+    const { source } = tool;
+    if (source?.kind !== 'rules') return sourceKindOf(tool) === 'manual' ? undefined : executorFor(tool);
+    const mock = mockSource(tool, runMockJob);
+    const sandbox = source.otherwise && hasSandbox(tool) && executorFor({ ...tool, source: undefined });
+    return sandbox ? async (...request) => (await mock(...request)) ?? sandbox(...request) : mock;
   };
 }

@@ -1,6 +1,7 @@
 import { newId } from '@/lib/conversation/id';
 import type { MockReply, MockRule, ResultSourceConfig } from '@/lib/conversation/result-source';
 import type { ToolEntry } from '@/lib/conversation/setup';
+import { hasSandbox, sourceKindOf } from '../describe';
 import { rulesOf, withRules } from './rules';
 
 const failure = (content: string): MockReply => ({ kind: 'fixed', output: { content, isError: true } });
@@ -14,8 +15,9 @@ export const FAULTS = {
   Oversized: [{ kind: 'oversized', characters: 200_000 }],
 } satisfies Record<string, MockReply[]>;
 
-/** Puts a fault ahead of the rules. It hits the next call or calls, and then the rules answer as before. */
+/** Puts a fault ahead of the rules. It hits the next call or calls, and then the rules or the sandbox answer as before. */
 export function withFault(tool: ToolEntry, replies: readonly MockReply[]): ResultSourceConfig {
   const fault: MockRule = { id: newId(), replies, afterLast: 'next-rule' };
-  return withRules(tool, [fault, ...rulesOf(tool)]);
+  const wasSandboxed = hasSandbox(tool) && sourceKindOf(tool) === 'executor';
+  return { ...withRules(tool, [fault, ...rulesOf(tool)]), ...(wasSandboxed && { otherwise: 'sandbox' }) };
 }

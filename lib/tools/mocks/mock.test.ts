@@ -6,6 +6,7 @@ import { schemaMismatches } from '@/lib/protocol/schema';
 import { meetsAll } from '../conditions';
 import { describeSource } from '../describe';
 import { createResultSources } from '../sources';
+import { FAULTS, withFault } from './faults';
 import { withSavedMock } from './save';
 import { fillTemplate } from './template';
 import { mockWorker } from './worker';
@@ -235,4 +236,16 @@ test('a tool with no source goes to its executor, else to the user', () => {
   const tools = [bash, { ...bash, source: { kind: 'manual' } }, newTool({ name: 'tool' })];
   expect(tools.map(withExecutor)).toEqual([executor, undefined, undefined]);
   expect(tools.map(describeSource)).toEqual(['sandbox', 'ask me', 'ask me']);
+});
+
+test('after a fault, a sandboxed tool goes back to its sandbox', async () => {
+  const sandbox = async () => ({ output: { content: 'ran' }, producer: 'sandbox' });
+  const bash = newTool({ type: 'bash_20250124', name: 'bash' });
+  const source = createResultSources({ runMockJob: vi.fn(), executors: [() => sandbox] })({
+    ...bash,
+    source: withFault(bash, FAULTS.Error),
+  });
+  const first = await source({ name: 'bash', input: {} }, {});
+  expect(first.output.isError).toBe(true);
+  expect((await source({ name: 'bash', input: {} }, first.changes)).producer).toBe('sandbox');
 });
