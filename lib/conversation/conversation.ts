@@ -1,4 +1,4 @@
-import type { Json } from '@/lib/protocol/json';
+import type { StopReason } from '@/lib/protocol/stop-reasons';
 import { newId } from './id';
 import type { ToolOutput } from './result-source';
 import { BLANK_SETUP, type Setup } from './setup';
@@ -17,6 +17,13 @@ export interface Answer {
   readonly changes?: StateChanges;
 }
 
+/** The next assistant message, where the user writes it. A call's `input` is text that may not parse yet. */
+export interface ReplyDraft {
+  readonly text: string;
+  readonly calls: readonly { readonly name: string; readonly toolset?: string; readonly input: string }[];
+  readonly stopReason?: StopReason;
+}
+
 /** A named place in the tree, with the set-up and the drafts for what comes next. */
 export interface Branch {
   readonly name: string;
@@ -30,8 +37,7 @@ export interface Branch {
   readonly answers?: Readonly<Record<string, Answer>>;
   /** The next user message, as typed so far. */
   readonly prompt?: string;
-  /** The blocks of the next assistant message, where the user writes it. */
-  readonly reply?: readonly Json[];
+  readonly reply?: ReplyDraft;
   /** The user's own changes to the tool state, by how many messages came before them. */
   readonly edits?: Readonly<Record<number, StateChanges>>;
 }

@@ -2,6 +2,8 @@ import type { Conversation } from '@/lib/conversation/conversation';
 import type { ModelSource } from '@/lib/model/source';
 import type { ResultSources } from '@/lib/tools/source';
 
+export const DEFAULT_REQUEST_LIMIT = 20;
+
 /** What drives the loop: the workbench, a lesson or the command line. */
 export interface LoopHost {
   /** Read afresh after every wait, since the user may edit while a request or a tool runs. */

@@ -1,18 +1,16 @@
 import { appendExchange } from '@/lib/conversation/append';
-import { branchOf } from '@/lib/conversation/conversation';
+import { branchOf, withBranch, type Conversation } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
 import { requestBody } from '@/lib/conversation/setup';
-import type { Outcome } from '@/lib/conversation/tree';
+import type { Outcome, SourceKind } from '@/lib/conversation/tree';
 import { sendRequest } from '@/lib/model/client';
 import type { Failure } from '@/lib/protocol/failure';
 import type { Call } from '@/lib/protocol/pairing';
-import type { LoopHost } from './host';
+import { DEFAULT_REQUEST_LIMIT, type LoopHost } from './host';
 import { nextSetup } from './next-request';
 import { nextStep } from './next-step';
 import { appendResults } from './results';
 import { collectAnswers } from './run-tools';
-
-export const DEFAULT_REQUEST_LIMIT = 20;
 
 /** Why the loop cannot go on by itself. */
 export type Halt =
@@ -59,8 +57,15 @@ async function send(host: LoopHost, signal: AbortSignal): Promise<Halt | undefin
   const body = requestBody(setup, historyOf(conversation).messages);
   const { betas, version } = setup;
   const outcome = await sendRequest(host.model, { body, betas, version, signal }, showProgress);
-  host.update((latest) => appendExchange(latest, source, setup, outcome));
+  host.update((latest) => withoutSpentInput(appendExchange(latest, source, setup, outcome), source));
   return outcome.failure && { kind: 'failed', failure: outcome.failure };
+}
+
+/** A scenario and a written turn each serve one request. */
+function withoutSpentInput(conversation: Conversation, source: SourceKind): Conversation {
+  if (source === 'you') return withBranch(conversation, { reply: undefined });
+  if (source !== 'simulator' || !conversation.simulation?.next) return conversation;
+  return { ...conversation, simulation: { ...conversation.simulation, next: undefined } };
 }
 
 async function runTools(

@@ -6,14 +6,13 @@ import { failureFrom, messageOf, STOPPED, type Failure } from '@/lib/protocol/fa
 import { asNumber, asObject, isList, stringifyJson, tryParseJson } from '@/lib/protocol/json';
 import type { Json, JsonObject } from '@/lib/protocol/json';
 import { sseReader, StreamAssembler } from '@/lib/protocol/stream';
+import { OFFICIAL_API } from './local-server';
 import type { ModelSource } from './source';
 
 export interface ModelRequest extends RequestHeaders {
   readonly body: JsonObject;
   readonly signal?: AbortSignal;
 }
-
-export const OFFICIAL_API = 'https://api.anthropic.com';
 
 const STREAM_CUT: Failure = { type: 'stream_cut', message: 'The stream ended before `message_stop`.' };
 

@@ -1,5 +1,5 @@
 import type { Conversation } from '@/lib/conversation/conversation';
-import { DEFAULT_REQUEST_LIMIT } from '@/lib/loop/loop';
+import { DEFAULT_REQUEST_LIMIT } from '@/lib/loop/host';
 import type { Json } from '@/lib/protocol/json';
 import { lines, literal, pascalCase } from './literal';
 import { programOf, type Handler, type Program } from './program';

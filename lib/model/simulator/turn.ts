@@ -39,7 +39,7 @@ export class Turn {
     this.#choice = asObject(body.tool_choice);
     // What a pause, a mixed turn or suspended code left open runs before the model writes anything.
     const calls = this.#history.entries.flatMap((entry) => entry.calls);
-this.#runServerCalls(calls.filter((call) => this.#history.resultsOf(call).length === 0));
+    this.#runServerCalls(calls.filter((call) => this.#history.resultsOf(call).length === 0));
   }
 
   get context(): Context {

@@ -1,0 +1,66 @@
+import type { ReactNode } from 'react';
+import { toolLabelOf } from '@/components/timeline/tool-label';
+import { CopyButton } from '@/components/ui/CopyButton';
+import { formatCount } from '@/components/ui/format';
+import { JsonView } from '@/components/ui/JsonView';
+import { Empty } from '@/components/ui/Note';
+import { TOOL_KINDS } from '@/components/ui/tool-kinds';
+import { toolFor } from '@/lib/conversation/setup';
+import { rowAt } from '@/lib/conversation/tree';
+import { asList, asObject, stringifyJson } from '@/lib/protocol/json';
+import { estimateTokens } from '@/lib/protocol/usage';
+import { pathOf } from '@/lib/store/location';
+import { showTool } from '@/lib/store/ui';
+import { useHistory, useSetup, useWorkbench } from '@/lib/store/workbench';
+import { Facts } from './Facts';
+
+/** The selected block, or message, exactly as it is stored. */
+export function BlockTab(): ReactNode {
+  const selection = useWorkbench((state) => state.selection);
+  const tree = useWorkbench((state) => state.conversation.tree);
+  const { pairing, path } = useHistory();
+  const setup = useSetup();
+  const entry = pairing.entries[selection?.message ?? -1];
+  if (!selection || !entry) return <Empty>Select a block in the timeline to see its raw JSON.</Empty>;
+
+  const block = asList(asObject(entry.message).content)[selection.block ?? -1];
+  const value = block ?? entry.message;
+  const isHere = ({ index }: { index: number }): boolean => index === selection.block;
+  const call = entry.calls.find(isHere) ?? entry.results.find(isHere)?.call;
+  const tool = call && toolFor(setup, call.block);
+  const label = call && toolLabelOf(setup, call.block);
+  const { extra } = rowAt(tree.nodes, rowAt(path, entry.index));
+  return (
+    <div key={pathOf(selection)} className="space-y-3 p-3">
+      <div className="flex items-center justify-between gap-2">
+        <code className="text-sm font-semibold">
+          {pathOf(block === undefined ? { message: entry.index } : selection)}
+        </code>
+        <CopyButton text={() => stringifyJson(value, 2)} />
+      </div>
+      <Facts
+        facts={{
+          Role: entry.role,
+          Tool:
+            label &&
+            (tool ? (
+              <button type="button" className="link font-mono" onClick={() => showTool(tool.key)}>
+                {label.name}
+              </button>
+            ) : (
+              `${label.name} (not defined)`
+            )),
+          Kind: label && `${TOOL_KINDS[label.kind].label}: ${TOOL_KINDS[label.kind].who}`,
+          Size: `about ${formatCount(estimateTokens(value))} tokens`,
+        }}
+      />
+      <JsonView value={value} />
+      {extra && (
+        <div className="space-y-1 border-t pt-3">
+          <p className="text-xs font-medium text-muted">Recorded beside the message</p>
+          <JsonView value={extra} />
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,31 @@
+import type { ReactNode } from 'react';
+import { Tabs } from '@/components/ui/Tabs';
+import { selectedExchange } from '@/lib/store/exchanges';
+import { useUi } from '@/lib/store/ui';
+import { useWorkbench } from '@/lib/store/workbench';
+import { BlockTab } from './BlockTab';
+import { RequestTab } from './RequestTab';
+import { ResponseTab } from './ResponseTab';
+import { StreamTab } from './StreamTab';
+import { WhyStopped } from './WhyStopped';
+
+export default function Inspector(): ReactNode {
+  const tab = useUi((state) => state.inspectorTab);
+  const showsNext = useWorkbench((state) => !state.selection && !selectedExchange(state));
+  return (
+    <section aria-label="Inspector" className="flex h-full flex-col">
+      <Tabs
+        label="Inspector"
+        value={tab}
+        onChange={(inspectorTab) => useUi.setState({ inspectorTab })}
+        tabs={[
+          { id: 'block', label: 'Block', content: <BlockTab /> },
+          { id: 'request', label: showsNext ? 'Next request' : 'Request', content: <RequestTab /> },
+          { id: 'response', label: 'Response', content: <ResponseTab /> },
+          { id: 'stream', label: 'Stream', content: <StreamTab /> },
+        ]}
+      />
+      <WhyStopped />
+    </section>
+  );
+}

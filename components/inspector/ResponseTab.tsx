@@ -1,0 +1,89 @@
+import type { ReactNode } from 'react';
+import { CopyButton } from '@/components/ui/CopyButton';
+import { formatCount, formatDollars, formatDuration } from '@/components/ui/format';
+import { JsonView } from '@/components/ui/JsonView';
+import { Empty, Note } from '@/components/ui/Note';
+import { cacheMissOf, type CacheMiss } from '@/lib/conversation/cache-miss';
+import { isEstimated } from '@/lib/conversation/totals';
+import { responseOf, type Exchange } from '@/lib/conversation/tree';
+import { asString, stringifyJson } from '@/lib/protocol/json';
+import { PRICES_DATED } from '@/lib/protocol/models';
+import { costOf, usageOf } from '@/lib/protocol/usage';
+import { nearestExchange } from '@/lib/store/exchanges';
+import { selectionAt } from '@/lib/store/location';
+import { SOURCE_LABELS } from '@/lib/store/model';
+import { select, useWorkbench } from '@/lib/store/workbench';
+import { Facts } from './Facts';
+
+export function ResponseTab(): ReactNode {
+  const tree = useWorkbench((state) => state.conversation.tree);
+  const exchange = useWorkbench(nearestExchange);
+  if (!exchange) return <Empty>No response is recorded up to here. Step sends the next request.</Empty>;
+
+  const { response, failure, durationMs } = exchange;
+  const usage = usageOf(response);
+  const miss = cacheMissOf(tree, exchange);
+  const body = failure?.body ?? responseOf(tree, exchange);
+  const tokens = (count: number | undefined): string | false =>
+    count !== undefined && `${formatCount(count)} tokens${isEstimated(exchange) ? ' (estimated)' : ''}`;
+  return (
+    <div className="space-y-3 p-3">
+      <Facts
+        facts={{
+          Source: SOURCE_LABELS[exchange.source],
+          Model: asString(response?.model),
+          Failure: failure && `${failure.status ?? ''} ${failure.type}`,
+          stop_reason: asString(response?.stop_reason),
+          Input: tokens(usage?.input),
+          'Cache read': tokens(usage?.cacheRead),
+          'Cache write': tokens(usage?.cacheWrite),
+          Output: tokens(usage?.output),
+          'Web searches': usage?.webSearches,
+          Time: durationMs !== undefined && formatDuration(durationMs),
+          Cost: usage && describeCost(exchange),
+          'request-id': exchange.requestId,
+        }}
+      />
+      {miss && <CacheMissNote miss={miss} />}
+      {body !== undefined && (
+        <div className="relative border-t pt-3">
+          <CopyButton className="absolute end-0" text={() => stringifyJson(body, 2)} />
+          <JsonView key={tree.exchanges.indexOf(exchange)} value={body} />
+        </div>
+      )}
+    </div>
+  );
+}
+
+function describeCost(exchange: Exchange): string {
+  const cost = costOf(exchange.response);
+  if (cost === undefined) return 'unknown: the model is not in the price table';
+  const price = `${formatDollars(cost)} at the prices of ${PRICES_DATED}`;
+  return isEstimated(exchange) || exchange.source === 'replay' ? `nothing; live, about ${price}` : price;
+}
+
+function CacheMissNote({ miss: { lostTokens, changedAt } }: { miss: CacheMiss }): ReactNode {
+  const block = selectionAt(changedAt ?? '');
+  return (
+    <Note tone="warn" title="Cache miss">
+      <p>
+        {formatCount(lostTokens)} tokens that the request before had cached were not read.{' '}
+        {changedAt ? (
+          <>
+            The first change is at{' '}
+            {block ? (
+              <button type="button" className="link font-mono" onClick={() => select(block)}>
+                {changedAt}
+              </button>
+            ) : (
+              <code>{changedAt}</code>
+            )}
+            .
+          </>
+        ) : (
+          'The prompt is unchanged, so the entry expired or no marker covers it now.'
+        )}
+      </p>
+    </Note>
+  );
+}

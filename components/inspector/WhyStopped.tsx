@@ -1,0 +1,22 @@
+import type { ReactNode } from 'react';
+import { explainStep } from '@/components/timeline/explain-step';
+import { Note, Sentence } from '@/components/ui/Note';
+import { historyOf } from '@/lib/conversation/history';
+import { nextStep } from '@/lib/loop/next-step';
+import { positionOf, useWorkbench } from '@/lib/store/workbench';
+
+export function WhyStopped(): ReactNode {
+  const state = useWorkbench();
+  const { conversation } = state;
+  if (conversation.inFlight) return null;
+  const step = nextStep(conversation, historyOf(conversation).path[positionOf(state) - 1] ?? null);
+  const { topic, why, next } = explainStep(step);
+  const hasStopped = topic !== 'send' && topic !== 'prompt';
+  return (
+    <Note title={hasStopped ? 'Why the loop stopped here' : 'What comes next'} className="m-3 shrink-0">
+      <p aria-live="polite">
+        <Sentence>{`${why} ${next}`}</Sentence>
+      </p>
+    </Note>
+  );
+}

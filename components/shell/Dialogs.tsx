@@ -1,0 +1,18 @@
+import type { ComponentType, ReactNode } from 'react';
+import { Boundary } from '@/components/ui/Boundary';
+import { useUi } from '@/lib/store/ui';
+
+/** By the name given to `openDialog`. Each is `lazy`, and renders a `Dialog`. */
+const DIALOGS: Readonly<Record<string, ComponentType>> = {};
+
+export function Dialogs(): ReactNode {
+  const name = useUi((state) => state.dialog);
+  const Open = name && DIALOGS[name];
+  return (
+    Open && (
+      <Boundary key={name}>
+        <Open />
+      </Boundary>
+    )
+  );
+}

@@ -1,0 +1,33 @@
+import clsx from 'clsx';
+import { lazy, type ReactNode } from 'react';
+import { Boundary } from '@/components/ui/Boundary';
+import { Menu } from '@/components/ui/Menu';
+import { SOURCE_LABELS, useModel } from '@/lib/store/model';
+
+const ModelPanel = lazy(() => import('./ModelPanel'));
+
+export function ModelMenu(): ReactNode {
+  const choice = useModel((state) => state.choice);
+  const label = (
+    <>
+      <span
+        aria-hidden
+        className={clsx('me-1.5 inline-block size-2 rounded-full', choice === 'api' ? 'bg-ok' : 'bg-warn')}
+      />
+      {SOURCE_LABELS[choice]}
+    </>
+  );
+  return (
+    <Menu
+      label={label}
+      aria-label={`Model source: ${SOURCE_LABELS[choice]}`}
+      align="end"
+      className="min-w-0 shrink!"
+      panelClassName="w-88"
+    >
+      <Boundary>
+        <ModelPanel />
+      </Boundary>
+    </Menu>
+  );
+}

@@ -1,0 +1,63 @@
+import { PanelLeft, PanelRight, SunMoon } from 'lucide-react';
+import { useDeferredValue, useMemo, type ReactNode } from 'react';
+import { IconButton } from '@/components/ui/Button';
+import { formatCount, formatDollars, plural } from '@/components/ui/format';
+import { totalsOf } from '@/lib/conversation/totals';
+import { useSaving } from '@/lib/store/saving';
+import { toggleTheme } from '@/lib/store/theme';
+import { foldPane } from '@/lib/store/ui';
+import { useHistory, useWorkbench } from '@/lib/store/workbench';
+
+export function StatusBar(): ReactNode {
+  return (
+    <footer className="flex h-7 shrink-0 items-center gap-3 border-t ps-3 pe-1.5 text-xs whitespace-nowrap text-muted">
+      <Totals />
+      <SaveStatus />
+      <div className="flex">
+        <IconButton
+          label="Fold or unfold the set-up"
+          icon={PanelLeft}
+          className="max-lg:hidden"
+          onClick={() => foldPane('setup')}
+        />
+        <IconButton
+          label="Fold or unfold the inspector"
+          icon={PanelRight}
+          className="max-lg:hidden"
+          onClick={() => foldPane('inspector')}
+        />
+        <IconButton label="Switch between light and dark" icon={SunMoon} onClick={toggleTheme} />
+      </div>
+    </footer>
+  );
+}
+
+function Totals(): ReactNode {
+  const tree = useWorkbench((state) => state.conversation.tree);
+  const history = useHistory();
+  // Adding up a long history must not hold back the paint of a step.
+  const shown = useDeferredValue(useMemo(() => ({ tree, history }), [tree, history]));
+  const { iterations, inputTokens, outputTokens, dollars, estimated } = useMemo(
+    () => totalsOf(shown.tree, shown.history),
+    [shown],
+  );
+  const tokens = inputTokens + outputTokens;
+  const parts = [
+    plural(iterations, 'iteration'),
+    tokens > 0 && `${formatCount(tokens)} tokens${estimated ? ' (estimated)' : ''}`,
+    tokens > 0 && !estimated && (dollars === undefined ? 'cost unknown' : formatDollars(dollars)),
+  ];
+  return <p className="ms-auto truncate">{parts.filter(Boolean).join(' · ')}</p>;
+}
+
+function SaveStatus(): ReactNode {
+  const { saving, error } = useSaving();
+  const scratch = useWorkbench((state) => state.scratch);
+  if (scratch) return null;
+  if (error) return <p className="font-medium text-danger">Not saved</p>;
+  return (
+    <p data-save-status className="w-11">
+      {saving ? 'Saving…' : 'Saved'}
+    </p>
+  );
+}

@@ -1,0 +1,51 @@
+import { Download, FolderOpen } from 'lucide-react';
+import { lazy, type ReactNode } from 'react';
+import { Boundary } from '@/components/ui/Boundary';
+import { Button } from '@/components/ui/Button';
+import { Menu } from '@/components/ui/Menu';
+import { openDialog } from '@/lib/store/ui';
+import { useWorkbench } from '@/lib/store/workbench';
+import { LoopControls } from './LoopControls';
+import { ModelMenu } from './ModelMenu';
+
+const ConversationList = lazy(() => import('./ConversationList'));
+
+/** On a narrow screen the controls and the model source take a second row. */
+export function TopBar(): ReactNode {
+  const title = useWorkbench((state) => state.conversation.title);
+  return (
+    <header className="grid shrink-0 grid-cols-[minmax(0,1fr)_auto] items-center gap-x-2 gap-y-1.5 border-b px-3 py-1.5 lg:grid-cols-[minmax(0,1fr)_auto_auto_auto]">
+      <div className="flex min-w-0 items-center gap-0.5">
+        <h1 className="text-[0.9375rem] font-bold">Loopstep</h1>
+        <span aria-hidden className="ps-2 text-muted">
+          /
+        </span>
+        <Menu
+          variant="quiet"
+          label={title}
+          aria-label={`Conversations: ${title}`}
+          className="min-w-0 shrink!"
+          panelClassName="w-104"
+        >
+          <Boundary>
+            <ConversationList />
+          </Boundary>
+        </Menu>
+      </div>
+      <div className="flex justify-between gap-2 max-lg:order-last max-lg:col-span-2 lg:contents">
+        <div className="xl:me-[max(0px,50vw-41rem)]">
+          <LoopControls />
+        </div>
+        <ModelMenu />
+      </div>
+      <nav aria-label="Files and lessons" className="flex gap-1.5">
+        <Button icon={FolderOpen} onClick={() => openDialog('open')}>
+          <span className="max-lg:sr-only">Open trace</span>
+        </Button>
+        <Button icon={Download} onClick={() => openDialog('export')}>
+          <span className="max-lg:sr-only">Export</span>
+        </Button>
+      </nav>
+    </header>
+  );
+}

@@ -1,0 +1,91 @@
+import clsx from 'clsx';
+import type { ReactNode } from 'react';
+import { Boundary } from '@/components/ui/Boundary';
+import { TOOL_KINDS } from '@/components/ui/tool-kinds';
+import { isBlock, partOf, typeOf } from '@/lib/protocol/blocks';
+import type { Json } from '@/lib/protocol/json';
+import { BlockView } from './blocks/BlockView';
+import { Code } from './blocks/parts';
+import { TextView } from './blocks/TextView';
+import type { ToolLabel } from './tool-label';
+
+/** A card's place across the timeline says who produced it. */
+export const LANES = {
+  app: 'me-[6%] @lg:me-[24%]',
+  claude: 'mx-[3%] @lg:mx-[12%]',
+  servers: 'ms-[6%] @lg:ms-[24%]',
+};
+
+export const CARD = 'rounded-lg border bg-panel px-2.5 py-1.5';
+export const KIND_EDGE = 'border-s-3 border-s-(--kind)';
+
+interface BlockCardProps {
+  /** One block, or the text blocks of one cited answer. */
+  readonly blocks: readonly Json[];
+  readonly role: string;
+  /** For a call or a result. */
+  readonly tool?: ToolLabel;
+  /** The raw input of a call that is still arriving, cut off or broken. */
+  readonly fragment?: string;
+  readonly highlight?: 'selected' | 'partner';
+  readonly dashed?: boolean;
+  /** Makes the card selectable. */
+  readonly place?: { readonly path: string; readonly onSelect: () => void };
+  /** At the end of the heading. */
+  readonly tags?: ReactNode;
+  /** Below the content. */
+  readonly children?: ReactNode;
+}
+
+export function BlockCard(props: BlockCardProps): ReactNode {
+  const { blocks, role, tool, fragment, highlight, dashed, place, tags, children } = props;
+  const [block = null] = blocks;
+  const type = typeOf(block) || 'no type';
+  const lane = role !== 'assistant' ? 'app' : partOf(block).startsWith('server') ? 'servers' : 'claude';
+  const isText = isBlock(block, 'text');
+  const Label = place ? 'button' : 'span';
+  return (
+    // The label is the keyboard's way to do what a click anywhere on the card does.
+    <div
+      data-block={type}
+      data-path={place?.path}
+      aria-current={highlight === 'selected' || undefined}
+      onClick={place?.onSelect}
+      className={clsx(
+        CARD,
+        LANES[lane],
+        tool && [KIND_EDGE, TOOL_KINDS[tool.kind].colour],
+        dashed && 'border-dashed bg-transparent',
+        highlight === 'selected' && 'ring-2 ring-accent/55',
+        highlight === 'partner' && 'outline-2 outline-accent/45 outline-dotted',
+      )}
+    >
+      <div className={clsx(isText && 'flex items-baseline gap-2')}>
+        <div className={clsx('flex items-baseline gap-x-2', !isText && 'flex-wrap')}>
+          <Label
+            aria-label={place && `${type} at ${place.path}`}
+            title={[place?.path, tool && `${TOOL_KINDS[tool.kind].label} tool`].filter(Boolean).join(' · ')}
+            className={clsx('font-mono text-xs font-semibold', tool ? 'text-(--kind)' : 'text-muted')}
+          >
+            {role === 'assistant' || role === 'user' ? type : `${role || 'no role'} ${type}`}
+          </Label>
+          {tool && <span className="font-mono text-sm font-bold wrap-anywhere">{tool.name}</span>}
+          {!isText && <span className="ms-auto flex items-baseline gap-2 text-xs text-muted">{tags}</span>}
+        </div>
+        <div className="min-w-0 flex-1 space-y-1">
+          <Boundary raw={block}>
+            {fragment !== undefined ? (
+              <Code text={fragment} />
+            ) : isText ? (
+              <TextView blocks={blocks} />
+            ) : (
+              <BlockView block={block} />
+            )}
+          </Boundary>
+        </div>
+        {isText && <span className="text-xs text-muted empty:hidden">{tags}</span>}
+      </div>
+      {children}
+    </div>
+  );
+}

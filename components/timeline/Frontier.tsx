@@ -1,0 +1,87 @@
+import clsx from 'clsx';
+import { lazy, useEffect, useRef, type ReactNode } from 'react';
+import { Boundary } from '@/components/ui/Boundary';
+import { Button } from '@/components/ui/Button';
+import { plural } from '@/components/ui/format';
+import { LongList } from '@/components/ui/LongList';
+import { Note, Sentence } from '@/components/ui/Note';
+import { historyOf } from '@/lib/conversation/history';
+import { nextStep, type Ending } from '@/lib/loop/next-step';
+import { stopReasonFacts } from '@/lib/protocol/stop-reasons';
+import { retryLastRequest, run } from '@/lib/store/controls';
+import { SOURCE_LABELS, useModel } from '@/lib/store/model';
+import { useWorkbench } from '@/lib/store/workbench';
+import { LANES } from './BlockCard';
+import { PartialResponse } from './PartialResponse';
+import { PromptForm } from './PromptForm';
+import { WaitingCall } from './WaitingCall';
+
+const ReplyForm = lazy(() => import('./ReplyForm'));
+
+/** The end of the timeline: the response that is arriving, or whatever the loop needs from the user. */
+export function Frontier(): ReactNode {
+  const conversation = useWorkbench((state) => state.conversation);
+  const halt = useWorkbench((state) => state.halt);
+  const isRunning = useWorkbench((state) => state.activity?.kind === 'run');
+  const playsModel = useModel((state) => state.choice === 'you');
+  const ref = useRef<HTMLDivElement>(null);
+
+  useEffect(() => {
+    if (halt?.kind === 'waiting' || halt?.kind === 'ended')
+      ref.current?.querySelector<HTMLElement>('[data-awaits-user]')?.focus();
+  }, [halt]);
+
+  const { inFlight } = conversation;
+  if (inFlight) {
+    return (
+      <div className="space-y-1.5" aria-busy>
+        <p className="animate-pulse pt-2 text-sm text-muted motion-reduce:animate-none">
+          {SOURCE_LABELS[inFlight.source]} is responding…
+        </p>
+        <PartialResponse outcome={inFlight} />
+      </div>
+    );
+  }
+
+  const next = nextStep(conversation);
+  const running = next.kind === 'send' ? [] : historyOf(conversation).pairing.runningCalls();
+  return (
+    <div ref={ref} className="space-y-2">
+      {next.kind === 'run-tools' && (
+        <LongList items={next.calls}>
+          {(call) => <WaitingCall key={`${call.id} ${call.index}`} call={call} />}
+        </LongList>
+      )}
+      <LongList items={running}>{(call) => <WaitingCall key={call.id} call={call} running />}</LongList>
+      {next.kind === 'ask-user' && next.after && <UnusableResponse ending={next.after} />}
+      {next.kind === 'ask-user' && !isRunning && <PromptForm />}
+      {next.kind === 'send' && playsModel && (
+        <Boundary>
+          <ReplyForm />
+        </Boundary>
+      )}
+      {halt?.kind === 'limit' && (
+        <Note tone="warn" title={`Paused after ${plural(halt.requests, 'request')}`} className={LANES.claude}>
+          <p>A loop needs a limit: a model can go on calling tools, and a pause can recur.</p>
+          <Button onClick={() => void run()}>Run on</Button>
+        </Note>
+      )}
+    </div>
+  );
+}
+
+function UnusableResponse({ ending: { stopReason = '', continuation } }: { ending: Ending }): ReactNode {
+  if (continuation !== 'truncated' && continuation !== 'discard') return null;
+  const { why, next } = stopReasonFacts(stopReason);
+  const doubleMaxTokens = stopReason === 'max_tokens';
+  return (
+    <Note tone="warn" className={clsx(LANES.claude, 'space-y-2')}>
+      <p>
+        <Sentence>{`${why} ${next}`}</Sentence>
+      </p>
+      <Button onClick={() => void retryLastRequest({ doubleMaxTokens })}>
+        {doubleMaxTokens ? 'Retry with a larger max_tokens' : 'Retry on a new branch'}
+      </Button>
+    </Note>
+  );
+}

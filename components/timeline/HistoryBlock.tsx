@@ -1,0 +1,119 @@
+import type { ReactNode } from 'react';
+import { Sentence } from '@/components/ui/Note';
+import { branchOf, type Conversation } from '@/lib/conversation/conversation';
+import { historyOf } from '@/lib/conversation/history';
+import { exchangeAt, rowAt } from '@/lib/conversation/tree';
+import { nextStep } from '@/lib/loop/next-step';
+import { callerIdOf, isFailedResult } from '@/lib/protocol/blocks';
+import { asObject, asString } from '@/lib/protocol/json';
+import type { Call, PairedMessage, Result } from '@/lib/protocol/pairing';
+import { pathOf } from '@/lib/store/location';
+import { select, type Selection } from '@/lib/store/workbench';
+import { BlockCard } from './BlockCard';
+import type { BlockGroup } from './rows';
+import { toolLabelOf } from './tool-label';
+
+interface HistoryBlockProps {
+  readonly conversation: Conversation;
+  readonly selection: Selection | undefined;
+  readonly entry: PairedMessage;
+  readonly group: BlockGroup;
+}
+
+const selectionOf = ({ owner, index }: Call | Result): Selection => ({ message: owner.index, block: index });
+
+/** A block in the history, with what the pairing knows of it. */
+export function HistoryBlock({ conversation, selection, entry, group }: HistoryBlockProps): ReactNode {
+  const { tree } = conversation;
+  const { pairing, path } = historyOf(conversation);
+  const node = rowAt(path, entry.index);
+  const { index, blocks } = group;
+  const block = asObject(blocks[0]);
+  const call = entry.calls.find((candidate) => candidate.index === index);
+  const result = entry.results.find((candidate) => candidate.index === index);
+  const partners = call ? pairing.resultsOf(call) : result?.call ? [result.call] : [];
+  const fragment = call && exchangeAt(tree, node)?.fragments?.[index];
+  const remark = call && partners.length === 0 ? whyUnanswered(conversation, call) : undefined;
+  const producer = result && asString(rowAt(tree.nodes, node).producers?.[result.id]);
+
+  const isSelected = (message: number, from: number, count = 1): boolean =>
+    selection?.message === message &&
+    selection.block !== undefined &&
+    selection.block >= from &&
+    selection.block < from + count;
+  const isPartner = partners.some((partner) => isSelected(partner.owner.index, partner.index));
+  const here = { message: entry.index, block: index };
+
+  return (
+    <BlockCard
+      blocks={blocks}
+      role={entry.role}
+      tool={(call ?? result) && toolLabelOf(branchOf(conversation).setup, result?.call?.block ?? block)}
+      fragment={fragment}
+      dashed={remark !== undefined}
+      highlight={
+        isSelected(entry.index, index, blocks.length) ? 'selected' : isPartner ? 'partner' : undefined
+      }
+      place={{ path: pathOf(here), onSelect: () => select(here) }}
+      tags={
+        <>
+          {fragment !== undefined && <span className="font-medium text-danger">unfinished JSON</span>}
+          {isFailedResult(block) && (
+            <span className="font-mono font-medium text-danger">
+              {block.is_error ? 'is_error' : 'failed'}
+            </span>
+          )}
+          {block.status === 'running' && <span className="font-mono font-medium text-warn">running</span>}
+          {call && callerIdOf(block) !== undefined && <span className="text-server">called by code</span>}
+          {block.cache_control && <span className="font-mono">cache_control</span>}
+          {producer && <span>{producer}</span>}
+          {(call ?? result) && <Tie id={(call ?? result)?.id ?? ''} partner={partners.at(-1)} />}
+        </>
+      }
+    >
+      {remark && (
+        <p className="pt-0.5 text-xs text-muted">
+          <Sentence>{remark}</Sentence>
+        </p>
+      )}
+    </BlockCard>
+  );
+}
+
+/** The id that a call and its result share. It leads from either to the other, however far apart they are. */
+function Tie({ id, partner }: { id: string; partner: Call | Result | undefined }): ReactNode {
+  const short = id.length > 6 ? `…${id.slice(-4)}` : id;
+  if (!partner)
+    return (
+      <span title={id} className="font-mono">
+        {short}
+      </span>
+    );
+  const isCall = 'name' in partner;
+  const label = `Go to the ${isCall ? 'call' : 'result'} of ${id}, at ${pathOf(selectionOf(partner))}`;
+  return (
+    <button
+      type="button"
+      title={label}
+      aria-label={label}
+      className="font-mono hover:text-accent"
+      onClick={(event) => {
+        event.stopPropagation();
+        select(selectionOf(partner));
+      }}
+    >
+      {short} {isCall ? '↑' : '↓'}
+    </button>
+  );
+}
+
+function whyUnanswered(conversation: Conversation, call: Call): string | undefined {
+  if (!historyOf(conversation).pairing.openCalls().includes(call)) return undefined;
+  const next = nextStep(conversation);
+  if (next.kind === 'ask-user') return `Never run: the response ended with \`${next.after?.stopReason}\`.`;
+  if (call.side === 'client') return undefined;
+  if (next.kind === 'send') return 'Not finished yet: the API goes on with it in the next request.';
+  const isSuspended = next.calls.some(({ block }) => callerIdOf(block) === call.id);
+  if (isSuspended) return 'Suspended: the code goes on once you return the result that it asked for.';
+  return "Not run yet: the API runs it once you return the client tool's result.";
+}

@@ -1,0 +1,23 @@
+import { useMemo, type ReactNode } from 'react';
+import type { Json } from '@/lib/protocol/json';
+import { schemaMismatches } from '@/lib/protocol/schema';
+
+const MOST_SHOWN = 5;
+
+/** Whether a call's input fits its tool's schema. Unless the tool is strict, the API does not check. */
+export default function InputCheck({ schema, input }: { schema: Json; input: Json }): ReactNode {
+  const mismatches = useMemo(() => schemaMismatches(schema, input), [schema, input]);
+  if (!mismatches) return <p className="ms-auto text-xs text-warn">the schema cannot be checked</p>;
+  if (mismatches.length === 0) return <p className="ms-auto text-xs text-muted">input fits the schema ✓</p>;
+  return (
+    <div className="w-full text-xs wrap-anywhere text-warn">
+      <p className="font-medium">The input breaks the schema:</p>
+      {mismatches.slice(0, MOST_SHOWN).map(({ path, message }, index) => (
+        <p key={index}>
+          {path && <code>{path}: </code>}
+          {message}
+        </p>
+      ))}
+    </div>
+  );
+}

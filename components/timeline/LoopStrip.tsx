@@ -1,0 +1,99 @@
+import clsx from 'clsx';
+import { GitBranch } from 'lucide-react';
+import { Fragment, type ReactNode } from 'react';
+import { Button } from '@/components/ui/Button';
+import { formatCount } from '@/components/ui/format';
+import { answerTo, branchOf } from '@/lib/conversation/conversation';
+import { historyOf } from '@/lib/conversation/history';
+import { nextStep } from '@/lib/loop/next-step';
+import { continueFrom } from '@/lib/store/controls';
+import { isInPast, positionOf, select, useWorkbench, type WorkbenchState } from '@/lib/store/workbench';
+
+const PHASES = ['Send request', 'Read stop_reason', 'Run tools', 'Append results', 'Repeat'] as const;
+
+interface Counter {
+  readonly phase: (typeof PHASES)[number];
+  readonly detail?: string;
+}
+
+function counterOf(state: WorkbenchState): Counter {
+  const { conversation } = state;
+  const { path, pairing } = historyOf(conversation);
+  const position = positionOf(state);
+  const inPast = isInPast(state);
+  if (conversation.inFlight && !inPast) {
+    return conversation.inFlight.response
+      ? { phase: 'Read stop_reason', detail: 'streaming' }
+      : { phase: 'Send request', detail: 'waiting' };
+  }
+  const next = nextStep(conversation, path[position - 1] ?? null);
+  if (next.kind === 'ask-user') {
+    return next.after
+      ? { phase: 'Read stop_reason', detail: next.after.stopReason ?? 'done' }
+      : { phase: 'Send request', detail: 'needs a message' };
+  }
+  if (next.kind === 'send') {
+    if (next.resuming) return { phase: 'Repeat', detail: `resume ${next.resuming}` };
+    return pairing.entries[position - 1]?.results.length
+      ? { phase: 'Repeat', detail: 'send again' }
+      : { phase: 'Send request' };
+  }
+  const waiting = next.calls.filter(
+    ({ id }) => inPast || !answerTo(branchOf(conversation), id)?.ready,
+  ).length;
+  return waiting > 0
+    ? { phase: 'Run tools', detail: `${formatCount(waiting)} waiting` }
+    : { phase: 'Append results' };
+}
+
+/** The loop's program counter. */
+export function LoopStrip(): ReactNode {
+  const state = useWorkbench();
+  const { phase, detail } = counterOf(state);
+  return (
+    <ol
+      aria-label="The loop"
+      className="flex h-9 min-w-0 flex-1 items-center gap-1 overflow-hidden text-xs whitespace-nowrap text-muted"
+    >
+      {PHASES.map((name, index) => (
+        <Fragment key={name}>
+          {index > 0 && (
+            <li aria-hidden className="@max-md:hidden">
+              →
+            </li>
+          )}
+          <li
+            aria-current={name === phase && 'step'}
+            title={name}
+            className={clsx(
+              'rounded-full border px-2 py-0.5',
+              name === phase && 'border-warn/50 bg-warn/10 font-semibold text-warn',
+            )}
+          >
+            {index + 1}
+            <span className={clsx(name !== phase && '@max-2xl:sr-only')}> {name}</span>
+            {name === phase && detail && ` · ${detail}`}
+          </li>
+        </Fragment>
+      ))}
+    </ol>
+  );
+}
+
+/** Floats over the timeline while the selection is inside recorded history. */
+export function PastBar(): ReactNode {
+  const position = useWorkbench((state) => (isInPast(state) ? positionOf(state) : undefined));
+  if (position === undefined) return null;
+  return (
+    <div className="absolute inset-x-2 bottom-3 mx-auto flex w-fit items-center gap-2 rounded-xl border bg-panel py-1.5 ps-3 pe-1.5 text-sm shadow-lg">
+      <p role="status" className="text-muted">
+        At <code className="text-ink">messages.{position - 1}</code>
+        <span className="@max-xl:hidden">. Step sends nothing here.</span>
+      </p>
+      <Button icon={GitBranch} shortcut="F" onClick={() => continueFrom()}>
+        Continue from here
+      </Button>
+      <Button onClick={() => select(undefined)}>To end</Button>
+    </div>
+  );
+}

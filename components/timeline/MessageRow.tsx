@@ -1,0 +1,131 @@
+import clsx from 'clsx';
+import { GitBranch } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Button } from '@/components/ui/Button';
+import { formatCount, formatDuration } from '@/components/ui/format';
+import { historyOf } from '@/lib/conversation/history';
+import { isEstimated } from '@/lib/conversation/totals';
+import { exchangeAt, rowAt, type Exchange } from '@/lib/conversation/tree';
+import { blocksOf } from '@/lib/protocol/blocks';
+import { asList, asObject, asString, isList } from '@/lib/protocol/json';
+import { stopReasonFacts } from '@/lib/protocol/stop-reasons';
+import { usageOf } from '@/lib/protocol/usage';
+import { continueFrom } from '@/lib/store/controls';
+import { SOURCE_LABELS } from '@/lib/store/model';
+import { select, useWorkbench } from '@/lib/store/workbench';
+import { BlockCard, CARD, LANES } from './BlockCard';
+import { Aside, Data } from './blocks/parts';
+import { HistoryBlock } from './HistoryBlock';
+import { groupBlocks, type Row } from './rows';
+
+/** Messages after the point that the user has stepped back to. */
+const AHEAD =
+  '[--ink:var(--muted)] [--panel:transparent] text-muted grayscale [&_[data-block]]:border-dashed';
+
+export function MessageRow({ row }: { row: Extract<Row, { kind: 'message' }> }): ReactNode {
+  const conversation = useWorkbench((state) => state.conversation);
+  const selection = useWorkbench((state) => state.selection);
+  const { pairing, path } = historyOf(conversation);
+  const entry = pairing.entries[row.message];
+  if (!entry) return null;
+
+  const blocks = blocksOf(entry.message);
+  const exchange = exchangeAt(conversation.tree, rowAt(path, entry.index));
+  const { content, role, ...others } = asObject(entry.message);
+  const isStepping = selection && selection.block === undefined && selection.attempt === undefined;
+  return (
+    <div className={clsx('space-y-1.5', isStepping && entry.index > selection.message && AHEAD)}>
+      {row.from === 0 && entry.role === 'assistant' && (
+        <IterationHeading iteration={row.iteration} message={entry.index} exchange={exchange} />
+      )}
+      {groupBlocks(blocks.slice(row.from, row.to), row.from).map((group) => (
+        <HistoryBlock key={group.index} {...{ conversation, selection, entry, group }} />
+      ))}
+      {row.to >= blocks.length && (
+        <>
+          {(blocks.length === 0 || Object.keys(others).length > 0) && (
+            <div
+              className={clsx(CARD, LANES[role === 'assistant' ? 'claude' : 'app'])}
+              onClick={() => select({ message: entry.index, block: 0 })}
+            >
+              {isList(content) && Object.keys(others).length === 0 ? (
+                <Aside>No content.</Aside>
+              ) : (
+                <Data value={blocks.length > 0 ? others : entry.message} />
+              )}
+            </div>
+          )}
+          {asList(exchange?.response?.incomplete_content).map((block, index) => (
+            <BlockCard key={index} blocks={[block]} role="assistant" dashed tags="left out of the content" />
+          ))}
+          <StopReason reason={asString(exchange?.response?.stop_reason)} />
+        </>
+      )}
+    </div>
+  );
+}
+
+interface IterationHeadingProps {
+  readonly iteration: number;
+  readonly message: number;
+  readonly exchange: Exchange | undefined;
+}
+
+function IterationHeading({ iteration, message, exchange }: IterationHeadingProps): ReactNode {
+  const usage = usageOf(exchange?.response);
+  const estimated = exchange && isEstimated(exchange);
+  const about = estimated ? '≈' : '';
+  const facts = [
+    usage && `${about}${formatCount(usage.input)} in`,
+    usage && `${about}${formatCount(usage.output)} out`,
+    !estimated && exchange?.durationMs !== undefined && formatDuration(exchange.durationMs),
+  ];
+  const source = estimated && exchange.source !== 'you' ? 'simulator' : exchange?.source;
+  return (
+    <div className="flex items-center gap-2 pt-2 text-xs text-muted">
+      <button
+        type="button"
+        className="text-sm font-semibold whitespace-nowrap text-ink"
+        onClick={() => select({ message, block: 0 })}
+      >
+        Iteration {formatCount(iteration)}
+      </button>
+      <span className="font-mono @max-lg:hidden">messages.{message}</span>
+      {source && source !== 'recording' && (
+        <span className={clsx('whitespace-nowrap', estimated && 'text-warn')}>
+          {source === 'you' ? 'Written by you' : SOURCE_LABELS[source]}
+        </span>
+      )}
+      <span className="flex-1 border-t" />
+      <span className="truncate" title={estimated ? 'Estimated tokens' : 'Tokens'}>
+        {facts.filter(Boolean).join(' · ')}
+      </span>
+      <Button
+        small
+        icon={GitBranch}
+        aria-label={`Fork before iteration ${iteration}`}
+        title="Send this request again, on a new branch"
+        onClick={() => continueFrom(message)}
+      >
+        <span className="@max-lg:hidden">Fork</span>
+      </Button>
+    </div>
+  );
+}
+
+function StopReason({ reason }: { reason: string }): ReactNode {
+  if (!reason) return null;
+  const { why, continuation } = stopReasonFacts(reason);
+  const isTrouble = continuation === 'truncated' || continuation === 'discard';
+  return (
+    <p
+      title={why.replaceAll('`', '')}
+      className={clsx(
+        'mx-auto w-fit rounded-full px-2.5 py-0.5 font-mono text-xs',
+        isTrouble ? 'bg-danger/10 text-danger' : 'bg-hover',
+      )}
+    >
+      stop_reason: {reason}
+    </p>
+  );
+}

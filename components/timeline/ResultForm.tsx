@@ -1,0 +1,143 @@
+import clsx from 'clsx';
+import { Paperclip, X } from 'lucide-react';
+import { lazy, Suspense, useRef, type ReactNode } from 'react';
+import { Button, IconButton } from '@/components/ui/Button';
+import { Checkbox } from '@/components/ui/Field';
+import { onEnter } from '@/components/ui/keys';
+import { TOOL_KINDS } from '@/components/ui/tool-kinds';
+import { answerTo } from '@/lib/conversation/conversation';
+import { definitionsOf, toolFor } from '@/lib/conversation/setup';
+import { callerIdOf, textOf } from '@/lib/protocol/blocks';
+import { asObject, stringifyJson, tryParseJson } from '@/lib/protocol/json';
+import type { Call } from '@/lib/protocol/pairing';
+import { familyOf, isCustomTool } from '@/lib/protocol/tools';
+import { confirmAnswer, editAnswer, saveAsMock } from '@/lib/store/answers';
+import { notifyError } from '@/lib/store/notices';
+import { useBranch } from '@/lib/store/workbench';
+import { attachmentsOf, blockFromFile, contentFrom } from './attachments';
+import { CARD, KIND_EDGE, LANES } from './BlockCard';
+import { BlockView } from './blocks/BlockView';
+import { toolLabelOf } from './tool-label';
+
+const InputCheck = lazy(() => import('./InputCheck'));
+
+/** Asks the user for a call's result, in the place where it will go. */
+export function ResultForm({ call, heading }: { call: Call; heading: string }): ReactNode {
+  const branch = useBranch();
+  const picker = useRef<HTMLInputElement>(null);
+  const { content, isError = false, running = false } = answerTo(branch, call.id)?.output ?? {};
+  const [text, attachments] = [textOf(content), attachmentsOf(content)];
+  const tool = toolFor(branch.setup, call.block);
+  const { name, kind } = toolLabelOf(branch.setup, call.block);
+  const schema = asObject(tool?.definition).input_schema;
+  const isDirect = callerIdOf(call.block) === undefined;
+  const canWait = definitionsOf(branch.setup).some((definition) => familyOf(definition) === 'wait');
+  const canBeAsync = canWait && isDirect && tool && isCustomTool(tool.definition);
+  // The API takes only text in an error, and in the result of a call made by code.
+  const takesAttachments = isDirect && !isError;
+  const conflict = attachments.length > 0 && !takesAttachments;
+  const confirm = (): void => void confirmAnswer(call);
+
+  const attach = async (files: readonly File[]): Promise<void> => {
+    const blocks = await Promise.all(files.map(blockFromFile));
+    if (blocks.length > 0) editAnswer(call, { content: contentFrom(text, [...attachments, ...blocks]) });
+  };
+
+  return (
+    <section
+      aria-label={`Answer ${name}`}
+      className={clsx(
+        CARD,
+        LANES.app,
+        KIND_EDGE,
+        TOOL_KINDS[kind].colour,
+        'space-y-2 pb-2.5 ring-3 ring-warn/20',
+      )}
+    >
+      <div className="flex flex-wrap items-baseline gap-x-2">
+        <span className="font-mono text-xs font-semibold text-(--kind)">tool_result</span>
+        <span className="wrap-anywhere">
+          <strong className="font-semibold">{heading}</strong> <code className="text-sm">{name}</code>
+        </span>
+        {schema && (
+          <Suspense>
+            <InputCheck schema={schema} input={call.block.input ?? null} />
+          </Suspense>
+        )}
+      </div>
+      <p className="truncate font-mono text-xs text-muted">{stringifyJson(call.block.input).slice(0, 200)}</p>
+      <textarea
+        data-awaits-user
+        aria-label={`Result of ${name}`}
+        placeholder="What the tool returned: text or JSON"
+        spellCheck={false}
+        dir="auto"
+        className="field block max-h-72 min-h-14 bg-canvas font-mono field-sizing-content"
+        value={text}
+        onChange={(event) => editAnswer(call, { content: contentFrom(event.target.value, attachments) })}
+        onKeyDown={onEnter(confirm, { modified: true })}
+        onPaste={(event) => void attach([...event.clipboardData.files]).catch(notifyError)}
+      />
+      {/^\s*[[{]/.test(text) && tryParseJson(text) === undefined && (
+        <p className="text-xs text-muted">This is not valid JSON. It is sent as text either way.</p>
+      )}
+      {attachments.map((block, index) => (
+        <div key={index} className="flex items-start justify-between gap-2 [&_img]:max-h-24">
+          <BlockView block={block} />
+          <IconButton
+            label="Remove attachment"
+            icon={X}
+            onClick={() => editAnswer(call, { content: contentFrom(text, attachments.toSpliced(index, 1)) })}
+          />
+        </div>
+      ))}
+      {conflict && (
+        <p className="text-xs text-danger">
+          The API takes only text in this result, and will refuse the attachment.
+        </p>
+      )}
+      <div className="flex flex-wrap items-center gap-2">
+        <Button variant="primary" shortcut="Ctrl ↵" onClick={confirm}>
+          Use result
+        </Button>
+        {tool && (
+          <Button
+            disabled={!content && !running}
+            title="Use this result now, and for later calls to this tool"
+            onClick={() => void saveAsMock(call).catch(notifyError)}
+          >
+            Save as mock
+          </Button>
+        )}
+        <Button
+          icon={Paperclip}
+          disabled={!takesAttachments}
+          title="Attach an image or a document"
+          onClick={() => picker.current?.click()}
+        >
+          Attach
+        </Button>
+        <input
+          ref={picker}
+          type="file"
+          multiple
+          hidden
+          onChange={({ target }) => {
+            attach([...(target.files ?? [])]).catch(notifyError);
+            target.value = '';
+          }}
+        />
+        <div className="ms-auto flex gap-3 font-mono">
+          {canBeAsync && (
+            <Checkbox checked={running} onChange={(on) => editAnswer(call, { running: on, isError: false })}>
+              running
+            </Checkbox>
+          )}
+          <Checkbox checked={isError} onChange={(on) => editAnswer(call, { isError: on, running: false })}>
+            is_error
+          </Checkbox>
+        </div>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,85 @@
+import clsx from 'clsx';
+import { useState, type ReactNode } from 'react';
+import { Button } from '@/components/ui/Button';
+import { TOOL_KINDS } from '@/components/ui/tool-kinds';
+import { answerTo } from '@/lib/conversation/conversation';
+import { toolFor } from '@/lib/conversation/setup';
+import { resultBlock } from '@/lib/loop/results';
+import type { Call } from '@/lib/protocol/pairing';
+import { isAnsweredByHand, setAnswerReady } from '@/lib/store/answers';
+import { useBranch, useWorkbench } from '@/lib/store/workbench';
+import { describeSource } from '@/lib/tools/describe';
+import { BlockCard, CARD, KIND_EDGE, LANES } from './BlockCard';
+import { ResultForm } from './ResultForm';
+import { toolLabelOf } from './tool-label';
+
+/** The place of a result that is not in the history yet. A `running` call may go without one for now. */
+export function WaitingCall({ call, running = false }: { call: Call; running?: boolean }): ReactNode {
+  const branch = useBranch();
+  const isBusy = useWorkbench((state) => state.activity !== undefined);
+  const wasDeclined = useWorkbench(
+    ({ halt }) => halt?.kind === 'waiting' && halt.calls.some(({ id }) => id === call.id),
+  );
+  const [takenOver, setTakenOver] = useState(false);
+  const answer = answerTo(branch, call.id);
+  const label = toolLabelOf(branch.setup, call.block);
+  const tool = toolFor(branch.setup, call.block);
+  const byHand = isAnsweredByHand(branch.setup, call);
+
+  if (answer?.ready) {
+    const edit = (
+      <Button small disabled={isBusy} onClick={() => setAnswerReady(call, false)}>
+        Edit
+      </Button>
+    );
+    return (
+      <BlockCard
+        blocks={[resultBlock(call, answer.output)]}
+        role="user"
+        tool={label}
+        dashed
+        tags={
+          <>
+            {answer.producer} · ready {edit}
+          </>
+        }
+      />
+    );
+  }
+  if (answer || takenOver || wasDeclined || (byHand && !running)) {
+    const isHeld = answer && answer.producer !== 'you';
+    return (
+      <ResultForm
+        call={call}
+        heading={
+          isHeld
+            ? `Review the ${answer.producer} result of`
+            : running
+              ? 'Next result of'
+              : 'Your turn: answer'
+        }
+      />
+    );
+  }
+
+  const source = tool && !byHand ? describeSource(tool) : 'you';
+  const status = running ? 'still running' : isBusy ? `running: ${source}` : `next step: ${source}`;
+  return (
+    <div
+      className={clsx(
+        CARD,
+        LANES.app,
+        KIND_EDGE,
+        TOOL_KINDS[label.kind].colour,
+        'flex flex-wrap items-center gap-x-2 border-dashed bg-transparent',
+      )}
+    >
+      <span className="font-mono text-xs font-semibold text-(--kind)">tool_result</span>
+      <code className="text-sm wrap-anywhere">{label.name}</code>
+      <span className="ms-auto text-xs text-muted">{status}</span>
+      <Button small disabled={isBusy} onClick={() => setTakenOver(true)}>
+        Answer by hand
+      </Button>
+    </div>
+  );
+}

@@ -1,0 +1,76 @@
+import { useState, type ReactNode } from 'react';
+import { download } from '@/components/ui/download';
+import { formatBytes } from '@/components/ui/format';
+import { notifyError } from '@/lib/store/notices';
+import { textOf } from '@/lib/protocol/blocks';
+import { asObject, asString, type JsonObject } from '@/lib/protocol/json';
+import { Aside, Code, Data, Disclosure } from './parts';
+import { SafeLink } from './SafeLink';
+
+export const IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'];
+
+const sizeOf = (base64: string): string => formatBytes(Math.floor(base64.length * 0.75));
+
+export function ImageView({ block }: { block: JsonObject }): ReactNode {
+  const source = asObject(block.source);
+  const [data, mediaType] = [asString(source.data), asString(source.media_type)];
+  const [broken, setBroken] = useState<string>();
+  if (source.type !== 'base64') return <Elsewhere source={source} />;
+  if (!IMAGE_TYPES.includes(mediaType) || broken === data) {
+    return (
+      <Aside>
+        {sizeOf(data)} of {mediaType || 'data'} that cannot be shown as an image
+      </Aside>
+    );
+  }
+  return (
+    <img
+      src={`data:${mediaType};base64,${data}`}
+      alt={`${mediaType}, ${sizeOf(data)}`}
+      decoding="async"
+      className="max-h-80 max-w-full rounded border"
+      onError={() => setBroken(data)}
+    />
+  );
+}
+
+export function DocumentView({ block }: { block: JsonObject }): ReactNode {
+  const source = asObject(block.source);
+  const title = asString(block.title) || 'Untitled document';
+  const data = asString(source.data);
+  if (source.type === 'text' || source.type === 'content') {
+    return (
+      <Disclosure summary={title}>
+        <Code text={data || textOf(source.content)} />
+      </Disclosure>
+    );
+  }
+  if (source.type !== 'base64') return <Elsewhere source={source} />;
+
+  const save = async (): Promise<void> => {
+    const bytes = Uint8Array.from(atob(data), (character) => character.charCodeAt(0));
+    download(`${title.replace(/\.pdf$/i, '')}.pdf`, new Blob([bytes], { type: 'application/pdf' }));
+  };
+  return (
+    <p className="text-sm wrap-anywhere">
+      {title}{' '}
+      <span className="text-muted">
+        {asString(source.media_type)}, {sizeOf(data)}
+      </span>{' '}
+      <button type="button" className="link" onClick={() => void save().catch(notifyError)}>
+        Download
+      </button>
+    </p>
+  );
+}
+
+/** Fetching an address from a trace would tell its author that the trace was opened. */
+function Elsewhere({ source }: { source: JsonObject }): ReactNode {
+  if (source.type === 'file') return <Aside>Uploaded file {asString(source.file_id)}</Aside>;
+  if (source.type !== 'url') return <Data value={source} />;
+  return (
+    <Aside>
+      Not loaded: <SafeLink href={asString(source.url)} />
+    </Aside>
+  );
+}

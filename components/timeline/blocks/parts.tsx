@@ -1,0 +1,47 @@
+import { useMemo, useState, type ReactNode } from 'react';
+import { JsonView } from '@/components/ui/JsonView';
+import { LongText } from '@/components/ui/LongText';
+import { tryParseJson, type Json } from '@/lib/protocol/json';
+
+/** How many values of a call's input or a result are unfolded at first. */
+export const JSON_BUDGET = 24;
+const LONGEST_JSON_STRING = 1_000_000;
+
+export function Code({ text, label }: { text: string; label?: string }): ReactNode {
+  return (
+    <div dir="auto" className="font-mono text-sm wrap-anywhere whitespace-pre-wrap">
+      {label && <span className="block font-sans text-xs text-muted">{label}</span>}
+      <LongText text={text} />
+    </div>
+  );
+}
+
+/** A tool's output: structured where the string holds JSON, else exactly as it is. */
+export function Output({ text }: { text: string }): ReactNode {
+  const json = useMemo(
+    () => (text.length < LONGEST_JSON_STRING && /^\s*[[{]/.test(text) ? tryParseJson(text) : undefined),
+    [text],
+  );
+  if (text === '') return <Aside>empty</Aside>;
+  return json === undefined ? <Code text={text} /> : <Data value={json} />;
+}
+
+export function Data({ value }: { value: Json | undefined }): ReactNode {
+  return value === undefined ? <Aside>missing</Aside> : <JsonView value={value} budget={JSON_BUDGET} />;
+}
+
+/** Loopstep's own words among a trace's. */
+export function Aside({ children }: { children: ReactNode }): ReactNode {
+  return <p className="text-sm wrap-anywhere text-muted">{children}</p>;
+}
+
+/** Its content is rendered only once it is open. */
+export function Disclosure({ summary, children }: { summary: ReactNode; children: ReactNode }): ReactNode {
+  const [open, setOpen] = useState(false);
+  return (
+    <details onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary className="w-fit text-sm wrap-anywhere">{summary}</summary>
+      {open && <div className="space-y-1.5 pt-1">{children}</div>}
+    </details>
+  );
+}

@@ -1,0 +1,25 @@
+import { Check, Copy } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { notifyError } from '@/lib/store/notices';
+import { Button, type ButtonProps } from './Button';
+
+const CONFIRMATION_MS = 1500;
+
+/** `text` is a function, so that a large value is serialised only when it is asked for. */
+export function CopyButton({
+  text,
+  children = 'Copy',
+  ...props
+}: ButtonProps & { text: () => string }): ReactNode {
+  const [copied, setCopied] = useState(false);
+  const copy = async (): Promise<void> => {
+    await navigator.clipboard.writeText(text());
+    setCopied(true);
+    setTimeout(() => setCopied(false), CONFIRMATION_MS);
+  };
+  return (
+    <Button small icon={copied ? Check : Copy} onClick={() => void copy().catch(notifyError)} {...props}>
+      {children}
+    </Button>
+  );
+}

@@ -1,0 +1,46 @@
+import clsx from 'clsx';
+import { X } from 'lucide-react';
+import { useId, useLayoutEffect, useRef, type ReactNode } from 'react';
+import { closeDialog } from '@/lib/store/ui';
+import { IconButton } from './Button';
+
+interface DialogProps {
+  readonly title: string;
+  readonly wide?: boolean;
+  readonly onClose?: () => void;
+  readonly children: ReactNode;
+}
+
+/** Modal while it is mounted. The element marked `data-autofocus` takes the focus. */
+export function Dialog({ title, wide, onClose = closeDialog, children }: DialogProps): ReactNode {
+  const titleId = useId();
+  const ref = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => {
+    const dialog = ref.current;
+    dialog?.showModal();
+    dialog?.querySelector<HTMLElement>('[data-autofocus]')?.focus();
+    // Closing, unlike removing, gives the focus back.
+    return () => dialog?.close();
+  }, []);
+
+  return (
+    <dialog
+      ref={ref}
+      aria-labelledby={titleId}
+      closedby="any"
+      onCancel={(event) => event.target === event.currentTarget && onClose()}
+      className={clsx(
+        'mx-auto mt-[8dvh] max-h-[84dvh] w-[calc(100vw-1rem)] flex-col rounded-xl border bg-panel text-ink shadow-2xl backdrop:bg-black/40 open:flex',
+        wide ? 'max-w-5xl' : 'max-w-xl',
+      )}
+    >
+      <div className="flex items-center justify-between gap-2 border-b py-2.5 ps-4 pe-3">
+        <h2 id={titleId} className="truncate font-semibold">
+          {title}
+        </h2>
+        <IconButton label="Close" icon={X} onClick={onClose} />
+      </div>
+      <div className="flex min-h-0 flex-col gap-3 overflow-y-auto p-4">{children}</div>
+    </dialog>
+  );
+}

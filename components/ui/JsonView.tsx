@@ -1,0 +1,112 @@
+import { useState, type ReactNode } from 'react';
+import { isList, isObject, type Json, type JsonObject } from '@/lib/protocol/json';
+import { plural } from './format';
+import { LongList } from './LongList';
+import { LongText } from './LongText';
+
+/** About how many values are shown before the user unfolds any. */
+const DEFAULT_BUDGET = 400;
+const INLINE_CHARACTERS = 64;
+
+type Container = readonly Json[] | JsonObject;
+type Member = [name: string | undefined, value: Json];
+
+/** JSON of any size: what does not fit the budget starts folded. */
+export function JsonView({ value, budget = DEFAULT_BUDGET }: { value: Json; budget?: number }): ReactNode {
+  return (
+    <div dir="ltr" className="font-mono text-sm wrap-anywhere whitespace-pre-wrap">
+      <JsonValue value={value} budget={budget} />
+    </div>
+  );
+}
+
+export function JsonValue({ value, budget = DEFAULT_BUDGET }: { value: Json; budget?: number }): ReactNode {
+  if (isList(value) || isObject(value)) return <JsonContainer value={value} budget={budget} />;
+  if (typeof value !== 'string') return <span className="text-warn">{String(value)}</span>;
+  return (
+    <span className="text-ok">
+      <LongText text={value} limit={400}>
+        {(shown) => JSON.stringify(shown)}
+      </LongText>
+    </span>
+  );
+}
+
+export function JsonKey({ name }: { name: string | undefined }): ReactNode {
+  return (
+    name !== undefined && (
+      <>
+        <span className="text-accent">{JSON.stringify(name)}</span>:{' '}
+      </>
+    )
+  );
+}
+
+export function Folded({ label, onUnfold }: { label: string; onUnfold: () => void }): ReactNode {
+  return (
+    <button
+      type="button"
+      className="rounded px-0.5 text-muted hover:bg-hover hover:text-ink"
+      onClick={onUnfold}
+    >
+      {label} ▸
+    </button>
+  );
+}
+
+function JsonContainer({ value, budget }: { value: Container; budget: number }): ReactNode {
+  const [unfolded, setUnfolded] = useState(false);
+  const members = membersOf(value);
+  const [open, close] = isList(value) ? '[]' : '{}';
+  const inline = inlineWidth(value, INLINE_CHARACTERS) <= INLINE_CHARACTERS;
+  if (!inline && !unfolded && budget < Math.min(members.length, 10)) {
+    const label = plural(members.length, isList(value) ? 'item' : 'key');
+    return (
+      <>
+        {open}
+        <Folded label={label} onUnfold={() => setUnfolded(true)} />
+        {close}
+      </>
+    );
+  }
+
+  const containers = members.filter(([, member]) => typeof member === 'object' && member !== null).length;
+  const share = ((unfolded ? DEFAULT_BUDGET : budget) - members.length) / Math.max(containers, 1);
+  const Row = inline ? 'span' : 'div';
+  const padding = inline && members.length > 0 && !isList(value) && ' ';
+  return (
+    <>
+      {open}
+      {padding}
+      <Row className={inline ? undefined : 'ps-[2ch]'}>
+        <LongList items={members}>
+          {([name, member], index) => (
+            <Row key={index}>
+              <JsonKey name={name} />
+              <JsonValue value={member} budget={share} />
+              {index < members.length - 1 && ', '}
+            </Row>
+          )}
+        </LongList>
+      </Row>
+      {padding}
+      {close}
+    </>
+  );
+}
+
+function membersOf(value: Container): Member[] {
+  if (isList(value)) return value.map((item) => [undefined, item]);
+  return Object.entries(value).filter((member): member is [string, Json] => member[1] !== undefined);
+}
+
+/** Stops counting once the value is known not to fit in `room`. */
+function inlineWidth(value: Json | undefined, room: number): number {
+  if (!isList(value) && !isObject(value)) return String(value).length + 2;
+  let width = 4;
+  for (const key in value) {
+    if (width > room) break;
+    width += key.length + 4 + inlineWidth((value as JsonObject)[key], room - width);
+  }
+  return width;
+}

@@ -1,0 +1,27 @@
+import { useState, type ReactNode } from 'react';
+import { formatCount } from './format';
+
+interface LongListProps<Item> {
+  readonly items: readonly Item[];
+  readonly limit?: number;
+  readonly children: (item: Item, index: number) => ReactNode;
+}
+
+/** Shows the first items, and more on request. Each item needs its own `key`. */
+export function LongList<Item>({ items, limit = 50, children }: LongListProps<Item>): ReactNode {
+  const [count, setCount] = useState(limit);
+  return (
+    <>
+      {items.slice(0, count).map(children)}
+      {items.length > count && (
+        <button
+          type="button"
+          className="link block font-sans text-xs"
+          onClick={() => setCount(count + limit * 4)}
+        >
+          … {formatCount(items.length - count)} more
+        </button>
+      )}
+    </>
+  );
+}

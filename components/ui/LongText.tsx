@@ -1,0 +1,40 @@
+import { useState, type ReactNode } from 'react';
+import { formatCount } from './format';
+
+const GROWTH = 8;
+/** What one click may add: more text than this takes a noticeable time to lay out. */
+const LARGEST_STEP = 100_000;
+const CHARACTERS_PER_LINE = 70;
+
+interface LongTextProps {
+  readonly text: string;
+  /** About how many characters to show at first. A line counts as a full one. */
+  readonly limit?: number;
+  readonly children?: (shown: string) => ReactNode;
+}
+
+/** Shows the start of a text, and more of it on request, so that its size never stalls the page. */
+export function LongText({ text, limit = 900, children = (shown) => shown }: LongTextProps): ReactNode {
+  const [budget, setBudget] = useState(limit);
+  const shown = startOf(text, budget);
+  return (
+    <>
+      {children(shown)}
+      {shown.length < text.length && (
+        <button
+          type="button"
+          className="link ms-1 font-sans text-xs"
+          onClick={() => setBudget(Math.min(budget * GROWTH, budget + LARGEST_STEP))}
+        >
+          … {formatCount(text.length - shown.length)} more characters
+        </button>
+      )}
+    </>
+  );
+}
+
+function startOf(text: string, budget: number): string {
+  const lines = text.slice(0, budget).split('\n', Math.ceil(budget / CHARACTERS_PER_LINE));
+  const start = lines.join('\n').replace(/[\uD800-\uDBFF]$/, '');
+  return text.length - start.length < CHARACTERS_PER_LINE ? text : start;
+}

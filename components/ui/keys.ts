@@ -1,0 +1,16 @@
+import type { KeyboardEvent as ReactKeyboardEvent } from 'react';
+
+/** Safari ends the composition before the key event that confirms it, which only key code 229 gives away. */
+export function isComposing(event: KeyboardEvent): boolean {
+  return event.isComposing || event.keyCode === 229;
+}
+
+/** A key handler for Enter, or with `modified` for Ctrl or ⌘ and Enter. An IME's Enter is left to the IME. */
+export function onEnter(action: () => void, { modified = false } = {}): (event: ReactKeyboardEvent) => void {
+  return (event) => {
+    if (event.key !== 'Enter' || event.shiftKey || isComposing(event.nativeEvent)) return;
+    if (modified && !event.ctrlKey && !event.metaKey) return;
+    event.preventDefault();
+    action();
+  };
+}

@@ -1,0 +1,63 @@
+import { openDB, type DBSchema, type IDBPDatabase } from 'idb';
+import type { Conversation } from '@/lib/conversation/conversation';
+import type { Tree } from '@/lib/conversation/tree';
+
+/** What the list of conversations shows, and what a save checks before it writes. */
+export interface Summary {
+  readonly id: string;
+  readonly title: string;
+  readonly updatedAt: number;
+  readonly messages: number;
+  /** Counts the saves, so that a tab can tell when another has saved since it last looked. */
+  readonly revision: number;
+  readonly pages: number;
+  /** Set while a delete can still be undone. */
+  readonly deletedAt?: number;
+}
+
+interface Schema extends DBSchema {
+  summaries: { key: string; value: Summary };
+  /** The part of a conversation that changes, rewritten by every save. */
+  heads: { key: string; value: Omit<Conversation, 'tree'> };
+  /** The tree, which only grows: a save adds pages for its new rows. */
+  pages: { key: [conversation: string, page: number]; value: Tree };
+}
+
+export type Database = IDBPDatabase<Schema>;
+
+export const DATABASE_NAME = 'loopstep';
+
+/** The step at index `n` takes the database from version `n` to `n + 1`. A released step never changes. */
+const MIGRATIONS: readonly ((database: Database) => void)[] = [
+  (database) => {
+    database.createObjectStore('summaries', { keyPath: 'id' });
+    database.createObjectStore('heads', { keyPath: 'id' });
+    database.createObjectStore('pages');
+  },
+];
+
+let connection: Promise<Database> | undefined;
+
+export function openDatabase(): Promise<Database> {
+  connection ??= openDB<Schema>(DATABASE_NAME, MIGRATIONS.length, {
+    upgrade(database, from) {
+      for (const migrate of MIGRATIONS.slice(from)) migrate(database);
+    },
+    // A newer Loopstep in another tab is waiting to upgrade.
+    blocking: () => void closeDatabase(),
+    terminated: () => (connection = undefined),
+  }).catch((error: unknown) => {
+    connection = undefined;
+    if (!(error instanceof DOMException && error.name === 'VersionError')) throw error;
+    throw new Error(
+      'This browser holds conversations from a newer Loopstep. They are untouched: update to open them.',
+    );
+  });
+  return connection;
+}
+
+export async function closeDatabase(): Promise<void> {
+  const closing = connection;
+  connection = undefined;
+  (await closing)?.close();
+}

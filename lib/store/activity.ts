@@ -1,0 +1,25 @@
+import { settleInFlight } from '@/lib/conversation/append';
+import type { Conversation } from '@/lib/conversation/conversation';
+import { currentConversation, updateConversation, useWorkbench, type Selection } from './workbench';
+
+export function stop(): void {
+  useWorkbench.getState().activity?.controller.abort();
+}
+
+/** Ends a Step or Run at once, because the place that it writes to is about to change. */
+export function abandonActivity(): void {
+  if (!useWorkbench.getState().activity) return;
+  stop();
+  useWorkbench.setState({ activity: undefined });
+  updateConversation((conversation) => settleInFlight(conversation, 'stopped'));
+}
+
+/** Forks or switches branches, and goes to the end of the new one or to `selection`. */
+export function changeBranch(
+  change: (conversation: Conversation) => Conversation,
+  selection?: Selection,
+): void {
+  abandonActivity();
+  const conversation = change(settleInFlight(currentConversation(), 'closed'));
+  useWorkbench.setState({ conversation, selection, halt: undefined });
+}

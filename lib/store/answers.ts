@@ -1,0 +1,66 @@
+import { answerTo, branchOf, withAnswer, withSetup } from '@/lib/conversation/conversation';
+import type { ToolOutput } from '@/lib/conversation/result-source';
+import { toolFor, withTool, type Setup } from '@/lib/conversation/setup';
+import { nextStep } from '@/lib/loop/next-step';
+import type { Call } from '@/lib/protocol/pairing';
+import { sourceKindOf } from '@/lib/tools/describe';
+import { stepWithReadyAnswers } from './controls';
+import { notify } from './notices';
+import { currentConversation, updateConversation } from './workbench';
+
+const BY_HAND = 'you';
+
+export function isAnsweredByHand(setup: Setup, call: Call): boolean {
+  const tool = toolFor(setup, call.block);
+  return !tool || sourceKindOf(tool) === 'manual';
+}
+
+const outputFor = (call: Call): ToolOutput =>
+  answerTo(branchOf(currentConversation()), call.id)?.output ?? { content: '' };
+
+export function editAnswer(call: Call, change: ToolOutput): void {
+  updateConversation((conversation) => {
+    const before = answerTo(branchOf(conversation), call.id);
+    const output = { ...before?.output, ...change };
+    const isBlank = !output.content && !output.isError && !output.running && !before?.changes;
+    const answer = { changes: before?.changes, output, producer: BY_HAND, ready: false };
+    return withAnswer(conversation, call.id, isBlank ? undefined : answer);
+  });
+}
+
+export function setAnswerReady(call: Call, ready: boolean): void {
+  updateConversation((conversation) => {
+    const before = answerTo(branchOf(conversation), call.id);
+    return withAnswer(conversation, call.id, {
+      producer: BY_HAND,
+      ...before,
+      output: outputFor(call),
+      ready,
+    });
+  });
+}
+
+/** Once no other call is left to the user, the results are collected and appended. */
+export async function confirmAnswer(call: Call): Promise<void> {
+  setAnswerReady(call, true);
+  const branch = branchOf(currentConversation());
+  const next = nextStep(currentConversation());
+  const isLeftToUser = (other: Call): boolean => {
+    const answer = answerTo(branch, other.id);
+    return answer ? !answer.ready : isAnsweredByHand(branch.setup, other);
+  };
+  if (next.kind === 'run-tools' && !next.calls.some(isLeftToUser)) await stepWithReadyAnswers();
+}
+
+/** Makes the answer its tool's mock, and uses it for this call too. */
+export async function saveAsMock(call: Call): Promise<void> {
+  const { withSavedMock } = await import('@/lib/tools/mocks/save');
+  const tool = toolFor(branchOf(currentConversation()).setup, call.block);
+  if (!tool) return;
+  const source = withSavedMock(tool, call.block.input ?? {}, outputFor(call), call.name);
+  updateConversation((conversation) =>
+    withSetup(conversation, (setup) => withTool(setup, tool.key, { source })),
+  );
+  notify(`Saved. The mock answers \`${call.name}\` from now on.`);
+  await confirmAnswer(call);
+}

@@ -1,0 +1,145 @@
+import { settleInFlight } from '@/lib/conversation/append';
+import { fork, forkToRerun } from '@/lib/conversation/branches';
+import { branchOf, withBranch, withSetup, type Conversation } from '@/lib/conversation/conversation';
+import { historyOf } from '@/lib/conversation/history';
+import type { LoopHost } from '@/lib/loop/host';
+import type { Halt } from '@/lib/loop/loop';
+import { nextStep } from '@/lib/loop/next-step';
+import { appendPrompt, hasLateResults } from '@/lib/loop/prompt';
+import { asNumber } from '@/lib/protocol/json';
+import { modelFacts } from '@/lib/protocol/models';
+import type { ResultSources } from '@/lib/tools/source';
+import { changeBranch } from './activity';
+import { modelSource, useModel } from './model';
+import { notifyError } from './notices';
+import { usePreferences } from './preferences';
+import { showPane } from './ui';
+import {
+  currentConversation,
+  isInPast,
+  positionOf,
+  select,
+  updateConversation,
+  useWorkbench,
+} from './workbench';
+
+/** Slow enough to watch one simulated response stream in. A Run does not wait. */
+const STEP_PACE_MS = 12;
+
+/** Inside recorded history, moves on one message. At its end, takes the loop's next step. */
+export async function step(): Promise<void> {
+  const state = useWorkbench.getState();
+  if (isInPast(state)) return goTo(positionOf(state) + 1);
+  await drive('step', acceptDrafts);
+}
+
+/** Inside recorded history, moves to its end. From there, steps until something halts the loop. */
+export async function run(): Promise<void> {
+  if (isInPast(useWorkbench.getState())) return select(undefined);
+  await drive('run', acceptDrafts);
+}
+
+/** Takes a step with just the answers that the user has confirmed. */
+export function stepWithReadyAnswers(): Promise<void> {
+  return drive('step', (conversation) => conversation);
+}
+
+export function back(): void {
+  goTo(Math.max(positionOf(useWorkbench.getState()) - 1, 1));
+}
+
+function goTo(position: number): void {
+  const isEnd = position >= historyOf(currentConversation()).messages.length;
+  select(isEnd ? undefined : { message: position - 1 });
+}
+
+/** Starts a branch that keeps the first `length` messages, by default those up to the selection. */
+export function continueFrom(length = positionOf(useWorkbench.getState())): void {
+  changeBranch((conversation) => forkToRerun(conversation, length));
+}
+
+/** Asks again, on a new branch, for a response that was cut off or is to be discarded. */
+export async function retryLastRequest({ doubleMaxTokens = false } = {}): Promise<void> {
+  changeBranch((conversation) => {
+    const forked = fork(conversation, historyOf(conversation).messages.length - 1);
+    return doubleMaxTokens ? withLargerMaxTokens(forked) : forked;
+  });
+  await step();
+}
+
+function withLargerMaxTokens(conversation: Conversation): Conversation {
+  return withSetup(conversation, (setup) => {
+    const { model, max_tokens } = setup.params;
+    const larger = Math.min(
+      Math.max(asNumber(max_tokens) * 2, 1024),
+      modelFacts(model)?.maxOutput ?? Infinity,
+    );
+    return { ...setup, params: { ...setup.params, max_tokens: larger } };
+  });
+}
+
+/** Step and Run take what has been typed as meant. */
+function acceptDrafts(conversation: Conversation): Conversation {
+  const { answers = {}, prompt = '' } = branchOf(conversation);
+  const ready = Object.entries(answers).map(([id, answer]) => [id, { ...answer, ready: true }] as const);
+  const accepted =
+    ready.length > 0 ? withBranch(conversation, { answers: Object.fromEntries(ready) }) : conversation;
+  const hasMessage = prompt.trim() !== '' || hasLateResults(accepted);
+  return hasMessage && nextStep(accepted).kind === 'ask-user' ? appendPrompt(accepted, prompt) : accepted;
+}
+
+async function drive(
+  kind: 'step' | 'run',
+  prepare: (conversation: Conversation) => Conversation,
+): Promise<void> {
+  if (useWorkbench.getState().activity) return;
+  const activity = { kind, controller: new AbortController() };
+  const isCurrent = (): boolean => useWorkbench.getState().activity === activity;
+  updateConversation((conversation) => prepare(settleInFlight(conversation, 'closed')));
+  useWorkbench.setState({ activity, selection: undefined, halt: undefined });
+  showPane('loop');
+  try {
+    const halt = await advance(kind, isCurrent, activity.controller.signal);
+    if (isCurrent()) useWorkbench.setState({ halt });
+  } catch (error) {
+    notifyError(error);
+  } finally {
+    if (isCurrent()) useWorkbench.setState({ activity: undefined });
+  }
+}
+
+async function advance(
+  kind: 'step' | 'run',
+  isCurrent: () => boolean,
+  signal: AbortSignal,
+): Promise<Halt | undefined> {
+  const { loop, resultSources } = await loadEngine();
+  const { choice } = useModel.getState();
+  const sends = nextStep(currentConversation()).kind === 'send';
+  // The user writes one turn at a time, so with that source a Run is a Step.
+  const runs = kind === 'run' && choice !== 'you';
+  // Tools are run before a source is needed, so a missing key is no reason to refuse that step.
+  const model = await modelSource(sends || runs ? choice : 'simulator', runs ? 0 : STEP_PACE_MS);
+  const host: LoopHost = {
+    read: currentConversation,
+    update: (change) => {
+      if (isCurrent()) updateConversation(change);
+    },
+    model,
+    resultSources,
+  };
+  if (signal.aborted) return { kind: 'stopped' };
+  return runs ? loop.run(host, signal, usePreferences.getState().requestLimit) : loop.step(host, signal);
+}
+
+/** The loop, the SDK and the result sources are not needed to show the page. */
+export async function loadEngine(): Promise<{
+  loop: typeof import('@/lib/loop/loop');
+  resultSources: ResultSources;
+}> {
+  const [loop, { resultSources }] = await Promise.all([
+    import('@/lib/loop/loop'),
+    import('./result-sources'),
+  ]);
+  return { loop, resultSources };
+}

@@ -1,0 +1,32 @@
+import { create } from 'zustand';
+import { messageOf } from '@/lib/protocol/failure';
+
+export interface Notice {
+  readonly id: number;
+  readonly text: string;
+  readonly tone?: 'error';
+  readonly action?: { readonly label: string; readonly run: () => void };
+  /** Stays until it is dismissed, as errors do. */
+  readonly lasting?: boolean;
+}
+
+export const NOTICE_MS = 10_000;
+const MOST_SHOWN = 3;
+
+export const useNotices = create<readonly Notice[]>(() => []);
+
+let nextId = 0;
+
+export function notify(text: string, details: Omit<Notice, 'id' | 'text'> = {}): void {
+  const id = nextId++;
+  useNotices.setState((notices) => [...notices, { id, text, ...details }].slice(-MOST_SHOWN), true);
+  if (!details.lasting && details.tone !== 'error') setTimeout(() => dismiss(id), NOTICE_MS);
+}
+
+export function notifyError(error: unknown): void {
+  notify(messageOf(error), { tone: 'error' });
+}
+
+export function dismiss(id: number): void {
+  useNotices.setState((notices) => notices.filter((notice) => notice.id !== id), true);
+}
