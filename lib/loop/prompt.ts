@@ -9,6 +9,7 @@ import {
 } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
 import { blocksOf, isBlock, isThinking, textBlock } from '@/lib/protocol/blocks';
+import type { Call } from '@/lib/protocol/pairing';
 import { nextStep, type Ending } from './next-step';
 import { appendResults } from './results';
 
@@ -47,12 +48,13 @@ function canBeSentBack(conversation: Conversation, { continuation, unrun }: Endi
 
 /** Forks before the last response, and before any turn whose server calls it was to finish. */
 function withoutLastResponse(conversation: Conversation): Conversation {
-  const { entries } = historyOf(conversation).pairing;
-  let length = entries.at(-1)?.turnStart ?? 0;
-  for (let index = entries.length - 1; index >= length; index--) {
-    for (const { side, call } of entries[index]?.results ?? []) {
-      if (side === 'server' && call) length = Math.min(length, call.owner.turnStart);
-    }
+  const { pairing } = historyOf(conversation);
+  let length = pairing.entries.at(-1)?.turnStart ?? 0;
+  const isLeftOpen = (call: Call): boolean =>
+    call.side === 'server' && pairing.resultsOf(call).every(({ owner }) => owner.index >= length);
+  for (const { role, results, calls, turnStart } of pairing.entries.slice(0, length).reverse()) {
+    if (role === 'user' && results.length === 0) break;
+    if (calls.some(isLeftOpen)) length = turnStart;
   }
   return fork(conversation, length);
 }
