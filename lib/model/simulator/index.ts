@@ -1,6 +1,6 @@
 import type { Simulation } from '@/lib/conversation/simulation';
 import { errorBody } from '@/lib/protocol/failure';
-import { asList, asObject, isList, type Json, type JsonObject } from '@/lib/protocol/json';
+import { asList, asObject, asString, isList, type Json, type JsonObject } from '@/lib/protocol/json';
 import { MODELS } from '@/lib/protocol/models';
 import { HttpError, jsonResponse, messageResponse, serve, streamResponse } from '../http';
 import type { Fetch, ModelSource } from '../source';
@@ -17,6 +17,8 @@ export interface SimulatorOptions {
   readonly paceMs?: number;
   /** Limits the tools that it calls, for a program that will really run them. */
   readonly mayCall?: (definition: Json) => boolean;
+  /** Opens each reply's text, for a program that has no other way to show who wrote it. */
+  readonly label?: string;
 }
 
 /** A stand-in for the model. Its response depends only on the request and the `Simulation`. */
@@ -41,7 +43,7 @@ export function simulatorFetch(options: SimulatorOptions = {}): Fetch {
 function respond(body: JsonObject, options: SimulatorOptions, signal: AbortSignal): Response {
   const { simulation = {}, paceMs, mayCall = () => true } = options;
   const turn = new Turn(body, asList(body.tools).filter(mayCall), simulation);
-  const reply = withinLimits(stage(simulation.next, turn), body);
+  const reply = withinLimits(labelled(stage(simulation.next, turn), body, options.label), body);
   const response = envelope(turn, reply);
   const pace = { paceMs, signal };
   if (simulation.next !== 'stream_error' && simulation.next !== 'stream_dropped') {
@@ -51,6 +53,14 @@ function respond(body: JsonObject, options: SimulatorOptions, signal: AbortSigna
   const sent = events.slice(0, Math.ceil(events.length / 2));
   if (simulation.next === 'stream_error') sent.push(asObject(errorBody(529, 'Overloaded (simulated).')));
   return streamResponse(sent.map(writeEvent), pace);
+}
+
+/** Structured output goes without, since it must stay JSON. */
+function labelled(reply: Reply, body: JsonObject, label?: string): Reply {
+  const first = reply.content.find((block) => block.type === 'text');
+  if (!label || !first || asObject(body.output_config).format) return reply;
+  const opened = { ...first, text: label + asString(first.text) };
+  return { ...reply, content: reply.content.map((block) => (block === first ? opened : block)) };
 }
 
 function envelope(turn: Turn, { content, stopReason, stopSequence, stopDetails }: Reply): JsonObject {

@@ -5,6 +5,8 @@ import type { Json } from '@/lib/protocol/json';
 import { kindOf, labelOf } from '@/lib/protocol/tools';
 import type { Invented } from './inbox';
 
+const LABEL = '[Simulated, not Claude] ';
+
 /** The program really runs what is called, so a tool that can do anything has to be named. */
 function mayCall(definition: Json, allowedTools: readonly string[]): boolean {
   const name = labelOf(definition);
@@ -24,6 +26,7 @@ export async function invent(
     ? authoredSource(content)
     : simulatorSource({
         simulation: { next: scenario },
+        label: LABEL,
         mayCall: (definition) => mayCall(definition, allowedTools),
       });
   const headers = { 'anthropic-beta': betas.join(','), ...(version && { 'anthropic-version': version }) };
