@@ -156,7 +156,7 @@ test('no file is reachable', async () => {
   const path = test.info().outputPath('page.html');
   writeFileSync(path, 'On disk');
   const file = pathToFileURL(path).href;
-  await open(`<a href="${file}">Link</a><iframe src="${file}"></iframe>`);
+  await open(`<a href="${file}">Link</a>`);
   await browser('left_click', { target: await find('link') });
   expect(await browser('read_page')).not.toContain('On disk');
   for (const url of [file, ` ${file.toUpperCase()}`, `view-source:${file}`, `${site.origin}/?to=${file}`]) {

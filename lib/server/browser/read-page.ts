@@ -28,6 +28,8 @@ interface ReadOptions {
 const DEFAULT_DEPTH = 15;
 const MAX_CHARACTERS = 50_000;
 const MAX_FOUND = 20;
+/** A frame that never loads holds a snapshot up for this long, and is then left out. */
+const SNAPSHOT_LIMIT_MS = 5000;
 
 /** The roles that can be acted on, with other words that a query may use for them. */
 const CONTROLS = new Map(
@@ -92,7 +94,9 @@ export async function pageText({ page }: Tab): Promise<string> {
 
 /** Always the whole page: Playwright resolves a reference against its latest snapshot alone. */
 async function rowsOfPage({ page }: Tab): Promise<Row[]> {
-  return rowsOf((await page.ariaSnapshotJSON({ mode: 'ai', boxes: true })) as AriaNode[]);
+  return rowsOf(
+    (await page.ariaSnapshotJSON({ mode: 'ai', boxes: true, timeout: SNAPSHOT_LIMIT_MS })) as AriaNode[],
+  );
 }
 
 function rowsOf(nodes: AriaNode['children'] = [], depth = 0, parentBox?: AriaNode['box']): Row[] {
@@ -113,9 +117,9 @@ function lineOf(
     role,
     name && JSON.stringify(name),
     ref && `[${refs.nameOf(ref)}]`,
-    ...Object.entries(states).map(([key, value]) =>
-      value === true ? key : `${key}=${JSON.stringify(value)}`,
-    ),
+    ...Object.entries<unknown>(states)
+      .filter(([, value]) => value !== '')
+      .map(([key, value]) => (value === true ? key : `${key}=${JSON.stringify(value)}`)),
   ];
   return parts.filter(Boolean).join(' ') + (text ? `: ${text}` : '');
 }

@@ -1,17 +1,16 @@
 import type { Locator, Page } from 'playwright-core';
 
-/** Names a tab's elements `ref_1`, `ref_2`… in the order in which they are first shown to the model. */
+/** Names a page's elements `ref_1`, `ref_2`… in the order in which they are first shown to the model. */
 export class Refs {
-  /** From Playwright's own references, which it reuses on the next page. */
+  /** By Playwright's own reference. */
   readonly #names = new Map<string, string>();
-  #count = 0;
 
   constructor(private readonly page: Page) {
     page.on('domcontentloaded', () => this.#names.clear());
   }
 
   nameOf(ariaRef: string): string {
-    const name = this.#names.get(ariaRef) ?? `ref_${++this.#count}`;
+    const name = this.#names.get(ariaRef) ?? `ref_${this.#names.size + 1}`;
     this.#names.set(ariaRef, name);
     return name;
   }
