@@ -1,4 +1,5 @@
 import type { StopReason } from '@/lib/protocol/stop-reasons';
+import type { Breakpoint } from './breakpoint';
 import { newId } from './id';
 import type { ToolOutput } from './result-source';
 import { BLANK_SETUP, type Setup } from './setup';
@@ -14,6 +15,8 @@ export interface Answer {
   readonly producer: string;
   /** False while it is being typed, or is held for review. */
   readonly ready: boolean;
+  /** The id of the breakpoint that held it. The next step accepts it, so an edit must keep this. */
+  readonly heldBy?: string;
   readonly changes?: StateChanges;
 }
 
@@ -50,6 +53,7 @@ export interface Conversation {
   readonly branches: readonly Branch[];
   readonly current: BranchId;
   readonly simulation?: Simulation;
+  readonly breakpoints?: readonly Breakpoint[];
   /** Where it was imported, the format and whatever was dropped, converted or found broken on the way in. */
   readonly imported?: { readonly format: string; readonly notes: readonly string[] };
   /** The request under way. It is saved too, so that a killed tab leaves a trace of it. */
@@ -79,12 +83,12 @@ export function withSetup(conversation: Conversation, change: (setup: Setup) => 
   return withBranch(conversation, { setup: change(branchOf(conversation).setup) });
 }
 
-/** Sets a call's answer, or with `undefined` takes it back. */
+/** Sets a call's answer, or with `undefined` takes it back. An edit keeps its place among the others. */
 export function withAnswer(conversation: Conversation, callId: string, answer?: Answer): Conversation {
-  const others = Object.entries(branchOf(conversation).answers ?? {}).filter(([id]) => id !== callId);
-  return withBranch(conversation, {
-    answers: Object.fromEntries(answer ? [...others, [callId, answer]] : others),
-  });
+  const answers = new Map(Object.entries(branchOf(conversation).answers ?? {}));
+  if (answer) answers.set(callId, answer);
+  else answers.delete(callId);
+  return withBranch(conversation, { answers: Object.fromEntries(answers) });
 }
 
 export function answerTo({ answers = {} }: Branch, callId: string): Answer | undefined {

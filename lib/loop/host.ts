@@ -11,4 +11,6 @@ export interface LoopHost {
   update(change: (conversation: Conversation) => Conversation): void;
   readonly model: ModelSource;
   readonly resultSources: ResultSources;
+  /** Only where someone is watching: the workbench's Step and Run. */
+  readonly stopsAtBreakpoints?: boolean;
 }

@@ -1,5 +1,6 @@
 import { appendExchange } from '@/lib/conversation/append';
 import { branchOf, withBranch, type Conversation } from '@/lib/conversation/conversation';
+import type { Breakpoint } from '@/lib/conversation/breakpoint';
 import { historyOf } from '@/lib/conversation/history';
 import { requestBody } from '@/lib/conversation/setup';
 import type { Outcome, SourceKind } from '@/lib/conversation/tree';
@@ -7,6 +8,7 @@ import { sendRequest } from '@/lib/model/client';
 import type { Failure } from '@/lib/protocol/failure';
 import type { Call } from '@/lib/protocol/pairing';
 import { DEFAULT_REQUEST_LIMIT, type LoopHost } from './host';
+import { breakpointAfter, holdingBreakpoint, releaseHeld } from './breakpoints';
 import { nextSetup } from './next-request';
 import { nextStep } from './next-step';
 import { appendResults } from './results';
@@ -18,19 +20,16 @@ export type Halt =
   | { readonly kind: 'waiting'; readonly calls: readonly Call[] }
   | { readonly kind: 'failed'; readonly failure: Failure }
   | { readonly kind: 'stopped' }
+  | { readonly kind: 'breakpoint'; readonly breakpoint: Breakpoint }
   | { readonly kind: 'limit'; readonly requests: number };
 
 /** Sends a request and reads its response, or collects and appends the results. */
 export async function step(host: LoopHost, signal: AbortSignal): Promise<Halt | undefined> {
   const next = nextStep(host.read());
-  switch (next.kind) {
-    case 'ask-user':
-      return { kind: 'ended' };
-    case 'send':
-      return send(host, signal);
-    case 'run-tools':
-      return runTools(host, next.calls, signal);
-  }
+  if (next.kind === 'ask-user') return { kind: 'ended' };
+  const halt = await (next.kind === 'send' ? send(host, signal) : runTools(host, next.calls, signal));
+  const breakpoint = halt ? halt.kind === 'waiting' && holdingBreakpoint(host) : await breakpointAfter(host);
+  return breakpoint ? { kind: 'breakpoint', breakpoint } : halt;
 }
 
 /** Steps until something halts the loop. Every request counts towards the limit, resumed pauses too. */
@@ -73,6 +72,7 @@ async function runTools(
   calls: readonly Call[],
   signal: AbortSignal,
 ): Promise<Halt | undefined> {
+  host.update(releaseHeld);
   try {
     const waiting = await collectAnswers(host, calls, signal);
     if (waiting.length > 0) return { kind: 'waiting', calls: waiting };

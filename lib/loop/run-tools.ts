@@ -13,7 +13,9 @@ import { messageOf } from '@/lib/protocol/failure';
 import { stringifyJson } from '@/lib/protocol/json';
 import type { Call } from '@/lib/protocol/pairing';
 import { familyOf } from '@/lib/protocol/tools';
+import { sourceKindOf } from '@/lib/tools/describe';
 import type { ToolResult } from '@/lib/tools/source';
+import { answerOrHold } from './breakpoints';
 import type { LoopHost } from './host';
 
 /** Gets an answer for each call that a source can answer, in order. Gives back those left to the user. */
@@ -28,7 +30,7 @@ export async function collectAnswers(
     const { toolset_name: toolset } = call.block;
     // A toolset's calls act on one screen, so each waits for those before it and is skipped after a failure.
     const earlier = calls.slice(0, index).filter(({ block }) => toolset && block.toolset_name === toolset);
-    if (earlier.some((other) => !answerOf(other))) continue;
+    if (earlier.some((other) => !answerOf(other)?.ready)) continue;
     const skipped = earlier.some((other) => answerOf(other)?.output.isError);
     keep(host, call, skipped ? notExecuted(toolset) : await answer(host, call, signal));
   }
@@ -36,7 +38,8 @@ export async function collectAnswers(
 }
 
 function keep(host: LoopHost, call: Call, result: ToolResult | undefined): void {
-  if (result) host.update((conversation) => withAnswer(conversation, call.id, { ...result, ready: true }));
+  if (result)
+    host.update((conversation) => withAnswer(conversation, call.id, answerOrHold(host, call, result)));
 }
 
 async function answer(host: LoopHost, call: Call, signal: AbortSignal): Promise<ToolResult | undefined> {
@@ -44,7 +47,8 @@ async function answer(host: LoopHost, call: Call, signal: AbortSignal): Promise<
   const fragment = fragmentOf(conversation, call);
   if (fragment !== undefined) return loopError(stringifyJson({ INVALID_JSON: fragment }));
   const tool = toolFor(branchOf(conversation).setup, call.block);
-  if (familyOf(tool?.definition) === 'wait' && !tool?.source) return wait(host, signal);
+  if (tool && familyOf(tool.definition) === 'wait' && sourceKindOf(tool) === 'executor')
+    return wait(host, signal);
   return ask(host, call, signal);
 }
 

@@ -1,0 +1,105 @@
+import { expect, test, vi } from 'vitest';
+import { appendMessage } from '@/lib/conversation/append';
+import { fork } from '@/lib/conversation/branches';
+import { branchOf, newConversation, withAnswer } from '@/lib/conversation/conversation';
+import { historyOf } from '@/lib/conversation/history';
+import { BLANK_SETUP } from '@/lib/conversation/setup';
+import { createResultSources } from '@/lib/tools/sources';
+import { run } from './loop';
+
+const call = (id, n) => ({ type: 'tool_use', id, name: 'count', input: { n } });
+const calling = (...content) => ({ content, stop_reason: 'tool_use' });
+const DONE = { content: [{ type: 'text', text: 'Done.' }], stop_reason: 'end_turn' };
+const replies = ['one', 'two', 'three'].map((content) => ({
+  kind: 'fixed',
+  output: { content, isError: content === 'three' },
+}));
+const tool = {
+  key: 'key',
+  enabled: true,
+  definition: { name: 'count' },
+  source: { kind: 'rules', rules: [{ replies }] },
+};
+
+function debug(breakpoint, responses, stopsAtBreakpoints = true) {
+  const blank = newConversation('', { setup: { ...BLANK_SETUP, tools: [tool] } });
+  let conversation = {
+    ...appendMessage(blank, { role: 'user', content: 'Count.' }),
+    breakpoints: [{ id: 'b', enabled: true, ...breakpoint }],
+  };
+  const host = {
+    read: () => conversation,
+    update: (change) => (conversation = change(conversation)),
+    model: { kind: 'replay', fetch: async () => Response.json(responses.shift() ?? DONE) },
+    resultSources: createResultSources({ runMockJob: vi.fn() }),
+    stopsAtBreakpoints,
+  };
+  return {
+    host,
+    run: async () => (await run(host, new AbortController().signal)).kind,
+    answers: () => branchOf(conversation).answers,
+    sent: () =>
+      historyOf(conversation).pairing.entries.flatMap(({ results }) =>
+        results.map(({ block }) => block.content),
+      ),
+  };
+}
+
+test("a tool's answer is held, can be edited, and is sent by the next Run with the mock's state intact", async () => {
+  const when = [{ path: 'n', test: 'is', value: 1 }];
+  const loop = debug({ kind: 'call', tool: 'key', when }, [
+    calling(call('a', 1), call('b', 2)),
+    calling(call('c', 3)),
+  ]);
+  expect(await loop.run()).toBe('breakpoint');
+  expect(loop.answers()).toMatchObject({
+    a: { ready: false, output: { content: 'one' } },
+    b: { ready: true },
+  });
+  loop.host.update((conversation) =>
+    withAnswer(conversation, 'a', { ...loop.answers().a, output: { content: 'edited' } }),
+  );
+  expect(await loop.run()).toBe('ended');
+  expect(loop.sent()).toEqual(['edited', 'two', 'three']);
+});
+
+test("a branch from an earlier point gets the mock's state as it was then", async () => {
+  const loop = debug({ kind: 'error', enabled: false }, [
+    calling(call('a', 1)),
+    calling(call('b', 2)),
+    calling(call('c', 3)),
+  ]);
+  expect(await loop.run()).toBe('ended');
+  loop.host.update((conversation) => fork(conversation, 4));
+  await loop.run();
+  expect(loop.sent()).toEqual(['one', 'two']);
+});
+
+test('an error result is held', async () => {
+  const loop = debug({ kind: 'error' }, [calling(call('a', 1), call('b', 2)), calling(call('c', 3))]);
+  expect(await loop.run()).toBe('breakpoint');
+  expect(loop.sent()).toEqual(['one', 'two']);
+  expect(await loop.run()).toBe('ended');
+});
+
+const search = { type: 'server_tool_use', id: 'srvtoolu_1', name: 'web_search', input: { query: 'q' } };
+const failed = {
+  type: 'web_search_tool_result',
+  tool_use_id: 'srvtoolu_1',
+  content: { type: 'web_search_tool_result_error' },
+};
+
+test.each([
+  [{ kind: 'stop-reason', reason: 'tool_use' }, calling(call('a', 1))],
+  [{ kind: 'call' }, { content: [search], stop_reason: 'pause_turn' }],
+  [{ kind: 'error' }, { content: [search, failed], stop_reason: 'pause_turn' }],
+])('%j stops once, after the response', async (breakpoint, response) => {
+  const loop = debug(breakpoint, [response]);
+  expect(await loop.run()).toBe('breakpoint');
+  expect(historyOf(loop.host.read()).messages).toHaveLength(2);
+  expect(await loop.run()).toBe('ended');
+});
+
+test('a host that nobody watches runs past them', async () => {
+  expect(await debug({ kind: 'call' }, [calling(call('a', 1))], false).run()).toBe('ended');
+});
