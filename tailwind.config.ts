@@ -1,10 +1,9 @@
 import type { Config } from 'tailwindcss';
 
 /** Each is a variable in `app/globals.css`, with a light and a dark value. */
-const COLOURS = [
-  ...['panel', 'canvas', 'hover', 'line', 'ink', 'muted', 'selected', 'added'],
-  ...['accent', 'schema', 'server', 'ok', 'warn', 'danger'],
-];
+const COLOURS = 'panel canvas hover line ink muted selected added accent schema server ok warn danger'.split(
+  ' ',
+);
 
 export default {
   theme: {

@@ -104,9 +104,9 @@ function membersOf(value: Container): Member[] {
 function inlineWidth(value: Json | undefined, room: number): number {
   if (!isList(value) && !isObject(value)) return String(value).length + 2;
   let width = 4;
-  for (const key in value) {
+  for (const [name = '', member] of membersOf(isList(value) ? value.slice(0, room) : value)) {
     if (width > room) break;
-    width += key.length + 4 + inlineWidth((value as JsonObject)[key], room - width);
+    width += name.length + 4 + inlineWidth(member, room - width);
   }
   return width;
 }
