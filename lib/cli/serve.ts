@@ -2,6 +2,8 @@ import { once } from 'node:events';
 import { ATTACH_MODES, OWN_TOOLS, SIMULATOR_WARNING, toolNamesIn } from '@/lib/model/attach';
 import { attachService } from '@/lib/server/attach/service';
 import { LOOPBACK_HOST } from '@/lib/server/guards';
+import { browserService } from '@/lib/server/browser/service';
+import { mcpService } from '@/lib/server/mcp/service';
 import { startServer, type Service } from '@/lib/server/server';
 import { apiKeyFromEnvironment, upstreamFrom } from './api-settings';
 import { EXIT, oneOf, parseFlags, UsageError, wholeNumber, type ExitStatus } from './command';
@@ -17,6 +19,7 @@ export default async function serve(args: string[]): Promise<ExitStatus> {
     upstream: { type: 'string' },
     attach: { type: 'string' },
     'allow-tools': { type: 'string', default: OWN_TOOLS },
+    mcp: { type: 'string' },
   });
   const port = wholeNumber('port', flags.port, 0, 65_535);
   const upstream = upstreamFrom(flags.upstream);
@@ -24,7 +27,11 @@ export default async function serve(args: string[]): Promise<ExitStatus> {
   const mode = flags.attach === undefined ? 'off' : oneOf('attach', flags.attach, ATTACH_MODES);
   const allowedTools = toolNamesIn(flags['allow-tools']);
   const files = (await Promise.all(positionals.map(openInputs))).flat();
-  const services: Service[] = [attachService(upstream, { mode, allowedTools, hold: false })];
+  const services: Service[] = [
+    attachService(upstream, { mode, allowedTools, hold: false }),
+    browserService(),
+    await mcpService(flags.mcp),
+  ];
 
   const options = { port, upstream, apiKey: apiKeyFromEnvironment(), files, services };
   const server = await startServer(options).catch((error: NodeJS.ErrnoException) => {
