@@ -76,4 +76,30 @@ export const EXAMPLES: readonly Example[] = [
     'Thinking between calls, and cache reads in the usage.',
     () => import('./thinking'),
   ),
+  entry(
+    'memory',
+    'Memory',
+    'Notes under /memories, read and then brought up to date.',
+    () => import('./memory'),
+  ),
+  entry(
+    'text-editor',
+    'The text editor',
+    'A bug fixed in a file of the sandbox.',
+    () => import('./text-editor'),
+  ),
+  entry('bash', 'Bash', 'A shell and the editor on the same files.', () => import('./bash')),
+  entry(
+    'browser',
+    'The browser toolset',
+    'A form filled in and sent, in a real Chromium.',
+    () => import('./browser'),
+  ),
+  entry(
+    'computer',
+    'The computer toolset',
+    'Screenshots, scrolls and clicks in a browser window.',
+    () => import('./computer'),
+  ),
+  entry('mcp', 'A tool from an MCP server', 'A call that waits for your approval.', () => import('./mcp')),
 ];
