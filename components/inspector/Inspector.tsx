@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
 import { Tabs } from '@/components/ui/Tabs';
-import { selectedExchange } from '@/lib/store/exchanges';
 import { useUi } from '@/lib/store/ui';
 import { useWorkbench } from '@/lib/store/workbench';
 import { BlockTab } from './BlockTab';
@@ -10,13 +9,14 @@ import { StreamTab } from './StreamTab';
 import { WhyStopped } from './WhyStopped';
 
 export default function Inspector(): ReactNode {
-  const tab = useUi((state) => state.inspectorTab);
-  const showsNext = useWorkbench((state) => !state.selection && !selectedExchange(state));
+  const chosen = useUi((state) => state.inspectorTab);
+  const showsNext = useWorkbench((state) => !state.selection);
+  const hasBlock = useWorkbench((state) => state.selection?.block !== undefined);
   return (
     <section aria-label="Inspector" className="flex h-full flex-col">
       <Tabs
         label="Inspector"
-        value={tab}
+        value={chosen ?? (hasBlock ? 'block' : 'request')}
         onChange={(inspectorTab) => useUi.setState({ inspectorTab })}
         tabs={[
           { id: 'block', label: 'Block', content: <BlockTab /> },
@@ -25,7 +25,7 @@ export default function Inspector(): ReactNode {
           { id: 'stream', label: 'Stream', content: <StreamTab /> },
         ]}
       />
-      <WhyStopped />
+      <WhyStopped className="m-3 shrink-0" />
     </section>
   );
 }

@@ -4,6 +4,7 @@ import { CopyButton } from '@/components/ui/CopyButton';
 import { formatCount } from '@/components/ui/format';
 import { Folded, JsonKey, JsonValue } from '@/components/ui/JsonView';
 import { LongList } from '@/components/ui/LongList';
+import { roleOf } from '@/lib/protocol/blocks';
 import { asList, isList, sameJson, stringifyJson, type Json } from '@/lib/protocol/json';
 import { sameMessage } from '@/lib/protocol/loose';
 import { commonPrefixLength } from '@/lib/protocol/pairing';
@@ -14,6 +15,8 @@ const NEW = '-mx-3 bg-added px-3';
 /** Without an earlier request to compare with, this many of the last messages are shown. */
 const LAST_MESSAGES = 4;
 const MESSAGE_BUDGET = 60;
+/** A response that goes back unchanged starts folded, which leaves room for what the app adds. */
+const ECHO_BUDGET = 2;
 
 export function RequestTab(): ReactNode {
   const state = useWorkbench();
@@ -94,7 +97,7 @@ function ListField({ name, items, before, comma }: ListFieldProps): ReactNode {
     <LongList items={items.slice(from, to)} limit={10}>
       {(item, offset) => (
         <Line key={from + offset} depth={2} isNew={isNew(from + offset)}>
-          <JsonValue value={item} budget={MESSAGE_BUDGET} />
+          <JsonValue value={item} budget={roleOf(item) === 'assistant' ? ECHO_BUDGET : MESSAGE_BUDGET} />
           {from + offset < items.length - 1 && ','}
         </Line>
       )}

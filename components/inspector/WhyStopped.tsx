@@ -5,7 +5,7 @@ import { historyOf } from '@/lib/conversation/history';
 import { nextStep } from '@/lib/loop/next-step';
 import { positionOf, useWorkbench } from '@/lib/store/workbench';
 
-export function WhyStopped(): ReactNode {
+export function WhyStopped({ className }: { className: string }): ReactNode {
   const state = useWorkbench();
   const { conversation } = state;
   if (conversation.inFlight) return null;
@@ -13,7 +13,7 @@ export function WhyStopped(): ReactNode {
   const { topic, why, next } = explainStep(step);
   const hasStopped = topic !== 'send' && topic !== 'prompt';
   return (
-    <Note title={hasStopped ? 'Why the loop stopped here' : 'What comes next'} className="m-3 shrink-0">
+    <Note title={hasStopped ? 'Why the loop stopped here' : 'What comes next'} className={className}>
       <p aria-live="polite">
         <Sentence>{`${why} ${next}`}</Sentence>
       </p>

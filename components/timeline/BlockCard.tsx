@@ -3,7 +3,8 @@ import type { ReactNode } from 'react';
 import { Boundary } from '@/components/ui/Boundary';
 import { TOOL_KINDS } from '@/components/ui/tool-kinds';
 import { isBlock, partOf, typeOf } from '@/lib/protocol/blocks';
-import type { Json } from '@/lib/protocol/json';
+import { asObject, asString, type Json } from '@/lib/protocol/json';
+import { estimateTokens } from '@/lib/protocol/usage';
 import { BlockView } from './blocks/BlockView';
 import { Code } from './blocks/parts';
 import { TextView } from './blocks/TextView';
@@ -60,19 +61,26 @@ export function BlockCard(props: BlockCardProps): ReactNode {
         highlight === 'partner' && 'outline-2 outline-accent/45 outline-dotted',
       )}
     >
-      <div className={clsx(isText && 'flex items-baseline gap-2')}>
-        <div className={clsx('flex items-baseline gap-x-2', !isText && 'flex-wrap')}>
-          <Label
-            aria-label={place && `${type} at ${place.path}`}
-            title={[place?.path, tool && `${TOOL_KINDS[tool.kind].label} tool`].filter(Boolean).join(' · ')}
-            className={clsx('font-mono text-xs font-semibold', tool ? 'text-(--kind)' : 'text-muted')}
-          >
-            {role === 'assistant' || role === 'user' ? type : `${role || 'no role'} ${type}`}
-          </Label>
-          {tool && <span className="font-mono text-sm font-bold wrap-anywhere">{tool.name}</span>}
-          {!isText && <span className="ms-auto flex items-baseline gap-2 text-xs text-muted">{tags}</span>}
-        </div>
-        <div className="min-w-0 flex-1 space-y-1">
+      <div className={clsx('flex items-baseline gap-x-2', !isText && 'flex-wrap')}>
+        <Label
+          aria-label={place && `${type} at ${place.path}`}
+          title={[place?.path, tool && `${TOOL_KINDS[tool.kind].label} tool`].filter(Boolean).join(' · ')}
+          className={clsx('font-mono text-xs font-semibold', tool ? 'text-(--kind)' : 'text-muted')}
+        >
+          {role === 'assistant' || role === 'user' ? type : `${role || 'no role'} ${type}`}
+        </Label>
+        {tool && <span className="font-mono text-sm font-bold wrap-anywhere">{tool.name}</span>}
+        <div
+          className={clsx(
+            'min-w-0 space-y-1',
+            isText
+              ? 'flex-1'
+              : [
+                  'order-last w-full',
+                  fragment === undefined && isBrief(block, tool) && '@2xl:order-none @2xl:w-auto',
+                ],
+          )}
+        >
           <Boundary raw={block}>
             {fragment !== undefined ? (
               <Code text={fragment} />
@@ -83,9 +91,18 @@ export function BlockCard(props: BlockCardProps): ReactNode {
             )}
           </Boundary>
         </div>
-        {isText && <span className="text-xs text-muted empty:hidden">{tags}</span>}
+        <span className="ms-auto flex items-baseline gap-2 text-xs text-muted empty:hidden">{tags}</span>
       </div>
       {children}
     </div>
   );
+}
+
+const BRIEF_TOKENS = 16;
+
+/** Whether a call's input or a result is short enough to share a line with its heading. */
+function isBrief(block: Json, tool: ToolLabel | undefined): boolean {
+  const { input, content } = asObject(block);
+  const size = estimateTokens(input ?? content) + estimateTokens(tool?.name);
+  return tool !== undefined && size <= BRIEF_TOKENS && !asString(content).includes('\n');
 }

@@ -1,5 +1,6 @@
 import clsx from 'clsx';
 import { lazy, useEffect, useRef, type ReactNode } from 'react';
+import { WhyStopped } from '@/components/inspector/WhyStopped';
 import { Boundary } from '@/components/ui/Boundary';
 import { Button } from '@/components/ui/Button';
 import { plural } from '@/components/ui/format';
@@ -10,6 +11,7 @@ import { nextStep, type Ending } from '@/lib/loop/next-step';
 import { stopReasonFacts } from '@/lib/protocol/stop-reasons';
 import { retryLastRequest, run } from '@/lib/store/controls';
 import { SOURCE_LABELS, useModel } from '@/lib/store/model';
+import { useUi } from '@/lib/store/ui';
 import { useWorkbench } from '@/lib/store/workbench';
 import { LANES } from './BlockCard';
 import { PartialResponse } from './PartialResponse';
@@ -24,6 +26,7 @@ export function Frontier(): ReactNode {
   const halt = useWorkbench((state) => state.halt);
   const isRunning = useWorkbench((state) => state.activity?.kind === 'run');
   const playsModel = useModel((state) => state.choice === 'you');
+  const isInspectorFolded = useUi((state) => state.folded.inspector);
   const ref = useRef<HTMLDivElement>(null);
 
   useEffect(() => {
@@ -59,6 +62,9 @@ export function Frontier(): ReactNode {
         <Boundary>
           <ReplyForm />
         </Boundary>
+      )}
+      {conversation.tree.exchanges.length > 0 && (
+        <WhyStopped className={clsx('border', !isInspectorFolded && 'lg:hidden')} />
       )}
       {halt?.kind === 'limit' && (
         <Note tone="warn" title={`Paused after ${plural(halt.requests, 'request')}`} className={LANES.claude}>

@@ -11,7 +11,8 @@ interface UiState {
   readonly setupTab: string;
   /** The key of the tool in the editor. */
   readonly tool?: string;
-  readonly inspectorTab: InspectorTab;
+  /** Until the user chooses one, the inspector shows the selected block, or else the request. */
+  readonly inspectorTab?: InspectorTab;
   /** A name in `components/shell/Dialogs`. */
   readonly dialog?: string;
 }
@@ -20,7 +21,6 @@ export const useUi = create<UiState>(() => ({
   pane: 'loop',
   folded: { problems: true },
   setupTab: 'tools',
-  inspectorTab: 'request',
 }));
 
 export function foldPane(pane: Pane, folded = !useUi.getState().folded[pane]): void {

@@ -1,0 +1,108 @@
+import { expect, test as base, type Locator, type Page } from '@playwright/test';
+
+/** The workbench as a user meets it. */
+export class Workbench {
+  readonly timeline: Locator;
+  readonly inspector: Locator;
+  /** The phase that the strip above the timeline has lit. */
+  readonly phase: Locator;
+
+  constructor(readonly page: Page) {
+    this.timeline = page.getByRole('region', { name: 'Timeline' });
+    this.inspector = page.getByRole('region', { name: 'Inspector' });
+    this.phase = page.locator('[aria-current=step]');
+  }
+
+  button = (name: string | RegExp) => this.page.getByRole('button', { name, exact: true });
+  /** The blocks of this type that are in the history and in view. */
+  blocks = (type: string) => this.timeline.locator(`[data-block="${type}"][data-path]`);
+  resultField = (tool: string) => this.page.getByRole('textbox', { name: `Result of ${tool}` });
+
+  async open(url = '/') {
+    await this.page.goto(url);
+    await expect(this.button('Step')).toBeVisible();
+  }
+
+  /** Presses a button, and waits for whatever it set going. */
+  async press(name: string | RegExp) {
+    await this.button(name).first().click();
+    await expect(this.button('Run')).toBeVisible();
+  }
+
+  async openFromList(title: string | RegExp) {
+    await this.button(/^Conversations:/).click();
+    await this.page.locator(':popover-open [data-item]').filter({ hasText: title }).last().click();
+    await expect(this.page.locator('[popover=auto]:popover-open')).toHaveCount(0);
+  }
+
+  async openExample(title: string) {
+    await this.openFromList(title);
+    await expect(this.button(`Conversations: ${title}`)).toBeVisible();
+  }
+
+  async chooseSource(name: 'Claude API' | 'You' | 'Replay' | 'Simulator', key?: string) {
+    await this.button(/^Model source:/).click();
+    await this.page
+      .locator(':popover-open')
+      .getByRole('button', { name: new RegExp(`^${name}`) })
+      .click();
+    if (key) await this.page.getByLabel('API key').fill(key);
+    if (name === 'Claude API') await this.page.keyboard.press('Escape');
+  }
+
+  async playNext(scenario: string) {
+    await this.button(/^Model source:/).click();
+    await this.page.getByLabel('Next response').selectOption(scenario);
+    await this.page.keyboard.press('Escape');
+  }
+
+  async say(text: string) {
+    await this.page.getByRole('textbox', { name: 'User message' }).fill(text);
+    await this.press('Send');
+  }
+
+  /** Drops a file on the page, as a trace. */
+  async drop(name: string, text: string) {
+    const dataTransfer = await this.page.evaluateHandle(
+      ([name, text]) => {
+        const transfer = new DataTransfer();
+        transfer.items.add(new File([text], name));
+        return transfer;
+      },
+      [name, text],
+    );
+    await this.timeline.dispatchEvent('drop', { dataTransfer });
+  }
+
+  async saved() {
+    await expect(this.page.locator('[data-save-status]')).toHaveText('Saved');
+  }
+
+  async reload() {
+    await this.saved();
+    await this.page.reload();
+    await expect(this.button('Step')).toBeVisible();
+  }
+
+  /** Everything that the origin has stored, as text. */
+  async everythingStored() {
+    const state = await this.page.context().storageState({ indexedDB: true });
+    const session = await this.page.evaluate(() => JSON.stringify(sessionStorage));
+    return JSON.stringify(state) + session + this.page.url();
+  }
+}
+
+/** Opens the first visit's page, and fails on any uncaught error or breach of the security policy. */
+export const test = base.extend<{ bench: Workbench }>({
+  bench: async ({ page }, provide) => {
+    const faults: string[] = [];
+    page.on('pageerror', (error) => faults.push(error.message));
+    page.on('console', (message) => {
+      if (message.text().includes('Content Security Policy')) faults.push(message.text());
+    });
+    const bench = new Workbench(page);
+    await bench.open();
+    await provide(bench);
+    expect(faults).toEqual([]);
+  },
+});
