@@ -44,10 +44,11 @@ export interface Capture extends Arrival {
   readonly durationMs: number;
 }
 
-/** What to do with a held request. With neither field, it goes on as usual. */
+/** What to do with a held request. With no field, it goes on as usual. */
 export interface Release {
   readonly scenario?: Scenario;
   readonly content?: readonly Json[];
+  readonly stopReason?: string;
 }
 
 export interface AttachNews {

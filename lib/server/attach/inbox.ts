@@ -2,6 +2,8 @@ import type { Arrival, AttachNews, AttachSettings, Capture } from '@/lib/model/a
 
 const MOST_CAPTURES = 1000;
 const MOST_CHARACTERS = 100_000_000;
+/** The page takes this many at a time, so that a full buffer does not stall it. */
+const BATCH = 50;
 
 /** A reply made in this process, in place of the upstream's. */
 export interface Invented extends Pick<Capture, 'source' | 'scenario'> {
@@ -59,7 +61,7 @@ export class Inbox {
     this.#dropped = 0;
     this.#captures = this.#captures.filter(({ id }) => !saved.includes(id));
     const held = [...this.held.values()].map(({ arrival }) => arrival);
-    return { settings: this.#settings, held, captures: this.#captures, dropped };
+    return { settings: this.#settings, held, captures: this.#captures.slice(0, BATCH), dropped };
   }
 
   add(capture: Capture): void {

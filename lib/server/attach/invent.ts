@@ -20,10 +20,10 @@ export async function invent(
   { url, method }: Pick<Request, 'url' | 'method'>,
   { body, version, betas }: Arrival,
   allowedTools: readonly string[],
-  { scenario, content }: Release = {},
+  { scenario, content, stopReason }: Release = {},
 ): Promise<Invented> {
   const source = content
-    ? authoredSource(content)
+    ? authoredSource(content, stopReason)
     : simulatorSource({
         simulation: { next: scenario },
         label: LABEL,

@@ -99,11 +99,9 @@ describe('simulator', () => {
     const { send, news } = await attach({ mode: 'simulator' });
     for (let sent = 0; sent < 1002; sent++) await text(await send('{}'));
     const { captures, dropped } = await news();
-    expect([captures.length, captures[0]!.id, dropped]).toEqual([1000, 3, 2]);
-    expect(await news(captures.slice(1).map(({ id }) => id))).toMatchObject({
-      captures: [{ id: 3 }],
-      dropped: 0,
-    });
+    expect([captures[0]!.id, dropped]).toEqual([3, 2]);
+    const later = await news([4]);
+    expect([later.captures[0]!.id, later.captures[1]!.id, later.dropped]).toEqual([3, 5, 0]);
   });
 });
 

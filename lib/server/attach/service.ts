@@ -27,7 +27,6 @@ function pageRoutes(inbox: Inbox): Hono {
     context.body(inbox.listen(), 200, { 'content-type': 'text/event-stream' }),
   );
   routes.post('/news', async (context) => context.json(inbox.news(await context.req.json<number[]>())));
-  routes.get('/settings', (context) => context.json(inbox.settings));
   routes.patch('/settings', async (context) => {
     inbox.configure(await context.req.json<Partial<AttachSettings>>());
     return context.json(inbox.settings);
