@@ -1,4 +1,4 @@
-import { readdirSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { installIfStale, run } from './shell.js';
 
@@ -19,8 +19,11 @@ function lastChange(path) {
   return Math.max(stats?.mtimeMs ?? 0, ...inside);
 }
 
+const isOutOfDate = () => Math.max(...SOURCES.map(lastChange)) > Math.min(...PRODUCTS.map(lastChange));
+const isForSubPath = () => !readFileSync('out/index.html', 'utf8').includes('"/_next/');
+
 installIfStale();
-if (Math.max(...SOURCES.map(lastChange)) > Math.min(...PRODUCTS.map(lastChange))) run('npm run build');
+if (isOutOfDate() || isForSubPath()) run('npm run build');
 
 // npm moves to the package's root, but FILE is relative to where it was typed.
 process.chdir(process.env.INIT_CWD ?? '.');

@@ -1,0 +1,100 @@
+// Installs the last commit in each way that the docs give, outside the checkout, and uses what was installed.
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, realpathSync, renameSync, rmSync, writeFileSync, mkdirSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { getRequestListener } from '@hono/node-server';
+import { serveStatic } from '@hono/node-server/serve-static';
+import { Hono } from 'hono';
+import { startLoopstep } from '@/e2e/support/server';
+import { withPage } from '@/e2e/support/server-page';
+import { startStub } from '@/e2e/support/server-stub';
+import { name, version } from '@/package.json';
+
+const SUB_PATH = '/tools/loopstep';
+
+/** It ends in a waiting call to bash, which needs the bundled worker. */
+const REQUEST = {
+  model: 'claude-opus-5',
+  max_tokens: 1000,
+  tools: [{ type: 'bash_20250124', name: 'bash' }],
+  messages: [
+    { role: 'user', content: 'What is six times seven?' },
+    {
+      role: 'assistant',
+      content: [{ type: 'tool_use', id: 'toolu_1', name: 'bash', input: { command: 'echo got $((6 * 7))' } }],
+    },
+  ],
+};
+
+const folder = mkdtempSync(join(tmpdir(), 'loopstep-install-'));
+const clone = join(folder, 'clone');
+// As from a plain shell: `npm run` hands down its settings, and this checkout's tools on the PATH.
+for (const key in process.env) if (/^(npm_|ANTHROPIC_|INIT_CWD)/.test(key)) delete process.env[key];
+process.env.PATH = process.env.PATH?.replace(/[^:]*node_modules[^:]*:/g, '');
+
+function run(command: string, args: string[], cwd = folder, extra = {}): string {
+  return execFileSync(command, args, {
+    cwd,
+    env: { ...process.env, ...extra },
+    encoding: 'utf8',
+    stdio: 'pipe',
+  });
+}
+
+function usePage(url: string): Promise<void> {
+  return withPage(async (page) => {
+    const faults: string[] = [];
+    page.on('pageerror', (error) => faults.push(error.message));
+    page
+      .context()
+      .on(
+        'response',
+        (response) => void (response.ok() || faults.push(`${response.status()} ${response.url()}`)),
+      );
+    await page.goto(url);
+    await page.getByRole('button', { name: 'Step', exact: true }).click();
+    await page.locator('[data-block=tool_use]').first().waitFor();
+    await page.locator('.monaco-editor').first().waitFor();
+    await page.waitForLoadState('networkidle');
+    assert.deepEqual(faults, []);
+  });
+}
+
+async function proveInstall(how: string, ...source: string[]): Promise<void> {
+  const prefix = join(folder, how);
+  run('npm', ['install', '--global', '--prefix', prefix, ...source]);
+  const command = join(prefix, 'bin', name);
+  assert.equal(run(command, ['--version']).trim(), version);
+  assert.match(run(command, ['check', 'request.json', '--json']), /"findings"/);
+  assert.match(run(command, ['fix', 'request.json']), /toolu_1/);
+  assert.match(run(command, ['convert', 'request.json', '--to', 'python']), /import /);
+  assert.match(run(command, ['run', 'request.json']), /got 42/);
+  const { url, stop } = await startLoopstep([], {}, realpathSync(command));
+  await usePage(url).finally(stop);
+  console.log(`From a ${how}: the commands run, and the page steps.`);
+}
+
+async function proveStaticHost(): Promise<void> {
+  run('npm', ['run', 'build:page'], clone, { LOOPSTEP_BASE_PATH: SUB_PATH });
+  const root = join(folder, 'www');
+  mkdirSync(join(root, SUB_PATH), { recursive: true });
+  renameSync(join(clone, 'out'), join(root, SUB_PATH));
+  const files = getRequestListener(new Hono().use(serveStatic({ root })).fetch);
+  const host = await startStub((request, response) => void files(request, response));
+  await usePage(`${host.origin}${SUB_PATH}/`).finally(() => host.close());
+  console.log(`From a plain file server under ${SUB_PATH}/: the page steps.`);
+}
+
+try {
+  writeFileSync(join(folder, 'request.json'), JSON.stringify(REQUEST));
+  run('git', ['clone', process.cwd(), clone]);
+  run('npm', ['pack'], clone);
+  await proveInstall('tarball', join(clone, `${name}-${version}.tgz`));
+  await proveInstall('git-url', '--install-links', `git+${pathToFileURL(clone).href}`);
+  await proveStaticHost();
+} finally {
+  rmSync(folder, { recursive: true });
+}
