@@ -44,16 +44,13 @@ function run(command: string, args: string[], cwd = folder, extra = {}): string 
   });
 }
 
-function usePage(url: string): Promise<void> {
+function stepInBrowser(url: string): Promise<void> {
   return withPage(async (page) => {
     const faults: string[] = [];
     page.on('pageerror', (error) => faults.push(error.message));
-    page
-      .context()
-      .on(
-        'response',
-        (response) => void (response.ok() || faults.push(`${response.status()} ${response.url()}`)),
-      );
+    page.context().on('response', (response) => {
+      if (!response.ok()) faults.push(`${response.status()} ${response.url()}`);
+    });
     await page.goto(url);
     await page.getByRole('button', { name: 'Step', exact: true }).click();
     await page.locator('[data-block=tool_use]').first().waitFor();
@@ -73,7 +70,7 @@ async function proveInstall(how: string, ...source: string[]): Promise<void> {
   assert.match(run(command, ['convert', 'request.json', '--to', 'python']), /import /);
   assert.match(run(command, ['run', 'request.json']), /got 42/);
   const { url, stop } = await startLoopstep([], {}, realpathSync(command));
-  await usePage(url).finally(stop);
+  await stepInBrowser(url).finally(stop);
   console.log(`From a ${how}: the commands run, and the page steps.`);
 }
 
@@ -84,7 +81,7 @@ async function proveStaticHost(): Promise<void> {
   renameSync(join(clone, 'out'), join(root, SUB_PATH));
   const files = getRequestListener(new Hono().use(serveStatic({ root })).fetch);
   const host = await startStub((request, response) => void files(request, response));
-  await usePage(`${host.origin}${SUB_PATH}/`).finally(() => host.close());
+  await stepInBrowser(`${host.origin}${SUB_PATH}/`).finally(() => host.close());
   console.log(`From a plain file server under ${SUB_PATH}/: the page steps.`);
 }
 
