@@ -1,0 +1,121 @@
+import { blocksOf, roleOf, textOf } from '@/lib/protocol/blocks';
+import { asObject, asString, type Json } from '@/lib/protocol/json';
+import type { Spelling } from './builder-pool';
+
+/** A history, whatever its spelling. */
+class Point<Step> {
+  #next?: Map<number, Point<Step>>;
+  /** The steps that ended here and have not been continued, oldest first. */
+  waiting?: Set<Step>;
+  ended?: Step;
+  /** The last step that sent this history and got an answer. */
+  answered?: Step;
+
+  after({ meaning }: Spelling): Point<Step> {
+    this.#next ??= new Map();
+    const point = this.#next.get(meaning) ?? new Point<Step>();
+    this.#next.set(meaning, point);
+    return point;
+  }
+}
+
+/** Where a request comes from. */
+export interface Origin<Step> {
+  readonly step: Step;
+  /** Whether the request holds all of that step's history as it was. */
+  readonly intact: boolean;
+}
+
+const SUMMARIES_KEPT = 8;
+const SUMMARY_SAMPLE = 60;
+
+/** Finds the earlier step of a log that a request continues, also where the client rewrote the history. */
+export class Lineage<Step> {
+  readonly #root = new Point<Step>();
+  readonly #ends = new Map<Step, Point<Step>>();
+  readonly #byCallId = new Map<string, Step>();
+  readonly #byLastTwo = new Map<string, Step>();
+  /** By first message. A refused request is often sent again, mended. */
+  readonly #refused = new Map<number | undefined, Step>();
+  #summaries: { sample: string; step: Step }[] = [];
+
+  /** The later a trace of an earlier step lies in the request, the better the evidence. */
+  originOf(messages: readonly Spelling[]): Origin<Step> | undefined {
+    let origin: Origin<Step> | undefined;
+    let point = this.#root;
+    for (const [index, spelling] of messages.entries()) {
+      const isReply = roleOf(spelling.message) === 'assistant';
+      const changedReply = isReply ? point.answered : undefined;
+      point = point.after(spelling);
+      const whole = point.waiting?.values().next().value ?? point.ended;
+      if (whole) {
+        origin = { step: whole, intact: true };
+        continue;
+      }
+      // Results only repeat the ids of the message before them, unless that was trimmed away.
+      const caller = isReply || !origin ? this.#callerOf(spelling.message) : undefined;
+      const step = this.#byLastTwo.get(lastTwo(messages, index)) ?? caller ?? changedReply;
+      if (step) origin = { step, intact: false };
+    }
+    const step = origin
+      ? undefined
+      : (this.#refused.get(messages[0]?.meaning) ?? this.#summarisedIn(messages[0]));
+    return step ? { step, intact: false } : origin;
+  }
+
+  /** `request` is the whole history, or with `after` only what follows that step. */
+  add(
+    step: Step,
+    request: readonly Spelling[],
+    outcome: { reply?: Spelling; failed: boolean },
+    after?: Step,
+  ): void {
+    const { reply, failed } = outcome;
+    const start = (after && this.#ends.get(after)) ?? this.#root;
+    const sent = request.reduce((point, spelling) => point.after(spelling), start);
+    const end = reply ? sent.after(reply) : sent;
+    const history = reply ? [...request, reply] : request;
+    this.#ends.set(step, end);
+    (end.waiting ??= new Set()).add(step);
+    if (!failed) end.ended = step;
+    if (!failed && history.length > 1) this.#byLastTwo.set(lastTwo(history, history.length - 1), step);
+    if (failed) this.#refused.set(request[0]?.meaning, step);
+    else this.#refused.delete(request[0]?.meaning);
+    if (!reply) return;
+    sent.answered = step;
+    for (const id of callIdsOf(reply.message)) this.#byCallId.set(id, step);
+    // The very end may be a closing tag that the client takes off.
+    const sample = textOf(asObject(reply.message).content).slice(
+      -1.5 * SUMMARY_SAMPLE,
+      -0.5 * SUMMARY_SAMPLE,
+    );
+    if (request.length > 2 && sample.length === SUMMARY_SAMPLE) {
+      this.#summaries = [{ sample, step }, ...this.#summaries.slice(0, SUMMARIES_KEPT - 1)];
+    }
+  }
+
+  /** Two runs of one prompt can get the same reply. Each is then continued once. */
+  markContinued(step: Step): void {
+    this.#ends.get(step)?.waiting?.delete(step);
+  }
+
+  #callerOf(message: Json): Step | undefined {
+    return callIdsOf(message)
+      .map((id) => this.#byCallId.get(id))
+      .find(Boolean);
+  }
+
+  /** Compaction starts a new history with a summary that the old one ended in. */
+  #summarisedIn(first: Spelling | undefined): Step | undefined {
+    const text = textOf(asObject(first?.message).content);
+    return this.#summaries.find(({ sample }) => text.includes(sample))?.step;
+  }
+}
+
+const lastTwo = (history: readonly Spelling[], last: number): string =>
+  `${history[last - 1]?.meaning} ${history[last]?.meaning}`;
+
+const callIdsOf = (message: Json): string[] =>
+  blocksOf(message)
+    .map((block) => asString(asObject(block).id ?? asObject(block).tool_use_id))
+    .filter(Boolean);

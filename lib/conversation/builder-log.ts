@@ -1,0 +1,158 @@
+import { asList, asString, type JsonObject } from '@/lib/protocol/json';
+import { replyOf, type TreeBuilder } from './builder';
+import { Lineage, type Origin } from './builder-lineage';
+import { MessagePool, type Spelling } from './builder-pool';
+import type { BranchId } from './conversation';
+import type { RequestHeaders } from './setup';
+import type { ExchangeId, MessageId, NodeId, Outcome, SourceKind } from './tree';
+
+/** One request of a log, and what became of it. */
+export interface LoggedExchange extends Outcome {
+  readonly request: JsonObject;
+  readonly headers?: RequestHeaders;
+  /** By default `recording`. */
+  readonly source?: SourceKind;
+  /** Exchanges of different scopes are never one conversation. */
+  readonly scope?: string;
+  /** An earlier step, or its response's id, where `request` holds only the messages that came after it. */
+  readonly follows?: Step | string;
+  readonly inferred?: boolean;
+  /** What else the log held about it. */
+  readonly extra?: JsonObject;
+}
+
+/** An exchange in its place. */
+export interface Step {
+  readonly builder: TreeBuilder;
+  readonly branch: BranchId;
+  readonly end: Placed;
+  /** The `previous` of a request that continues it. As in a live loop, a failed attempt is passed over. */
+  readonly latest: ExchangeId | undefined;
+}
+
+/** A node, with the messages that have come after it. */
+interface Placed {
+  readonly id: NodeId | null;
+  readonly exchange?: ExchangeId;
+  readonly twinOf?: Placed;
+  readonly bySpelling: Map<Spelling, Placed>;
+  /** Kept on the original, for all of its twins. */
+  readonly byMeaning: Map<number, Placed>;
+}
+
+interface Thread {
+  readonly root: Placed;
+  readonly messages: Map<Spelling, MessageId>;
+  /** By meaning, the exchange that gave a message. */
+  readonly replies: Map<number, ExchangeId>;
+  /** By branch, its last step. */
+  readonly tips: Step[];
+}
+
+const placed = (id: NodeId | null, exchange?: ExchangeId, twinOf?: Placed): Placed => ({
+  id,
+  exchange,
+  twinOf,
+  bySpelling: new Map(),
+  byMeaning: twinOf?.byMeaning ?? new Map(),
+});
+
+/** Sorts exchanges, one at a time, into conversations by the history that they share. */
+export class ExchangeLog {
+  readonly #pool = new MessagePool();
+  readonly #lineages = new Map<string | undefined, Lineage<Step>>();
+  readonly #threads = new Map<TreeBuilder, Thread>();
+  readonly #byResponseId = new Map<string, Step>();
+  #lastHistory: readonly Spelling[] = [];
+
+  /** `begin` is called where the exchange opens a new conversation. */
+  add(logged: LoggedExchange, begin: () => TreeBuilder): Step {
+    const { request, headers, source = 'recording', scope, follows, extra, ...outcome } = logged;
+    const lineage = this.#lineages.get(scope) ?? new Lineage<Step>();
+    this.#lineages.set(scope, lineage);
+    const messages = asList(request.messages).map((item, i) => this.#pool.intern(item, this.#lastHistory[i]));
+    this.#lastHistory = messages;
+
+    const after = typeof follows === 'string' ? this.#byResponseId.get(follows) : follows;
+    const origin = after ? { step: after, intact: true } : lineage.originOf(messages);
+    const builder = origin?.step.builder ?? begin();
+    const thread = this.#threadOf(builder);
+    const parent = messages.reduce(
+      (last, spelling) => place(builder, thread, last, spelling),
+      after?.end ?? thread.root,
+    );
+
+    const setup = builder.addSetup(request, headers);
+    const message = replyOf(outcome);
+    const reply = message && this.#pool.intern(message);
+    const previous = origin?.step.latest;
+    const { id, end: head } = builder.addExchange(
+      { ...outcome, ...(after && { inferred: true }), source, parent: parent.id, setup, previous },
+      reply && { message: store(builder, thread, reply), ...(extra && { extra }) },
+    );
+    const end = reply ? placed(head, id) : parent;
+    if (reply) {
+      parent.bySpelling.set(reply, end);
+      parent.byMeaning.set(reply.meaning, end);
+      thread.replies.set(reply.meaning, id);
+    }
+
+    if (origin?.intact && thread.tips[origin.step.branch] === origin.step) {
+      builder.current = origin.step.branch;
+      builder.changeBranch(builder.current, { head }, setup);
+    } else {
+      builder.current = builder.addBranch({
+        name: branchName(origin, id),
+        head,
+        setup,
+        parent: origin?.step.branch,
+      });
+    }
+    const failed = outcome.failure !== undefined;
+    const step: Step = { builder, branch: builder.current, end, latest: failed ? previous : id };
+    thread.tips[step.branch] = step;
+    if (origin) lineage.markContinued(origin.step);
+    lineage.add(step, messages, { reply, failed }, after);
+    if (outcome.response?.id) this.#byResponseId.set(asString(outcome.response.id), step);
+    return step;
+  }
+
+  #threadOf(builder: TreeBuilder): Thread {
+    const thread = this.#threads.get(builder) ?? {
+      root: placed(null),
+      messages: new Map(),
+      replies: new Map(),
+      tips: [],
+    };
+    this.#threads.set(builder, thread);
+    return thread;
+  }
+}
+
+function branchName(origin: Origin<Step> | undefined, exchange: ExchangeId): string {
+  return origin ? `${origin.intact ? 'forked' : 'rewritten'} at request ${exchange + 1}` : 'main';
+}
+
+function store(builder: TreeBuilder, { messages }: Thread, spelling: Spelling): MessageId {
+  const id = messages.get(spelling) ?? builder.addMessage(spelling.message);
+  messages.set(spelling, id);
+  return id;
+}
+
+/** A response keeps its exchange when it comes back respelt, or below a rewritten history. */
+function place(builder: TreeBuilder, thread: Thread, parent: Placed, spelling: Spelling): Placed {
+  const original = parent.byMeaning.get(spelling.meaning);
+  const known = parent.bySpelling.get(spelling);
+  if (known && (known.twinOf ?? known) === original) return known;
+  const exchange = original ? original.exchange : thread.replies.get(spelling.meaning);
+  const id = builder.addNode({
+    parent: parent.id,
+    message: store(builder, thread, spelling),
+    ...(exchange !== undefined && { exchange }),
+    ...(original?.id != null && { twinOf: original.id }),
+  });
+  const node = placed(id, exchange, original);
+  parent.bySpelling.set(spelling, node);
+  if (!original) parent.byMeaning.set(spelling.meaning, node);
+  return node;
+}

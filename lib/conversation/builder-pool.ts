@@ -1,0 +1,53 @@
+import { isList, isObject, type Json } from '@/lib/protocol/json';
+import { essenceOfMessage, sameMessage } from '@/lib/protocol/loose';
+
+/** One way in which a message was written. */
+export interface Spelling {
+  readonly message: Json;
+  /** The same number for all spellings that say the same to the model. */
+  readonly meaning: number;
+}
+
+/** Keeps one copy of each message of a log, which repeats its history in every request. */
+export class MessagePool {
+  readonly #byHash = new Map<number, Spelling[]>();
+  #meanings = 0;
+
+  /** Comparing with a good guess is several times quicker than hashing. */
+  intern(message: Json, guess?: Spelling): Spelling {
+    if (guess && identical(guess.message, message)) return guess;
+    const hash = hashOf(essenceOfMessage(message));
+    const candidates = this.#byHash.get(hash) ?? [];
+    const known = candidates.find((candidate) => identical(candidate.message, message));
+    if (known) return known;
+    const twin = candidates.find((candidate) => sameMessage(candidate.message, message));
+    const spelling = { message, meaning: twin?.meaning ?? this.#meanings++ };
+    this.#byHash.set(hash, [...candidates, spelling]);
+    return spelling;
+  }
+}
+
+/** Equal down to the order of keys, which the prompt cache can see. */
+function identical(left: Json | undefined, right: Json | undefined): boolean {
+  if (left === right) return true;
+  if (isList(left)) {
+    return (
+      isList(right) && left.length === right.length && left.every((item, i) => identical(item, right[i]))
+    );
+  }
+  if (!isObject(left) || !isObject(right)) return false;
+  const keys = Object.keys(left);
+  return identical(keys, Object.keys(right)) && keys.every((key) => identical(left[key], right[key]));
+}
+
+const FNV_OFFSET = 0x811c9dc5;
+const mix = (hash: number, part: number): number => Math.imul(hash ^ part ^ (hash >>> 15), 0x01000193);
+
+/** The same whatever the order of keys. */
+function hashOf(value: Json | undefined): number {
+  let hash = FNV_OFFSET;
+  if (isList(value)) for (const item of value) hash = mix(hash, hashOf(item));
+  else if (isObject(value)) for (const key in value) hash = (hash + mix(hashOf(key), hashOf(value[key]))) | 0;
+  else for (let text = String(value), i = 0; i < text.length; i++) hash = mix(hash, text.charCodeAt(i));
+  return hash;
+}

@@ -1,0 +1,148 @@
+import { roleOf, textOf } from '@/lib/protocol/blocks';
+import { takeMcpTokens } from '@/lib/protocol/credentials';
+import { asObject, stringifyJson, type Json, type JsonObject } from '@/lib/protocol/json';
+import type { Branch, BranchId, Conversation } from './conversation';
+import { newId } from './id';
+import { setupOfBody, type RequestHeaders, type Setup } from './setup';
+import { appendPage, EMPTY_TREE, rowAt } from './tree';
+import type { Exchange, ExchangeId, MessageId, NodeId, Outcome, SetupId, Tree, TreeNode } from './tree';
+
+/** A conversation as it now stands, with only the rows that its tree has gained since the last update. */
+export interface ConversationUpdate {
+  readonly header: Omit<Conversation, 'tree'>;
+  readonly page: Tree;
+}
+
+export function applyUpdate(
+  earlier: Conversation | undefined,
+  { header, page }: ConversationUpdate,
+): Conversation {
+  return { ...header, tree: appendPage(earlier?.tree ?? EMPTY_TREE, page) };
+}
+
+/** The message that a whole response adds to the history. */
+export function replyOf({ response, failure }: Outcome): JsonObject | undefined {
+  return response && !failure ? { role: 'assistant', content: response.content } : undefined;
+}
+
+type Rows = { -readonly [Table in keyof Tree]: Tree[Table][number][] };
+
+const noRows = (): Rows => ({ messages: [], setups: [], nodes: [], exchanges: [] });
+const TITLE_LENGTH = 80;
+
+/** Grows one conversation from a trace, in constant time a row. It lets go of the rows that it has handed over. */
+export class TreeBuilder {
+  /** By default, how the first prompt begins. */
+  title = '';
+  current: BranchId = 0;
+  readonly notes = new Set<string>();
+
+  readonly #id = newId();
+  readonly #createdAt = Date.now();
+  readonly #branches: Branch[] = [];
+  readonly #setups: Setup[] = [];
+  readonly #setupIds = new Map<string, SetupId>();
+  readonly #counts = { messages: 0, setups: 0, nodes: 0, exchanges: 0 };
+  #page = noRows();
+  #changed = false;
+
+  constructor(readonly format: string) {}
+
+  get changed(): boolean {
+    return this.#changed;
+  }
+
+  get branches(): readonly Branch[] {
+    return this.#branches;
+  }
+
+  addMessage(message: Json): MessageId {
+    if (!this.title && roleOf(message) === 'user') this.title = titleOf(message);
+    return this.#add('messages', message);
+  }
+
+  addNode(node: TreeNode): NodeId {
+    return this.#add('nodes', node);
+  }
+
+  /** Adds messages one below the other, and gives the last one's node. */
+  addHistory(messages: readonly Json[], after: NodeId | null = null): NodeId | null {
+    let parent = after;
+    for (const message of messages) parent = this.addNode({ parent, message: this.addMessage(message) });
+    return parent;
+  }
+
+  /** The set-up of a request body, stored once however often it comes, and without its MCP tokens. */
+  addSetup(body: JsonObject, headers?: RequestHeaders): SetupId {
+    const { params, tokens } = takeMcpTokens(body);
+    if (Object.keys(tokens).length > 0) this.notes.add('Removed a credential: `authorization_token`.');
+    const setup = setupOfBody(params, headers);
+    const text = stringifyJson(setup);
+    const known = this.#setupIds.get(text);
+    if (known !== undefined) return known;
+    this.#setupIds.set(text, this.#setups.push(setup) - 1);
+    return this.#add('setups', setup);
+  }
+
+  /** Records a request. Given `reply`, the stored message of its response, that becomes the next node. */
+  addExchange(
+    exchange: Exchange,
+    reply?: Pick<TreeNode, 'message' | 'extra'>,
+  ): { id: ExchangeId; end: NodeId | null } {
+    const { parent, response } = exchange;
+    if (!reply) return { id: this.#add('exchanges', exchange), end: parent };
+    const id = this.#add('exchanges', {
+      ...exchange,
+      response: { ...response, content: [] },
+      reply: this.#counts.nodes,
+    });
+    return { id, end: this.addNode({ parent, exchange: id, ...reply }) };
+  }
+
+  addBranch({ setup, ...branch }: Omit<Branch, 'setup'> & { readonly setup: SetupId }): BranchId {
+    this.#changed = true;
+    return this.#branches.push({ ...branch, setup: rowAt(this.#setups, setup) }) - 1;
+  }
+
+  changeBranch(id: BranchId, change: Partial<Omit<Branch, 'setup'>>, setup?: SetupId): void {
+    const branch = rowAt(this.#branches, id);
+    this.#changed = true;
+    this.#branches[id] = {
+      ...branch,
+      ...change,
+      setup: setup === undefined ? branch.setup : rowAt(this.#setups, setup),
+    };
+  }
+
+  takeUpdate(): ConversationUpdate {
+    const page = this.#page;
+    this.#page = noRows();
+    this.#changed = false;
+    const header = {
+      id: this.#id,
+      title: this.title || this.format,
+      createdAt: this.#createdAt,
+      branches: [...this.#branches],
+      current: this.current,
+      imported: { format: this.format, notes: [...this.notes] },
+    };
+    return { header, page };
+  }
+
+  #add<Table extends keyof Rows>(table: Table, row: Rows[Table][number]): number {
+    (this.#page[table] as unknown[]).push(row);
+    this.#changed = true;
+    return this.#counts[table]++;
+  }
+}
+
+/** Clients wrap commands and reminders in tags, which make a poor title. */
+function titleOf(prompt: Json): string {
+  const start = textOf(asObject(prompt).content).slice(0, 10 * TITLE_LENGTH);
+  const words = start
+    .replace(/<\/?[\w-]+>/g, ' ')
+    .replace(/\s+/g, ' ')
+    .trim();
+  const characters = Array.from(words);
+  return characters.length > TITLE_LENGTH ? `${characters.slice(0, TITLE_LENGTH - 1).join('')}…` : words;
+}

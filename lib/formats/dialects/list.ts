@@ -1,0 +1,8 @@
+import { bedrockConverse } from './bedrock-converse';
+import type { Dialect } from './dialect';
+import { messages } from './messages';
+import { openAiChat } from './openai-chat';
+import { openAiResponses } from './openai-responses';
+
+/** Messages comes last, since it takes any body with `messages`, however faulty. */
+export const DIALECTS: readonly Dialect[] = [bedrockConverse, openAiResponses, openAiChat, messages];

@@ -1,0 +1,123 @@
+import { isObject, tryParseJson, type Json, type JsonObject } from '@/lib/protocol/json';
+import { sseReader } from '@/lib/protocol/stream';
+import { documentTooLarge, MAX_DOCUMENT_BYTES } from './limits';
+import { linesOf } from './lines';
+import type { Entry, Finding } from './importer';
+
+/** The values of one stretch of a file, and how many of its bytes have been read. */
+export interface Stretch {
+  readonly entries: readonly Finding[];
+  readonly position: number;
+}
+
+type Note = (text: string) => void;
+
+interface LineReader {
+  read(lines: readonly string[]): Entry[];
+  end(): Entry[];
+}
+
+const LINES_SNIFFED = 3;
+const SSE_FIELD = /^(?:event|data):/;
+const BROKEN_LINES_NAMED = 5;
+
+/** Turns a file into JSON values. Line-based files are streamed; anything else is one document. */
+export async function* entriesOf(blob: Blob, note: Note): AsyncGenerator<Stretch> {
+  const held: string[] = [];
+  const opening: string[] = [];
+  let reader: LineReader | undefined;
+  for await (const { lines, size, position } of linesOf(blob)) {
+    if (reader) {
+      yield { entries: reader.read(lines), position };
+      continue;
+    }
+    for (const line of lines) {
+      held.push(line);
+      if (opening.length < LINES_SNIFFED && line.trim() && opening.push(line) === LINES_SNIFFED) {
+        reader = lineReaderFor(opening, note);
+      }
+    }
+    if (!reader && size > MAX_DOCUMENT_BYTES) throw documentTooLarge();
+    yield { entries: reader?.read(held.splice(0)) ?? [], position };
+  }
+  if (!reader && opening.length < LINES_SNIFFED) reader = lineReaderFor(opening, note);
+  const entries = reader
+    ? [...reader.read(held), ...reader.end()]
+    : await readDocument(held.splice(0).join('\n'), note);
+  yield { entries, position: blob.size };
+}
+
+/** The first line may be broken, as after `tail -c`. */
+function lineReaderFor([first = '', second, third]: readonly string[], note: Note): LineReader | undefined {
+  if (SSE_FIELD.test(first)) return eventReader(note);
+  const isRecord = (line?: string): boolean => line !== undefined && isObject(tryParseJson(line));
+  return isRecord(second) && (isRecord(first) || isRecord(third)) ? jsonLinesReader(note) : undefined;
+}
+
+async function readDocument(text: string, note: Note): Promise<Finding[]> {
+  const value = tryParseJson(text);
+  if (typeof value === 'object') return [{ value }];
+  const { readPasted } = await import('./pasted/read');
+  return readPasted(text, note);
+}
+
+function jsonLinesReader(note: Note): LineReader {
+  const broken: number[] = [];
+  let line = 0;
+  let lastFilled = 0;
+  return {
+    read(lines) {
+      const entries: Entry[] = [];
+      for (const text of lines) {
+        line++;
+        if (!/\S/.test(text)) continue;
+        lastFilled = line;
+        const value: Json | undefined = tryParseJson(text);
+        if (value === undefined) broken.push(line);
+        else entries.push({ value, line });
+      }
+      return entries;
+    },
+    end() {
+      if (broken.at(-1) === lastFilled)
+        note(`Line ${broken.pop()}, the last, is cut off. All before it was read.`);
+      noteBroken(broken, note);
+      return [];
+    },
+  };
+}
+
+function eventReader(note: Note): LineReader {
+  const broken: number[] = [];
+  const entries: Entry[] = [];
+  let line = 0;
+  let dataLine = 0;
+  const events = sseReader((value: JsonObject) => {
+    if (value.type !== 'unreadable') entries.push({ value, line: dataLine });
+    else if (value.data !== '[DONE]') broken.push(dataLine);
+  });
+  return {
+    read(lines) {
+      for (const text of lines) {
+        line++;
+        // Terminals and chat tools swallow the blank lines between events.
+        if (/^(?:event:|data: ?(?:\{"|\[DONE))/.test(text)) events.end();
+        if (text.startsWith('data:')) dataLine = line;
+        events.feed(`${text}\n`);
+      }
+      return entries.splice(0);
+    },
+    end() {
+      events.end();
+      noteBroken(broken, note);
+      return entries;
+    },
+  };
+}
+
+function noteBroken(lines: readonly number[], note: Note): void {
+  if (lines.length === 0) return;
+  const more = lines.length - BROKEN_LINES_NAMED;
+  const named = lines.slice(0, BROKEN_LINES_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '');
+  note(`Skipped ${lines.length === 1 ? 'line' : 'lines'} ${named}: not valid JSON.`);
+}

@@ -1,0 +1,133 @@
+import { messageOf } from '@/lib/protocol/failure';
+import {
+  asObject,
+  asString,
+  isList,
+  isObject,
+  tryParseJson,
+  type Json,
+  type JsonObject,
+} from '@/lib/protocol/json';
+import { parseSse } from '@/lib/protocol/stream';
+import { fromBase64, gunzip, isGzip, type Bytes } from './bytes';
+import { addCapture, dialectOf, type Capture } from './capture';
+import { keptHeaders, readHeaders } from './credentials';
+import { DIALECTS } from './dialects/list';
+import type { Found } from './importer';
+import { checkDepth, OverLimit } from './limits';
+
+/** One side of an HTTP call. A body is JSON, its text, a list of events, or `{base64_string}`. */
+export interface HttpMessage {
+  readonly headers?: Json;
+  readonly body?: Json;
+}
+
+/** An HTTP call as any recorder keeps it. */
+export interface HttpCall extends Pick<Capture, 'scope' | 'extra' | 'startedAt' | 'durationMs' | 'failure'> {
+  readonly url?: Json;
+  readonly method?: Json;
+  readonly status?: Json;
+  readonly request: HttpMessage;
+  readonly response: HttpMessage;
+}
+
+const SSE_DATA = /^data:/m;
+const EPOCH_SECONDS_BELOW = 1e11;
+
+/** Milliseconds since the epoch, from a date or from a count of seconds or milliseconds. */
+export function timeOf(value: Json | undefined): number | undefined {
+  if (typeof value === 'number') return Math.round(value < EPOCH_SECONDS_BELOW ? value * 1000 : value);
+  return Date.parse(asString(value)) || undefined;
+}
+
+/** Adds a call to a model's endpoint, and passes over all other traffic. */
+export async function addHttpCall({ source, line }: Found, format: string, call: HttpCall): Promise<void> {
+  const { url, method, status, request, response, ...details } = call;
+  // The query may hold a key, and is never kept.
+  const path = asString(url)
+    .replace(/[?#].*/s, '')
+    .replace(/\/$/, '');
+  const skip = (): void => source.note('Left out the HTTP calls that do not ask a model for a response.');
+  if (!/^(?:post)?$/i.test(asString(method)) || /count[-_]tokens|\/batches|\/embeddings/.test(path))
+    return skip();
+
+  const decode = async ({ body }: HttpMessage): Promise<Json | undefined> => {
+    try {
+      return await decodeBody(body);
+    } catch (error) {
+      if (error instanceof OverLimit) throw error;
+      source.note(`A body could not be decoded: ${messageOf(error)}`);
+      return undefined;
+    }
+  };
+  const [sent, received] = [await decode(request), await decode(response)];
+  checkDepth(sent, line);
+  checkDepth(received, line);
+  const capture: Capture = {
+    ...details,
+    ...answerOf(received),
+    path,
+    line,
+    request: isObject(sent) ? sent : undefined,
+  };
+  // Chat products have a `/messages` endpoint too, so the path alone proves nothing.
+  const isModelCall =
+    dialectOf({ ...capture, path: '' }) ??
+    (sent ? DIALECTS.find(({ endpoint }) => endpoint.test(path) && asObject(sent).messages) : !path);
+  if (!isModelCall) return skip();
+  if (sent != null && !isObject(sent)) source.note('A request body is not valid JSON, and was left out.');
+
+  const requestId = readHeaders(response.headers, source).get('request-id');
+  const headers = keptHeaders(readHeaders(request.headers, source));
+  addCapture(source, format, {
+    ...capture,
+    headers,
+    status: Number(status) || undefined,
+    ...(requestId && { requestId }),
+  });
+}
+
+function answerOf(body: Json | undefined): Pick<Capture, 'response' | 'events' | 'sse'> {
+  if (isList(body)) {
+    return body.every((chunk) => typeof chunk === 'string')
+      ? answerOf(body.join(''))
+      : { events: body.map(asObject) };
+  }
+  return typeof body === 'string' && SSE_DATA.test(body)
+    ? { events: parseSse(body), sse: body }
+    : { response: body };
+}
+
+async function decodeBody(body: Json | undefined): Promise<Json | undefined> {
+  const { base64_string: base64 } = asObject(body);
+  if (typeof base64 !== 'string') return typeof body === 'string' ? parseText(body) : body;
+  const packed = fromBase64(base64);
+  const bytes = isGzip(packed) ? await gunzip(packed) : packed;
+  // No text starts with a zero, and the length that opens a frame always does.
+  return bytes[0] === 0
+    ? readEventStream(bytes)
+    : parseText(new TextDecoder('utf-8', { fatal: true }).decode(bytes));
+}
+
+const parseText = (text: string): Json | undefined => (text ? (tryParseJson(text) ?? text) : undefined);
+
+const PRELUDE_BYTES = 12;
+const CHECKSUM_BYTES = 4;
+
+/** The frames of Bedrock's `application/vnd.amazon.eventstream`, as its SDKs give them or as Messages events. */
+function readEventStream(bytes: Bytes): JsonObject[] {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const textAt = (start: number, end: number): string => new TextDecoder().decode(bytes.subarray(start, end));
+  const events: JsonObject[] = [];
+  for (let start = 0, end = 0; start + PRELUDE_BYTES < bytes.length; start = end) {
+    end = start + Math.max(view.getUint32(start), PRELUDE_BYTES);
+    const payloadStart = Math.min(start + PRELUDE_BYTES + view.getUint32(start + 4), end);
+    const name =
+      /:event-type...([a-zA-Z]+)/s.exec(textAt(start + PRELUDE_BYTES, payloadStart))?.[1] ?? 'error';
+    const payload = asObject(tryParseJson(textAt(payloadStart, end - CHECKSUM_BYTES)));
+    const inner =
+      name === 'chunk' && tryParseJson(new TextDecoder().decode(fromBase64(asString(payload.bytes))));
+    events.push(isObject(inner) ? inner : { [name]: payload });
+  }
+  return events;
+}

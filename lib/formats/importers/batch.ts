@@ -1,0 +1,50 @@
+import { asList, asObject, asString, isObject, type JsonObject } from '@/lib/protocol/json';
+import { addBody, addCapture, type Capture } from '../capture';
+import type { Reader, Source } from '../importer';
+
+const FORMAT = 'Message batch';
+
+function answerOf({ result, response }: JsonObject): Capture {
+  // OpenAI's batches wrap an HTTP response.
+  if (isObject(response)) return { response: response.body, status: Number(response.status_code) };
+  const { type, message, error } = asObject(result);
+  if (type === 'succeeded') return { response: message };
+  if (type === 'errored')
+    return { response: isObject(asObject(error).error) ? error : { type: 'error', error } };
+  return {
+    failure: { type: asString(type), message: `The batch ended before this request ran: ${asString(type)}.` },
+  };
+}
+
+/** A batch's requests and its results, which come in any order and are joined by `custom_id`. */
+export default (): Reader => {
+  const items: { id: string; capture: Capture; source: Source; answered: boolean }[] = [];
+  const halves = new Map<string, (typeof items)[number]>();
+  return {
+    read({ value, source }) {
+      for (const record of value.requests ? asList(value.requests).map(asObject) : [value]) {
+        const id = asString(record.custom_id);
+        const request = record.params ?? record.body;
+        const half = isObject(request) ? { request } : answerOf(record);
+        const answered = !isObject(request);
+        const other = halves.get(id);
+        if (other && other.answered !== answered) {
+          Object.assign(other, { capture: { ...other.capture, ...half }, answered: true });
+          halves.delete(id);
+        } else {
+          const item = { id, capture: half, source, answered };
+          items.push(item);
+          halves.set(id, item);
+        }
+      }
+    },
+    end() {
+      for (const [index, { id, capture, source, answered }] of items.entries()) {
+        const named: Source = { ...source, begin: () => Object.assign(source.begin(FORMAT), { title: id }) };
+        if (answered)
+          addCapture(named, FORMAT, { ...capture, scope: `batch ${index}`, extra: { custom_id: id } });
+        else addBody(named, capture, 'request');
+      }
+    },
+  };
+};

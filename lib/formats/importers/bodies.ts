@@ -1,0 +1,103 @@
+import type { Step } from '@/lib/conversation/builder-log';
+import { roleOf } from '@/lib/protocol/blocks';
+import { asList, type Json, type JsonObject } from '@/lib/protocol/json';
+import { addBody, addCapture, dialectOf, isErrorBody, type Capture } from '../capture';
+import { keptHeaders, readHeaders } from '../credentials';
+import { DIALECTS } from '../dialects/list';
+import { isResponsesItem } from '../dialects/openai-responses';
+import type { Found, Importer, Reader, Source } from '../importer';
+import { Unreadable } from '../limits';
+
+const isRequest = (value: JsonObject): boolean => DIALECTS.some((dialect) => dialect.isRequest(value));
+const isResponse = (value: JsonObject): boolean => DIALECTS.some((dialect) => dialect.isResponse(value));
+const isEvent = (value: JsonObject): boolean => DIALECTS.some((dialect) => dialect.isEvent(value));
+
+export const isMessage = (value: JsonObject): boolean =>
+  isResponsesItem(value) || (typeof value.role === 'string' && ('content' in value || 'tool_calls' in value));
+
+/** A list of messages as the body that would hold it. */
+export const bodyOfHistory = (history: readonly Json[]): JsonObject =>
+  history.some(isResponsesItem) ? { input: history } : { messages: history };
+
+/** Requests, responses, errors, stream events and messages with nothing around them. Their order pairs them. */
+class BodyReader implements Reader {
+  /** It waits to see whether a response comes. `alone` where its file has had no other. */
+  #request?: { readonly capture: Capture; readonly source: Source; readonly alone: boolean };
+  #lastRequestSource?: Source;
+  #run?: { readonly kind: 'events' | 'messages'; readonly values: JsonObject[]; last: Found };
+  /** The last response, where it had no request and its loop went on. */
+  #open?: Step;
+
+  read(found: Found): void {
+    const { value, source, line } = found;
+    if (this.#run && this.#run.last.source !== source) this.#endRun();
+    const run = this.#run;
+    if (isEvent(value) || (run?.kind === 'events' && value.type === 'error'))
+      return this.#extendRun('events', found);
+    if (isMessage(value) && (run?.kind === 'messages' || !isResponse(value)))
+      return this.#extendRun('messages', found);
+    this.#endRun();
+    if (isResponse(value) || !isRequest(value)) return this.#answer({ response: value, line }, source);
+    this.#endRequest(source);
+    const capture = { request: value, headers: keptHeaders(readHeaders(found.headers, source)) };
+    this.#request = { capture, source, alone: this.#lastRequestSource !== source };
+    this.#lastRequestSource = source;
+  }
+
+  end(): void {
+    this.#endRun();
+    this.#endRequest();
+  }
+
+  #extendRun(kind: 'events' | 'messages', found: Found): void {
+    const first = this.#run?.values[0] ?? {};
+    const opens = DIALECTS.some(
+      (dialect) => dialect.isEvent(found.value) && dialect.opensResponse(found.value, first),
+    );
+    if (this.#run?.kind !== kind || opens) this.#endRun();
+    this.#run ??= { kind, values: [], last: found };
+    this.#run.values.push(found.value);
+    this.#run.last = found;
+  }
+
+  #endRun(): void {
+    if (!this.#run) return;
+    const { kind, values, last } = this.#run;
+    this.#run = undefined;
+    if (kind === 'events') this.#answer({ events: values, line: last.line }, last.source);
+    else addBody(last.source, { request: bodyOfHistory(values) }, 'history');
+  }
+
+  #answer(answer: Capture, source: Source): void {
+    const request = this.#request?.capture;
+    this.#request = undefined;
+    if (!request && !dialectOf(answer)) {
+      throw new Unreadable(
+        'This is an API error without its request. Open it together with the request.',
+        answer.line,
+      );
+    }
+    const capture = { ...request, ...answer, follows: request ? undefined : this.#open };
+    const kind = request ? 'log' : answer.events ? 'stream' : 'response';
+    const open = addCapture(source, `${dialectOf(capture)?.name} ${kind}`, capture);
+    this.#open = request ? undefined : open;
+  }
+
+  /** Several requests in a file are a log, but a body that ends in a response is a saved conversation. */
+  #endRequest(next?: Source): void {
+    if (!this.#request) return;
+    const { capture, source, alone } = this.#request;
+    this.#request = undefined;
+    const { messages, ...params } = capture.request ?? {};
+    const isHistory = Object.keys(params).length === 0;
+    if (isHistory || (alone && next !== source) || roleOf(asList(messages).at(-1)) === 'assistant') {
+      addBody(source, capture, isHistory ? 'history' : 'request');
+    } else addCapture(source, `${dialectOf(capture)?.name} log`, capture);
+  }
+}
+
+export const bodies: Importer = {
+  recognises: (value) =>
+    isRequest(value) || isResponse(value) || isEvent(value) || isMessage(value) || isErrorBody(value),
+  reader: () => new BodyReader(),
+};

@@ -1,0 +1,142 @@
+import type { TreeBuilder } from '@/lib/conversation/builder';
+import type { SetupId } from '@/lib/conversation/tree';
+import { blocksOf, isBlock } from '@/lib/protocol/blocks';
+import { asObject, asString, type Json, type JsonObject } from '@/lib/protocol/json';
+import type { Source } from '../importer';
+import { Thread, type Place } from './claude-code-thread';
+
+/** What the tree itself says. */
+const STRUCTURE = new Set([
+  'message',
+  'parentUuid',
+  'isSidechain',
+  'parent_tool_use_id',
+  'requestId',
+  'request_id',
+]);
+/** These stand on every record, and are kept where they change. */
+const SETTINGS = new Set([
+  'cwd',
+  'sessionId',
+  'session_id',
+  'version',
+  'gitBranch',
+  'userType',
+  'entrypoint',
+  'slug',
+  'agentId',
+]);
+
+/** One conversation: its threads, and what ties the sub-agents to their calls. */
+export class Session {
+  readonly #threads: Thread[] = [];
+  readonly #setups = new Map<string, SetupId>();
+  readonly #settings = new Map<string, Json | undefined>();
+  readonly #names = new Map<string, number>();
+  /** By id, each call that has a `prompt`. */
+  readonly #tasks = new Map<string, { readonly input: JsonObject; readonly thread: Thread }>();
+  readonly #callOfAgent = new Map<string, string>();
+  #latest?: Thread;
+
+  constructor(
+    readonly builder: TreeBuilder,
+    readonly source: Source,
+  ) {
+    builder.notes.add('Claude Code does not record the system prompt or the tool definitions.');
+  }
+
+  /** A new history. After a compaction, `before` is where the old one ended. */
+  start(record: JsonObject, before?: Place): Place {
+    before?.thread.closeTurn();
+    const agent = before
+      ? before.thread.agent
+      : record.isSidechain || record.parent_tool_use_id
+        ? record
+        : undefined;
+    const name = before ? 'after compaction' : agent ? 'sub-agent' : 'restart';
+    return this.#add(new Thread(this, name, agent, before && { ...before, node: null })).start;
+  }
+
+  rewind(from: Place): Thread {
+    return this.#add(new Thread(this, 'rewind', from.thread.agent, from));
+  }
+
+  nameBranch(kind: string): string {
+    if (this.builder.branches.length === 0) return 'main';
+    const number = (this.#names.get(kind) ?? 0) + 1;
+    this.#names.set(kind, number);
+    return `${kind} ${number}`;
+  }
+
+  setupFor(model: string): SetupId {
+    const setup = this.#setups.get(model) ?? this.builder.addSetup(model ? { model } : {});
+    this.#setups.set(model, setup);
+    return setup;
+  }
+
+  extraOf(records: readonly JsonObject[]): JsonObject {
+    return { records: records.map((record) => this.#ownFields(record)) };
+  }
+
+  noteCalls(content: readonly Json[], thread: Thread): void {
+    for (const block of content) {
+      if (!isBlock(block, 'tool_use') || !asObject(block.input).prompt) continue;
+      this.#tasks.set(asString(block.id), { input: asObject(block.input), thread });
+    }
+  }
+
+  noteAgent({ toolUseResult, data, parentToolUseID, message }: JsonObject): void {
+    const agentId = asString(asObject(toolUseResult ?? data).agentId);
+    if (!agentId || this.#callOfAgent.has(agentId)) return;
+    this.#callOfAgent.set(agentId, asString(parentToolUseID ?? asObject(blocksOf(message)[0]).tool_use_id));
+  }
+
+  end(title: string | undefined): void {
+    if (title) this.builder.title = title;
+    for (const thread of this.#threads) if (thread !== this.#latest) thread.closeTurn();
+    this.#latest?.closeTurn();
+    this.#tieSubAgents();
+  }
+
+  /** Records that are added to a thread make it the one to show. */
+  touch(thread: Thread): void {
+    if (!thread.isSubAgent) this.#latest = thread;
+  }
+
+  #add(thread: Thread): Thread {
+    this.#threads.push(thread);
+    return thread;
+  }
+
+  #ownFields(record: JsonObject): JsonObject {
+    const fields: Record<string, Json | undefined> = {};
+    for (const key in record) {
+      if (STRUCTURE.has(key) || (SETTINGS.has(key) && this.#settings.get(key) === record[key])) continue;
+      if (SETTINGS.has(key)) this.#settings.set(key, record[key]);
+      fields[key] = record[key];
+    }
+    return fields;
+  }
+
+  /** Older versions give no id, so there the first call with the same prompt is taken. */
+  #tieSubAgents(): void {
+    const byPrompt = new Map<Json | undefined, string[]>();
+    for (const [id, { input }] of this.#tasks)
+      byPrompt.set(input.prompt, [...(byPrompt.get(input.prompt) ?? []), id]);
+    const calls = new Map<JsonObject, string | undefined>();
+    for (const { agent, branch, firstPrompt, from } of this.#threads) {
+      if (!agent || branch === undefined) continue;
+      const named = asString(agent.parent_tool_use_id) || this.#callOfAgent.get(asString(agent.agentId));
+      const startedBy = calls.get(agent) ?? named ?? byPrompt.get(firstPrompt)?.shift();
+      calls.set(agent, startedBy);
+      if (!startedBy) continue;
+      const task = this.#tasks.get(startedBy);
+      const name = asString(task?.input.description);
+      const parent = task?.thread.branch;
+      this.builder.changeBranch(branch, {
+        startedBy,
+        ...(!from && { ...(parent !== branch && { parent }), ...(name && { name }) }),
+      });
+    }
+  }
+}

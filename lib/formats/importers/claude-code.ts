@@ -1,0 +1,96 @@
+import { typeOf } from '@/lib/protocol/blocks';
+import { asString, isObject, type JsonObject } from '@/lib/protocol/json';
+import type { Found, Importer, Reader, Source } from '../importer';
+import { Session } from './claude-code-session';
+import type { Place } from './claude-code-thread';
+
+/** Records that say nothing about the conversation, or repeat what others say. */
+const BOOKKEEPING = new Set([
+  'progress',
+  'stream_event',
+  'file-history-snapshot',
+  'queue-operation',
+  'last-prompt',
+]);
+
+const holdsMessage = ({ type, message }: JsonObject): boolean =>
+  (type === 'user' || type === 'assistant') && isObject(message);
+
+/**
+ * Claude Code's session files and its `--output-format stream-json`. A file's records name their parents; a
+ * stream's come in order, a lane for each agent.
+ */
+class ClaudeCodeReader implements Reader {
+  readonly #sessions = new Map<string, Session>();
+  /** By `uuid`. A resumed session repeats the records of the one before it. */
+  readonly #places = new Map<string, Place>();
+  /** By session and agent, the place of the last record. */
+  readonly #lanes = new Map<string, Place>();
+  readonly #titles = new Map<Source, string>();
+  readonly #leftOut = new Map<Source, Set<string>>();
+
+  read({ value: record, source, line }: Found): void {
+    const uuid = asString(record.uuid);
+    if (this.#places.has(uuid)) return;
+    const title = asString(record.customTitle ?? record.aiTitle);
+    if (title) return void this.#titles.set(source, title);
+    const isMessage = holdsMessage(record);
+    if (!isMessage && !uuid && record.session_id === undefined) return this.#leaveOut(record, source);
+
+    const sessionId = asString(record.sessionId ?? record.session_id);
+    const agent =
+      asString(record.agentId ?? record.parent_tool_use_id) || (record.isSidechain ? 'inline' : '');
+    const lane = sessionId + agent;
+    const parent = this.#places.get(asString(record.parentUuid));
+    const last = this.#lanes.get(lane);
+    if (record.parentUuid && !parent && last) {
+      source.note(`The parent of the record at line ${line} is missing, so it follows the record before it.`);
+    }
+    const session = (parent ?? last)?.thread.session ?? this.#sessionOf(sessionId, record, source);
+    const compacted = record.subtype === 'compact_boundary';
+    // A sub-agent's first record may name the parent's call as its parent.
+    const own = parent && parent.thread.isSubAgent === Boolean(agent) ? parent : undefined;
+    let place = own ?? (record.parentUuid === null || parent ? undefined : last);
+    if (compacted)
+      place = session.start(record, this.#places.get(asString(record.logicalParentUuid)) ?? last);
+    place ??= session.start(record);
+
+    if (isMessage) place = place.thread.addMessage(record, place);
+    else if (BOOKKEEPING.has(typeOf(record))) this.#leaveOut(record, source);
+    else place.thread.addAside(record);
+    session.noteAgent(record);
+    if (uuid) this.#places.set(uuid, place);
+    this.#lanes.set(lane, place);
+  }
+
+  end(): void {
+    for (const session of this.#sessions.values()) session.end(this.#titles.get(session.source));
+    for (const [source, types] of this.#leftOut) {
+      source.note(`Left out the bookkeeping records: ${[...types].join(', ')}.`);
+    }
+  }
+
+  #sessionOf(id: string, record: JsonObject, source: Source): Session {
+    const format = record.session_id === undefined ? 'Claude Code transcript' : 'Claude Code stream-json';
+    const session = this.#sessions.get(id) ?? new Session(source.begin(format), source);
+    this.#sessions.set(id, session);
+    return session;
+  }
+
+  #leaveOut(record: JsonObject, source: Source): void {
+    if (record.type === undefined) return;
+    this.#leftOut.set(source, (this.#leftOut.get(source) ?? new Set<string>()).add(typeOf(record)));
+  }
+}
+
+function recognises(record: JsonObject): boolean {
+  // The `.meta.json` beside a sub-agent's file has no type.
+  if (typeof record.type !== 'string') return typeof record.agentType === 'string';
+  if (holdsMessage(record)) return true;
+  const mark =
+    record.sessionId ?? record.session_id ?? record.leafUuid ?? record.snapshot ?? record.parentUuid;
+  const foreign = record.request ?? record.response ?? record.messages ?? record.body ?? record.input;
+  return mark !== undefined && foreign === undefined;
+}
+
+export const claudeCode: Importer = { recognises, reader: () => new ClaudeCodeReader() };

@@ -1,0 +1,60 @@
+import { asList, asObject, isList, isObject, type Json, type JsonObject } from '@/lib/protocol/json';
+import type { Importer, Reader } from '../importer';
+import { FILE_FORMAT } from '../loopstep';
+import { bodies } from './bodies';
+import { claudeCode } from './claude-code';
+import { log } from './log';
+
+const rare = (
+  recognises: (value: JsonObject) => boolean,
+  load: () => Promise<{ default: () => Reader }>,
+): Importer => ({
+  recognises,
+  reader: async () => (await load()).default(),
+});
+
+const firstOf = (list: Json | undefined): JsonObject => asObject(asList(list)[0]);
+
+const isObservation = (value: JsonObject): boolean =>
+  typeof value.type === 'string' && ('parentObservationId' in value || 'parent_observation_id' in value);
+
+const isSpan = (value: JsonObject): boolean =>
+  (value.attributes ?? value.tags ?? value['attributes.openinference.span.kind']) !== undefined &&
+  ['spanId', 'span_id', 'traceId', 'trace_id', 'context', 'context.span_id', '_spanContext'].some(
+    (key) => key in value,
+  );
+
+/** The first to recognise a record reads it, so the loosest tests come last. */
+export const IMPORTERS: readonly Importer[] = [
+  claudeCode,
+  rare(
+    (value) => value.format === FILE_FORMAT,
+    () => import('./loopstep'),
+  ),
+  rare(
+    (value) => isList(asObject(value.log).entries),
+    () => import('./har'),
+  ),
+  rare(
+    (value) =>
+      isList(value.interactions ?? value.http_interactions) || (isObject(value.when) && isObject(value.then)),
+    () => import('./vcr'),
+  ),
+  rare(
+    (value) => 'custom_id' in value || 'custom_id' in firstOf(value.requests),
+    () => import('./batch'),
+  ),
+  rare(
+    (value) => isList(value.observations ?? asObject(value.trace).observations) || isObservation(value),
+    () => import('./langfuse'),
+  ),
+  rare(
+    (value) =>
+      isList(
+        value.resourceSpans ?? value.resource_spans ?? value.resourceLogs ?? value.batches ?? value.spans,
+      ) || isSpan(value),
+    () => import('./otel'),
+  ),
+  log,
+  bodies,
+];

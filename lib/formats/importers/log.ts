@@ -1,0 +1,73 @@
+import {
+  asList,
+  asObject,
+  asString,
+  isObject,
+  textOrJson,
+  type Json,
+  type JsonObject,
+} from '@/lib/protocol/json';
+import { withoutSecrets } from '../credentials';
+import { addHttpCall, timeOf, type HttpMessage } from '../http';
+import type { Found, Importer } from '../importer';
+
+// There is no standard for a log of request and response pairs, so each part has its usual names.
+const NAMES = {
+  request: ['request', 'request_body', 'requestBody', 'req'],
+  response: ['response', 'response_body', 'responseBody', 'res', 'resp', 'sse', 'events', 'chunks'],
+  body: ['parsed_body', 'body', 'body_raw', 'json', 'data', 'sse', 'events'],
+  status: ['status', 'status_code', 'statusCode'],
+  headers: ['headers', 'request_headers', 'requestHeaders'],
+  url: ['url', 'uri', 'path'],
+  time: ['timestamp', 'time', 'ts', 'started_at', 'startedAt'],
+  scope: ['conversation', 'conversation_id', 'conversationId', 'session_id', 'sessionId'],
+} as const;
+
+const READ = new Set<string>([...Object.values(NAMES).flat(), 'betas', 'method', 'error']);
+
+const pick = (record: JsonObject, part: keyof typeof NAMES): Json | undefined =>
+  NAMES[part].map((name) => record[name]).find((value) => value != null);
+
+/** A side is its body, or an HTTP message around one. */
+function sideOf(side: Json | undefined): HttpMessage & { readonly envelope: JsonObject } {
+  const envelope = asObject(side);
+  const isBody = ['messages', 'content', 'model', 'error'].some((key) => key in envelope);
+  const body = pick(envelope, 'body');
+  if (isBody || (body ?? envelope.headers ?? pick(envelope, 'status')) === undefined)
+    return { body: side, envelope: {} };
+  return { body, headers: envelope.headers, envelope };
+}
+
+function read(found: Found): Promise<void> {
+  const { value: record, source } = found;
+  const request = sideOf(pick(record, 'request'));
+  const response = sideOf(pick(record, 'response'));
+  const { error } = record;
+  const errorBody = error
+    ? { error: asObject(error).error ?? (isObject(error) ? error : { message: error }) }
+    : undefined;
+  const betas = { 'anthropic-beta': asList(record.betas) };
+  const others = Object.entries(record).filter(([name]) => !READ.has(name));
+  const startedAt = timeOf(pick(request.envelope, 'time') ?? pick(record, 'time'));
+  const endedAt = timeOf(pick(response.envelope, 'time'));
+  const scope = pick(record, 'scope');
+  return addHttpCall(found, 'Request log', {
+    url: pick(request.envelope, 'url') ?? pick(record, 'url'),
+    method: request.envelope.method ?? record.method,
+    status: pick(response.envelope, 'status') ?? pick(record, 'status') ?? pick(asObject(error), 'status'),
+    request: { body: request.body, headers: request.headers ?? pick(record, 'headers') ?? betas },
+    response: { body: response.body ?? errorBody, headers: response.headers },
+    scope: scope === undefined ? undefined : textOrJson(scope),
+    ...(startedAt && { startedAt }),
+    ...(startedAt && endedAt && { durationMs: endedAt - startedAt }),
+    ...(others.length > 0 && { extra: withoutSecrets(Object.fromEntries(others), source) }),
+  });
+}
+
+export const log: Importer = {
+  recognises: (value) =>
+    !('messages' in value) &&
+    !asString(value.type).startsWith('response.') &&
+    (pick(value, 'request') ?? value.response ?? value.sse) != null,
+  reader: () => ({ read }),
+};

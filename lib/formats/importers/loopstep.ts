@@ -1,0 +1,64 @@
+import type { Conversation } from '@/lib/conversation/conversation';
+import { newId } from '@/lib/conversation/id';
+import type { Setup } from '@/lib/conversation/setup';
+import { blankMcpTokens, takeMcpTokens } from '@/lib/protocol/credentials';
+import { isObject } from '@/lib/protocol/json';
+import type { Found, Reader } from '../importer';
+import { Unreadable } from '../limits';
+import { FILE_VERSION } from '../loopstep';
+import { savedConversation, type SavedConversation } from './loopstep-schema';
+
+/** The first reference that leads nowhere, or could lead round in a circle. Rows may only look back. */
+function brokenReference({ tree, branches, current }: SavedConversation): string | undefined {
+  const { messages, setups, nodes, exchanges } = tree;
+  const below = (id: number | null | undefined, limit: number): boolean => id == null || id < limit;
+  const node = nodes.findIndex(
+    (row, id) =>
+      !(
+        below(row.parent, id) &&
+        below(row.twinOf, id) &&
+        below(row.message, messages.length) &&
+        below(row.exchange, exchanges.length)
+      ),
+  );
+  if (node >= 0) return `tree.nodes.${node}`;
+  const exchange = exchanges.findIndex(
+    (row, id) =>
+      !(below(row.parent, nodes.length) && below(row.previous, id) && below(row.setup, setups.length)) ||
+      (row.reply !== undefined && !isObject(messages[nodes[row.reply]?.message ?? -1])),
+  );
+  if (exchange >= 0) return `tree.exchanges.${exchange}`;
+  const branch = branches.findIndex((row, id) => !(below(row.head, nodes.length) && below(row.parent, id)));
+  if (branch >= 0) return `branches.${branch}`;
+  return below(current, branches.length) ? undefined : 'current';
+}
+
+function read({ value, source, line }: Found): void {
+  if (typeof value.version === 'number' && value.version > FILE_VERSION) {
+    const newer = `This file has format version ${value.version}, and this Loopstep reads up to ${FILE_VERSION}. Update Loopstep to open it.`;
+    throw new Unreadable(newer, line);
+  }
+  const damaged = (what: string): Unreadable =>
+    new Unreadable(`This Loopstep file is damaged: ${what}.`, line);
+  if (value.version !== FILE_VERSION) throw damaged('it has no known `version`');
+  const issue = savedConversation.safeParse(value.conversation).error?.issues[0];
+  if (issue)
+    throw damaged(`\`${['conversation', ...issue.path].join('.')}\` is missing or of the wrong type`);
+  const { inFlight, ...saved } = value.conversation as unknown as Conversation;
+  const broken = brokenReference(saved);
+  if (broken) throw damaged(`\`conversation.${broken}\` refers to a row that does not come before it`);
+
+  const removed = new Set<string>();
+  const withoutTokens = (setup: Setup): Setup => {
+    const { params, tokens } = takeMcpTokens(setup.params);
+    if (Object.keys(tokens).length > 0) removed.add('Removed a credential: `authorization_token`.');
+    return { ...setup, params, ...(setup.draft && { draft: blankMcpTokens(setup.draft) }) };
+  };
+  const tree = { ...saved.tree, setups: saved.tree.setups.map(withoutTokens) };
+  const branches = saved.branches.map((branch) => ({ ...branch, setup: withoutTokens(branch.setup) }));
+  const { format = 'Loopstep file', notes = [] } = saved.imported ?? {};
+  const imported = removed.size > 0 && { imported: { format, notes: [...notes, ...removed] } };
+  source.add({ ...saved, id: newId(), tree, branches, ...imported });
+}
+
+export default (): Reader => ({ read });

@@ -1,0 +1,39 @@
+import { isList, isObject, type Json } from '@/lib/protocol/json';
+
+export const MB = 1_000_000;
+export const MAX_STREAM_BYTES = 500 * MB;
+export const MAX_DOCUMENT_BYTES = 150 * MB;
+export const MAX_DEPTH = 200;
+
+/** Input that cannot be opened. Its message is for the user. */
+export class Unreadable extends Error {
+  constructor(
+    readonly reason: string,
+    readonly line?: number,
+  ) {
+    super(line === undefined ? reason : `Line ${line}: ${reason}`);
+  }
+}
+
+/** Input past a limit. Unlike a broken line, it is never skipped. */
+export class OverLimit extends Unreadable {}
+
+export const streamTooLarge = (): OverLimit =>
+  new OverLimit(`It is over ${MAX_STREAM_BYTES / MB} MB, the most that Loopstep opens. Split it by lines.`);
+
+export const documentTooLarge = (line?: number): OverLimit =>
+  new OverLimit(
+    `A single document may have ${MAX_DOCUMENT_BYTES / MB} MB, also once decompressed, and this one has more. ` +
+      `With a record to a line, a file may have ${MAX_STREAM_BYTES / MB} MB.`,
+    line,
+  );
+
+export const tooDeep = (line?: number): OverLimit =>
+  new OverLimit(`It is nested more than ${MAX_DEPTH} levels deep, the most that Loopstep opens.`, line);
+
+export function checkDepth(value: Json | undefined, line?: number, depth = 1): void {
+  if (typeof value !== 'object' || value === null) return;
+  if (depth > MAX_DEPTH) throw tooDeep(line);
+  if (isList(value)) for (const item of value) checkDepth(item, line, depth + 1);
+  else if (isObject(value)) for (const key in value) checkDepth(value[key], line, depth + 1);
+}

@@ -1,0 +1,28 @@
+import { parse } from 'shell-quote';
+import type { JsonObject } from '@/lib/protocol/json';
+
+const DATA_FLAGS = new Set(['-d', '--data', '--data-raw', '--data-binary', '--data-ascii', '--json']);
+const HERE_DOCUMENT = /<<-?\s*(['"]?)(\w+)\1.*\n([^]*?)\n\s*\2\b/;
+
+export interface Curl {
+  readonly headers: JsonObject;
+  readonly body?: string;
+}
+
+/** Reads a `curl` command as a shell would split it. Variables are left as they are written. */
+export function readCurl(command: string): Curl {
+  const here = HERE_DOCUMENT.exec(command);
+  const line = command.slice(0, here?.index).replace(/\\[ \t]*\n/g, ' ');
+  const words = parse(line, (name) => `$${name}`).filter((word) => typeof word === 'string');
+  const headers = new Map<string, string[]>();
+  let body: string | undefined;
+  for (const [index, word] of words.entries()) {
+    const [, flag = word, value = words[index + 1] ?? ''] =
+      /^(--[\w-]+(?==)|-[dH](?=.))=?(.*)/s.exec(word) ?? [];
+    if (DATA_FLAGS.has(flag)) body ??= value;
+    const [, name, content = ''] = /^([\w-]+):\s*(.*)/.exec(value) ?? [];
+    if (name && (flag === '-H' || flag === '--header'))
+      headers.set(name, [...(headers.get(name) ?? []), content]);
+  }
+  return { headers: Object.fromEntries(headers), body: here?.[3] ?? body };
+}

@@ -1,0 +1,202 @@
+import { messageOf } from '@/lib/protocol/failure';
+import {
+  asList,
+  asObject,
+  isObject,
+  parseJson,
+  stringifyJson,
+  tryParseJson,
+  type Json,
+} from '@/lib/protocol/json';
+import { parseSse } from '@/lib/protocol/stream';
+import type { Entry, Finding } from '../importer';
+import { checkDepth, MB, Unreadable } from '../limits';
+import { extentsIn } from './extents';
+import { attempt, CodeError, objectOf, SDK_CALL, type Language, type SdkCall } from './language';
+
+type Note = (text: string) => void;
+
+/** Part of the pasted text, and the line on which it starts. */
+interface Passage {
+  readonly text: string;
+  readonly line: number;
+}
+
+/** The parsers for code build a tree many times the size of its text. */
+const MAX_CODE_LENGTH = 20 * MB;
+const FENCE = /^([ \t>]*)(`{3,}|~{3,})[^`\n]*\n([^]*?)(?:^[ \t>]*\2|(?![^]))/gm;
+const YAML = /^(?:(?:http_)?interactions|when|messages):[ \t]*(?:\[\])?$/m;
+const CURL = /^[ \t$%>]*(?=curl(?:\.exe)?\s)/m;
+const SSE_START = /^(?:event: ?\S+\n+)?data: ?\{/m;
+const PYTHON_START = /^[[{\s]*(?:'|[A-Z]\w*\()/;
+
+const loadJavaScript = async (): Promise<Language> => (await import('./javascript')).javascript;
+const loadPython = async (): Promise<Language> => (await import('./python')).python;
+
+/**
+ * The values in a text that is not plain JSON: code, a dump, a log, a command, YAML or prose around any of them.
+ * A part that cannot be read is given as its error, and there is always one or the other.
+ */
+export async function readPasted(text: string, note: Note): Promise<Finding[]> {
+  const findings = await findIn({ text: text.replaceAll('\r\n', '\n'), line: 1 }, note);
+  if (findings.length > 0) return findings;
+  const nothing = 'No JSON, Python or JavaScript data, curl command, stream or cassette was found in it.';
+  return [new Unreadable(text.trim() ? nothing : 'It is empty.')];
+}
+
+/** The largest value in a text, in any form that a trace may be pasted in. Throws `Unreadable`. */
+export async function parsePasted(text: string): Promise<Json> {
+  let largest = { value: null as Json, length: 0 };
+  for (const finding of await readPasted(text, () => {})) {
+    if (finding instanceof Unreadable) throw finding;
+    checkDepth(finding.value);
+    const { length } = stringifyJson(finding.value);
+    if (length > largest.length) largest = { value: finding.value, length };
+  }
+  return largest.value;
+}
+
+async function findIn(passage: Passage, note: Note): Promise<Finding[]> {
+  const { text, line } = passage;
+  const value = tryParseJson(text);
+  if (typeof value === 'string') return findIn({ text: value, line }, note);
+  if (value !== undefined) return [{ value, line }];
+
+  const lineAt = lineCounter(passage);
+  const startsWithData = /^\s*(?:\{|\[\s*\{)/.test(text);
+  const fenced: Finding[] = [];
+  // Cassettes and streams hold fences of their own, inside their strings.
+  if (!startsWithData && YAML.test(text) && !/^(?:```|~~~)/m.test(text)) {
+    return (await import('./yaml')).readYaml(text).map((document) => ({ value: document }));
+  }
+  for (const { 1: margin = '', 3: body = '', index } of startsWithData ? [] : text.matchAll(FENCE)) {
+    const inner = body
+      .split('\n')
+      .map((row) => (row.startsWith(margin) ? row.slice(margin.length) : row))
+      .join('\n');
+    for (const finding of await findIn({ text: inner, line: lineAt(index) + 1 }, note)) fenced.push(finding);
+  }
+  if (fenced.length > 0) return fenced;
+
+  const stream = SSE_START.exec(text);
+  if (stream) {
+    const events = parseSse(text.slice(stream.index)).filter((event) => event.type !== 'unreadable');
+    const before = await findIn({ text: text.slice(0, stream.index), line }, note);
+    return [...before, ...events.map((event) => ({ value: event }))];
+  }
+  if (!startsWithData && text.length < MAX_CODE_LENGTH) {
+    if (CURL.test(text)) return commandsIn(passage);
+    const calls = SDK_CALL.test(text) ? await callsIn(passage, note) : [];
+    if (calls.length > 0) return calls;
+  }
+  return literalsIn(passage);
+}
+
+/** Counts on from the last offset asked for, so that a whole text costs one pass. */
+function lineCounter({ text, line }: Passage): (offset: number) => number {
+  let [counted, current] = [0, line];
+  return (offset) => {
+    if (offset < counted) [counted, current] = [0, line];
+    for (; counted < offset; counted++) if (text.charCodeAt(counted) === 10) current++;
+    return current;
+  };
+}
+
+/** Tries each language, the likelier first. Of their errors, the one that got further says more. */
+async function inEither<Value>(
+  pythonFirst: boolean,
+  read: (language: Language) => Value,
+): Promise<Value | CodeError> {
+  const [one, other] = pythonFirst ? [loadPython, loadJavaScript] : [loadJavaScript, loadPython];
+  const likely = await one().then((language) => attempt(() => read(language)));
+  if (!(likely instanceof CodeError)) return likely;
+  const unlikely = await other().then((language) => attempt(() => read(language)));
+  return unlikely instanceof CodeError && unlikely.offset <= likely.offset ? likely : unlikely;
+}
+
+async function literalsIn(passage: Passage): Promise<Finding[]> {
+  const lineAt = lineCounter(passage);
+  const findings: Finding[] = [];
+  for (const { start, end, error } of extentsIn(passage.text)) {
+    const value = error ?? (await literalOf(passage.text.slice(start, end)));
+    if (value instanceof CodeError)
+      findings.push(new Unreadable(value.message, lineAt(value.offset + (error ? 0 : start))));
+    else findings.push({ ...unwrapDebugLine(value), line: lineAt(start) });
+  }
+  return findings;
+}
+
+async function literalOf(code: string): Promise<Json | CodeError> {
+  try {
+    return parseJson(code);
+  } catch (error) {
+    if (code.length < MAX_CODE_LENGTH)
+      return inEither(PYTHON_START.test(code), (language) => language.literal(code));
+    const offset = Number(/position (\d+)/.exec(messageOf(error))?.[1] ?? 0);
+    return new CodeError(
+      `This is not valid JSON, and other forms may have only ${MAX_CODE_LENGTH / MB} MB.`,
+      offset,
+    );
+  }
+}
+
+/** With `ANTHROPIC_LOG=debug`, the SDKs print each request's options. */
+function unwrapDebugLine(value: Json): Entry {
+  const { json_data, extra_json, options, headers, url } = asObject(value);
+  const body = json_data ?? asObject(options).body;
+  if (url === undefined || !isObject(body)) return { value };
+  return { value: { ...body, ...asObject(extra_json) }, headers: asObject(headers) };
+}
+
+async function commandsIn(passage: Passage): Promise<Finding[]> {
+  const { readCurl } = await import('./curl');
+  const findings: Finding[] = [];
+  let { line } = passage;
+  for (const text of passage.text.split(CURL)) {
+    const { body = '', headers } = text.startsWith('curl') ? readCurl(text) : {};
+    const value = tryParseJson(body);
+    // Some loggers print a command that no shell could run, with a Python dict between its quotes.
+    const found = value === undefined ? await literalsIn({ text, line }) : [{ value, line }];
+    for (const [at, finding] of found.entries()) {
+      findings.push(at > 0 || finding instanceof Unreadable ? finding : { ...finding, headers });
+    }
+    if (found.length === 0 && body.startsWith('@')) {
+      findings.push(
+        new Unreadable(`The command takes its body from the file ${body.slice(1)}. Open that file.`, line),
+      );
+    }
+    line = lineCounter({ text, line })(text.length);
+  }
+  return findings;
+}
+
+async function callsIn({ text, line }: Passage, note: Note): Promise<Finding[]> {
+  const margin = /^[ \t]*(?=\S)/m.exec(text)?.[0] ?? '';
+  const code = text.replaceAll(new RegExp(`^${margin}`, 'gm'), '');
+  const lineAt = lineCounter({ text: code, line });
+  const calls = await inEither(!/\(\s*\{/.test(code), (language) => language.sdkCalls(code));
+  // The call may be only mentioned, as in a traceback above a dump.
+  if (calls instanceof CodeError) {
+    const call = text.slice(SDK_CALL.exec(text)?.index);
+    return /^[^(]*\(\s*(?:\{|\w+=)/.test(call) && !/^Traceback/m.test(text)
+      ? [new Unreadable(calls.message, lineAt(calls.offset))]
+      : [];
+  }
+  return calls.map((call) => requestOfCall(call, lineAt, note));
+}
+
+/** Sets the SDK's own options apart from the body. */
+function requestOfCall({ args, offset }: SdkCall, lineAt: (offset: number) => number, note: Note): Finding {
+  const known: [string, Json | undefined][] = [];
+  for (const [name, value] of args) {
+    if (!(value instanceof CodeError)) known.push([name, value]);
+    else if (name === 'messages') return new Unreadable(value.message, lineAt(value.offset));
+    else note(`Left out \`${name}\`. Line ${lineAt(value.offset)}: ${value.message}`);
+  }
+  const { betas, extra_headers, extra_body, extra_query, timeout, max_iterations, ...body } = objectOf(known);
+  return {
+    value: { ...body, ...asObject(extra_body) },
+    headers: { 'anthropic-beta': asList(betas), ...asObject(extra_headers) },
+    line: lineAt(offset),
+  };
+}

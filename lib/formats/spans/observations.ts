@@ -1,0 +1,187 @@
+import type { Step } from '@/lib/conversation/builder-log';
+import { blocksOf, isBlock, roleOf } from '@/lib/protocol/blocks';
+import {
+  asList,
+  asObject,
+  asString,
+  isList,
+  isObject,
+  sameJson,
+  type Json,
+  type JsonObject,
+} from '@/lib/protocol/json';
+import { arrangeMessages } from '@/lib/protocol/openai';
+import { dialectOf, lossReporter } from '../capture';
+import { requestWithoutSecrets } from '../credentials';
+import { convertedResponse, present, stopReasonFor } from '../dialects/dialect';
+import { isResponsesItem } from '../dialects/openai-responses';
+import type { Source } from '../importer';
+import { LoggedMessages, opensWithResult, resultContent, toolOfLogged, unpack } from './logged-messages';
+
+/** A call of a model or a run of a tool, as any tracer saw it. */
+export interface Observation {
+  readonly kind: 'model' | 'tool';
+  readonly source: Source;
+  readonly trace: string;
+  readonly id: string;
+  readonly parentId: string;
+  /** Milliseconds since the epoch. */
+  readonly start?: number;
+  readonly end?: number;
+  /** Messages or a whole body; for a tool, its arguments and its result. */
+  readonly input?: Json;
+  readonly output?: Json;
+  readonly error?: { readonly message: string; readonly type?: string; readonly status?: number };
+  /** `model`, `system`, `tools` and other parameters of the request; for a tool, its `name` and the call's `id`. */
+  readonly params: JsonObject;
+  /** `id`, `model`, `stop_reason` and `usage`. */
+  readonly response?: JsonObject;
+}
+
+/** The state of one trace while its observations are read in order. */
+interface Loop {
+  last?: Step;
+  /** The calls whose results no request has shown yet. */
+  open: JsonObject[];
+  /** The results that tool spans gave for them. */
+  results: JsonObject[];
+}
+
+const isLoggedMessage = (value: Json | undefined): boolean => {
+  const { role, message, kwargs, type, content } = asObject(value);
+  return (
+    Boolean(role ?? message ?? kwargs) ||
+    isResponsesItem(value ?? null) ||
+    (content !== undefined && /^(?:human|ai|system|tool)$/.test(asString(type)))
+  );
+};
+
+/** LangChain's integrations list each definition as a message of the role `tool`. */
+const isDefinition = (message: Json): boolean => {
+  const { role, content, tool_call_id } = asObject(message);
+  const { function: nested, input_schema } = asObject(content);
+  return role === 'tool' && tool_call_id === undefined && (nested ?? input_schema) !== undefined;
+};
+
+function messagesIn(value: Json | undefined, role: string): readonly Json[] {
+  const { messages, input, prompt, choices, output } = asObject(value);
+  const inner =
+    messages ?? choices ?? (isLoggedMessage(value) ? value : (input ?? prompt ?? output ?? value));
+  if (typeof inner === 'string') return inner ? [{ role, content: inner }] : [];
+  const list = isList(inner) ? inner.flat() : [inner ?? null];
+  if (list.some(isLoggedMessage)) return list;
+  return isList(inner) && inner.length > 0 ? [{ role, content: inner }] : [];
+}
+
+/** Puts the observations of model calls and tool runs together as conversations. */
+export function addObservations(observations: readonly Observation[], format: string): void {
+  const calls = observations.filter(
+    ({ kind, input, output }) => kind === 'tool' || (input ?? output) != null,
+  );
+  // A framework's span around an SDK's span tells of the same call twice.
+  const wrappers = new Set(
+    calls.filter(({ kind }) => kind === 'model').map(({ trace, parentId }) => trace + parentId),
+  );
+  const loops = new Map<string, Loop>();
+  const converters = new Map<Source, LoggedMessages>();
+  for (const observation of calls.toSorted((a, b) => (a.start ?? 0) - (b.start ?? 0))) {
+    const { kind, trace, id, source } = observation;
+    const loop = loops.get(trace) ?? { open: [], results: [] };
+    loops.set(trace, loop);
+    if (kind === 'tool') addToolRun(observation, loop);
+    else if (!id || !wrappers.has(trace + id)) {
+      const converter = converters.get(source) ?? new LoggedMessages(lossReporter(format, source));
+      converters.set(source, converter);
+      addModelCall(observation, loop, converter, format);
+    }
+  }
+  for (const { last, results } of loops.values()) {
+    if (!last || results.length === 0) continue;
+    const head = last.builder.addHistory([{ role: 'user', content: results }], last.end.id);
+    last.builder.changeBranch(last.branch, { head });
+  }
+}
+
+/** Without an id, a run answers the waiting call with its name and, among several, its arguments. */
+function addToolRun({ params, input, output, error }: Observation, loop: Loop): void {
+  const named = loop.open.filter((call) => (params.id ? call.id === params.id : call.name === params.name));
+  const args = unpack(input);
+  const call =
+    named.find((one) => sameJson(one.input, args) || sameJson(one.input, asObject(args).input)) ?? named[0];
+  if (!call || (output == null && !error)) return;
+  loop.open = loop.open.filter((other) => other !== call);
+  const content = resultContent(isBlockText(output) ? unpack(output) : (output ?? error?.message));
+  loop.results.push(present({ type: 'tool_result', tool_use_id: call.id, content, is_error: error && true }));
+}
+
+const isBlockText = (output: Json | undefined): boolean =>
+  typeof unpack(output) === 'string' || isList(resultContent(unpack(output)));
+
+function addModelCall(observation: Observation, loop: Loop, converter: LoggedMessages, format: string): void {
+  const { source, start, end, error } = observation;
+  const { messages: shown, ...params } = requestOf(observation, converter);
+  const response = responseOf(observation, converter);
+  // Some tracers, and APIs that keep the history, show only what is new in each request.
+  const isPartial = asList(shown).length === 0 || opensWithResult(asList(shown));
+  const follows = isPartial ? loop.last : undefined;
+  const fromSpans = follows && asList(shown).length === 0 && loop.results.length > 0;
+  if (fromSpans)
+    source.note(
+      'Some requests are not in the trace, and were pieced together from its responses and tool spans.',
+    );
+  const messages = fromSpans ? [{ role: 'user', content: loop.results }] : shown;
+
+  loop.last = source.log.add(
+    {
+      request: requestWithoutSecrets({ ...params, messages }, source),
+      response,
+      failure: error && { ...error, type: error.type ?? 'api_error' },
+      follows,
+      inferred: true,
+      startedAt: start,
+      durationMs: start && end ? end - start : undefined,
+    },
+    () => source.begin(format),
+  );
+  const made = blocksOf(response)
+    .filter((block) => isBlock(block, 'tool_use'))
+    .map(asObject);
+  loop.open = follows && asList(messages).length === 0 ? [...loop.open, ...made] : made;
+  loop.results = [];
+}
+
+function requestOf({ input, params }: Observation, converter: LoggedMessages): JsonObject {
+  const body = asObject(unpack(input));
+  const logged = messagesIn(unpack(input), 'user');
+  const { system: instructions = body.system ?? body.instructions, tools = body.tools, ...others } = params;
+  const definitions = [
+    ...asList(unpack(tools)),
+    ...logged.filter(isDefinition).map((message) => asObject(message).content ?? null),
+  ];
+  const prompt = converter.blocks(isList(unpack(instructions)) ? unpack(instructions) : instructions);
+  const converted = converter.read(logged.filter((message) => !isDefinition(message)));
+  return present({
+    model: body.model,
+    max_tokens: body.max_tokens,
+    ...present(others),
+    tools: definitions.length > 0 ? definitions.map(toolOfLogged) : undefined,
+    ...arrangeMessages(prompt.length > 0 ? [{ role: 'system', content: prompt }, ...converted] : converted),
+  });
+}
+
+function responseOf(
+  { output, response = {} }: Observation,
+  converter: LoggedMessages,
+): JsonObject | undefined {
+  const body = unpack(output);
+  const dialect = isObject(body) ? dialectOf({ response: body }) : undefined;
+  if (dialect) return dialect.response(asObject(body), converter.onLoss);
+  const logged = messagesIn(body, 'assistant');
+  if (logged.length === 0 && !response.stop_reason) return undefined;
+  const content = converter
+    .read(logged)
+    .filter((message) => roleOf(message) === 'assistant')
+    .flatMap(blocksOf);
+  const reason = response.stop_reason ?? asObject(logged.at(-1)).finish_reason;
+  return convertedResponse({ ...response, content, stop_reason: stopReasonFor(reason, content) });
+}

@@ -1,0 +1,191 @@
+import { TreeBuilder, type ConversationUpdate } from '@/lib/conversation/builder';
+import { ExchangeLog } from '@/lib/conversation/builder-log';
+import type { Conversation } from '@/lib/conversation/conversation';
+import {
+  asList,
+  asObject,
+  isList,
+  isObject,
+  tryParseJson,
+  type Json,
+  type JsonObject,
+} from '@/lib/protocol/json';
+import { dialectOf } from './capture';
+import { entriesOf } from './entries';
+import type { Entry, Importer, Reader, Source } from './importer';
+import { bodyOfHistory, isMessage } from './importers/bodies';
+import { IMPORTERS } from './importers/list';
+import { checkDepth, Unreadable } from './limits';
+
+export interface Input {
+  /** A path or a label, used only in messages and to read sub-agents after their parents. */
+  readonly name: string;
+  readonly blob: Blob;
+}
+
+export interface Batch {
+  readonly updates: readonly ConversationUpdate[];
+  /** From 0 to 1. */
+  readonly progress: number;
+}
+
+const NOTES_KEPT = 50;
+
+/** One file's share of what is being read. */
+class FileSource implements Source {
+  readonly notes = new Set<string>();
+  readonly builders: TreeBuilder[] = [];
+  readonly whole: Conversation[] = [];
+
+  constructor(
+    readonly name: string,
+    readonly log: ExchangeLog,
+  ) {}
+
+  readonly note = (text: string): void => {
+    if (this.notes.size < NOTES_KEPT) this.notes.add(text);
+    else this.notes.add('There were more notes than these.');
+  };
+
+  readonly begin = (format: string): TreeBuilder => {
+    const builder = new TreeBuilder(format);
+    this.builders.push(builder);
+    return builder;
+  };
+
+  readonly add = (conversation: Conversation): void => {
+    this.whole.push(conversation);
+  };
+
+  /** A builder has no branch until its first message. */
+  get conversations(): TreeBuilder[] {
+    return this.builders.filter((builder) => builder.branches.length > 0);
+  }
+}
+
+/**
+ * Reads files and hands over their conversations a batch of rows at a time. It works only as batches are asked
+ * for, so to stop asking cancels it. Among several files, one that cannot be read becomes a note.
+ */
+export async function* streamConversations(inputs: readonly Input[]): AsyncGenerator<Batch> {
+  const log = new ExchangeLog();
+  const readers = new Map<Importer, Reader>();
+  const sources: FileSource[] = [];
+  const failures: Unreadable[] = [];
+  const total = inputs.reduce((sum, { blob }) => sum + blob.size, 0) || 1;
+  let done = 0;
+
+  for (const { name, blob } of inputs.toSorted((a, b) => isSubAgentFile(a) - isSubAgentFile(b))) {
+    const source = new FileSource(name, log);
+    sources.push(source);
+    try {
+      for await (const position of readFile(blob, source, readers)) {
+        const changed = source.builders.filter((builder) => builder.changed && builder.branches.length > 0);
+        yield {
+          updates: changed.map((builder) => builder.takeUpdate()),
+          progress: (done + position) / total,
+        };
+      }
+    } catch (error) {
+      if (!(error instanceof Unreadable) || inputs.length === 1) throw error;
+      failures.push(new Unreadable(`${name}: ${error.message}`));
+      source.note(`Could not be read. ${error.message}`);
+    }
+    done += blob.size;
+  }
+  for (const reader of readers.values()) reader.end?.();
+
+  const updates = lastUpdates(sources);
+  if (updates.length === 0) throw failures[0] ?? nothingFound(sources);
+  yield { updates, progress: 1 };
+}
+
+const isSubAgentFile = ({ name }: Input): number => Number(/(?:^|[\\/])agent-[^\\/]*$/.test(name));
+
+/** Gives the bytes read after each stretch. */
+async function* readFile(blob: Blob, source: Source, readers: Map<Importer, Reader>): AsyncGenerator<number> {
+  const errors: Unreadable[] = [];
+  let recognised = 0;
+  let strangers = 0;
+  let firstStranger: Entry | undefined;
+  for await (const { entries, position } of entriesOf(blob, source.note)) {
+    for (const entry of entries) {
+      if (entry instanceof Unreadable) {
+        errors.push(entry);
+        continue;
+      }
+      checkDepth(entry.value, entry.line);
+      for (const value of recordsIn(entry.value)) {
+        const importer = isObject(value) && IMPORTERS.find((candidate) => candidate.recognises(value));
+        if (!importer) {
+          strangers++;
+          firstStranger ??= { value, line: entry.line };
+          continue;
+        }
+        recognised++;
+        const reader = readers.get(importer) ?? (await importer.reader());
+        readers.set(importer, reader);
+        const reading = reader.read({ value, line: entry.line, headers: entry.headers, source });
+        if (reading) await reading;
+      }
+    }
+    yield position;
+  }
+  if (recognised === 0) throw errors[0] ?? unknownFormat(firstStranger);
+  for (const { message } of errors) source.note(`Skipped a part. ${message}`);
+  const where = firstStranger?.line === undefined ? '' : `, the first at line ${firstStranger.line}`;
+  if (strangers > 0) source.note(`Left out ${strangers} record(s) of no known format${where}.`);
+}
+
+const isRecord = (value: JsonObject): boolean => IMPORTERS.some((importer) => importer.recognises(value));
+
+/** Unwraps lists, JSON in a string and a query's `{data: [...]}`. A history stays whole, faults and all. */
+function recordsIn(value: Json): readonly Json[] {
+  if (typeof value === 'string') {
+    const inner = tryParseJson(value);
+    checkDepth(inner);
+    return inner === undefined ? [value] : recordsIn(inner);
+  }
+  if (isList(value)) {
+    const isHistory = value.map(asObject).some((item) => isMessage(item) && !dialectOf({ response: item }));
+    return isHistory ? [bodyOfHistory(value)] : value.flatMap(recordsIn);
+  }
+  if (!isObject(value) || (value.data ?? value.body ?? value.params) == null || isRecord(value))
+    return [value];
+  const inner = value.data ?? value.body ?? value.params ?? null;
+  return asList(inner).length > 0 || isRecord(asObject(inner)) ? recordsIn(inner) : [value];
+}
+
+function unknownFormat(entry: Entry | undefined): Unreadable {
+  if (!entry) return new Unreadable('It is empty.');
+  const keys = Object.keys(asObject(entry.value))
+    .slice(0, 6)
+    .map((key) => `\`${key.slice(0, 40)}\``);
+  const found = keys.length > 0 ? `an object with ${keys.join(', ')}` : 'no object with fields';
+  return new Unreadable(
+    `This is not a trace in a format that Loopstep knows. It holds ${found}, where a request would have \`messages\`.`,
+    entry.line,
+  );
+}
+
+const nothingFound = (sources: readonly FileSource[]): Unreadable =>
+  new Unreadable(
+    ['It holds no conversation.', ...sources.flatMap(({ notes }) => [...notes]).slice(0, 3)].join(' '),
+  );
+
+/** A file's notes go with its conversations. Those of a file that began none go with all. */
+function lastUpdates(sources: readonly FileSource[]): ConversationUpdate[] {
+  const notesOf = ({ name, notes }: FileSource): string[] =>
+    [...notes].map((note) => (sources.length > 1 ? `${name}: ${note}` : note));
+  const common = sources
+    .filter((source) => source.conversations.length === 0)
+    .flatMap(notesOf)
+    .slice(0, NOTES_KEPT);
+  return sources.flatMap((source) => [
+    ...source.conversations.map((builder) => {
+      for (const note of [...notesOf(source), ...common]) builder.notes.add(note);
+      return builder.takeUpdate();
+    }),
+    ...source.whole.map(({ tree, ...header }) => ({ header, page: tree })),
+  ]);
+}
