@@ -54,7 +54,7 @@ describe('sources', () => {
     const post = vi.fn(async () => ({ content: 'Done' }));
     const sources = remoteSources({ post, conversationId: () => 'one', takeApproval: () => isApproved });
     await sources(tool)({ id: 'id', name: 'name', input }, {});
-    return post.mock.lastCall?.[1];
+    return post.mock.lastCall?.[2];
   }
 
   test('an MCP call is sent only once it is approved', async () => {

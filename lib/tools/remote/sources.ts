@@ -7,7 +7,7 @@ import { BROWSER_PATH, MCP_PATH } from './routes';
 
 export interface RemoteHost {
   /** Resolves to `undefined` where the local server cannot take the call, and the user is asked instead. */
-  post(path: string, body: JsonObject, signal: AbortSignal): Promise<ToolOutput | undefined>;
+  post(call: ToolCall, path: string, body: JsonObject, signal: AbortSignal): Promise<ToolOutput | undefined>;
   /** Each conversation has a Chromium of its own. */
   conversationId(): string;
   /** Whether the user lets this call go to its server. Asking uses up an approval given for one call. */
@@ -21,14 +21,14 @@ export function remoteSources(host: RemoteHost): ResultSources {
     if (source?.kind === 'mcp') {
       return async (call, _state, signal) => {
         if (!host.takeApproval(source.mcp, call)) return undefined;
-        const output = await host.post(MCP_PATH, { ...source.mcp, input: call.input }, signal);
+        const output = await host.post(call, MCP_PATH, { ...source.mcp, input: call.input }, signal);
         return output && { output, producer: 'MCP' };
       };
     }
     if (!runsInChromium(tool)) return undefined;
     return async (call, _state, signal) => {
       const body = { conversation: host.conversationId(), ...browserCall(definition, call) };
-      const output = await host.post(BROWSER_PATH, body, signal);
+      const output = await host.post(call, BROWSER_PATH, body, signal);
       return output && { output, producer: 'Chromium' };
     };
   };

@@ -16,6 +16,9 @@ eval "$__command"
 const UNSAVED_VARIABLE =
   /^declare \S+ (\W|__(command|variables|status)=|(BASHOPTS|SHELLOPTS|PIPESTATUS|PWD)=).*\n?/gm;
 
+/** What just-bash says of python3 and the like, which would mislead the model. */
+const ADVICE_TO_EMBEDDERS = /command not available in browser environments\..*/g;
+
 /** What the bash worker does, in the browser and in Node. */
 export const shellWorker = { prepare: async (): Promise<void> => {}, run };
 
@@ -31,11 +34,10 @@ async function run({ command, shell, entries }: ShellJob): Promise<ShellOutcome>
   const { stdout, stderr, exitCode, env } = await bash.exec(SCRIPT, {
     env: { __command: command, __variables: shell.variables },
   });
+  const errors = stderr.replaceAll(ADVICE_TO_EMBEDDERS, 'command not found');
+  const lineBreak = stdout && errors && !stdout.endsWith('\n') ? '\n' : '';
   return {
-    output: clipped(
-      stdout + (stdout && stderr && !stdout.endsWith('\n') ? '\n' : '') + stderr,
-      MAX_OUTPUT_CHARACTERS,
-    ),
+    output: clipped(stdout + lineBreak + errors, MAX_OUTPUT_CHARACTERS),
     // A command that exits the shell never reaches the save.
     status: Number(env.__status ?? exitCode),
     shell: env.__saved

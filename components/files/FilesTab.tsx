@@ -1,0 +1,117 @@
+import { Brain, FilePlus, Upload } from 'lucide-react';
+import { useMemo, useRef, useState, type ReactNode } from 'react';
+import { Button } from '@/components/ui/Button';
+import { onEnter } from '@/components/ui/keys';
+import { Empty, Note } from '@/components/ui/Note';
+import { toolStateAt } from '@/lib/conversation/tool-state';
+import { continueFrom } from '@/lib/store/controls';
+import { carryMemories, createFile, uploadFiles } from '@/lib/store/files';
+import { notifyError } from '@/lib/store/notices';
+import { isInPast, positionOf, useWorkbench } from '@/lib/store/workbench';
+import { FileSystem } from '@/lib/tools/sandbox/file-system';
+import { latestChange } from '@/lib/tools/sandbox/latest-change';
+import { MEMORIES, parentOf, STANDING_FOLDERS, WORKSPACE } from '@/lib/tools/sandbox/paths';
+import { FileTree } from './FileTree';
+import { FileView } from './FileView';
+import { StepDiff } from './StepDiff';
+
+/** The sandbox's files as they are at the selection. */
+export default function FilesTab(): ReactNode {
+  const conversation = useWorkbench((state) => state.conversation);
+  const position = useWorkbench(positionOf);
+  const inPast = useWorkbench(isInPast);
+  const locked = useWorkbench((state) => state.activity !== undefined) || inPast;
+  const files = useMemo(() => new FileSystem(toolStateAt(conversation, position)), [conversation, position]);
+  const change = useMemo(() => latestChange(conversation, position), [conversation, position]);
+  const [chosen, choose] = useState(WORKSPACE);
+
+  const path = files.entries.has(chosen) ? chosen : WORKSPACE;
+  const entry = files.entries.get(path);
+  return (
+    <div className="space-y-3 p-3">
+      <Toolbar folder={entry?.type === 'folder' ? path : parentOf(path)} locked={locked} onCreated={choose} />
+      {inPast && (
+        <Note>
+          <p>These are the files after messages.{position - 1}. To change them, start a branch here.</p>
+          <Button small onClick={() => continueFrom()}>
+            Branch here
+          </Button>
+        </Note>
+      )}
+      <FileTree files={files} change={change} chosen={path} onChoose={choose} />
+      {files.entries.size === STANDING_FOLDERS.length && (
+        <Empty>
+          memory, text_editor and bash share these files. Add one of those tools, or upload a file for it to
+          work on.
+        </Empty>
+      )}
+      {entry && !STANDING_FOLDERS.includes(path) && (
+        <FileView key={path} path={path} entry={entry} locked={locked} />
+      )}
+      {change && <StepDiff change={change} />}
+      {files.tree(MEMORIES).length > 1 && (
+        <Button small icon={Brain} onClick={() => carryMemories(files)}>
+          New conversation with these memories
+        </Button>
+      )}
+    </div>
+  );
+}
+
+interface ToolbarProps {
+  readonly folder: string;
+  readonly locked: boolean;
+  readonly onCreated: (path: string) => void;
+}
+
+function Toolbar({ folder, locked, onCreated }: ToolbarProps): ReactNode {
+  const picker = useRef<HTMLInputElement>(null);
+  const [name, setName] = useState('');
+  const create = (): void => {
+    try {
+      onCreated(createFile(name.trim(), folder));
+      setName('');
+    } catch (error) {
+      notifyError(error);
+    }
+  };
+  return (
+    <div className="flex gap-1.5">
+      <input
+        aria-label={`New file in ${folder}`}
+        placeholder={`New file in ${folder}`}
+        spellCheck={false}
+        disabled={locked}
+        className="field"
+        value={name}
+        onChange={(event) => setName(event.target.value)}
+        onKeyDown={onEnter(create)}
+      />
+      <Button
+        icon={FilePlus}
+        aria-label="Create the file"
+        title="Create the file"
+        disabled={locked || !name.trim()}
+        onClick={create}
+      />
+      <Button
+        icon={Upload}
+        title={`Upload to ${folder}`}
+        disabled={locked}
+        onClick={() => picker.current?.click()}
+      >
+        Upload
+      </Button>
+      <input
+        ref={picker}
+        type="file"
+        multiple
+        hidden
+        onChange={({ target }) => {
+          uploadFiles([...(target.files ?? [])], folder).catch(notifyError);
+          target.value = '';
+        }}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,112 @@
+import { X } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { Button, IconButton } from '@/components/ui/Button';
+import { Checkbox } from '@/components/ui/Field';
+import { onEnter } from '@/components/ui/keys';
+import { Note, Sentence } from '@/components/ui/Note';
+import type { McpBinding } from '@/lib/conversation/result-source';
+import type { ToolEntry } from '@/lib/conversation/setup';
+import { toolsetNameOf } from '@/lib/protocol/tools';
+import { notify, notifyError } from '@/lib/store/notices';
+import { approvalKey, askLocal, setApproval, useRemote } from '@/lib/store/remote';
+import { useUi } from '@/lib/store/ui';
+import { executorNameOf, sourceKindOf } from '@/lib/tools/describe';
+import { runsInChromium } from '@/lib/tools/remote/rewind';
+import { BROWSER_PATH, ORIGINS_PATH, PRACTICE_ORIGIN } from '@/lib/tools/remote/routes';
+import { useLocalAnswer } from './use-local-answer';
+
+/** What there is to know and to set about a tool that runs for real. */
+export function ExecutorSettings({ tool }: { tool: ToolEntry }): ReactNode {
+  if (tool.source?.kind === 'mcp') return <McpSettings binding={tool.source.mcp} />;
+  if (runsInChromium(tool))
+    return <BrowserSettings isDesktop={toolsetNameOf(tool.definition) !== 'browser'} />;
+  if (sourceKindOf(tool) !== 'executor' || executorNameOf(tool) !== 'sandbox') return null;
+  return (
+    <Note>
+      It works on this conversation's virtual{' '}
+      <button type="button" className="link" onClick={() => useUi.setState({ setupTab: 'files' })}>
+        files
+      </button>
+      , which follow Back and branches. It reaches neither your own files nor the network.
+    </Note>
+  );
+}
+
+function McpSettings({ binding }: { binding: McpBinding }): ReactNode {
+  const key = approvalKey(binding);
+  const isApproved = useRemote(({ approvals }) => approvals.includes(key));
+  return (
+    <>
+      <Note>
+        Calls go to <code>{binding.tool}</code> on <code>{binding.server}</code>, whatever you name the tool
+        here. What the server does is not undone by Back.
+      </Note>
+      <Checkbox checked={isApproved} onChange={(checked) => setApproval(key, checked)}>
+        Send calls without asking, until the page is reloaded
+      </Checkbox>
+    </>
+  );
+}
+
+function BrowserSettings({ isDesktop }: { isDesktop: boolean }): ReactNode {
+  const { answer: origins, error, ask } = useLocalAnswer<string[]>(ORIGINS_PATH);
+  const [origin, setOrigin] = useState('');
+  const allow = async (): Promise<void> => {
+    if (origin.trim() && (await ask('POST', { origin }))) setOrigin('');
+  };
+  const close = async (): Promise<void> => {
+    await askLocal('DELETE', BROWSER_PATH);
+    notify('Chromium is closed. The next call starts a fresh one.');
+  };
+  return (
+    <>
+      <Note>
+        {isDesktop &&
+          'The "desktop" is the page area of a browser window, with no address bar and no other program. '}
+        The local server drives a real Chromium with a fresh profile. A live page does not rewind with Back.
+      </Note>
+      <div role="group" aria-label="Allowed origins" className="space-y-1 text-sm">
+        <p className="text-xs font-medium text-muted">Allowed origins, until the server stops</p>
+        <p className="flex h-6 items-center justify-between gap-2">
+          <code>{PRACTICE_ORIGIN}</code> <span className="text-xs text-muted">the practice site</span>
+        </p>
+        {origins?.map((allowed) => (
+          <p key={allowed} className="flex items-center justify-between gap-2">
+            <code className="wrap-anywhere">{allowed}</code>
+            <IconButton
+              label={`Stop allowing ${allowed}`}
+              icon={X}
+              onClick={() => void ask('DELETE', { origin: allowed })}
+            />
+          </p>
+        ))}
+        {origins && (
+          <div className="flex gap-1.5">
+            <input
+              aria-label="Origin to allow"
+              placeholder="https://example.com"
+              spellCheck={false}
+              className="field"
+              value={origin}
+              onChange={(event) => setOrigin(event.target.value)}
+              onKeyDown={onEnter(() => void allow())}
+            />
+            <Button disabled={!origin.trim()} onClick={() => void allow()}>
+              Allow
+            </Button>
+          </div>
+        )}
+        {error && (
+          <p role="alert" className="wrap-anywhere text-warn">
+            <Sentence>{error}</Sentence>
+          </p>
+        )}
+      </div>
+      {origins && (
+        <Button small onClick={() => void close().catch(notifyError)}>
+          Close Chromium
+        </Button>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,70 @@
+import { branchOf, newConversation } from '@/lib/conversation/conversation';
+import { editToolState, toolStateAt } from '@/lib/conversation/tool-state';
+import type { StateChanges } from '@/lib/conversation/tree';
+import { fileOfBytes, keyOf } from '@/lib/tools/sandbox/entries';
+import { FileSystem, MAX_BYTES, TOO_LARGE } from '@/lib/tools/sandbox/file-system';
+import { childOf, MEMORIES } from '@/lib/tools/sandbox/paths';
+import { openConversation } from './library';
+import { notify } from './notices';
+import { currentConversation, updateConversation } from './workbench';
+
+const record = (changes: StateChanges): void =>
+  updateConversation((conversation) => editToolState(conversation, changes));
+
+/** Changes the files at the end of the branch. With a `notice`, the user is offered an undo. */
+function changeFiles(change: (files: FileSystem) => void, notice?: string): void {
+  const conversation = currentConversation();
+  const state = toolStateAt(conversation);
+  const files = new FileSystem(state);
+  change(files);
+  const changes = files.changes();
+  record(changes);
+
+  const undo = (): void => {
+    const { id, current } = currentConversation();
+    if (id !== conversation.id || current !== conversation.current) notify('That was on another branch.');
+    else record(Object.fromEntries(Object.keys(changes).map((key) => [key, state[key] ?? null])));
+  };
+  if (notice) notify(notice, { action: { label: 'Undo', run: undo } });
+}
+
+export function writeText(path: string, text: string): void {
+  changeFiles((files) => files.write(path, { type: 'text', text }));
+}
+
+/** Gives back the file's full path. A file that is already there is left as it is. */
+export function createFile(name: string, folder: string): string {
+  const files = new FileSystem(toolStateAt(currentConversation()));
+  const path = files.resolve(name.startsWith('/') ? name : childOf(folder, name));
+  if (!files.entries.has(path)) writeText(path, '');
+  return path;
+}
+
+export function deletePath(path: string): void {
+  changeFiles((files) => files.remove(path), `Deleted ${path}.`);
+}
+
+export async function uploadFiles(uploads: readonly File[], folder: string): Promise<void> {
+  if (uploads.length === 0) return;
+  if (uploads.reduce((sum, { size }) => sum + size, 0) > MAX_BYTES) throw new Error(TOO_LARGE);
+  const read = await Promise.all(
+    uploads.map(
+      async (upload) => [upload.name, fileOfBytes(new Uint8Array(await upload.arrayBuffer()))] as const,
+    ),
+  );
+  changeFiles((files) => {
+    for (const [name, file] of read) files.write(childOf(folder, name), file);
+  }, `Uploaded to ${folder}.`);
+}
+
+/** Opens a conversation with this one's set-up and these files' memories, and no messages. */
+export function carryMemories(files: FileSystem): void {
+  const conversation = currentConversation();
+  const memories = files.tree(MEMORIES).slice(1);
+  const fresh = newConversation(`${conversation.title} (remembered)`, {
+    setup: branchOf(conversation).setup,
+  });
+  openConversation(
+    editToolState(fresh, Object.fromEntries(memories.map(([path, entry]) => [keyOf(path), entry]))),
+  );
+}

@@ -1,0 +1,77 @@
+import { create } from 'zustand';
+import { withAnswer } from '@/lib/conversation/conversation';
+import type { McpBinding, ToolOutput } from '@/lib/conversation/result-source';
+import { failureFrom, messageOf } from '@/lib/protocol/failure';
+import { parseJson, stringifyJson, tryParseJson, type JsonObject } from '@/lib/protocol/json';
+import type { Call } from '@/lib/protocol/pairing';
+import type { RemoteHost } from '@/lib/tools/remote/sources';
+import { fetchLocal, findLocalServer, HOW_TO_CONNECT, useLocalServer } from './local-server';
+import { currentConversation, updateConversation } from './workbench';
+
+/** In memory only, so that no file or link can bring an approval with it. */
+interface RemoteState {
+  /** Keys from `approvalKey`. */
+  readonly approvals: readonly string[];
+  /** By call id, why the local server did not take it. */
+  readonly obstacles: ReadonlyMap<string, string>;
+}
+
+export const useRemote = create<RemoteState>(() => ({ approvals: [], obstacles: new Map() }));
+
+/** For one call, or without an id for every call to the tool in the open conversation. */
+export const approvalKey = ({ server, tool }: McpBinding, callId?: string): string =>
+  stringifyJson([currentConversation().id, server, tool, callId]);
+
+export function setApproval(key: string, isApproved: boolean): void {
+  const others = useRemote.getState().approvals.filter((other) => other !== key);
+  useRemote.setState({ approvals: isApproved ? [...others, key] : others });
+}
+
+export function denyCall(call: Call): void {
+  const output = { content: 'The user did not allow this call.', isError: true };
+  updateConversation((conversation) =>
+    withAnswer(conversation, call.id, { output, producer: 'you', ready: true }),
+  );
+}
+
+/** Throws with the server's own message, or with how to get a server. */
+export async function askLocal<Answer>(
+  method: string,
+  path: string,
+  body?: JsonObject,
+  signal?: AbortSignal,
+): Promise<Answer> {
+  const absent = new Error(`This needs Loopstep's local server. ${HOW_TO_CONNECT}`);
+  const isConnected =
+    useLocalServer.getState().status === 'connected' || (await findLocalServer()).status === 'connected';
+  if (!isConnected) throw absent;
+  const response = await fetchLocal(path, { method, body: body && stringifyJson(body), signal }).catch(() => {
+    throw absent;
+  });
+  const text = await response.text();
+  if (!response.ok) throw new Error(failureFrom(tryParseJson(text)).message);
+  return parseJson(text) as Answer;
+}
+
+function setObstacle(callId: string, obstacle: string): void {
+  useRemote.setState(({ obstacles }) => ({ obstacles: new Map(obstacles).set(callId, obstacle) }));
+}
+
+export const remoteHost: RemoteHost = {
+  conversationId: () => currentConversation().id,
+  takeApproval(binding, call) {
+    const { approvals } = useRemote.getState();
+    const once = approvalKey(binding, call.id);
+    setApproval(once, false);
+    return approvals.includes(once) || approvals.includes(approvalKey(binding));
+  },
+  async post(call, path, body, signal) {
+    setObstacle(call.id, '');
+    try {
+      return await askLocal<ToolOutput>('POST', path, body, signal);
+    } catch (error) {
+      if (!signal.aborted) setObstacle(call.id, messageOf(error));
+      return undefined;
+    }
+  },
+};
