@@ -1,3 +1,4 @@
+import type { MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { errorBody } from '@/lib/protocol/failure';
 
@@ -6,7 +7,13 @@ export function apiError(status: number, message: string): Response {
   return Response.json(errorBody(status, message), { status });
 }
 
-export const apiBodyLimit = bodyLimit({
-  maxSize: 32_000_000,
+const MOST_BYTES = 32_000_000;
+
+const limit = bodyLimit({
+  maxSize: MOST_BYTES,
   onError: () => apiError(413, 'The request body is over 32 MB, the most that the API takes.'),
 });
+
+/** A declared length is settled here, since Hono's check would first turn the body into a slow web stream. */
+export const apiBodyLimit: MiddlewareHandler = (context, next) =>
+  Number(context.req.header('content-length')) <= MOST_BYTES ? next() : limit(context, next);
