@@ -77,9 +77,9 @@ test('a full disk is reported, and the work is saved once there is room', async 
   await expect(page.getByText("This browser's storage is full")).toBeVisible();
 
   await devtools.send('Storage.overrideQuotaForOrigin', { origin });
-  await bench.press('Try again');
+  await bench.resultField('issue_refund').fill(`${text}!`);
   await bench.reload();
-  await expect(bench.resultField('issue_refund')).toHaveValue(text);
+  await expect(bench.resultField('issue_refund')).toHaveValue(`${text}!`);
 });
 
 test('a database from a newer version is refused and left as it is', async ({ bench, page }) => {

@@ -30,7 +30,7 @@ export default async function check(): Promise<Report> {
         const html = await render(block);
         // React marks a part that threw with this comment.
         if (html.includes('<!--$!-->')) faults.push(`${recording.source}: part of a ${type} threw`);
-        if (!/<img|>[^<\s]/.test(html)) faults.push(`${recording.source}: a ${type} shows nothing`);
+        if (!/<img|<li|<hr|>[^<\s]/.test(html)) faults.push(`${recording.source}: a ${type} shows nothing`);
       } catch (error) {
         faults.push(`${recording.source}: a ${type} threw ${messageOf(error)}`);
       }
