@@ -50,21 +50,34 @@ function blankCall(definition: Json): DraftCall {
 /** The user plays the model. */
 export default function ReplyForm(): ReactNode {
   const { reply = BLANK_REPLY, setup } = useBranch();
-  const { text, calls, stopReason } = reply;
-  const clientTools = definitionsOf(setup).filter((definition) => kindOf(definition) !== 'server');
-  const editCall = (index: number, call: DraftCall): void => editReply({ calls: calls.with(index, call) });
   const send = (): void => {
     select(undefined);
     void step();
   };
-
   return (
     <section
       aria-label="Write the assistant's turn"
       className={clsx(CARD, LANES.claude, 'space-y-2 pb-2.5 ring-3 ring-warn/20')}
-      onKeyDown={onEnter(send, { modified: true })}
     >
       <p className="font-semibold">Your turn: reply as the assistant</p>
+      <ReplyEditor reply={reply} definitions={definitionsOf(setup)} onChange={editReply} onSend={send} />
+    </section>
+  );
+}
+
+interface ReplyEditorProps {
+  readonly reply: ReplyDraft;
+  readonly definitions: readonly Json[];
+  readonly onChange: (change: Partial<ReplyDraft>) => void;
+  readonly onSend: () => void;
+}
+
+export function ReplyEditor({ reply, definitions, onChange, onSend }: ReplyEditorProps): ReactNode {
+  const { text, calls, stopReason } = reply;
+  const clientTools = definitions.filter((definition) => kindOf(definition) !== 'server');
+  const editCall = (index: number, call: DraftCall): void => onChange({ calls: calls.with(index, call) });
+  return (
+    <div className="space-y-2" onKeyDown={onEnter(onSend, { modified: true })}>
       <textarea
         data-awaits-user
         aria-label="Assistant text"
@@ -72,7 +85,7 @@ export default function ReplyForm(): ReactNode {
         dir="auto"
         className="field block min-h-12 field-sizing-content"
         value={text}
-        onChange={({ target }) => editReply({ text: target.value })}
+        onChange={({ target }) => onChange({ text: target.value })}
       />
       {calls.map((call, index) => (
         <div key={index} className="space-y-1">
@@ -87,7 +100,7 @@ export default function ReplyForm(): ReactNode {
             <IconButton
               label={`Remove call ${index + 1}`}
               icon={X}
-              onClick={() => editReply({ calls: calls.toSpliced(index, 1) })}
+              onClick={() => onChange({ calls: calls.toSpliced(index, 1) })}
             />
           </div>
           <textarea
@@ -101,12 +114,12 @@ export default function ReplyForm(): ReactNode {
         </div>
       ))}
       <div className="flex flex-wrap items-center gap-2">
-        <Button variant="primary" shortcut="Ctrl ↵" onClick={send}>
+        <Button variant="primary" shortcut="Ctrl ↵" onClick={onSend}>
           Use turn
         </Button>
         <Menu label="Add a call" icon={Plus} disabled={clientTools.length === 0}>
           {clientTools.map((definition, index) => (
-            <MenuItem key={index} onSelect={() => editReply({ calls: [...calls, blankCall(definition)] })}>
+            <MenuItem key={index} onSelect={() => onChange({ calls: [...calls, blankCall(definition)] })}>
               {labelOf(definition)}
             </MenuItem>
           ))}
@@ -116,7 +129,7 @@ export default function ReplyForm(): ReactNode {
           className="field ms-auto w-auto font-mono"
           value={stopReason ?? ''}
           onChange={({ target }) =>
-            editReply({ stopReason: (target.value || undefined) as StopReason | undefined })
+            onChange({ stopReason: (target.value || undefined) as StopReason | undefined })
           }
         >
           <option value="">stop_reason: {calls.length > 0 ? 'tool_use' : 'end_turn'}</option>
@@ -125,6 +138,6 @@ export default function ReplyForm(): ReactNode {
           ))}
         </select>
       </div>
-    </section>
+    </div>
   );
 }

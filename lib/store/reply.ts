@@ -14,7 +14,10 @@ export function editReply(change: Partial<ReplyDraft>): void {
 }
 
 /** The assistant's turn as the user has written it. Throws where it is not finished. */
-export function authoredTurn({ reply = BLANK_REPLY }: Branch): { content: Json[]; stopReason?: StopReason } {
+export function authoredTurn({ reply = BLANK_REPLY }: Pick<Branch, 'reply'>): {
+  content: Json[];
+  stopReason?: StopReason;
+} {
   const calls = reply.calls.map(({ name, toolset, input: text }) => {
     const input = tryParseJson(text);
     if (!isObject(input)) throw new Error(`The input of your call to \`${name}\` is not a JSON object.`);
