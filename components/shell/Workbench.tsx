@@ -12,8 +12,13 @@ import { TopBar } from './TopBar';
 import { useShortcuts } from './use-shortcuts';
 
 export function Workbench(): ReactNode {
-  const ready = useWorkbench((state) => state.ready);
   useEffect(startWorkbench, []);
+  return <Frame />;
+}
+
+/** A lesson puts its `guide` beside the panes. */
+export function Frame({ guide }: { guide?: ReactNode }): ReactNode {
+  const ready = useWorkbench((state) => state.ready);
   useShortcuts();
   if (!ready) {
     return (
@@ -26,7 +31,12 @@ export function Workbench(): ReactNode {
     <div className="flex h-dvh flex-col overflow-hidden">
       <TopBar />
       <SaveFailure />
-      <Panes />
+      <div className="flex min-h-0 flex-1 max-lg:flex-col">
+        {guide}
+        <div className="flex min-h-0 min-w-0 flex-1 flex-col">
+          <Panes />
+        </div>
+      </div>
       <StatusBar />
       <Dialogs />
       <Notices />

@@ -44,7 +44,8 @@ export async function run(host: LoopHost, signal: AbortSignal, limit = DEFAULT_R
   return { kind: 'stopped' };
 }
 
-async function send(host: LoopHost, signal: AbortSignal): Promise<Halt | undefined> {
+/** Sends the history as it stands, whatever a correct loop would do next. */
+export async function send(host: LoopHost, signal: AbortSignal): Promise<Halt | undefined> {
   const conversation = host.read();
   const setup = nextSetup(conversation);
   const { kind: source } = host.model;
