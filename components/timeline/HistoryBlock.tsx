@@ -1,4 +1,5 @@
-import type { ReactNode } from 'react';
+import { lazy, type ReactNode } from 'react';
+import { Boundary } from '@/components/ui/Boundary';
 import { Sentence } from '@/components/ui/Note';
 import { branchOf, type Conversation } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
@@ -12,6 +13,8 @@ import { select, type Selection } from '@/lib/store/workbench';
 import { BlockCard } from './BlockCard';
 import type { BlockGroup } from './rows';
 import { toolLabelOf } from './tool-label';
+
+const MarkedScreenshot = lazy(() => import('@/components/remote/MarkedScreenshot'));
 
 interface HistoryBlockProps {
   readonly conversation: Conversation;
@@ -71,6 +74,11 @@ export function HistoryBlock({ conversation, selection, entry, group }: HistoryB
         </>
       }
     >
+      {call && (block.toolset_name || call.name === 'computer') && (
+        <Boundary>
+          <MarkedScreenshot call={call} pairing={pairing} />
+        </Boundary>
+      )}
       {remark && (
         <p className="pt-0.5 text-xs text-muted">
           <Sentence>{remark}</Sentence>

@@ -1,5 +1,6 @@
 import clsx from 'clsx';
-import { useState, type ReactNode } from 'react';
+import { lazy, useState, type ReactNode } from 'react';
+import { Boundary } from '@/components/ui/Boundary';
 import { Button } from '@/components/ui/Button';
 import { TOOL_KINDS } from '@/components/ui/tool-kinds';
 import { answerTo } from '@/lib/conversation/conversation';
@@ -9,9 +10,12 @@ import type { Call } from '@/lib/protocol/pairing';
 import { isAnsweredByHand, setAnswerReady } from '@/lib/store/answers';
 import { useBranch, useWorkbench } from '@/lib/store/workbench';
 import { describeSource } from '@/lib/tools/describe';
+import { cannotRewind } from '@/lib/tools/remote/rewind';
 import { BlockCard, CARD, KIND_EDGE, LANES } from './BlockCard';
 import { ResultForm } from './ResultForm';
 import { toolLabelOf } from './tool-label';
+
+const RemoteCall = lazy(() => import('@/components/remote/RemoteCall'));
 
 /** The place of a result that is not in the history yet. A `running` call may go without one for now. */
 export function WaitingCall({ call, running = false }: { call: Call; running?: boolean }): ReactNode {
@@ -25,6 +29,7 @@ export function WaitingCall({ call, running = false }: { call: Call; running?: b
   const label = toolLabelOf(branch.setup, call.block);
   const tool = toolFor(branch.setup, call.block);
   const byHand = isAnsweredByHand(branch.setup, call);
+  const isRemote = tool && cannotRewind(tool);
 
   if (answer?.ready) {
     const edit = (
@@ -46,7 +51,7 @@ export function WaitingCall({ call, running = false }: { call: Call; running?: b
       />
     );
   }
-  if (answer || takenOver || wasDeclined || (byHand && !running)) {
+  if (answer || takenOver || (wasDeclined && !isRemote) || (byHand && !running)) {
     const isHeld = answer && answer.producer !== 'you';
     return (
       <ResultForm
@@ -80,6 +85,11 @@ export function WaitingCall({ call, running = false }: { call: Call; running?: b
       <Button small disabled={isBusy} onClick={() => setTakenOver(true)}>
         Answer by hand
       </Button>
+      {isRemote && (
+        <Boundary>
+          <RemoteCall call={call} tool={tool} />
+        </Boundary>
+      )}
     </div>
   );
 }
