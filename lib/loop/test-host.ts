@@ -61,6 +61,10 @@ export class TestHost implements LoopHost {
     return historyOf(this.conversation).pairing.entries.flatMap((entry) => entry.calls);
   }
 
+  get runningCalls(): Call[] {
+    return historyOf(this.conversation).pairing.runningCalls();
+  }
+
   /** The text of the last message. */
   get text(): string {
     return textOf(blocksOf(this.messages.at(-1)));

@@ -16,10 +16,21 @@ export interface ExampleParts {
 }
 
 /** A conversation whose first request is ready to be sent. */
-export function example({ title, prompt, tools, params, betas = [], moves }: ExampleParts): Conversation {
-  const setup = { ...BLANK_SETUP, params: { ...BLANK_SETUP.params, ...params }, tools, betas };
-  const conversation = appendMessage(newConversation(title, { setup }), { role: 'user', content: prompt });
+export function example({ prompt, moves, ...parts }: ExampleParts): Conversation {
+  const conversation = trace(parts, [{ role: 'user', content: prompt }]);
   return moves ? { ...conversation, simulation: { script: { prompt, moves } } } : conversation;
+}
+
+/** A conversation with this history, valid or not. */
+export function trace(
+  { title, tools, params, betas = [] }: Omit<ExampleParts, 'prompt' | 'moves'>,
+  messages: readonly Json[],
+): Conversation {
+  const setup = { ...BLANK_SETUP, params: { ...BLANK_SETUP.params, ...params }, tools, betas };
+  return messages.reduce(
+    (grown, message) => appendMessage(grown, message),
+    newConversation(title, { setup }),
+  );
 }
 
 /** A definition whose parameters are all required. One given as text is a string with that description. */

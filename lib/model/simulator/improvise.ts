@@ -12,7 +12,7 @@ const SHORT_SUBJECT = /^[^\n?]{1,30}$/;
 /** The next move for a prompt that nobody scripted. Undefined once there is nothing left but to answer. */
 export function improvise(context: Context): Move | undefined {
   const { calls } = context.situation;
-  if (standingFailures(calls).length > 0) return retry(context.situation);
+  if (standingFailures(calls).length > 0) return retry(context);
   const steps = nextSteps(context);
   const hidden = steps.find(({ offer }) => offer.isHidden);
   if (hidden) return searchForTools(context);
@@ -53,7 +53,9 @@ export function moveOf(steps: readonly Step[], { situation }: Context): Move {
 }
 
 function searchForTools(context: Context): Move | undefined {
-  const search = context.offers.find(({ family }) => family === 'tool_search');
+  const search = context.offers.find(
+    ({ family, label }) => family === 'tool_search' || /tool.?search|search.?tool/i.test(label),
+  );
   if (!search || context.situation.calls.at(-1)?.name === search.label) return undefined;
   return {
     ...moveOf(stepsFor(search, context), context),
@@ -80,7 +82,10 @@ export function waitForResults(context: Context): Move | undefined {
 export function bestSteps(candidates: readonly Offer[], context: Context): Step[] {
   const planned = nextSteps(context).filter(({ offer }) => candidates.includes(offer));
   if (planned.length > 0) return planned;
-  return ranked(candidates, stemsOf(context.situation.prompt), [], 0)
+  // A tool that is still unused comes first, since programs force a last call to collect the result.
+  const { prompt, calls } = context.situation;
+  const unused = candidates.filter((offer) => !calls.some((call) => offerFor([offer], call)));
+  return ranked(unused.length > 0 ? unused : candidates, stemsOf(prompt), [], -Infinity)
     .slice(0, 1)
     .flatMap((offer) => stepsFor(offer, context))
     .filter((step, index) => index === 0 || step.isIndependent);

@@ -2,6 +2,7 @@ import type { PlannedCall } from '@/lib/conversation/simulation';
 import { isBlock } from '@/lib/protocol/blocks';
 import { asList, asObject, isList, isObject, type Json, type JsonObject } from '@/lib/protocol/json';
 import type { Pairing } from '@/lib/protocol/pairing';
+import { schemaMismatches } from '@/lib/protocol/schema';
 import { familyOf, isCustomTool, kindOf, labelOf, type ToolFamily } from '@/lib/protocol/tools';
 
 /** A tool that the simulator may call. */
@@ -48,6 +49,10 @@ export function offerFor(offers: readonly Offer[], { name, toolset }: PlannedCal
     offers.find(({ family }) => family === 'code_execution' && name.endsWith(family)) ??
     offers.find((offer) => offer.family === 'mcp_toolset' && mcpToolName(offer) === name)
   );
+}
+
+export function fitsSchema({ definition }: Offer, { input }: PlannedCall): boolean {
+  return !schemaMismatches(definition.input_schema, input)?.length;
 }
 
 /** A remote server's tools are unknown unless the request lists or configures them. */

@@ -7,7 +7,7 @@ import { isLookupVerb, mentionsIn, type Mention } from './mentions';
 import { offerFor, type Offer } from './offers';
 import { isLookup, NAMED, propertiesOf, ranked, RELEVANT, weightOf } from './relevance';
 import type { Situation } from './situation';
-import { stemsOf } from './words';
+import { stemsOf, topicOf } from './words';
 
 export interface Context {
   readonly situation: Situation;
@@ -100,7 +100,8 @@ function matchedTasks({ situation: { prompt }, offers }: Context, mentions: read
 }
 
 /** No word points to a tool. The prompt may still follow up on a call, hold just what a tool takes, or be a question. */
-function fallbackTasks({ situation, offers }: Context, mentions: readonly Mention[]): Task[] {
+function fallbackTasks(context: Context, mentions: readonly Mention[]): Task[] {
+  const { situation, offers } = context;
   const { prompt, earlier } = situation;
   const previous = earlier.findLast(({ name }) => name !== 'wait');
   const followsUp =
@@ -114,8 +115,16 @@ function fallbackTasks({ situation, offers }: Context, mentions: readonly Mentio
   const offer =
     offers.find(takesAMention) ??
     (previous && followsUp ? offerFor(offers, previous) : undefined) ??
-    (QUESTION.test(prompt) && mentions.length > 0 ? offers.find(searches) : undefined);
+    (QUESTION.test(prompt) && mentions.length > 0 ? offers.find(searches) : undefined) ??
+    onlyGuess(context, mentions);
   return offer ? [{ offer, start: 0, end: prompt.length }] : [];
+}
+
+/** A lone tool is tried on a prompt that names something, unless either is known to be about something else. */
+function onlyGuess({ situation, offers }: Context, mentions: readonly Mention[]): Offer | undefined {
+  const [only, ...others] = offers.filter(({ family }) => !family);
+  if (!only || others.length > 0 || mentions.every(({ kind }) => kind === 'word')) return undefined;
+  return stemsOf(`${only.label} ${situation.prompt}`).some(topicOf) ? undefined : only;
 }
 
 /** A lookup to run first, where a step needs a `customer_id` and there is a `find_customer`. */

@@ -1,6 +1,8 @@
 import type { Move, PlannedCall } from '@/lib/conversation/simulation';
+import { fitsSchema, offerFor } from './offers';
 import { phrasesFor } from './phrases';
-import { resultText, type PastCall, type Situation } from './situation';
+import { stepsFor, type Context } from './plan';
+import { resultText, type PastCall } from './situation';
 
 const MOST_ATTEMPTS = 3;
 const TRANSIENT =
@@ -15,13 +17,17 @@ export function standingFailures(calls: readonly PastCall[]): PastCall[] {
 }
 
 /** Tries again where the error says that this may help, or says what to send instead. */
-export function retry({ prompt, calls }: Situation): Move | undefined {
+export function retry(context: Context): Move | undefined {
+  const { prompt, calls } = context.situation;
   const retries = standingFailures(calls).flatMap((failure) => {
     const rounds = new Set(
       calls.filter(({ name, failed }) => failed && name === failure.name).map(({ round }) => round),
     );
-    const again = rounds.size < MOST_ATTEMPTS && secondTry(failure);
-    return again ? [again] : [];
+    const offer = offerFor(context.offers, failure);
+    if (!offer || rounds.size >= MOST_ATTEMPTS) return [];
+    // Input that was broken or cut off is written afresh.
+    const again = fitsSchema(offer, failure) ? secondTry(failure) : stepsFor(offer, context)[0]?.call;
+    return again && fitsSchema(offer, again) ? [again] : [];
   });
   if (retries.length === 0) return undefined;
   return {

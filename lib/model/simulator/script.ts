@@ -1,7 +1,6 @@
 import type { Move, PlannedCall, Script } from '@/lib/conversation/simulation';
 import { sameJson, textOrJson, tryParseJson, type Json } from '@/lib/protocol/json';
-import { schemaMismatches } from '@/lib/protocol/schema';
-import { offerFor, type Offer } from './offers';
+import { fitsSchema, offerFor, type Offer } from './offers';
 import type { Context } from './plan';
 import { resultText, type PastCall } from './situation';
 
@@ -44,5 +43,5 @@ function wentAsPlanned(call: PastCall, planned: PlannedCall | undefined): boolea
 function canCall(call: PlannedCall, offers: readonly Offer[]): boolean {
   const offer = offerFor(offers, call);
   if (!offer || offer.isHidden || !(call.fromCode ? offer.codeCaller : offer.takesDirectCalls)) return false;
-  return !schemaMismatches(offer.definition.input_schema, call.input)?.length;
+  return fitsSchema(offer, call);
 }

@@ -73,6 +73,15 @@ describe('tools that it has never seen', () => {
     expect(callsOf(host)).toEqual(cities.map((city) => ['get_weather', { city }]));
   });
 
+  test.each([
+    ['get_coordinates', 'Where is Barcelona?', 1],
+    ['get_weather', 'What is the capital of France?', 0],
+  ])('%s alone, asked "%s", is called %i times', async (name, prompt, times) => {
+    const host = hostFor(prompt, [definition(name, '', { city: '' })]);
+    await host.step();
+    expect(host.calls).toHaveLength(times);
+  });
+
   test('gives a whole list to an array parameter', async () => {
     const tool = definition('get_weather', '', { cities: { type: 'array', items: { type: 'string' } } });
     const host = hostFor('Weather in Paris and Tokyo', [tool]);

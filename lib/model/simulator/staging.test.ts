@@ -54,6 +54,12 @@ test.each(Object.keys(SCENARIOS))('plays %s', async (scenario) => {
   expect({ ...exchange, response }).toMatchObject(EXPECTED[scenario]);
 });
 
+test('broken JSON is followed by the call as it should have been', async () => {
+  const host = await play('broken_json');
+  await host.run();
+  expect(host.calls.map(({ block }) => block.input)).toEqual([{}, { city: 'Oslo' }]);
+});
+
 test('parallel calls to a single tool differ in their input', async () => {
   const { calls } = await play('parallel_calls', [newTool(GET_WEATHER)]);
   expect(calls.map(({ block }) => block.input.city)).toEqual(['Oslo', 'Tokyo']);
