@@ -1,0 +1,98 @@
+import clsx from 'clsx';
+import { ChevronDown, ChevronLeft, ChevronUp } from 'lucide-react';
+import Link from 'next/link';
+import { useState, type ReactNode } from 'react';
+import { Button, IconButton } from '@/components/ui/Button';
+import { LESSON_IDS, LESSONS } from '@/lib/lessons/catalogue';
+import { WORDING } from '@/lib/lessons/wording';
+import {
+  carryIntoWorkbench,
+  restartLesson,
+  retryStep,
+  showSolution,
+  type OpenStep,
+} from '@/lib/store/lesson';
+import { useLanguage } from '@/lib/store/lesson-progress';
+import { Choices } from './Choices';
+import { LanguageSwitch } from './LanguageSwitch';
+import { LoopCode } from './LoopCode';
+import { Prose } from './Prose';
+import { RoundTrips } from './RoundTrips';
+import { Verdict } from './Verdict';
+
+const AIDS = { 'loop-code': LoopCode, 'round-trips': RoundTrips };
+
+/** The button that led to a step is gone once it opens, so the focus moves to the step. */
+const focusOnArrival = (element: HTMLElement | null): void => element?.focus();
+
+/** Beside the panes, or above them on a narrow screen. Its type grows with the screen, for a projector. */
+export function Guide({ open }: { open: OpenStep }): ReactNode {
+  const language = useLanguage();
+  const [isFolded, setFolded] = useState(false);
+  const { id, index, lesson, step } = open;
+  const Aid = step.aid && AIDS[step.aid];
+  return (
+    <aside
+      lang={language}
+      aria-label={WORDING.guide[language]}
+      className="flex shrink-0 flex-col text-[clamp(0.875rem,1.05vw,1.375rem)]/[1.55] max-lg:max-h-[44dvh] max-lg:border-b-2 lg:w-[max(22rem,29vw)] lg:border-e"
+    >
+      <div className="flex items-center gap-2 border-b py-1.5 ps-2 pe-3">
+        <Link
+          href="/learn/"
+          prefetch={false}
+          aria-label={WORDING.allLessons[language]}
+          title={WORDING.allLessons[language]}
+          className="rounded-md p-1 hover:bg-hover"
+        >
+          <ChevronLeft aria-hidden size={16} />
+        </Link>
+        <h2 className="min-w-0 flex-1 truncate font-semibold">
+          {LESSON_IDS.indexOf(id) + 1}. {LESSONS[id].title[language]}
+        </h2>
+        <LanguageSwitch />
+        <IconButton
+          label={WORDING.fold[language]}
+          icon={isFolded ? ChevronDown : ChevronUp}
+          aria-expanded={!isFolded}
+          className="lg:hidden"
+          onClick={() => setFolded(!isFolded)}
+        />
+      </div>
+      <div
+        key={index}
+        className={clsx(
+          'flex flex-1 flex-col gap-3 overflow-y-auto p-4 max-lg:p-3',
+          isFolded && 'max-lg:hidden',
+        )}
+      >
+        <h3 ref={focusOnArrival} tabIndex={-1} className="text-[0.85em] font-medium text-muted outline-none">
+          {WORDING.step[language]} {index + 1} / {lesson.length}
+        </h3>
+        <Prose text={step.text} />
+        <div className="border-s-3 border-accent ps-3 font-medium">
+          <Prose text={step.ask} />
+        </div>
+        {'choices' in step && <Choices open={open} question={step} />}
+        <Verdict open={open} />
+        {Aid && <Aid />}
+        <div className="mt-auto flex flex-wrap gap-1.5 pt-3">
+          {'solution' in step && !open.solved && (
+            <Button small onClick={() => showSolution(open, step)}>
+              {WORDING.showMe[language]}
+            </Button>
+          )}
+          <Button small onClick={() => retryStep(open)}>
+            {WORDING.retryStep[language]}
+          </Button>
+          <Button small onClick={() => restartLesson(open)}>
+            {WORDING.restart[language]}
+          </Button>
+          <Button small onClick={carryIntoWorkbench}>
+            {WORDING.carry[language]}
+          </Button>
+        </div>
+      </div>
+    </aside>
+  );
+}

@@ -1,0 +1,16 @@
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { lessonPath, LESSONS } from '@/lib/lessons/catalogue';
+import { lessonOn } from '@/lib/lessons/links';
+
+/** A link to the lesson on a rule or a reason for stopping, where there is one. */
+export function LessonLink({ topic }: { topic: string }): ReactNode {
+  const id = lessonOn(topic);
+  return (
+    id && (
+      <Link href={lessonPath(id)} prefetch={false} className="link">
+        Lesson: {LESSONS[id].title.en}
+      </Link>
+    )
+  );
+}

@@ -1,0 +1,45 @@
+import type { ReactNode } from 'react';
+import { formatCount, formatDollars } from '@/components/ui/format';
+import { historyTo } from '@/lib/conversation/history';
+import { totalsOf } from '@/lib/conversation/totals';
+import { WORDING } from '@/lib/lessons/wording';
+import { useLanguage } from '@/lib/store/lesson-progress';
+import { useWorkbench } from '@/lib/store/workbench';
+
+/** What each branch of the open conversation has cost so far. */
+export function RoundTrips(): ReactNode {
+  const language = useLanguage();
+  const { tree, branches } = useWorkbench((state) => state.conversation);
+  const headings = [WORDING.branch[language], WORDING.requests[language], 'Tokens', WORDING.cost[language]];
+  return (
+    <table className="w-full text-end text-[0.9em] tabular-nums [&_tr>*]:py-1 [&_tr>:first-child]:text-start">
+      <caption className="caption-bottom pt-1 text-start text-[0.9em] text-muted">
+        {WORDING.estimated[language]}
+      </caption>
+      <thead>
+        <tr className="border-b text-muted">
+          {headings.map((heading) => (
+            <th key={heading} className="text-end font-medium">
+              {heading}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {branches.map(({ name, head }, index) => {
+          const { iterations, inputTokens, outputTokens, dollars } = totalsOf(tree, historyTo(tree, head));
+          return (
+            <tr key={index} className="border-b">
+              <th scope="row" className="font-medium">
+                {name}
+              </th>
+              <td>{iterations}</td>
+              <td>{formatCount(inputTokens + outputTokens)}</td>
+              <td>{dollars === undefined ? '–' : formatDollars(dollars)}</td>
+            </tr>
+          );
+        })}
+      </tbody>
+    </table>
+  );
+}
