@@ -1,0 +1,58 @@
+import clsx from 'clsx';
+import { useEffect, useRef, useState, type ReactNode } from 'react';
+import { create } from 'zustand';
+import { notifyError } from '@/lib/store/notices';
+import type { MonacoEditor } from './MonacoEditor';
+import { LINE_HEIGHT, PADDING, type EditorProps } from './props';
+
+/** Monaco is several times the size of the page, so it waits until the first screen has settled or it is wanted. */
+const SETTLE_MS = 1500;
+
+const useMonaco = create<{ Monaco?: typeof MonacoEditor }>(() => ({}));
+
+let loading: Promise<void> | undefined;
+
+function loadMonaco(): void {
+  loading ??= import('./MonacoEditor').then(
+    ({ MonacoEditor }) => useMonaco.setState({ Monaco: MonacoEditor }),
+    () => notifyError('The code editor could not be loaded, so text is edited without completion.'),
+  );
+}
+
+/** As tall as its text, within what `className` allows. A plain text area stands in until Monaco has loaded. */
+export function CodeEditor({ className, ...props }: EditorProps & { className?: string }): ReactNode {
+  const { Monaco } = useMonaco();
+  const standIn = useRef<HTMLTextAreaElement>(null);
+  const [height, setHeight] = useState<number>();
+  useEffect(() => {
+    const timer = setTimeout(loadMonaco, SETTLE_MS);
+    return () => clearTimeout(timer);
+  }, []);
+
+  return (
+    <div
+      dir="ltr"
+      className={clsx('relative min-w-0', className)}
+      style={{ height: height ?? props.value.split('\n').length * LINE_HEIGHT + 2 * PADDING }}
+      onPointerEnter={loadMonaco}
+      onFocus={loadMonaco}
+    >
+      {Monaco && (
+        <div className="absolute inset-0">
+          <Monaco {...props} standIn={standIn} onHeight={setHeight} />
+        </div>
+      )}
+      {height === undefined && (
+        <textarea
+          ref={standIn}
+          aria-label={props.label}
+          spellCheck={false}
+          className="absolute inset-0 size-full resize-none bg-panel ps-8 font-mono text-[12px]"
+          style={{ lineHeight: `${LINE_HEIGHT}px`, paddingBlock: PADDING }}
+          value={props.value}
+          onChange={(event) => props.onChange(event.target.value)}
+        />
+      )}
+    </div>
+  );
+}
