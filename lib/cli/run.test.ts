@@ -1,0 +1,102 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { LLMock } from '@copilotkit/aimock';
+import { afterAll, afterEach, expect, onTestFinished, test, vi } from 'vitest';
+import { appendMessage } from '@/lib/conversation/append';
+import { newConversation } from '@/lib/conversation/conversation';
+import { BLANK_SETUP, newTool } from '@/lib/conversation/setup';
+import { toLoopstepFile } from '@/lib/formats/loopstep';
+import { print, tell } from './output';
+import run from './run';
+
+vi.mock('./output');
+
+const folder = mkdtempSync(join(tmpdir(), 'loopstep-'));
+afterAll(() => rmSync(folder, { recursive: true }));
+afterEach(() => {
+  vi.clearAllMocks();
+  vi.unstubAllEnvs();
+});
+
+const weather = {
+  name: 'get_weather',
+  description: 'Get the weather in a city.',
+  input_schema: { type: 'object', properties: { city: { type: 'string' } }, required: ['city'] },
+};
+const prompt = { role: 'user', content: 'What is the weather in Oslo?' };
+const mock = {
+  kind: 'rules',
+  rules: [{ replies: [{ kind: 'function', code: 'const respond = ({ city }) => `Snow in ${city}`' }] }],
+};
+
+function experiment(source) {
+  const blank = newConversation('Weather', { setup: { ...BLANK_SETUP, tools: [newTool(weather, source)] } });
+  return toLoopstepFile({
+    ...appendMessage(blank, prompt),
+    breakpoints: [{ id: 'b', enabled: true, kind: 'call' }],
+  });
+}
+
+async function runFile(text, ...flags) {
+  writeFileSync(join(folder, 'file.json'), text);
+  const status = await run([join(folder, 'file.json'), ...flags]);
+  return {
+    status,
+    messages: JSON.parse(vi.mocked(print).mock.lastCall[0]).messages,
+    said: vi.mocked(tell).mock.calls.join('\n'),
+  };
+}
+
+test('a saved experiment runs to its end on the simulator, past its breakpoints', async () => {
+  const { status, messages, said } = await runFile(experiment(mock));
+  expect(status).toBe(0);
+  expect(messages.map(({ role }) => role)).toEqual(['user', 'assistant', 'user', 'assistant']);
+  expect(messages[2].content[0].content).toBe('Snow in Oslo');
+  expect(said).toContain('not from Claude');
+});
+
+test('a waiting call is answered first, here by the sandbox', async () => {
+  const call = { type: 'tool_use', id: 'toolu_1', name: 'bash', input: { command: 'echo $((6 * 7))' } };
+  const tools = [{ type: 'bash_20250124', name: 'bash' }];
+  const { messages } = await runFile(
+    JSON.stringify({
+      ...BLANK_SETUP.params,
+      tools,
+      messages: [prompt, { role: 'assistant', content: [call] }],
+    }),
+  );
+  expect(messages[2].content[0].content).toContain('42');
+});
+
+test.each([
+  [undefined, [], 'The tool get_weather has no result source', 2],
+  [{ kind: 'rules', rules: [] }, [], 'No rule in the mock of get_weather', 2],
+  [mock, ['--max-iterations', '1'], '--max-iterations 1', 3],
+])(
+  'a run that cannot finish says why, and prints how far it came: %#',
+  async (source, flags, reason, length) => {
+    const { status, messages, said } = await runFile(experiment(source), ...flags);
+    expect(status).toBe(1);
+    expect(said).toContain(reason);
+    expect(messages).toHaveLength(length);
+  },
+);
+
+test('--source api runs the loop over HTTP, and needs a key', async () => {
+  const upstream = new LLMock({ port: 0, host: '127.0.0.1' });
+  upstream.addFixture({ match: { hasToolResult: true }, response: { content: 'Bring boots.' } });
+  upstream.addFixture({
+    match: { userMessage: 'weather' },
+    response: { toolCalls: [{ name: 'get_weather', arguments: '{"city":"Oslo"}' }] },
+  });
+  vi.stubEnv('ANTHROPIC_BASE_URL', await upstream.start());
+  onTestFinished(() => upstream.stop());
+
+  vi.stubEnv('ANTHROPIC_API_KEY', '');
+  await expect(runFile(experiment(mock), '--source', 'api')).rejects.toThrow('needs a key');
+  vi.stubEnv('ANTHROPIC_API_KEY', 'dummy');
+  const { status, messages } = await runFile(experiment(mock), '--source', 'api');
+  expect(status).toBe(0);
+  expect(messages[3].content[0].text).toBe('Bring boots.');
+});

@@ -1,0 +1,109 @@
+import { branchOf, type Conversation } from '@/lib/conversation/conversation';
+import { toolFor } from '@/lib/conversation/setup';
+import { toRequestLine } from '@/lib/formats/body';
+import { readConversations } from '@/lib/formats/read';
+import { DEFAULT_REQUEST_LIMIT, type LoopHost } from '@/lib/loop/host';
+import { run, type Halt } from '@/lib/loop/loop';
+import { nextStep } from '@/lib/loop/next-step';
+import { appendPrompt } from '@/lib/loop/prompt';
+import { simulatorSource } from '@/lib/model/simulator';
+import type { ModelSource } from '@/lib/model/source';
+import { runShellJob } from '@/lib/platform/bash-node';
+import { runMockJob } from '@/lib/platform/mock-node';
+import type { Call } from '@/lib/protocol/pairing';
+import { stopReasonFacts } from '@/lib/protocol/stop-reasons';
+import { labelOf } from '@/lib/protocol/tools';
+import { sourceKindOf } from '@/lib/tools/describe';
+import { sandboxSources } from '@/lib/tools/sandbox/sources';
+import { createResultSources } from '@/lib/tools/sources';
+import { apiKeyFromEnvironment, upstreamFrom } from './api-settings';
+import { EXIT, oneOf, parseFlags, UsageError, wholeNumber, type Command } from './command';
+import { openInputs } from './inputs';
+import { print, tell } from './output';
+
+const resultSources = createResultSources({ runMockJob, executors: [sandboxSources(runShellJob)] });
+
+const runCommand: Command = async (args) => {
+  const { values, positionals } = parseFlags(args, {
+    source: { type: 'string', default: 'simulator' },
+    'max-iterations': { type: 'string', default: String(DEFAULT_REQUEST_LIMIT) },
+  });
+  const [path] = positionals;
+  if (path === undefined || positionals.length > 1) throw new UsageError('Name one file to run.');
+  const limit = wholeNumber('max-iterations', values['max-iterations'], 1);
+  const api = oneOf('source', values.source, ['simulator', 'api']) === 'api' ? apiSource() : undefined;
+  const { conversations, notes } = await readConversations(await openInputs(path));
+  for (const note of notes) tell(note);
+  if (!api) tell('Responses come from the simulator, not from Claude.');
+
+  const interrupt = new AbortController();
+  process.once('SIGINT', () => interrupt.abort());
+  let failed = false;
+  for (const conversation of conversations) {
+    const host = hostFor(conversation, api);
+    if (nextStep(host.read()).kind === 'ask-user')
+      tell('Nothing to run: no request is due and no call is waiting.');
+    const failure = failureOf(await run(host, interrupt.signal, limit), host.read());
+    print(toRequestLine(host.read()));
+    if (failure) tell(conversations.length > 1 ? `"${conversation.title}": ${failure}` : failure);
+    failed ||= failure !== undefined;
+  }
+  return failed ? EXIT.failed : EXIT.fine;
+};
+
+export default runCommand;
+
+function apiSource(): ModelSource {
+  const apiKey = apiKeyFromEnvironment();
+  if (!apiKey) throw new UsageError('--source api needs a key in ANTHROPIC_API_KEY.');
+  // A redirect would take the key to a host that the user never named.
+  return {
+    kind: 'api',
+    apiKey,
+    baseUrl: upstreamFrom(),
+    fetch: (input, init) => fetch(input, { ...init, redirect: 'error' }),
+  };
+}
+
+function hostFor(saved: Conversation, api: ModelSource | undefined): LoopHost {
+  const { head, prompt } = branchOf(saved);
+  let conversation = head === null && prompt ? appendPrompt(saved, prompt) : saved;
+  return {
+    read: () => conversation,
+    update: (change) => {
+      conversation = change(conversation);
+    },
+    get model() {
+      return api ?? simulatorSource({ simulation: conversation.simulation });
+    },
+    resultSources,
+  };
+}
+
+function failureOf(halt: Halt, conversation: Conversation): string | undefined {
+  switch (halt.kind) {
+    case 'waiting':
+      return [...new Set(halt.calls.map((call) => whyUnanswered(call, conversation)))].join('\n');
+    case 'failed':
+      return `The request failed: ${halt.failure.type}: ${halt.failure.message}`;
+    case 'limit':
+      return `The loop had not ended at --max-iterations ${halt.requests}.`;
+    case 'stopped':
+    case 'breakpoint':
+      return 'The run was interrupted.';
+    case 'ended': {
+      const next = nextStep(conversation);
+      const reason =
+        next.kind === 'ask-user' && next.after?.continuation !== 'finished' && next.after?.stopReason;
+      return reason ? `The loop ended with stop_reason ${reason}. ${stopReasonFacts(reason).why}` : undefined;
+    }
+  }
+}
+
+function whyUnanswered(call: Call, conversation: Conversation): string {
+  const tool = toolFor(branchOf(conversation).setup, call.block);
+  if (!tool) return `The tool ${call.name} has no definition, and so no result source.`;
+  const name = labelOf(tool.definition);
+  if (sourceKindOf(tool) === 'rules') return `No rule in the mock of ${name} answers the call ${call.id}.`;
+  return `The tool ${name} has no result source that runs here. Give it a mock in the workbench, and export the Loopstep file.`;
+}
