@@ -1,0 +1,60 @@
+import { Download } from 'lucide-react';
+import { useMemo, useState, type ReactNode } from 'react';
+import { Button } from '@/components/ui/Button';
+import { CopyButton } from '@/components/ui/CopyButton';
+import { Dialog } from '@/components/ui/Dialog';
+import { LongText } from '@/components/ui/LongText';
+import { Sentence } from '@/components/ui/Note';
+import { Tabs } from '@/components/ui/Tabs';
+import type { Conversation } from '@/lib/conversation/conversation';
+import { currentConversation } from '@/lib/store/workbench';
+import { ShareLink } from './ShareLink';
+import { saveAs, TARGETS, type Target } from './targets';
+
+export default function ExportDialog(): ReactNode {
+  // A run may go on behind the dialog. What is shown is what is copied.
+  const [conversation] = useState(currentConversation);
+  const [tab, setTab] = useState<string>('loopstep');
+  const files = Object.entries(TARGETS).map(([id, target]) => ({
+    id,
+    label: target.label,
+    content: <Preview conversation={conversation} target={target} />,
+  }));
+  return (
+    <Dialog title="Export" wide>
+      <Tabs
+        label="Export as"
+        className="-m-4 h-[70dvh] flex-auto!"
+        value={tab}
+        onChange={setTab}
+        tabs={[...files, { id: 'link', label: 'Link', content: <ShareLink conversation={conversation} /> }]}
+      />
+    </Dialog>
+  );
+}
+
+function Preview({ conversation, target }: { conversation: Conversation; target: Target }): ReactNode {
+  const text = useMemo(() => target.write(conversation), [conversation, target]);
+  return (
+    <div className="flex min-h-0 flex-1 flex-col gap-3 p-4">
+      <div className="flex flex-wrap items-start gap-2">
+        <p className="flex-1 basis-64 text-sm text-muted">
+          <Sentence>{target.about}</Sentence>
+        </p>
+        <CopyButton small={false} text={() => text} />
+        <Button variant="primary" icon={Download} onClick={() => saveAs(target, conversation)}>
+          Download
+        </Button>
+      </div>
+      <pre
+        role="region"
+        aria-label="Preview"
+        tabIndex={0}
+        dir="ltr"
+        className="min-h-0 flex-1 overflow-y-auto rounded-lg bg-canvas p-3 font-mono text-sm wrap-anywhere whitespace-pre-wrap"
+      >
+        <LongText text={text} limit={20_000} />
+      </pre>
+    </div>
+  );
+}

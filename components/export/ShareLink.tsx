@@ -1,0 +1,91 @@
+import { Download } from 'lucide-react';
+import { Suspense, use, useState, type ReactNode } from 'react';
+import { Button } from '@/components/ui/Button';
+import { CopyButton } from '@/components/ui/CopyButton';
+import { formatCount, plural } from '@/components/ui/format';
+import { Note } from '@/components/ui/Note';
+import type { Conversation } from '@/lib/conversation/conversation';
+import { MAX_LINK_CHARACTERS } from '@/lib/formats/export/link';
+import { labelOf } from '@/lib/protocol/tools';
+import { linkTo } from '@/lib/store/share';
+import { saveAs, TARGETS } from './targets';
+
+const NAMES_SHOWN = 8;
+
+function contentsOf({ title, tree, branches }: Conversation): string[] {
+  const setups = [...branches.map(({ setup }) => setup), ...tree.setups];
+  const tools = setups.flatMap((setup) => setup.tools);
+  const names = [...new Set(tools.map(({ definition }) => labelOf(definition)))];
+  const mocked = new Set(tools.filter(({ source }) => source?.rules?.length).map(({ key }) => key));
+  const hasState =
+    tree.nodes.some(({ changes = {} }) => Object.keys(changes).length > 0) ||
+    branches.some(({ edits = {} }) => Object.keys(edits).length > 0);
+  return [
+    `The title, "${title}"`,
+    `${plural(tree.messages.length, 'message')}${branches.length > 1 ? ` on all ${branches.length} branches` : ''}, with any results and attachments`,
+    `The request's parameters${setups.some(({ params }) => params.system) ? ' and system prompt' : ''}, as they are and as they were sent`,
+    names.length > 0 &&
+      `${plural(names.length, 'tool')}: ${names.slice(0, NAMES_SHOWN).join(', ')}${names.length > NAMES_SHOWN ? ', …' : ''}`,
+    mocked.size > 0 && plural(mocked.size, 'mock'),
+    hasState && "The sandbox's files and the mocks' state",
+    'Breakpoints, and anything typed but not yet sent',
+  ].filter((line) => line !== false);
+}
+
+export function ShareLink({ conversation }: { conversation: Conversation }): ReactNode {
+  const [link] = useState(() => linkTo(conversation));
+  return (
+    <div className="space-y-3 p-4 text-sm">
+      <Note title="Anyone who has the link can read">
+        <ul className="list-disc ps-5">
+          {contentsOf(conversation).map((line) => (
+            <li key={line}>{line}</li>
+          ))}
+        </ul>
+      </Note>
+      <p className="text-muted">
+        It holds no key, model source, approval or raw stream. Nothing is uploaded: the conversation is in the
+        link itself. It opens wherever Loopstep is served at{' '}
+        <code className="font-mono">{location.host}</code>.
+      </p>
+      <Suspense fallback={<p className="text-muted">Compressing…</p>}>
+        <LinkOrFile conversation={conversation} pending={link} />
+      </Suspense>
+    </div>
+  );
+}
+
+function LinkOrFile({
+  conversation,
+  pending,
+}: {
+  conversation: Conversation;
+  pending: Promise<string | undefined>;
+}): ReactNode {
+  const link = use(pending);
+  if (!link) {
+    return (
+      <Note tone="warn" title="Too long for a link" className="space-y-2">
+        <p>A link may have {formatCount(MAX_LINK_CHARACTERS)} characters. Send the file instead.</p>
+        <Button variant="primary" icon={Download} onClick={() => saveAs(TARGETS.loopstep, conversation)}>
+          Download the Loopstep file
+        </Button>
+      </Note>
+    );
+  }
+  return (
+    <div className="flex items-center gap-2">
+      <input
+        aria-label="Link"
+        readOnly
+        className="field font-mono"
+        value={link}
+        onFocus={({ target }) => target.select()}
+      />
+      <span className="shrink-0 text-xs text-muted max-sm:hidden">{plural(link.length, 'character')}</span>
+      <CopyButton variant="primary" small={false} text={() => link}>
+        Copy link
+      </CopyButton>
+    </div>
+  );
+}
