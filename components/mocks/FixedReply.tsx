@@ -1,0 +1,98 @@
+import { Paperclip, X } from 'lucide-react';
+import { useRef, useState, type ReactNode } from 'react';
+import { attachmentsOf, blockFromFile, contentFrom } from '@/components/timeline/attachments';
+import { BlockView } from '@/components/timeline/blocks/BlockView';
+import { Button, IconButton } from '@/components/ui/Button';
+import { Checkbox } from '@/components/ui/Field';
+import { formatCount } from '@/components/ui/format';
+import type { ToolOutput } from '@/lib/conversation/result-source';
+import { textOf } from '@/lib/protocol/blocks';
+import { notifyError } from '@/lib/store/notices';
+
+/** A recorded result can be so long that laying it out in a text area is felt. */
+const LONGEST_SHOWN = 20_000;
+
+interface FixedReplyProps {
+  readonly output: ToolOutput;
+  readonly onChange: (output: ToolOutput) => void;
+}
+
+export function FixedReply({ output, onChange }: FixedReplyProps): ReactNode {
+  const picker = useRef<HTMLInputElement>(null);
+  const text = textOf(output.content);
+  const attachments = attachmentsOf(output.content);
+  const [isShown, setShown] = useState(text.length <= LONGEST_SHOWN);
+  const change = (newText: string, blocks = attachments): void =>
+    onChange({ ...output, content: contentFrom(newText, blocks) });
+
+  const attach = ({ files }: HTMLInputElement): void => {
+    Promise.all([...(files ?? [])].map(blockFromFile)).then(
+      (blocks) => change(text, [...attachments, ...blocks]),
+      notifyError,
+    );
+  };
+
+  return (
+    <>
+      {isShown ? (
+        <textarea
+          aria-label="Result"
+          placeholder="Text or JSON. Leave it empty for an empty result."
+          className="field block field-sizing-content max-h-60 min-h-12 font-mono"
+          dir="auto"
+          spellCheck={false}
+          value={text}
+          onChange={(event) => change(event.target.value)}
+        />
+      ) : (
+        <Button small onClick={() => setShown(true)}>
+          Show {formatCount(text.length)} characters
+        </Button>
+      )}
+      {attachments.map((block, index) => (
+        <div key={index} className="flex items-start gap-1 text-sm [&_img]:max-h-20">
+          <div className="min-w-0 flex-1">
+            <BlockView block={block} />
+          </div>
+          <IconButton
+            label="Remove attachment"
+            icon={X}
+            onClick={() => change(text, attachments.toSpliced(index, 1))}
+          />
+        </div>
+      ))}
+      {output.isError && attachments.length > 0 && (
+        <p className="text-xs text-danger">The API takes only text in an error result.</p>
+      )}
+      <div className="flex items-center gap-3">
+        <Checkbox checked={output.isError ?? false} onChange={(isError) => onChange({ ...output, isError })}>
+          <code className="font-mono">is_error</code>
+        </Checkbox>
+        {output.running && (
+          <Checkbox checked onChange={(running) => onChange({ ...output, running })}>
+            <code className="font-mono">running</code>
+          </Checkbox>
+        )}
+        <Button
+          small
+          variant="quiet"
+          icon={Paperclip}
+          className="ms-auto"
+          onClick={() => picker.current?.click()}
+        >
+          Image or document
+        </Button>
+        <input
+          ref={picker}
+          type="file"
+          multiple
+          hidden
+          onChange={({ target }) => {
+            attach(target);
+            target.value = '';
+          }}
+        />
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,166 @@
+import { X } from 'lucide-react';
+import { lazy, Suspense, type ReactNode } from 'react';
+import { IconButton } from '@/components/ui/Button';
+import { Checkbox } from '@/components/ui/Field';
+import type { MockReply } from '@/lib/conversation/result-source';
+import type { Json } from '@/lib/protocol/json';
+import { isCustomTool } from '@/lib/protocol/tools';
+import { MAX_RESULT_CHARACTERS } from '@/lib/tools/mocks/job';
+import { Choice } from './Choice';
+import { FixedReply } from './FixedReply';
+import { REPLY_KINDS, replyAs } from './starters';
+
+const FunctionEditor = lazy(() => import('./FunctionEditor'));
+
+const LONGEST_DELAY_MS = 600_000;
+
+interface BodyProps {
+  readonly reply: MockReply;
+  readonly definition: Json;
+  readonly onChange: (reply: MockReply) => void;
+}
+
+interface ReplyEditorProps extends BodyProps {
+  /** Its place in a sequence, where it is in one. */
+  readonly number?: number;
+  /** For a change that loses what was typed. Without a reply, removes this one. */
+  readonly onReplace: (reply?: MockReply) => void;
+}
+
+export function ReplyEditor({ number, onReplace, ...body }: ReplyEditorProps): ReactNode {
+  const { reply, definition, onChange } = body;
+  return (
+    <div role="group" aria-label={number ? `Reply ${number}` : 'Reply'} className="space-y-1.5 border-t p-2">
+      <div className="flex items-center gap-2 text-sm">
+        <span className="shrink-0 text-muted">{number ? `Call ${number}` : 'Reply'}</span>
+        <Choice
+          label="Kind of reply"
+          value={reply.kind}
+          options={REPLY_KINDS}
+          onChange={(kind) => onReplace(replyAs(kind, reply, definition))}
+        />
+        {number && <IconButton label="Remove reply" icon={X} onClick={() => onReplace()} />}
+      </div>
+      <Body {...body} />
+      <div className="flex flex-wrap items-center gap-x-4">
+        <NumberField
+          label="Delay, ms"
+          most={LONGEST_DELAY_MS}
+          value={reply.delayMs ?? 0}
+          onChange={(delayMs) => onChange({ ...reply, delayMs })}
+        />
+        {isCustomTool(definition) && (
+          <Checkbox checked={reply.async ?? false} onChange={(async) => onChange({ ...reply, async })}>
+            <code className="font-mono">running</code> first
+          </Checkbox>
+        )}
+      </div>
+      {reply.async && (
+        <Hint>
+          The reply follows when Claude calls <code className="font-mono">wait</code>, which must be among the
+          tools.
+        </Hint>
+      )}
+    </div>
+  );
+}
+
+function Body({ reply, definition, onChange }: BodyProps): ReactNode {
+  switch (reply.kind) {
+    case 'fixed':
+      return <FixedReply output={reply.output} onChange={(output) => onChange({ ...reply, output })} />;
+    case 'template':
+      return (
+        <>
+          <Text label="Template" value={reply.text} onChange={(text) => onChange({ ...reply, text })} />
+          <Hint>{'{{name}} and {{items.0.sku}} take a value from the input. JSON stays valid.'}</Hint>
+          <Checkbox checked={reply.isError ?? false} onChange={(isError) => onChange({ ...reply, isError })}>
+            <code className="font-mono">is_error</code>
+          </Checkbox>
+        </>
+      );
+    case 'fake':
+      return (
+        <>
+          <Text
+            label="Result schema"
+            value={reply.schema}
+            onChange={(schema) => onChange({ ...reply, schema })}
+          />
+          <Hint>A JSON Schema for the result. The same seed and input give the same data.</Hint>
+          <NumberField
+            label="Seed"
+            most={2 ** 31 - 1}
+            value={reply.seed}
+            onChange={(seed) => onChange({ ...reply, seed })}
+          />
+        </>
+      );
+    case 'function':
+      return (
+        <>
+          <Suspense fallback={<Hint>Loading the editor…</Hint>}>
+            <FunctionEditor
+              code={reply.code}
+              definition={definition}
+              onChange={(code) => onChange({ ...reply, code })}
+            />
+          </Suspense>
+          <Hint>
+            Return text or JSON, throw an Error to fail, or return nothing to pass the call to the next rule.
+            Changes to state are saved.
+          </Hint>
+        </>
+      );
+    case 'oversized':
+      return (
+        <NumberField
+          label="Characters"
+          most={MAX_RESULT_CHARACTERS}
+          value={reply.characters}
+          onChange={(characters) => onChange({ ...reply, characters })}
+        />
+      );
+  }
+}
+
+const Hint = ({ children }: { children: ReactNode }): ReactNode => (
+  <p className="text-xs text-muted">{children}</p>
+);
+
+interface ControlProps<Value> {
+  readonly label: string;
+  readonly value: Value;
+  readonly onChange: (value: Value) => void;
+}
+
+function Text({ label, value, onChange }: ControlProps<string>): ReactNode {
+  return (
+    <textarea
+      aria-label={label}
+      className="field block field-sizing-content max-h-60 min-h-12 font-mono"
+      spellCheck={false}
+      value={value}
+      onChange={(event) => onChange(event.target.value)}
+    />
+  );
+}
+
+function NumberField({ label, value, most, onChange }: ControlProps<number> & { most: number }): ReactNode {
+  return (
+    <label className="flex items-center gap-1.5 text-sm whitespace-nowrap text-muted">
+      {label}
+      <input
+        type="number"
+        className="field w-22 text-ink"
+        min={0}
+        max={most}
+        placeholder="0"
+        value={value || ''}
+        onChange={({ target }) =>
+          onChange(Math.min(Math.max(Math.trunc(target.valueAsNumber) || 0, 0), most))
+        }
+      />
+    </label>
+  );
+}

@@ -1,0 +1,123 @@
+import { Plus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Button } from '@/components/ui/Button';
+import { Checkbox } from '@/components/ui/Field';
+import { LongList } from '@/components/ui/LongList';
+import { Empty, Note } from '@/components/ui/Note';
+import { newId } from '@/lib/conversation/id';
+import type { MockRule, ResultSourceConfig } from '@/lib/conversation/result-source';
+import type { ToolEntry } from '@/lib/conversation/setup';
+import { kindOf } from '@/lib/protocol/tools';
+import { makeMocksFromTrace, setSource } from '@/lib/store/mocks';
+import { useWorkbench } from '@/lib/store/workbench';
+import { executorNameOf, hasSandbox, sourceKindOf } from '@/lib/tools/describe';
+import { FAULTS, withFault } from '@/lib/tools/mocks/faults';
+import { rulesOf, withRules } from '@/lib/tools/mocks/rules';
+import { Choice } from './Choice';
+import { parametersOf } from './Conditions';
+import { answersEverything, RuleCard } from './RuleCard';
+import { BLANK_REPLY } from './starters';
+import { TryMock } from './TryMock';
+
+type Kind = ResultSourceConfig['kind'];
+
+function switchedTo(kind: Kind, tool: ToolEntry): ResultSourceConfig {
+  const { source } = tool;
+  if (kind === 'rules') return withRules(tool, source?.rules ?? [{ id: newId(), replies: [BLANK_REPLY] }]);
+  if (kind !== 'mcp') return { ...source, kind };
+  return source?.mcp ? { ...source, kind, mcp: source.mcp } : { ...source, kind: 'manual' };
+}
+
+/** The "Result source" tab of a tool. */
+export function ResultSourceEditor({ tool }: { tool: ToolEntry }): ReactNode {
+  const conversationId = useWorkbench((state) => state.conversation.id);
+  if (kindOf(tool.definition) === 'server') {
+    return (
+      <Empty>
+        Anthropic runs this tool, and its result comes in the response. Your app never answers it.
+      </Empty>
+    );
+  }
+  const kind = sourceKindOf(tool);
+  const executor = executorNameOf(tool);
+  const kinds = {
+    manual: 'Ask me each time',
+    rules: 'Mock',
+    executor: executor && `Run it: ${executor}`,
+    mcp: tool.source?.mcp && `MCP server ${tool.source.mcp.server}`,
+  };
+  return (
+    <div key={`${conversationId} ${tool.key}`} className="space-y-3 p-3">
+      <Choice<Kind>
+        label="Answered by"
+        value={kind}
+        options={kinds}
+        onChange={(next) => setSource(tool, switchedTo(next, tool))}
+      />
+      {kind === 'manual' && (
+        <Note>The loop stops at each call, and you type the result. A mock answers for you.</Note>
+      )}
+      {kind === 'rules' && <Rules tool={tool} />}
+      <div role="group" aria-label="Faults" className="space-y-1">
+        <p className="text-xs font-medium text-muted">Make the next call go wrong</p>
+        <div className="flex flex-wrap gap-1">
+          {Object.entries(FAULTS).map(([name, replies]) => (
+            <Button key={name} small onClick={() => setSource(tool, withFault(tool, replies))}>
+              {name}
+            </Button>
+          ))}
+        </div>
+      </div>
+      {kind === 'rules' && <TryMock tool={tool} />}
+      <Button small onClick={makeMocksFromTrace}>
+        Make mocks from this trace
+      </Button>
+    </div>
+  );
+}
+
+function Rules({ tool }: { tool: ToolEntry }): ReactNode {
+  const rules = rulesOf(tool);
+  const catchAll = rules.findIndex(answersEverything);
+  const source = tool.source?.kind === 'rules' ? tool.source : undefined;
+
+  // After a rule that answers everything a new one would never be reached, so it goes before, with a condition.
+  const add = (): void => {
+    const rule: MockRule = { id: newId(), replies: [BLANK_REPLY] };
+    const when = [{ path: parametersOf(tool.definition)[0] ?? '', test: 'is', value: '' } as const];
+    setSource(
+      tool,
+      withRules(
+        tool,
+        catchAll < 0
+          ? [...rules, rule]
+          : [...rules.slice(0, catchAll), { ...rule, when }, ...rules.slice(catchAll)],
+      ),
+    );
+  };
+
+  return (
+    <div className="space-y-2">
+      <LongList items={rules} limit={10}>
+        {(rule) => <RuleCard key={rule.id} tool={tool} rules={rules} rule={rule} />}
+      </LongList>
+      <div className="flex items-center gap-2">
+        <Button small icon={Plus} onClick={add}>
+          Add rule
+        </Button>
+        <p className="text-xs text-muted">
+          The first that matches answers.
+          {catchAll < 0 && !source?.otherwise && ' If none does, you are asked.'}
+        </p>
+      </div>
+      {source && hasSandbox(tool) && (
+        <Checkbox
+          checked={source.otherwise !== undefined}
+          onChange={(on) => setSource(tool, { ...source, otherwise: on ? 'sandbox' : undefined })}
+        >
+          Run other calls in the sandbox
+        </Checkbox>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,125 @@
+import { ArrowDown, ArrowUp, Plus, Trash2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Button, IconButton } from '@/components/ui/Button';
+import { LongList } from '@/components/ui/LongList';
+import type { MockReply, MockRule } from '@/lib/conversation/result-source';
+import type { ToolEntry } from '@/lib/conversation/setup';
+import { TOOLSET_MEMBERS, toolsetNameOf } from '@/lib/protocol/tools';
+import { replaceSource, setSource } from '@/lib/store/mocks';
+import { withRules, type IdentifiedRule } from '@/lib/tools/mocks/rules';
+import { Choice } from './Choice';
+import { Conditions } from './Conditions';
+import { ReplyEditor } from './ReplyEditor';
+import { BLANK_REPLY } from './starters';
+
+const ENDINGS: Record<NonNullable<MockRule['afterLast']>, string> = {
+  'repeat-last': 'Later calls get the same',
+  'start-over': 'Later calls start over',
+  'next-rule': 'Later calls skip this rule',
+};
+
+interface RuleCardProps {
+  readonly tool: ToolEntry;
+  readonly rules: readonly IdentifiedRule[];
+  readonly rule: IdentifiedRule;
+}
+
+export function RuleCard({ tool, rules, rule }: RuleCardProps): ReactNode {
+  const index = rules.indexOf(rule);
+  const { replies } = rule;
+  const others = rules.toSpliced(index, 1);
+  const toolset = toolsetNameOf(tool.definition);
+  const isShadowed = rules.slice(0, index).some(answersEverything);
+
+  const changed = (fields: Partial<MockRule>): MockRule[] => rules.with(index, { ...rule, ...fields });
+  const change = (fields: Partial<MockRule>): void => setSource(tool, withRules(tool, changed(fields)));
+  const moveTo = (place: number): void => setSource(tool, withRules(tool, others.toSpliced(place, 0, rule)));
+  const replaceReply = (place: number, reply?: MockReply): void => {
+    const source = withRules(
+      tool,
+      changed({ replies: replies.toSpliced(place, 1, ...(reply ? [reply] : [])) }),
+    );
+    replaceSource(tool, source, reply ? 'Changed the kind of reply.' : 'Removed the reply.');
+  };
+
+  return (
+    <div role="group" aria-label={`Rule ${index + 1}`} className="rounded-lg border">
+      <div className="space-y-1 p-2">
+        <div className="flex items-center">
+          <p className="flex-1 text-sm font-semibold">Rule {index + 1}</p>
+          <IconButton
+            label="Move up"
+            icon={ArrowUp}
+            disabled={index === 0}
+            onClick={() => moveTo(index - 1)}
+          />
+          <IconButton
+            label="Move down"
+            icon={ArrowDown}
+            disabled={index === others.length}
+            onClick={() => moveTo(index + 1)}
+          />
+          <IconButton
+            label="Delete rule"
+            icon={Trash2}
+            onClick={() => replaceSource(tool, withRules(tool, others), `Deleted rule ${index + 1}.`)}
+          />
+        </div>
+        {isShadowed && <p className="text-xs text-warn">Never reached: a rule above answers every call.</p>}
+        {toolset && (
+          <Choice
+            label="Member"
+            value={rule.member ?? ''}
+            options={{
+              '': 'Any member',
+              ...Object.fromEntries(Object.keys(TOOLSET_MEMBERS[toolset]).map((name) => [name, name])),
+            }}
+            onChange={(member) => change({ member: member || undefined })}
+          />
+        )}
+        <Conditions
+          conditions={rule.when}
+          definition={tool.definition}
+          onChange={(when) => change({ when })}
+        />
+      </div>
+      <LongList items={replies} limit={5}>
+        {(reply, place) => (
+          <ReplyEditor
+            key={place}
+            reply={reply}
+            definition={tool.definition}
+            number={replies.length > 1 ? place + 1 : undefined}
+            onChange={(edited) => change({ replies: replies.with(place, edited) })}
+            onReplace={(replacement) => replaceReply(place, replacement)}
+          />
+        )}
+      </LongList>
+      <div className="flex items-center gap-2 border-t p-2">
+        <Choice
+          label="After the last reply"
+          value={rule.afterLast ?? 'repeat-last'}
+          options={ENDINGS}
+          onChange={(afterLast) => change({ afterLast })}
+        />
+        <Button
+          small
+          variant="quiet"
+          icon={Plus}
+          onClick={() => change({ replies: [...replies, BLANK_REPLY] })}
+        >
+          Next reply
+        </Button>
+      </div>
+    </div>
+  );
+}
+
+export function answersEverything({ member, when = [], afterLast, replies }: MockRule): boolean {
+  return (
+    !member &&
+    when.length === 0 &&
+    afterLast !== 'next-rule' &&
+    replies.every(({ kind }) => kind !== 'function')
+  );
+}

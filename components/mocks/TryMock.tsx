@@ -1,0 +1,125 @@
+import { Play, RotateCcw, Square } from 'lucide-react';
+import { useEffect, useState, type ReactNode } from 'react';
+import { Button } from '@/components/ui/Button';
+import { Field } from '@/components/ui/Field';
+import { LongText } from '@/components/ui/LongText';
+import { Note } from '@/components/ui/Note';
+import { historyOf } from '@/lib/conversation/history';
+import type { ToolEntry } from '@/lib/conversation/setup';
+import { applyChanges, toolStateAt } from '@/lib/conversation/tool-state';
+import type { StateChanges } from '@/lib/conversation/tree';
+import { contentBlocks, textOf, typeOf } from '@/lib/protocol/blocks';
+import { asObject, stringifyJson, tryParseJson, type Json } from '@/lib/protocol/json';
+import { schemaMismatches } from '@/lib/protocol/schema';
+import { isCallTo, labelOf, toolsetNameOf } from '@/lib/protocol/tools';
+import { tryMock } from '@/lib/store/mocks';
+import { currentConversation } from '@/lib/store/workbench';
+import type { MockResult } from '@/lib/tools/mocks/mock';
+import { parametersOf } from './Conditions';
+
+function latestCallTo(definition: Json): { name: string; input: string } {
+  const calls = historyOf(currentConversation()).pairing.entries.flatMap((entry) => entry.calls);
+  const call = calls.findLast(({ block }) => isCallTo(block, definition));
+  const input = call?.block.input ?? Object.fromEntries(parametersOf(definition).map((name) => [name, '']));
+  return { name: call?.name ?? 'screenshot', input: stringifyJson(input) };
+}
+
+/** Tries go on from the state at the end of the branch and from each other, and are never saved. */
+export function TryMock({ tool }: { tool: ToolEntry }): ReactNode {
+  const [call, setCall] = useState(() => latestCallTo(tool.definition));
+  const [tries, setTries] = useState<readonly (MockResult | undefined)[]>([]);
+  const [running, setRunning] = useState<AbortController>();
+  useEffect(() => () => running?.abort(), [running]);
+
+  const isToolset = toolsetNameOf(tool.definition) !== undefined;
+  const input = tryParseJson(call.input);
+  const mismatch =
+    input === undefined
+      ? 'This is not valid JSON.'
+      : schemaMismatches(asObject(tool.definition).input_schema, input)?.[0]?.message;
+
+  const start = (): void => {
+    const controller = new AbortController();
+    const changes = tries.map((result): StateChanges | undefined => result?.changes);
+    const state = applyChanges(toolStateAt(currentConversation()), changes);
+    setRunning(controller);
+    // Only Stop makes it reject: a mock that fails gives an error result.
+    tryMock(
+      tool,
+      { name: isToolset ? call.name : labelOf(tool.definition), input: input ?? {} },
+      state,
+      controller.signal,
+    )
+      .then((result) => setTries([...tries, result]))
+      .catch(() => undefined)
+      .finally(() => setRunning(undefined));
+  };
+
+  return (
+    <div role="group" aria-label="Try the mock" className="space-y-2">
+      {isToolset && (
+        <Field label="Member to try">
+          <input
+            className="field font-mono"
+            value={call.name}
+            onChange={(event) => setCall({ ...call, name: event.target.value })}
+          />
+        </Field>
+      )}
+      <Field label="Input to try" hint={mismatch}>
+        <textarea
+          className="field field-sizing-content max-h-40 font-mono"
+          aria-invalid={input === undefined}
+          spellCheck={false}
+          value={call.input}
+          onChange={(event) => setCall({ ...call, input: event.target.value })}
+        />
+      </Field>
+      <div className="flex gap-1.5">
+        <Button
+          small
+          icon={running ? Square : Play}
+          disabled={input === undefined}
+          onClick={running ? () => running.abort() : start}
+        >
+          {running ? 'Stop trying' : 'Try it'}
+        </Button>
+        {tries.length > 0 && !running && (
+          <Button small variant="quiet" icon={RotateCcw} onClick={() => setTries([])}>
+            Reset tries
+          </Button>
+        )}
+      </div>
+      <div aria-live="polite">
+        {tries.length > 0 && <Outcome key={tries.length} number={tries.length} result={tries.at(-1)} />}
+      </div>
+    </div>
+  );
+}
+
+function Outcome({ number, result }: { number: number; result?: MockResult }): ReactNode {
+  if (!result) return <Note title={`Try ${number}`}>No rule answers this input.</Note>;
+  const { output, producer, logs = [] } = result;
+  const attached = contentBlocks(output.content)
+    .map(typeOf)
+    .filter((type) => type !== 'text');
+  const facts = [
+    `Try ${number}`,
+    producer,
+    output.isError && 'is_error',
+    output.running && 'running',
+    ...attached,
+  ];
+  return (
+    <Note tone={output.isError ? 'danger' : 'plain'} title={facts.filter(Boolean).join(' · ')}>
+      <p className="font-mono whitespace-pre-wrap">
+        <LongText text={textOf(output.content) || '(no text)'} />
+      </p>
+      {logs.length > 0 && (
+        <p className="border-t pt-1 font-mono whitespace-pre-wrap text-muted">
+          <LongText text={logs.join('\n')} />
+        </p>
+      )}
+    </Note>
+  );
+}

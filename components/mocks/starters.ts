@@ -1,0 +1,56 @@
+import type { MockReply } from '@/lib/conversation/result-source';
+import { stringifyJson, textOrJson, tryParseJson, type Json } from '@/lib/protocol/json';
+import { inferSchema } from '@/lib/tools/infer-schema';
+import { parametersOf } from './Conditions';
+
+export const REPLY_KINDS: Record<MockReply['kind'], string> = {
+  fixed: 'Fixed result',
+  template: 'Template',
+  fake: 'Fake data',
+  function: 'JavaScript',
+  oversized: 'Oversized',
+};
+
+export const BLANK_REPLY: MockReply = { kind: 'fixed', output: { content: '' } };
+
+const SCHEMA = {
+  type: 'object',
+  properties: { id: { type: 'string', format: 'uuid' }, status: { enum: ['open', 'closed'] } },
+};
+
+const CODE = `/** @type {Respond} */
+function respond(input, state) {
+  state.calls = (state.calls ?? 0) + 1;
+  return { input, calls: state.calls };
+}
+`;
+
+/** A reply of another kind that works at once, and carries over the text of the one before where it can. */
+export function replyAs(kind: MockReply['kind'], before: MockReply, definition: Json): MockReply {
+  const { delayMs, async } = before;
+  const content =
+    before.kind === 'fixed' && typeof before.output.content === 'string' ? before.output.content : '';
+  const text = before.kind === 'template' ? before.text : content;
+  switch (kind) {
+    case 'fixed':
+      return { kind, delayMs, async, output: { content: text } };
+    case 'template': {
+      const echo = Object.fromEntries(parametersOf(definition).map((name) => [name, `{{${name}}}`]));
+      return { kind, delayMs, async, text: text || textOrJson(echo, 2) };
+    }
+    case 'fake': {
+      const example = tryParseJson(text);
+      return {
+        kind,
+        delayMs,
+        async,
+        seed: 1,
+        schema: stringifyJson(example ? inferSchema([example]) : SCHEMA, 2),
+      };
+    }
+    case 'function':
+      return { kind, delayMs, async, code: CODE };
+    case 'oversized':
+      return { kind, delayMs, async, characters: 200_000 };
+  }
+}
