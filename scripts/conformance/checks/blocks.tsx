@@ -7,6 +7,8 @@ import { assembleResponses, parseSse } from '@/lib/protocol/stream';
 import type { Report } from '../check';
 import { readRecordings, type Recording } from '../recordings';
 
+const VISIBLE = /<img|<li|<hr|>\s*[^<\s]/;
+
 function blocksIn({ request, response, sse }: Recording): Json[] {
   const streamed = assembleResponses(parseSse(sse ?? '')).map((assembled) => assembled.response);
   return [...asList(request?.messages), response, ...streamed].flatMap(blocksOf);
@@ -30,7 +32,7 @@ export default async function check(): Promise<Report> {
         const html = await render(block);
         // React marks a part that threw with this comment.
         if (html.includes('<!--$!-->')) faults.push(`${recording.source}: part of a ${type} threw`);
-        if (!/<img|<li|<hr|>[^<\s]/.test(html)) faults.push(`${recording.source}: a ${type} shows nothing`);
+        if (!VISIBLE.test(html)) faults.push(`${recording.source}: a ${type} shows nothing`);
       } catch (error) {
         faults.push(`${recording.source}: a ${type} threw ${messageOf(error)}`);
       }
