@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { LessonLink } from '@/components/lessons/LessonLink';
 import { explainStep } from '@/components/timeline/explain-step';
 import { Note, Sentence } from '@/components/ui/Note';
 import { historyOf } from '@/lib/conversation/history';
@@ -17,6 +18,7 @@ export function WhyStopped({ className }: { className: string }): ReactNode {
       <p aria-live="polite">
         <Sentence>{`${why} ${next}`}</Sentence>
       </p>
+      <LessonLink topic={topic} />
     </Note>
   );
 }

@@ -1,5 +1,6 @@
 import { Download, FolderOpen } from 'lucide-react';
 import { lazy, type ReactNode } from 'react';
+import { LessonsButton } from '@/components/lessons/LessonsButton';
 import { Boundary } from '@/components/ui/Boundary';
 import { Button } from '@/components/ui/Button';
 import { Menu } from '@/components/ui/Menu';
@@ -45,6 +46,7 @@ export function TopBar(): ReactNode {
         <Button icon={Download} onClick={() => openDialog('export')}>
           <span className="max-lg:sr-only">Export</span>
         </Button>
+        <LessonsButton />
       </nav>
     </header>
   );
