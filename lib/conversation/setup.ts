@@ -13,6 +13,8 @@ export interface ToolEntry {
   readonly source?: ResultSourceConfig;
   /** The editor's text, which may not parse yet. */
   readonly draft?: string;
+  /** An `mcp_toolset`'s entry of `mcp_servers`, kept here while the toolset is out of the request. */
+  readonly mcpServer?: Json;
 }
 
 /** Everything in a request but its messages. */
