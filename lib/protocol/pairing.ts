@@ -14,6 +14,8 @@ interface PlacedBlock {
 
 export interface Call extends PlacedBlock {
   readonly name: string;
+  /** The nearest call before it that has the same id. */
+  readonly namesake: Call | undefined;
 }
 
 export interface Result extends PlacedBlock {
@@ -108,6 +110,10 @@ export class Pairing {
     return this.#entries[owner.index] === owner;
   }
 
+  #latestCall(id: string): Call | undefined {
+    return this.#index.calls.get(id)?.findLast((candidate) => this.#holds(candidate));
+  }
+
   #add(message: Json): void {
     const previous = this.#entries.at(-1);
     const role = roleOf(message);
@@ -123,13 +129,14 @@ export class Pairing {
       const block = asObject(value);
       const side = part === 'client-call' || part === 'client-result' ? 'client' : 'server';
       if (part === 'client-call' || part === 'server-call') {
-        const call: Call = { id: asString(block.id), name: asString(block.name), side, block, owner, index };
+        const id = asString(block.id);
+        const namesake = this.#latestCall(id);
+        const call: Call = { id, name: asString(block.name), side, block, owner, index, namesake };
         calls.push(call);
         file(this.#index.calls, call);
       } else {
         const id = asString(block.tool_use_id);
-        const call = this.#index.calls.get(id)?.findLast((candidate) => this.#holds(candidate));
-        const result: Result = { id, side, block, owner, index, call };
+        const result: Result = { id, side, block, owner, index, call: this.#latestCall(id) };
         results.push(result);
         file(this.#index.results, result);
       }
