@@ -17,7 +17,16 @@ const SERVE: Entry = {
   load: () => import('./serve'),
 };
 
-const COMMANDS = new Map<string, Entry>([]);
+const COMMANDS = new Map<string, Entry>([
+  [
+    'run',
+    {
+      usage: 'run FILE [--source simulator|api] [--max-iterations N]',
+      summary: 'Run the loop from where FILE stands, with its mocks, and print the result as a request body.',
+      load: () => import('./run'),
+    },
+  ],
+]);
 
 const help = (entries: readonly Entry[]): string =>
   [
