@@ -1,9 +1,12 @@
-import type { ComponentType, ReactNode } from 'react';
+import { lazy, type ComponentType, type ReactNode } from 'react';
 import { Boundary } from '@/components/ui/Boundary';
 import { useUi } from '@/lib/store/ui';
 
 /** By the name given to `openDialog`. Each is `lazy`, and renders a `Dialog`. */
-const DIALOGS: Readonly<Record<string, ComponentType>> = {};
+const DIALOGS: Readonly<Record<string, ComponentType>> = {
+  breakpoints: lazy(() => import('@/components/mocks/BreakpointsDialog')),
+  export: lazy(() => import('@/components/export/ExportDialog')),
+};
 
 export function Dialogs(): ReactNode {
   const name = useUi((state) => state.dialog);

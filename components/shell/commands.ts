@@ -19,6 +19,11 @@ export const COMMANDS: readonly Command[] = [
   { title: 'Continue from here, on a new branch', key: 'f', run: () => continueFrom() },
   { title: 'Open a trace', key: 'o', run: () => openDialog('open') },
   { title: 'Export', key: 'x', run: () => openDialog('export') },
+  { title: 'Breakpoints', run: () => openDialog('breakpoints') },
+  {
+    title: 'Make mocks from this trace',
+    run: async () => (await import('@/lib/store/mocks')).makeMocksFromTrace(),
+  },
   { title: 'New blank conversation', run: openBlank },
   { title: 'Fold or unfold the set-up', key: '[', run: () => foldPane('setup') },
   { title: 'Fold or unfold the inspector', key: ']', run: () => foldPane('inspector') },

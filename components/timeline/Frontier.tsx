@@ -18,6 +18,7 @@ import { PartialResponse } from './PartialResponse';
 import { PromptForm } from './PromptForm';
 import { WaitingCall } from './WaitingCall';
 
+const BreakpointNote = lazy(() => import('@/components/mocks/BreakpointNote'));
 const ReplyForm = lazy(() => import('./ReplyForm'));
 
 /** The end of the timeline: the response that is arriving, or whatever the loop needs from the user. */
@@ -65,6 +66,11 @@ export function Frontier(): ReactNode {
       )}
       {conversation.tree.exchanges.length > 0 && (
         <WhyStopped className={clsx('border', !isInspectorFolded && 'lg:hidden')} />
+      )}
+      {halt?.kind === 'breakpoint' && (
+        <Boundary>
+          <BreakpointNote breakpoint={halt.breakpoint} />
+        </Boundary>
       )}
       {halt?.kind === 'limit' && (
         <Note tone="warn" title={`Paused after ${plural(halt.requests, 'request')}`} className={LANES.claude}>

@@ -15,7 +15,7 @@ export interface Answer {
   readonly producer: string;
   /** False while it is being typed, or is held for review. */
   readonly ready: boolean;
-  /** The id of the breakpoint that held it. The next step accepts it, so an edit must keep this. */
+  /** The id of the breakpoint that held it. The next step accepts it. */
   readonly heldBy?: string;
   readonly changes?: StateChanges;
 }

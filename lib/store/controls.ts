@@ -127,6 +127,7 @@ async function advance(
     },
     model,
     resultSources,
+    stopsAtBreakpoints: true,
   };
   if (signal.aborted) return { kind: 'stopped' };
   return runs ? loop.run(host, signal, usePreferences.getState().requestLimit) : loop.step(host, signal);

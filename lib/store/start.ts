@@ -3,7 +3,7 @@ import { listConversations } from '@/lib/storage/conversations';
 import { changeBranch } from './activity';
 import { emptyTrash, openConversation, openSaved } from './library';
 import { connectLocalServer } from './local-server';
-import { fragmentOf, readFragment, selectionAt, writeFragment } from './location';
+import { fragmentOf, readFragment, selectionAt, takeFromFragment, writeFragment } from './location';
 import { notifyError } from './notices';
 import { startSaving } from './saving';
 import { currentConversation, useWorkbench } from './workbench';
@@ -14,8 +14,10 @@ export function startWorkbench(): () => void {
   startSaving();
   const arrive = async (): Promise<void> => {
     const connected = connectLocalServer();
+    const shared = takeFromFragment('share');
     await openFromUrl().catch(notifyError);
     if (useWorkbench.getState().scratch) openConversation(firstExample(), { save: 'once-changed' });
+    if (shared) await import('./share').then(({ openShared }) => openShared(shared)).catch(notifyError);
     await connected;
   };
   void arrive().then(() => emptyTrash().catch(() => undefined));
