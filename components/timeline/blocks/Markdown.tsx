@@ -20,7 +20,7 @@ function render(token: MarkedToken): ReactNode {
     case 'heading':
       return (
         <p dir="auto" className="font-semibold">
-          {renderAll(token.tokens)}
+          {token.text ? renderAll(token.tokens) : token.raw}
         </p>
       );
     case 'text':
