@@ -1,5 +1,6 @@
 import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { ExecutorSettings } from '@/components/remote/ExecutorSettings';
 import { Button } from '@/components/ui/Button';
 import { Checkbox } from '@/components/ui/Field';
 import { LongList } from '@/components/ui/LongList';
@@ -58,6 +59,7 @@ export function ResultSourceEditor({ tool }: { tool: ToolEntry }): ReactNode {
         <Note>The loop stops at each call, and you type the result. A mock answers for you.</Note>
       )}
       {kind === 'rules' && <Rules tool={tool} />}
+      <ExecutorSettings tool={tool} />
       <div role="group" aria-label="Faults" className="space-y-1">
         <p className="text-xs font-medium text-muted">Make the next call go wrong</p>
         <div className="flex flex-wrap gap-1">
