@@ -1,0 +1,78 @@
+import { useState, type ReactNode } from 'react';
+import { Button } from '@/components/ui/Button';
+import { Dialog } from '@/components/ui/Dialog';
+import { plural } from '@/components/ui/format';
+import { LongList } from '@/components/ui/LongList';
+import { branchOf, type Conversation } from '@/lib/conversation/conversation';
+import { pathTo } from '@/lib/conversation/tree';
+import { asString } from '@/lib/protocol/json';
+import { useImport } from '@/lib/store/import';
+import { keepAll, openFound } from '@/lib/store/import-reader';
+import { notify, notifyError } from '@/lib/store/notices';
+import { useWorkbench } from '@/lib/store/workbench';
+
+/** The conversations of a file that holds several. */
+export default function FoundDialog(): ReactNode {
+  const found = useImport((state) => state.found);
+  const [query, setQuery] = useState('');
+  if (!found) return null;
+  const { label, conversations } = found;
+  const matching = conversations.filter(({ title }) => title.toLowerCase().includes(query.toLowerCase()));
+  const keep = (): Promise<void> =>
+    keepAll(conversations).then(() => notify('They are now in your list of conversations.'), notifyError);
+
+  return (
+    <Dialog title={`${plural(conversations.length, 'conversation')} in ${label}`}>
+      <input
+        data-autofocus
+        type="search"
+        aria-label="Filter by title"
+        placeholder="Filter by title"
+        className="field shrink-0"
+        value={query}
+        onChange={({ target }) => setQuery(target.value)}
+      />
+      <ul aria-label="Conversations found" className="-mx-2 min-h-0 overflow-y-auto">
+        <LongList items={matching} limit={50}>
+          {(conversation) => <FoundItem key={conversation.id} conversation={conversation} />}
+        </LongList>
+      </ul>
+      {matching.length === 0 && <p className="text-sm text-muted">No title holds that text.</p>}
+      <div className="flex items-center justify-between gap-2">
+        <p className="text-xs text-muted">Those that you open are saved in this browser.</p>
+        <Button onClick={() => void keep()}>Save all</Button>
+      </div>
+    </Dialog>
+  );
+}
+
+function FoundItem({ conversation }: { conversation: Conversation }): ReactNode {
+  const { id, title, tree, branches } = conversation;
+  const isOpen = useWorkbench((state) => state.conversation.id === id);
+  const { head, setup } = branchOf(conversation);
+  const failed = tree.exchanges.filter(({ failure }) => failure).length;
+  const facts = [
+    plural(pathTo(tree, head).length, 'message'),
+    tree.exchanges.length > 0 && plural(tree.exchanges.length, 'request'),
+    branches.length > 1 && `${branches.length} branches`,
+    asString(setup.params.model),
+  ];
+  return (
+    <li>
+      <button
+        type="button"
+        aria-current={isOpen}
+        className="w-full rounded-md px-2 py-1.5 text-start -outline-offset-2 hover:bg-hover aria-[current=true]:bg-hover"
+        onClick={() => void openFound(conversation).catch(notifyError)}
+      >
+        <span dir="auto" className="block truncate text-sm">
+          {title}
+        </span>
+        <span className="block truncate text-xs text-muted">
+          {failed > 0 && <span className="font-medium text-danger">{failed} failed · </span>}
+          {facts.filter(Boolean).join(' · ')}
+        </span>
+      </button>
+    </li>
+  );
+}

@@ -1,0 +1,83 @@
+import { List, X } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { Button, IconButton } from '@/components/ui/Button';
+import { plural } from '@/components/ui/format';
+import { Sentence } from '@/components/ui/Note';
+import { useImport, type ImportState } from '@/lib/store/import';
+import { openDialog } from '@/lib/store/ui';
+import { useWorkbench } from '@/lib/store/workbench';
+
+const BAR = 'flex shrink-0 items-start gap-2 border-b bg-panel px-3 py-1 text-sm';
+
+/** An import's progress, and then what it dropped, converted or found broken. */
+export default function ImportBar(): ReactNode {
+  const reading = useImport((state) => state.reading);
+  const found = useImport((state) => state.found);
+  const id = useWorkbench((state) => state.conversation.id);
+  const imported = useWorkbench((state) => state.conversation.imported);
+  const [dismissed, setDismissed] = useState<string>();
+  if (reading) {
+    return (
+      <section aria-label="Import" className={BAR}>
+        <Progress {...reading} />
+      </section>
+    );
+  }
+
+  const siblings = found?.conversations.some((other) => other.id === id) ? found.conversations.length : 0;
+  if (!imported || dismissed === id || imported.notes.length + siblings === 0) return null;
+  const { format, notes } = imported;
+  return (
+    <section aria-label="Import" className={BAR}>
+      {notes.length === 0 ? (
+        <p className="flex-1 truncate leading-6 font-medium">{format}</p>
+      ) : (
+        <details key={id} className="group min-w-0 flex-1">
+          <summary className="cursor-pointer truncate leading-6">
+            <span className="font-medium">{format}</span>
+            <span className="text-muted">
+              {' '}
+              · {plural(notes.length, 'note')}
+              <span className="group-open:hidden">
+                : <Sentence>{notes.slice(0, 4).join(' ')}</Sentence>
+              </span>
+            </span>
+          </summary>
+          <ul
+            tabIndex={0}
+            aria-label="Import notes"
+            className="max-h-40 list-disc overflow-y-auto ps-8 pb-1 wrap-anywhere"
+          >
+            {notes.map((note, index) => (
+              <li key={index}>
+                <Sentence>{note}</Sentence>
+              </li>
+            ))}
+          </ul>
+        </details>
+      )}
+      {siblings > 0 && (
+        <Button small icon={List} onClick={() => openDialog('found')}>
+          {plural(siblings, 'conversation')}
+        </Button>
+      )}
+      <IconButton label="Hide the import notes" icon={X} onClick={() => setDismissed(id)} />
+    </section>
+  );
+}
+
+export function Progress({ label, progress, cancel }: NonNullable<ImportState['reading']>): ReactNode {
+  return (
+    <div className="flex min-w-0 flex-1 items-center gap-3 text-sm">
+      <p className="truncate">Reading {label}…</p>
+      <progress
+        aria-label="Share read"
+        value={progress}
+        className="h-1.5 w-40 min-w-16 overflow-hidden rounded-full bg-hover [&::-moz-progress-bar]:bg-ink [&::-webkit-progress-bar]:bg-hover [&::-webkit-progress-value]:bg-ink"
+      />
+      <Button small onClick={cancel}>
+        Cancel
+      </Button>
+    </div>
+  );
+}

@@ -1,0 +1,19 @@
+import { expose } from 'comlink';
+import { streamConversations, type Input } from '@/lib/formats/stream';
+import { parcelsOf, type Parcel } from './import-parcels';
+
+async function* read(inputs: readonly Input[]): AsyncGenerator<Parcel, undefined> {
+  for await (const batch of streamConversations(inputs)) yield* parcelsOf(batch);
+}
+
+let parcels: AsyncGenerator<Parcel, undefined> | undefined;
+
+/** A worker reads one set of files. Gives `undefined` after the last parcel. */
+async function nextParcel(inputs?: readonly Input[]): Promise<Parcel | undefined> {
+  parcels ??= read(inputs ?? []);
+  return (await parcels.next()).value;
+}
+
+export type NextParcel = typeof nextParcel;
+
+expose(nextParcel);

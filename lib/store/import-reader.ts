@@ -1,0 +1,116 @@
+import { applyUpdate } from '@/lib/conversation/builder';
+import { branchOf, type Conversation } from '@/lib/conversation/conversation';
+import type { Input } from '@/lib/formats/stream';
+import { importInWorker } from '@/lib/platform/import-browser';
+import { messageOf } from '@/lib/protocol/failure';
+import { useImport } from './import';
+import { openConversation, openSaved } from './library';
+import { read, save } from './saving';
+import { closeDialog, openDialog, showPane } from './ui';
+import { currentConversation, useWorkbench, type Selection } from './workbench';
+
+export { prepareImport } from '@/lib/platform/import-browser';
+
+const PASTED = 'the pasted text';
+
+/** Each showing pairs and checks what is new. Waiting longer would make that a pause that the user can feel. */
+const ROWS_PER_SHOWING = 1500;
+
+const startOf = (conversation: Conversation): Selection | undefined =>
+  branchOf(conversation).head === null ? undefined : { message: 0 };
+
+function labelOf(inputs: readonly Input[]): string {
+  return inputs.length === 1 ? (inputs[0]?.name.replace(/.*[\\/]/, '') ?? '') : `${inputs.length} files`;
+}
+
+/** The import under way, until it has put the screen back. */
+let running: Promise<unknown> = Promise.resolve();
+
+/** Shows the first conversation as it arrives. It is saved only once it is whole. */
+export function readAndOpen(inputs: Promise<readonly Input[]>): Promise<boolean> {
+  useImport.getState().reading?.cancel();
+  const reading = running.then(() => run(inputs));
+  running = reading.catch(() => undefined);
+  return reading;
+}
+
+export async function readAndOpenText(text: string): Promise<void> {
+  const opened = await readAndOpen(Promise.resolve([{ name: PASTED, blob: new Blob([text]) }]));
+  if (opened) useImport.setState({ text: '' });
+}
+
+async function run(pending: Promise<readonly Input[]>): Promise<boolean> {
+  const controller = new AbortController();
+  const report = (label: string, progress: number): void =>
+    useImport.setState({
+      reading: { label, progress, cancel: () => controller.abort() },
+      failure: undefined,
+    });
+  const before = useWorkbench.getState();
+  const conversations = new Map<string, Conversation>();
+  let shown: Conversation | undefined;
+  let label = 'the files';
+  report(label, 0);
+  try {
+    const inputs = await pending;
+    controller.signal.throwIfAborted();
+    label = labelOf(inputs);
+    for await (const { updates, progress, whole } of importInWorker(inputs, controller.signal)) {
+      for (const update of updates)
+        conversations.set(update.header.id, applyUpdate(conversations.get(update.header.id), update));
+      report(label, progress);
+      const [first] = conversations.values();
+      if (first && whole) shown = preview(first, shown);
+    }
+    await finish([...conversations.values()], label);
+    return true;
+  } catch (error) {
+    if (
+      currentConversation().id === shown?.id &&
+      !(await openSaved(before.conversation.id, before.selection))
+    ) {
+      openConversation(before.conversation, {
+        save: before.scratch ? 'never' : 'once-changed',
+        selection: before.selection,
+      });
+    }
+    if (!controller.signal.aborted) {
+      useImport.setState({ failure: { label, message: messageOf(error) } });
+      openDialog('open');
+    }
+    return false;
+  } finally {
+    useImport.setState({ reading: undefined });
+  }
+}
+
+/** Gives what has now been shown. The user may have gone on to another conversation. */
+function preview(conversation: Conversation, shown: Conversation | undefined): Conversation {
+  if (!shown) {
+    closeDialog();
+    showPane('loop');
+    openConversation(conversation, { save: 'never', selection: startOf(conversation) });
+  } else if (conversation.tree.nodes.length - shown.tree.nodes.length < ROWS_PER_SHOWING) return shown;
+  else if (currentConversation().id === shown.id) useWorkbench.setState({ conversation });
+  return conversation;
+}
+
+async function finish(conversations: readonly Conversation[], label: string): Promise<void> {
+  const [first] = conversations;
+  const { conversation, selection } = useWorkbench.getState();
+  if (first?.id === conversation.id) openConversation(first, { selection });
+  else if (first) await save(first);
+  useImport.setState({ found: conversations.length > 1 ? { label, conversations } : undefined });
+  if (conversations.length > 1) openDialog('found');
+}
+
+/** One that was opened before may have been changed since. */
+export async function openFound(conversation: Conversation): Promise<void> {
+  const selection = startOf(conversation);
+  if (!(await openSaved(conversation.id, selection))) openConversation(conversation, { selection });
+  closeDialog();
+}
+
+export async function keepAll(conversations: readonly Conversation[]): Promise<void> {
+  for (const conversation of conversations) if (!(await read(conversation.id))) await save(conversation);
+}
