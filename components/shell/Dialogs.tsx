@@ -4,6 +4,8 @@ import { useUi } from '@/lib/store/ui';
 
 /** By the name given to `openDialog`. Each is `lazy`, and renders a `Dialog`. */
 const DIALOGS: Readonly<Record<string, ComponentType>> = {
+  open: lazy(() => import('@/components/open/OpenDialog')),
+  found: lazy(() => import('@/components/open/FoundDialog')),
   breakpoints: lazy(() => import('@/components/mocks/BreakpointsDialog')),
   export: lazy(() => import('@/components/export/ExportDialog')),
 };

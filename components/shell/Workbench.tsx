@@ -1,6 +1,7 @@
 'use client';
 
 import { useEffect, type ReactNode } from 'react';
+import { OpenAnywhere } from '@/components/open/OpenAnywhere';
 import { startWorkbench } from '@/lib/store/start';
 import { useWorkbench } from '@/lib/store/workbench';
 import { Dialogs } from './Dialogs';
@@ -31,6 +32,7 @@ export function Frame({ guide }: { guide?: ReactNode }): ReactNode {
     <div className="flex h-dvh flex-col overflow-hidden">
       <TopBar />
       <SaveFailure />
+      <OpenAnywhere />
       <div className="flex min-h-0 flex-1 max-lg:flex-col">
         {guide}
         <div className="flex min-h-0 min-w-0 flex-1 flex-col">

@@ -19,6 +19,14 @@ const SERVE: Entry = {
 
 const COMMANDS = new Map<string, Entry>([
   [
+    'convert',
+    {
+      usage: 'convert FILE... --to request|loopstep|typescript|python|curl',
+      summary: 'Print each conversation in FILE as a request body, a Loopstep file or code.',
+      load: () => import('./convert'),
+    },
+  ],
+  [
     'run',
     {
       usage: 'run FILE [--source simulator|api] [--max-iterations N]',

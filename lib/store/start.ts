@@ -1,6 +1,7 @@
 import { firstExample } from '@/lib/lessons/examples/refund';
 import { listConversations } from '@/lib/storage/conversations';
 import { changeBranch } from './activity';
+import { openNamedFiles } from './import';
 import { emptyTrash, openConversation, openSaved } from './library';
 import { connectLocalServer } from './local-server';
 import { fragmentOf, readFragment, selectionAt, takeFromFragment, writeFragment } from './location';
@@ -13,12 +14,14 @@ export function startWorkbench(): () => void {
   const listening = new AbortController();
   startSaving();
   const arrive = async (): Promise<void> => {
+    const isLaunch = readFragment().has('token');
     const connected = connectLocalServer();
     const shared = takeFromFragment('share');
     await openFromUrl().catch(notifyError);
     if (useWorkbench.getState().scratch) openConversation(firstExample(), { save: 'once-changed' });
     if (shared) await import('./share').then(({ openShared }) => openShared(shared)).catch(notifyError);
     await connected;
+    if (isLaunch) openNamedFiles();
   };
   void arrive().then(() => emptyTrash().catch(() => undefined));
   addEventListener('hashchange', () => void arrive(), { signal: listening.signal });
