@@ -44,8 +44,8 @@ export default function RemoteCall({ call, tool }: { call: Call; tool: ToolEntry
 }
 
 function Approval({ call, binding }: { call: Call; binding: McpBinding }): ReactNode {
-  const allow = (callId?: string): void => {
-    setApproval(approvalKey(binding, callId), true);
+  const allow = (key: string): void => {
+    setApproval(key, true);
     void stepWithReadyAnswers();
   };
   const deny = (): void => {
@@ -59,10 +59,16 @@ function Approval({ call, binding }: { call: Call; binding: McpBinding }): React
         <code className="font-semibold">{binding.server}</code>? Back does not undo what it does.
       </p>
       <div className="flex flex-wrap gap-2">
-        <Button variant="primary" onClick={() => allow(call.id)}>
+        <Button
+          variant="primary"
+          onClick={() => allow(approvalKey(binding, { id: call.id, input: call.block.input ?? {} }))}
+        >
           Allow once
         </Button>
-        <Button title="In this conversation, until the page is reloaded" onClick={() => allow()}>
+        <Button
+          title="In this conversation, until the page is reloaded"
+          onClick={() => allow(approvalKey(binding))}
+        >
           Allow this tool
         </Button>
         <Button onClick={deny}>Deny</Button>

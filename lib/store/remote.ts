@@ -5,6 +5,7 @@ import { failureFrom, messageOf } from '@/lib/protocol/failure';
 import { parseJson, stringifyJson, tryParseJson, type JsonObject } from '@/lib/protocol/json';
 import type { Call } from '@/lib/protocol/pairing';
 import type { RemoteHost } from '@/lib/tools/remote/sources';
+import type { ToolCall } from '@/lib/tools/source';
 import { fetchLocal, findLocalServer, HOW_TO_CONNECT, useLocalServer } from './local-server';
 import { currentConversation, updateConversation } from './workbench';
 
@@ -18,9 +19,9 @@ interface RemoteState {
 
 export const useRemote = create<RemoteState>(() => ({ approvals: [], obstacles: new Map() }));
 
-/** For one call, or without an id for every call to the tool in the open conversation. */
-export const approvalKey = ({ server, tool }: McpBinding, callId?: string): string =>
-  stringifyJson([currentConversation().id, server, tool, callId]);
+/** For one call, or without one for every call to the tool in the open conversation. */
+export const approvalKey = ({ server, tool }: McpBinding, call?: Pick<ToolCall, 'id' | 'input'>): string =>
+  stringifyJson([currentConversation().id, server, tool, call?.id, call?.input]);
 
 export function setApproval(key: string, isApproved: boolean): void {
   const others = useRemote.getState().approvals.filter((other) => other !== key);
@@ -61,7 +62,7 @@ export const remoteHost: RemoteHost = {
   conversationId: () => currentConversation().id,
   takeApproval(binding, call) {
     const { approvals } = useRemote.getState();
-    const once = approvalKey(binding, call.id);
+    const once = approvalKey(binding, call);
     setApproval(once, false);
     return approvals.includes(once) || approvals.includes(approvalKey(binding));
   },

@@ -39,13 +39,18 @@ export async function startSession(origins: AllowedOrigins, onClosed: () => void
     guard.close();
     throw new Error(briefly(error));
   });
-  const close = (): Promise<void> => chromium.close();
+  let isOpen = true;
+  const close = (): Promise<void> => {
+    isOpen = false;
+    return chromium.close();
+  };
   let timer: NodeJS.Timeout | undefined;
   const closeAfter = (ms: number): void => {
     clearTimeout(timer);
-    if (chromium.isConnected()) timer = setTimeout(() => void close(), ms);
+    if (isOpen) timer = setTimeout(() => void close(), ms);
   };
   chromium.on('disconnected', () => {
+    isOpen = false;
     clearTimeout(timer);
     guard.close();
     onClosed();
@@ -86,7 +91,7 @@ export async function startSession(origins: AllowedOrigins, onClosed: () => void
     async run(call, signal) {
       closeAfter((CALL_LIMIT_SECONDS + Math.max(asNumber(asObject(call.input).duration), 0)) * 1000);
       const output = await act(call, signal).finally(() => closeAfter(IDLE_LIMIT_MS));
-      return chromium.isConnected() ? output : { content: CLOSED, isError: true };
+      return isOpen ? output : { content: CLOSED, isError: true };
     },
   };
 }

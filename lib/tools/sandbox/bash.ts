@@ -4,6 +4,9 @@ import { sandboxed } from './executor';
 import { WORKSPACE } from './paths';
 import type { RunShellJob } from './shell-job';
 
+/** Every later command would have to parse them again. */
+const MAX_VARIABLE_CHARACTERS = 500_000;
+
 export function bashSource(run: RunShellJob): ResultSource {
   return sandboxed(async (input, files, state, signal) => {
     const { command, restart } = asObject(input);
@@ -17,11 +20,15 @@ export function bashSource(run: RunShellJob): ResultSource {
       signal,
     );
     files.replace(entries);
+    const isKept = shell.variables.length <= MAX_VARIABLE_CHARACTERS;
+    const warning = isKept
+      ? ''
+      : 'The variables are too large to keep, so they and the directory are as before.';
     const ending = status === 0 ? '' : `Exit status ${status}`;
     return {
-      content: [output.replace(/\n$/, ''), ending].filter(Boolean).join('\n') || '(no output)',
+      content: [output.replace(/\n$/, ''), warning, ending].filter(Boolean).join('\n') || '(no output)',
       isError: status !== 0,
-      changes: sameJson(shell, state.shell) ? undefined : { shell },
+      changes: isKept && !sameJson(shell, state.shell) ? { shell } : undefined,
     };
   });
 }

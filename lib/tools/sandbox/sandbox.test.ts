@@ -162,6 +162,8 @@ describe('bash', () => {
     expect(await bash('pwd; echo "$A" "${C[1]}" $D; printenv B; bash -c \'echo "[$A]"\'')).toBe(
       '/workspace/d\n$(echo no) "é y z 4\n1\n2\n[]',
     );
+    expect(await bash('cd -')).toBe('/workspace');
+    await bash('cd d');
     await bash({ restart: true });
     expect(await bash('pwd; echo "[$A]"; ls')).toBe('/workspace\n[]\nd');
   });
@@ -186,6 +188,8 @@ describe('bash', () => {
   test('limits output and files', async () => {
     const box = sandbox();
     expect(await box.bash('seq 20000')).toMatch(/^1\n[^]{14990,15010}characters left out[^]+20000$/);
+    expect(await box.bash('x=a; for i in {1..20}; do x=$x$x; done')).toContain('too large to keep');
+    expect(await box.bash('echo "[$x]"')).toBe('[]');
     expect(await box.bash('touch f{1..5001}')).toContain('more than 5000 files');
     expect(box.changes).toBeUndefined();
     expect(await box.edit('create', { path: 'f', file_text: 'x'.repeat(21 * 2 ** 20) })).toContain('20 MB');

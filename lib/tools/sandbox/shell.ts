@@ -9,12 +9,11 @@ const MAX_OUTPUT_CHARACTERS = 30_000;
 const USUAL_MODES = { file: 0o644, folder: 0o755 };
 
 /** just-bash starts afresh on each `exec`, so the command runs between a restore and a save. */
-const SCRIPT = `eval "$__variables"
-eval "$__command"
+const SCRIPT = `{ eval "$__variables"; unset __variables; cd "$OLDPWD" && cd -; } >/dev/null 2>&1
+eval "unset __command; $__command"
 { __status=$?; set +eux; __saved=$(declare -p); } 2>/dev/null`;
 
-const UNSAVED_VARIABLE =
-  /^declare \S+ (\W|__(command|variables|status)=|(BASHOPTS|SHELLOPTS|PIPESTATUS|PWD)=).*\n?/gm;
+const UNSAVED_VARIABLE = /^declare \S+ (\W|(__command|__status|BASHOPTS|SHELLOPTS|PIPESTATUS|PWD)=).*\n?/gm;
 
 /** What just-bash says of python3 and the like, which would mislead the model. */
 const ADVICE_TO_EMBEDDERS = /command not available in browser environments\..*/g;
