@@ -1,0 +1,48 @@
+import { isError } from '@/lib/contract/check';
+import { dotted } from '@/lib/contract/path';
+import { counted } from '@/lib/contract/phrases';
+import type { Finding } from '@/lib/contract/rule';
+
+/** Of each rule's warnings or advice, how many are written out. Every error is. */
+const SHOWN_PER_RULE = 5;
+
+/** Ids and names come from the trace, and must not drive the terminal. */
+export const printable = (line: string): string => line.replace(/\p{Cc}/gu, '\uFFFD');
+
+/** Errors first. A rule's cause is given once. */
+export function describeFindings(findings: readonly Finding[]): string {
+  const seen = new Map<string, number>();
+  const lines = [...findings.filter(isError), ...findings.filter((finding) => !isError(finding))].flatMap(
+    (finding) => {
+      const { rule, severity, path, message, cause, apiError, recorded } = finding;
+      const count = (seen.get(rule) ?? 0) + 1;
+      seen.set(rule, count);
+      if (!isError(finding) && count > SHOWN_PER_RULE) {
+        return count === SHOWN_PER_RULE + 1
+          ? [`  More of ${rule} are left out here. --json lists them all.`]
+          : [];
+      }
+      const details = [
+        message,
+        count === 1 && severity !== 'advice' && `Likely cause: ${cause}`,
+        recorded
+          ? `The API answered: ${recorded}`
+          : apiError && `The API ${isError(finding) ? 'would' : 'might'} answer: ${apiError}`,
+      ];
+      return [
+        `  ${severity}  ${dotted(path)}  ${rule}`,
+        ...details.flatMap((detail) => (detail ? `    ${detail}` : [])),
+      ];
+    },
+  );
+  return lines.map(printable).join('\n');
+}
+
+export function summarise(findings: readonly Finding[]): string {
+  if (findings.length === 0) return 'no problems.';
+  const count = (severity: string): number =>
+    findings.filter((finding) => finding.severity === severity).length;
+  const fixable = findings.filter((finding) => isError(finding) && finding.fix).length;
+  const offer = fixable > 0 ? ` \`loopstep fix\` can mend ${counted(fixable, 'error')}.` : '';
+  return `${counted(count('error'), 'error')}, ${counted(count('warning'), 'warning')}, ${count('advice')} advice.${offer}`;
+}

@@ -1,0 +1,43 @@
+import { isError } from '@/lib/contract/check';
+import { checkBranch } from '@/lib/contract/conversation';
+import { dotted } from '@/lib/contract/path';
+import { repair } from '@/lib/contract/repair';
+import { bodyOf } from '@/lib/contract/request';
+import { readConversations } from '@/lib/formats/read';
+import { stringifyJson } from '@/lib/protocol/json';
+import { describeFindings, printable } from './check-output';
+import { EXIT, oneOf, parseFlags, UsageError, type Command, type ExitStatus } from './command';
+import { openInputs } from './inputs';
+import { print, tell } from './output';
+
+const fix: Command = async (args) => {
+  const { values, positionals } = parseFlags(args, { as: { type: 'string' } });
+  const [file, ...others] = positionals;
+  if (file === undefined || others.length > 0) throw new UsageError('Name one file to fix.');
+  const as = values.as === undefined ? undefined : oneOf('as', values.as, ['request']);
+  const { conversations, notes } = await readConversations(await openInputs(file));
+  for (const note of notes) tell(printable(note));
+
+  let status: ExitStatus = EXIT.fine;
+  for (const conversation of conversations) {
+    if (conversations.length > 1) tell(printable(`${conversation.title}:`));
+    const { changes, report, caution } = repair(checkBranch(conversation, as));
+    print(stringifyJson(bodyOf(report.request)));
+    for (const {
+      path,
+      fix: { title, dropped = [] },
+    } of changes) {
+      tell(printable(`${dotted(path)}: ${title}.`));
+      for (const loss of dropped) tell(printable(`  Dropped: ${loss}.`));
+    }
+    if (caution) tell(caution);
+    const left = report.findings.filter(isError);
+    if (left.length > 0) {
+      tell(`Could not mend:\n${describeFindings(left)}`);
+      status = EXIT.failed;
+    } else if (changes.length === 0) tell('There are no errors, so nothing was changed.');
+  }
+  return status;
+};
+
+export default fix;

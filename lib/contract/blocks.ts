@@ -1,0 +1,70 @@
+import { isThinking, textBlock, typeOf } from '@/lib/protocol/blocks';
+import { asObject, isObject, textOrJson, type Json, type JsonObject } from '@/lib/protocol/json';
+import { dropField, replaceWith, setField } from './fixes';
+import { dotted, type Path } from './path';
+import { apiPath, kindOfValue, wrongKind, type ValueKind } from './phrases';
+import type { Problem } from './rule';
+
+/** The fields that each block needs, less those that have a rule of their own. */
+const REQUIRED = new Map<Json | undefined, readonly (readonly [string, ValueKind])[]>([
+  ['text', [['text', 'a string']]],
+  ['image', [['source', 'an object']]],
+  ['document', [['source', 'an object']]],
+  ['tool_use', [['name', 'a string']]],
+  ['server_tool_use', [['name', 'a string']]],
+  ['tool_reference', [['tool_name', 'a string']]],
+  [
+    'search_result',
+    [
+      ['source', 'a string'],
+      ['title', 'a string'],
+      ['content', 'a list'],
+    ],
+  ],
+]);
+
+/** What is wrong with a block's outline, in a message or in a result. `pathOf` is called only if something is. */
+export function malformed(value: Json | undefined, pathOf: () => Path): Problem | undefined {
+  const block = asObject(value);
+  if (typeof block.type !== 'string') {
+    const path = pathOf();
+    return {
+      path,
+      message: isObject(value)
+        ? 'This block has no `type`.'
+        : `This is ${kindOfValue(value)}, not a content block.`,
+      apiError: `${dotted(path)}${isObject(value) ? '.type: Field required' : ': Input should be a valid dictionary'}`,
+      fix: () =>
+        value == null || isThinking(value)
+          ? dropField(path)
+          : replaceWith('Give it a type', path, typed(value)),
+    };
+  }
+  const [key, kind] = REQUIRED.get(block.type)?.find(([key, kind]) => kindOfValue(block[key]) !== kind) ?? [];
+  if (!key || !kind) return undefined;
+  const path = pathOf();
+  const field = block[key];
+  return {
+    ...wrongKind([...path, key], field, kind, apiPath(path, block.type, key)),
+    fix() {
+      if (key === 'name') return setField([...path, key], 'unknown_tool');
+      if (key === 'text' && field != null)
+        return replaceWith('Serialise it', [...path, key], textOrJson(field));
+      const { data, mimeType } = block;
+      if (typeOf(block) !== 'image' || !data || !mimeType) return dropField(path);
+      return replaceWith('Convert it from MCP’s shape', path, {
+        type: 'image',
+        source: { type: 'base64', media_type: mimeType, data },
+      });
+    },
+  };
+}
+
+function typed(value: Json): JsonObject {
+  const block = asObject(value);
+  if (block.tool_use_id) return { type: 'tool_result', ...block };
+  if (block.id && block.name && block.input) return { type: 'tool_use', ...block };
+  return textBlock(
+    typeof block.text === 'string' && Object.keys(block).length === 1 ? block.text : textOrJson(value),
+  );
+}

@@ -1,0 +1,101 @@
+import { setupOfBody, type RequestHeaders, type Setup } from '@/lib/conversation/setup';
+import { asList, asObject, asString, isObject, type Json } from '@/lib/protocol/json';
+import { comparePaths, dotted } from './path';
+import { describeRequest, type CheckedRequest, type Live, type Stance } from './request';
+import { memoByRound, sitesOf, type Round, type Site } from './rounds';
+import type { Finding, Problem, Rule, Verdict } from './rule';
+import { RULES } from './rules';
+
+export interface Report {
+  readonly request: CheckedRequest;
+  /** In the order of the body: the set-up, then the messages. */
+  readonly findings: readonly Finding[];
+}
+
+/** A finding, or a rule's question that waits for the rest of the request. */
+type Note = Finding | { readonly asks: Rule; readonly verdict: (request: CheckedRequest) => Verdict };
+
+export const isError = ({ severity }: Finding): boolean => severity === 'error';
+
+/** Work is cached by the identity of messages and definitions, so a small change is cheap to check again. */
+export function checkRequest(setup: Setup, messages: readonly Json[], as: Stance, live?: Live): Report {
+  const request = describeRequest(setup, messages, as, live);
+  const notes: Note[] = [];
+  for (const rule of RULES) note(notes, rule, rule.request?.(request));
+  request.tools.forEach((definition, index) => notes.push(...notesOnTool(definition, index)));
+  for (const round of request.rounds) for (const item of notesOnRound(round)) notes.push(item);
+
+  const findings: Finding[] = [];
+  // Answering a question adds to the notes, which this loop then reaches.
+  for (const item of notes) {
+    if ('asks' in item) note(notes, item.asks, item.verdict(request));
+    else if (!item.ending || as === 'request') findings.push(item);
+    else if (as === 'file') findings.push({ ...item, severity: 'warning' });
+  }
+  return { request, findings: findings.sort((left, right) => comparePaths(left.path, right.path)) };
+}
+
+export function checkBody(body: Json, as: Stance, headers?: RequestHeaders, live?: Live): Report {
+  const fields = asObject(body);
+  return checkRequest(setupOfBody(fields, headers), asList(fields.messages), as, live);
+}
+
+/** How the API would refuse the request. Like the API, it names only the first error. */
+export function refusalOf({ findings }: Report): { status: number; message: string } | undefined {
+  const error = findings.find(isError);
+  return error && { status: 400, message: error.apiError ?? `${dotted(error.path)}: ${error.message}` };
+}
+
+function note(notes: Note[], rule: Rule, verdict: Verdict): void {
+  if (!verdict) return;
+  if (typeof verdict === 'function') notes.push({ asks: rule, verdict });
+  else if (Array.isArray(verdict)) for (const item of verdict as Verdict[]) note(notes, rule, item);
+  else {
+    const problem = verdict as Problem;
+    notes.push({ ...problem, rule: rule.id, severity: problem.severity ?? rule.severity, cause: rule.cause });
+  }
+}
+
+const toolNotes = new WeakMap<object, { index: number; notes: Note[] }>();
+
+function notesOnTool(definition: Json, index: number): Note[] {
+  const known = isObject(definition) ? toolNotes.get(definition) : undefined;
+  if (known?.index === index) return known.notes;
+  const notes: Note[] = [];
+  for (const rule of RULES) note(notes, rule, rule.tool?.(definition, ['tools', index]));
+  if (isObject(definition)) toolNotes.set(definition, { index, notes });
+  return notes;
+}
+
+type BlockHook = readonly [Rule, (site: Site, round: Round) => Verdict];
+
+function blockHooks(type: string): BlockHook[] {
+  return RULES.flatMap((rule) =>
+    Object.entries(rule.block ?? {}).flatMap(([key, hook]): BlockHook[] =>
+      key === type || key === 'any' ? [[rule, hook]] : [],
+    ),
+  );
+}
+
+const ROUND_RULES = RULES.filter((rule) => rule.round);
+const MESSAGE_RULES = RULES.filter((rule) => rule.message);
+const ANY_BLOCK_HOOKS = blockHooks('any');
+const BLOCK_HOOKS = new Map(
+  RULES.flatMap((rule) => Object.keys(rule.block ?? {})).map((type) => [type, blockHooks(type)]),
+);
+
+const notesOnRound = memoByRound((round) => {
+  const notes: Note[] = [];
+  const visit = (site: Site): void => {
+    const hooks = BLOCK_HOOKS.get(asString(site.block.type)) ?? ANY_BLOCK_HOOKS;
+    for (const [rule, hook] of hooks) note(notes, rule, hook(site, round));
+  };
+  for (const entry of [...round.turn, ...round.reply]) {
+    for (const rule of MESSAGE_RULES) note(notes, rule, rule.message?.(entry, round));
+    if (entry.role === 'system') sitesOf(entry).forEach(visit);
+  }
+  round.turnBlocks.forEach(visit);
+  round.replyBlocks.forEach(visit);
+  for (const rule of ROUND_RULES) note(notes, rule, rule.round?.(round));
+  return notes;
+});

@@ -1,0 +1,90 @@
+import { forkWithMessages } from '@/lib/conversation/branches';
+import { branchOf, withBranch, type Conversation } from '@/lib/conversation/conversation';
+import { historyOf } from '@/lib/conversation/history';
+import { messageAt, rowAt, type Exchange, type Tree } from '@/lib/conversation/tree';
+import { roleOf } from '@/lib/protocol/blocks';
+import { sameJson } from '@/lib/protocol/json';
+import { samePreamble } from './binding';
+import { checkRequest, type Report } from './check';
+import { dotted } from './path';
+import { checkExchange, wasRefused, withRefusal } from './refusals';
+import type { Repair } from './repair';
+import type { Stance } from './request';
+import type { Finding } from './rule';
+
+/** Without a recorded request or response, what was imported can only be judged by its shape. */
+function stanceOf({ imported, tree }: Conversation): Stance {
+  return imported && tree.exchanges.length === 0 ? 'file' : 'record';
+}
+
+/** The current branch as it stands. Where it ends on a request that failed, it is known to be one. */
+export function checkBranch(conversation: Conversation, as?: Stance): Report {
+  const { tree } = conversation;
+  const { head, setup } = branchOf(conversation);
+  const { messages } = historyOf(conversation);
+  const attempt = tree.exchanges.findLast(({ parent }) => parent === head);
+  if (!attempt || !wasRefused(attempt)) return checkRequest(setup, messages, as ?? stanceOf(conversation));
+
+  const sent = rowAt(tree.setups, attempt.setup);
+  // The loop fills in what a file leaves out, and its own parameters.
+  const asSent = { ...setup, version: setup.version ?? sent.version };
+  const isUnchanged = samePreamble(setup, sent) && sameJson({ ...sent.params, ...setup.params }, sent.params);
+  const isOwn = attempt.source !== 'recording' || attempt.inferred;
+  const report = checkRequest(asSent, messages, as ?? (isOwn ? 'record' : 'request'));
+  return isUnchanged ? withRefusal(report, attempt) : report;
+}
+
+/** Every branch, and every recorded request. What several of them share is reported once. */
+export function checkConversation(conversation: Conversation, as?: Stance): Finding[] {
+  const { tree, branches } = conversation;
+  const found = new Map<string, Finding>();
+  const reports = [
+    ...branches.map(
+      (_, current) => () =>
+        checkBranch({ ...conversation, current }, current === conversation.current ? as : undefined),
+    ),
+    ...requestsToCheck(tree).map((exchange) => () => checkExchange(tree, exchange)),
+  ];
+  for (const check of reports) {
+    for (const finding of check().findings) {
+      // A warning may count something, such as calls, that differs from one request to the next.
+      const key = `${finding.rule} ${dotted(finding.path)} ${finding.severity === 'error' ? finding.message : ''}`;
+      if (!found.has(key) || finding.recorded) found.set(key, finding);
+    }
+  }
+  return [...found.values()];
+}
+
+/** Leaves out each request that a later one with the same set-up contains, which keeps a long log linear. */
+function requestsToCheck(tree: Tree): Exchange[] {
+  const covered = new Set<string>();
+  return tree.exchanges
+    .toReversed()
+    .filter((exchange) => {
+      const { setup, parent, inferred } = exchange;
+      if (inferred) return wasRefused(exchange);
+      const isCovered =
+        parent !== null && covered.has(`${setup} ${parent}`) && roleOf(messageAt(tree, parent)) === 'user';
+      for (
+        let id = parent;
+        id !== null && !covered.has(`${setup} ${id}`);
+        id = rowAt(tree.nodes, id).parent
+      ) {
+        covered.add(`${setup} ${id}`);
+      }
+      return !isCovered || wasRefused(exchange);
+    })
+    .reverse();
+}
+
+/** A new branch that holds the repair. The one that was repaired stays as it was. */
+export function forkWithRepair(conversation: Conversation, { report: { request } }: Repair): Conversation {
+  const count = conversation.branches.filter(({ name }) => name.startsWith('repaired')).length;
+  const forked = forkWithMessages(
+    conversation,
+    request.pairing.messages,
+    count > 0 ? `repaired ${count + 1}` : 'repaired',
+  );
+  const { params, tools } = request.setup;
+  return withBranch(forked, { setup: { ...branchOf(conversation).setup, params, tools, draft: undefined } });
+}

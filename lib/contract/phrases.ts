@@ -1,0 +1,64 @@
+import { isList, isObject, type Json } from '@/lib/protocol/json';
+import type { SchemaMismatch } from '@/lib/protocol/schema';
+import { dotted, type Path } from './path';
+import type { Problem } from './rule';
+
+const LISTED = 5;
+
+/** Names as code, a few at most. */
+export function listed(names: readonly string[]): string {
+  const shown = names.slice(0, LISTED).map((name) => `\`${name}\``);
+  return shown.join(', ') + (names.length > LISTED ? ` and ${names.length - LISTED} more` : '');
+}
+
+export function kindOfValue(value: Json | undefined): string {
+  if (value == null) return value === null ? 'null' : 'missing';
+  if (isList(value)) return 'a list';
+  if (isObject(value)) return 'an object';
+  return typeof value === 'bigint' ? 'a number' : `a ${typeof value}`;
+}
+
+export const counted = (count: number, noun: string): string =>
+  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+
+/** The API's path to a field names the kind of block or tool on the way: `messages.1.content.0.tool_use.id`. */
+export const apiPath = (owner: Path, kind: Json | undefined, ...field: Path): string =>
+  dotted([...owner, typeof kind === 'string' ? kind : 'custom', ...field]);
+
+const API_TYPE_NAMES = {
+  'a string': 'string',
+  'a list': 'array',
+  'an object': 'dictionary',
+  'a boolean': 'boolean',
+  'a number': 'number',
+};
+
+export type ValueKind = keyof typeof API_TYPE_NAMES;
+
+/** A field that is absent or of the wrong type. `where` is its path as the API spells it. */
+export function wrongKind(
+  path: Path,
+  value: Json | undefined,
+  kind: ValueKind,
+  where = dotted(path),
+): Problem {
+  return {
+    path: value === undefined && path.length > 1 ? path.slice(0, -1) : path,
+    message: `\`${path.at(-1)}\` is ${kindOfValue(value)}. It must be ${kind}.`,
+    apiError: `${where}: ${value === undefined ? 'Field required' : `Input should be a valid ${API_TYPE_NAMES[kind]}`}`,
+  };
+}
+
+/** A name that fits the API's pattern and is not yet taken, to which it is added. */
+export function claimName(name: string, illegal: RegExp, maxLength: number, taken: Set<string>): string {
+  const base = name.replace(illegal, '_').replace(/(?<=.)_+$/, '') || 'unnamed';
+  let candidate = base.slice(0, maxLength);
+  for (let copy = 2; taken.has(candidate); copy++) {
+    candidate = `${base.slice(0, maxLength - `_${copy}`.length)}_${copy}`;
+  }
+  taken.add(candidate);
+  return candidate;
+}
+
+export const describeMismatch = ({ path, message }: SchemaMismatch): string =>
+  path ? `At \`${path}\`: ${message}` : message;

@@ -1,0 +1,44 @@
+import { messagesTo, rowAt, type Exchange, type Tree } from '@/lib/conversation/tree';
+import { locate, readApiError } from './api-error';
+import { checkRequest, type Report } from './check';
+import type { Finding } from './rule';
+
+export const wasRefused = ({ failure }: Exchange): boolean =>
+  failure?.status === 400 || failure?.type === 'invalid_request_error';
+
+/** A recorded request. Where it was refused, the API's answer is tied to the place that it names. */
+export function checkExchange(tree: Tree, exchange: Exchange): Report {
+  const { setup, parent, inferred } = exchange;
+  const report = checkRequest(
+    rowAt(tree.setups, setup),
+    messagesTo(tree, parent),
+    inferred ? 'record' : 'request',
+  );
+  return withRefusal(report, exchange);
+}
+
+export function withRefusal(report: Report, exchange: Exchange): Report {
+  if (!exchange.failure || !wasRefused(exchange)) return report;
+  const { message: recorded } = exchange.failure;
+  const error = readApiError(recorded);
+  const target = locate(error, report);
+  if (target?.finding) {
+    const confirmed: Finding = { ...target.finding, severity: 'error', recorded };
+    return {
+      ...report,
+      findings: report.findings.map((finding) => (finding === target.finding ? confirmed : finding)),
+    };
+  }
+  // The simulator's refusals are the checker's own, and a 400 for a spent balance says nothing of the request.
+  const [rule] = error.rules;
+  if (exchange.source === 'simulator' || (!rule && !error.path)) return report;
+  const unforeseen: Finding = {
+    rule: rule?.id ?? 'refused',
+    severity: 'error',
+    path: target?.path ?? ['messages'],
+    message: 'The API refused this request, though the trace does not show the fault.',
+    cause: rule?.cause ?? 'The request that was sent may differ from the one that was saved.',
+    recorded,
+  };
+  return { ...report, findings: [unforeseen, ...report.findings] };
+}

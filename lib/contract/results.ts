@@ -1,0 +1,138 @@
+import { blocksOf, contentBlocks, isBlock, serverResultType, textBlock, typeOf } from '@/lib/protocol/blocks';
+import { asList, asObject, isList, textOrJson, withFields, type Json } from '@/lib/protocol/json';
+import type { Call, PairedMessage, Result } from '@/lib/protocol/pairing';
+import { insert, remove, set, type Edit, type Fix } from './edits';
+import { blockPath, dotted } from './path';
+import type { CheckedRequest } from './request';
+import type { Round, Site } from './rounds';
+
+// What the pairing rules share: who is to blame for a gap, and where results go.
+
+const isOpenAiResult = ({ role }: PairedMessage): boolean => role === 'tool' || role === 'function';
+
+/** Another rule reports a message that has an unknown role or OpenAI's fields, and the gaps that follow from it. */
+export function hasForeignMessage({ turn, reply }: Round): boolean {
+  return (
+    reply.some(isOpenAiResult) || turn.some(({ message }) => asList(asObject(message).tool_calls).length > 0)
+  );
+}
+
+/** The one call and the one result of a round that miss each other, most likely over a changed id. */
+export function mismatchIn(
+  { unanswered, results }: Round,
+  { pairing }: CheckedRequest,
+): [Call, Result] | undefined {
+  const [call, ...otherCalls] = unanswered;
+  const [result, ...otherResults] = results.filter(({ id }) => pairing.callsWithId(id).length === 0);
+  const isAlone = otherCalls.length + otherResults.length === 0;
+  return call && result && isAlone && !strayResultOf(call, pairing) ? [call, result] : undefined;
+}
+
+/** The result of a call that has none in its place: one that comes too late, or before the call. */
+export function strayResultOf(call: Call, pairing: CheckedRequest['pairing']): Result | undefined {
+  return pairing.resultsWithId(call.id).find((result) => !result.call || result.call === call);
+}
+
+export function unansweredError({ turn }: Round, calls: readonly Call[]): string {
+  const ids = [...new Set(calls.map(({ id }) => id))].join(', ');
+  return `messages.${turn.at(-1)?.index}: \`tool_use\` ids were found without \`tool_result\` blocks immediately after: ${ids}. Each \`tool_use\` block must have a corresponding \`tool_result\` block in the next message.`;
+}
+
+export function unexpectedResultError(result: Result): string {
+  const type = typeOf(result.block);
+  const where =
+    result.side === 'client'
+      ? '`tool_use` block in the previous message'
+      : '`server_tool_use` block before it';
+  return `${dotted(blockPath(result))}: unexpected \`tool_use_id\` found in \`${type}\` blocks: ${result.id}. Each \`${type}\` block must have a corresponding ${where}.`;
+}
+
+/** Puts results after those that already open the round's reply. */
+export function insertResults({ turn, reply: [first] }: Round, results: readonly Json[]): Edit {
+  if (first?.role !== 'user' || !hasBlocks(first)) {
+    return insert(['messages', (turn.at(-1)?.index ?? -1) + 1], [{ role: 'user', content: results }]);
+  }
+  const index = [...blocksOf(first.message), null].findIndex((block) => !isBlock(block, 'tool_result'));
+  return insert(blockPath({ owner: first, index }), results);
+}
+
+function hasBlocks({ message }: PairedMessage): boolean {
+  const { content } = asObject(message);
+  return content == null || typeof content === 'string' || isList(content);
+}
+
+export function placeholderFor({ id, block }: Call): Json {
+  return withFields(
+    { type: 'tool_result', tool_use_id: id },
+    {
+      toolset_name: block.toolset_name ?? undefined,
+      content: 'Placeholder added by Loopstep: no result was recorded for this call.',
+      is_error: true,
+    },
+  );
+}
+
+const VALID_IN_MESSAGE = new Set(['text', 'image', 'document', 'search_result']);
+
+/** Keeps what a result says as ordinary content, after the reply's other results. */
+export function keepAsText(result: Result, round: Round, label: string): Fix {
+  const { content } = result.block;
+  const blocks = (
+    content == null || isList(content) || typeof content === 'string' ? contentBlocks(content) : [content]
+  )
+    .filter((block) => !isBlock(block, 'text') || block.text)
+    .map((block) => (VALID_IN_MESSAGE.has(typeOf(block)) ? block : textBlock(textOrJson(block))));
+  const last = round.results.at(-1) ?? result;
+  const after = blockPath({ owner: last.owner, index: last.index + 1 });
+  return {
+    title: `Keep the result for \`${result.id}\` as ordinary content`,
+    edits: [remove(blockPath(result)), insert(after, [textBlock(`[${label}: ${result.id}]`), ...blocks])],
+  };
+}
+
+export function changeId(call: Call, results: readonly Result[], id: string): Fix {
+  return {
+    title: `Change the id to \`${id}\``,
+    edits: [
+      set(blockPath(call, 'id'), id),
+      ...results.map((result) => set(blockPath(result, 'tool_use_id'), id)),
+    ],
+  };
+}
+
+export function dropBlocks(title: string, sites: readonly Site[]): Fix {
+  return {
+    title,
+    edits: sites.map((site) => remove(blockPath(site))),
+    dropped: sites.map((site) => `the \`${typeOf(site.block)}\` block at ${dotted(blockPath(site))}`),
+  };
+}
+
+/** Removes blocks from within a result's content. */
+export function dropFromResult(site: Site, isDropped: (block: Json, index: number) => boolean): Fix {
+  const dropped = asList(site.block.content).flatMap((block, index) =>
+    isDropped(block, index) ? [{ type: typeOf(block), path: blockPath(site, 'content', index) }] : [],
+  );
+  return {
+    title: 'Remove what the result may not hold',
+    edits: dropped.map(({ path }) => remove(path)),
+    dropped: dropped.map(({ type, path }) => `the \`${type}\` block at ${dotted(path)}`),
+  };
+}
+
+/** Moves blocks out of a result's content, to follow the reply's results. */
+export function moveOutOfResult(site: Site, round: Round, isMoved: (block: Json) => boolean): Fix {
+  const moved = asList(site.block.content).filter(isMoved);
+  const fix = dropFromResult(site, isMoved);
+  // While a server call waits, the reply may hold nothing but results.
+  if (round.pending.length > 0 || !moved.every((block) => VALID_IN_MESSAGE.has(typeOf(block)))) return fix;
+  const last = round.results.at(-1) ?? site;
+  return {
+    title: 'Move that content out of the result, to follow it',
+    edits: [...fix.edits, insert(blockPath({ owner: last.owner, index: last.index + 1 }), moved)],
+  };
+}
+
+export function unfinishedError(call: Call): string {
+  return `messages.${call.owner.index}: \`${call.name}\` tool use with id \`${call.id}\` was found without a corresponding \`${serverResultType(call.block)}\` block`;
+}

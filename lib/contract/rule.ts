@@ -1,0 +1,66 @@
+import type { BlockType } from '@/lib/protocol/blocks';
+import type { Json, JsonObject } from '@/lib/protocol/json';
+import type { PairedMessage } from '@/lib/protocol/pairing';
+import type { Fix } from './edits';
+import type { Path } from './path';
+import type { CheckedRequest } from './request';
+import type { Round, Site } from './rounds';
+
+/**
+ * `error`: the API will refuse this. `warning`: it is disputed, depends on something unknown, or is accepted
+ * but wrong. `advice`: it is a matter of design.
+ */
+export type Severity = 'error' | 'warning' | 'advice';
+
+/** What a rule says about one place. Words between backticks are code. */
+export interface Problem {
+  readonly path: Path;
+  readonly message: string;
+  /** Where it is milder than the rule's own. */
+  readonly severity?: Severity;
+  /** What the API would answer. */
+  readonly apiError?: string;
+  /** It is wrong only because the history ends here, as a saved conversation may. */
+  readonly ending?: boolean;
+  /** Worked out on demand, since a fix may have to look through the whole request. */
+  readonly fix?: (request: CheckedRequest) => Fix;
+}
+
+export interface Finding extends Problem {
+  readonly rule: string;
+  readonly severity: Severity;
+  /** The likely cause in the user's code. */
+  readonly cause: string;
+  /** What the API did answer, where a trace recorded it. */
+  readonly recorded?: string;
+}
+
+export type Problems = Problem | undefined | false | readonly Problems[];
+
+/**
+ * What a cached hook returns. Where the verdict depends on more than the hook was given (the model, the tools,
+ * a later message), it returns a function, and only that runs again on each check.
+ */
+export type Verdict = Problems | ((request: CheckedRequest) => Problems) | readonly Verdict[];
+
+export interface Rule {
+  readonly id: string;
+  /** The gravest level at which it reports. */
+  readonly severity: Severity;
+  /** What the API asks for. */
+  readonly summary: string;
+  readonly cause: string;
+  /** Fragments of the API's error texts. Case, spaces and punctuation do not count. */
+  readonly wording?: readonly string[];
+  /** The part of a small request that breaks the rule. */
+  readonly example: JsonObject;
+
+  /** Runs on every check. */
+  readonly request?: (request: CheckedRequest) => Problems;
+  /** Runs once for a definition. */
+  readonly tool?: (definition: Json, path: Path) => Verdict;
+  // These run once for a round of the history.
+  readonly round?: (round: Round) => Verdict;
+  readonly message?: (entry: PairedMessage, round: Round) => Verdict;
+  readonly block?: { readonly [Type in BlockType | 'any']?: (site: Site, round: Round) => Verdict };
+}

@@ -1,0 +1,46 @@
+import { sameJson } from '@/lib/protocol/json';
+import type { Result } from '@/lib/protocol/pairing';
+import { call, exchange, result } from '../examples';
+import { blockPath, dotted } from '../path';
+import type { CheckedRequest } from '../request';
+import { dropBlocks, keepAsText, unexpectedResultError } from '../results';
+import type { Round } from '../rounds';
+import type { Problems, Rule } from '../rule';
+
+export const duplicateResult: Rule = {
+  id: 'duplicate-result',
+  severity: 'error',
+  summary: 'A call has one result. Only after `status: "running"` may another follow.',
+  cause:
+    'A retry, or a cancellation that raced with the tool, appended a second result for the same call. Keep one result for each id.',
+  wording: ['must have a single result', 'found multiple tool_result blocks'],
+  example: exchange([call()], [result(), result()]),
+
+  round: (round) =>
+    round.results.map((answer) => {
+      if (answer.call?.side !== 'client') return undefined;
+      const isInPlace = answer.call.owner.turnStart === round.turn[0]?.index;
+      const isFirst = isInPlace && round.answers.get(answer.id)?.[0] === answer;
+      return !isFirst && ((request) => repeated(answer, round, isInPlace, request));
+    }),
+};
+
+function repeated(answer: Result, round: Round, isInPlace: boolean, { pairing }: CheckedRequest): Problems {
+  const all = answer.call ? pairing.resultsOf(answer.call) : [];
+  const position = all.indexOf(answer);
+  const earlier = all[position - 1];
+  if (!earlier || earlier.block.status === 'running') return undefined;
+  // Where the call itself is repeated, that is the fault.
+  if (isInPlace && position < round.calls.filter(({ id }) => id === answer.id).length) return undefined;
+  return {
+    path: blockPath(answer),
+    message: `\`${answer.id}\` already has its result, at ${dotted(blockPath(earlier))}.`,
+    apiError: isInPlace
+      ? `${dotted(blockPath(answer))}: each tool_use must have a single result. Found multiple \`tool_result\` blocks with id: ${answer.id}`
+      : unexpectedResultError(answer),
+    fix: () =>
+      sameJson(earlier.block.content, answer.block.content)
+        ? dropBlocks('Remove the repeated result', [answer])
+        : keepAsText(answer, round, 'A further result of an earlier call'),
+  };
+}

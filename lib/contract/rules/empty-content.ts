@@ -1,0 +1,54 @@
+import { asList, asObject, isList } from '@/lib/protocol/json';
+import { hasOpenAiShape } from '@/lib/protocol/openai';
+import { remove, type Fix } from '../edits';
+import { PLACEHOLDER_TEXT, replaceWith } from '../fixes';
+import { dotted, messagePath } from '../path';
+import { continuesThread } from '../request';
+import type { Rule } from '../rule';
+
+export const emptyContent: Rule = {
+  id: 'empty-content',
+  severity: 'error',
+  summary: 'There is at least one message, and no message is empty but a final assistant one.',
+  cause:
+    'Empty input was sent on, a filter removed all of a message’s blocks, or an empty response was appended.',
+  wording: ['must have non-empty content', 'at least one message is required'],
+  example: { messages: [{ role: 'user', content: '' }] },
+
+  request: (request) =>
+    request.as !== 'record' &&
+    request.pairing.entries.length === 0 &&
+    isList(request.params.messages ?? []) &&
+    !continuesThread(request) && {
+      path: ['messages'],
+      message: 'There are no messages.',
+      apiError: 'messages: at least one message is required',
+      // A file of tools alone is not meant to be sent.
+      ending: request.params.messages === undefined || request.lacksSetup,
+    },
+
+  message(entry, round) {
+    const { content } = asObject(entry.message);
+    if (content !== '' && !(isList(content) && asList(content).length === 0)) return undefined;
+    if (hasOpenAiShape(entry.message)) return undefined;
+    const path = messagePath(entry);
+    const removal = (): Fix => ({ title: 'Remove the empty message', edits: [remove(path)] });
+    const apiError = `${dotted(path)}: all messages must have non-empty content except for the optional final assistant message`;
+    if (entry.role !== 'user') {
+      const message = 'This message is empty. Reports differ on whether the API accepts that before the end.';
+      return ({ pairing }) =>
+        entry !== pairing.entries.at(-1) && { path, severity: 'warning', message, apiError, fix: removal };
+    }
+    // Where the results are what is missing from it, that is the fault.
+    if (round.unanswered.length > 0) return undefined;
+    return {
+      path,
+      message: 'This user message is empty.',
+      apiError,
+      fix: () =>
+        round.replyBlocks.some(({ block }) => block.text !== '')
+          ? removal()
+          : replaceWith('Add placeholder text', [...path, 'content'], PLACEHOLDER_TEXT),
+    };
+  },
+};

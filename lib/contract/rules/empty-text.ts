@@ -1,0 +1,79 @@
+import { isBlock } from '@/lib/protocol/blocks';
+import { asList, asObject, type Json } from '@/lib/protocol/json';
+import { remove, type Fix } from '../edits';
+import { call, exchange, result } from '../examples';
+import { PLACEHOLDER_TEXT, replaceWith } from '../fixes';
+import { blockPath, type Path } from '../path';
+import type { Problem, Rule } from '../rule';
+
+const isBlank = (block: Json): boolean =>
+  isBlock(block, 'text') && typeof block.text === 'string' && !/\S/.test(block.text);
+
+function blank(path: Path, block: Json): Problem {
+  const { text, cache_control } = asObject(block);
+  const complaint = text ? 'must contain non-whitespace text' : 'must be non-empty';
+  return {
+    path,
+    message: text ? 'This text is only whitespace.' : 'This text block is empty.',
+    apiError:
+      cache_control && !text
+        ? 'cache_control cannot be set for empty text blocks'
+        : `${path[0]}: text content blocks ${complaint}`,
+    fix: (): Fix => ({ title: 'Remove the blank text', edits: [remove(path)] }),
+  };
+}
+
+export const emptyText: Rule = {
+  id: 'empty-text',
+  severity: 'error',
+  summary: 'A text block is not empty. Whitespace alone passes only beside other assistant content.',
+  cause:
+    'The code always adds a text block, even where the response held only calls or the user typed nothing.',
+  wording: [
+    'text content blocks must be non-empty',
+    'must contain non-whitespace text',
+    'cannot be set for empty text blocks',
+  ],
+  example: exchange(['', call()], [result()]),
+
+  request: ({ params }) =>
+    asList(params.system).map(
+      (block, index) =>
+        isBlank(block) && {
+          ...blank(['system', index], block),
+          severity: asObject(block).text ? 'warning' : 'error',
+        },
+    ),
+
+  block: {
+    text(site, round) {
+      const { block, owner } = site;
+      if (!isBlank(block)) return undefined;
+      const { content } = asObject(owner.message);
+      if (content === '') return undefined;
+      const siblings = owner.role === 'assistant' ? round.turnBlocks : round.replyBlocks;
+      const isAlone = siblings.every((sibling) => isBlank(sibling.block));
+      const problem = blank(blockPath(site), block);
+      const path = typeof content === 'string' ? problem.path.slice(0, -1) : problem.path;
+      if (owner.role === 'assistant') {
+        if (block.text && !isAlone) return undefined;
+        return { ...problem, path, ...(isAlone && round.reply.length === 0 && { severity: 'warning' }) };
+      }
+      const needsText = owner.role === 'user' && isAlone && site === siblings[0];
+      return {
+        ...problem,
+        path,
+        ...(needsText && {
+          fix: () => replaceWith('Add placeholder text', blockPath(site, 'text'), PLACEHOLDER_TEXT),
+        }),
+      };
+    },
+    tool_result: (site) =>
+      typeof site.block.content !== 'string' &&
+      !site.block.is_error &&
+      asList(site.block.content).map(
+        (block, index) =>
+          isBlank(block) && { ...blank(blockPath(site, 'content', index), block), severity: 'warning' },
+      ),
+  },
+};

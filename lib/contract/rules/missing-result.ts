@@ -1,0 +1,62 @@
+import { call, exchange } from '../examples';
+import { blockPath } from '../path';
+import { listed } from '../phrases';
+import {
+  hasForeignMessage,
+  insertResults,
+  mismatchIn,
+  placeholderFor,
+  strayResultOf,
+  unansweredError,
+} from '../results';
+import type { Rule } from '../rule';
+
+export const missingResult: Rule = {
+  id: 'missing-result',
+  severity: 'error',
+  summary: 'Every `tool_use` is answered by a `tool_result` in the next user turn.',
+  cause:
+    'The tool threw, timed out or was interrupted before its result was appended, only the first of several parallel calls was handled, or trimming removed the result. Answer every call, with `is_error` where it failed.',
+  wording: [
+    'ids were found without tool_result blocks',
+    'must have a corresponding tool_result block',
+    'did not find tool_result block',
+    'expected toolResult blocks',
+  ],
+  example: exchange([call()], ['Never mind.']),
+
+  round(round) {
+    if (round.unanswered.length === 0 || hasForeignMessage(round)) return undefined;
+    return (request) => {
+      const missing = round.unanswered.filter(
+        (call) =>
+          call.id &&
+          !request.pairing
+            .callsWithId(call.id)
+            .some(
+              (twin) => twin.owner.turnStart === call.owner.turnStart && strayResultOf(twin, request.pairing),
+            ),
+      );
+      const calls = [...new Map(missing.map((call) => [call.id, call])).values()];
+      const [first] = missing;
+      if (!first || mismatchIn(round, request)) return undefined;
+      // A transcript writes each result as it comes, so it may stop between two of them.
+      const isMidway =
+        request.as === 'record' && request.lacksSetup && round.replyBlocks.length === round.results.length;
+      const ending = round === request.rounds.at(-1) && (round.reply.length === 0 || isMidway);
+      const subject = `${listed(calls.map(({ id }) => id))} (${listed([...new Set(calls.map(({ name }) => name))])})`;
+      return {
+        path: blockPath(first),
+        message: ending
+          ? `The history ends while ${subject} still waits for a result, so it cannot be sent as it is.`
+          : `There is no result for ${subject} anywhere in the history.`,
+        apiError: unansweredError(round, calls),
+        ending,
+        fix: () => ({
+          title: `Add a placeholder error result for ${listed(calls.map(({ id }) => id))}`,
+          edits: [insertResults(round, calls.map(placeholderFor))],
+        }),
+      };
+    };
+  },
+};

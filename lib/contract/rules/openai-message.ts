@@ -1,0 +1,92 @@
+import { roleOf } from '@/lib/protocol/blocks';
+import { asList, asObject, isList, withFields, type Json } from '@/lib/protocol/json';
+import { blockFromOpenAi, hasOpenAiShape, messageFromOpenAi } from '@/lib/protocol/openai';
+import type { PairedMessage } from '@/lib/protocol/pairing';
+import { remove, set, type Edit, type Fix } from '../edits';
+import { QUESTION } from '../examples';
+import { dotted, messagePath } from '../path';
+import { counted } from '../phrases';
+import { memoByRound } from '../rounds';
+import type { Rule } from '../rule';
+
+const KEYS = ['tool_calls', 'tool_call_id', 'function_call'];
+const isResult = ({ role }: PairedMessage): boolean => role === 'tool' || role === 'function';
+const strayKeyOf = (message: Json): string | undefined =>
+  KEYS.find((key) => asObject(message)[key] !== undefined);
+
+/** The quick tests spare most messages the full one. */
+function isOpenAi({ message, role }: PairedMessage): boolean {
+  if (strayKeyOf(message)) return true;
+  if (role !== 'user' && role !== 'assistant') return hasOpenAiShape(message);
+  return asList(asObject(message).content).some(
+    (block) => asObject(block).type === 'image_url' && blockFromOpenAi(block) !== block,
+  );
+}
+
+const openAiMessagesIn = memoByRound(({ turn, reply }) => turn.concat(reply).filter(isOpenAi));
+
+export const openAiMessage: Rule = {
+  id: 'openai-message',
+  severity: 'error',
+  summary:
+    'Calls and results are `tool_use` and `tool_result` blocks. There is no `tool_calls` field and no `tool` role.',
+  cause: 'The history was built for OpenAI’s chat format and sent without conversion.',
+  wording: [
+    'Unexpected role "tool"',
+    'tool_calls: Extra inputs',
+    'tool_call_id: Extra inputs',
+    "Input tag 'image_url'",
+  ],
+  example: {
+    messages: [
+      QUESTION,
+      {
+        role: 'assistant',
+        content: null,
+        tool_calls: [
+          { id: 'call_1', type: 'function', function: { name: 'get_weather', arguments: '{"city":"Oslo"}' } },
+        ],
+      },
+      { role: 'tool', tool_call_id: 'call_1', content: '4 °C, rain' },
+    ],
+  },
+
+  request({ rounds }) {
+    const found = rounds.flatMap(openAiMessagesIn);
+    const first = found.find(isResult) ?? found[0];
+    if (!first) return undefined;
+    const path = messagePath(first);
+    const key = strayKeyOf(first.message);
+    const hasOwnRole = first.role !== 'user' && first.role !== 'assistant';
+    return {
+      path,
+      message: `The history holds ${counted(found.length, 'message')} in OpenAI’s format, which this API does not read.`,
+      apiError: hasOwnRole
+        ? `messages: Unexpected role "${first.role}". Allowed roles are "user" or "assistant".`
+        : key
+          ? `${dotted(path)}.${key}: Extra inputs are not permitted`
+          : `${dotted(path)}.content: Input tag 'image_url' found using 'type' does not match any of the expected tags`,
+      fix: () => convert(found),
+    };
+  },
+};
+
+function convert(found: readonly PairedMessage[]): Fix {
+  const dropped: string[] = [];
+  const edits: Edit[] = [];
+  let results: Json[] = [];
+  for (const entry of found) {
+    const path = messagePath(entry);
+    const converted = messageFromOpenAi(entry.message, (what) => dropped.push(`${what} at ${dotted(path)}`));
+    if (!isResult(entry) || !isList(converted.content) || roleOf(converted) !== 'user')
+      edits.push(set(path, converted));
+    else if (entry.turnStart < entry.index) {
+      results.push(...converted.content);
+      edits.push(remove(path));
+    } else {
+      results = [...converted.content];
+      edits.push(set(path, withFields(converted, { content: results })));
+    }
+  }
+  return { title: 'Convert them to `tool_use` and `tool_result` blocks', edits, dropped };
+}

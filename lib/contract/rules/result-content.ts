@@ -1,0 +1,79 @@
+import { isKnownBlockType, typeOf } from '@/lib/protocol/blocks';
+import { isList, stringifyJson, type Json } from '@/lib/protocol/json';
+import { malformed } from '../blocks';
+import { call, exchange, result } from '../examples';
+import { dropField, replaceWith, setField } from '../fixes';
+import { blockPath } from '../path';
+import { apiPath, kindOfValue, wrongKind } from '../phrases';
+import type { Site } from '../rounds';
+import type { Problems, Rule } from '../rule';
+
+const IN_RESULTS = new Set(['text', 'image', 'document', 'search_result', 'tool_reference', 'browser_state']);
+const isResultBlock = (block: Json): boolean => IN_RESULTS.has(typeOf(block));
+
+export const resultContent: Rule = {
+  id: 'result-content',
+  severity: 'error',
+  summary: 'A result’s `content` is a string or a list of content blocks, and its `is_error` a boolean.',
+  cause: 'The tool’s return value went into the result as it was. Serialise it first.',
+  wording: [
+    'must either be a string or a list of content blocks',
+    'tool_result.content',
+    'is_error: Input should be',
+  ],
+  example: exchange([call()], [result({ content: { celsius: 4 } })]),
+
+  block: { tool_result: (site) => checkContent(site) ?? checkFlag(site) },
+};
+
+function checkContent(site: Site): Problems {
+  const { content } = site.block;
+  if (content === undefined || typeof content === 'string') return undefined;
+  const path = blockPath(site, 'content');
+  if (content === null) {
+    return {
+      path,
+      severity: 'warning',
+      message: '`content` is null. Leave it out instead.',
+      fix: () => dropField(path),
+    };
+  }
+  if (!isList(content) || (!content.some(isResultBlock) && content.some((item) => !typeOf(item)))) {
+    const found = isList(content) ? 'a list of plain values' : kindOfValue(content);
+    return {
+      path,
+      message: `\`content\` is ${found}. It must be a string or a list of content blocks.`,
+      apiError: `${apiPath(blockPath(site), 'tool_result', 'content')}: Found ${found}, but \`tool_result\` content must either be a string or a list of content blocks.`,
+      fix: () =>
+        isResultBlock(content)
+          ? replaceWith('Put the block in a list', path, [content])
+          : replaceWith('Serialise it as JSON text', path, stringifyJson(content)),
+    };
+  }
+  const problems = content.flatMap((block, index) => {
+    const type = typeOf(block);
+    if (!type || isResultBlock(block)) return malformed(block, () => [...path, index]) ?? [];
+    return {
+      path: [...path, index],
+      severity: isKnownBlockType(type) ? ('error' as const) : ('warning' as const),
+      message: `\`${type}\` is not among the blocks that a result is known to hold.`,
+      apiError: `${apiPath(blockPath(site), 'tool_result', 'content', index)}: Input tag '${type}' found using 'type' does not match any of the expected tags`,
+      fix: () =>
+        replaceWith('Serialise it as JSON text', [...path, index], {
+          type: 'text',
+          text: stringifyJson(block),
+        }),
+    };
+  });
+  return problems.length > 0 ? problems : undefined;
+}
+
+function checkFlag(site: Site): Problems {
+  const flag = site.block.is_error;
+  if (flag == null || typeof flag === 'boolean') return undefined;
+  const path = blockPath(site, 'is_error');
+  return {
+    ...wrongKind(path, flag, 'a boolean', apiPath(blockPath(site), 'tool_result', 'is_error')),
+    fix: () => setField(path, Boolean(flag) && flag !== 'false'),
+  };
+}

@@ -1,0 +1,48 @@
+import { partOf, typeOf } from '@/lib/protocol/blocks';
+import { remove } from '../edits';
+import { call, exchange, result } from '../examples';
+import { blockPath, messagePath } from '../path';
+import { insertResults, unansweredError } from '../results';
+import { isBefore } from '../rounds';
+import type { Rule } from '../rule';
+
+export const resultsFirst: Rule = {
+  id: 'results-first',
+  severity: 'error',
+  summary: 'In the user turn that answers calls, the results come before any other content.',
+  cause:
+    'A note, reminder or image was put in front of a result, or between two. The API stops looking at the first other block, and reports the rest as missing.',
+  wording: ['ids were found without tool_result blocks', 'at the beginning of this message'],
+  example: exchange([call()], ['Here is the result:', result()]),
+
+  round(round) {
+    if (round.replyBlocks.length === round.results.length) return undefined;
+    const intruder = round.replyBlocks.find(({ block }) => partOf(block) === 'content' && block.text !== '');
+    if (!intruder) return undefined;
+    const behind = round.calls.flatMap((call) => {
+      const answer = round.answers.get(call.id)?.[0];
+      return answer && isBefore(intruder, answer) ? [{ call, answer }] : [];
+    });
+    const [first] = behind;
+    if (!first) return undefined;
+    const moved = round.results.filter((answer) => isBefore(intruder, answer));
+    return {
+      path: intruder.owner.results.length > 0 ? blockPath(intruder) : messagePath(intruder.owner),
+      message: `This \`${typeOf(intruder.block)}\` content comes before the result for \`${first.call.id}\`. The result is there, but results must come first.`,
+      apiError: unansweredError(
+        round,
+        behind.map(({ call }) => call),
+      ),
+      fix: () => ({
+        title: 'Move the results to the front of the turn',
+        edits: [
+          ...moved.map((answer) => remove(blockPath(answer))),
+          insertResults(
+            round,
+            moved.map(({ block }) => block),
+          ),
+        ],
+      }),
+    };
+  },
+};

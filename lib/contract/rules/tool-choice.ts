@@ -1,0 +1,71 @@
+import { typeOf } from '@/lib/protocol/blocks';
+import { asObject, isObject, stringifyJson } from '@/lib/protocol/json';
+import { toolChoiceFromOpenAi } from '@/lib/protocol/openai';
+import { familyOf } from '@/lib/protocol/tools';
+import type { Fix } from '../edits';
+import { dropField, setField } from '../fixes';
+import { wrongKind } from '../phrases';
+import type { Rule } from '../rule';
+
+const TYPES = ['auto', 'any', 'tool', 'none'];
+const path = ['tool_choice'];
+
+export const toolChoice: Rule = {
+  id: 'tool-choice',
+  severity: 'error',
+  summary:
+    '`tool_choice` is an object of type `auto`, `any`, `tool` or `none`, and forces only a tool that the request declares.',
+  cause:
+    'The tool was renamed or filtered out while the choice stayed, or the choice is written as for OpenAI’s API.',
+  wording: [
+    'not found in provided tools',
+    'may only be specified while providing tools',
+    'tool_choice: Input',
+    'tool_choice.tool.name',
+  ],
+  example: { tool_choice: { type: 'tool', name: 'get_tides' } },
+
+  request({ params: { tool_choice: choice, mcp_servers }, offered, toolsByName }) {
+    if (choice === undefined) return undefined;
+    const type = typeOf(choice);
+    const converted = toolChoiceFromOpenAi(
+      choice === 'any' ? 'required' : type === 'required' ? type : choice,
+    );
+    if (!TYPES.includes(type)) {
+      return {
+        ...wrongKind(path, choice, 'an object'),
+        ...(isObject(choice) && {
+          apiError: `tool_choice: Input tag '${type}' found using 'type' does not match any of the expected tags`,
+        }),
+        severity: type && converted === choice ? 'warning' : 'error',
+        message: `\`tool_choice\` is \`${stringifyJson(choice)}\`. It must be an object whose \`type\` is \`auto\`, \`any\`, \`tool\` or \`none\`.`,
+        fix: () => (converted === choice ? dropField(path) : setField(path, converted)),
+      };
+    }
+    const { name } = asObject(choice);
+    const fix = (): Fix => dropField(path);
+    const severity =
+      mcp_servers || offered.some((tool) => familyOf(tool) === 'mcp_toolset') ? 'warning' : 'error';
+    if (type === 'any' && offered.length === 0) {
+      return {
+        path,
+        severity,
+        message: 'A call is forced, but there are no tools.',
+        apiError: 'tool_choice.any may only be specified while providing tools',
+        fix,
+      };
+    }
+    if (type !== 'tool') return undefined;
+    if (typeof name !== 'string')
+      return { ...wrongKind([...path, 'name'], name, 'a string', 'tool_choice.tool.name'), fix };
+    return (
+      !toolsByName.has(name) && {
+        path: [...path, 'name'],
+        severity,
+        message: `\`${name}\` is forced, but no tool has that name. A toolset or its members cannot be forced.`,
+        apiError: `Tool '${name}' not found in provided tools`,
+        fix,
+      }
+    );
+  },
+};

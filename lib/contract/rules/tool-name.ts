@@ -1,0 +1,36 @@
+import { asObject } from '@/lib/protocol/json';
+import { isCustomTool } from '@/lib/protocol/tools';
+import { tool } from '../examples';
+import { apiPath, claimName } from '../phrases';
+import { nameOf, type CheckedRequest } from '../request';
+import type { Rule } from '../rule';
+import { renameTool } from '../tool-uses';
+
+const NAME = /^[a-zA-Z0-9_-]{1,128}$/;
+
+export const toolName: Rule = {
+  id: 'tool-name',
+  severity: 'error',
+  summary: 'A tool’s name is 1 to 128 letters, digits, `_` and `-`.',
+  cause: 'The name came from an MCP server, a namespace or a title, which allow dots, slashes and spaces.',
+  wording: ['name: String should match pattern', 'name: String should have at most'],
+  example: { tools: [tool({ name: 'weather.get' })] },
+
+  tool(definition, path) {
+    const { name } = asObject(definition);
+    if (!isCustomTool(definition) || typeof name !== 'string' || NAME.test(name)) return undefined;
+    return {
+      path: [...path, 'name'],
+      message: `The name \`${name}\` does not match \`${NAME.source}\`.`,
+      apiError: `${apiPath(path, 'custom', 'name')}: String should match pattern '${NAME.source}'`,
+      fix: (request) => renameTool(request, path, legalName(name, request)),
+    };
+  },
+};
+
+/** All bad names are given out in order, so that fixes applied together do not collide. */
+function legalName(name: string, { tools }: CheckedRequest): string {
+  const taken = new Set(tools.map(nameOf));
+  const bad = [...taken].filter((other) => !NAME.test(other));
+  return bad.map((other) => claimName(other, /[^\w-]+/g, 128, taken))[bad.indexOf(name)] ?? name;
+}

@@ -1,0 +1,110 @@
+import { typeOf } from '@/lib/protocol/blocks';
+import { isObject, type JsonObject } from '@/lib/protocol/json';
+import { isOpenAiTool } from '@/lib/protocol/openai';
+import { builtInOf, isCustomTool, type BuiltInTool } from '@/lib/protocol/tools';
+import { rename } from '../edits';
+import { dropField, setField } from '../fixes';
+import { dotted, type Path } from '../path';
+import { apiPath, kindOfValue, wrongKind, type ValueKind } from '../phrases';
+import type { Problem, Problems, Rule } from '../rule';
+import { renameTool } from '../tool-uses';
+
+const OPTIONAL: [string, ValueKind][] = [
+  ['description', 'a string'],
+  ['strict', 'a boolean'],
+  ['defer_loading', 'a boolean'],
+  ['input_examples', 'a list'],
+  ['allowed_callers', 'a list'],
+];
+
+export const toolShape: Rule = {
+  id: 'tool-shape',
+  severity: 'error',
+  summary:
+    'A custom tool has a `name` and an `input_schema`. One of Anthropic’s has its fixed name and options. An unknown `type` only warns.',
+  cause:
+    'The definition came from MCP or another SDK, or the name does not go with that version of the tool.',
+  wording: [
+    'input_schema: Field required',
+    'name: Field required',
+    "name: Input should be '",
+    'px: Field required',
+    'description: Input should be',
+  ],
+  example: { tools: [{ type: 'text_editor_20250728', name: 'str_replace_editor' }] },
+
+  tool(definition, path) {
+    if (!isObject(definition)) {
+      return {
+        path,
+        message: `This tool is ${kindOfValue(definition)}, not an object.`,
+        apiError: `${dotted(path)}: Input should be a valid dictionary`,
+        fix: () => dropField(path),
+      };
+    }
+    const builtIn = builtInOf(definition);
+    if (builtIn) return checkBuiltIn(definition, builtIn, path);
+    if (isOpenAiTool(definition)) return undefined;
+    if (isCustomTool(definition)) return checkCustom(definition, path);
+    return {
+      path: [...path, 'type'],
+      severity: 'warning',
+      message: `Loopstep does not know the tool type \`${typeOf(definition)}\`. Unless it is new, the API will refuse it.`,
+    };
+  },
+};
+
+function checkCustom(tool: JsonObject, path: Path): Problems {
+  const wrong = (key: string, kind: ValueKind): Problem =>
+    wrongKind([...path, key], tool[key], kind, apiPath(path, 'custom', key));
+  const misnamed = ['inputSchema', 'schema'].find((key) => isObject(tool[key]));
+  return [
+    typeof tool.name !== 'string' && wrong('name', 'a string'),
+    tool.input_schema === undefined && {
+      ...wrong('input_schema', 'an object'),
+      fix: () =>
+        misnamed
+          ? {
+              title: `Rename \`${misnamed}\` to \`input_schema\``,
+              edits: [rename([...path, misnamed], 'input_schema')],
+            }
+          : setField([...path, 'input_schema'], { type: 'object' }),
+    },
+    OPTIONAL.map(
+      ([key, kind]) =>
+        tool[key] !== undefined &&
+        kindOfValue(tool[key]) !== kind && {
+          ...wrong(key, kind),
+          severity: tool[key] === null ? 'warning' : 'error',
+          fix: () => dropField([...path, key]),
+        },
+    ),
+  ];
+}
+
+function checkBuiltIn(tool: JsonObject, { name, family }: BuiltInTool, path: Path): Problems {
+  const sizes = family === 'computer' ? ['display_width_px', 'display_height_px'] : [];
+  return [
+    name !== undefined &&
+      tool.name !== name && {
+        path: tool.name === undefined ? path : [...path, 'name'],
+        message: `\`${typeOf(tool)}\` must have the name \`${name}\`.`,
+        apiError: `${apiPath(path, tool.type, 'name')}: ${tool.name === undefined ? 'Field required' : `Input should be '${name}'`}`,
+        fix: (request) => renameTool(request, path, name),
+      },
+    sizes
+      .filter((key) => tool[key] === undefined)
+      .slice(0, 1)
+      .map((key) => wrongKind([...path, key], undefined, 'a number', apiPath(path, tool.type, key))),
+    name !== undefined &&
+      ['input_schema', 'description']
+        .filter((key) => tool[key] !== undefined)
+        .map((key) => ({
+          path: [...path, key],
+          severity: 'warning',
+          message: `Anthropic defines this tool, so it takes no \`${key}\`.`,
+          apiError: `${apiPath(path, tool.type, key)}: Extra inputs are not permitted`,
+          fix: () => dropField([...path, key]),
+        })),
+  ];
+}

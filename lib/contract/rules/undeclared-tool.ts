@@ -1,0 +1,26 @@
+import { call, exchange, result } from '../examples';
+import { blockPath } from '../path';
+import { counted } from '../phrases';
+import type { Rule } from '../rule';
+import { callsByName } from '../tool-uses';
+
+export const undeclaredTool: Rule = {
+  id: 'undeclared-tool',
+  severity: 'warning',
+  summary: 'Where a request declares tools, its calls should name them. The API accepts calls to others.',
+  cause:
+    'The tool was removed or renamed, or the model made the name up. Answer such a call with an error that lists the real names.',
+  example: exchange([call({ name: 'get_tides' })], [result()]),
+
+  request: (request) =>
+    request.tools.length > 0 &&
+    [...callsByName(request)].map(
+      ([name, [first, ...others]]) =>
+        first &&
+        name !== '' &&
+        !request.toolsByName.has(name) && {
+          path: blockPath(first),
+          message: `\`${name}\` is not among the request’s tools${others.length > 0 ? `, and has ${counted(others.length, 'more call')}` : ''}.`,
+        },
+    ),
+};

@@ -1,0 +1,49 @@
+import { serverResultType } from '@/lib/protocol/blocks';
+import type { Call } from '@/lib/protocol/pairing';
+import { builtInOf, isCallTo, isCustomTool } from '@/lib/protocol/tools';
+import { exchange, serverCall, WEB_SEARCH } from '../examples';
+import { blockPath } from '../path';
+import { dropBlocks, strayResultOf, unfinishedError } from '../results';
+import type { Problem, Rule } from '../rule';
+
+export const unfinishedServerCall: Rule = {
+  id: 'unfinished-server-call',
+  severity: 'error',
+  summary:
+    'A server call has its result before a user message closes the turn, and its tool stays declared until then.',
+  cause:
+    'A `pause_turn` response was treated as finished, or the server’s result blocks were filtered out. Send a paused turn back as it is, with the same tools and no user message.',
+  wording: ['was found without a corresponding', 'tool was provided'],
+  example: { tools: [WEB_SEARCH], ...exchange([serverCall()], ['Please continue.']) },
+
+  round: ({ stranded }) =>
+    stranded.map(
+      (call) =>
+        ({ pairing }) =>
+          !strayResultOf(call, pairing) && {
+            ...dropping(call),
+            message: `The \`${call.name}\` call \`${call.id}\` has no \`${serverResultType(call.block)}\`, and a user message has closed its turn.`,
+            apiError: unfinishedError(call),
+          },
+    ),
+
+  request({ rounds, offered, lacksSetup, params }) {
+    const round = rounds.at(-1);
+    const mayRunAnything = offered.some((tool) => !isCustomTool(tool) && !builtInOf(tool));
+    if (!round || lacksSetup || mayRunAnything) return undefined;
+    return round.pending
+      .filter(({ block }) => !(block.type === 'mcp_tool_use' && params.mcp_servers))
+      .filter(({ block }) => !offered.some((tool) => isCallTo(block, tool)))
+      .map((call) => ({
+        ...dropping(call),
+        message: `The \`${call.name}\` call \`${call.id}\` has yet to run, but the request no longer declares that tool.`,
+        apiError: `${unfinishedError(call)}, but no \`${call.name}\` tool was provided`,
+        ending: round.reply.length === 0,
+      }));
+  },
+};
+
+const dropping = (call: Call): Pick<Problem, 'path' | 'fix'> => ({
+  path: blockPath(call),
+  fix: () => dropBlocks('Remove the call, which has no result', [call]),
+});
