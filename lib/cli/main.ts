@@ -19,6 +19,22 @@ const SERVE: Entry = {
 
 const COMMANDS = new Map<string, Entry>([
   [
+    'check',
+    {
+      usage: 'check FILE... [--json] [--as request]',
+      summary: 'Say what the API would refuse in each FILE, where, and why.',
+      load: () => import('./check'),
+    },
+  ],
+  [
+    'fix',
+    {
+      usage: 'fix FILE [--as request]',
+      summary: 'Print FILE as a request body with its errors mended, and list each change.',
+      load: () => import('./fix'),
+    },
+  ],
+  [
     'convert',
     {
       usage: 'convert FILE... --to request|loopstep|typescript|python|curl',
