@@ -1,11 +1,25 @@
 import type { LessonId } from './catalogue';
 
 /** By lesson, the checker's rules and the reasons for a stop that it explains. */
-const EXPLAINS: Readonly<Partial<Record<LessonId, readonly string[]>>> = {
-  contract: ['tool_use', 'call-id', 'misplaced-result'],
-  loop: ['send', 'end_turn'],
+export const EXPLAINS: Readonly<Partial<Record<LessonId, readonly string[]>>> = {
+  contract: ['tool_use', 'call-id', 'misplaced-result', 'block-role', 'openai-message'],
+  schemas: [
+    'thin-description',
+    'overlapping-tools',
+    'schema-root',
+    'schema-syntax',
+    'strict-schema',
+    'strict-limits',
+    'input-mismatch',
+    'tool-choice',
+    'forced-tool',
+    'tool-name',
+    'openai-tool',
+  ],
+  loop: ['send', 'end_turn', 'prefill', 'repeated-call'],
   parallel: ['parallel', 'results-first', 'duplicate-call-id'],
-  'where-tools-run': ['orphan-server-result', 'misplaced-server-result'],
+  errors: ['error-result', 'undeclared-tool'],
+  'where-tools-run': ['tool-shape', 'orphan-server-result', 'misplaced-server-result'],
   'pause-turn': ['pause_turn', 'compaction', 'server_timeout', 'unfinished-server-call'],
   'mixed-turn': ['mixed-turn', 'programmatic', 'results-only', 'call-before-server-result'],
   endings: [
@@ -15,7 +29,8 @@ const EXPLAINS: Readonly<Partial<Record<LessonId, readonly string[]>>> = {
     'model_context_window_exceeded',
     'schema_enforcement_failed',
   ],
-  'broken-traces': ['missing-result', 'orphan-result', 'duplicate-result'],
+  'broken-traces': ['missing-result', 'orphan-result', 'duplicate-result', 'result-content'],
+  'when-to-use': ['large-result'],
 };
 
 /** `topic` is a rule's id, a stop reason, or a case that no stop reason marks, such as `parallel`. */

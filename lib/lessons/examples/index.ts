@@ -5,7 +5,7 @@ export interface Example {
   readonly id: string;
   readonly title: string;
   readonly summary: string;
-  load(): Promise<Conversation>;
+  readonly load: () => Promise<Conversation>;
 }
 
 /** Each example is a file whose default export builds it, given its title. */

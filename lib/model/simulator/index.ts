@@ -1,6 +1,8 @@
+import { checkBody, refusalOf } from '@/lib/contract/check';
+import type { RequestHeaders } from '@/lib/conversation/setup';
 import type { Simulation } from '@/lib/conversation/simulation';
 import { errorBody } from '@/lib/protocol/failure';
-import { asList, asObject, asString, isList, type Json, type JsonObject } from '@/lib/protocol/json';
+import { asList, asObject, asString, type Json, type JsonObject } from '@/lib/protocol/json';
 import { MODELS } from '@/lib/protocol/models';
 import { HttpError, jsonResponse, messageResponse, serve, streamResponse } from '../http';
 import type { Fetch, ModelSource } from '../source';
@@ -34,10 +36,18 @@ export function simulatorFetch(options: SimulatorOptions = {}): Fetch {
     if (route !== 'POST /v1/messages' && route !== 'POST /v1/messages/count_tokens') {
       throw new HttpError(404, `The simulator does not answer ${route}.`);
     }
-    if (!isList(body.messages)) throw new HttpError(400, 'messages: Field required');
     if (route.endsWith('count_tokens')) return jsonResponse({ input_tokens: inputTokens(body) });
+    const refusal = refusalOf(checkBody(body, 'request', headersOf(request)));
+    if (refusal) throw new HttpError(refusal.status, refusal.message);
     return respond(body, options, request.signal);
   });
+}
+
+function headersOf({ headers }: Request): RequestHeaders {
+  return {
+    version: headers.get('anthropic-version') ?? undefined,
+    betas: headers.get('anthropic-beta')?.match(/[^,\s]+/g) ?? [],
+  };
 }
 
 function respond(body: JsonObject, options: SimulatorOptions, signal: AbortSignal): Response {

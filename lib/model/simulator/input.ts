@@ -12,6 +12,8 @@ export interface FilledInput {
 }
 
 const DEEPEST = 5;
+/** A schema that requires itself has no end. */
+const MOST_VALUES = 300;
 /** Five digits of required length or items would stall the page. */
 const DEMANDS_TOO_MUCH = /"min(?:Items|Length|Properties)":\d{5}|\{\d{5}/;
 
@@ -30,6 +32,7 @@ const SAMPLES: readonly (readonly [RegExp, readonly string[]])[] = [
 /** Input that fits the schema: from the conversation where it can be, else from the schema's own hints. */
 export function fillInput(root: JsonObject, clues: Clues, seed: number): FilledInput {
   const guessed: string[] = [];
+  let values = 0;
 
   function fillObject(schema: JsonObject, depth: number): JsonObject {
     const required = asList(schema.required).map(asString);
@@ -64,6 +67,7 @@ export function fillInput(root: JsonObject, clues: Clues, seed: number): FilledI
 
   function fill(parameter: Parameter, depth: number): Json | undefined {
     const { name, schema, isRequired } = parameter;
+    if (++values > MOST_VALUES) return undefined;
     const found = find(parameter);
     if (!isRequired || schema.const !== undefined) return isRequired ? schema.const : found;
     if (found !== undefined || depth > DEEPEST) return found;
@@ -76,7 +80,7 @@ export function fillInput(root: JsonObject, clues: Clues, seed: number): FilledI
   }
 
   const input = fillObject(resolve(root, root), 0);
-  return { input: mend(root, input, seed), guessed };
+  return { input: values > MOST_VALUES ? input : mend(root, input, seed), guessed };
 }
 
 /** One plain schema: a local `$ref` followed, and of several alternatives the first that is not null. */

@@ -46,8 +46,9 @@ export function planFor(context: Context): Step[] {
   const mentions = mentionsIn(prompt);
   const matched = matchedTasks(context, mentions);
   const tasks = matched.length > 0 ? matched : fallbackTasks(context, mentions);
-  const steps = tasks.flatMap((task) => stepsOf(task, context, mentions));
-  const sources = steps.flatMap((step) => sourceOf(step, steps, context));
+  const steps = tasks.slice(0, MOST_STEPS).flatMap((task) => stepsOf(task, context, mentions));
+  const planned = new Set(steps.map(({ offer }) => offer));
+  const sources = [...planned].flatMap((offer) => sourceOf(offer, planned, context));
   return [...new Set(sources)]
     .flatMap((offer) => stepsFor(offer, context))
     .concat(steps)
@@ -128,14 +129,12 @@ function onlyGuess({ situation, offers }: Context, mentions: readonly Mention[])
 }
 
 /** A lookup to run first, where a step needs a `customer_id` and there is a `find_customer`. */
-function sourceOf({ offer, call }: Step, steps: readonly Step[], context: Context): Offer[] {
+function sourceOf(offer: Offer, planned: ReadonlySet<Offer>, context: Context): Offer[] {
   if (offer.family) return [];
   // Judged before any result, so that the plan stays the same once the lookup has run.
   const unaided = { ...context, situation: { ...context.situation, calls: [] } };
-  const needed = stepsFor(offer, unaided)[0]?.guessed.filter((name) => name in call.input) ?? [];
-  const lookups = context.offers.filter(
-    (other) => !other.family && isLookup(other) && steps.every((step) => step.offer !== other),
-  );
+  const needed = stepsFor(offer, unaided)[0]?.guessed ?? [];
+  const lookups = context.offers.filter((other) => !other.family && isLookup(other) && !planned.has(other));
   const isGrounded = (other: Offer): boolean => stepsFor(other, unaided)[0]?.guessed.length === 0;
   return ranked(lookups, stemsOf(needed.join(' ')), [], RELEVANT)
     .filter(isGrounded)
@@ -181,7 +180,7 @@ function stepsOf(task: Task, { situation, seed }: Context, mentions: readonly Me
   const list = usable.find((mention) => mention.list && step.taken.has(mention))?.list;
   const members = usable.filter((mention) => list && mention.list === list);
   if (members.filter((member) => step.taken.has(member)).length !== 1) return [step];
-  return members.map((member, index) => ({
+  return members.slice(0, MOST_STEPS).map((member, index) => ({
     ...fill(members.filter((other) => other !== member)),
     ...(index > 0 && { isIndependent: true }),
   }));

@@ -319,6 +319,15 @@ describe('as an endpoint for other programs', () => {
     expect(await messages.stream(request).finalMessage()).toMatchObject(whole);
   });
 
+  test("refuses a broken history in the API's words", async () => {
+    const call = { type: 'tool_use', id: 'toolu_1', name: 'get_weather', input: { city: 'Oslo' } };
+    const messages = [...request.messages, { role: 'assistant', content: [call] }, ...request.messages];
+    await expect(clientFor().messages.create({ ...request, messages })).rejects.toMatchObject({
+      status: 400,
+      message: expect.stringContaining('`tool_use` ids were found without `tool_result` blocks'),
+    });
+  });
+
   test('counts tokens and lists models', async () => {
     const client = clientFor();
     const { usage } = await client.messages.create(request);

@@ -1,0 +1,31 @@
+import { expect, test } from 'vitest';
+import { checkBody } from '@/lib/contract/check';
+import { TestHost } from '@/lib/loop/test-host';
+import { EXAMPLES } from '.';
+
+test.each(EXAMPLES)(
+  '$id opens under its title, with nothing for the checker to say',
+  async ({ title, load }) => {
+    const host = new TestHost(await load());
+    expect(host.conversation.title).toBe(title);
+    expect(checkBody(host.request, 'request').findings).toEqual([]);
+  },
+);
+
+test.each([
+  ['refund', ['tool_use', 'tool_use', 'end_turn'], 'rf_881'],
+  ['parallel', ['tool_use', 'end_turn'], 'overcast'],
+  ['server-tool', ['end_turn'], 'opens on 3 May'],
+  ['pause-turn', ['pause_turn', 'end_turn'], 'The Puffin is cheapest'],
+  ['mixed-turn', ['tool_use', 'end_turn'], 'stay indoors'],
+  ['errors', ['tool_use', 'tool_use', 'tool_use', 'end_turn'], '€1,250'],
+  ['programmatic', ['tool_use', 'end_turn'], 'Lima is warmest'],
+  ['async', ['tool_use', 'tool_use', 'end_turn'], '4,210 rows'],
+  ['cut-off', ['max_tokens'], ''],
+  ['thinking', ['tool_use', 'tool_use', 'end_turn'], 'Leave it at home'],
+])('%s plays as it promises', async (id, stopReasons, ending) => {
+  const host = new TestHost(await EXAMPLES.find((example) => example.id === id).load());
+  await host.run(() => ({ content: 'rf_881' }));
+  expect(host.conversation.tree.exchanges.map(({ response }) => response?.stop_reason)).toEqual(stopReasons);
+  expect(host.text).toContain(ending);
+});
