@@ -67,7 +67,8 @@ function post(
     ...(source.apiKey === undefined && { authorization: null, 'x-api-key': null }),
   };
   const text = stringifyJson(withMcpTokens(body, source.mcpTokens ?? {}));
-  return client.post(path, { body: text, headers, signal }).asResponse();
+  // The SDK leaves a listener on the signal that it is given, and a Run uses one signal for all its requests.
+  return client.post(path, { body: text, headers, signal: signal && AbortSignal.any([signal]) }).asResponse();
 }
 
 async function readStream(http: Response, report: (partial: Outcome) => void): Promise<Outcome> {
