@@ -17,12 +17,12 @@ export function isEstimated({ source, response }: Pick<Exchange, 'source' | 'res
   return source === 'simulator' || source === 'you' || isSimulated(response?.id);
 }
 
-/** What the responses in a history add up to. */
-export function totalsOf(tree: Tree, { path, pairing }: History): Totals {
+/** What the responses in a history add up to, from message `from` on. */
+export function totalsOf(tree: Tree, { path, pairing }: History, from = 0): Totals {
   let [iterations, inputTokens, outputTokens, dollars] = [0, 0, 0, 0];
   let estimated = false;
   path.forEach((id, index) => {
-    if (pairing.entries[index]?.role !== 'assistant') return;
+    if (index < from || pairing.entries[index]?.role !== 'assistant') return;
     const exchange = exchangeAt(tree, id);
     const usage = usageOf(exchange?.response);
     iterations++;
