@@ -1,0 +1,68 @@
+import { useState, type ReactNode } from 'react';
+import { Button } from '@/components/ui/Button';
+import { Dialog } from '@/components/ui/Dialog';
+import { JsonView } from '@/components/ui/JsonView';
+import { Note } from '@/components/ui/Note';
+import { asObject, isList, isObject, type Json, type JsonObject } from '@/lib/protocol/json';
+import { isCustomTool, labelOf } from '@/lib/protocol/tools';
+import { addCustomTool, setDefinition, useShownTool } from '@/lib/store/tools';
+import { closeDialog } from '@/lib/store/ui';
+import { withPropertiesOf } from '@/lib/tools/authoring/parameters';
+import { objectFault } from '@/lib/tools/authoring/text';
+import { inferSchema } from '@/lib/tools/infer-schema';
+import { PasteField } from './PasteField';
+import { usePasted } from './use-pasted';
+
+function schemaOf(pasted: Json): JsonObject {
+  const examples = isList(pasted) ? pasted : [pasted];
+  if (examples.length > 0 && examples.every(isObject)) return inferSchema(examples);
+  throw new Error("A tool's input is an object, so give an object, or a list of them.");
+}
+
+export default function InferSchemaDialog(): ReactNode {
+  const [text, setText] = useState('');
+  const { value: schema, error } = usePasted(text, schemaOf);
+  const tool = useShownTool();
+  const isExtensible = tool && isCustomTool(tool.definition) && !objectFault(tool.draft ?? '{}');
+
+  const extend = (): void => {
+    if (!tool || !schema) return;
+    const definition = asObject(tool.definition);
+    setDefinition(tool, {
+      ...definition,
+      input_schema: withPropertiesOf(asObject(definition.input_schema), schema),
+    });
+    closeDialog();
+  };
+  const create = (): void => {
+    closeDialog();
+    addCustomTool(schema);
+  };
+
+  return (
+    <Dialog title="Infer a schema">
+      <PasteField
+        label="An example input. In a list of several, a field that all have is required."
+        placeholder={'{ "city": "Oslo", "days": 3 }'}
+        text={text}
+        error={error}
+        onChange={setText}
+      />
+      {schema && (
+        <Note title="input_schema">
+          <JsonView value={schema} budget={60} />
+        </Note>
+      )}
+      <div className="flex flex-wrap justify-end gap-2">
+        {isExtensible && (
+          <Button disabled={!schema} onClick={extend}>
+            <span className="max-w-56 truncate">Add to {labelOf(tool.definition)}</span>
+          </Button>
+        )}
+        <Button variant="primary" disabled={!schema} onClick={create}>
+          Make a new tool
+        </Button>
+      </div>
+    </Dialog>
+  );
+}

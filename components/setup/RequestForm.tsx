@@ -1,0 +1,253 @@
+import { useMemo, type ReactNode } from 'react';
+import { CodeEditor } from '@/components/editor/CodeEditor';
+import { Checkbox, Field } from '@/components/ui/Field';
+import { formatCount } from '@/components/ui/format';
+import { JsonView } from '@/components/ui/JsonView';
+import { definitionsOf, type Setup } from '@/lib/conversation/setup';
+import { asList, asObject, asString, withFields, type JsonObject } from '@/lib/protocol/json';
+import { API_VERSION, modelFacts, MODELS, type Effort, type ThinkingType } from '@/lib/protocol/models';
+import { chooseModel, editParams, setParams } from '@/lib/store/request';
+import { useBranchId } from '@/lib/store/tools';
+import { updateSetup, useSetup } from '@/lib/store/workbench';
+import {
+  acceptsEffort,
+  acceptsForcing,
+  acceptsThinking,
+  editableParams,
+  EFFORTS,
+  paramsFault,
+  THINKING_TYPES,
+  withEffort,
+  withThinking,
+  withToolChoice,
+} from '@/lib/tools/authoring/request-params';
+import { shownText } from '@/lib/tools/authoring/text';
+import { DraftNote } from './DraftNote';
+import {
+  CACHE_CHOICES,
+  choicesOf,
+  CountInput,
+  ListInput,
+  ProseInput,
+  ValueSelect,
+  type Choice,
+} from './inputs';
+import { PARAMS_SCHEMA } from './params-schema';
+
+const MODEL_CHOICES = choicesOf(Object.keys(MODELS));
+const VERSION_CHOICES = choicesOf([API_VERSION, '2023-06-01']);
+const UNSET: Choice = ['Default', undefined];
+
+/** A setting that will be refused is still offered, since a request may be wrong on purpose. */
+const offer = (value: string, isAccepted: boolean): Choice => [
+  isAccepted ? value : `${value} (not accepted)`,
+  value,
+];
+
+const setFields = (params: JsonObject, fields: JsonObject): void => setParams(withFields(params, fields));
+
+export default function RequestForm(): ReactNode {
+  const setup = useSetup();
+  const { params, draft } = setup;
+  const branchId = useBranchId();
+  const { text, fault } = useMemo(
+    () => shownText(editableParams(params), draft, paramsFault),
+    [params, draft],
+  );
+  return (
+    <>
+      <fieldset
+        key={branchId}
+        disabled={fault !== undefined}
+        className="grid min-w-0 grid-cols-2 gap-x-2 gap-y-3 p-3"
+      >
+        <ModelFields params={params} />
+        <SystemField params={params} />
+        <ToolChoiceFields setup={setup} />
+        <ThinkingFields params={params} />
+        <Field label="Prompt caching">
+          <ValueSelect
+            choices={CACHE_CHOICES}
+            value={params.cache_control}
+            onChange={(cache_control) => setFields(params, { cache_control })}
+          />
+        </Field>
+        <HeaderFields setup={setup} />
+      </fieldset>
+      <div className="border-t px-3 pt-2.5">
+        <h2 className="text-xs font-medium text-muted">As JSON, where any other parameter can be added</h2>
+      </div>
+      <CodeEditor
+        id={`${branchId} parameters`}
+        label="Request parameters"
+        className="max-h-96 min-h-24 shrink-0"
+        schema={PARAMS_SCHEMA}
+        value={text}
+        onChange={editParams}
+      />
+      <div className="space-y-2 px-3 pb-3">
+        {fault && <DraftNote what="parameters" fault={fault} onDiscard={() => setParams(params)} />}
+      </div>
+    </>
+  );
+}
+
+function ModelFields({ params }: { params: JsonObject }): ReactNode {
+  const facts = modelFacts(params.model);
+  return (
+    <>
+      <Field
+        label="Model"
+        hint={
+          facts
+            ? `$${facts.prices.input} in, $${facts.prices.output} out a million`
+            : 'Not known to Loopstep, and sent as it is'
+        }
+      >
+        <ValueSelect
+          choices={MODEL_CHOICES}
+          value={params.model}
+          onChange={(model) => chooseModel(asString(model))}
+        />
+      </Field>
+      <Field label={<code>max_tokens</code>} hint={facts && `Up to ${formatCount(facts.maxOutput)}`}>
+        <CountInput value={params.max_tokens} onChange={(max_tokens) => setFields(params, { max_tokens })} />
+      </Field>
+    </>
+  );
+}
+
+function SystemField({ params }: { params: JsonObject }): ReactNode {
+  const { system = '' } = params;
+  return (
+    <div className="col-span-2 space-y-1">
+      {typeof system === 'string' ? (
+        <Field label="System prompt">
+          <ProseInput
+            className="min-h-16"
+            placeholder="Instructions for the whole conversation"
+            value={system}
+            onChange={(text) => setFields(params, { system: text })}
+          />
+        </Field>
+      ) : (
+        <>
+          <p className="text-xs font-medium text-muted">
+            System prompt: not plain text, so edit it in the JSON below
+          </p>
+          <div className="rounded-md bg-canvas p-2">
+            <JsonView value={system} budget={20} />
+          </div>
+        </>
+      )}
+    </div>
+  );
+}
+
+function ToolChoiceFields({ setup }: { setup: Setup }): ReactNode {
+  const { params } = setup;
+  const {
+    type = params.tool_choice === undefined ? 'auto' : params.tool_choice,
+    name,
+    disable_parallel_tool_use,
+  } = asObject(params.tool_choice);
+  const names = [
+    ...new Set(definitionsOf(setup).flatMap((definition) => asString(asObject(definition).name) || [])),
+  ];
+  const mayForce = acceptsForcing(params);
+  const set = (fields: JsonObject): void => setParams(withToolChoice(params, fields));
+  return (
+    <>
+      <Field label={<code>tool_choice</code>}>
+        <ValueSelect
+          choices={[
+            offer('auto', true),
+            offer('any', mayForce),
+            offer('tool', mayForce),
+            offer('none', true),
+          ]}
+          value={type}
+          onChange={(chosen) => set({ type: chosen, name: chosen === 'tool' ? names[0] : undefined })}
+        />
+      </Field>
+      <div className="self-end pb-0.5">
+        <Checkbox
+          disabled={type === 'none'}
+          checked={disable_parallel_tool_use !== true}
+          onChange={(on) => set({ disable_parallel_tool_use: on ? undefined : true })}
+        >
+          Parallel tool use
+        </Checkbox>
+      </div>
+      {type === 'tool' && (
+        <div className="col-span-2">
+          <Field label="Tool to call">
+            <ValueSelect
+              className="font-mono"
+              choices={choicesOf(names)}
+              value={name}
+              onChange={(chosen) => set({ name: chosen })}
+            />
+          </Field>
+        </div>
+      )}
+    </>
+  );
+}
+
+function ThinkingFields({ params }: { params: JsonObject }): ReactNode {
+  const thinking = asObject(params.thinking);
+  return (
+    <>
+      <Field label="Thinking">
+        <ValueSelect
+          choices={[UNSET, ...THINKING_TYPES.map((type) => offer(type, acceptsThinking(params, type)))]}
+          value={thinking.type ?? params.thinking}
+          onChange={(type) => setParams(withThinking(params, type as ThinkingType | undefined))}
+        />
+      </Field>
+      <Field label="Effort">
+        <ValueSelect
+          choices={[UNSET, ...EFFORTS.map((effort) => offer(effort, acceptsEffort(params, effort)))]}
+          value={asObject(params.output_config).effort}
+          onChange={(effort) => setParams(withEffort(params, effort as Effort | undefined))}
+        />
+      </Field>
+      {thinking.type === 'enabled' && (
+        <div className="col-span-2">
+          <Field label={<code>budget_tokens</code>} hint="At least 1,024, and below max_tokens">
+            <CountInput
+              value={thinking.budget_tokens}
+              onChange={(budget_tokens) =>
+                setFields(params, { thinking: withFields(thinking, { budget_tokens }) })
+              }
+            />
+          </Field>
+        </div>
+      )}
+    </>
+  );
+}
+
+function HeaderFields({ setup: { betas, version } }: { setup: Setup }): ReactNode {
+  return (
+    <>
+      <Field label="API version">
+        <ValueSelect
+          choices={VERSION_CHOICES}
+          value={version}
+          onChange={(chosen) => updateSetup((setup) => ({ ...setup, version: asString(chosen) }))}
+        />
+      </Field>
+      <div className="col-span-2">
+        <Field label="Beta headers" hint={!betas && 'The trace did not record them.'}>
+          <ListInput
+            className="font-mono"
+            value={betas?.length ? betas : undefined}
+            onChange={(names) => updateSetup((setup) => ({ ...setup, betas: asList(names).map(asString) }))}
+          />
+        </Field>
+      </div>
+    </>
+  );
+}

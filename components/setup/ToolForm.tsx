@@ -1,0 +1,156 @@
+import { Braces } from 'lucide-react';
+import { useEffect, useRef, type ReactNode } from 'react';
+import { Button } from '@/components/ui/Button';
+import { Checkbox, Field } from '@/components/ui/Field';
+import { Sentence } from '@/components/ui/Note';
+import type { ToolEntry } from '@/lib/conversation/setup';
+import { asObject, withFields, type JsonObject } from '@/lib/protocol/json';
+import { builtInOf, familyOf, isCustomTool, type BuiltInType } from '@/lib/protocol/tools';
+import { changeVersion, setDefinition, updateTool, useToolEditor } from '@/lib/store/tools';
+import { openDialog } from '@/lib/store/ui';
+import { FAMILY_SUMMARIES, versionsOf } from '@/lib/tools/authoring/catalogue';
+import { membersOf, optionsOf } from '@/lib/tools/authoring/options';
+import { withClosedObjects } from '@/lib/tools/authoring/parameters';
+import { objectFault } from '@/lib/tools/authoring/text';
+import { DraftNote } from './DraftNote';
+import { choicesOf, ProseInput, TextInput, ValueSelect } from './inputs';
+import { McpServerFields } from './McpServerFields';
+import { OptionFields, ToolsetMembers } from './OptionFields';
+import { Properties } from './Properties';
+
+interface FormProps {
+  readonly tool: ToolEntry;
+  readonly set: (fields: JsonObject) => void;
+}
+
+export default function ToolForm({ tool }: { tool: ToolEntry }): ReactNode {
+  const fault = tool.draft === undefined ? undefined : objectFault(tool.draft);
+  const Form = isCustomTool(tool.definition) ? CustomForm : BuiltInForm;
+  return (
+    <div className="space-y-3 p-3">
+      {fault && (
+        <DraftNote
+          what="definition"
+          fault={fault}
+          onDiscard={() => updateTool(tool.key, { draft: undefined })}
+        />
+      )}
+      <fieldset disabled={fault !== undefined} className="min-w-0 space-y-3">
+        <Form
+          tool={tool}
+          set={(fields) => setDefinition(tool, withFields(asObject(tool.definition), fields))}
+        />
+      </fieldset>
+    </div>
+  );
+}
+
+function CustomForm({ tool, set }: FormProps): ReactNode {
+  const definition = asObject(tool.definition);
+  const { name, description, input_schema, strict } = definition;
+  const { strict: _, ...moreOptions } = optionsOf(definition);
+  const nameField = useRef<HTMLInputElement>(null);
+  useEffect(() => {
+    if (useToolEditor.getState().naming !== tool.key) return;
+    useToolEditor.setState({ naming: undefined });
+    nameField.current?.focus();
+    nameField.current?.select();
+  }, [tool.key]);
+
+  // Emptying these two fields keeps their keys, and so their place at the top of the definition.
+  return (
+    <>
+      <Field label="Name">
+        <TextInput
+          ref={nameField}
+          className="font-mono"
+          value={name}
+          onChange={(text = '') => set({ name: text })}
+        />
+      </Field>
+      <Field label="Description">
+        <ProseInput
+          className="min-h-12"
+          placeholder="What it does, when to use it and what it returns"
+          value={description}
+          onChange={(text = '') => set({ description: text })}
+        />
+      </Field>
+      <Properties
+        schema={asObject(input_schema ?? { type: 'object' })}
+        path={[]}
+        onChange={(schema) => set({ input_schema: schema })}
+      >
+        <Button small variant="quiet" icon={Braces} onClick={() => openDialog('infer-schema')}>
+          From an example…
+        </Button>
+      </Properties>
+      <div>
+        <Checkbox
+          checked={strict === true}
+          onChange={(on) =>
+            set(on ? { strict: true, input_schema: withClosedObjects(input_schema) } : { strict: undefined })
+          }
+        >
+          <code>strict</code>
+        </Checkbox>
+        <p className="text-xs text-muted">
+          <Sentence>
+            Every call will fit the schema. Adds `additionalProperties: false` to each object.
+          </Sentence>
+        </p>
+      </div>
+      <details>
+        <summary className="text-xs leading-6 font-medium text-muted">More options</summary>
+        <div className="space-y-3 pt-2">
+          <OptionFields options={moreOptions} values={definition} set={set} />
+        </div>
+      </details>
+    </>
+  );
+}
+
+function BuiltInForm({ tool, set }: FormProps): ReactNode {
+  const definition = asObject(tool.definition);
+  const family = familyOf(definition);
+  const beta = builtInOf(definition)?.beta;
+  const { configs, ...withoutConfigs } = optionsOf(definition);
+  const members = membersOf(definition);
+  return (
+    <>
+      <p className="text-sm">
+        {family ? FAMILY_SUMMARIES[family] : 'Loopstep does not know this type. Edit it in Definition.'}
+      </p>
+      {family && (
+        <Field
+          label="Version"
+          hint={
+            beta && (
+              <Sentence>{`Needs the beta header \`${beta}\`, which comes and goes with the tool.`}</Sentence>
+            )
+          }
+        >
+          <ValueSelect
+            className="font-mono"
+            choices={choicesOf(versionsOf(family))}
+            value={definition.type}
+            onChange={(type) => changeVersion(tool, type as BuiltInType)}
+          />
+        </Field>
+      )}
+      {family === 'mcp_toolset' && <McpServerFields tool={tool} />}
+      {members && (
+        <ToolsetMembers
+          members={members}
+          value={definition.configs}
+          onChange={(value) => set({ configs: value })}
+        />
+      )}
+      <OptionFields
+        options={members ? withoutConfigs : optionsOf(definition)}
+        values={definition}
+        set={set}
+      />
+    </>
+  );
+}

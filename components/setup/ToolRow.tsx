@@ -1,0 +1,79 @@
+import clsx from 'clsx';
+import { memo, useEffect, useRef, type ReactNode } from 'react';
+import { BreakpointDot } from '@/components/mocks/BreakpointDot';
+import { formatCount } from '@/components/ui/format';
+import { TOOL_KINDS } from '@/components/ui/tool-kinds';
+import type { ToolEntry } from '@/lib/conversation/setup';
+import { asObject, textOrJson } from '@/lib/protocol/json';
+import { kindOf, labelOf } from '@/lib/protocol/tools';
+import { useTokenCost } from '@/lib/store/token-counts';
+import { updateTool } from '@/lib/store/tools';
+import { showTool } from '@/lib/store/ui';
+import { describeSource } from '@/lib/tools/describe';
+
+interface ToolRowProps {
+  readonly tool: ToolEntry;
+  readonly isShown: boolean;
+  readonly isTabStop: boolean;
+}
+
+function summaryOf(tool: ToolEntry): string {
+  if (!tool.enabled) return 'off';
+  if (kindOf(tool.definition) !== 'server') return describeSource(tool);
+  const { max_uses } = asObject(tool.definition);
+  return max_uses == null ? '' : `max_uses ${textOrJson(max_uses)}`;
+}
+
+export const ToolRow = memo(function ToolRow({ tool, isShown, isTabStop }: ToolRowProps): ReactNode {
+  const name = labelOf(tool.definition) || 'unnamed';
+  const kind = kindOf(tool.definition);
+  const { tokens, counted } = useTokenCost(tool.definition);
+  const row = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    for (const control of row.current?.querySelectorAll<HTMLElement>('input, button') ?? [])
+      control.tabIndex = isTabStop ? 0 : -1;
+  });
+
+  return (
+    <div
+      ref={row}
+      className={clsx(
+        'flex h-full items-center px-1.5',
+        isShown ? 'bg-selected' : 'hover:bg-hover',
+        TOOL_KINDS[kind].colour,
+      )}
+    >
+      <label
+        className="grid size-6 shrink-0 place-items-center"
+        title={tool.enabled ? 'Switch off' : 'Switch on'}
+      >
+        <input
+          type="checkbox"
+          aria-label={`Offer ${name}`}
+          className="size-3 accent-(--kind)"
+          checked={tool.enabled}
+          onChange={(event) => updateTool(tool.key, { enabled: event.target.checked })}
+        />
+      </label>
+      <button
+        type="button"
+        aria-current={isShown}
+        className="flex h-full min-w-0 flex-1 items-center gap-2 px-1 text-start text-xs whitespace-nowrap text-muted"
+        onClick={() => showTool(tool.key)}
+      >
+        <span className={clsx('truncate font-mono text-sm', tool.enabled ? 'text-ink' : 'line-through')}>
+          {name}
+        </span>
+        <span className="ms-auto shrink-[9] truncate">{summaryOf(tool)}</span>
+        <span
+          className="min-w-12 shrink-0 text-end tabular-nums"
+          title={counted ? 'Tokens, counted by the API' : 'Tokens, estimated'}
+        >
+          {counted ? '' : '~'}
+          {formatCount(tokens)} tok
+        </span>
+      </button>
+      <BreakpointDot tool={tool} />
+    </div>
+  );
+});

@@ -1,0 +1,33 @@
+import { asObject, parseJson, stringifyJson, withFields, type JsonObject } from '@/lib/protocol/json';
+import { paramsFault, withEditedParams, withModel } from '@/lib/tools/authoring/request-params';
+import { draftToStore } from '@/lib/tools/authoring/text';
+import { takeTypedTokens } from '@/lib/tools/authoring/tokens';
+import { currentSetup, keepMcpTokens, notifyWithUndo } from './tools';
+import { updateSetup } from './workbench';
+
+export function setParams(params: JsonObject, draft?: string): void {
+  updateSetup((setup) => ({ ...setup, params, draft }));
+}
+
+/** Text that cannot be used is saved, while the last parameters that could stay in force. */
+export function editParams(text: string): void {
+  const { params } = currentSetup();
+  if (paramsFault(text)) return setParams(params, draftToStore(text, false));
+  const { clean, tokens } = takeTypedTokens(asObject(parseJson(text)));
+  keepMcpTokens(tokens);
+  setParams(withEditedParams(params, clean), draftToStore(text, true));
+}
+
+export function chooseModel(model: string): void {
+  const { params } = currentSetup();
+  const { changed, mended } = withModel(params, model);
+  setParams(changed);
+  if (mended.length === 0) return;
+  const changes = mended.map(
+    (key) => `${key} is now ${key in changed ? stringifyJson(changed[key]) : 'unset'}`,
+  );
+  const before = Object.fromEntries(['model', ...mended].map((key) => [key, params[key]]));
+  notifyWithUndo(`To suit ${model}, ${changes.join(', ')}.`, () =>
+    setParams(withFields(currentSetup().params, before)),
+  );
+}
