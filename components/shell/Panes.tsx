@@ -6,7 +6,7 @@ import { useMediaQuery } from '@/components/ui/use-media-query';
 import { showPane, useUi, type Pane } from '@/lib/store/ui';
 
 const PANES: Record<Pane, { label: string; View: ComponentType }> = {
-  setup: { label: 'Set-up', View: () => null },
+  setup: { label: 'Set-up', View: lazy(() => import('@/components/setup/SetupPane')) },
   loop: { label: 'Loop', View: Timeline },
   inspector: { label: 'Inspector', View: lazy(() => import('@/components/inspector/Inspector')) },
   problems: { label: 'Problems', View: () => null },
