@@ -22,6 +22,8 @@ for (const [args, cause] of [
   ['--port http', '--port takes a whole number from 0 to 65535'],
   ['--no-open=false', 'does not take an argument'],
   ['--upstream localhost:8080', '--upstream must be an http or https URL'],
+  ['--attach claude', '--attach takes one of simulator, api'],
+  ['--upstream http://localhost:5667', 'is Loopstep itself'],
   ['no-such.json', 'Cannot read no-such.json'],
 ] as const) {
   test(`refuses ${args}`, () => {

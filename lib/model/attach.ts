@@ -29,6 +29,8 @@ export interface Arrival {
   readonly version?: string;
   readonly betas: readonly string[];
   readonly startedAt: number;
+  /** It continues a message thread. Where that is `known`, the thread's history has been put back into `body`. */
+  readonly thread?: { readonly previous: string; readonly known: boolean };
 }
 
 export interface Capture extends Arrival {

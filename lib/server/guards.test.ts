@@ -56,7 +56,7 @@ test.each([...everyRoute.filter((route) => route.includes(' /api/')), 'GET /%61p
   },
 );
 
-test.each(everyRoute.filter((route) => route.includes(' /v1/')))(
+test.each(everyRoute.filter((route) => / \/(v1\/|messages)/.test(route)))(
   "%s refuses even Loopstep's own page",
   async (route) => {
     expect(await statusOf(route, { origin: server.origin })).toBe(403);

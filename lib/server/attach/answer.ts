@@ -1,43 +1,54 @@
 import type { HttpBindings } from '@hono/node-server';
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import type { Handler } from 'hono';
-import type { Arrival, Capture } from '@/lib/model/attach';
+import type { Capture } from '@/lib/model/attach';
 import { apiError } from '../api-error';
 import { unreachable } from '../upstream';
 import type { Inbox } from './inbox';
 import { decoded, passThrough } from './pass-through';
+import { Threads } from './threads';
 
 export const MESSAGES = '/v1/messages';
+/** Vercel's SDK takes `ANTHROPIC_BASE_URL` to end in `/v1` already. */
+export const UNVERSIONED_MESSAGES = '/messages';
 
 /** Answers an attached program. Only its turns are held and captured, not its token counts or model lists. */
 export function answerProgram(inbox: Inbox, upstream: string): Handler {
+  const threads = new Threads();
   let lastId = 0;
   return async ({ req, env }) => {
-    const { mode } = inbox.settings;
-    if (mode === 'off') {
-      return apiError(404, 'Attach is off. Switch it on in the workbench, or start Loopstep with --attach.');
-    }
     const { signal } = req.raw;
     const connection = env as HttpBindings;
     const bytes = Buffer.from(await req.arrayBuffer());
-    const arrival: Arrival = {
+    const arrival = threads.complete({
       id: ++lastId,
       body: decoded(bytes, connection.incoming.headers),
       version: req.header('anthropic-version'),
       betas: req.header('anthropic-beta')?.match(/[^\s,]+/g) ?? [],
       startedAt: Date.now(),
-    };
-    const isTurn = req.path === MESSAGES;
+    });
+    const path = req.path === UNVERSIONED_MESSAGES ? MESSAGES : req.path;
+    const isTurn = path === MESSAGES;
     let invented = isTurn ? await inbox.hold(arrival, signal) : undefined;
+    const { mode } = inbox.settings;
+    if (mode === 'off') {
+      return apiError(404, 'Attach is off. Switch it on in the workbench, or start Loopstep with --attach.');
+    }
     if (!invented && mode === 'simulator') {
       const { invent } = await import('./invent');
-      invented = await invent(req, arrival, inbox.settings.allowedTools);
+      invented = await invent(
+        { method: req.method, url: new URL(path, req.url).href },
+        arrival,
+        inbox.settings.allowedTools,
+      );
     }
 
     const capture = (answer: Capture['answer']): void => {
+      if (!isTurn) return;
       const { source = 'api', scenario } = invented ?? {};
-      const durationMs = Date.now() - arrival.startedAt;
-      if (isTurn) inbox.add({ ...arrival, source, scenario, answer, durationMs });
+      const ended = { ...arrival, source, scenario, answer, durationMs: Date.now() - arrival.startedAt };
+      threads.remember(ended);
+      inbox.add(ended);
     };
     const respond = async (response: Response): Promise<Response> => {
       const { status } = response;
@@ -47,9 +58,12 @@ export function answerProgram(inbox: Inbox, upstream: string): Handler {
       return new Response(body, { status, headers });
     };
 
-    if (invented) return respond(invented.response);
+    if (invented) {
+      invented.response.headers.set('x-loopstep-source', invented.source);
+      return respond(invented.response);
+    }
     try {
-      capture(await passThrough(upstream, connection, bytes, signal));
+      capture(await passThrough(upstream, path + new URL(req.url).search, connection, bytes, signal));
       return RESPONSE_ALREADY_SENT;
     } catch (error) {
       return respond(unreachable(upstream, error));

@@ -35,7 +35,7 @@ export class Inbox {
 
   configure(change: Partial<AttachSettings>): void {
     this.#settings = { ...this.#settings, ...change };
-    if (!this.#settings.hold || this.#settings.mode === 'off') this.#releaseAll();
+    if (!this.#isHolding) for (const held of this.held.values()) held.release();
     this.#ring();
   }
 
@@ -76,7 +76,7 @@ export class Inbox {
 
   /** Waits at the breakpoint, if one is set, until the page decides or either side leaves. */
   async hold(arrival: Arrival, programLeft: AbortSignal): Promise<Invented | undefined> {
-    if (!this.#settings.hold || !this.#page || programLeft.aborted) return undefined;
+    if (!this.#isHolding || programLeft.aborted) return undefined;
     const reply = await new Promise<Invented | undefined>((release) => {
       this.held.set(arrival.id, { arrival, release });
       programLeft.addEventListener('abort', () => release(undefined));
@@ -87,8 +87,8 @@ export class Inbox {
     return reply;
   }
 
-  #releaseAll(): void {
-    for (const held of this.held.values()) held.release();
+  get #isHolding(): boolean {
+    return this.#settings.hold && this.#settings.mode !== 'off' && this.#page !== undefined;
   }
 
   #ring(): void {

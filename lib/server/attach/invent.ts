@@ -1,9 +1,13 @@
 import { OWN_TOOLS, type Arrival, type Release } from '@/lib/model/attach';
-import { authoredSource } from '@/lib/model/authored';
-import { simulatorSource } from '@/lib/model/simulator';
+import { responseWith } from '@/lib/model/authored';
+import { requestOf } from '@/lib/model/captured';
+import { messageResponse } from '@/lib/model/http';
+import { simulatorFetch } from '@/lib/model/simulator';
 import type { Json } from '@/lib/protocol/json';
+import { SIMULATED } from '@/lib/protocol/simulated';
 import { kindOf, labelOf } from '@/lib/protocol/tools';
 import type { Invented } from './inbox';
+import { threadNotFound } from './threads';
 
 const LABEL = '[Simulated, not Claude] ';
 
@@ -18,19 +22,34 @@ function mayCall(definition: Json, allowedTools: readonly string[]): boolean {
 /** The simulator's reply, or the one that the user asked for in its place. */
 export async function invent(
   { url, method }: Pick<Request, 'url' | 'method'>,
-  { body, version, betas }: Arrival,
+  arrival: Arrival,
   allowedTools: readonly string[],
-  { scenario, content, stopReason }: Release = {},
+  release: Release = {},
 ): Promise<Invented> {
-  const source = content
-    ? authoredSource(content, stopReason)
-    : simulatorSource({
-        simulation: { next: scenario },
-        label: LABEL,
-        mayCall: (definition) => mayCall(definition, allowedTools),
-      });
+  if (release.content)
+    return { source: 'you', response: written(arrival, release.content, release.stopReason) };
+  const { id, body, version, betas, thread } = arrival;
+  if (thread?.known === false) return { source: 'simulator', response: threadNotFound() };
+
+  const { scenario } = release;
+  const simulator = simulatorFetch({
+    simulation: { next: scenario },
+    label: LABEL,
+    mayCall: (definition) => mayCall(definition, allowedTools),
+  });
   const headers = { 'anthropic-beta': betas.join(','), ...(version && { 'anthropic-version': version }) };
-  const response = await source.fetch(url, { method, headers, body: body || undefined });
-  response.headers.set('x-loopstep-source', source.kind);
-  return { source: content ? 'you' : 'simulator', scenario, response };
+  const reply = await simulator(url, { method, headers, body: body || undefined });
+  // The simulator gives like requests the same id, and a thread needs one of its own.
+  const text = (await reply.text()).replace(`"msg_${SIMULATED}_`, `$&${id}_`);
+  return { source: 'simulator', scenario, response: new Response(text, reply) };
+}
+
+/** No model ran, but SDKs cannot do without `usage`. */
+function written(arrival: Arrival, content: readonly Json[], stopReason?: string): Response {
+  const request = requestOf(arrival);
+  return messageResponse(request, {
+    id: `msg_authored_${arrival.id}`,
+    ...responseWith(request, content, stopReason),
+    usage: { input_tokens: 0, output_tokens: 0 },
+  });
 }

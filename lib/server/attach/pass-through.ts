@@ -15,11 +15,12 @@ const endToEnd = (headers: IncomingHttpHeaders): IncomingHttpHeaders =>
  */
 export async function passThrough(
   upstream: string,
+  path: string,
   { incoming, outgoing }: HttpBindings,
   body: Uint8Array,
   signal: AbortSignal,
 ): Promise<Capture['answer']> {
-  const { method = 'GET', url: path = '/', headers } = incoming;
+  const { method = 'GET', headers } = incoming;
   const answer = await askUpstream(upstream, { method, path, headers: endToEnd(headers), body, signal });
   streamBack(answer, outgoing, endToEnd(answer.headers));
 

@@ -95,6 +95,24 @@ describe('simulator', () => {
     expect((await text(answer)).includes('"type":"tool_use"')).toBe(calls);
   });
 
+  test('plays a message thread, and keeps like threads apart', async () => {
+    const { send, news } = await attach({ mode: 'simulator' });
+    const reply = async (body: string) => JSON.parse(await text(await send(body)));
+    const marked = [{ type: 'text', text: 'Hello', cache_control: { type: 'ephemeral' } }];
+    const turn = (thread: object, fields = {}) =>
+      reply(asking('', { messages: [{ role: 'user', content: marked }], thread, ...fields }));
+    let { id } = await turn({ type: 'create' }, { system: 'First' });
+    await turn({ type: 'create' }, { system: 'Second' });
+    for (let turns = 0; turns < 5; turns++)
+      ({ id } = await turn({ type: 'continue', previous_message_id: id }));
+
+    const last = (await news()).captures.at(-1)!;
+    expect(last).toMatchObject({ thread: { known: true }, answer: { status: 200 } });
+    expect(JSON.parse(last.body)).toMatchObject({ system: 'First', messages: { length: 11 } });
+    const lost = await turn({ type: 'continue', previous_message_id: 'msg_unknown' });
+    expect(lost.error.details.error_code).toBe('thread_not_found');
+  });
+
   test('the buffer keeps the newest captures until they are saved, and says what it dropped', async () => {
     const { send, news } = await attach({ mode: 'simulator' });
     for (let sent = 0; sent < 1002; sent++) await text(await send('{}'));

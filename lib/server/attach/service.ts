@@ -4,7 +4,7 @@ import { parseJson } from '@/lib/protocol/json';
 import { apiBodyLimit, apiError } from '../api-error';
 import { programsOnly } from '../guards';
 import type { Service } from '../server';
-import { answerProgram, MESSAGES } from './answer';
+import { answerProgram, MESSAGES, UNVERSIONED_MESSAGES } from './answer';
 import { Inbox } from './inbox';
 
 /** Lets another program use this server as its API, and shows the page what it sends. */
@@ -13,9 +13,14 @@ export function attachService(upstream: string, settings: AttachSettings): Servi
   const answer = answerProgram(inbox, upstream);
   return {
     mount(app) {
-      app.use('/v1/*', programsOnly, apiBodyLimit);
-      app.on('POST', [MESSAGES, `${MESSAGES}/count_tokens`], answer);
-      app.on('GET', ['/v1/models', '/v1/models/:id'], answer);
+      app.on(
+        'POST',
+        [MESSAGES, UNVERSIONED_MESSAGES, `${MESSAGES}/count_tokens`],
+        programsOnly,
+        apiBodyLimit,
+        answer,
+      );
+      app.on('GET', ['/v1/models', '/v1/models/:id'], programsOnly, answer);
       app.route(ATTACH_PATH, pageRoutes(inbox));
     },
   };
