@@ -1,0 +1,126 @@
+import { Cable, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Button, IconButton } from '@/components/ui/Button';
+import { Checkbox } from '@/components/ui/Field';
+import { plural } from '@/components/ui/format';
+import { LongList } from '@/components/ui/LongList';
+import { Menu, MenuItem } from '@/components/ui/Menu';
+import { Sentence } from '@/components/ui/Note';
+import type { Conversation } from '@/lib/conversation/conversation';
+import type { AttachSettings } from '@/lib/model/attach';
+import { SCENARIOS } from '@/lib/model/simulator/scenarios';
+import { configureAttach, useAttach } from '@/lib/store/attach';
+import { useCaptures } from '@/lib/store/attach-captures';
+import { openSaved } from '@/lib/store/library';
+import { HOW_TO_CONNECT } from '@/lib/store/local-server';
+import { notifyError } from '@/lib/store/notices';
+import { openDialog } from '@/lib/store/ui';
+import { useWorkbench } from '@/lib/store/workbench';
+import { AddressLine } from './AddressLine';
+import { HeldRequest } from './HeldRequest';
+
+export default function AttachBar({ settings }: { settings: AttachSettings }): ReactNode {
+  const { connection, held } = useAttach();
+  const configure = (change?: Partial<AttachSettings>): void =>
+    void configureAttach(change).catch(notifyError);
+  return (
+    <section
+      aria-label="Attached program"
+      className="max-h-[55dvh] shrink-0 divide-y overflow-y-auto border-b text-sm *:px-3 *:py-1.5"
+    >
+      <div className="flex flex-wrap items-center gap-x-4 gap-y-1.5 bg-canvas">
+        <Button small icon={Cable} onClick={() => openDialog('attach')}>
+          {settings.mode === 'api' ? 'Attached: passing through' : 'Attached: simulator, not Claude'}
+        </Button>
+        <div className="max-md:hidden">
+          <AddressLine />
+        </div>
+        <div className="flex flex-wrap items-center gap-x-4 gap-y-1.5 lg:ms-auto">
+          {connection === 'lost' && (
+            <p role="alert" className="text-danger">
+              <Sentence>{`The local server is gone. ${HOW_TO_CONNECT}`}</Sentence>
+            </p>
+          )}
+          {connection === 'elsewhere' && <p>Another tab is receiving the requests.</p>}
+          {connection === 'listening' ? (
+            <>
+              <Checkbox checked={settings.hold} onChange={(hold) => configure({ hold })}>
+                Hold requests
+              </Checkbox>
+              <CapturedMenu />
+            </>
+          ) : (
+            <Button small onClick={() => configure()}>
+              Receive here
+            </Button>
+          )}
+        </div>
+      </div>
+      <Trial />
+      <LongList items={held}>{(arrival) => <HeldRequest key={arrival.id} arrival={arrival} />}</LongList>
+    </section>
+  );
+}
+
+function CapturedMenu(): ReactNode {
+  const { conversations, follow } = useCaptures();
+  const openId = useWorkbench((state) => state.conversation.id);
+  if (conversations.length === 0) return <p className="text-muted">Waiting for your program…</p>;
+  return (
+    <Menu small label={plural(conversations.length, 'conversation')} align="end" panelClassName="w-96">
+      <div className="mb-1 border-b px-2 pb-1">
+        <Checkbox checked={follow} onChange={(checked) => useCaptures.setState({ follow: checked })}>
+          Open each new one as it begins
+        </Checkbox>
+      </div>
+      <LongList items={conversations}>
+        {(conversation) => (
+          <MenuItem
+            key={conversation.id}
+            checked={conversation.id === openId}
+            detail={summaryOf(conversation)}
+            onSelect={() => void openSaved(conversation.id).catch(notifyError)}
+          >
+            {conversation.title}
+          </MenuItem>
+        )}
+      </LongList>
+    </Menu>
+  );
+}
+
+function summaryOf({ tree: { exchanges }, createdAt }: Conversation): string {
+  const failed = exchanges.filter(({ failure }) => failure).length;
+  const time = new Date(exchanges[0]?.startedAt ?? createdAt).toLocaleTimeString();
+  return `${time} · ${plural(exchanges.length, 'request')}${failed > 0 ? `, ${failed} failed` : ''}`;
+}
+
+function Trial(): ReactNode {
+  const trial = useCaptures((state) => state.trial);
+  if (!trial) return null;
+  const { capture, verdict } = trial;
+  return (
+    <div className="flex items-center justify-between gap-2">
+      <p role="status">
+        <span className="text-muted">
+          {capture.scenario ? SCENARIOS[capture.scenario].label : 'Your reply'}:{' '}
+        </span>
+        {verdict ? (
+          <>
+            <strong className={verdict.right ? 'font-semibold text-ok' : 'font-semibold text-danger'}>
+              The next request was {verdict.right ? 'right' : 'wrong'}.
+            </strong>{' '}
+            <Sentence>{verdict.reason}</Sentence>
+          </>
+        ) : (
+          'The program has sent no next request yet.'
+        )}
+      </p>
+      <IconButton
+        label="Dismiss the verdict"
+        icon={X}
+        onClick={() => useCaptures.setState({ trial: undefined })}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,105 @@
+import { expect, test } from 'vitest';
+import type { Capture } from '@/lib/model/attach';
+import { simulatorFetch } from '@/lib/model/simulator';
+import { judge } from './attach-verdict';
+
+const prompt = { role: 'user', content: 'Look up order A-1, and search the web for it.' };
+const lookup = {
+  name: 'look_up_order',
+  input_schema: { type: 'object', properties: { id: { type: 'string' } }, required: ['id'] },
+};
+const request = {
+  model: 'claude-opus-5',
+  max_tokens: 1000,
+  tools: [lookup, { type: 'web_search_20250305', name: 'web_search' }],
+  messages: [prompt],
+};
+
+async function injected(scenario: Capture['scenario'], stream = false) {
+  const body = JSON.stringify({ ...request, stream });
+  const response = await simulatorFetch({ simulation: { next: scenario } })('http://localhost/v1/messages', {
+    method: 'POST',
+    body,
+  });
+  const answer = {
+    status: response.status,
+    headers: Object.fromEntries(response.headers),
+    body: await response.text(),
+  };
+  const capture: Capture = {
+    id: 1,
+    body,
+    betas: [],
+    startedAt: 0,
+    durationMs: 1000,
+    source: 'simulator',
+    answer,
+  };
+  const content = stream ? [] : (JSON.parse(answer.body).content ?? []);
+  return {
+    reply: { role: 'assistant', content },
+    results: content
+      .filter(({ type }) => type === 'tool_use')
+      .map(({ id }) => ({ type: 'tool_result', tool_use_id: id, content: 'ok' })),
+    next: (messages: unknown[], fields = {}, startedAt = 1000) =>
+      judge(capture, {
+        id: 2,
+        betas: [],
+        startedAt,
+        body: JSON.stringify({ ...request, messages, ...fields }),
+      }),
+  };
+}
+
+const user = (content: unknown) => ({ role: 'user', content });
+const RIGHT = { right: true };
+const wrongFor = (reason: string) => ({ right: false, reason: expect.stringContaining(reason) });
+
+test('parallel calls need the whole response back, and every result', async () => {
+  const { reply, results, next } = await injected('parallel_calls');
+  expect(next([prompt, reply, user(results)])).toMatchObject(RIGHT);
+  expect(next([prompt, reply, user(results.slice(1))])).toMatchObject({ right: false });
+  const firstCallOnly = { ...reply, content: reply.content.slice(0, -1) };
+  expect(next([prompt, firstCallOnly, user(results.slice(0, -1))])).toEqual(wrongFor('as it came'));
+});
+
+test('a paused turn goes back with nothing after it', async () => {
+  const { reply, next } = await injected('pause_turn');
+  expect(next([prompt, reply])).toMatchObject(RIGHT);
+  expect(next([prompt, reply, user('Continue.')])).toMatchObject({ right: false });
+  expect(next([prompt])).toEqual(wrongFor('as it came'));
+});
+
+test('a mixed turn takes results and nothing else', async () => {
+  const { reply, results, next } = await injected('mixed_turn');
+  expect(next([prompt, reply, user(results)])).toMatchObject(RIGHT);
+  expect(next([prompt, reply, user([...results, { type: 'text', text: 'Go on.' }])])).toMatchObject({
+    right: false,
+  });
+});
+
+test('a cut-off call is retried with more room, or refused, but not run', async () => {
+  const { reply, results, next } = await injected('max_tokens');
+  expect(next([prompt], { max_tokens: 2000 })).toMatchObject(RIGHT);
+  expect(next([prompt, reply, user([{ ...results[0], is_error: true }])])).toMatchObject(RIGHT);
+  expect(next([prompt])).toEqual(wrongFor('no larger'));
+  expect(next([prompt, reply, user(results)])).toEqual(wrongFor('ran a call'));
+});
+
+test('a 429 is retried no sooner than it says', async () => {
+  const { next } = await injected('rate_limit');
+  expect(next([prompt], {}, 6000)).toMatchObject(RIGHT);
+  expect(next([prompt], {}, 1500)).toEqual(wrongFor('after 0.5 s'));
+});
+
+test('what came before an error in mid-stream is not kept', async () => {
+  const { next } = await injected('stream_error', true);
+  expect(next([prompt])).toMatchObject(RIGHT);
+  expect(next([prompt, { role: 'assistant', content: 'I will' }, user('Go on.')])).toEqual(
+    wrongFor('changed'),
+  );
+});
+
+test("another conversation's request is not judged", async () => {
+  expect((await injected('overloaded')).next([user('Something else.')])).toBeUndefined();
+});

@@ -1,0 +1,59 @@
+import { checkBody, isError } from '@/lib/contract/check';
+import type { Finding } from '@/lib/contract/rule';
+import type { Arrival, Capture } from '@/lib/model/attach';
+import { requestOf, wholeResponseOf } from '@/lib/model/captured';
+import { blocksOf, isBlock } from '@/lib/protocol/blocks';
+import { asList, asNumber, asObject, type Json, type JsonObject } from '@/lib/protocol/json';
+import { sameMessage } from '@/lib/protocol/loose';
+
+export interface Verdict {
+  readonly right: boolean;
+  readonly reason: string;
+}
+
+/** Timers may fire a little early. */
+const CLOCK_SLACK_MS = 100;
+
+const right = (reason: string): Verdict => ({ right: true, reason });
+const wrong = (reason: string): Verdict => ({ right: false, reason });
+
+export function errorsIn(request: JsonObject, { version, betas }: Arrival): Finding[] {
+  return checkBody(request, 'request', { version, betas }).findings.filter(isError);
+}
+
+/** Whether `next` is what a correct loop sends after `capture`. Undefined where it is another conversation's. */
+export function judge(capture: Capture, next: Arrival): Verdict | undefined {
+  const [before, after] = [requestOf(capture), requestOf(next)];
+  const [sent, messages] = [asList(before.messages), asList(after.messages)];
+  const response = wholeResponseOf(capture);
+  const reply = { role: 'assistant', content: response?.content };
+  const waitedMs = next.startedAt - capture.startedAt - capture.durationMs;
+  const keptReply = messages.some((message) => sameMessage(message, reply));
+  if (waitedMs < 0 || !(keptReply || sameMessage(sent[0] ?? {}, messages[0] ?? {}))) return undefined;
+
+  const [error] = errorsIn(after, next);
+  if (error) return wrong(error.message);
+  const repeats = sent.length === messages.length && sameMessage(sent.at(-1) ?? {}, messages.at(-1) ?? {});
+  if (!response) {
+    if (!repeats) return wrong('It changed the history, though no whole response had come.');
+    const asked = Number(capture.answer?.headers['retry-after'] ?? 0);
+    return waitedMs + CLOCK_SLACK_MS < asked * 1000
+      ? wrong(`It tried again after ${(waitedMs / 1000).toFixed(1)} s, though \`retry-after\` said ${asked}.`)
+      : right('It sent the same request again.');
+  }
+  if (response.stop_reason === 'max_tokens') {
+    if (ranLastCall(reply, messages)) return wrong('It ran a call whose input was cut off.');
+    return repeats && asNumber(after.max_tokens) <= asNumber(before.max_tokens)
+      ? wrong('It tried again with no larger `max_tokens`, which would cut the call off again.')
+      : right('It did not run the call that was cut off.');
+  }
+  if (!keptReply) return wrong('It did not send the response back as it came.');
+  return right('It sent the response back as it came, and broke no rule.');
+}
+
+function ranLastCall(reply: Json, messages: readonly Json[]): boolean {
+  const { id } = asObject(blocksOf(reply).at(-1));
+  return messages
+    .flatMap(blocksOf)
+    .some((block) => isBlock(block, 'tool_result') && block.tool_use_id === id && block.is_error !== true);
+}
