@@ -4,9 +4,13 @@ import { useUi } from '@/lib/store/ui';
 
 /** By the name given to `openDialog`. Each is `lazy`, and renders a `Dialog`. */
 const DIALOGS: Readonly<Record<string, ComponentType>> = {
+<<<<<<< Updated upstream
   catalogue: lazy(() => import('@/components/setup/CatalogueDialog')),
   'paste-tools': lazy(() => import('@/components/setup/PasteToolsDialog')),
   'infer-schema': lazy(() => import('@/components/setup/InferSchemaDialog')),
+=======
+  attach: lazy(() => import('@/components/attach/AttachDialog')),
+>>>>>>> Stashed changes
   open: lazy(() => import('@/components/open/OpenDialog')),
   found: lazy(() => import('@/components/open/FoundDialog')),
   breakpoints: lazy(() => import('@/components/mocks/BreakpointsDialog')),

@@ -1,4 +1,4 @@
-import { Download, FolderOpen } from 'lucide-react';
+import { Cable, Download, FolderOpen } from 'lucide-react';
 import { lazy, type ReactNode } from 'react';
 import { LessonsButton } from '@/components/lessons/LessonsButton';
 import { Boundary } from '@/components/ui/Boundary';
@@ -42,6 +42,9 @@ export function TopBar(): ReactNode {
       <nav aria-label="Files and lessons" className="flex gap-1.5">
         <Button icon={FolderOpen} onClick={() => openDialog('open')}>
           <span className="max-lg:sr-only">Open trace</span>
+        </Button>
+        <Button icon={Cable} aria-label="Attach your own program" onClick={() => openDialog('attach')}>
+          <span className="max-xl:sr-only">Attach</span>
         </Button>
         <Button icon={Download} onClick={() => openDialog('export')}>
           <span className="max-lg:sr-only">Export</span>

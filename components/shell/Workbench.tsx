@@ -1,6 +1,7 @@
 'use client';
 
 import { useEffect, type ReactNode } from 'react';
+import { Attach } from '@/components/attach/Attach';
 import { OpenAnywhere } from '@/components/open/OpenAnywhere';
 import { startWorkbench } from '@/lib/store/start';
 import { useWorkbench } from '@/lib/store/workbench';
@@ -32,6 +33,7 @@ export function Frame({ guide }: { guide?: ReactNode }): ReactNode {
     <div className="flex h-dvh flex-col overflow-hidden">
       <TopBar />
       <SaveFailure />
+      <Attach />
       <OpenAnywhere />
       <div className="flex min-h-0 flex-1 max-lg:flex-col">
         {guide}

@@ -19,6 +19,7 @@ export const COMMANDS: readonly Command[] = [
   { title: 'Continue from here, on a new branch', key: 'f', run: () => continueFrom() },
   { title: 'Open a trace', key: 'o', run: () => openDialog('open') },
   { title: 'Export', key: 'x', run: () => openDialog('export') },
+  { title: 'Attach your own program', run: () => openDialog('attach') },
   { title: 'Breakpoints', run: () => openDialog('breakpoints') },
   {
     title: 'Make mocks from this trace',
