@@ -1,4 +1,4 @@
-import { Braces, ClipboardPaste, LibraryBig, PencilLine, Plus } from 'lucide-react';
+import { Braces, ClipboardPaste, LibraryBig, PencilLine, Plug, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { CopyButton } from '@/components/ui/CopyButton';
 import { Menu, MenuItem } from '@/components/ui/Menu';
@@ -59,6 +59,13 @@ function AddToolMenu(): ReactNode {
         onSelect={() => openDialog('catalogue')}
       >
         Built-in tools…
+      </MenuItem>
+      <MenuItem
+        icon={Plug}
+        detail="Calls go to the server, once you approve"
+        onSelect={() => openDialog('mcp')}
+      >
+        From an MCP server…
       </MenuItem>
     </Menu>
   );

@@ -7,6 +7,7 @@ const DIALOGS: Readonly<Record<string, ComponentType>> = {
 <<<<<<< Updated upstream
   catalogue: lazy(() => import('@/components/setup/CatalogueDialog')),
   'paste-tools': lazy(() => import('@/components/setup/PasteToolsDialog')),
+  mcp: lazy(() => import('@/components/remote/McpDialog')),
   'infer-schema': lazy(() => import('@/components/setup/InferSchemaDialog')),
 =======
   attach: lazy(() => import('@/components/attach/AttachDialog')),
