@@ -1,0 +1,78 @@
+import { useState, type ReactNode } from 'react';
+import { Button } from '@/components/ui/Button';
+import { Dialog } from '@/components/ui/Dialog';
+import { Field } from '@/components/ui/Field';
+import { onEnter } from '@/components/ui/keys';
+import { Note, Sentence } from '@/components/ui/Note';
+import type { ApiError } from '@/lib/contract/api-error';
+import { dotted } from '@/lib/contract/path';
+import { explainError, useExplain } from '@/lib/store/findings-explain';
+import { openDialog } from '@/lib/store/ui';
+import { RuleExplanation } from './Explanation';
+
+export default function ExplainDialog(): ReactNode {
+  const { text, explained } = useExplain();
+  const submit = (): unknown => text.trim() && explainError(text);
+  return (
+    <Dialog title="Explain an API error">
+      <Field label="The error, as your terminal or log shows it">
+        <textarea
+          data-autofocus
+          className="field font-mono text-xs"
+          rows={4}
+          spellCheck={false}
+          placeholder="messages.2: `tool_use` ids were found without `tool_result` blocks…"
+          value={text}
+          onChange={({ target }) => useExplain.setState({ text: target.value, explained: undefined })}
+          onKeyDown={onEnter(submit, { modified: true })}
+        />
+      </Field>
+      {explained && !explained.target ? (
+        <Meaning error={explained.error} />
+      ) : (
+        <Button variant="primary" className="self-end" disabled={!text.trim()} onClick={submit}>
+          Explain
+        </Button>
+      )}
+    </Dialog>
+  );
+}
+
+function Meaning({ error: { rules, path } }: { error: ApiError }): ReactNode {
+  const [chosen, choose] = useState(0);
+  const rule = rules[chosen];
+  return (
+    <>
+      {rules.length > 1 && (
+        <div role="group" aria-label="Causes" className="flex flex-wrap items-center gap-1.5 text-sm">
+          <p className="w-full text-muted">The API has the same words for {rules.length} faults:</p>
+          {rules.map(({ id }, index) => (
+            <Button
+              key={id}
+              small
+              variant={index === chosen ? 'primary' : 'outline'}
+              aria-pressed={index === chosen}
+              onClick={() => choose(index)}
+            >
+              {id}
+            </Button>
+          ))}
+        </div>
+      )}
+      {rule ? (
+        <RuleExplanation rule={rule} />
+      ) : (
+        <Note tone="warn">These are not the words of any rule that Loopstep knows.</Note>
+      )}
+      <Note>
+        <p>
+          <Sentence>{`To see ${path ? `\`${dotted(path)}\`` : 'the place'} in your own request, and to repair it, `}</Sentence>
+          <button type="button" className="link" onClick={() => openDialog('open')}>
+            open its trace
+          </button>
+          .
+        </p>
+      </Note>
+    </>
+  );
+}

@@ -1,0 +1,67 @@
+import { Wrench } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { LessonLink } from '@/components/lessons/LessonLink';
+import { Button } from '@/components/ui/Button';
+import { LongText } from '@/components/ui/LongText';
+import { Sentence } from '@/components/ui/Note';
+import type { Finding } from '@/lib/contract/rule';
+import { showPath, useFindings } from '@/lib/store/findings';
+import { proposeRepair } from '@/lib/store/repair';
+
+/** A sentence that may quote a trace, at any length. */
+export function Said({ text }: { text: string }): ReactNode {
+  return <LongText text={text}>{(shown) => <Sentence>{shown}</Sentence>}</LongText>;
+}
+
+export function FixButton({ finding }: { finding: Finding }): ReactNode {
+  const report = useFindings((state) => state.report);
+  return (
+    report &&
+    finding.fix && (
+      <Button small icon={Wrench} onClick={() => proposeRepair(report, [finding])}>
+        Fix…
+      </Button>
+    )
+  );
+}
+
+export function Labelled({ label, children }: { label: string; children: ReactNode }): ReactNode {
+  return (
+    <p className="wrap-anywhere">
+      <span className="font-medium text-muted">{label}: </span>
+      {children}
+    </p>
+  );
+}
+
+export function FindingDetails({ finding }: { finding: Finding }): ReactNode {
+  const { rule, severity, path, cause, apiError, recorded } = finding;
+  const answer = recorded ?? apiError;
+  const verb = recorded ? 'answered' : severity === 'error' ? 'would answer' : 'might answer';
+  return (
+    <div className="space-y-1.5 ps-8 pe-3 pb-2">
+      <Labelled label="Likely cause">
+        <Sentence>{cause}</Sentence>
+      </Labelled>
+      {answer ? (
+        <Labelled label={`The API ${verb}`}>
+          <samp className="font-mono text-xs">
+            <LongText text={answer} />
+          </samp>
+        </Labelled>
+      ) : (
+        severity === 'error' && (
+          <Labelled label="The API would answer">400, in words that are not on record.</Labelled>
+        )
+      )}
+      <div className="flex flex-wrap items-center gap-2">
+        <FixButton finding={finding} />
+        <Button small onClick={() => showPath(path)}>
+          Show
+        </Button>
+        <LessonLink topic={rule} />
+        <span className="ms-auto font-mono text-xs text-muted">{rule}</span>
+      </div>
+    </div>
+  );
+}

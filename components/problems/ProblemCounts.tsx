@@ -1,0 +1,37 @@
+import clsx from 'clsx';
+import { useEffect, type ReactNode } from 'react';
+import { formatCount, plural } from '@/components/ui/format';
+import type { Severity } from '@/lib/contract/rule';
+import { startChecking, useFindings } from '@/lib/store/findings';
+import { foldPane, showPane, useUi } from '@/lib/store/ui';
+
+export function toggleProblems(): void {
+  const { pane, folded } = useUi.getState();
+  const isInView = matchMedia('(min-width: 64rem)').matches ? !folded.problems : pane === 'problems';
+  if (!isInView) return showPane('problems');
+  foldPane('problems', true);
+  showPane('loop');
+}
+
+const useCount = (severity: Severity): number | undefined =>
+  useFindings(({ report }) => report?.findings.filter((finding) => finding.severity === severity).length);
+
+/** In the status bar. */
+export function ProblemCounts(): ReactNode {
+  useEffect(startChecking, []);
+  const [errors, warnings, advice] = [useCount('error'), useCount('warning'), useCount('advice')];
+  return (
+    <button
+      type="button"
+      title="Show or hide the problems"
+      className="flex h-6 items-center gap-3 hover:text-ink"
+      onClick={toggleProblems}
+    >
+      <span className={clsx(errors && 'font-semibold text-danger')}>
+        {errors === undefined ? 'Checking…' : `${errors > 0 ? '' : '✓ '}${plural(errors, 'contract error')}`}
+      </span>{' '}
+      {!!warnings && <span className="text-warn max-sm:hidden">{plural(warnings, 'warning')} </span>}
+      {!!advice && <span className="max-sm:hidden">{formatCount(advice)} advice</span>}
+    </button>
+  );
+}

@@ -1,0 +1,81 @@
+import { checkRequest, isError, type Report } from '@/lib/contract/check';
+import { checkBranch } from '@/lib/contract/conversation';
+import type { Finding } from '@/lib/contract/rule';
+import { branchOf, type Conversation } from '@/lib/conversation/conversation';
+import { historyOf } from '@/lib/conversation/history';
+import { enabledTools } from '@/lib/conversation/setup';
+import { changeBranch } from './activity';
+import { showInProblems, showPath, UNCHECKED, useFindings, type FindingsState } from './findings';
+import { currentConversation, useWorkbench } from './workbench';
+
+/** About as many messages as can be checked for the first time without holding up a frame or two. */
+const MESSAGES_PER_SLICE = 2000;
+
+let isWatching = false;
+/** The conversation whose long history is being read, a slice at a time. */
+let warming: string | undefined;
+
+export function watchFindings(): void {
+  if (isWatching) return;
+  isWatching = true;
+  void checkNewlyOpened();
+  useWorkbench.subscribe(({ conversation }, { conversation: before }) => {
+    if (conversation.id !== before.id) void checkNewlyOpened();
+    else if (warming !== conversation.id && affectsRequest(conversation, before)) check();
+  });
+}
+
+/** Drafts and a response that is still arriving do not. */
+function affectsRequest(now: Conversation, before: Conversation): boolean {
+  const [branch, earlier] = [branchOf(now), branchOf(before)];
+  return now.tree !== before.tree || branch.head !== earlier.head || branch.setup !== earlier.setup;
+}
+
+async function checkNewlyOpened(): Promise<void> {
+  const conversation = currentConversation();
+  const { messages } = historyOf(conversation);
+  warming = conversation.id;
+  useFindings.setState({ ...UNCHECKED, unfolded: undefined });
+  for (let length = MESSAGES_PER_SLICE; length < messages.length; length += MESSAGES_PER_SLICE) {
+    await new Promise((resolve) => setTimeout(resolve));
+    if (currentConversation().id !== conversation.id) return;
+    checkRequest(branchOf(conversation).setup, messages.slice(0, length), 'record');
+  }
+  warming = undefined;
+  check();
+}
+
+function check(): void {
+  useFindings.setState(indexed(checkBranch(currentConversation())));
+}
+
+function indexed(report: Report): FindingsState {
+  const tools = enabledTools(report.request.setup);
+  const byMessage = new Map<number, Finding[]>();
+  const byTool = new Map<string, Finding[]>();
+  const inParams: Finding[] = [];
+  const file = <Key>(groups: Map<Key, Finding[]>, key: Key, finding: Finding): void => {
+    if (!groups.get(key)?.push(finding)) groups.set(key, [finding]);
+  };
+  for (const finding of report.findings) {
+    const [root, index] = finding.path;
+    const tool = root === 'tools' && typeof index === 'number' ? tools[index] : undefined;
+    if (tool) file(byTool, tool.key, finding);
+    else if (root === 'messages' && typeof index === 'number') file(byMessage, index, finding);
+    else inParams.push(finding);
+  }
+  return { report, byMessage, byTool, inParams };
+}
+
+/** Goes to the first error of a trace that has just been opened, on another branch if this one has none. */
+export function showFirstError(): void {
+  const conversation = currentConversation();
+  for (const current of new Set([conversation.current, ...conversation.branches.keys()])) {
+    const error = checkBranch({ ...conversation, current }).findings.find(isError);
+    if (!error) continue;
+    if (current !== conversation.current) changeBranch((open) => ({ ...open, current }));
+    showInProblems(error);
+    showPath(error.path);
+    return;
+  }
+}

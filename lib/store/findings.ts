@@ -1,0 +1,70 @@
+import { create } from 'zustand';
+import type { Report } from '@/lib/contract/check';
+import { dotted, type Path } from '@/lib/contract/path';
+import type { Finding } from '@/lib/contract/rule';
+import { branchOf } from '@/lib/conversation/conversation';
+import { enabledTools } from '@/lib/conversation/setup';
+import { selectionAt } from './location';
+import { notifyError } from './notices';
+import { showPane, useUi, type Pane } from './ui';
+import { currentConversation, select } from './workbench';
+
+export interface FindingsState {
+  /** For the current branch. Absent until the checker has loaded, and while it reads a long history. */
+  readonly report?: Report;
+  readonly byMessage: ReadonlyMap<number, readonly Finding[]>;
+  /** By a tool's key. A path's first two steps are `tools.N`, and the rest lies within the definition. */
+  readonly byTool: ReadonlyMap<string, readonly Finding[]>;
+  /** Those in the other parameters. */
+  readonly inParams: readonly Finding[];
+  /** The `keyOf` the finding that is unfolded in the Problems pane. */
+  readonly unfolded?: string;
+}
+
+const NONE: readonly Finding[] = [];
+
+export const UNCHECKED: FindingsState = {
+  report: undefined,
+  byMessage: new Map(),
+  byTool: new Map(),
+  inParams: NONE,
+};
+
+export const useFindings = create<FindingsState>(() => UNCHECKED);
+
+export const useMessageFindings = (message: number): readonly Finding[] =>
+  useFindings((state) => state.byMessage.get(message) ?? NONE);
+
+export const useToolFindings = (key: string): readonly Finding[] =>
+  useFindings((state) => state.byTool.get(key) ?? NONE);
+
+/** The same for a finding from one check to the next. */
+export const keyOf = ({ rule, path }: Finding): string => `${rule} ${dotted(path)}`;
+
+/** Keeps the findings current. The rules are not needed to show the page, so they load after it. */
+export function startChecking(): void {
+  import('./findings-watch').then(({ watchFindings }) => watchFindings()).catch(notifyError);
+}
+
+/** Selects a place in the request, and gives the pane that shows it. */
+export function selectPath(path: Path): Pane {
+  const [root, index] = path;
+  if (root === 'messages') {
+    const selection = selectionAt(dotted(path));
+    // Without a block, a selection would step back to the message.
+    if (selection) select({ ...selection, block: selection.block ?? 0 });
+    return 'loop';
+  }
+  const tool =
+    root === 'tools' ? enabledTools(branchOf(currentConversation()).setup)[Number(index ?? 0)] : undefined;
+  useUi.setState(tool ? { setupTab: 'tools', tool: tool.key } : { setupTab: 'request' });
+  return 'setup';
+}
+
+export const showPath = (path: Path): void => showPane(selectPath(path));
+
+/** Unfolds a finding in the Problems pane. */
+export function showInProblems(finding: Finding): void {
+  useFindings.setState({ unfolded: keyOf(finding) });
+  showPane('problems');
+}
