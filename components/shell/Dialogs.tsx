@@ -13,6 +13,8 @@ const DIALOGS: Readonly<Record<string, ComponentType>> = {
   attach: lazy(() => import('@/components/attach/AttachDialog')),
 >>>>>>> Stashed changes
   open: lazy(() => import('@/components/open/OpenDialog')),
+  explain: lazy(() => import('@/components/problems/ExplainDialog')),
+  repair: lazy(() => import('@/components/problems/RepairDialog')),
   found: lazy(() => import('@/components/open/FoundDialog')),
   breakpoints: lazy(() => import('@/components/mocks/BreakpointsDialog')),
   export: lazy(() => import('@/components/export/ExportDialog')),

@@ -9,7 +9,7 @@ const PANES: Record<Pane, { label: string; View: ComponentType }> = {
   setup: { label: 'Set-up', View: lazy(() => import('@/components/setup/SetupPane')) },
   loop: { label: 'Loop', View: Timeline },
   inspector: { label: 'Inspector', View: lazy(() => import('@/components/inspector/Inspector')) },
-  problems: { label: 'Problems', View: () => null },
+  problems: { label: 'Problems', View: lazy(() => import('@/components/problems/Problems')) },
 };
 
 const SEPARATOR =

@@ -1,6 +1,7 @@
 import { PanelLeft, PanelRight, SunMoon } from 'lucide-react';
 import { useDeferredValue, useMemo, type ReactNode } from 'react';
 import { BreakpointsButton } from '@/components/mocks/BreakpointsButton';
+import { ProblemCounts } from '@/components/problems/ProblemCounts';
 import { IconButton } from '@/components/ui/Button';
 import { formatCount, formatDollars, plural } from '@/components/ui/format';
 import { totalsOf } from '@/lib/conversation/totals';
@@ -12,6 +13,7 @@ import { useHistory, useWorkbench } from '@/lib/store/workbench';
 export function StatusBar(): ReactNode {
   return (
     <footer className="flex h-7 shrink-0 items-center gap-3 border-t ps-3 pe-1.5 text-xs whitespace-nowrap text-muted">
+      <ProblemCounts />
       <BreakpointsButton />
       <Totals />
       <SaveStatus />

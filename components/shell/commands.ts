@@ -1,3 +1,4 @@
+import { toggleProblems } from '@/components/problems/ProblemCounts';
 import { stop } from '@/lib/store/activity';
 import { back, continueFrom, run, step } from '@/lib/store/controls';
 import { openBlank } from '@/lib/store/library';
@@ -28,5 +29,7 @@ export const COMMANDS: readonly Command[] = [
   { title: 'New blank conversation', run: openBlank },
   { title: 'Fold or unfold the set-up', key: '[', run: () => foldPane('setup') },
   { title: 'Fold or unfold the inspector', key: ']', run: () => foldPane('inspector') },
+  { title: 'Show or hide the problems', run: toggleProblems },
+  { title: 'Explain an API error', run: () => openDialog('explain') },
   { title: 'Switch between light and dark', run: toggleTheme },
 ];

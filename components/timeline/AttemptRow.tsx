@@ -1,6 +1,7 @@
 import clsx from 'clsx';
 import { RotateCw } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { ExplainButton } from '@/components/problems/ExplainButton';
 import { Button } from '@/components/ui/Button';
 import { LongText } from '@/components/ui/LongText';
 import { Sentence } from '@/components/ui/Note';
@@ -67,6 +68,7 @@ export function AttemptRow({
         <p className="wrap-anywhere">
           <LongText text={failure.message}>{(shown) => <Sentence>{shown}</Sentence>}</LongText>
         </p>
+        {failure.status === 400 && <ExplainButton error={failure.message} />}
         {canRetry && (
           <div className="flex items-center justify-between gap-2">
             <p className="text-muted">{adviceFor(failure)}</p>

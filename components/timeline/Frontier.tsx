@@ -19,6 +19,7 @@ import { PromptForm } from './PromptForm';
 import { WaitingCall } from './WaitingCall';
 
 const BreakpointNote = lazy(() => import('@/components/mocks/BreakpointNote'));
+const LiveNotice = lazy(() => import('@/components/problems/LiveNotice'));
 const ReplyForm = lazy(() => import('./ReplyForm'));
 
 /** The end of the timeline: the response that is arriving, or whatever the loop needs from the user. */
@@ -27,6 +28,7 @@ export function Frontier(): ReactNode {
   const halt = useWorkbench((state) => state.halt);
   const isRunning = useWorkbench((state) => state.activity?.kind === 'run');
   const playsModel = useModel((state) => state.choice === 'you');
+  const isLive = useModel((state) => state.choice === 'api');
   const isInspectorFolded = useUi((state) => state.folded.inspector);
   const ref = useRef<HTMLDivElement>(null);
 
@@ -51,6 +53,11 @@ export function Frontier(): ReactNode {
   const running = next.kind === 'send' ? [] : historyOf(conversation).pairing.runningCalls();
   return (
     <div ref={ref} className="space-y-2">
+      {isLive && (
+        <Boundary>
+          <LiveNotice />
+        </Boundary>
+      )}
       {next.kind === 'run-tools' && (
         <LongList items={next.calls}>
           {(call) => <WaitingCall key={`${call.id} ${call.index}`} call={call} />}

@@ -1,4 +1,5 @@
 import { lazy, type ReactNode } from 'react';
+import { BlockFindings } from '@/components/problems/BlockFindings';
 import { Boundary } from '@/components/ui/Boundary';
 import { Sentence } from '@/components/ui/Note';
 import { branchOf, type Conversation } from '@/lib/conversation/conversation';
@@ -84,6 +85,7 @@ export function HistoryBlock({ conversation, selection, entry, group }: HistoryB
           <Sentence>{remark}</Sentence>
         </p>
       )}
+      <BlockFindings message={entry.index} block={index} count={blocks.length} />
     </BlockCard>
   );
 }

@@ -1,6 +1,7 @@
 import clsx from 'clsx';
 import { GitBranch } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { BlockFindings } from '@/components/problems/BlockFindings';
 import { Button } from '@/components/ui/Button';
 import { formatCount, formatDuration } from '@/components/ui/format';
 import { historyOf } from '@/lib/conversation/history';
@@ -58,6 +59,7 @@ export function MessageRow({ row }: { row: Extract<Row, { kind: 'message' }> }):
           {asList(exchange?.response?.incomplete_content).map((block, index) => (
             <BlockCard key={index} blocks={[block]} role="assistant" dashed tags="left out of the content" />
           ))}
+          <BlockFindings message={entry.index} />
           <StopReason reason={asString(exchange?.response?.stop_reason)} />
         </>
       )}

@@ -1,8 +1,11 @@
+import { isApiError } from '@/lib/contract/api-error';
 import { applyUpdate } from '@/lib/conversation/builder';
 import { branchOf, type Conversation } from '@/lib/conversation/conversation';
 import type { Input } from '@/lib/formats/stream';
 import { importInWorker } from '@/lib/platform/import-browser';
 import { messageOf } from '@/lib/protocol/failure';
+import { explainError } from './findings-explain';
+import { showFirstError } from './findings-watch';
 import { useImport } from './import';
 import { openConversation, openSaved } from './library';
 import { read, save } from './saving';
@@ -35,6 +38,10 @@ export function readAndOpen(inputs: Promise<readonly Input[]>): Promise<boolean>
 }
 
 export async function readAndOpenText(text: string): Promise<void> {
+  if (isApiError(text)) {
+    useImport.setState({ text: '', failure: undefined });
+    return explainError(text);
+  }
   const opened = await readAndOpen(Promise.resolve([{ name: PASTED, blob: new Blob([text]) }]));
   if (opened) useImport.setState({ text: '' });
 }
@@ -100,6 +107,8 @@ async function finish(conversations: readonly Conversation[], label: string): Pr
   const { conversation, selection } = useWorkbench.getState();
   if (first?.id === conversation.id) openConversation(first, { selection });
   else if (first) await save(first);
+  const hasMovedOn = selection?.block !== undefined || Boolean(selection?.message);
+  if (first?.id === conversation.id && !hasMovedOn) showFirstError();
   useImport.setState({ found: conversations.length > 1 ? { label, conversations } : undefined });
   if (conversations.length > 1) openDialog('found');
 }
@@ -109,6 +118,7 @@ export async function openFound(conversation: Conversation): Promise<void> {
   const selection = startOf(conversation);
   if (!(await openSaved(conversation.id, selection))) openConversation(conversation, { selection });
   closeDialog();
+  showFirstError();
 }
 
 export async function keepAll(conversations: readonly Conversation[]): Promise<void> {
