@@ -67,7 +67,7 @@ async function run(pending: Promise<readonly Input[]>): Promise<boolean> {
         conversations.set(update.header.id, applyUpdate(conversations.get(update.header.id), update));
       report(label, progress);
       const [first] = conversations.values();
-      if (first && whole) shown = preview(first, shown);
+      if (first && whole && (first.tree.nodes.length > 0 || progress === 1)) shown = preview(first, shown);
     }
     await finish([...conversations.values()], label);
     return true;

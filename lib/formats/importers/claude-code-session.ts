@@ -36,7 +36,6 @@ export class Session {
   /** By id, each call that has a `prompt`. */
   readonly #tasks = new Map<string, { readonly input: JsonObject; readonly thread: Thread }>();
   readonly #callOfAgent = new Map<string, string>();
-  #latest?: Thread;
 
   constructor(
     readonly builder: TreeBuilder,
@@ -93,14 +92,8 @@ export class Session {
 
   end(title: string | undefined): void {
     if (title) this.builder.title = title;
-    for (const thread of this.#threads) if (thread !== this.#latest) thread.closeTurn();
-    this.#latest?.closeTurn();
+    for (const thread of this.#threads) thread.closeTurn();
     this.#tieSubAgents();
-  }
-
-  /** Records that are added to a thread make it the one to show. */
-  touch(thread: Thread): void {
-    if (!thread.isSubAgent) this.#latest = thread;
   }
 
   #add(thread: Thread): Thread {
@@ -132,7 +125,7 @@ export class Session {
       if (!startedBy) continue;
       const task = this.#tasks.get(startedBy);
       const name = asString(task?.input.description);
-      const parent = task?.thread.branch;
+      const parent = task?.thread.branch ?? 0;
       this.builder.changeBranch(branch, {
         startedBy,
         ...(!from && { ...(parent !== branch && { parent }), ...(name && { name }) }),

@@ -127,7 +127,8 @@ export class Thread {
     part.messages.push(asObject(record.message));
     part.records.push(...this.#early.splice(0), record);
     this.#lastPart = part;
-    this.session.touch(this);
+    if (this.branch === undefined) this.#moveBranch();
+    if (!this.isSubAgent) this.session.builder.current = this.branch ?? 0;
   }
 
   #settle(place: Place): void {
@@ -174,6 +175,7 @@ export class Thread {
     this.session.noteCalls(content, this);
   }
 
+  /** A branch is made with the first message, so that it comes before those of the sub-agents that it starts. */
   #moveBranch(): void {
     const { builder } = this.session;
     const setup = this.#setup ?? this.session.setupFor('');
@@ -184,7 +186,6 @@ export class Thread {
       parent: this.from?.thread.branch,
     });
     builder.changeBranch(this.branch, { head: this.#head }, setup);
-    if (!this.isSubAgent) builder.current = this.branch;
   }
 }
 

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import type { Conversation } from '@/lib/conversation/conversation';
-import type { Json, JsonObject } from '@/lib/protocol/json';
-import { isObject } from '@/lib/protocol/json';
+import { isObject, type Json, type JsonObject } from '@/lib/protocol/json';
+import type { StopReason } from '@/lib/protocol/stop-reasons';
 
 // Compiling a schema needs `eval`, which the page forbids.
 z.config({ jitless: true });
@@ -12,9 +12,15 @@ const object = z.custom<JsonObject>(isObject);
 const index = z.int().check(z.nonnegative());
 const changes = z.custom<Record<string, Json>>(isObject);
 
+type Fields<Shape> = { [Key in keyof Shape]: z.output<Shape[Key]> };
+
 /** Fields of later releases are let through. */
-const shape = (required: z.core.$ZodShape, optional: z.core.$ZodShape): z.ZodMiniType =>
-  z.extend(z.partial(z.looseObject(optional)), required);
+function shape<Required extends z.core.$ZodShape, Optional extends z.core.$ZodShape>(
+  required: Required,
+  optional: Optional,
+): z.ZodMiniType<Fields<Required> & Partial<Fields<Optional>>> {
+  return z.looseObject({ ...z.partial(z.object<z.core.$ZodShape>(optional)).shape, ...required }) as never;
+}
 
 const output = shape({}, { content: json, isError: boolean(), running: boolean() });
 
@@ -61,7 +67,7 @@ const setup = shape(
     tools: array(
       shape(
         { key: string(), definition: json, enabled: boolean() },
-        { source: resultSource, draft: string() },
+        { source: resultSource, draft: string(), mcpServer: json },
       ),
     ),
   },
@@ -96,14 +102,22 @@ const exchange = shape(
   },
 );
 
+const replyDraft = shape(
+  { text: string(), calls: array(shape({ name: string(), input: string() }, { toolset: string() })) },
+  { stopReason: z.custom<StopReason>((value) => typeof value === 'string') },
+);
+
 const branch = shape(
   { name: string(), head: nullable(index), setup },
   {
     parent: index,
     startedBy: string(),
-    answers: record(string(), shape({ output, producer: string(), ready: boolean() }, { changes })),
+    answers: record(
+      string(),
+      shape({ output, producer: string(), ready: boolean() }, { changes, heldBy: string() }),
+    ),
     prompt: string(),
-    reply: array(json),
+    reply: replyDraft,
     edits: record(string(), changes),
   },
 );
@@ -129,7 +143,7 @@ const breakpoint = z.union([
 export type SavedConversation = Omit<Conversation, 'id' | 'inFlight'>;
 
 /** The shape of format version 1. What the API would judge (messages, definitions, parameters) may be anything. */
-export const savedConversation = shape(
+export const savedConversation: z.ZodMiniType<SavedConversation> = shape(
   {
     title: string(),
     createdAt: number(),

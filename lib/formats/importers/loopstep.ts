@@ -1,14 +1,15 @@
 import type { Conversation } from '@/lib/conversation/conversation';
 import { newId } from '@/lib/conversation/id';
 import type { Setup } from '@/lib/conversation/setup';
-import { blankMcpTokens, takeMcpTokens } from '@/lib/protocol/credentials';
+import { blankMcpTokens } from '@/lib/protocol/credentials';
 import { isObject } from '@/lib/protocol/json';
+import { requestWithoutSecrets, withoutSecrets } from '../credentials';
 import type { Found, Reader } from '../importer';
 import { Unreadable } from '../limits';
 import { FILE_VERSION } from '../loopstep';
 import { savedConversation, type SavedConversation } from './loopstep-schema';
 
-/** The first reference that leads nowhere, or could lead round in a circle. Rows may only look back. */
+/** The first reference that leads nowhere, or could lead round in a circle. Nodes and exchanges may only look back. */
 function brokenReference({ tree, branches, current }: SavedConversation): string | undefined {
   const { messages, setups, nodes, exchanges } = tree;
   const below = (id: number | null | undefined, limit: number): boolean => id == null || id < limit;
@@ -28,7 +29,9 @@ function brokenReference({ tree, branches, current }: SavedConversation): string
       (row.reply !== undefined && !isObject(messages[nodes[row.reply]?.message ?? -1])),
   );
   if (exchange >= 0) return `tree.exchanges.${exchange}`;
-  const branch = branches.findIndex((row, id) => !(below(row.head, nodes.length) && below(row.parent, id)));
+  const branch = branches.findIndex(
+    (row) => !(below(row.head, nodes.length) && below(row.parent, branches.length)),
+  );
   if (branch >= 0) return `branches.${branch}`;
   return below(current, branches.length) ? undefined : 'current';
 }
@@ -46,14 +49,18 @@ function read({ value, source, line }: Found): void {
     throw damaged(`\`${['conversation', ...issue.path].join('.')}\` is missing or of the wrong type`);
   const { inFlight, ...saved } = value.conversation as unknown as Conversation;
   const broken = brokenReference(saved);
-  if (broken) throw damaged(`\`conversation.${broken}\` refers to a row that does not come before it`);
+  if (broken) throw damaged(`\`conversation.${broken}\` refers to a row that is missing or comes after it`);
 
   const removed = new Set<string>();
-  const withoutTokens = (setup: Setup): Setup => {
-    const { params, tokens } = takeMcpTokens(setup.params);
-    if (Object.keys(tokens).length > 0) removed.add('Removed a credential: `authorization_token`.');
-    return { ...setup, params, ...(setup.draft && { draft: blankMcpTokens(setup.draft) }) };
-  };
+  const onSecret = { note: (text: string) => void removed.add(text) };
+  const withoutTokens = ({ params, tools, draft, ...setup }: Setup): Setup => ({
+    ...setup,
+    params: requestWithoutSecrets(params, onSecret),
+    tools: tools.map((tool) =>
+      isObject(tool.mcpServer) ? { ...tool, mcpServer: withoutSecrets(tool.mcpServer, onSecret) } : tool,
+    ),
+    ...(draft !== undefined && { draft: blankMcpTokens(draft) }),
+  });
   const tree = { ...saved.tree, setups: saved.tree.setups.map(withoutTokens) };
   const branches = saved.branches.map((branch) => ({ ...branch, setup: withoutTokens(branch.setup) }));
   const { format = 'Loopstep file', notes = [] } = saved.imported ?? {};

@@ -1,0 +1,48 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { historyOf } from '@/lib/conversation/history';
+import { parseJson, stringifyJson } from '@/lib/protocol/json';
+import { toLoopstepFile } from '../loopstep';
+import { open } from '../test-support';
+
+/** Written by the first release. Every later one must open it, so it is never regenerated. */
+const VERSION_1 = readFileSync(new URL('fixtures/version-1.loopstep.json', import.meta.url), 'utf8');
+
+test('a file of version 1 opens under a new id, and is written back the same', async () => {
+  const [[first], [second]] = [(await open(VERSION_1)).conversations, (await open(VERSION_1)).conversations];
+  expect(first.id).not.toBe(second.id);
+  expect(historyOf(first).pairing.entries[1].calls[0].block.input.id).toBe(12345678901234567890n);
+  expect(parseJson(toLoopstepFile(first))).toEqual(parseJson(VERSION_1));
+});
+
+function changed(change) {
+  const file = parseJson(VERSION_1);
+  change(file.conversation, file);
+  return file;
+}
+
+test.each([
+  [(_, file) => (file.version = 2), /version 2.*Update Loopstep/],
+  [(saved) => (saved.tree.nodes[0].parent = 1), /tree\.nodes\.0/],
+  [(saved) => (saved.tree.nodes[1].message = 99), /tree\.nodes\.1/],
+  [(saved) => (saved.tree.exchanges[0].previous = 0), /tree\.exchanges\.0/],
+  [(saved) => (saved.tree.messages[1] = null), /tree\.exchanges\.0/],
+  [(saved) => (saved.current = 9), /current/],
+  [(saved) => (saved.title = {}), /conversation\.title/],
+  [(saved) => (saved.branches[0].setup.tools[0].source.rules = 1), /tools\.0\.source/],
+])('a newer or damaged file is refused: case %#', async (change, cause) => {
+  await expect(open(changed(change))).rejects.toThrow(cause);
+});
+
+test('a token put in by hand is removed, and a field of a later release is kept', async () => {
+  const server = { url: 'u', authorization_token: 'SECRET' };
+  const { conversations, notes } = await open(
+    changed((saved) => {
+      saved.later = 1;
+      saved.tree.setups[0].params.mcp_servers = [server];
+      saved.branches[0].setup.tools[0].mcpServer = server;
+    }),
+  );
+  expect(stringifyJson(conversations)).not.toContain('SECRET');
+  expect([conversations[0].later, notes]).toEqual([1, ['Removed a credential: `authorization_token`.']]);
+});

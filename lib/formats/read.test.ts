@@ -1,0 +1,201 @@
+import { gzipSync } from 'node:zlib';
+import { describe, expect, test } from 'vitest';
+import { stringifyJson } from '@/lib/protocol/json';
+import { toRequestLine } from './body';
+import { readConversations } from './read';
+import { streamConversations } from './stream';
+import {
+  asLines,
+  CALLING,
+  EVENTS,
+  FIRST_REQUEST,
+  open,
+  QUESTION,
+  REQUEST,
+  RESPONSE,
+  RESULTS,
+  SSE,
+} from './test-support';
+
+const LOG = [
+  { request: FIRST_REQUEST, response: RESPONSE },
+  {
+    request: REQUEST,
+    status: 400,
+    response: { type: 'error', error: { type: 'invalid_request_error', message: 'messages.2: No.' } },
+  },
+];
+
+describe('Messages input', () => {
+  test.each([
+    REQUEST,
+    { stray: 1, messages: [null, { role: 'tool', content: 3 }, 'x'], tools: null, model: 'claude-x' },
+    { model: 'claude-x', messages: [{ role: 'assistant', content: null, tool_calls: [{ id: 'a' }] }] },
+    { model: 'claude-x', max_tokens: 1 },
+    { ...REQUEST, tools: [{ name: 't', input_schema: { properties: { password: {}, api_key: {} } } }] },
+  ])('a body comes back exactly, and has no exchange: case %#', async (body) => {
+    const { conversations } = await open(body);
+    expect(conversations.map(toRequestLine)).toEqual([stringifyJson(body)]);
+    expect(conversations[0].tree.exchanges).toEqual([]);
+  });
+
+  test.each([
+    ['a list', stringifyJson(REQUEST.messages)],
+    ['a message to a line', asLines(REQUEST.messages)],
+    ['a log of lines', asLines(LOG)],
+    ['a log as a list', stringifyJson(LOG, 2)],
+    ['a log with a mark, CRLF and blank lines', `\uFEFF\r\n${asLines(LOG).replaceAll('\n', '\r\n\r\n')}`],
+    ['a gzipped log', new Uint8Array(gzipSync(asLines(LOG)))],
+    ['bodies in turn', asLines([FIRST_REQUEST, RESPONSE, REQUEST])],
+    [
+      'indented bodies in turn',
+      [FIRST_REQUEST, RESPONSE, REQUEST].map((body) => stringifyJson(body, 2)).join('\n'),
+    ],
+    [
+      'bodies as strings',
+      asLines([
+        { request_body: stringifyJson(FIRST_REQUEST), response_body: SSE },
+        { request_body: stringifyJson(REQUEST) },
+      ]),
+    ],
+    [
+      'HTTP messages',
+      asLines([
+        {
+          request: { url: 'http://x/v1/messages', body: FIRST_REQUEST },
+          response: { status_code: 200, body_raw: SSE },
+        },
+        LOG[1],
+      ]),
+    ],
+  ])('%s', async (_, file) => {
+    const { conversations, messages } = await open(file);
+    expect(conversations).toHaveLength(1);
+    expect(messages).toEqual(REQUEST.messages);
+  });
+
+  test('a recorded error stays with its request', async () => {
+    const { tree, branches } = (await open(asLines(LOG))).conversations[0];
+    expect(tree.exchanges[1]).toMatchObject({
+      parent: branches[0].head,
+      failure: { status: 400, message: 'messages.2: No.' },
+    });
+  });
+
+  test('a request and a response in two files are one exchange', async () => {
+    expect((await open(FIRST_REQUEST, RESPONSE)).messages).toEqual([QUESTION, CALLING]);
+  });
+
+  test("a batch's results find their requests", async () => {
+    const requests = ['a', 'b'].map((custom_id) => ({ custom_id, params: FIRST_REQUEST }));
+    const results = [
+      { custom_id: 'b', result: { type: 'expired' } },
+      { custom_id: 'a', result: { type: 'succeeded', message: RESPONSE } },
+    ];
+    const { conversations, messages } = await open({ requests }, asLines(results));
+    expect(messages).toEqual([QUESTION, CALLING]);
+    expect(conversations.map(({ title, tree }) => [title, tree.exchanges[0].failure?.type])).toEqual([
+      ['a', undefined],
+      ['b', 'expired'],
+    ]);
+  });
+});
+
+describe('streams', () => {
+  test.each([
+    ['SSE', SSE],
+    ['SSE without blank lines', SSE.replaceAll('\n\n', '\n')],
+    ['SSE with CRLF', SSE.replaceAll('\n', '\r\n')],
+    ['SSE after HTTP headers', `HTTP/2 200\ncontent-type: text/event-stream\n\n${SSE}`],
+    ['an event to a line', asLines(EVENTS)],
+    ['a list of events', EVENTS],
+  ])('%s', async (_, file) => {
+    expect((await open(file)).messages).toEqual([CALLING]);
+  });
+
+  test('a cut stream keeps what came, and says where it broke', async () => {
+    const { conversations, notes } = await open(SSE.slice(0, SSE.indexOf('event: content_block_stop') + 40));
+    expect(conversations[0].tree.exchanges[0]).toMatchObject({
+      failure: { type: 'stream_cut' },
+      fragments: { 0: '{"id":12345678901234567890}' },
+    });
+    expect(notes.join()).toMatch(/line 11.*breaks off at line 8/);
+  });
+});
+
+describe('credentials', () => {
+  test('none is kept, and each is listed', async () => {
+    const mcp_servers = [{ url: 'https://x', authorization_token: 'SECRET' }];
+    const { conversations, notes } = await open({
+      request: {
+        url: 'https://x/v1/messages?key=SECRET',
+        headers: { 'X-Api-Key': 'SECRET', Cookie: 'SECRET', 'anthropic-beta': 'a, b' },
+        body: { ...FIRST_REQUEST, mcp_servers, api_key: 'SECRET' },
+      },
+      response: { headers: [{ name: 'Set-Cookie', value: 'SECRET' }], body: RESPONSE },
+      client: { headers: [{ name: 'Authorization', value: 'SECRET' }], name: 'kept' },
+    });
+    expect(stringifyJson(conversations)).not.toContain('SECRET');
+    expect(
+      notes
+        .join()
+        .match(/(?<=: `)[\w-]+/g)
+        .sort(),
+    ).toEqual(['Authorization', 'api_key', 'authorization_token', 'cookie', 'set-cookie', 'x-api-key']);
+    expect(conversations[0].branches[0].setup.betas).toEqual(['a', 'b']);
+    expect(conversations[0].tree.nodes[1].extra.client.name).toBe('kept');
+  });
+});
+
+describe('broken input', () => {
+  test('a cut last line and a broken one are named, and the rest opens', async () => {
+    const { messages, notes } = await open(`${asLines(LOG)}oops\n${asLines([{ hello: 1 }])}{"request": {"mo`);
+    expect(messages).toEqual(REQUEST.messages);
+    expect(notes.join('\n')).toMatch(/Line 5, the last, is cut off.*\n.*line 3.*\n.*no known format.*line 4/);
+  });
+
+  test('one record and a cut one', async () => {
+    const { messages, notes } = await open(`${asLines([LOG[0]])}{"request": {"mo`);
+    expect(messages).toHaveLength(2);
+    expect(notes.join()).toMatch(/Line 2.*cut off/);
+  });
+
+  test.each([
+    ['', /empty/],
+    ['Hello there', /No JSON/],
+    ['{"name": "x"}', /`name`/],
+    ['{\n"messages": [\n{"role": "user"}', /Line 3: The text is cut off/],
+    ['{\n"messages": [1\n2]}', /Line 3: Unexpected token/],
+    [stringifyJson(LOG[1].response), /API error/],
+    [`{"messages": ${'['.repeat(200)}${']'.repeat(200)}}`, /200 levels/],
+    ['['.repeat(50_000) + '{"a', /200 levels|cut off|not closed/],
+    [new Uint8Array(gzipSync(asLines(LOG))).slice(0, 40), /gzip/],
+  ])('is refused with its cause: case %#', async (file, cause) => {
+    await expect(open(file)).rejects.toThrow(cause);
+  });
+
+  test('a file past the limit is refused unread', async () => {
+    await expect(readConversations([{ name: '', blob: { size: 500_000_001 } }])).rejects.toThrow('500 MB');
+  });
+
+  test('among several files, one that cannot be read becomes a note', async () => {
+    expect((await open('Hello', REQUEST)).notes).toEqual([
+      expect.stringMatching(/^file-0: Could not be read/),
+    ]);
+  });
+});
+
+test('a long file arrives in batches, wide characters whole across them', async () => {
+  const records = Array.from({ length: 3000 }, (_, i) => ({
+    type: i % 2 ? 'assistant' : 'user',
+    message: { id: `m${i}`, ...(i % 2 ? CALLING : { ...RESULTS, content: '京'.repeat(99) }) },
+  }));
+  const batches = [];
+  for await (const batch of streamConversations([{ name: '', blob: new Blob([asLines(records)]) }]))
+    batches.push(batch);
+  const pages = batches.flatMap(({ updates }) => updates.map(({ page }) => page));
+  expect(pages[0].messages.length).toBeLessThan(1000);
+  expect(pages.flatMap(({ messages }) => messages)).toHaveLength(3000);
+  expect(stringifyJson(pages)).not.toContain('\uFFFD');
+  expect(batches.at(-1).progress).toBe(1);
+});

@@ -1,0 +1,135 @@
+import { execFile } from 'node:child_process';
+import { statSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
+import { startLoopstep, type Loopstep } from '@/e2e/support/server';
+import { withPage } from '@/e2e/support/server-page';
+import {
+  heapOf,
+  longestTaskSince,
+  saved,
+  shown,
+  timeImport,
+  timeOpening,
+  withTranscript,
+  type Opening,
+} from '../open-trace';
+import { median, type Figure } from '../suite';
+import { FIRST_MARKER, generateMessages, LAST_MARKER } from '../transcript';
+
+const RUNS = 3;
+const CLAUDE_REPLAY = 'node_modules/claude-replay/bin/claude-replay.mjs';
+
+/** How many times sooner than claude-replay the first and the last message should show. */
+const SIZES = [
+  { iterations: 100, first: 2, last: 2 },
+  { iterations: 1000, first: 2, last: 2 },
+  { iterations: 10_000, first: 10, last: 5 },
+];
+
+/** It converts the file to a page, which is then opened at the first turn or at the last. */
+async function claudeReplay(file: string, turns: number): Promise<Opening> {
+  const converting = Date.now();
+  await promisify(execFile)(process.execPath, [CLAUDE_REPLAY, file, '-o', `${file}.html`]);
+  const conversion = Date.now() - converting;
+  const visit = (turn: number, suffix: string, marker: string): Promise<[number, number]> =>
+    withPage(async (page) => {
+      const start = Date.now();
+      await page.goto(`${pathToFileURL(file).href}.html#turn=${turn}${suffix}`, { waitUntil: 'commit' });
+      await shown(page, `.turn[data-index="${turn}"]`, marker);
+      return [conversion + Date.now() - start, await longestTaskSince(page, start)];
+    });
+  const [first] = await visit(1, '', FIRST_MARKER);
+  const [last, longestTask] = await visit(turns, 'r', LAST_MARKER);
+  return { first, last, longestTask };
+}
+
+function loopstep(
+  url: string,
+  file: string,
+): Promise<Opening & { elements: number; heap: number; reopening: Opening }> {
+  return withPage(async (page) => {
+    const opening = await timeImport(page, url, file);
+    await saved(page);
+    const elements = await page.evaluate(() => document.querySelectorAll('*').length);
+    const heap = await heapOf(page);
+    const address = page.url().replace(/&at=.*/, '');
+    await page.getByRole('button', { name: /^Conversations:/ }).click();
+    await page.getByRole('button', { name: 'Blank conversation' }).first().click();
+    const reopening = await timeOpening(page, () => page.goto(`${address}&at=messages.0`));
+    return { ...opening, elements, heap, reopening };
+  });
+}
+
+/** The browser is already running, as it is when the command opens a tab in it. */
+function fromTheCommand(file: string): Promise<Opening> {
+  let server: Loopstep | undefined;
+  return withPage((page) =>
+    timeOpening(page, async () => {
+      server = await startLoopstep([file]);
+      await page.goto(server.url, { waitUntil: 'commit' });
+    }),
+  ).finally(() => server?.stop());
+}
+
+async function compare(url: string, file: string, size: (typeof SIZES)[number]): Promise<Figure[]> {
+  const turns = generateMessages(size.iterations, 1).filter(
+    ({ content }) => typeof content === 'string',
+  ).length;
+  const runs: { theirs: Opening; ours: Awaited<ReturnType<typeof loopstep>>; cold: Opening }[] = [];
+  while (runs.length < RUNS) {
+    runs.push({
+      theirs: await claudeReplay(file, turns),
+      ours: await loopstep(url, file),
+      cold: await fromTheCommand(file),
+    });
+  }
+  const figure = (
+    name: string,
+    of: (run: (typeof runs)[number]) => number,
+    target?: number,
+    unit = 'ms',
+  ): Figure => ({
+    name: `${size.iterations} iterations: ${name}`,
+    value: median(runs.map(of)),
+    unit,
+    target,
+  });
+  const theirFirst = figure('claude-replay, first message', ({ theirs }) => theirs.first);
+  const theirLast = figure('claude-replay, last message', ({ theirs }) => theirs.last);
+  const last = figure('last message', ({ ours }) => ours.last, theirLast.value / size.last);
+  const megabytes = statSync(file).size / 1e6;
+  const isLargest = size === SIZES.at(-1);
+  return [
+    figure('file', () => megabytes, undefined, 'MB'),
+    theirFirst,
+    theirLast,
+    figure('claude-replay, longest task', ({ theirs }) => theirs.longestTask),
+    figure('first message', ({ ours }) => ours.first, theirFirst.value / size.first),
+    last,
+    figure('longest task', ({ ours }) => ours.longestTask, 100),
+    figure('elements', ({ ours }) => ours.elements, 5000, ''),
+    figure(
+      'heap, workers included',
+      ({ ours }) => ours.heap / 1e6,
+      isLargest ? 3 * megabytes : undefined,
+      'MB',
+    ),
+    figure('reopened, last message', ({ ours }) => ours.reopening.last, last.value),
+    figure('reopened, longest task', ({ ours }) => ours.reopening.longestTask, 100),
+    figure("from the command's start, first message", ({ cold }) => cold.first),
+    figure("from the command's start, last message", ({ cold }) => cold.last),
+  ];
+}
+
+/** Opens the same Claude Code transcripts in Loopstep and in claude-replay, in turn. Each figure is a median. */
+export default async function* open(): AsyncIterable<Figure> {
+  const { origin, stop } = await startLoopstep();
+  try {
+    for (const size of SIZES) {
+      yield* await withTranscript(size.iterations, 'claude-code', (file) => compare(origin, file, size));
+    }
+  } finally {
+    await stop();
+  }
+}
