@@ -4,14 +4,11 @@ import { useUi } from '@/lib/store/ui';
 
 /** By the name given to `openDialog`. Each is `lazy`, and renders a `Dialog`. */
 const DIALOGS: Readonly<Record<string, ComponentType>> = {
-<<<<<<< Updated upstream
   catalogue: lazy(() => import('@/components/setup/CatalogueDialog')),
   'paste-tools': lazy(() => import('@/components/setup/PasteToolsDialog')),
   mcp: lazy(() => import('@/components/remote/McpDialog')),
   'infer-schema': lazy(() => import('@/components/setup/InferSchemaDialog')),
-=======
   attach: lazy(() => import('@/components/attach/AttachDialog')),
->>>>>>> Stashed changes
   open: lazy(() => import('@/components/open/OpenDialog')),
   explain: lazy(() => import('@/components/problems/ExplainDialog')),
   repair: lazy(() => import('@/components/problems/RepairDialog')),
