@@ -1,14 +1,10 @@
 import clsx from 'clsx';
-import { GitBranch } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
-import { Button } from '@/components/ui/Button';
 import { formatCount } from '@/components/ui/format';
 import { answerTo, branchOf } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
 import { nextStep } from '@/lib/loop/next-step';
-import { continueFrom } from '@/lib/store/controls';
-import { isInPast, positionOf, select, useWorkbench, type WorkbenchState } from '@/lib/store/workbench';
-import { cannotRewind } from '@/lib/tools/remote/rewind';
+import { isInPast, positionOf, useWorkbench, type WorkbenchState } from '@/lib/store/workbench';
 
 const PHASES = ['Send request', 'Read stop_reason', 'Run tools', 'Append results', 'Repeat'] as const;
 
@@ -78,27 +74,5 @@ export function LoopStrip(): ReactNode {
         </Fragment>
       ))}
     </ol>
-  );
-}
-
-/** Floats over the timeline while the selection is inside recorded history. */
-export function PastBar(): ReactNode {
-  const position = useWorkbench((state) => (isInPast(state) ? positionOf(state) : undefined));
-  const isLive = useWorkbench((state) => branchOf(state.conversation).setup.tools.some(cannotRewind));
-  if (position === undefined) return null;
-  return (
-    <div className="absolute inset-x-2 bottom-3 mx-auto flex w-fit items-center gap-2 rounded-xl border bg-panel py-1.5 ps-3 pe-1.5 text-sm shadow-lg">
-      <p role="status" className="text-muted">
-        At <code className="text-ink">messages.{position - 1}</code>
-        <span className="@max-xl:hidden">. Step sends nothing here.</span>
-        {isLive && (
-          <span className="block text-xs text-warn">A live page or MCP server does not rewind.</span>
-        )}
-      </p>
-      <Button icon={GitBranch} shortcut="F" onClick={() => continueFrom()}>
-        Continue from here
-      </Button>
-      <Button onClick={() => select(undefined)}>To end</Button>
-    </div>
   );
 }

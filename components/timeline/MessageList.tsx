@@ -1,48 +1,60 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { memo, useCallback, useEffect, useEffectEvent, useMemo, useRef, type ReactNode } from 'react';
+import clsx from 'clsx';
+import { lazy, memo, useCallback, useEffectEvent, useLayoutEffect, useRef } from 'react';
+import type { KeyboardEvent, ReactNode } from 'react';
 import { Boundary } from '@/components/ui/Boundary';
-import { useHistory, useWorkbench } from '@/lib/store/workbench';
+import { Empty } from '@/components/ui/Note';
+import { isFiltering } from '@/lib/conversation/block-filter';
+import { useNavigation } from '@/lib/store/navigation';
+import { useWorkbench } from '@/lib/store/workbench';
 import { AttemptRow } from './AttemptRow';
 import { Frontier } from './Frontier';
 import { MessageRow } from './MessageRow';
+import { moveSelection } from './move-selection';
 import { rowOfSelection, rowsOf, type Row } from './rows';
 import { useFollowEnd } from './use-follow-end';
 import { Welcome } from './Welcome';
 
-const ESTIMATED_ROW_PX = 180;
+const IterationRow = lazy(() => import('@/components/navigate/IterationRow'));
+const MatchRow = lazy(() => import('@/components/navigate/MatchRow'));
+const RewriteRow = lazy(() => import('@/components/navigate/RewriteRow'));
+const SubAgentRow = lazy(() => import('@/components/navigate/SubAgentRow'));
+
+const ESTIMATED_ROW_PX = { full: 180, compact: 28 };
+/** The selection's bar floats over this much of the bottom. */
+const COVERED_PX = 64;
 
 /** Only the rows in view are on the page, however long the history. */
 export function MessageList(): ReactNode {
-  const tree = useWorkbench((state) => state.conversation.tree);
+  const compact = useNavigation((state) => state.compact);
+  const filter = useNavigation((state) => state.filter);
+  const rows = useWorkbench((state) => rowsOf(state.conversation, { compact, filter }));
   const selection = useWorkbench((state) => state.selection);
-  const history = useHistory();
-  const rows = useMemo(() => rowsOf(tree, history), [tree, history]);
   const scroller = useRef<HTMLDivElement>(null);
+  const rowPx = ESTIMATED_ROW_PX[compact ? 'compact' : 'full'];
   const virtualizer = useVirtualizer({
     count: rows.length,
     getScrollElement: () => scroller.current,
-    estimateSize: useCallback(() => ESTIMATED_ROW_PX, []),
+    estimateSize: useCallback(() => rowPx, [rowPx]),
     overscan: 3,
     paddingStart: 4,
-    scrollPaddingEnd: 64,
+    scrollPaddingEnd: COVERED_PX,
     useFlushSync: false,
   });
   useFollowEnd(scroller);
 
   const reveal = useEffectEvent(() => {
-    const index = selection ? rowOfSelection(rows, selection) : -1;
-    if (!selection || index < 0) return undefined;
-    const card = (): Element | null | undefined => scroller.current?.querySelector('[aria-current="true"]');
-    if (!card())
-      virtualizer.scrollToIndex(index, { align: selection.block === undefined ? 'auto' : 'start' });
-    const frame = requestAnimationFrame(() => {
-      const selected = card();
-      if (selected && scroller.current && !overlap(selected, scroller.current))
-        selected.scrollIntoView({ block: 'nearest' });
-    });
+    const view = scroller.current;
+    if (!selection || !view) return undefined;
+    const card = (): Element | null => view.querySelector('[aria-current="true"]');
+    if (!card()) {
+      const isStepping = selection.block === undefined;
+      virtualizer.scrollToIndex(rowOfSelection(rows, selection), { align: isStepping ? 'auto' : 'center' });
+    }
+    const frame = requestAnimationFrame(() => bringIntoView(card(), view));
     return () => cancelAnimationFrame(frame);
   });
-  useEffect(() => reveal(), [selection]);
+  useLayoutEffect(() => reveal(), [selection, filter]);
 
   const items = virtualizer.getVirtualItems();
   return (
@@ -50,34 +62,72 @@ export function MessageList(): ReactNode {
       ref={scroller}
       data-timeline
       tabIndex={0}
-      className="min-h-0 flex-1 scroll-pb-16 overflow-y-auto outline-none [overflow-anchor:none]"
+      className="min-h-0 flex-1 scroll-pt-2 scroll-pb-16 overflow-y-auto outline-none [overflow-anchor:none]"
+      onKeyDown={moveByArrows}
     >
       <div className="mx-auto max-w-5xl px-3 pb-16 @lg:px-4">
         <div style={{ height: virtualizer.getTotalSize() }}>
           <div style={{ transform: `translateY(${items[0]?.start ?? 0}px)` }}>
             {items.map(({ index, key }) => (
-              <div key={key} ref={virtualizer.measureElement} data-index={index} className="pb-1.5">
-                {rows[index] && <TimelineRow row={rows[index]} isLast={index === rows.length - 1} />}
+              <div
+                key={key}
+                ref={virtualizer.measureElement}
+                data-index={index}
+                className={clsx(rows[index]?.kind !== 'iteration' && 'pb-1.5')}
+              >
+                <Boundary loading={<div style={{ height: rowPx }} />}>
+                  {rows[index] && <TimelineRow row={rows[index]} isLast={index === rows.length - 1} />}
+                </Boundary>
               </div>
             ))}
           </div>
         </div>
-        <Boundary>
-          <Frontier />
-          <Welcome />
-        </Boundary>
+        {isFiltering(filter) ? (
+          rows.length === 0 && (
+            <Empty>Nothing in this branch passes the filters. Loosen one, or close the search.</Empty>
+          )
+        ) : (
+          <Boundary>
+            <Frontier />
+            <Welcome />
+          </Boundary>
+        )}
       </div>
     </div>
   );
 }
 
-const TimelineRow = memo(({ row, isLast }: { row: Row; isLast: boolean }): ReactNode => (
-  <Boundary>
-    {row.kind === 'message' ? <MessageRow row={row} /> : <AttemptRow row={row} isLast={isLast} />}
-  </Boundary>
-));
+const TimelineRow = memo(({ row, isLast }: { row: Row; isLast: boolean }): ReactNode => {
+  switch (row.kind) {
+    case 'message':
+      return <MessageRow row={row} />;
+    case 'match':
+      return <MatchRow row={row} />;
+    case 'iteration':
+      return <IterationRow row={row} />;
+    case 'attempt':
+      return <AttemptRow row={row} isLast={isLast} />;
+    case 'sub-agent':
+      return <SubAgentRow row={row} />;
+    case 'rewrite':
+      return <RewriteRow row={row} />;
+  }
+});
 
-function overlap(first: Element, second: Element): boolean {
-  const [a, b] = [first.getBoundingClientRect(), second.getBoundingClientRect()];
-  return a.top < b.bottom - 64 && a.bottom > b.top + 16;
+function moveByArrows(event: KeyboardEvent<HTMLElement>): void {
+  const direction = ({ ArrowDown: 1, ArrowUp: -1 } as const)[event.key];
+  const isOnRows = event.target === event.currentTarget || (event.target as Element).closest('[data-index]');
+  if (!direction || !isOnRows || event.altKey || event.metaKey) return;
+  event.preventDefault();
+  // A card that holds the focus may be about to leave the page.
+  event.currentTarget.focus();
+  moveSelection(direction);
+}
+
+/** A card too tall to fit is left alone while some of it shows, so that a click in it does not move it. */
+function bringIntoView(card: Element | null, view: Element): void {
+  if (!card) return;
+  const [inner, outer] = [card.getBoundingClientRect(), view.getBoundingClientRect()];
+  const overlaps = inner.top < outer.bottom - COVERED_PX && inner.bottom > outer.top + 16;
+  if (!overlaps || inner.height < outer.height / 2) card.scrollIntoView({ block: 'nearest' });
 }

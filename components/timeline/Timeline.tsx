@@ -1,25 +1,49 @@
-import type { ReactNode } from 'react';
+import { lazy, type ReactNode } from 'react';
+import { Boundary } from '@/components/ui/Boundary';
+import { branchOf } from '@/lib/conversation/conversation';
+import { useNavigation } from '@/lib/store/navigation';
 import { useWorkbench } from '@/lib/store/workbench';
-import { LoopStrip, PastBar } from './LoopStrip';
+import { LoopStrip } from './LoopStrip';
 import { MessageList } from './MessageList';
+import { SelectionBar } from './SelectionBar';
+
+const Navigator = lazy(() => import('@/components/navigate/Navigator'));
+const SubAgentBar = lazy(() => import('@/components/navigate/SubAgentBar'));
+
+/** Up to about here a conversation fits the screen, and needs no tools for getting around. */
+const FEW_MESSAGES = 6;
 
 export function Timeline(): ReactNode {
   const place = useWorkbench(({ conversation }) => `${conversation.id} ${conversation.current}`);
+  const isLong = useWorkbench(({ conversation }) => conversation.tree.nodes.length > FEW_MESSAGES);
+  const isSubAgent = useWorkbench(({ conversation }) => branchOf(conversation).startedBy !== undefined);
+  const compact = useNavigation((state) => state.compact);
+  const isSearching = useNavigation((state) => state.searchRequests > 0);
   return (
     <section aria-label="Timeline" className="@container relative flex h-full flex-col bg-canvas">
       <div className="flex items-center gap-2 border-b bg-panel px-3 @lg:px-4">
         <LoopStrip />
       </div>
+      <Boundary loading={<div className="box-content h-9 shrink-0 border-b bg-panel" />}>
+        {(isLong || compact || isSearching) && <Navigator />}
+      </Boundary>
+      <Boundary>{isSubAgent && <SubAgentBar />}</Boundary>
       <div
         aria-hidden
         className="mx-auto grid w-full max-w-5xl grid-cols-3 px-3 py-1.5 text-[0.6875rem] font-medium tracking-wide whitespace-nowrap text-muted uppercase @lg:px-4"
       >
-        <span>Your app</span>
-        <span className="text-center">Model</span>
-        <span className="justify-self-end">Anthropic's servers</span>
+        {compact ? (
+          <span className="ps-13">Results in → calls out</span>
+        ) : (
+          <>
+            <span>Your app</span>
+            <span className="text-center">Model</span>
+            <span className="justify-self-end">Anthropic's servers</span>
+          </>
+        )}
       </div>
-      <MessageList key={place} />
-      <PastBar />
+      <MessageList key={`${place} ${compact}`} />
+      <SelectionBar />
     </section>
   );
 }

@@ -1,0 +1,63 @@
+import { ChevronDown, ChevronUp, Rows4, Search, Table2 } from 'lucide-react';
+import { useDeferredValue, useMemo, type ReactNode } from 'react';
+import { IconButton } from '@/components/ui/Button';
+import { formatCount, plural } from '@/components/ui/format';
+import { contextSizes } from '@/lib/conversation/overview';
+import { closeSearch, openSearch, toggleCompact, useNavigation } from '@/lib/store/navigation';
+import { goToProblem, indexOfProblem, problemsIn } from '@/lib/store/navigation-problems';
+import { openDialog } from '@/lib/store/ui';
+import { useHistory, useWorkbench, type Selection } from '@/lib/store/workbench';
+import { Overview } from './Overview';
+import { SearchBar } from './SearchBar';
+
+const PRESSED = 'aria-pressed:bg-selected aria-pressed:text-accent';
+
+/** The tools for getting around a history that is too long to take in at a glance. */
+export default function Navigator(): ReactNode {
+  const compact = useNavigation((state) => state.compact);
+  const isSearching = useNavigation((state) => state.searchRequests > 0);
+  const tree = useWorkbench((state) => state.conversation.tree);
+  const history = useHistory();
+  // Going over a long history must not hold back the paint of a step.
+  const shown = useDeferredValue(useMemo(() => ({ tree, history }), [tree, history]));
+  const sizes = useMemo(() => contextSizes(shown.tree, shown.history), [shown]);
+  const problems = useMemo(() => problemsIn(shown.tree, shown.history), [shown]);
+  return (
+    <div className="border-b bg-panel">
+      <div className="flex h-9 items-center gap-0.5 ps-3 pe-2 @lg:ps-4">
+        <Overview sizes={sizes} problems={problems} />
+        {problems.length > 0 && <ProblemStepper problems={problems} />}
+        <IconButton
+          label="Search and filter"
+          icon={Search}
+          aria-pressed={isSearching}
+          className={PRESSED}
+          onClick={() => (isSearching ? closeSearch() : openSearch())}
+        />
+        <IconButton
+          label="Compact view"
+          icon={Rows4}
+          aria-pressed={compact}
+          className={PRESSED}
+          onClick={toggleCompact}
+        />
+        <IconButton label="Table by tool" icon={Table2} onClick={() => openDialog('tools')} />
+      </div>
+      {isSearching && <SearchBar />}
+    </div>
+  );
+}
+
+function ProblemStepper({ problems }: { problems: readonly Selection[] }): ReactNode {
+  const index = useWorkbench((state) => indexOfProblem(problems, state.selection));
+  return (
+    <div className="me-1 flex items-center border-e pe-1">
+      <p role="status" className="pe-1 text-xs font-medium whitespace-nowrap text-danger tabular-nums">
+        {index >= 0 && `${formatCount(index + 1)} of `}
+        {plural(problems.length, 'problem')}
+      </p>
+      <IconButton label="Previous problem" icon={ChevronUp} onClick={() => goToProblem(-1)} />
+      <IconButton label="Next problem" icon={ChevronDown} onClick={() => goToProblem(1)} />
+    </div>
+  );
+}

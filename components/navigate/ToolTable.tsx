@@ -1,0 +1,88 @@
+import { useMemo, type ReactNode } from 'react';
+import { Dialog } from '@/components/ui/Dialog';
+import { formatCount } from '@/components/ui/format';
+import { Empty } from '@/components/ui/Note';
+import type { BlockFilter } from '@/lib/conversation/block-filter';
+import { toolUses, type ToolUse } from '@/lib/conversation/overview';
+import { closeSearch, openSearch } from '@/lib/store/navigation';
+import { closeDialog, showPane } from '@/lib/store/ui';
+import { select, useHistory } from '@/lib/store/workbench';
+
+const COLUMNS = ['Calls', 'Failures', 'Result tokens', 'Largest'];
+
+export default function ToolTable(): ReactNode {
+  const history = useHistory();
+  const uses = useMemo(() => toolUses(history), [history]);
+  return (
+    <Dialog title="Calls by tool">
+      {uses.length === 0 ? (
+        <Empty>No tool has been called in this branch. Step until one is, or open a trace.</Empty>
+      ) : (
+        <>
+          <table className="w-full text-end text-sm tabular-nums [&_:is(th,td)]:py-1.5 [&_td]:ps-2">
+            <thead className="text-xs text-muted">
+              <tr className="*:font-medium">
+                <th className="text-start">Tool</th>
+                {COLUMNS.map((column) => (
+                  <th key={column} className="text-end">
+                    {column}
+                  </th>
+                ))}
+              </tr>
+            </thead>
+            <tbody>
+              {uses.map((use) => (
+                <ToolRow key={use.name} use={use} />
+              ))}
+            </tbody>
+          </table>
+          <p className="text-xs text-muted">For this branch. Token counts are estimates.</p>
+        </>
+      )}
+    </Dialog>
+  );
+}
+
+function ToolRow({ use: { name, calls, failures, resultTokens, largest } }: { use: ToolUse }): ReactNode {
+  const show = (filter: BlockFilter) => (): void => openSearch({ filter, query: '' });
+  const showLargest = (): void => {
+    closeSearch();
+    select(largest && { message: largest.result.owner.index, block: largest.result.index });
+    showPane('loop');
+  };
+  return (
+    <tr className="border-t">
+      <th scope="row" className="text-start font-mono font-semibold wrap-anywhere">
+        {name || 'no name'}
+      </th>
+      <Figure value={calls} title={`Show the calls to ${name}`} onClick={show({ tool: name })} />
+      <Figure
+        value={failures}
+        title={`Show the failures of ${name}`}
+        onClick={show({ tool: name, failed: true })}
+      />
+      <td>{formatCount(resultTokens)}</td>
+      <Figure
+        value={largest?.tokens ?? 0}
+        title={`Go to the largest result of ${name}`}
+        onClick={showLargest}
+      />
+    </tr>
+  );
+}
+
+/** A figure that leads to what it counts. */
+function Figure({ value, title, onClick }: { value: number; title: string; onClick: () => void }): ReactNode {
+  if (value === 0) return <td className="text-muted">0</td>;
+  const leave = (): void => {
+    closeDialog();
+    onClick();
+  };
+  return (
+    <td>
+      <button type="button" title={title} className="link min-h-6 min-w-6 text-end" onClick={leave}>
+        {formatCount(value)}
+      </button>
+    </td>
+  );
+}

@@ -1,0 +1,38 @@
+import { GitBranch, Pencil } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Button } from '@/components/ui/Button';
+import { branchOf } from '@/lib/conversation/conversation';
+import { continueFrom } from '@/lib/store/controls';
+import { openDialog } from '@/lib/store/ui';
+import { isInPast, positionOf, select, useWorkbench } from '@/lib/store/workbench';
+import { cannotRewind } from '@/lib/tools/remote/rewind';
+
+/** Floats over the timeline while something is selected, with what can be done from there. */
+export function SelectionBar(): ReactNode {
+  const position = useWorkbench((state) => (state.selection ? positionOf(state) : 0));
+  const inPast = useWorkbench(isInPast);
+  const isLive = useWorkbench((state) => branchOf(state.conversation).setup.tools.some(cannotRewind));
+  if (position === 0) return null;
+  return (
+    <div className="absolute inset-x-2 bottom-3 mx-auto flex w-fit items-center gap-1.5 rounded-xl border bg-panel p-1.5 text-sm shadow-lg">
+      <p role="status" className="px-1.5 text-muted">
+        <span className="@max-md:sr-only">
+          At <code className="text-ink">messages.{position - 1}</code>
+        </span>
+        {inPast && <span className="@max-2xl:hidden">. Step sends nothing here.</span>}
+        {inPast && isLive && (
+          <span className="block text-xs text-warn">A live page or MCP server does not rewind.</span>
+        )}
+      </p>
+      <Button icon={Pencil} shortcut="E" onClick={() => openDialog('edit')}>
+        Edit
+      </Button>
+      {inPast && (
+        <Button icon={GitBranch} shortcut="F" onClick={() => continueFrom()}>
+          Continue from here
+        </Button>
+      )}
+      <Button onClick={() => select(undefined)}>To end</Button>
+    </div>
+  );
+}

@@ -1,0 +1,62 @@
+import type { Branch, BranchId, Conversation } from './conversation';
+import { pathTo, rowAt, type NodeId, type Tree } from './tree';
+
+export interface BranchLine {
+  readonly id: BranchId;
+  /** How many branches it descends from. */
+  readonly depth: number;
+}
+
+/** Each branch below the one that it was made from. */
+export function branchLines(branches: readonly Branch[]): BranchLine[] {
+  const children = branches.map((): BranchId[] => []);
+  branches.forEach(({ parent }, id) => children[parent ?? -1]?.push(id));
+  const roots = [...branches.keys()].filter((id) => !children[branches[id]?.parent ?? -1]);
+  const lines = new Map<BranchId, BranchLine>();
+  // Sub-agents in a damaged trace may start one another. They hang from no root, and are listed last.
+  const pending = [...roots, ...branches.keys()].reverse().map((id) => ({ id, depth: 0 }));
+  for (let line = pending.pop(); line; line = pending.pop()) {
+    if (lines.has(line.id)) continue;
+    lines.set(line.id, line);
+    for (const id of rowAt(children, line.id).toReversed()) pending.push({ id, depth: line.depth + 1 });
+  }
+  return [...lines.values()];
+}
+
+/** By node, how many messages its history has. */
+export function depthsOf({ nodes }: Tree): number[] {
+  const depths: number[] = [];
+  for (const { parent } of nodes) depths.push((depths[parent ?? -1] ?? 0) + 1);
+  return depths;
+}
+
+/** The last node that two histories share. A node comes after its parent in the table. */
+export function commonAncestor(tree: Tree, first: NodeId | null, second: NodeId | null): NodeId | null {
+  let [left, right] = [first, second];
+  while (left !== right && left !== null && right !== null) {
+    if (left > right) left = rowAt(tree.nodes, left).parent;
+    else right = rowAt(tree.nodes, right).parent;
+  }
+  return left === right ? left : null;
+}
+
+/** The current branch, then the one that it was made from, then the others. */
+export function nearestBranches({ branches, current }: Conversation): BranchId[] {
+  const ids = new Set([current, branches[current]?.parent ?? current, ...branches.keys()]);
+  return [...ids].filter((id) => branches[id]);
+}
+
+/** Where to see a node: the nearest branch that holds it, and its index there. */
+export function placeOfNode(
+  conversation: Conversation,
+  node: NodeId,
+): { branch: BranchId; message: number } | undefined {
+  const { tree, branches } = conversation;
+  const holds = new Uint8Array(tree.nodes.length);
+  const original = tree.nodes[node]?.twinOf ?? node;
+  tree.nodes.forEach(({ parent, twinOf }, id) => {
+    if ((twinOf ?? id) === original || holds[parent ?? -1]) holds[id] = 1;
+  });
+  const branch = nearestBranches(conversation).find((id) => holds[branches[id]?.head ?? -1]);
+  return branch === undefined ? undefined : { branch, message: pathTo(tree, node).length - 1 };
+}

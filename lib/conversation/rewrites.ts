@@ -1,0 +1,48 @@
+import { sameMessage } from '@/lib/protocol/loose';
+import { commonPrefixLength } from '@/lib/protocol/pairing';
+import {
+  messagesTo,
+  originalOf,
+  rowAt,
+  type Exchange,
+  type ExchangeId,
+  type NodeId,
+  type Tree,
+} from './tree';
+
+/** A request that does not carry on from the exchange before it: the client trimmed, compacted or edited. */
+export interface Rewrite {
+  readonly exchange: ExchangeId;
+  /** Where the history stood after the exchange before. */
+  readonly before: NodeId;
+  /** The last message of this request. */
+  readonly after: NodeId | null;
+}
+
+const knownChanges = new WeakMap<Exchange, boolean>();
+
+export function rewritesIn(tree: Tree): Rewrite[] {
+  const rewrites: Rewrite[] = [];
+  tree.exchanges.forEach((exchange, id) => {
+    const previous = tree.exchanges[exchange.previous ?? -1];
+    const before = originalOf(tree, previous?.reply ?? previous?.parent ?? null);
+    if (before === null || descendsFrom(tree, exchange.parent, before)) return;
+    const changed = knownChanges.get(exchange) ?? !repeats(tree, exchange.parent, before);
+    knownChanges.set(exchange, changed);
+    if (changed) rewrites.push({ exchange: id, before, after: exchange.parent });
+  });
+  return rewrites;
+}
+
+/** A node comes after its parent and its original in the table, so the walk is nearly always a step or two. */
+function descendsFrom(tree: Tree, from: NodeId | null, ancestor: NodeId): boolean {
+  for (let id = from; id !== null && id >= ancestor; id = rowAt(tree.nodes, id).parent) {
+    if (originalOf(tree, id) === ancestor) return true;
+  }
+  return false;
+}
+
+function repeats(tree: Tree, later: NodeId | null, earlier: NodeId): boolean {
+  const messages = messagesTo(tree, earlier);
+  return commonPrefixLength(messages, messagesTo(tree, later), sameMessage) === messages.length;
+}

@@ -1,0 +1,106 @@
+import { blocksOf, typeOf } from '@/lib/protocol/blocks';
+import { isList, isObject, type Json } from '@/lib/protocol/json';
+import { labelOf } from '@/lib/protocol/tools';
+import { failedAttempts } from './attempts';
+import { blocksPassing, isFiltering, passesAttempts, toolNameAt, type BlockFilter } from './block-filter';
+import { nearestBranches } from './branch-tree';
+import type { BranchId, Conversation } from './conversation';
+import { historyTo } from './history';
+import type { Setup } from './setup';
+import { rowAt, type ExchangeId } from './tree';
+
+/** A match, with the text on either side of it. */
+export type Excerpt = readonly [before: string, match: string, after: string];
+
+export interface Hit {
+  readonly branch: BranchId;
+  readonly place:
+    | { readonly message: number; readonly block?: number; readonly attempt?: ExchangeId }
+    /** The key of a tool in the branch's set-up, or without one its parameters. */
+    | { readonly tool?: string; readonly message?: undefined };
+  /** The block's type and tool, or what else was matched. */
+  readonly label: string;
+  readonly excerpt: Excerpt;
+}
+
+const CONTEXT = { before: 24, after: 160 };
+/** Any short text occurs in these by chance, and every block has a `type`, which the filter covers. */
+const UNSEARCHED = new Set(['type', 'signature', 'encrypted_content', 'encrypted_index', 'encrypted_stdout']);
+const ENCODED = new Set(['base64', 'redacted_thinking']);
+
+/** Finds the text as it is typed, in either case. */
+export const patternOf = (text: string, flags = ''): RegExp =>
+  new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), `i${flags}`);
+
+/**
+ * Searches every branch, the current one first. What several branches share is found once. Each step is one
+ * message's work, so that the caller can pause between steps.
+ */
+export function* search(conversation: Conversation, text: string, filter: BlockFilter): Generator<Hit[]> {
+  const { tree, branches } = conversation;
+  const pattern = patternOf(text);
+  const isFirstSight = firstSights();
+  for (const branch of nearestBranches(conversation)) {
+    const { head, setup } = rowAt(branches, branch);
+    const { path, pairing } = historyTo(tree, head);
+    for (const entry of pairing.entries) {
+      if (!isFirstSight(entry.message)) continue;
+      const blocks = blocksOf(entry.message);
+      yield blocksPassing(filter, entry).flatMap((block) => {
+        const excerpt = excerptIn(blocks[block], pattern);
+        if (!excerpt) return [];
+        const label = `${typeOf(blocks[block])} ${toolNameAt(entry, block)}`.trim();
+        return { branch, place: { message: entry.index, block }, label, excerpt };
+      });
+    }
+    yield (passesAttempts(filter) ? failedAttempts(tree, path) : []).flatMap(({ message, exchange }) => {
+      const { failure } = rowAt(tree.exchanges, exchange);
+      const excerpt =
+        isFirstSight(failure) && excerptIn([failure?.message ?? '', failure?.type ?? ''], pattern);
+      return excerpt
+        ? { branch, place: { message, attempt: exchange }, label: 'failed request', excerpt }
+        : [];
+    });
+    yield (isFiltering(filter) ? [] : partsOf(setup)).flatMap(({ value, label, tool }) => {
+      const excerpt = isFirstSight(value) && excerptIn(value, pattern);
+      return excerpt ? { branch, place: { tool }, label, excerpt } : [];
+    });
+  }
+}
+
+function firstSights(): (value: unknown) => boolean {
+  const seen = new Set<unknown>();
+  return (value) => seen.size < seen.add(value).size;
+}
+
+function partsOf({ params, tools }: Setup): { value: Json | undefined; label: string; tool?: string }[] {
+  return [
+    { value: params.system, label: 'system' },
+    ...tools.map(({ key, definition }) => ({ value: definition, label: labelOf(definition), tool: key })),
+  ];
+}
+
+/** The first match in a value. Inside a call's input, keys count too. */
+function excerptIn(value: Json | undefined, pattern: RegExp, isInput = false): Excerpt | undefined {
+  if (value == null) return undefined;
+  if (!isList(value) && !isObject(value)) return excerptOf(String(value), pattern);
+  const isEncoded = ENCODED.has(typeOf(value));
+  for (const [key, member] of Object.entries<Json | undefined>(value as Record<string, Json>)) {
+    if (!isInput && (UNSEARCHED.has(key) || (isEncoded && key === 'data'))) continue;
+    const inKey = isInput && isObject(value) ? excerptOf(key, pattern) : undefined;
+    const excerpt = inKey ?? excerptIn(member, pattern, isInput || key === 'input');
+    if (excerpt) return excerpt;
+  }
+  return undefined;
+}
+
+function excerptOf(text: string, pattern: RegExp): Excerpt | undefined {
+  const match = pattern.exec(text);
+  if (!match) return undefined;
+  const [start, end] = [Math.max(match.index - CONTEXT.before, 0), match.index + match[0].length];
+  return [
+    (start > 0 ? '…' : '') + text.slice(start, match.index),
+    match[0],
+    text.slice(end, end + CONTEXT.after),
+  ];
+}

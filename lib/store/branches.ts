@@ -1,0 +1,43 @@
+import { create } from 'zustand';
+import { nearestBranches, placeOfNode } from '@/lib/conversation/branch-tree';
+import { branchOf, type BranchId } from '@/lib/conversation/conversation';
+import { historyTo } from '@/lib/conversation/history';
+import { rowAt, type NodeId } from '@/lib/conversation/tree';
+import { goToBranch } from './navigation';
+import { notify } from './notices';
+import { openDialog } from './ui';
+import { currentConversation, updateConversation } from './workbench';
+
+/** The branch that the comparison opens with, beside the current one. */
+export const useComparison = create<{ readonly other?: BranchId }>(() => ({}));
+
+/** By default, with the branch that the current one was made from. */
+export function compareBranches(other = nearestBranches(currentConversation())[1]): void {
+  useComparison.setState({ other });
+  openDialog('compare');
+}
+
+export function renameBranch(id: BranchId, name: string): void {
+  updateConversation(({ branches, ...conversation }) => ({
+    ...conversation,
+    branches: branches.with(id, { ...rowAt(branches, id), name }),
+  }));
+}
+
+export function goToNode(node: NodeId | null): void {
+  const place = node === null ? undefined : placeOfNode(currentConversation(), node);
+  if (place) goToBranch(place.branch, { message: place.message, block: 0 });
+  else notify('No branch holds that history.');
+}
+
+/** From a sub-agent to the call that started it. */
+export function goToStartingCall(): void {
+  const conversation = currentConversation();
+  const { startedBy = '' } = branchOf(conversation);
+  for (const branch of nearestBranches(conversation)) {
+    const { pairing } = historyTo(conversation.tree, rowAt(conversation.branches, branch).head);
+    const [call] = pairing.callsWithId(startedBy);
+    if (call) return goToBranch(branch, { message: call.owner.index, block: call.index });
+  }
+  notify('The trace does not hold the call that started this sub-agent.');
+}

@@ -1,0 +1,45 @@
+import { create } from 'zustand';
+import type { BlockFilter } from '@/lib/conversation/block-filter';
+import type { BranchId } from '@/lib/conversation/conversation';
+import { changeBranch } from './activity';
+import { showPane } from './ui';
+import { currentConversation, select, useWorkbench, type Selection } from './workbench';
+
+/** How the timeline is being looked at. */
+interface NavigationState {
+  /** One row an iteration. */
+  readonly compact: boolean;
+  /** Zero while the search bar is closed. Each request for it counts, so that it takes the focus again. */
+  readonly searchRequests: number;
+  readonly query: string;
+  readonly filter: BlockFilter;
+}
+
+const NOT_SEARCHING = { searchRequests: 0, query: '', filter: {} };
+
+export const useNavigation = create<NavigationState>(() => ({ compact: false, ...NOT_SEARCHING }));
+
+useWorkbench.subscribe(({ conversation }, before) => {
+  if (conversation.id !== before.conversation.id) closeSearch();
+});
+
+export function toggleCompact(): void {
+  useNavigation.setState(({ compact }) => ({ compact: !compact }));
+  showPane('loop');
+}
+
+export function openSearch(change: Partial<Pick<NavigationState, 'query' | 'filter'>> = {}): void {
+  useNavigation.setState(({ searchRequests }) => ({ searchRequests: searchRequests + 1, ...change }));
+  showPane('loop');
+}
+
+export function closeSearch(): void {
+  useNavigation.setState(NOT_SEARCHING);
+}
+
+/** Shows a place in any branch, by default its end. */
+export function goToBranch(branch: BranchId, selection?: Selection): void {
+  if (branch === currentConversation().current) select(selection);
+  else changeBranch((conversation) => ({ ...conversation, current: branch }), selection);
+  showPane('loop');
+}

@@ -1,0 +1,49 @@
+import { useEffect, useState } from 'react';
+import type { BlockFilter } from '@/lib/conversation/block-filter';
+import { search, type Hit } from '@/lib/conversation/search';
+import { goToBranch } from './navigation';
+import { showPane, showTool, useUi } from './ui';
+import { currentConversation, useWorkbench } from './workbench';
+
+/** Short enough that a key press between two slices is not felt to wait. */
+const SLICE_MS = 12;
+
+export interface Found {
+  readonly hits: readonly Hit[];
+  readonly done: boolean;
+}
+
+const NOTHING: Found = { hits: [], done: true };
+
+/** Searches a slice at a time, and again when the tree grows. Going to a hit's branch leaves the list as it is. */
+export function useSearch(query: string, filter: BlockFilter): Found {
+  const tree = useWorkbench((state) => state.conversation.tree);
+  const [found, setFound] = useState({ ...NOTHING, query, filter });
+  useEffect(() => {
+    if (!query) return undefined;
+    const steps = search(currentConversation(), query, filter);
+    const hits: Hit[] = [];
+    const searchSlice = (): void => {
+      const deadline = performance.now() + SLICE_MS;
+      let step = steps.next();
+      for (; !step.done; step = steps.next()) {
+        hits.push(...step.value);
+        if (performance.now() > deadline) break;
+      }
+      setFound({ hits: [...hits], done: step.done === true, query, filter });
+      if (!step.done) timer = setTimeout(searchSlice);
+    };
+    let timer = setTimeout(searchSlice);
+    return () => clearTimeout(timer);
+  }, [query, filter, tree]);
+  if (!query) return NOTHING;
+  return found.query === query && found.filter === filter ? found : { hits: found.hits, done: false };
+}
+
+export function goToHit({ branch, place }: Hit): void {
+  if (place.message !== undefined) return goToBranch(branch, place);
+  goToBranch(branch);
+  if (place.tool) return showTool(place.tool);
+  useUi.setState({ setupTab: 'request' });
+  showPane('setup');
+}
