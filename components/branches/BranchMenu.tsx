@@ -1,0 +1,27 @@
+import { GitBranch } from 'lucide-react';
+import { lazy, type ReactNode } from 'react';
+import { Boundary } from '@/components/ui/Boundary';
+import { Menu } from '@/components/ui/Menu';
+import { branchOf } from '@/lib/conversation/conversation';
+import { useWorkbench } from '@/lib/store/workbench';
+
+const BranchPicker = lazy(() => import('./BranchPicker'));
+
+export function BranchMenu(): ReactNode {
+  const name = useWorkbench((state) => branchOf(state.conversation).name);
+  return (
+    <Menu
+      id="branches"
+      variant="quiet"
+      icon={GitBranch}
+      label={<span className="max-sm:hidden">{name}</span>}
+      aria-label={`Branches: ${name}`}
+      className="max-w-48 text-muted max-sm:gap-0 max-sm:px-1 sm:min-w-20 sm:shrink!"
+      panelClassName="w-104"
+    >
+      <Boundary>
+        <BranchPicker />
+      </Boundary>
+    </Menu>
+  );
+}

@@ -1,0 +1,156 @@
+import clsx from 'clsx';
+import { Bot, Columns2, CornerDownRight, GitBranch, Pencil, Repeat } from 'lucide-react';
+import { useEffect, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
+import { VirtualList } from '@/components/navigate/VirtualList';
+import { IconButton } from '@/components/ui/Button';
+import { plural } from '@/components/ui/format';
+import { isComposing, onEnter } from '@/components/ui/keys';
+import { MenuItem } from '@/components/ui/Menu';
+import { NameField } from '@/components/ui/NameField';
+import { branchLines, commonAncestor, depthsOf, type BranchLine } from '@/lib/conversation/branch-tree';
+import type { BranchId, Conversation } from '@/lib/conversation/conversation';
+import { rowAt } from '@/lib/conversation/tree';
+import { compareBranches, renameBranch } from '@/lib/store/branches';
+import { continueFrom } from '@/lib/store/controls';
+import { goToBranch } from '@/lib/store/navigation';
+import { openDialog } from '@/lib/store/ui';
+import { useWorkbench } from '@/lib/store/workbench';
+
+/** Deeper branches line up with these, so that their names keep some room. */
+const DEEPEST_INDENT = 6;
+
+const closeMenu = (): void =>
+  document.querySelector<HTMLElement>('[popover=auto]:popover-open')?.hidePopover();
+
+function open(id: BranchId): void {
+  closeMenu();
+  goToBranch(id);
+}
+
+export default function BranchPicker(): ReactNode {
+  const conversation = useWorkbench((state) => state.conversation);
+  const { tree, branches, current } = conversation;
+  const [query, setQuery] = useState('');
+  const [pointed, setPointed] = useState(current);
+  const all = useMemo(() => branchLines(branches), [branches]);
+  const depths = useMemo(() => depthsOf(tree), [tree]);
+  const lines = all.filter(({ id }) => rowAt(branches, id).name.toLowerCase().includes(query.toLowerCase()));
+  const active = Math.max(
+    lines.findIndex(({ id }) => id === pointed),
+    0,
+  );
+  const input = useRef<HTMLInputElement>(null);
+  useEffect(() => {
+    // The menu renders its content just before it shows.
+    const frame = requestAnimationFrame(() => input.current?.focus());
+    return () => cancelAnimationFrame(frame);
+  }, []);
+
+  const onKeyDown = (event: KeyboardEvent): void => {
+    onEnter(() => lines[active] && open(lines[active].id))(event);
+    const offset = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (!offset || isComposing(event.nativeEvent)) return;
+    event.preventDefault();
+    setPointed(lines.at((active + offset) % lines.length)?.id ?? current);
+  };
+  return (
+    <>
+      {branches.length > 1 && (
+        <div className="p-1">
+          <input
+            ref={input}
+            aria-label="Find a branch"
+            placeholder={`Find one of ${branches.length} branches`}
+            className="field"
+            value={query}
+            onChange={({ target }) => setQuery(target.value)}
+            onKeyDown={onKeyDown}
+          />
+        </div>
+      )}
+      <VirtualList label="Branches" items={lines} rowPx={46} active={active} className="max-h-[45dvh]">
+        {(line, index) => (
+          <BranchItem
+            key={line.id}
+            line={line}
+            conversation={conversation}
+            depths={depths}
+            isActive={index === active}
+          />
+        )}
+      </VirtualList>
+      {lines.length === 0 && <p className="p-2 text-sm text-muted">No branch has that in its name.</p>}
+      <hr className="my-1" />
+      <MenuItem icon={GitBranch} onSelect={() => continueFrom()}>
+        New branch from here
+      </MenuItem>
+      <MenuItem icon={Columns2} disabled={branches.length < 2} onSelect={() => compareBranches()}>
+        Compare two branches…
+      </MenuItem>
+      <MenuItem
+        icon={Repeat}
+        detail="Run many times, across branches or models"
+        onSelect={() => openDialog('repeat')}
+      >
+        Repeat…
+      </MenuItem>
+    </>
+  );
+}
+
+interface BranchItemProps {
+  readonly line: BranchLine;
+  readonly conversation: Conversation;
+  readonly depths: readonly number[];
+  readonly isActive: boolean;
+}
+
+function BranchItem({ line: { id, depth }, conversation, depths, isActive }: BranchItemProps): ReactNode {
+  const { tree, branches, current } = conversation;
+  const { name, head, parent, startedBy } = rowAt(branches, id);
+  const [isRenaming, setRenaming] = useState(false);
+  if (isRenaming)
+    return (
+      <NameField
+        label="Name of the branch"
+        name={name}
+        onDone={(typed) => {
+          if (typed) renameBranch(id, typed);
+          setRenaming(false);
+        }}
+      />
+    );
+
+  const shared = depths[commonAncestor(tree, head, branches[parent ?? -1]?.head ?? null) ?? -1];
+  const facts = [
+    plural(depths[head ?? -1] ?? 0, 'message'),
+    startedBy ? 'sub-agent' : shared && `parts after messages.${shared - 1}`,
+  ];
+  const Icon = startedBy ? Bot : depth > 0 ? CornerDownRight : GitBranch;
+  return (
+    <div
+      className={clsx(
+        'flex size-full items-center rounded-md pe-1 hover:bg-hover',
+        isActive && 'bg-selected',
+      )}
+    >
+      <button
+        type="button"
+        aria-current={id === current}
+        className="flex h-full min-w-0 flex-1 items-center gap-2 text-start"
+        style={{ paddingInlineStart: 8 + 14 * Math.min(depth, DEEPEST_INDENT) }}
+        onClick={() => open(id)}
+      >
+        <Icon aria-hidden size={14} className="shrink-0 text-muted" />
+        <span className="min-w-0">
+          <span className={clsx('block truncate', id === current && 'font-semibold')}>{name}</span>
+          <span className="block truncate text-xs text-muted">{facts.filter(Boolean).join(' · ')}</span>
+        </span>
+      </button>
+      {id !== current && (
+        <IconButton label={`Compare with ${name}`} icon={Columns2} onClick={() => compareBranches(id)} />
+      )}
+      <IconButton label={`Rename ${name}`} icon={Pencil} onClick={() => setRenaming(true)} />
+    </div>
+  );
+}

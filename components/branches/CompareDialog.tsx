@@ -1,0 +1,206 @@
+import clsx from 'clsx';
+import { useMemo, useState, type ReactNode } from 'react';
+import { Dialog } from '@/components/ui/Dialog';
+import { formatCount, formatDollars, plural } from '@/components/ui/format';
+import { LongList } from '@/components/ui/LongList';
+import { Empty } from '@/components/ui/Note';
+import { compare, type Both, type Comparison } from '@/lib/conversation/compare';
+import type { BranchId } from '@/lib/conversation/conversation';
+import { toolUses } from '@/lib/conversation/overview';
+import { plainMessage } from '@/lib/conversation/plain-text';
+import { totalsOf, type Totals } from '@/lib/conversation/totals';
+import { rowAt, type Tree } from '@/lib/conversation/tree';
+import { roleOf } from '@/lib/protocol/blocks';
+import { textOrJson, type Json } from '@/lib/protocol/json';
+import { useComparison } from '@/lib/store/branches';
+import { goToBranch } from '@/lib/store/navigation';
+import { closeDialog } from '@/lib/store/ui';
+import { useWorkbench } from '@/lib/store/workbench';
+import { TextDiff } from './TextDiff';
+
+const SIDES = [0, 1] as const;
+const HEADING = 'pt-2 text-sm font-semibold';
+
+export default function CompareDialog(): ReactNode {
+  const { tree, branches, current } = useWorkbench((state) => state.conversation);
+  const { other = current } = useComparison();
+  const [ids, setIds] = useState<Both<BranchId>>([Math.min(other, current), Math.max(other, current)]);
+  const comparison = useMemo(
+    () => compare(tree, [rowAt(branches, ids[0]), rowAt(branches, ids[1])]),
+    [tree, branches, ids],
+  );
+  if (branches.length < 2) {
+    return (
+      <Dialog title="Compare branches">
+        <Empty>
+          There is only one branch. Edit a message, or change the set-up and fork an iteration, to make
+          another.
+        </Empty>
+      </Dialog>
+    );
+  }
+  return (
+    <Dialog title="Compare branches" wide>
+      <div className="sticky -top-4 z-10 -my-2 grid grid-cols-2 gap-2 bg-panel py-2">
+        {SIDES.map((side) => (
+          <select
+            key={side}
+            aria-label={side === 0 ? 'Left branch' : 'Right branch'}
+            className="field font-semibold"
+            value={ids[side]}
+            onChange={({ target }) =>
+              setIds(side === 0 ? [Number(target.value), ids[1]] : [ids[0], Number(target.value)])
+            }
+          >
+            {branches.map(({ name }, id) => (
+              <option key={id} value={id}>
+                {name}
+              </option>
+            ))}
+          </select>
+        ))}
+      </div>
+      <SetupChanges comparison={comparison} />
+      <Figures tree={tree} comparison={comparison} />
+      <Messages key={ids.join()} ids={ids} comparison={comparison} />
+    </Dialog>
+  );
+}
+
+function SetupChanges({ comparison: { setupChanges } }: { comparison: Comparison }): ReactNode {
+  const write = (value: Json | undefined): string | undefined =>
+    value === undefined ? undefined : textOrJson(value, 2);
+  return (
+    <section aria-label="Set-up" className="space-y-2">
+      <h3 className={HEADING}>
+        Set-up {setupChanges.length === 0 && <span className="font-normal text-muted">is the same</span>}
+      </h3>
+      <LongList items={setupChanges} limit={10}>
+        {({ name, values }) => (
+          <div key={name} className="space-y-1">
+            <code className="block text-xs text-muted">{name}</code>
+            <TextDiff left={write(values[0])} right={write(values[1])} />
+          </div>
+        )}
+      </LongList>
+    </section>
+  );
+}
+
+function costLabel({ dollars, estimated }: Totals): string {
+  return dollars === undefined ? 'unknown' : `${estimated ? '≈' : ''}${formatDollars(dollars)}`;
+}
+
+/** What each branch did after they parted. */
+function Figures({
+  tree,
+  comparison: { histories, shared },
+}: {
+  tree: Tree;
+  comparison: Comparison;
+}): ReactNode {
+  const sides = histories.map((history) => ({
+    totals: totalsOf(tree, history, shared),
+    uses: toolUses(history, shared),
+  }));
+  const tools = [...new Set(sides.flatMap(({ uses }) => uses.map(({ name }) => name)))];
+  const figures = sides.map(({ totals, uses }) => {
+    const about = totals.estimated ? '≈' : '';
+    return [
+      ['Iterations', formatCount(totals.iterations)],
+      ...tools.map((tool) => [
+        `Calls to ${tool}`,
+        formatCount(uses.find(({ name }) => name === tool)?.calls ?? 0),
+      ]),
+      ['Tokens in', about + formatCount(totals.inputTokens)],
+      ['Tokens out', about + formatCount(totals.outputTokens)],
+      ['Cost', costLabel(totals)],
+    ];
+  });
+  return (
+    <section aria-label="Figures" className="space-y-2">
+      <h3 className={HEADING}>
+        Since they parted{' '}
+        {sides.some(({ totals }) => totals.estimated) && (
+          <span className="font-normal text-warn">≈ marks estimates for responses that are not Claude's</span>
+        )}
+      </h3>
+      <div className="grid grid-cols-2 gap-2 text-sm tabular-nums">
+        {SIDES.map((side) => (
+          <dl key={side} className="rounded-md border px-2 py-1">
+            {figures[side]?.map(([name, value], row) => (
+              <div
+                key={name}
+                className={clsx(
+                  'flex justify-between gap-2',
+                  value === figures[1 - side]?.[row]?.[1] ? 'text-muted' : 'font-medium',
+                )}
+              >
+                <dt className="truncate">{name}</dt>
+                <dd>{value}</dd>
+              </div>
+            ))}
+          </dl>
+        ))}
+      </div>
+    </section>
+  );
+}
+
+function Messages({
+  ids,
+  comparison: { histories, shared },
+}: {
+  ids: Both<BranchId>;
+  comparison: Comparison;
+}): ReactNode {
+  const longest = Math.max(...histories.map(({ messages }) => messages.length));
+  const indexes = Array.from({ length: longest - shared }, (_, offset) => shared + offset);
+  const open = (side: 0 | 1, message: number): void => {
+    closeDialog();
+    goToBranch(ids[side], { message, block: 0 });
+  };
+  return (
+    <section aria-label="Messages" className="space-y-2">
+      <h3 className={HEADING}>
+        Messages{' '}
+        <span className="font-normal text-muted">
+          {indexes.length === 0
+            ? 'are the same'
+            : shared === 0
+              ? 'differ from the first'
+              : `part after ${plural(shared, 'message')} in common`}
+        </span>
+      </h3>
+      <LongList items={indexes} limit={12}>
+        {(index) => {
+          const messages = histories.map((history) => history.messages[index]);
+          const [left, right] = messages.map((message) =>
+            message === undefined ? undefined : plainMessage(message),
+          );
+          return (
+            <div key={index}>
+              <div className="grid grid-cols-2 gap-2">
+                {SIDES.map((side) => (
+                  <div key={side}>
+                    {messages[side] !== undefined && (
+                      <button
+                        type="button"
+                        title="Open in the timeline"
+                        className="h-6 font-mono text-xs text-muted hover:text-accent"
+                        onClick={() => open(side, index)}
+                      >
+                        messages.{index} {roleOf(messages[side])}
+                      </button>
+                    )}
+                  </div>
+                ))}
+              </div>
+              <TextDiff left={left} right={right} />
+            </div>
+          );
+        }}
+      </LongList>
+    </section>
+  );
+}

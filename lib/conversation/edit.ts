@@ -1,0 +1,36 @@
+import { blocksOf } from '@/lib/protocol/blocks';
+import { asObject, asString, sameJson, type Json } from '@/lib/protocol/json';
+import { appendMessage } from './append';
+import { fork, forkWithMessages } from './branches';
+import { withBranch, type Conversation } from './conversation';
+import { historyOf } from './history';
+import { rowAt } from './tree';
+
+export interface MessageEdit {
+  readonly index: number;
+  readonly message: Json;
+  /** Otherwise the new branch ends with the edited message, ready to be run on. */
+  readonly keepsLater: boolean;
+}
+
+/** A new branch on which one message is another. The tool state after it stays as it was. */
+export function forkWithEdit(
+  conversation: Conversation,
+  { index, message, keepsLater }: MessageEdit,
+): Conversation {
+  const { path, messages } = historyOf(conversation);
+  const name = `edit ${conversation.branches.length} at messages.${index}`;
+  if (keepsLater) return forkWithMessages(conversation, messages.with(index, message), name);
+
+  const { parent, changes, producers } = rowAt(conversation.tree.nodes, rowAt(path, index));
+  const originals = blocksOf(messages[index]);
+  const editedResults = blocksOf(message)
+    .filter((block) => !originals.some((original) => sameJson(original, block)))
+    .map((block) => asString(asObject(block).tool_use_id))
+    .filter(Boolean);
+  const forked = withBranch(fork(conversation, index + 1, name), { head: parent });
+  return appendMessage(forked, message, {
+    changes,
+    producers: { ...producers, ...Object.fromEntries(editedResults.map((id) => [id, 'you'])) },
+  });
+}
