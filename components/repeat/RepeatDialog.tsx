@@ -1,0 +1,21 @@
+import { useState, type ReactNode } from 'react';
+import { Dialog } from '@/components/ui/Dialog';
+import { useRepeat } from '@/lib/store/repeat';
+import { RepeatForm } from './RepeatForm';
+import { RepeatResults } from './RepeatResults';
+
+export default function RepeatDialog(): ReactNode {
+  const { experiment } = useRepeat();
+  // The form stays until the next repeat has really begun, so a missing key loses nothing that was typed.
+  const [superseded, setSuperseded] = useState<object>();
+  const showsResults = experiment && experiment.plan !== superseded;
+  return (
+    <Dialog title="Repeat" wide={showsResults}>
+      {showsResults ? (
+        <RepeatResults experiment={experiment} onNew={() => setSuperseded(experiment.plan)} />
+      ) : (
+        <RepeatForm earlier={experiment?.plan} />
+      )}
+    </Dialog>
+  );
+}

@@ -1,0 +1,214 @@
+import clsx from 'clsx';
+import type { ReactNode } from 'react';
+import { Button } from '@/components/ui/Button';
+import { formatCount, formatDollars, plural } from '@/components/ui/format';
+import { Note } from '@/components/ui/Note';
+import type { Halt } from '@/lib/loop/loop';
+import type { RepeatRun } from '@/lib/loop/repeat';
+import { choiceOf, factsOf, type RunFacts } from '@/lib/loop/repeat-summary';
+import { notify } from '@/lib/store/notices';
+import { keepRun, openRun, stopRepeat, type Experiment } from '@/lib/store/repeat';
+import { closeDialog } from '@/lib/store/ui';
+
+export function RepeatResults({
+  experiment,
+  onNew,
+}: {
+  experiment: Experiment;
+  onNew: () => void;
+}): ReactNode {
+  const { plan, source, variants, runs, spent, controller } = experiment;
+  const planned = variants.length * plan.runs;
+  const about = source === 'simulator' ? '≈' : '';
+  const tools = [...new Set(runs.flatMap((run) => factsOf(run).calls.map(({ tool }) => tool)))].sort();
+  const isCutShort = runs.length < planned || runs.some(({ halt }) => halt.kind === 'stopped');
+  const ending = !isCutShort
+    ? 'Finished'
+    : spent >= plan.dollarLimit
+      ? 'Stopped at the dollar limit'
+      : 'Stopped';
+  const keepAll = (): void => {
+    runs.forEach(keepRun);
+    closeDialog();
+    notify(`Kept ${plural(runs.length, 'run')} as branches.`);
+  };
+  return (
+    <>
+      <div className="flex flex-wrap items-center gap-2">
+        <p role="status" className="me-auto text-sm">
+          <strong className="font-semibold">{controller ? 'Running' : ending}:</strong>{' '}
+          {formatCount(runs.length)} of {plural(planned, 'run')}, {about}
+          {formatDollars(spent)} of {formatDollars(plan.dollarLimit)}
+        </p>
+        {!controller && <Button onClick={keepAll}>Keep all as branches</Button>}
+        <Button autoFocus onClick={controller ? stopRepeat : onNew}>
+          {controller ? 'Stop' : 'New repeat'}
+        </Button>
+      </div>
+      {controller && (
+        <progress
+          aria-label="Runs ended"
+          className="h-1.5 w-full shrink-0 accent-ink"
+          max={planned}
+          value={runs.length}
+        />
+      )}
+      {source === 'simulator' && (
+        <Note tone="warn">
+          <p>
+            These runs are the simulator's, and tell you nothing about Claude. Costs are estimates; nothing
+            was spent.
+          </p>
+        </Note>
+      )}
+      <table className="w-full text-sm tabular-nums [&_:is(th,td)]:py-1 [&_:is(th,td)]:text-start [&_td]:pe-3">
+        <thead className="text-xs text-muted">
+          <tr className="*:font-medium">
+            <th>Tool</th>
+            <th className="w-2/5">Runs that chose it</th>
+            <th>Chose it first</th>
+            <th>Inputs that fit</th>
+          </tr>
+        </thead>
+        {variants.map((variant, index) => (
+          <VariantRows
+            key={index}
+            name={variant.name}
+            runs={runs.filter((run) => run.variant === variant)}
+            tools={tools}
+            about={about}
+          />
+        ))}
+      </table>
+    </>
+  );
+}
+
+interface VariantRowsProps {
+  readonly name: string;
+  readonly runs: readonly RepeatRun[];
+  /** The same for every variant, so that a tool that one never chose shows as that. */
+  readonly tools: readonly string[];
+  readonly about: string;
+}
+
+function VariantRows({ name, runs, tools, about }: VariantRowsProps): ReactNode {
+  // A run that got no response chose nothing, and would only thin out the shares.
+  const facts = runs.map(factsOf).filter(({ iterations }) => iterations > 0);
+  const mean = (figure: (run: RunFacts) => number): number =>
+    facts.reduce((sum, run) => sum + figure(run), 0) / facts.length;
+  const withoutTool = facts.filter(({ calls }) => calls.length === 0).length;
+  return (
+    <tbody className="border-t">
+      <tr>
+        <th scope="rowgroup" colSpan={4} className="pt-2.5! font-semibold wrap-anywhere">
+          {name}{' '}
+          {facts.length > 0 && (
+            <span className="ps-2 font-normal text-muted">
+              {mean((run) => run.iterations).toFixed(1)} iterations and {about}
+              {formatDollars(mean((run) => run.dollars))} a run
+            </span>
+          )}
+        </th>
+      </tr>
+      {tools
+        .map((tool) => choiceOf(tool, facts))
+        .map(({ tool, runs: chosen, first, checked, fitting }) => (
+          <tr key={tool}>
+            <th scope="row" className="pe-3 font-mono font-normal wrap-anywhere">
+              {tool}
+            </th>
+            <Share count={chosen} of={facts.length} />
+            <td>{first}</td>
+            <td className={clsx(fitting < checked && 'font-semibold text-danger')}>
+              {checked > 0 ? `${fitting} of ${checked}` : '–'}
+            </td>
+          </tr>
+        ))}
+      {withoutTool > 0 && (
+        <tr>
+          <th scope="row" className="font-normal text-muted">
+            No tool
+          </th>
+          <Share count={withoutTool} of={facts.length} />
+          <td colSpan={2} />
+        </tr>
+      )}
+      <tr>
+        <th scope="row" className="align-top font-normal text-muted">
+          Open a run
+        </th>
+        <td colSpan={3} className="pb-2.5!">
+          <div className="flex flex-wrap gap-1">
+            {runs
+              .toSorted((a, b) => a.number - b.number)
+              .map((run) => (
+                <RunButton key={run.number} run={run} />
+              ))}
+          </div>
+          <p className="pt-1 text-xs wrap-anywhere text-muted">
+            {tally(runs.map(({ halt }) => outcomeOf(halt)))}
+          </p>
+        </td>
+      </tr>
+    </tbody>
+  );
+}
+
+function Share({ count, of }: { count: number; of: number }): ReactNode {
+  return (
+    <td>
+      <div className="flex items-center gap-2">
+        <div aria-hidden className="h-2 flex-1 rounded-full bg-hover">
+          <div
+            className="h-full rounded-full bg-accent"
+            style={{ width: `${(100 * count) / Math.max(of, 1)}%` }}
+          />
+        </div>
+        <span className="min-w-14 whitespace-nowrap">
+          {count} of {of}
+        </span>
+      </div>
+    </td>
+  );
+}
+
+function RunButton({ run }: { run: RepeatRun }): ReactNode {
+  const calls = factsOf(run).calls.map(({ tool }) => tool);
+  const open = (): void => {
+    closeDialog();
+    openRun(run);
+  };
+  return (
+    <Button
+      small
+      aria-label={`Open run ${run.number} of ${run.variant.name}`}
+      title={[...calls, outcomeOf(run.halt)].join(' → ')}
+      className={clsx(run.halt.kind === 'failed' && 'border-danger/50 text-danger')}
+      onClick={open}
+    >
+      {run.number}
+    </Button>
+  );
+}
+
+function outcomeOf(halt: Halt): string {
+  switch (halt.kind) {
+    case 'ended':
+      return 'ended the turn';
+    case 'waiting':
+      return `waited for your answer to ${halt.calls[0]?.name}`;
+    case 'failed':
+      return halt.failure.type === 'stopped' ? 'stopped' : `failed with ${halt.failure.type}`;
+    case 'limit':
+      return 'reached the limit on requests';
+    default:
+      return 'stopped';
+  }
+}
+
+function tally(outcomes: readonly string[]): string {
+  return [...new Set(outcomes)]
+    .map((outcome) => `${outcomes.filter((other) => other === outcome).length} ${outcome}`)
+    .join(' · ');
+}

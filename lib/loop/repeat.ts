@@ -1,0 +1,159 @@
+import { fork } from '@/lib/conversation/branches';
+import { branchOf, withSetup, type BranchId, type Conversation } from '@/lib/conversation/conversation';
+import { historyOf } from '@/lib/conversation/history';
+import { enabledTools } from '@/lib/conversation/setup';
+import type { Exchange } from '@/lib/conversation/tree';
+import type { ModelSource } from '@/lib/model/source';
+import { asString } from '@/lib/protocol/json';
+import { modelFacts } from '@/lib/protocol/models';
+import { labelOf } from '@/lib/protocol/tools';
+import { costOf } from '@/lib/protocol/usage';
+import { cannotRewind } from '@/lib/tools/remote/rewind';
+import type { ResultSources } from '@/lib/tools/source';
+import type { LoopHost } from './host';
+import { run, type Halt } from './loop';
+import { nextSetup } from './next-request';
+import { nextStep } from './next-step';
+
+export interface RepeatPlan {
+  /** Each run starts after this many messages of its branch. */
+  readonly length: number;
+  readonly branches: readonly BranchId[];
+  /** With none, each branch keeps its own model. */
+  readonly models: readonly string[];
+  /** For each pair of a branch and a model. */
+  readonly runs: number;
+  readonly requestsPerRun: number;
+  readonly concurrency: number;
+  readonly dollarLimit: number;
+}
+
+export const MOST = { runs: 100, requestsPerRun: 100, concurrency: 8 };
+
+/** One branch with one model, at the starting point. */
+export interface Variant {
+  readonly name: string;
+  readonly start: Conversation;
+}
+
+export interface RepeatRun {
+  readonly variant: Variant;
+  /** From 1, within the variant. It is also the simulator's seed. */
+  readonly number: number;
+  /** The run's own copy, as it ended. */
+  readonly conversation: Conversation;
+  readonly halt: Halt;
+}
+
+export interface RepeatHost {
+  modelFor(conversation: Conversation): ModelSource;
+  readonly resultSources: ResultSources;
+  onSpend(dollars: number): void;
+  onRun(run: RepeatRun): void;
+}
+
+const modelOf = (conversation: Conversation): string => asString(nextSetup(conversation).params.model);
+
+export function variantsOf(
+  conversation: Conversation,
+  plan: Pick<RepeatPlan, 'length' | 'branches' | 'models'>,
+): Variant[] {
+  return plan.branches.flatMap((current) => {
+    const source = { ...conversation, current, inFlight: undefined };
+    const start = fork(source, Math.min(plan.length, historyOf(source).path.length));
+    return (plan.models.length > 0 ? plan.models : [modelOf(start)]).map((model) => ({
+      name: `${branchOf(source).name} · ${model}`,
+      start: withSetup(start, (setup) => ({ ...setup, params: { ...setup.params, model } })),
+    }));
+  });
+}
+
+/** Why the plan cannot be run, if it cannot. */
+export function refusalOf(
+  variants: readonly Variant[],
+  plan: RepeatPlan,
+  isPaid: boolean,
+): string | undefined {
+  const isWithin = (key: keyof typeof MOST): boolean =>
+    Number.isInteger(plan[key]) && plan[key] >= 1 && plan[key] <= MOST[key];
+  if (!isWithin('runs')) return `Ask for 1 to ${MOST.runs} runs.`;
+  if (!isWithin('requestsPerRun')) return `A run may send 1 to ${MOST.requestsPerRun} requests.`;
+  if (!isWithin('concurrency')) return `From 1 to ${MOST.concurrency} runs can go at once.`;
+  if (!(plan.dollarLimit > 0)) return 'Set a dollar limit above zero.';
+  if (variants.length === 0) return 'Choose at least one branch.';
+  for (const { name, start } of variants) {
+    const live = enabledTools(branchOf(start).setup).find(cannotRewind);
+    if (live) {
+      return `\`${labelOf(live.definition)}\` cannot rewind, so each run would act on what the others left behind. Mock it or switch it off.`;
+    }
+    if (nextStep(start).kind === 'ask-user')
+      return `In ${name} the loop waits for a user message at this point. Start after one.`;
+    if (isPaid && !modelFacts(modelOf(start)))
+      return `The price of \`${modelOf(start)}\` is not known, so the dollar limit could not be kept.`;
+  }
+  return undefined;
+}
+
+/** The requests that a run has made. */
+export function exchangesOf({
+  variant,
+  conversation,
+}: Pick<RepeatRun, 'variant' | 'conversation'>): Exchange[] {
+  return conversation.tree.exchanges.slice(variant.start.tree.exchanges.length);
+}
+
+/** At the price of the model that was asked for, since a gateway may name it otherwise in its response. */
+export function dollarsOf(run: Pick<RepeatRun, 'variant' | 'conversation'>): number {
+  const model = modelOf(run.variant.start);
+  return exchangesOf(run).reduce((sum, { response }) => sum + (costOf({ ...response, model }) ?? 0), 0);
+}
+
+/**
+ * Runs every variant `plan.runs` times, taking the variants in turn so that a repeat cut short is still a fair
+ * comparison. At the dollar limit nothing more is sent; requests under way are paid for, so they finish.
+ */
+export async function repeat(
+  variants: readonly Variant[],
+  plan: RepeatPlan,
+  host: RepeatHost,
+  signal: AbortSignal,
+): Promise<void> {
+  let spent = 0;
+  const runOnce = async (variant: Variant, number: number): Promise<void> => {
+    let conversation: Conversation = {
+      ...variant.start,
+      simulation: { script: variant.start.simulation?.script, seed: number },
+    };
+    let charged = 0;
+    const budget = new AbortController();
+    const loopHost: LoopHost = {
+      model: host.modelFor(conversation),
+      resultSources: host.resultSources,
+      read: () => conversation,
+      update(change) {
+        conversation = change(conversation);
+        if (conversation.inFlight) return;
+        const dollars = dollarsOf({ variant, conversation });
+        spent += dollars - charged;
+        charged = dollars;
+        host.onSpend(spent);
+        if (spent >= plan.dollarLimit && nextStep(conversation).kind !== 'ask-user') budget.abort();
+      },
+    };
+    const halt = await run(loopHost, AbortSignal.any([signal, budget.signal]), plan.requestsPerRun);
+    host.onRun({ variant, number, conversation, halt });
+  };
+
+  const queue = Array.from({ length: plan.runs }, (_, index) =>
+    variants.map((variant) => ({ variant, number: index + 1 })),
+  )
+    .flat()
+    .values();
+  const work = async (): Promise<void> => {
+    for (const { variant, number } of queue) {
+      if (signal.aborted || spent >= plan.dollarLimit) return;
+      await runOnce(variant, number);
+    }
+  };
+  await Promise.all(Array.from({ length: plan.concurrency }, work));
+}

@@ -1,0 +1,95 @@
+import { create } from 'zustand';
+import type { BranchId } from '@/lib/conversation/conversation';
+import { graft } from '@/lib/conversation/graft';
+import { historyOf } from '@/lib/conversation/history';
+import { repeat, type RepeatHost, type RepeatPlan, type RepeatRun, type Variant } from '@/lib/loop/repeat';
+import { simulatorSource } from '@/lib/model/simulator';
+import { abandonActivity } from './activity';
+import { modelSource } from './model';
+import { goToBranch } from './navigation';
+import { notifyError } from './notices';
+import { resultSources } from './result-sources';
+import { currentConversation, positionOf, updateConversation, useWorkbench } from './workbench';
+
+export type RepeatSource = 'api' | 'simulator';
+
+export interface Experiment {
+  readonly plan: RepeatPlan;
+  readonly source: RepeatSource;
+  readonly variants: readonly Variant[];
+  /** In the order in which they ended. */
+  readonly runs: readonly RepeatRun[];
+  readonly spent: number;
+  /** Present while it is under way. */
+  readonly controller?: AbortController;
+}
+
+/** The latest repeat in the open conversation. Only runs that are kept as branches are saved. */
+export const useRepeat = create<{ readonly experiment?: Experiment }>(() => ({}));
+
+const keptAs = new WeakMap<RepeatRun, BranchId>();
+
+useWorkbench.subscribe(({ conversation }, before) => {
+  if (conversation.id === before.conversation.id) return;
+  stopRepeat();
+  useRepeat.setState({ experiment: undefined });
+});
+
+/** From the selection, or just before it if it is a response. With none, from the last thing that the user said. */
+export function suggestedLength(): number {
+  const state = useWorkbench.getState();
+  const { entries } = historyOf(state.conversation).pairing;
+  const start = entries
+    .slice(0, positionOf(state))
+    .findLast(({ role, results }) => role !== 'assistant' && (state.selection || results.length === 0));
+  return start ? start.index + 1 : entries.length;
+}
+
+export async function startRepeat(
+  plan: RepeatPlan,
+  variants: readonly Variant[],
+  source: RepeatSource,
+): Promise<void> {
+  const controller = new AbortController();
+  const update = (change: (experiment: Experiment) => Partial<Experiment>): void => {
+    const { experiment } = useRepeat.getState();
+    if (experiment?.controller === controller)
+      useRepeat.setState({ experiment: { ...experiment, ...change(experiment) } });
+  };
+  try {
+    const api = source === 'api' ? await modelSource('api') : undefined;
+    const host: RepeatHost = {
+      modelFor: ({ simulation }) => api ?? simulatorSource({ simulation }),
+      resultSources,
+      onSpend: (spent) => update(() => ({ spent })),
+      onRun: (run) => update(({ runs }) => ({ runs: [...runs, run] })),
+    };
+    stopRepeat();
+    useRepeat.setState({ experiment: { plan, source, variants, runs: [], spent: 0, controller } });
+    await repeat(variants, plan, host, controller.signal);
+  } catch (error) {
+    controller.abort();
+    notifyError(error);
+  }
+  update(() => ({ controller: undefined }));
+}
+
+export function stopRepeat(): void {
+  useRepeat.getState().experiment?.controller?.abort();
+}
+
+/** Saves a run with the conversation, once. */
+export function keepRun(run: RepeatRun): BranchId {
+  const known = keptAs.get(run);
+  if (known !== undefined) return known;
+  abandonActivity();
+  const { variant, number, conversation: offshoot } = run;
+  const branch = currentConversation().branches.length;
+  updateConversation((conversation) =>
+    graft(conversation, variant.start.tree, offshoot, `run ${number} of ${variant.name}`),
+  );
+  keptAs.set(run, branch);
+  return branch;
+}
+
+export const openRun = (run: RepeatRun): void => goToBranch(keepRun(run));
