@@ -1,7 +1,10 @@
 import { toggleProblems } from '@/components/problems/ProblemCounts';
+import { goToEnd, goToStart, moveSelection } from '@/components/timeline/move-selection';
 import { stop } from '@/lib/store/activity';
 import { back, continueFrom, run, step } from '@/lib/store/controls';
 import { openBlank } from '@/lib/store/library';
+import { openSearch, toggleCompact } from '@/lib/store/navigation';
+import { notifyError } from '@/lib/store/notices';
 import { toggleTheme } from '@/lib/store/theme';
 import { foldPane, openDialog } from '@/lib/store/ui';
 
@@ -9,10 +12,11 @@ export interface Command {
   readonly title: string;
   /** As `KeyboardEvent.key` gives it, after `Mod+` for Ctrl or ⌘. Only `Mod+` keys work inside a text field. */
   readonly key?: string;
+  readonly otherKey?: string;
   readonly run: () => unknown;
 }
 
-export const COMMANDS: readonly Command[] = [
+const WORKBENCH: readonly Command[] = [
   { title: 'Step', key: 's', run: step },
   { title: 'Run', key: 'r', run },
   { title: 'Back', key: 'b', run: back },
@@ -33,3 +37,45 @@ export const COMMANDS: readonly Command[] = [
   { title: 'Explain an API error', run: () => openDialog('explain') },
   { title: 'Switch between light and dark', run: toggleTheme },
 ];
+
+const goToProblem = (direction: 1 | -1) => async (): Promise<void> =>
+  (await import('@/lib/store/navigation-problems')).goToProblem(direction);
+
+const GETTING_AROUND: readonly Command[] = [
+  { title: 'Search and filter', key: '/', otherKey: 'Mod+f', run: () => openSearch() },
+  { title: 'Next block', key: 'j', run: () => moveSelection(1) },
+  { title: 'Previous block', key: 'k', run: () => moveSelection(-1) },
+  { title: 'Next problem', key: 'n', run: goToProblem(1) },
+  { title: 'Previous problem', key: 'p', run: goToProblem(-1) },
+  { title: 'Go to the start', key: 'Home', run: goToStart },
+  { title: 'Go to the end', key: 'End', run: goToEnd },
+  { title: 'Compact or full view', key: 'c', run: toggleCompact },
+  { title: 'Table by tool', key: 't', run: () => openDialog('tools') },
+];
+
+const EXPERIMENTS: readonly Command[] = [
+  { title: 'Edit the selection, on a new branch', key: 'e', run: () => openDialog('edit') },
+  { title: 'Switch branch', key: 'g', run: () => document.getElementById('branches')?.click() },
+  {
+    title: 'Compare two branches',
+    key: 'd',
+    run: async () => (await import('@/lib/store/branches')).compareBranches(),
+  },
+  { title: 'Repeat from a point', key: 'm', run: () => openDialog('repeat') },
+];
+
+const HELP: readonly Command[] = [
+  { title: 'All commands', key: 'Mod+k', run: () => openDialog('palette') },
+  { title: 'Keyboard shortcuts', key: '?', run: () => openDialog('shortcuts') },
+];
+
+export const COMMAND_GROUPS: Readonly<Record<string, readonly Command[]>> = {
+  Workbench: WORKBENCH,
+  'Getting around': GETTING_AROUND,
+  Experiments: EXPERIMENTS,
+  Help: HELP,
+};
+
+export function runCommand({ run }: Pick<Command, 'run'>): void {
+  Promise.resolve(run()).catch(notifyError);
+}

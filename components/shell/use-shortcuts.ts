@@ -1,6 +1,6 @@
 import { useEffect } from 'react';
 import { isComposing } from '@/components/ui/keys';
-import { COMMANDS } from './commands';
+import { COMMAND_GROUPS, runCommand } from './commands';
 
 const TEXT_FIELDS = 'input:not([type=checkbox]), textarea, select, [contenteditable], .monaco-editor';
 const OVERLAYS = 'dialog[open], :popover-open:not([popover=manual])';
@@ -16,10 +16,15 @@ function onKeyDown(event: KeyboardEvent): void {
     if (event.key === 'Escape') field.blur();
     return;
   }
-  const command = COMMANDS.find(({ key }) => key === (modified ? `Mod+${event.key}` : event.key));
+  // Caps Lock gives a capital without Shift.
+  const typed = event.key.length === 1 && !event.shiftKey ? event.key.toLowerCase() : event.key;
+  const pressed = modified ? `Mod+${typed}` : typed;
+  const command = Object.values(COMMAND_GROUPS)
+    .flat()
+    .find(({ key, otherKey }) => key === pressed || otherKey === pressed);
   if (!command) return;
   event.preventDefault();
-  void command.run();
+  runCommand(command);
 }
 
 export function useShortcuts(): void {

@@ -1,0 +1,114 @@
+import { Command as Cmdk } from 'cmdk';
+import { useState, type ReactNode } from 'react';
+import { flushSync } from 'react-dom';
+import { COMMAND_GROUPS, runCommand, type Command } from '@/components/shell/commands';
+import { Dialog } from '@/components/ui/Dialog';
+import type { Conversation } from '@/lib/conversation/conversation';
+import { branchOf } from '@/lib/conversation/conversation';
+import { historyOf } from '@/lib/conversation/history';
+import { EXAMPLES } from '@/lib/lessons/examples';
+import { labelOf } from '@/lib/protocol/tools';
+import { openConversation } from '@/lib/store/library';
+import { selectionAt } from '@/lib/store/location';
+import { goToBranch, openSearch } from '@/lib/store/navigation';
+import { closeDialog, showTool } from '@/lib/store/ui';
+import { useWorkbench } from '@/lib/store/workbench';
+import { Keys } from './Keys';
+
+const MOST_IN_GROUP = 20;
+
+/** The place that the query names: an iteration by its number, or a path pasted from an API error. */
+function placesFor(query: string, conversation: Conversation): Command[] {
+  const { entries } = historyOf(conversation).pairing;
+  const number = Number(query);
+  const response = Number.isInteger(number)
+    ? entries.filter(({ role }) => role === 'assistant')[number - 1]
+    : undefined;
+  const { message = -1, block = 0 } = response ? { message: response.index } : (selectionAt(query) ?? {});
+  if (!entries[message]) return [];
+  const title = response ? `Go to iteration ${number}` : `Go to messages.${message}`;
+  return [{ title, run: () => goToBranch(conversation.current, { message, block }) }];
+}
+
+/** Filtered here and not by cmdk, which would need each of a thousand branches on the page. */
+function groupsFor(query: string, conversation: Conversation): [string, readonly Command[]][] {
+  const groups: Record<string, readonly Command[]> = {
+    ...COMMAND_GROUPS,
+    Tools: branchOf(conversation).setup.tools.map(({ key, definition }) => ({
+      title: `Show the tool ${labelOf(definition)}`,
+      run: () => showTool(key),
+    })),
+    Branches: conversation.branches.flatMap(({ name }, id) =>
+      id === conversation.current ? [] : { title: `Switch to ${name}`, run: () => goToBranch(id) },
+    ),
+    Examples: EXAMPLES.map((example) => ({
+      title: `Open the example: ${example.title}`,
+      run: async () => openConversation(await example.load(), { save: 'once-changed' }),
+    })),
+  };
+  const words = query.toLowerCase().split(/\s+/);
+  const matches = ({ title }: Command): boolean => words.every((word) => title.toLowerCase().includes(word));
+  const searches = query
+    ? [{ title: `Search the trace for "${query}"`, run: () => openSearch({ query }) }]
+    : [];
+  return [
+    ['Go to', placesFor(query, conversation)],
+    ...Object.entries(groups).map(([name, commands]): [string, Command[]] => [
+      name,
+      commands.filter(matches).slice(0, MOST_IN_GROUP),
+    ]),
+    ['Search', searches],
+  ];
+}
+
+function choose(command: Command): void {
+  // While the dialog is open the page is inert, and the command may want to move the focus.
+  flushSync(closeDialog);
+  runCommand(command);
+}
+
+export default function Palette(): ReactNode {
+  const conversation = useWorkbench((state) => state.conversation);
+  const [query, setQuery] = useState('');
+  const groups = groupsFor(query.trim(), conversation).filter(([, commands]) => commands.length > 0);
+  return (
+    <Dialog title="Commands">
+      <Cmdk
+        label="Command"
+        shouldFilter={false}
+        vimBindings={false}
+        loop
+        className="flex min-h-0 flex-col gap-1"
+      >
+        <Cmdk.Input
+          data-autofocus
+          className="field"
+          placeholder="A command, a branch, an iteration's number or text to find"
+          value={query}
+          onValueChange={setQuery}
+        />
+        <Cmdk.List label="Commands" className="-mx-2 max-h-96 scroll-py-8 overflow-y-auto">
+          {groups.map(([group, commands]) => (
+            <Cmdk.Group
+              key={group}
+              value={group}
+              heading={<p className="px-2 pt-2 pb-1 text-xs font-medium text-muted">{group}</p>}
+            >
+              {commands.map((command, index) => (
+                <Cmdk.Item
+                  key={`${index} ${command.title}`}
+                  value={`${group} ${index} ${command.title}`}
+                  className="flex cursor-pointer items-center justify-between gap-2 rounded-md px-2 py-1.5 aria-selected:bg-selected"
+                  onSelect={() => choose(command)}
+                >
+                  <span className="truncate">{command.title}</span>
+                  <Keys command={command} />
+                </Cmdk.Item>
+              ))}
+            </Cmdk.Group>
+          ))}
+        </Cmdk.List>
+      </Cmdk>
+    </Dialog>
+  );
+}

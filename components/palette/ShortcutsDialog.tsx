@@ -1,0 +1,33 @@
+import type { ReactNode } from 'react';
+import { COMMAND_GROUPS } from '@/components/shell/commands';
+import { Dialog } from '@/components/ui/Dialog';
+import { Keys } from './Keys';
+
+export default function ShortcutsDialog(): ReactNode {
+  return (
+    <Dialog title="Keyboard shortcuts">
+      <div tabIndex={0} data-autofocus className="gap-6 outline-none sm:columns-2">
+        {Object.entries(COMMAND_GROUPS).map(([group, commands]) => (
+          <section key={group} className="break-inside-avoid pb-3">
+            <h3 className="pb-1 text-xs font-medium text-muted">{group}</h3>
+            <dl>
+              {commands
+                .filter(({ key }) => key)
+                .map((command) => (
+                  <div key={command.title} className="flex items-center justify-between gap-2 py-0.5 text-sm">
+                    <dt>{command.title}</dt>
+                    <dd>
+                      <Keys command={command} />
+                    </dd>
+                  </div>
+                ))}
+            </dl>
+          </section>
+        ))}
+      </div>
+      <p className="text-xs text-muted">
+        In a text field, press Esc first. In the timeline, ↑ and ↓ move between blocks too.
+      </p>
+    </Dialog>
+  );
+}
