@@ -2,9 +2,9 @@ import { Copy, Pencil, Plus, Trash2 } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { IconButton } from '@/components/ui/Button';
 import { plural } from '@/components/ui/format';
-import { isComposing, onEnter } from '@/components/ui/keys';
 import { LongList } from '@/components/ui/LongList';
 import { MenuHeading, MenuItem } from '@/components/ui/Menu';
+import { NameField } from '@/components/ui/NameField';
 import {
   deleteConversation,
   duplicateConversation,
@@ -50,27 +50,15 @@ export default function ConversationList(): ReactNode {
 
 function ConversationItem({ listed, isOpen }: { listed: Listed; isOpen: boolean }): ReactNode {
   const { id, title, updatedAt, messages = 0 } = listed;
-  const [name, setName] = useState<string>();
-  if (name !== undefined) {
-    const rename = (): void => {
-      if (name.trim()) renameConversation(id, name.trim()).catch(notifyError);
-      setName(undefined);
+  const [isRenaming, setRenaming] = useState(false);
+  if (isRenaming) {
+    const rename = (name: string): void => {
+      if (name) renameConversation(id, name).catch(notifyError);
+      setRenaming(false);
     };
     return (
       <li className="p-1.5">
-        <input
-          autoFocus
-          aria-label="Title"
-          className="field"
-          value={name}
-          onFocus={({ target }) => target.select()}
-          onChange={({ target }) => setName(target.value)}
-          onBlur={rename}
-          onKeyDown={(event) => {
-            if (event.key === 'Escape' && !isComposing(event.nativeEvent)) setName(undefined);
-            else onEnter(rename)(event);
-          }}
-        />
+        <NameField label="Title" name={title} onDone={rename} />
       </li>
     );
   }
@@ -83,7 +71,7 @@ function ConversationItem({ listed, isOpen }: { listed: Listed; isOpen: boolean 
       >
         {title}
       </MenuItem>
-      <IconButton label={`Rename ${title}`} icon={Pencil} onClick={() => setName(title)} />
+      <IconButton label={`Rename ${title}`} icon={Pencil} onClick={() => setRenaming(true)} />
       <IconButton
         label={`Duplicate ${title}`}
         icon={Copy}

@@ -15,6 +15,12 @@ const DIALOGS: Readonly<Record<string, ComponentType>> = {
   found: lazy(() => import('@/components/open/FoundDialog')),
   breakpoints: lazy(() => import('@/components/mocks/BreakpointsDialog')),
   export: lazy(() => import('@/components/export/ExportDialog')),
+  compare: lazy(() => import('@/components/branches/CompareDialog')),
+  edit: lazy(() => import('@/components/branches/EditDialog')),
+  palette: lazy(() => import('@/components/palette/Palette')),
+  repeat: lazy(() => import('@/components/repeat/RepeatDialog')),
+  shortcuts: lazy(() => import('@/components/palette/ShortcutsDialog')),
+  tools: lazy(() => import('@/components/navigate/ToolTable')),
 };
 
 export function Dialogs(): ReactNode {

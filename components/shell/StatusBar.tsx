@@ -1,4 +1,4 @@
-import { PanelLeft, PanelRight, SunMoon } from 'lucide-react';
+import { Command, Keyboard, PanelLeft, PanelRight, SunMoon } from 'lucide-react';
 import { useDeferredValue, useMemo, type ReactNode } from 'react';
 import { BreakpointsButton } from '@/components/mocks/BreakpointsButton';
 import { ProblemCounts } from '@/components/problems/ProblemCounts';
@@ -7,7 +7,7 @@ import { formatCount, formatDollars, plural } from '@/components/ui/format';
 import { totalsOf } from '@/lib/conversation/totals';
 import { useSaving } from '@/lib/store/saving';
 import { toggleTheme } from '@/lib/store/theme';
-import { foldPane } from '@/lib/store/ui';
+import { foldPane, openDialog } from '@/lib/store/ui';
 import { useHistory, useWorkbench } from '@/lib/store/workbench';
 
 export function StatusBar(): ReactNode {
@@ -18,6 +18,13 @@ export function StatusBar(): ReactNode {
       <Totals />
       <SaveStatus />
       <div className="flex">
+        <IconButton label="All commands" icon={Command} onClick={() => openDialog('palette')} />
+        <IconButton
+          label="Keyboard shortcuts"
+          icon={Keyboard}
+          className="max-lg:hidden"
+          onClick={() => openDialog('shortcuts')}
+        />
         <IconButton
           label="Fold or unfold the set-up"
           icon={PanelLeft}

@@ -1,6 +1,7 @@
 import { Cable, Download, FolderOpen } from 'lucide-react';
 import { lazy, type ReactNode } from 'react';
 import { LessonsButton } from '@/components/lessons/LessonsButton';
+import { BranchMenu } from '@/components/branches/BranchMenu';
 import { Boundary } from '@/components/ui/Boundary';
 import { Button } from '@/components/ui/Button';
 import { Menu } from '@/components/ui/Menu';
@@ -32,6 +33,7 @@ export function TopBar(): ReactNode {
             <ConversationList />
           </Boundary>
         </Menu>
+        <BranchMenu />
       </div>
       <div className="flex justify-between gap-2 max-lg:order-last max-lg:col-span-2 lg:contents">
         <div className="xl:me-[max(0px,50vw-41rem)]">

@@ -1,6 +1,7 @@
+import { toolNameOf } from '@/lib/conversation/block-filter';
 import { toolFor, type Setup } from '@/lib/conversation/setup';
 import { partOf } from '@/lib/protocol/blocks';
-import { asObject, asString, type Json } from '@/lib/protocol/json';
+import { asObject, type Json } from '@/lib/protocol/json';
 import { kindOf, type ToolKind } from '@/lib/protocol/tools';
 
 export interface ToolLabel {
@@ -10,8 +11,8 @@ export interface ToolLabel {
 
 /** How to label a call. A trace may lack the definition, so the block itself is asked first. */
 export function toolLabelOf(setup: Setup, call: Json): ToolLabel {
-  const { name, toolset_name, server_name } = asObject(call);
-  const fullName = [toolset_name ?? server_name, name].map(asString).filter(Boolean).join('.');
+  const { toolset_name } = asObject(call);
+  const fullName = toolNameOf(call);
   if (partOf(call).startsWith('server')) return { name: fullName, kind: 'server' };
   return {
     name: fullName,
