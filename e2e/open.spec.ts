@@ -74,6 +74,15 @@ test('text that cannot be read stays in the box, with the cause and the line', a
   await expect(page.getByRole('dialog')).toHaveCount(0);
 });
 
+test('a pasted API error is explained', async ({ bench, page }) => {
+  await paste(
+    page,
+    "Error code: 400 - {'type': 'error', 'error': {'type': 'invalid_request_error', 'message': 'tools: Tool names must be unique.'}}",
+  );
+  await expect(page.getByRole('dialog', { name: 'Explain an API error' })).toBeVisible();
+  await expect(bench.button('Explain')).toHaveCount(0);
+});
+
 test('a folder with several conversations lists them, and only those opened are saved', async ({
   bench,
   page,

@@ -1,10 +1,18 @@
-import { asList, asString, type JsonObject } from '@/lib/protocol/json';
+import { asList, asObject, asString, withFields, type JsonObject } from '@/lib/protocol/json';
 import { replyOf, type TreeBuilder } from './builder';
 import { Lineage, type Origin } from './builder-lineage';
 import { MessagePool, type Spelling } from './builder-pool';
 import type { BranchId } from './conversation';
-import type { RequestHeaders } from './setup';
-import type { ExchangeId, MessageId, NodeId, Outcome, SourceKind } from './tree';
+import { requestBody, type RequestHeaders } from './setup';
+import {
+  rowAt,
+  type ExchangeId,
+  type MessageId,
+  type NodeId,
+  type Outcome,
+  type SetupId,
+  type SourceKind,
+} from './tree';
 
 /** One request of a log, and what became of it. */
 export interface LoggedExchange extends Outcome {
@@ -28,6 +36,7 @@ export interface Step {
   readonly end: Placed;
   /** The `previous` of a request that continues it. As in a live loop, a failed attempt is passed over. */
   readonly latest: ExchangeId | undefined;
+  readonly setup: SetupId;
 }
 
 /** A node, with the messages that have come after it. */
@@ -40,7 +49,7 @@ interface Placed {
   readonly byMeaning: Map<number, Placed>;
 }
 
-interface Thread {
+interface Contents {
   readonly root: Placed;
   readonly messages: Map<Spelling, MessageId>;
   /** By meaning, the exchange that gave a message. */
@@ -61,25 +70,29 @@ const placed = (id: NodeId | null, exchange?: ExchangeId, twinOf?: Placed): Plac
 export class ExchangeLog {
   readonly #pool = new MessagePool();
   readonly #lineages = new Map<string | undefined, Lineage<Step>>();
-  readonly #threads = new Map<TreeBuilder, Thread>();
+  readonly #contents = new Map<TreeBuilder, Contents>();
   readonly #byResponseId = new Map<string, Step>();
   #lastHistory: readonly Spelling[] = [];
 
   /** `begin` is called where the exchange opens a new conversation. */
   add(logged: LoggedExchange, begin: () => TreeBuilder): Step {
-    const { request, headers, source = 'recording', scope, follows, extra, ...outcome } = logged;
+    const { request: sent, headers, source = 'recording', scope, follows, extra, ...outcome } = logged;
+    const earlier = follows ?? asString(asObject(sent.thread).previous_message_id);
+    const after = typeof earlier === 'string' ? this.#byResponseId.get(earlier) : earlier;
+    const request = after ? standingAlone(sent, after) : sent;
     const lineage = this.#lineages.get(scope) ?? new Lineage<Step>();
     this.#lineages.set(scope, lineage);
     const messages = asList(request.messages).map((item, i) => this.#pool.intern(item, this.#lastHistory[i]));
     this.#lastHistory = messages;
 
-    const after = typeof follows === 'string' ? this.#byResponseId.get(follows) : follows;
     const origin = after ? { step: after, intact: true } : lineage.originOf(messages);
     const builder = origin?.step.builder ?? begin();
-    const thread = this.#threadOf(builder);
+    if (after && sent.thread)
+      builder.notes.add('Requests that continue a `thread` are shown with the history that the server held.');
+    const contents = this.#contentsOf(builder);
     const parent = messages.reduce(
-      (last, spelling) => place(builder, thread, last, spelling),
-      after?.end ?? thread.root,
+      (last, spelling) => place(builder, contents, last, spelling),
+      after?.end ?? contents.root,
     );
 
     const setup = builder.addSetup(request, headers);
@@ -88,16 +101,16 @@ export class ExchangeLog {
     const previous = origin?.step.latest;
     const { id, end: head } = builder.addExchange(
       { ...outcome, ...(after && { inferred: true }), source, parent: parent.id, setup, previous },
-      reply && { message: store(builder, thread, reply), ...(extra && { extra }) },
+      reply && { message: store(builder, contents, reply), ...(extra && { extra }) },
     );
     const end = reply ? placed(head, id) : parent;
     if (reply) {
       parent.bySpelling.set(reply, end);
       parent.byMeaning.set(reply.meaning, end);
-      thread.replies.set(reply.meaning, id);
+      contents.replies.set(reply.meaning, id);
     }
 
-    if (origin?.intact && thread.tips[origin.step.branch] === origin.step) {
+    if (origin?.intact && contents.tips[origin.step.branch] === origin.step) {
       builder.current = origin.step.branch;
       builder.changeBranch(builder.current, { head }, setup);
     } else {
@@ -109,45 +122,51 @@ export class ExchangeLog {
       });
     }
     const failed = outcome.failure !== undefined;
-    const step: Step = { builder, branch: builder.current, end, latest: failed ? previous : id };
-    thread.tips[step.branch] = step;
+    const step: Step = { builder, branch: builder.current, end, latest: failed ? previous : id, setup };
+    contents.tips[step.branch] = step;
     if (origin) lineage.markContinued(origin.step);
     lineage.add(step, messages, { reply, failed }, after);
     if (outcome.response?.id) this.#byResponseId.set(asString(outcome.response.id), step);
     return step;
   }
 
-  #threadOf(builder: TreeBuilder): Thread {
-    const thread = this.#threads.get(builder) ?? {
+  #contentsOf(builder: TreeBuilder): Contents {
+    const contents = this.#contents.get(builder) ?? {
       root: placed(null),
       messages: new Map(),
       replies: new Map(),
       tips: [],
     };
-    this.#threads.set(builder, thread);
-    return thread;
+    this.#contents.set(builder, contents);
+    return contents;
   }
+}
+
+/** A request that only follows another need not repeat its system prompt and tools. */
+function standingAlone(request: JsonObject, { builder, setup }: Step): JsonObject {
+  const { system, tools } = requestBody(rowAt(builder.setups, setup), []);
+  return withFields({ system, tools, ...request }, { thread: undefined });
 }
 
 function branchName(origin: Origin<Step> | undefined, exchange: ExchangeId): string {
   return origin ? `${origin.intact ? 'forked' : 'rewritten'} at request ${exchange + 1}` : 'main';
 }
 
-function store(builder: TreeBuilder, { messages }: Thread, spelling: Spelling): MessageId {
+function store(builder: TreeBuilder, { messages }: Contents, spelling: Spelling): MessageId {
   const id = messages.get(spelling) ?? builder.addMessage(spelling.message);
   messages.set(spelling, id);
   return id;
 }
 
 /** A response keeps its exchange when it comes back respelt, or below a rewritten history. */
-function place(builder: TreeBuilder, thread: Thread, parent: Placed, spelling: Spelling): Placed {
+function place(builder: TreeBuilder, contents: Contents, parent: Placed, spelling: Spelling): Placed {
   const original = parent.byMeaning.get(spelling.meaning);
   const known = parent.bySpelling.get(spelling);
   if (known && (known.twinOf ?? known) === original) return known;
-  const exchange = original ? original.exchange : thread.replies.get(spelling.meaning);
+  const exchange = original ? original.exchange : contents.replies.get(spelling.meaning);
   const id = builder.addNode({
     parent: parent.id,
-    message: store(builder, thread, spelling),
+    message: store(builder, contents, spelling),
     ...(exchange !== undefined && { exchange }),
     ...(original?.id != null && { twinOf: original.id }),
   });

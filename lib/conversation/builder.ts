@@ -52,6 +52,10 @@ export class TreeBuilder {
     return this.#changed;
   }
 
+  get setups(): readonly Setup[] {
+    return this.#setups;
+  }
+
   get branches(): readonly Branch[] {
     return this.#branches;
   }

@@ -56,7 +56,7 @@ export async function addHttpCall({ source, line }: Found, format: string, call:
       return await decodeBody(body);
     } catch (error) {
       if (error instanceof OverLimit) throw error;
-      source.note(`A body could not be decoded: ${messageOf(error)}`);
+      source.note(`Left out a body that is neither text nor sound gzip (${messageOf(error)}).`);
       return undefined;
     }
   };

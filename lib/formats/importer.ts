@@ -38,7 +38,7 @@ export interface Found extends Entry {
 export interface Reader {
   read(found: Found): void | Promise<void>;
   /** For what had to wait for later records. */
-  end?(): void;
+  end?(): void | Promise<void>;
 }
 
 export interface Importer {

@@ -46,6 +46,35 @@ describe('Messages input', () => {
     ['a log as a list', stringifyJson(LOG, 2)],
     ['a log with a mark, CRLF and blank lines', `\uFEFF\r\n${asLines(LOG).replaceAll('\n', '\r\n\r\n')}`],
     ['a gzipped log', new Uint8Array(gzipSync(asLines(LOG)))],
+    ['a log in a wrapper', { version: 1, exchanges: LOG }],
+    [
+      'requests and responses on their own lines',
+      asLines([{ request: FIRST_REQUEST }, { response: RESPONSE }, { request: REQUEST }]),
+    ],
+    [
+      'requests spread over their records',
+      asLines([{ time: 1, ...FIRST_REQUEST, response: RESPONSE }, LOG[1]]),
+    ],
+    [
+      "Bedrock's invocation log",
+      asLines([
+        { input: { inputBodyJson: FIRST_REQUEST }, output: { outputBodyJson: EVENTS } },
+        { input: { inputBodyJson: REQUEST } },
+      ]),
+    ],
+    [
+      'a thread that the server holds',
+      asLines([
+        LOG[0],
+        {
+          request: {
+            ...REQUEST,
+            messages: [RESULTS],
+            thread: { type: 'continue', previous_message_id: RESPONSE.id },
+          },
+        },
+      ]),
+    ],
     ['bodies in turn', asLines([FIRST_REQUEST, RESPONSE, REQUEST])],
     [
       'indented bodies in turn',
@@ -72,6 +101,10 @@ describe('Messages input', () => {
     const { conversations, messages } = await open(file);
     expect(conversations).toHaveLength(1);
     expect(messages).toEqual(REQUEST.messages);
+  });
+
+  test('the blocks of a response by themselves are one message', async () => {
+    expect((await open(CALLING.content)).messages).toEqual([CALLING]);
   });
 
   test('a recorded error stays with its request', async () => {

@@ -1,21 +1,11 @@
 import { TreeBuilder, type ConversationUpdate } from '@/lib/conversation/builder';
 import { ExchangeLog } from '@/lib/conversation/builder-log';
 import type { Conversation } from '@/lib/conversation/conversation';
-import {
-  asList,
-  asObject,
-  isList,
-  isObject,
-  tryParseJson,
-  type Json,
-  type JsonObject,
-} from '@/lib/protocol/json';
-import { dialectOf } from './capture';
+import { asList, asObject } from '@/lib/protocol/json';
 import { entriesOf } from './entries';
 import type { Entry, Importer, Reader, Source } from './importer';
-import { bodyOfHistory, isMessage } from './importers/bodies';
-import { IMPORTERS } from './importers/list';
 import { checkDepth, Unreadable } from './limits';
+import { recordsIn } from './records';
 
 export interface Input {
   /** A path or a label, used only in messages and to read sub-agents after their parents. */
@@ -93,7 +83,7 @@ export async function* streamConversations(inputs: readonly Input[]): AsyncGener
     }
     done += blob.size;
   }
-  for (const reader of readers.values()) reader.end?.();
+  for (const reader of readers.values()) await reader.end?.();
 
   const updates = lastUpdates(sources);
   if (updates.length === 0) throw failures[0] ?? nothingFound(sources);
@@ -115,13 +105,12 @@ async function* readFile(blob: Blob, source: Source, readers: Map<Importer, Read
         continue;
       }
       checkDepth(entry.value, entry.line);
-      for (const value of recordsIn(entry.value)) {
-        const importer = isObject(value) && IMPORTERS.find((candidate) => candidate.recognises(value));
-        if (!importer) {
-          strangers++;
-          firstStranger ??= { value, line: entry.line };
-          continue;
-        }
+      const records = recordsIn(entry.value, source.note);
+      if (records.length === 0) {
+        strangers++;
+        firstStranger ??= entry;
+      }
+      for (const { value, importer } of records) {
         recognised++;
         const reader = readers.get(importer) ?? (await importer.reader());
         readers.set(importer, reader);
@@ -137,28 +126,9 @@ async function* readFile(blob: Blob, source: Source, readers: Map<Importer, Read
   if (strangers > 0) source.note(`Left out ${strangers} record(s) of no known format${where}.`);
 }
 
-const isRecord = (value: JsonObject): boolean => IMPORTERS.some((importer) => importer.recognises(value));
-
-/** Unwraps lists, JSON in a string and a query's `{data: [...]}`. A history stays whole, faults and all. */
-function recordsIn(value: Json): readonly Json[] {
-  if (typeof value === 'string') {
-    const inner = tryParseJson(value);
-    checkDepth(inner);
-    return inner === undefined ? [value] : recordsIn(inner);
-  }
-  if (isList(value)) {
-    const isHistory = value.map(asObject).some((item) => isMessage(item) && !dialectOf({ response: item }));
-    return isHistory ? [bodyOfHistory(value)] : value.flatMap(recordsIn);
-  }
-  if (!isObject(value) || (value.data ?? value.body ?? value.params) == null || isRecord(value))
-    return [value];
-  const inner = value.data ?? value.body ?? value.params ?? null;
-  return asList(inner).length > 0 || isRecord(asObject(inner)) ? recordsIn(inner) : [value];
-}
-
 function unknownFormat(entry: Entry | undefined): Unreadable {
   if (!entry) return new Unreadable('It is empty.');
-  const keys = Object.keys(asObject(entry.value))
+  const keys = Object.keys(asObject(asList(entry.value)[0] ?? entry.value))
     .slice(0, 6)
     .map((key) => `\`${key.slice(0, 40)}\``);
   const found = keys.length > 0 ? `an object with ${keys.join(', ')}` : 'no object with fields';

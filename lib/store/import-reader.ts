@@ -6,7 +6,7 @@ import { importInWorker } from '@/lib/platform/import-browser';
 import { messageOf } from '@/lib/protocol/failure';
 import { explainError } from './findings-explain';
 import { showFirstError } from './findings-watch';
-import { useImport } from './import';
+import { PASTE_BOX_LIMIT, useImport } from './import';
 import { openConversation, openSaved } from './library';
 import { read, save } from './saving';
 import { closeDialog, openDialog, showPane } from './ui';
@@ -23,6 +23,7 @@ const startOf = (conversation: Conversation): Selection | undefined =>
   branchOf(conversation).head === null ? undefined : { message: 0 };
 
 function labelOf(inputs: readonly Input[]): string {
+  if (inputs.length === 0) return 'the files';
   return inputs.length === 1 ? (inputs[0]?.name.replace(/.*[\\/]/, '') ?? '') : `${inputs.length} files`;
 }
 
@@ -56,12 +57,12 @@ async function run(pending: Promise<readonly Input[]>): Promise<boolean> {
   const before = useWorkbench.getState();
   const conversations = new Map<string, Conversation>();
   let shown: Conversation | undefined;
-  let label = 'the files';
-  report(label, 0);
+  let inputs: readonly Input[] = [];
+  report(labelOf(inputs), 0);
   try {
-    const inputs = await pending;
+    inputs = await pending;
     controller.signal.throwIfAborted();
-    label = labelOf(inputs);
+    const label = labelOf(inputs);
     for await (const { updates, progress, whole } of importInWorker(inputs, controller.signal)) {
       for (const update of updates)
         conversations.set(update.header.id, applyUpdate(conversations.get(update.header.id), update));
@@ -81,14 +82,23 @@ async function run(pending: Promise<readonly Input[]>): Promise<boolean> {
         selection: before.selection,
       });
     }
-    if (!controller.signal.aborted) {
-      useImport.setState({ failure: { label, message: messageOf(error) } });
-      openDialog('open');
-    }
+    if (!controller.signal.aborted) await explainFailure(error, inputs);
     return false;
   } finally {
     useImport.setState({ reading: undefined });
   }
+}
+
+/** An API error by itself is no trace, but the checker can explain it. */
+async function explainFailure(error: unknown, inputs: readonly Input[]): Promise<void> {
+  const [only, other] = inputs;
+  const text = only && !other && only.blob.size <= PASTE_BOX_LIMIT ? await only.blob.text() : '';
+  if (text && (await import('@/lib/contract/api-error')).isApiError(text)) {
+    useImport.setState({ text: '' });
+    return (await import('./findings-explain')).explainError(text);
+  }
+  useImport.setState({ failure: { label: labelOf(inputs), message: messageOf(error) } });
+  openDialog('open');
 }
 
 /** Gives what has now been shown. The user may have gone on to another conversation. */

@@ -59,11 +59,8 @@ export async function timeOpening(page: Page, begin: () => Promise<unknown>): Pr
   await begin();
   await shown(page, '[data-timeline]', FIRST_MARKER);
   const first = Date.now() - start;
-  await page.waitForFunction(
-    () => !document.querySelector('progress, [aria-busy=true]'),
-    undefined,
-    PATIENCE,
-  );
+  await page.waitForFunction(() => !document.querySelector('progress'), undefined, PATIENCE);
+  await shown(page, 'footer', 'contract error');
   await page.locator('[data-timeline]').press('End', PATIENCE);
   await shown(page, '[data-timeline]', LAST_MARKER);
   return { first, last: Date.now() - start, longestTask: await longestTaskSince(page, start) };

@@ -13,7 +13,7 @@ export const messages: Dialect = {
   endpoint: /(?:\/messages|:(?:streamR|r)awPredict|\/invoke(?:-with-response-stream)?)$/,
   isRequest: (body) =>
     isList(body.messages) ||
-    (body.model !== undefined &&
+    (typeof body.model === 'string' &&
       body.role === undefined &&
       (body.messages ?? body.max_tokens ?? body.tools) !== undefined),
   isResponse: (body) =>

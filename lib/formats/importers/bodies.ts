@@ -6,7 +6,6 @@ import { keptHeaders, readHeaders } from '../credentials';
 import { DIALECTS } from '../dialects/list';
 import { isResponsesItem } from '../dialects/openai-responses';
 import type { Found, Importer, Reader, Source } from '../importer';
-import { Unreadable } from '../limits';
 
 const isRequest = (value: JsonObject): boolean => DIALECTS.some((dialect) => dialect.isRequest(value));
 const isResponse = (value: JsonObject): boolean => DIALECTS.some((dialect) => dialect.isResponse(value));
@@ -72,10 +71,7 @@ class BodyReader implements Reader {
     const request = this.#request?.capture;
     this.#request = undefined;
     if (!request && !dialectOf(answer)) {
-      throw new Unreadable(
-        'This is an API error without its request. Open it together with the request.',
-        answer.line,
-      );
+      return source.note('Left out an API error that comes without its request.');
     }
     const capture = { ...request, ...answer, follows: request ? undefined : this.#open };
     const kind = request ? 'log' : answer.events ? 'stream' : 'response';

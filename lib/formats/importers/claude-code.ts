@@ -43,7 +43,7 @@ class ClaudeCodeReader implements Reader {
     const lane = sessionId + agent;
     const parent = this.#places.get(asString(record.parentUuid));
     const last = this.#lanes.get(lane);
-    if (record.parentUuid && !parent && last) {
+    if (isMessage && record.parentUuid && !parent && last) {
       source.note(`The parent of the record at line ${line} is missing, so it follows the record before it.`);
     }
     const session = (parent ?? last)?.thread.session ?? this.#sessionOf(sessionId, record, source);

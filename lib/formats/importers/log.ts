@@ -7,9 +7,10 @@ import {
   type Json,
   type JsonObject,
 } from '@/lib/protocol/json';
+import { dialectOf } from '../capture';
 import { withoutSecrets } from '../credentials';
 import { addHttpCall, timeOf, type HttpMessage } from '../http';
-import type { Found, Importer } from '../importer';
+import type { Found, Importer, Reader } from '../importer';
 
 // There is no standard for a log of request and response pairs, so each part has its usual names.
 const NAMES = {
@@ -64,10 +65,46 @@ function read(found: Found): Promise<void> {
   });
 }
 
+/** Some logs spread the request's fields over the record, with the response beside them. */
+const isSpread = (record: JsonObject): boolean =>
+  'messages' in record && dialectOf({ response: record.response }) !== undefined;
+
+function gathered(record: JsonObject): JsonObject {
+  const fields = Object.entries(record);
+  const isOwn = ([name]: [string, unknown]): boolean => READ.has(name);
+  return {
+    ...Object.fromEntries(fields.filter(isOwn)),
+    request: Object.fromEntries(fields.filter((field) => !isOwn(field))),
+  };
+}
+
+/** A request waits for the next record, since some logs give its response a line of its own. */
+function reader(): Reader {
+  let waiting: Found | undefined;
+  const flush = async (): Promise<void> => {
+    if (waiting) await read(waiting);
+    waiting = undefined;
+  };
+  return {
+    async read(found) {
+      const value = isSpread(found.value) ? gathered(found.value) : found.value;
+      if (waiting && pick(value, 'request') === undefined)
+        waiting = { ...found, value: { ...value, ...waiting.value } };
+      else {
+        await flush();
+        waiting = { ...found, value };
+      }
+      if ((pick(value, 'response') ?? value.error) != null) await flush();
+    },
+    end: flush,
+  };
+}
+
 export const log: Importer = {
   recognises: (value) =>
-    !('messages' in value) &&
-    !asString(value.type).startsWith('response.') &&
-    (pick(value, 'request') ?? value.response ?? value.sse) != null,
-  reader: () => ({ read }),
+    'messages' in value
+      ? isSpread(value)
+      : !asString(value.type).startsWith('response.') &&
+        (pick(value, 'request') ?? value.response ?? value.response_body ?? value.sse) != null,
+  reader,
 };

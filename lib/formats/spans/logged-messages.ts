@@ -1,12 +1,4 @@
-import {
-  blocksOf,
-  contentBlocks,
-  isBlock,
-  roleOf,
-  serverResultType,
-  textBlock,
-  typeOf,
-} from '@/lib/protocol/blocks';
+import { contentBlocks, serverResultType, textBlock, typeOf } from '@/lib/protocol/blocks';
 import { asList, asObject, asString, isList, isObject, textOrJson, tryParseJson } from '@/lib/protocol/json';
 import type { Json, JsonObject } from '@/lib/protocol/json';
 import {
@@ -57,6 +49,9 @@ export function resultContent(output: Json | undefined): Json {
 export class LoggedMessages {
   /** By id. The GenAI convention does not tell a server tool's calls and results from a client's. */
   readonly #serverCalls = new Map<Json | undefined, JsonObject>();
+
+  /** The ids of calls whose tool spans failed. A result in a GenAI message has no `is_error`. */
+  readonly failedCalls = new Set<Json | undefined>();
 
   constructor(readonly onLoss: OnLoss) {}
 
@@ -150,7 +145,9 @@ export class LoggedMessages {
       asObject(part.output).value ??
       part.output;
     const call = this.#serverCalls.get(id);
-    if (!call) return { type: 'tool_result', tool_use_id: id, content: resultContent(output) };
+    const is_error = this.failedCalls.has(id) || undefined;
+    if (!call)
+      return present({ type: 'tool_result', tool_use_id: id, content: resultContent(output), is_error });
     // The SDK wraps every result in a list, also those that the API gives as one object.
     const [first] = asList(output);
     const isOne =
@@ -185,6 +182,3 @@ export function toolOfLogged(logged: Json): Json {
     present({ ...rest, parameters: unpack(parameters), input_schema: unpack(input_schema) }),
   );
 }
-
-export const opensWithResult = (messages: readonly Json[]): boolean =>
-  isBlock(blocksOf(messages.find((message) => roleOf(message) !== 'system'))[0], 'tool_result');

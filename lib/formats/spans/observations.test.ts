@@ -155,6 +155,20 @@ test("the Anthropic SDK's spans keep server calls, usage and the stop reason, an
   expect(notes.join()).toContain('`redacted_thinking`');
 });
 
+test("spans of a thread join by their call's id, each in a trace of its own, and a failed tool marks its result", async () => {
+  const spans = [LOOP[0], TOOL_SPAN, chat([ANSWERED])].map((attributes, i) => ({
+    name: 'n',
+    traceId: `t${i}`,
+    attributes,
+    status: { code: i === 1 ? 2 : 1 },
+  }));
+  const { messages } = await open(spans);
+  expect(messages).toEqual([
+    ...HISTORY.slice(0, 2),
+    { ...RESULTS, content: [{ ...RESULTS.content[0], is_error: true }] },
+  ]);
+});
+
 test('spans without content say how to capture it', async () => {
   await expect(open(otlp({ 'gen_ai.operation.name': 'chat' }))).rejects.toThrow('contentMode');
 });

@@ -16,7 +16,7 @@ import { requestWithoutSecrets } from '../credentials';
 import { convertedResponse, present, stopReasonFor } from '../dialects/dialect';
 import { isResponsesItem } from '../dialects/openai-responses';
 import type { Source } from '../importer';
-import { LoggedMessages, opensWithResult, resultContent, toolOfLogged, unpack } from './logged-messages';
+import { LoggedMessages, resultContent, toolOfLogged, unpack } from './logged-messages';
 
 /** A call of a model or a run of a tool, as any tracer saw it. */
 export interface Observation {
@@ -38,13 +38,13 @@ export interface Observation {
   readonly response?: JsonObject;
 }
 
-/** The state of one trace while its observations are read in order. */
+/** A loop, as it stands after one call of the model. */
 interface Loop {
-  last?: Step;
-  /** The calls whose results no request has shown yet. */
-  open: JsonObject[];
-  /** The results that tool spans gave for them. */
-  results: JsonObject[];
+  readonly step: Step;
+  /** The calls that still lack a result. */
+  open: readonly JsonObject[];
+  /** The results that tool spans have given. */
+  readonly results: JsonObject[];
 }
 
 const isLoggedMessage = (value: Json | undefined): boolean => {
@@ -82,28 +82,44 @@ export function addObservations(observations: readonly Observation[], format: st
   const wrappers = new Set(
     calls.filter(({ kind }) => kind === 'model').map(({ trace, parentId }) => trace + parentId),
   );
-  const loops = new Map<string, Loop>();
+  const byTrace = new Map<string, Loop>();
+  // Without a context manager, every span is a trace of its own.
+  const byCallId = new Map<Json | undefined, Loop>();
   const converters = new Map<Source, LoggedMessages>();
+  const loops: Loop[] = [];
   for (const observation of calls.toSorted((a, b) => (a.start ?? 0) - (b.start ?? 0))) {
-    const { kind, trace, id, source } = observation;
-    const loop = loops.get(trace) ?? { open: [], results: [] };
-    loops.set(trace, loop);
-    if (kind === 'tool') addToolRun(observation, loop);
-    else if (!id || !wrappers.has(trace + id)) {
-      const converter = converters.get(source) ?? new LoggedMessages(lossReporter(format, source));
-      converters.set(source, converter);
-      addModelCall(observation, loop, converter, format);
+    const { kind, trace, id, source, params, error } = observation;
+    const converter = converters.get(source) ?? new LoggedMessages(lossReporter(format, source));
+    converters.set(source, converter);
+    if (kind === 'tool') {
+      if (error && params.id) converter.failedCalls.add(params.id);
+      addToolRun(observation, byCallId.get(params.id) ?? byTrace.get(trace));
+    } else if (!id || !wrappers.has(trace + id)) {
+      const request = requestOf(observation, converter);
+      const messages = asList(request.messages);
+      const [first] = blocksOf(messages[0]);
+      // Some tracers, and APIs that keep the history, show only what is new in each request.
+      const isPartial = messages.length === 0 || isBlock(first, 'tool_result');
+      const before = isPartial
+        ? (byCallId.get(asObject(first).tool_use_id) ?? byTrace.get(trace))
+        : undefined;
+      const loop = addModelCall(observation, request, responseOf(observation, converter), before, format);
+      loops.push(loop);
+      byTrace.set(trace, loop);
+      for (const call of loop.open) if (call.id) byCallId.set(call.id, loop);
     }
   }
-  for (const { last, results } of loops.values()) {
-    if (!last || results.length === 0) continue;
-    const head = last.builder.addHistory([{ role: 'user', content: results }], last.end.id);
-    last.builder.changeBranch(last.branch, { head });
+  // No later request shows the results that ended a loop.
+  for (const { step, results } of loops) {
+    const { builder, branch, end } = step;
+    if (results.length === 0 || builder.branches[branch]?.head !== end.id) continue;
+    builder.changeBranch(branch, { head: builder.addHistory([{ role: 'user', content: results }], end.id) });
   }
 }
 
 /** Without an id, a run answers the waiting call with its name and, among several, its arguments. */
-function addToolRun({ params, input, output, error }: Observation, loop: Loop): void {
+function addToolRun({ params, input, output, error }: Observation, loop: Loop | undefined): void {
+  if (!loop) return;
   const named = loop.open.filter((call) => (params.id ? call.id === params.id : call.name === params.name));
   const args = unpack(input);
   const call =
@@ -117,26 +133,26 @@ function addToolRun({ params, input, output, error }: Observation, loop: Loop): 
 const isBlockText = (output: Json | undefined): boolean =>
   typeof unpack(output) === 'string' || isList(resultContent(unpack(output)));
 
-function addModelCall(observation: Observation, loop: Loop, converter: LoggedMessages, format: string): void {
-  const { source, start, end, error } = observation;
-  const { messages: shown, ...params } = requestOf(observation, converter);
-  const response = responseOf(observation, converter);
-  // Some tracers, and APIs that keep the history, show only what is new in each request.
-  const isPartial = asList(shown).length === 0 || opensWithResult(asList(shown));
-  const follows = isPartial ? loop.last : undefined;
-  const fromSpans = follows && asList(shown).length === 0 && loop.results.length > 0;
-  if (fromSpans)
+function addModelCall(
+  { source, start, end, error }: Observation,
+  request: JsonObject,
+  response: JsonObject | undefined,
+  before: Loop | undefined,
+  format: string,
+): Loop {
+  const isUnseen = before !== undefined && asList(request.messages).length === 0;
+  if (isUnseen)
     source.note(
       'Some requests are not in the trace, and were pieced together from its responses and tool spans.',
     );
-  const messages = fromSpans ? [{ role: 'user', content: loop.results }] : shown;
-
-  loop.last = source.log.add(
+  const results = isUnseen &&
+    before.results.length > 0 && { messages: [{ role: 'user', content: before.results }] };
+  const step = source.log.add(
     {
-      request: requestWithoutSecrets({ ...params, messages }, source),
+      request: requestWithoutSecrets({ ...request, ...results }, source),
       response,
       failure: error && { ...error, type: error.type ?? 'api_error' },
-      follows,
+      follows: before?.step,
       inferred: true,
       startedAt: start,
       durationMs: start && end ? end - start : undefined,
@@ -146,8 +162,7 @@ function addModelCall(observation: Observation, loop: Loop, converter: LoggedMes
   const made = blocksOf(response)
     .filter((block) => isBlock(block, 'tool_use'))
     .map(asObject);
-  loop.open = follows && asList(messages).length === 0 ? [...loop.open, ...made] : made;
-  loop.results = [];
+  return { step, open: isUnseen ? [...before.open, ...made] : made, results: [] };
 }
 
 function requestOf({ input, params }: Observation, converter: LoggedMessages): JsonObject {
