@@ -1,6 +1,6 @@
 import { asObject, asString } from '@/lib/protocol/json';
 import { labelOf } from '@/lib/protocol/tools';
-import type { Report } from './check';
+import { apiErrorOf, type Report } from './check';
 import { blockPath, isWithin, valueAt, type Path } from './path';
 import { bodyOf, type CheckedRequest } from './request';
 import type { Finding, Rule } from './rule';
@@ -28,8 +28,8 @@ const MAX_LENGTH = 50_000;
 const PATH = /(messages|tools|system)((?:\.\d+)(?:\.[\w$]+)*)/;
 const CALL_ID = /toolu_\w{4}/;
 const ERROR_WORDS = /invalidrequesterror|badrequesterror|apierror400|errorcode400|validationexception/;
-const REQUEST_FIELD =
-  /\b(?:role|input_schema|max_tokens|type)\\*["']?\s*[:=]\s*\\*(?:["'](?:user|assistant|object)|\d+\s*[,}]|\{)/;
+const MESSAGE = /\brole\\*["']?\s*[:=]\s*\\*["'](?:user|assistant)/;
+const DEFINITION = /["'](?:name|type|model)\\*["']\s*:|\b(?:name|type):\s*["']/;
 
 const lettersOf = (text: string): string => text.toLowerCase().replace(/[^a-z0-9]/g, '');
 
@@ -41,19 +41,33 @@ function compacted(text: string): string {
     .replace(/&(?:quot|#\d+|#x[0-9a-f]+);|\\+[nr]|\\/g, '');
 }
 
+/** The validator behind the API ends many errors like this. What comes before tells more. */
+const COMMON_ENDINGS = new Set(
+  [
+    'Field required',
+    'Input should be a valid',
+    'Extra inputs are not permitted',
+    'does not match any of the expected tags',
+    'Input does not match the expected shape',
+  ].map(lettersOf),
+);
+
+/** The most particular first. */
+const WORDINGS = RULES.flatMap((rule) =>
+  (rule.wording ?? []).map((text) => ({ rule, words: lettersOf(text) })),
+).sort(
+  (left, right) =>
+    Number(COMMON_ENDINGS.has(left.words)) - Number(COMMON_ENDINGS.has(right.words)) ||
+    right.words.length - left.words.length,
+);
+
 export function readApiError(text: string): ApiError {
   const compact = compacted(text);
   const letters = lettersOf(compact);
-  const matches = RULES.flatMap((rule) =>
-    (rule.wording ?? [])
-      .map(lettersOf)
-      .filter((words) => letters.includes(words))
-      .map((words) => ({ rule, words })),
-  );
-  // The longest fragment is the most particular.
-  const best = matches.toSorted((left, right) => right.words.length - left.words.length)[0];
+  const matches = WORDINGS.filter(({ words }) => letters.includes(words));
+  const best = matches.filter(({ rule }) => rule === matches[0]?.rule);
   const rules = matches
-    .filter(({ words }) => best?.rule.wording?.some((own) => lettersOf(own) === words))
+    .filter(({ words }) => best.some((own) => own.words === words))
     .map(({ rule }) => rule);
   const [, root, steps] = PATH.exec(compact) ?? [];
   const path =
@@ -71,13 +85,19 @@ export function readApiError(text: string): ApiError {
 
 /** Whether pasted text is an error alone. One that comes with its request is a trace. */
 export function isApiError(text: string): boolean {
-  if (text.length > MAX_LENGTH || REQUEST_FIELD.test(text)) return false;
+  // A traceback quotes lines of code, which may hold the outline of a message.
+  if (text.length > MAX_LENGTH || (MESSAGE.test(text) && !text.trimStart().startsWith('Traceback')))
+    return false;
   const { rules, compact } = readApiError(text);
-  return rules.length > 0 || ERROR_WORDS.test(lettersOf(compact));
+  return ERROR_WORDS.test(lettersOf(compact)) || (rules.length > 0 && !DEFINITION.test(text));
 }
 
 /** An id is surer than a path: the API counts messages after merging those of one role. */
 export function locate(error: ApiError, { request, findings }: Report): Target | undefined {
+  const letters = lettersOf(error.compact);
+  const quoted = findings.find((finding) => letters.includes(lettersOf(apiErrorOf(finding))));
+  if (quoted) return { path: quoted.path, finding: quoted };
+
   const byId = pathsById(error, request);
   // The error is about some other conversation.
   if (byId.length === 0 && CALL_ID.test(error.compact)) return undefined;

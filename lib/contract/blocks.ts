@@ -1,4 +1,4 @@
-import { isThinking, textBlock, typeOf } from '@/lib/protocol/blocks';
+import { textBlock, typeOf } from '@/lib/protocol/blocks';
 import { asObject, isObject, textOrJson, type Json, type JsonObject } from '@/lib/protocol/json';
 import { dropField, replaceWith, setField } from './fixes';
 import { dotted, type Path } from './path';
@@ -34,10 +34,7 @@ export function malformed(value: Json | undefined, pathOf: () => Path): Problem 
         ? 'This block has no `type`.'
         : `This is ${kindOfValue(value)}, not a content block.`,
       apiError: `${dotted(path)}${isObject(value) ? '.type: Field required' : ': Input should be a valid dictionary'}`,
-      fix: () =>
-        value == null || isThinking(value)
-          ? dropField(path)
-          : replaceWith('Give it a type', path, typed(value)),
+      fix: () => (value == null ? dropField(path) : replaceWith('Give it a type', path, typed(value))),
     };
   }
   const [key, kind] = REQUIRED.get(block.type)?.find(([key, kind]) => kindOfValue(block[key]) !== kind) ?? [];
@@ -62,8 +59,8 @@ export function malformed(value: Json | undefined, pathOf: () => Path): Problem 
 
 function typed(value: Json): JsonObject {
   const block = asObject(value);
-  if (block.tool_use_id) return { type: 'tool_result', ...block };
-  if (block.id && block.name && block.input) return { type: 'tool_use', ...block };
+  if (block.tool_use_id) return { ...block, type: 'tool_result' };
+  if (block.id && block.name && block.input) return { ...block, type: 'tool_use' };
   return textBlock(
     typeof block.text === 'string' && Object.keys(block).length === 1 ? block.text : textOrJson(value),
   );

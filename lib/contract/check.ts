@@ -40,10 +40,14 @@ export function checkBody(body: Json, as: Stance, headers?: RequestHeaders, live
   return checkRequest(setupOfBody(fields, headers), asList(fields.messages), as, live);
 }
 
+/** In Loopstep's own words where the API's are not on record. */
+export const apiErrorOf = ({ apiError, path, message }: Finding): string =>
+  apiError ?? `${dotted(path)}: ${message}`;
+
 /** How the API would refuse the request. Like the API, it names only the first error. */
 export function refusalOf({ findings }: Report): { status: number; message: string } | undefined {
   const error = findings.find(isError);
-  return error && { status: 400, message: error.apiError ?? `${dotted(error.path)}: ${error.message}` };
+  return error && { status: 400, message: apiErrorOf(error) };
 }
 
 function note(notes: Note[], rule: Rule, verdict: Verdict): void {

@@ -30,9 +30,9 @@ function meets(
     case 'enum':
       return isList(operand) && operand.includes(value);
     case 'minimum':
-      return typeof value !== 'number' || value >= Number(operand);
+      return typeof value !== 'number' || (typeof operand === 'number' && value >= operand);
     case 'maximum':
-      return typeof value !== 'number' || value <= Number(operand);
+      return typeof value !== 'number' || (typeof operand === 'number' && value <= operand);
     case 'anyOf':
       return isList(operand) && operand.some((branch) => isPlainlyValid(branch, value));
     case 'items':

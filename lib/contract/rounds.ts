@@ -87,7 +87,7 @@ function newRound(messages: readonly PairedMessage[], previous: Round | undefine
   const carried = previous && previous.replyBlocks.length === previous.results.length ? previous.pending : [];
   const serverCalls = [...carried, ...allCalls.filter((call) => !isClient(call))];
   const finished =
-    serverCalls.length > 0 && new Set(gather(turn, (entry) => entry.results).map(({ id }) => id));
+    serverCalls.length > 0 && new Set(gather(turn, (entry) => entry.results).map(({ call }) => call?.id));
   const open = finished ? serverCalls.filter(({ id }) => !finished.has(id)) : serverCalls;
   // A server call waits for the client calls made beside it. Only suspended code waits through further turns.
   const mayWait = (call: Call): boolean =>

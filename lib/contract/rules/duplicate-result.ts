@@ -13,7 +13,11 @@ export const duplicateResult: Rule = {
   summary: 'A call has one result. Only after `status: "running"` may another follow.',
   cause:
     'A retry, or a cancellation that raced with the tool, appended a second result for the same call. Keep one result for each id.',
-  wording: ['must have a single result', 'found multiple tool_result blocks'],
+  wording: [
+    'must have a single result',
+    'found multiple tool_result blocks',
+    'must have a corresponding tool_use block',
+  ],
   example: exchange([call()], [result(), result()]),
 
   round: (round) =>

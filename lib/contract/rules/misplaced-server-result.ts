@@ -1,7 +1,7 @@
 import { insert, remove } from '../edits';
 import { assistant, QUESTION, SEARCH_RESULT, serverCall, user, WEB_SEARCH } from '../examples';
 import { blockPath, dotted } from '../path';
-import { dropBlocks, strayResultOf, unexpectedResultError } from '../results';
+import { strayResultOf, unexpectedResultError } from '../results';
 import type { Rule } from '../rule';
 
 export const misplacedServerResult: Rule = {
@@ -25,25 +25,21 @@ export const misplacedServerResult: Rule = {
   round: ({ stranded, pending }) =>
     [...stranded, ...pending].map((call) => ({ pairing }) => {
       const stray = strayResultOf(call, pairing);
-      if (!stray || (!stranded.includes(call) && stray.side === 'server' && stray.owner.role === 'assistant'))
-        return undefined;
-      const isAnswered = stray.side === 'client';
-      return {
-        path: blockPath(stray),
-        message: isAnswered
-          ? `\`${call.id}\` is a server call. The API runs it, so it takes no \`tool_result\`.`
-          : `This result is cut off from its call, at ${dotted(blockPath(call))}. It must follow the call in the same assistant turn.`,
-        apiError: unexpectedResultError(stray),
-        fix: () =>
-          isAnswered
-            ? dropBlocks('Remove the result, which the server did not give', [stray])
-            : {
-                title: 'Move the result to follow its call',
-                edits: [
-                  remove(blockPath(stray)),
-                  insert(blockPath({ owner: call.owner, index: call.index + 1 }), [stray.block]),
-                ],
-              },
-      };
+      if (stray?.side !== 'server') return undefined;
+      const isAwaited = pending.includes(call) && stray.call === call && stray.owner.role === 'assistant';
+      return (
+        !isAwaited && {
+          path: blockPath(stray),
+          message: `This result is cut off from its call, at ${dotted(blockPath(call))}. It must follow the call in the same assistant turn.`,
+          apiError: unexpectedResultError(stray),
+          fix: () => ({
+            title: 'Move the result to follow its call',
+            edits: [
+              remove(blockPath(stray)),
+              insert(blockPath({ owner: call.owner, index: call.index + 1 }), [stray.block]),
+            ],
+          }),
+        }
+      );
     }),
 };

@@ -48,7 +48,9 @@ export const orphanResult: Rule = {
       const [first] = lost;
       const problem: Problem | undefined = first && {
         path: blockPath(first),
-        message: `No \`tool_use\` before this result has the id \`${first.id}\`${lost.length > 1 ? `, and the same goes for ${lost.length - 1} more beside it` : ''}.`,
+        message: first.call
+          ? `\`${first.id}\` is a server call. The API runs it itself, so it takes no \`tool_result\`.`
+          : `No \`tool_use\` before this result has the id \`${first.id}\`${lost.length > 1 ? `, and the same goes for ${lost.length - 1} more beside it` : ''}.`,
         apiError: unexpectedResultError(first),
         fix() {
           const fixes = lost.map((orphan) =>

@@ -10,7 +10,11 @@ export const parameterRange: Rule = {
   summary:
     '`temperature` is from 0 to 1. `max_tokens` is a whole number within the model’s limit, and 0 only without streaming or a forced tool.',
   cause: 'The value was chosen for another model or provider.',
-  wording: ['temperature: range', 'maximum allowed number of output tokens', 'max_tokens: must be'],
+  wording: [
+    'temperature: range',
+    'maximum allowed number of output tokens',
+    'max_tokens: must be an integer',
+  ],
   example: { max_tokens: 500_000 },
 
   request: (request) => [checkTemperature(request), checkMaxTokens(request)],

@@ -59,7 +59,8 @@ function missing({ as, params }: CheckedRequest): Problems {
 }
 
 function mend(key: string, value: Json): Fix | undefined {
-  if (key === 'max_tokens') return Number(value) > 0 ? setField([key], Number(value)) : undefined;
+  if (key === 'max_tokens')
+    return typeof value === 'string' && Number(value) > 0 ? setField([key], Number(value)) : undefined;
   if (key === 'model') return undefined;
   if (key === 'messages') {
     const message = typeof value === 'string' ? { role: 'user', content: value } : value;

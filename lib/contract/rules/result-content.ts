@@ -18,7 +18,7 @@ export const resultContent: Rule = {
   cause: 'The tool’s return value went into the result as it was. Serialise it first.',
   wording: [
     'must either be a string or a list of content blocks',
-    'tool_result.content',
+    'tool_result.content.0',
     'is_error: Input should be',
   ],
   example: exchange([call()], [result({ content: { celsius: 4 } })]),

@@ -1,5 +1,6 @@
 import {
   asList,
+  asNumber,
   asObject,
   asString,
   isObject,
@@ -138,7 +139,7 @@ function checkSubschema({ schema, path }: Subschema, context: Context): Problems
   const refused = Object.keys(schema).filter(
     (key) =>
       REFUSED.includes(key) ||
-      (key === 'minItems' && Number(schema[key]) > 1) ||
+      (key === 'minItems' && asNumber(schema[key]) > 1) ||
       (key === 'pattern' && isComplexPattern(schema[key])),
   );
   const doubtful = Object.keys(schema).filter(

@@ -18,6 +18,7 @@ export const thinkingConfig: Rule = {
     '"thinking.type',
     'adaptive thinking is not supported',
     'budget_tokens',
+    'must be greater than thinking.budget_tokens',
     'does not support effort level',
   ],
   example: { model: 'claude-opus-5-6', thinking: { type: 'enabled', budget_tokens: 2048 } },

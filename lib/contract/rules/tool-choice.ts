@@ -20,6 +20,7 @@ export const toolChoice: Rule = {
   wording: [
     'not found in provided tools',
     'may only be specified while providing tools',
+    "tool_choice: Input tag 'function' found",
     'tool_choice: Input',
     'tool_choice.tool.name',
   ],

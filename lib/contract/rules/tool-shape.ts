@@ -26,7 +26,7 @@ export const toolShape: Rule = {
     'The definition came from MCP or another SDK, or the name does not go with that version of the tool.',
   wording: [
     'input_schema: Field required',
-    'name: Field required',
+    'custom.name: Field required',
     "name: Input should be '",
     'px: Field required',
     'description: Input should be',

@@ -1,5 +1,5 @@
 import { isFailedResult, isKnownBlockType, typeOf } from '@/lib/protocol/blocks';
-import { asList, textOrJson, type Json } from '@/lib/protocol/json';
+import { asList, asString, type Json } from '@/lib/protocol/json';
 import { call, exchange, result } from '../examples';
 import { dropField, setField } from '../fixes';
 import { blockPath } from '../path';
@@ -23,13 +23,13 @@ export const toolsetResult: Rule = {
 
   round: (round) =>
     round.results.map((answer) => {
-      const expected = answer.call?.block.toolset_name ?? undefined;
-      if (answer.call && expected !== (answer.block.toolset_name ?? undefined)) {
+      const expected = asString(answer.call?.block.toolset_name);
+      if (answer.call && expected !== asString(answer.block.toolset_name)) {
         const path = blockPath(answer, 'toolset_name');
         return {
           path: answer.block.toolset_name == null ? blockPath(answer) : path,
           message: expected
-            ? `The call belongs to the \`${textOrJson(expected)}\` toolset, so its result needs that \`toolset_name\`.`
+            ? `The call belongs to the \`${expected}\` toolset, so its result needs that \`toolset_name\`.`
             : 'The call belongs to no toolset, so its result takes no `toolset_name`.',
           fix: () => (expected ? setField(path, expected) : dropField(path)),
         };
