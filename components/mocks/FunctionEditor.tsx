@@ -1,5 +1,7 @@
-import type { ReactNode } from 'react';
-import type { Json } from '@/lib/protocol/json';
+import { useEffect, useId, type ReactNode } from 'react';
+import { CodeEditor } from '@/components/editor/CodeEditor';
+import { asObject, type Json } from '@/lib/protocol/json';
+import { declareInput } from './function-types';
 
 interface FunctionEditorProps {
   readonly code: string;
@@ -7,13 +9,20 @@ interface FunctionEditorProps {
   readonly onChange: (code: string) => void;
 }
 
-export default function FunctionEditor({ code, onChange }: FunctionEditorProps): ReactNode {
+export default function FunctionEditor({ code, definition, onChange }: FunctionEditorProps): ReactNode {
+  const id = useId();
+  const schema = asObject(definition).input_schema;
+  useEffect(() => declareInput(schema), [schema]);
   return (
-    <textarea
-      aria-label="Function"
-      className="field field-sizing-content font-mono"
-      value={code}
-      onChange={(event) => onChange(event.target.value)}
-    />
+    <div className="rounded-md border p-px">
+      <CodeEditor
+        id={`mock ${id}`}
+        label="Function"
+        language="javascript"
+        className="max-h-96"
+        value={code}
+        onChange={onChange}
+      />
+    </div>
   );
 }

@@ -1,5 +1,5 @@
-import { X } from 'lucide-react';
-import { lazy, Suspense, type ReactNode } from 'react';
+import { Timer, X } from 'lucide-react';
+import { lazy, Suspense, useState, type ReactNode } from 'react';
 import { IconButton } from '@/components/ui/Button';
 import { Checkbox } from '@/components/ui/Field';
 import type { MockReply } from '@/lib/conversation/result-source';
@@ -29,6 +29,8 @@ interface ReplyEditorProps extends BodyProps {
 
 export function ReplyEditor({ number, onReplace, ...body }: ReplyEditorProps): ReactNode {
   const { reply, definition, onChange } = body;
+  const [asksTiming, setAsksTiming] = useState(false);
+  const hasTiming = Boolean(reply.delayMs || reply.async);
   return (
     <div role="group" aria-label={number ? `Reply ${number}` : 'Reply'} className="space-y-1.5 border-t p-2">
       <div className="flex items-center gap-2 text-sm">
@@ -39,10 +41,21 @@ export function ReplyEditor({ number, onReplace, ...body }: ReplyEditorProps): R
           options={REPLY_KINDS}
           onChange={(kind) => onReplace(replyAs(kind, reply, definition))}
         />
+        <IconButton
+          label="Delay the reply"
+          icon={Timer}
+          aria-expanded={asksTiming || hasTiming}
+          disabled={hasTiming}
+          onClick={() => setAsksTiming(!asksTiming)}
+        />
         {number && <IconButton label="Remove reply" icon={X} onClick={() => onReplace()} />}
       </div>
       <Body {...body} />
-      <div className="flex flex-wrap items-center gap-x-4">
+      <div
+        hidden={!asksTiming && !hasTiming}
+        className="flex flex-wrap items-center gap-x-4"
+        onFocus={() => setAsksTiming(true)}
+      >
         <NumberField
           label="Delay, ms"
           most={LONGEST_DELAY_MS}
@@ -87,7 +100,10 @@ function Body({ reply, definition, onChange }: BodyProps): ReactNode {
             value={reply.schema}
             onChange={(schema) => onChange({ ...reply, schema })}
           />
-          <Hint>A JSON Schema for the result. The same seed and input give the same data.</Hint>
+          <Hint>
+            A JSON Schema for the result. Use format, enum or examples for lifelike text. The same seed and
+            input give the same data.
+          </Hint>
           <NumberField
             label="Seed"
             most={2 ** 31 - 1}

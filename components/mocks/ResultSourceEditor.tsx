@@ -9,13 +9,14 @@ import { newId } from '@/lib/conversation/id';
 import type { MockRule, ResultSourceConfig } from '@/lib/conversation/result-source';
 import type { ToolEntry } from '@/lib/conversation/setup';
 import { kindOf } from '@/lib/protocol/tools';
-import { makeMocksFromTrace, setSource } from '@/lib/store/mocks';
-import { useWorkbench } from '@/lib/store/workbench';
+import { setSource } from '@/lib/store/mocks';
+import { useBranchId } from '@/lib/store/tools';
 import { executorNameOf, hasSandbox, sourceKindOf } from '@/lib/tools/describe';
 import { FAULTS, withFault } from '@/lib/tools/mocks/faults';
 import { rulesOf, withRules } from '@/lib/tools/mocks/rules';
 import { Choice } from './Choice';
 import { parametersOf } from './Conditions';
+import { MakeMocksButton } from './MakeMocksButton';
 import { answersEverything, RuleCard } from './RuleCard';
 import { BLANK_REPLY } from './starters';
 import { TryMock } from './TryMock';
@@ -31,7 +32,7 @@ function switchedTo(kind: Kind, tool: ToolEntry): ResultSourceConfig {
 
 /** The "Result source" tab of a tool. */
 export function ResultSourceEditor({ tool }: { tool: ToolEntry }): ReactNode {
-  const conversationId = useWorkbench((state) => state.conversation.id);
+  const branchId = useBranchId();
   if (kindOf(tool.definition) === 'server') {
     return (
       <Empty>
@@ -48,7 +49,7 @@ export function ResultSourceEditor({ tool }: { tool: ToolEntry }): ReactNode {
     mcp: tool.source?.mcp && `MCP server ${tool.source.mcp.server}`,
   };
   return (
-    <div key={`${conversationId} ${tool.key}`} className="space-y-3 p-3">
+    <div key={`${branchId} ${tool.key}`} className="space-y-3 p-3">
       <Choice<Kind>
         label="Answered by"
         value={kind}
@@ -58,7 +59,6 @@ export function ResultSourceEditor({ tool }: { tool: ToolEntry }): ReactNode {
       {kind === 'manual' && (
         <Note>The loop stops at each call, and you type the result. A mock answers for you.</Note>
       )}
-      {kind === 'rules' && <Rules tool={tool} />}
       <ExecutorSettings tool={tool} />
       <div role="group" aria-label="Faults" className="space-y-1">
         <p className="text-xs font-medium text-muted">Make the next call go wrong</p>
@@ -70,10 +70,9 @@ export function ResultSourceEditor({ tool }: { tool: ToolEntry }): ReactNode {
           ))}
         </div>
       </div>
+      {kind === 'rules' && <Rules tool={tool} />}
       {kind === 'rules' && <TryMock tool={tool} />}
-      <Button small onClick={makeMocksFromTrace}>
-        Make mocks from this trace
-      </Button>
+      <MakeMocksButton />
     </div>
   );
 }

@@ -4,16 +4,17 @@ import { Button, IconButton } from '@/components/ui/Button';
 import { LongList } from '@/components/ui/LongList';
 import type { MockReply, MockRule } from '@/lib/conversation/result-source';
 import type { ToolEntry } from '@/lib/conversation/setup';
+import { sameJson } from '@/lib/protocol/json';
 import { TOOLSET_MEMBERS, toolsetNameOf } from '@/lib/protocol/tools';
 import { replaceSource, setSource } from '@/lib/store/mocks';
-import { withRules, type IdentifiedRule } from '@/lib/tools/mocks/rules';
+import { isSequence, withRules, type IdentifiedRule } from '@/lib/tools/mocks/rules';
 import { Choice } from './Choice';
 import { Conditions } from './Conditions';
 import { ReplyEditor } from './ReplyEditor';
 import { BLANK_REPLY } from './starters';
 
 const ENDINGS: Record<NonNullable<MockRule['afterLast']>, string> = {
-  'repeat-last': 'Later calls get the same',
+  'repeat-last': 'Later calls get the last reply',
   'start-over': 'Later calls start over',
   'next-rule': 'Later calls skip this rule',
 };
@@ -39,7 +40,8 @@ export function RuleCard({ tool, rules, rule }: RuleCardProps): ReactNode {
       tool,
       changed({ replies: replies.toSpliced(place, 1, ...(reply ? [reply] : [])) }),
     );
-    replaceSource(tool, source, reply ? 'Changed the kind of reply.' : 'Removed the reply.');
+    if (sameJson(replies[place], BLANK_REPLY)) setSource(tool, source);
+    else replaceSource(tool, source, reply ? 'Changed the kind of reply.' : 'Removed the reply.');
   };
 
   return (
@@ -47,6 +49,15 @@ export function RuleCard({ tool, rules, rule }: RuleCardProps): ReactNode {
       <div className="space-y-1 p-2">
         <div className="flex items-center">
           <p className="flex-1 text-sm font-semibold">Rule {index + 1}</p>
+          <Button
+            small
+            variant="quiet"
+            icon={Plus}
+            title="Add a reply for the next call, to make a sequence"
+            onClick={() => change({ replies: [...replies, BLANK_REPLY] })}
+          >
+            Reply
+          </Button>
           <IconButton
             label="Move up"
             icon={ArrowUp}
@@ -95,22 +106,16 @@ export function RuleCard({ tool, rules, rule }: RuleCardProps): ReactNode {
           />
         )}
       </LongList>
-      <div className="flex items-center gap-2 border-t p-2">
-        <Choice
-          label="After the last reply"
-          value={rule.afterLast ?? 'repeat-last'}
-          options={ENDINGS}
-          onChange={(afterLast) => change({ afterLast })}
-        />
-        <Button
-          small
-          variant="quiet"
-          icon={Plus}
-          onClick={() => change({ replies: [...replies, BLANK_REPLY] })}
-        >
-          Next reply
-        </Button>
-      </div>
+      {(isSequence(rule) || rule.afterLast) && (
+        <div className="border-t p-2">
+          <Choice
+            label="After the last reply"
+            value={rule.afterLast ?? 'repeat-last'}
+            options={ENDINGS}
+            onChange={(afterLast) => change({ afterLast })}
+          />
+        </div>
+      )}
     </div>
   );
 }

@@ -1,34 +1,39 @@
 import { Play, RotateCcw, Square } from 'lucide-react';
-import { useEffect, useState, type ReactNode } from 'react';
+import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { Button } from '@/components/ui/Button';
 import { Field } from '@/components/ui/Field';
 import { LongText } from '@/components/ui/LongText';
 import { Note } from '@/components/ui/Note';
-import { historyOf } from '@/lib/conversation/history';
 import type { ToolEntry } from '@/lib/conversation/setup';
 import { applyChanges, toolStateAt } from '@/lib/conversation/tool-state';
 import type { StateChanges } from '@/lib/conversation/tree';
 import { contentBlocks, textOf, typeOf } from '@/lib/protocol/blocks';
 import { asObject, stringifyJson, tryParseJson, type Json } from '@/lib/protocol/json';
+import type { Call, Pairing } from '@/lib/protocol/pairing';
 import { schemaMismatches } from '@/lib/protocol/schema';
 import { isCallTo, labelOf, toolsetNameOf } from '@/lib/protocol/tools';
 import { tryMock } from '@/lib/store/mocks';
-import { currentConversation } from '@/lib/store/workbench';
+import { currentConversation, useHistory } from '@/lib/store/workbench';
 import type { MockResult } from '@/lib/tools/mocks/mock';
 import { parametersOf } from './Conditions';
 
-function latestCallTo(definition: Json): { name: string; input: string } {
-  const calls = historyOf(currentConversation()).pairing.entries.flatMap((entry) => entry.calls);
-  const call = calls.findLast(({ block }) => isCallTo(block, definition));
+function latestCallTo(definition: Json, { entries }: Pairing): { name: string; input: string } {
+  const isOurs = ({ block }: Call): boolean => isCallTo(block, definition);
+  const call = entries.findLast(({ calls }) => calls.some(isOurs))?.calls.findLast(isOurs);
   const input = call?.block.input ?? Object.fromEntries(parametersOf(definition).map((name) => [name, '']));
   return { name: call?.name ?? 'screenshot', input: stringifyJson(input) };
 }
 
 /** Tries go on from the state at the end of the branch and from each other, and are never saved. */
 export function TryMock({ tool }: { tool: ToolEntry }): ReactNode {
-  const [call, setCall] = useState(() => latestCallTo(tool.definition));
+  const latest = latestCallTo(tool.definition, useHistory().pairing);
+  const [call = latest, setCall] = useState<typeof latest>();
   const [tries, setTries] = useState<readonly (MockResult | undefined)[]>([]);
   const [running, setRunning] = useState<AbortController>();
+  const outcome = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (tries.length > 0) outcome.current?.scrollIntoView({ block: 'nearest' });
+  }, [tries]);
   useEffect(() => () => running?.abort(), [running]);
 
   const isToolset = toolsetNameOf(tool.definition) !== undefined;
@@ -56,7 +61,7 @@ export function TryMock({ tool }: { tool: ToolEntry }): ReactNode {
   };
 
   return (
-    <div role="group" aria-label="Try the mock" className="space-y-2">
+    <div role="group" aria-label="Try the mock" className="space-y-2 border-t pt-3">
       {isToolset && (
         <Field label="Member to try">
           <input
@@ -90,7 +95,7 @@ export function TryMock({ tool }: { tool: ToolEntry }): ReactNode {
           </Button>
         )}
       </div>
-      <div aria-live="polite">
+      <div ref={outcome} aria-live="polite" className="scroll-mb-14">
         {tries.length > 0 && <Outcome key={tries.length} number={tries.length} result={tries.at(-1)} />}
       </div>
     </div>

@@ -39,7 +39,7 @@ export function replyAs(kind: MockReply['kind'], before: MockReply, definition: 
       return { kind, delayMs, async, text: text || textOrJson(echo, 2) };
     }
     case 'fake': {
-      const example = tryParseJson(text);
+      const example = tryParseJson(content);
       return {
         kind,
         delayMs,

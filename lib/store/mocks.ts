@@ -1,36 +1,24 @@
 import { branchOf } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
 import type { ResultSourceConfig } from '@/lib/conversation/result-source';
-import { withTool, type Setup, type ToolEntry } from '@/lib/conversation/setup';
+import type { ToolEntry } from '@/lib/conversation/setup';
 import type { ToolState } from '@/lib/conversation/tree';
 import { runMockJob } from '@/lib/platform/mock-browser';
 import { mocksFromTrace } from '@/lib/tools/mocks/from-trace';
 import { mockSource, type MockResult } from '@/lib/tools/mocks/mock';
 import type { ToolCall } from '@/lib/tools/source';
 import { notify } from './notices';
-import { currentConversation, updateConversation, updateSetup } from './workbench';
+import { notifyWithUndo, updateTool } from './tools';
+import { currentConversation, updateSetup } from './workbench';
 
 export function setSource(tool: ToolEntry, source: ResultSourceConfig): void {
-  updateSetup((setup) => withTool(setup, tool.key, { source }));
-}
-
-/** Says what was done, with an Undo that acts on this branch even if the user has moved to another. */
-function offerUndo(text: string, undo: (setup: Setup) => Setup): void {
-  const { id, current } = currentConversation();
-  const run = (): void =>
-    updateConversation((open) => {
-      const branch = open.id === id && open.branches[current];
-      return branch
-        ? { ...open, branches: open.branches.with(current, { ...branch, setup: undo(branch.setup) }) }
-        : open;
-    });
-  notify(text, { action: { label: 'Undo', run } });
+  updateTool(tool.key, { source });
 }
 
 /** For a change that throws something away. */
 export function replaceSource(tool: ToolEntry, source: ResultSourceConfig, what: string): void {
   setSource(tool, source);
-  offerUndo(what, (setup) => withTool(setup, tool.key, { source: tool.source }));
+  notifyWithUndo(what, () => updateTool(tool.key, { source: tool.source }));
 }
 
 export function makeMocksFromTrace(): void {
@@ -40,10 +28,9 @@ export function makeMocksFromTrace(): void {
   if (rules + drafted === 0) return notify('This conversation has no tool results to make mocks from yet.');
   updateSetup(() => setup);
   const definitions = drafted > 0 ? ` Definitions drafted from their calls: ${drafted}.` : '';
-  offerUndo(`Rules made from recorded results: ${rules}.${definitions}`, (later) => ({
-    ...later,
-    tools: before.tools,
-  }));
+  notifyWithUndo(`Rules made from recorded results: ${rules}.${definitions}`, () =>
+    updateSetup((later) => ({ ...later, tools: before.tools })),
+  );
 }
 
 /** Asks a tool's mock without the loop, and changes nothing. An async reply is waited for. */
