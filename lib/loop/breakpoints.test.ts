@@ -91,6 +91,7 @@ const failed = {
 
 test.each([
   [{ kind: 'stop-reason', reason: 'tool_use' }, calling(call('a', 1))],
+  [{ kind: 'finding', severity: 'error' }, calling(call('not an id', 1))],
   [{ kind: 'call' }, { content: [search], stop_reason: 'pause_turn' }],
   [{ kind: 'error' }, { content: [search, failed], stop_reason: 'pause_turn' }],
 ])('%j stops once, after the response', async (breakpoint, response) => {
@@ -102,4 +103,9 @@ test.each([
 
 test('a host that nobody watches runs past them', async () => {
   expect(await debug({ kind: 'call' }, [calling(call('a', 1))], false).run()).toBe('ended');
+});
+
+test('a finding that was there before the step does not stop it', async () => {
+  // The tool has no schema, which is an error from the start.
+  expect(await debug({ kind: 'finding', severity: 'error' }, [calling(call('a', 1))]).run()).toBe('ended');
 });

@@ -1,3 +1,4 @@
+import type { Finding, Severity } from '@/lib/contract/rule';
 import type { Breakpoint } from '@/lib/conversation/breakpoint';
 import { branchOf, withBranch, type Answer, type Conversation } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
@@ -8,6 +9,8 @@ import type { Call } from '@/lib/protocol/pairing';
 import { meetsAll } from '@/lib/tools/conditions';
 import type { ToolResult } from '@/lib/tools/source';
 import type { LoopHost } from './host';
+
+const GRAVITY: Record<Severity, number> = { advice: 0, warning: 1, error: 2 };
 
 function armed(host: LoopHost): Breakpoint[] {
   const { breakpoints = [] } = host.read();
@@ -52,7 +55,11 @@ export function releaseHeld(conversation: Conversation): Conversation {
 export async function breakpointAfter(host: LoopHost): Promise<Breakpoint | undefined> {
   const conversation = host.read();
   const { calls = [], results = [] } = historyOf(conversation).pairing.entries.at(-1) ?? {};
-  return armed(host).find((breakpoint) => {
+  const breakpoints = armed(host);
+  const severities = breakpoints.some(({ kind }) => kind === 'finding')
+    ? await newSeverities(conversation)
+    : [];
+  return breakpoints.find((breakpoint) => {
     switch (breakpoint.kind) {
       case 'call':
         return calls.some((call) => call.side === 'server' && catchesCall(breakpoint, conversation, call));
@@ -64,7 +71,20 @@ export async function breakpointAfter(host: LoopHost): Promise<Breakpoint | unde
           breakpoint.reason
         );
       case 'finding':
-        return false;
+        return severities.some((severity) => GRAVITY[severity] >= GRAVITY[breakpoint.severity]);
     }
   });
+}
+
+/** Of the findings that the last message brought. The rules are loaded only for a breakpoint that needs them. */
+async function newSeverities(conversation: Conversation): Promise<Severity[]> {
+  const { checkRequest } = await import('@/lib/contract/check');
+  const { messages } = historyOf(conversation);
+  const findingsIn = (length: number): readonly Finding[] =>
+    checkRequest(branchOf(conversation).setup, messages.slice(0, length), 'record').findings;
+  const placeOf = ({ rule, path }: Finding): string => [rule, ...path].join();
+  const known = new Set(findingsIn(messages.length - 1).map(placeOf));
+  return findingsIn(messages.length).flatMap((finding) =>
+    known.has(placeOf(finding)) ? [] : finding.severity,
+  );
 }
