@@ -222,3 +222,18 @@ test('curl sends the last request exactly, large integers included and MCP token
   expect(requests[0].body).toEqual({ ...body, mcp_servers: [server], messages: history.slice(0, 3) });
   expect(requests[0].headers).toMatchObject({ 'x-api-key': 'dummy', 'anthropic-beta': "it's $(echo b)" });
 });
+
+test('a loop starts over where the history holds what only the simulator accepts', () => {
+  const withThinking = (signature) => {
+    const reply = {
+      role: 'assistant',
+      content: [
+        { type: 'thinking', thinking: '', signature },
+        { type: 'text', text: 'Hi.' },
+      ],
+    };
+    return toTypeScript(conversationOf(params, [prompt, reply, { role: 'user', content: 'Follow-up' }]));
+  };
+  expect(withThinking('EqQBCkgIARAB')).toContain('Follow-up');
+  expect(withThinking('simulated_1')).not.toMatch(/Follow-up|simulated_1/);
+});

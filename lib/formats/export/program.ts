@@ -1,6 +1,9 @@
+import { checkRequest } from '@/lib/contract/check';
+import { fork } from '@/lib/conversation/branches';
 import { branchOf, type Conversation } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
 import { enabledTools, type ToolEntry } from '@/lib/conversation/setup';
+import { nextSetup } from '@/lib/loop/next-request';
 import { isFailedResult, textOf } from '@/lib/protocol/blocks';
 import { asList, asObject, asString, isObject, type Json, type JsonObject } from '@/lib/protocol/json';
 import type { Pairing } from '@/lib/protocol/pairing';
@@ -41,7 +44,7 @@ const LONGEST_SAMPLE = 2000;
 /** The loop starts with the request that is due. Where none is, it starts again from the latest prompt. */
 export function programOf(conversation: Conversation): Program {
   const request = requestToExport(
-    conversation,
+    withoutSimulated(conversation),
     ({ role, results }) => role === 'user' && results.length === 0,
   );
   const { messages, tools, stream, ...params } = request.body;
@@ -68,6 +71,17 @@ export function programOf(conversation: Conversation): Program {
     hasContainer: asList(tools).some(providesCodeExecution),
     hasResumption: isObject(params.resumption),
   };
+}
+
+/** The API refuses thinking, search results and containers that the simulator made up, so the loop starts over. */
+function withoutSimulated(conversation: Conversation): Conversation {
+  const { messages, pairing } = historyOf(conversation);
+  const { findings } = checkRequest(nextSetup(conversation), messages, 'record', {});
+  if (!findings.some(({ rule }) => rule === 'simulated-content')) return conversation;
+  return fork(
+    conversation,
+    pairing.entries.findIndex(({ role }) => role === 'assistant'),
+  );
 }
 
 function sampleResult({ definition, source }: ToolEntry, pairing: Pairing): string | undefined {
