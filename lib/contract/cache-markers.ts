@@ -2,7 +2,7 @@ import { isThinking } from '@/lib/protocol/blocks';
 import { asList, asObject, isObject, type Json } from '@/lib/protocol/json';
 import { blockPath, type Path } from './path';
 import type { CheckedRequest } from './request';
-import { memoByRound, sitesOf } from './rounds';
+import { memoByRound, sitesOf, type Site } from './rounds';
 
 export interface CacheMarker {
   /** The path of what is marked, which is empty for the request's own `cache_control`. */
@@ -10,17 +10,22 @@ export interface CacheMarker {
   readonly ttl: Json;
 }
 
+const UNMARKED: readonly CacheMarker[] = [];
+
 function markerOn(holder: Json, path: Path): CacheMarker[] {
   const { cache_control: marker } = asObject(holder);
   return isObject(marker) ? [{ path, ttl: marker.ttl ?? '5m' }] : [];
 }
 
-const markersIn = memoByRound(({ turnBlocks, replyBlocks, reply }) =>
-  turnBlocks
-    .concat(replyBlocks, ...reply.filter(({ role }) => role === 'system').map(sitesOf))
-    .filter(({ block }) => block.cache_control && !isThinking(block))
-    .flatMap((site) => markerOn(site.block, blockPath(site))),
-);
+const isMarked = ({ block }: Site): boolean => block.cache_control != null && !isThinking(block);
+
+const markersIn = memoByRound(({ turnBlocks, replyBlocks, reply }) => {
+  const fromSystem = reply.filter(({ role }) => role === 'system');
+  if (fromSystem.length === 0 && !turnBlocks.some(isMarked) && !replyBlocks.some(isMarked)) return UNMARKED;
+  return [...turnBlocks, ...replyBlocks, ...fromSystem.flatMap(sitesOf)]
+    .filter(isMarked)
+    .flatMap((site) => markerOn(site.block, blockPath(site)));
+});
 
 /** In the order of the prompt: tools, system, messages. */
 export function cacheMarkers({ tools, params, rounds }: CheckedRequest): CacheMarker[] {

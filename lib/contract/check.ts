@@ -1,5 +1,7 @@
 import { setupOfBody, type RequestHeaders, type Setup } from '@/lib/conversation/setup';
-import { asList, asObject, asString, isObject, type Json } from '@/lib/protocol/json';
+import type { BlockType } from '@/lib/protocol/blocks';
+import { asList, asObject, isObject, type Json } from '@/lib/protocol/json';
+import type { PairedMessage } from '@/lib/protocol/pairing';
 import { comparePaths, dotted } from './path';
 import { describeRequest, type CheckedRequest, type Live, type Stance } from './request';
 import { memoByRound, sitesOf, type Round, type Site } from './rounds';
@@ -21,9 +23,11 @@ export const isError = ({ severity }: Finding): boolean => severity === 'error';
 export function checkRequest(setup: Setup, messages: readonly Json[], as: Stance, live?: Live): Report {
   const request = describeRequest(setup, messages, as, live);
   const notes: Note[] = [];
-  for (const rule of RULES) note(notes, rule, rule.request?.(request));
-  request.tools.forEach((definition, index) => notes.push(...notesOnTool(definition, index)));
   for (const round of request.rounds) for (const item of notesOnRound(round)) notes.push(item);
+  request.tools.forEach((definition, index) =>
+    notesOnTool(definition, index).forEach((item) => notes.push(item)),
+  );
+  for (const rule of RULES) note(notes, rule, rule.request?.(request));
 
   const findings: Finding[] = [];
   // Answering a question adds to the notes, which this loop then reaches.
@@ -71,35 +75,42 @@ function notesOnTool(definition: Json, index: number): Note[] {
   return notes;
 }
 
-type BlockHook = readonly [Rule, (site: Site, round: Round) => Verdict];
-
-function blockHooks(type: string): BlockHook[] {
-  return RULES.flatMap((rule) =>
-    Object.entries(rule.block ?? {}).flatMap(([key, hook]): BlockHook[] =>
-      key === type || key === 'any' ? [[rule, hook]] : [],
-    ),
-  );
+interface Hook<Subject> {
+  readonly rule: Rule;
+  readonly run: (subject: Subject, round: Round) => Verdict;
 }
 
-const ROUND_RULES = RULES.filter((rule) => rule.round);
-const MESSAGE_RULES = RULES.filter((rule) => rule.message);
-const ANY_BLOCK_HOOKS = blockHooks('any');
-const BLOCK_HOOKS = new Map(
-  RULES.flatMap((rule) => Object.keys(rule.block ?? {})).map((type) => [type, blockHooks(type)]),
+function hooks<Subject>(pick: (rule: Rule) => Hook<Subject>['run'] | undefined): Hook<Subject>[] {
+  return RULES.flatMap((rule) => {
+    const run = pick(rule);
+    return run ? [{ rule, run }] : [];
+  });
+}
+
+const ROUND_HOOKS = hooks((rule) => rule.round);
+const MESSAGE_HOOKS = hooks((rule) => rule.message);
+const ANY_BLOCK_HOOKS = hooks((rule) => rule.block?.any);
+const BLOCK_HOOKS = new Map<Json | undefined, Hook<Site>[]>(
+  RULES.flatMap((rule) => Object.keys(rule.block ?? {}) as BlockType[]).map((type) => [
+    type,
+    hooks((rule) => rule.block?.[type] ?? rule.block?.any),
+  ]),
 );
 
 const notesOnRound = memoByRound((round) => {
   const notes: Note[] = [];
-  const visit = (site: Site): void => {
-    const hooks = BLOCK_HOOKS.get(asString(site.block.type)) ?? ANY_BLOCK_HOOKS;
-    for (const [rule, hook] of hooks) note(notes, rule, hook(site, round));
+  const ask = <Subject>(list: readonly Hook<Subject>[], subject: Subject): void => {
+    for (const { rule, run } of list) note(notes, rule, run(subject, round));
   };
-  for (const entry of [...round.turn, ...round.reply]) {
-    for (const rule of MESSAGE_RULES) note(notes, rule, rule.message?.(entry, round));
-    if (entry.role === 'system') sitesOf(entry).forEach(visit);
-  }
-  round.turnBlocks.forEach(visit);
-  round.replyBlocks.forEach(visit);
-  for (const rule of ROUND_RULES) note(notes, rule, rule.round?.(round));
+  const visitBlock = (site: Site): void => ask(BLOCK_HOOKS.get(site.block.type) ?? ANY_BLOCK_HOOKS, site);
+  const visitMessage = (entry: PairedMessage): void => {
+    ask(MESSAGE_HOOKS, entry);
+    if (entry.role === 'system') sitesOf(entry).forEach(visitBlock);
+  };
+  round.turn.forEach(visitMessage);
+  round.reply.forEach(visitMessage);
+  round.turnBlocks.forEach(visitBlock);
+  round.replyBlocks.forEach(visitBlock);
+  ask(ROUND_HOOKS, round);
   return notes;
 });

@@ -24,13 +24,14 @@ export interface Round {
   readonly calls: readonly Call[];
   /** The reply's client results. */
   readonly results: readonly Result[];
-  /** The reply's results by id. */
-  readonly answers: ReadonlyMap<string, readonly Result[]>;
+
   readonly unanswered: readonly Call[];
   /** Server calls, of this turn or carried into it, that the next turn may still finish. */
   readonly pending: readonly Call[];
   /** Server calls without a result whose turn a user message has closed. */
   readonly stranded: readonly Call[];
+  /** See `memoByRound`. */
+  readonly memos: unknown[];
 }
 
 const byLastMessage = new WeakMap<PairedMessage, Round>();
@@ -65,30 +66,41 @@ export const isBefore = (left: Site, right: Site): boolean =>
 
 const isClient = ({ side }: Call | Result): boolean => side === 'client';
 
-/** As `flatMap`, which is slow, for lists that nearly always hold one message. */
+const NONE: readonly never[] = [];
+
+// A long history has many rounds, nearly all plain. These two spare each of them a dozen new lists.
+
+function only<Item>(items: readonly Item[], keep: (item: Item) => boolean): readonly Item[] {
+  if (items.every(keep)) return items;
+  return items.some(keep) ? items.filter(keep) : NONE;
+}
+
 function gather<Item>(
-  messages: PairedMessage[],
+  messages: readonly PairedMessage[],
   from: (entry: PairedMessage) => readonly Item[],
 ): readonly Item[] {
   return messages.length === 1 ? from(messages[0] as PairedMessage) : messages.flatMap(from);
 }
 
 function newRound(messages: readonly PairedMessage[], previous: Round | undefined): Round {
-  const turn = messages.filter(({ role }) => role === 'assistant');
+  const firstReply = messages.findIndex(({ role }) => role !== 'assistant');
+  const turn = firstReply < 0 ? messages : messages.slice(0, firstReply);
   const reply = messages.slice(turn.length);
-  const fromUser = reply.filter(({ role }) => role === 'user');
+  const fromUser = only(reply, ({ role }) => role === 'user');
   const allCalls = gather(turn, (entry) => entry.calls);
-  const calls = allCalls.filter(isClient);
-  const results = gather(fromUser, (entry) => entry.results).filter(isClient);
-  const answers = new Map<string, Result[]>();
-  for (const result of results) {
-    if (!answers.get(result.id)?.push(result)) answers.set(result.id, [result]);
-  }
-  const carried = previous && previous.replyBlocks.length === previous.results.length ? previous.pending : [];
-  const serverCalls = [...carried, ...allCalls.filter((call) => !isClient(call))];
-  const finished =
-    serverCalls.length > 0 && new Set(gather(turn, (entry) => entry.results).map(({ call }) => call?.id));
-  const open = finished ? serverCalls.filter(({ id }) => !finished.has(id)) : serverCalls;
+  const calls = only(allCalls, isClient);
+  const results = only(
+    gather(fromUser, (entry) => entry.results),
+    isClient,
+  );
+
+  const carried = previous && holdsOnlyResults(previous) ? previous.pending : NONE;
+  const open = calls === allCalls ? carried : [...carried, ...allCalls.filter((call) => !isClient(call))];
+  const unfinished = without(
+    open,
+    gather(turn, (entry) => entry.results),
+    ({ call }) => call?.id,
+  );
   // A server call waits for the client calls made beside it. Only suspended code waits through further turns.
   const mayWait = (call: Call): boolean =>
     fromUser.length === 0 || (carried.includes(call) ? calls.some(isProgrammatic) : calls.length > 0);
@@ -100,18 +112,44 @@ function newRound(messages: readonly PairedMessage[], previous: Round | undefine
     replyBlocks: gather(fromUser, sitesOf),
     calls,
     results,
-    answers,
-    unanswered: calls.filter(({ id }) => !answers.has(id)),
-    pending: open.filter(mayWait),
-    stranded: open.filter((call) => !mayWait(call)),
+    unanswered: without(calls, results, ({ id }) => id),
+    pending: only(unfinished, mayWait),
+    stranded: only(unfinished, (call) => !mayWait(call)),
+    memos: [],
   };
 }
 
+function without(
+  calls: readonly Call[],
+  results: readonly Result[],
+  idOf: (result: Result) => string | undefined,
+): readonly Call[] {
+  if (calls.every(({ id }, index) => results[index] && idOf(results[index]) === id)) return NONE;
+  const answered = new Set(results.map(idOf));
+  return calls.filter(({ id }) => !answered.has(id));
+}
+
+export const holdsOnlyResults = ({ replyBlocks, results }: Round): boolean =>
+  replyBlocks.length === results.length;
+
+let memoCount = 0;
+
+/** The value is kept on the round itself, which costs far less than a `WeakMap` of them all. */
 export function memoByRound<Value>(compute: (round: Round) => Value): (round: Round) => Value {
-  const known = new WeakMap<Round, Value>();
-  return (round) => {
-    const value = known.get(round) ?? compute(round);
-    known.set(round, value);
-    return value;
-  };
+  const slot = memoCount++;
+  return (round) => (round.memos[slot] ??= compute(round)) as Value;
+}
+
+const resultsById = memoByRound(({ results }) => {
+  const byId = new Map<string, Result[]>();
+  for (const result of results) if (!byId.get(result.id)?.push(result)) byId.set(result.id, [result]);
+  return byId;
+});
+
+/** The reply's results that have this id. */
+export const answersTo = (round: Round, id: string): readonly Result[] => resultsById(round).get(id) ?? NONE;
+
+/** Whether the reply answers each call once, in the order of the calls, as nearly every reply does. */
+export function isAnsweredInOrder({ calls, results }: Round): boolean {
+  return calls.length === results.length && results.every(({ call }, index) => call === calls[index]);
 }

@@ -1,4 +1,4 @@
-import { asList, asObject } from '@/lib/protocol/json';
+import { asObject, isList } from '@/lib/protocol/json';
 import { remove, set } from '../edits';
 import { call, exchange, result } from '../examples';
 import { dropField } from '../fixes';
@@ -22,7 +22,8 @@ export const cachePlace: Rule = {
     thinking: onThinking,
     redacted_thinking: onThinking,
     tool_result(site) {
-      const marked = asList(site.block.content).flatMap((block, index) => {
+      if (!isList(site.block.content)) return undefined;
+      const marked = site.block.content.flatMap((block, index) => {
         const { cache_control: marker } = asObject(block);
         return marker ? [{ marker, path: blockPath(site, 'content', index, 'cache_control') }] : [];
       });

@@ -3,7 +3,7 @@ import { call, exchange, result } from '../examples';
 import { blockPath } from '../path';
 import { apiPath, wrongKind } from '../phrases';
 import { changeId, mismatchIn } from '../results';
-import type { Round } from '../rounds';
+import { answersTo, type Round } from '../rounds';
 import type { Rule, Verdict } from '../rule';
 
 const CLIENT_ID = /^[a-zA-Z0-9_-]+$/;
@@ -47,7 +47,7 @@ function checkId(made: Call, round: Round): Verdict {
         const twins = round.calls.filter((twin) => twin.id === id);
         const own =
           twins.length > 1
-            ? (round.answers.get(id) ?? []).slice(twins.indexOf(made)).slice(0, 1)
+            ? answersTo(round, id).slice(twins.indexOf(made)).slice(0, 1)
             : pairing.resultsOf(made);
         return changeId(made, own, legal);
       },

@@ -4,7 +4,7 @@ import { call, exchange, result } from '../examples';
 import { blockPath, dotted } from '../path';
 import type { CheckedRequest } from '../request';
 import { dropBlocks, keepAsText, unexpectedResultError } from '../results';
-import type { Round } from '../rounds';
+import { answersTo, isAnsweredInOrder, type Round } from '../rounds';
 import type { Problems, Rule } from '../rule';
 
 export const duplicateResult: Rule = {
@@ -21,10 +21,11 @@ export const duplicateResult: Rule = {
   example: exchange([call()], [result(), result()]),
 
   round: (round) =>
+    !isAnsweredInOrder(round) &&
     round.results.map((answer) => {
       if (answer.call?.side !== 'client') return undefined;
       const isInPlace = answer.call.owner.turnStart === round.turn[0]?.index;
-      const isFirst = isInPlace && round.answers.get(answer.id)?.[0] === answer;
+      const isFirst = isInPlace && answersTo(round, answer.id)[0] === answer;
       return !isFirst && ((request) => repeated(answer, round, isInPlace, request));
     }),
 };

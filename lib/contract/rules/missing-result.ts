@@ -9,6 +9,7 @@ import {
   strayResultOf,
   unansweredError,
 } from '../results';
+import { holdsOnlyResults } from '../rounds';
 import type { Rule } from '../rule';
 
 export const missingResult: Rule = {
@@ -41,8 +42,7 @@ export const missingResult: Rule = {
       const [first] = missing;
       if (!first || mismatchIn(round, request)) return undefined;
       // A transcript writes each result as it comes, so it may stop between two of them.
-      const isMidway =
-        request.as === 'record' && request.lacksSetup && round.replyBlocks.length === round.results.length;
+      const isMidway = request.as === 'record' && request.lacksSetup && holdsOnlyResults(round);
       const ending = round === request.rounds.at(-1) && (round.reply.length === 0 || isMidway);
       const subject = `${listed(calls.map(({ id }) => id))} (${listed([...new Set(calls.map(({ name }) => name))])})`;
       return {

@@ -23,7 +23,7 @@ function isOpenAi({ message, role }: PairedMessage): boolean {
   );
 }
 
-const openAiMessagesIn = memoByRound(({ turn, reply }) => turn.concat(reply).filter(isOpenAi));
+const holdsOpenAi = memoByRound(({ turn, reply }) => turn.some(isOpenAi) || reply.some(isOpenAi));
 
 export const openAiMessage: Rule = {
   id: 'openai-message',
@@ -52,7 +52,9 @@ export const openAiMessage: Rule = {
   },
 
   request({ rounds }) {
-    const found = rounds.flatMap(openAiMessagesIn);
+    const found = rounds
+      .filter(holdsOpenAi)
+      .flatMap(({ turn, reply }) => [...turn, ...reply].filter(isOpenAi));
     const first = found.find(isResult) ?? found[0];
     if (!first) return undefined;
     const path = messagePath(first);

@@ -5,7 +5,7 @@ import { call, CODE_EXECUTION, exchange, FROM_CODE, result, tool } from '../exam
 import { blockPath, dotted } from '../path';
 import { continuesThread } from '../request';
 import { dropFromResult } from '../results';
-import { isBefore, isProgrammatic } from '../rounds';
+import { answersTo, isBefore, isProgrammatic } from '../rounds';
 import type { Rule } from '../rule';
 
 const isNotText = (block: Json): boolean => typeOf(block) !== 'text' && typeOf(block) !== '';
@@ -23,8 +23,8 @@ export const programmaticCall: Rule = {
     ...exchange([call(FROM_CODE)], [result()]),
   },
 
-  round: ({ calls, answers }) =>
-    calls.filter(isProgrammatic).map((made) => [
+  round: (round) =>
+    round.calls.filter(isProgrammatic).map((made) => [
       (request) => {
         const source = callerIdOf(made.block) ?? '';
         const isKnown = request.pairing.callsWithId(source).some((code) => isBefore(code, made));
@@ -42,7 +42,7 @@ export const programmaticCall: Rule = {
           }
         );
       },
-      answers.get(made.id)?.map(
+      answersTo(round, made.id).map(
         (answer) =>
           asList(answer.block.content).some(isNotText) && {
             path: blockPath(answer, 'content', asList(answer.block.content).findIndex(isNotText)),

@@ -2,6 +2,7 @@ import { sameJson } from '@/lib/protocol/json';
 import type { Call } from '@/lib/protocol/pairing';
 import { assistant, call, QUESTION, result, user } from '../examples';
 import { blockPath, dotted } from '../path';
+import { holdsOnlyResults } from '../rounds';
 import type { Rule } from '../rule';
 
 /** How many calls back a twin is looked for. */
@@ -29,7 +30,7 @@ export const repeatedCall: Rule = {
 
   round({ calls, previous }) {
     // After the user has spoken, asking again may be just what was wanted.
-    const earlier = previous && previous.replyBlocks.length === previous.results.length ? previous.calls : [];
+    const earlier = previous && holdsOnlyResults(previous) ? previous.calls : [];
     const recent = earlier.concat(calls);
     return calls.map((made, position) => {
       const end = earlier.length + position;

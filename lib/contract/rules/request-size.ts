@@ -1,5 +1,5 @@
 import { asObject } from '@/lib/protocol/json';
-import { memoByRound } from '../rounds';
+import { memoByRound, type Site } from '../rounds';
 import type { Rule } from '../rule';
 import { attachmentLength, CHARACTERS_PER_TOKEN, textLength } from '../size';
 
@@ -8,10 +8,12 @@ const MAX_BYTES = 32_000_000;
 
 const sizeOf = memoByRound(({ turnBlocks, replyBlocks }) => {
   const size = { text: 0, attachments: 0 };
-  for (const { block } of turnBlocks.concat(replyBlocks)) {
+  const add = ({ block }: Site): void => {
     size.text += textLength(block);
     size.attachments += attachmentLength(block);
-  }
+  };
+  turnBlocks.forEach(add);
+  replyBlocks.forEach(add);
   return size;
 });
 

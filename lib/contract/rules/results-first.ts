@@ -3,7 +3,7 @@ import { remove } from '../edits';
 import { call, exchange, result } from '../examples';
 import { blockPath, messagePath } from '../path';
 import { insertResults, unansweredError } from '../results';
-import { isBefore } from '../rounds';
+import { answersTo, holdsOnlyResults, isBefore } from '../rounds';
 import type { Rule } from '../rule';
 
 export const resultsFirst: Rule = {
@@ -16,11 +16,11 @@ export const resultsFirst: Rule = {
   example: exchange([call()], ['Here is the result:', result()]),
 
   round(round) {
-    if (round.replyBlocks.length === round.results.length) return undefined;
+    if (holdsOnlyResults(round)) return undefined;
     const intruder = round.replyBlocks.find(({ block }) => partOf(block) === 'content' && block.text !== '');
     if (!intruder) return undefined;
     const behind = round.calls.flatMap((call) => {
-      const answer = round.answers.get(call.id)?.[0];
+      const answer = answersTo(round, call.id)[0];
       return answer && isBefore(intruder, answer) ? [{ call, answer }] : [];
     });
     const [first] = behind;
