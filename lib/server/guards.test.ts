@@ -3,6 +3,8 @@ import { afterAll, expect, test } from 'vitest';
 import { rawRequest, startStub } from '@/e2e/support/server-stub';
 import { TOKEN_HEADER } from '@/lib/model/local-server';
 import { attachService } from './attach/service';
+import { browserService } from './browser/service';
+import { mcpService } from './mcp/service';
 import { startServer } from './server';
 
 let routes: Hono['routes'] = [];
@@ -14,6 +16,8 @@ const server = await startServer({
   apiKey: 'dummy',
   files: [{ name: 'trace.json', blob: new Blob(['[]']) }],
   services: [
+    browserService(),
+    await mcpService(undefined),
     attachService(stub.origin, { mode: 'api', allowedTools: [], hold: false }),
     { mount: (app) => (routes = app.post('/api/added', (context) => context.text('ok')).routes) },
   ],

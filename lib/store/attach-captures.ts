@@ -7,11 +7,12 @@ import { addCapture } from '@/lib/formats/capture';
 import type { Source } from '@/lib/formats/importer';
 import type { Arrival, Capture } from '@/lib/model/attach';
 import { requestOf } from '@/lib/model/captured';
+import { messageOf } from '@/lib/protocol/failure';
 import { sameJson, tryParseJson } from '@/lib/protocol/json';
 import { parseSse } from '@/lib/protocol/stream';
 import { judge, type Verdict } from './attach-verdict';
 import { openSaved } from './library';
-import { notify, notifyError } from './notices';
+import { notify } from './notices';
 import { read, save, saveAll } from './saving';
 import { currentConversation, updateConversation, useWorkbench } from './workbench';
 
@@ -50,7 +51,7 @@ export async function keepCaptures(captures: readonly Capture[], held: readonly 
       judgeTrialBy(capture);
       if (capture.scenario || capture.source === 'you') useCaptures.setState({ trial: { capture } });
     } catch (error) {
-      notifyError(error);
+      notify(`One of the program's requests could not be kept. ${messageOf(error)}`, { tone: 'error' });
     }
   }
   held.forEach(judgeTrialBy);

@@ -3,9 +3,10 @@ import { responseWith } from '@/lib/model/authored';
 import { requestOf } from '@/lib/model/captured';
 import { messageResponse } from '@/lib/model/http';
 import { simulatorFetch } from '@/lib/model/simulator';
-import type { Json } from '@/lib/protocol/json';
+import { tryParseJson, type Json } from '@/lib/protocol/json';
 import { SIMULATED } from '@/lib/protocol/simulated';
 import { kindOf, labelOf } from '@/lib/protocol/tools';
+import { apiError } from '../api-error';
 import type { Invented } from './inbox';
 import { threadNotFound } from './threads';
 
@@ -39,6 +40,9 @@ export async function invent(
   });
   const headers = { 'anthropic-beta': betas.join(','), ...(version && { 'anthropic-version': version }) };
   const reply = await simulator(url, { method, headers, body: body || undefined });
+  if (reply.status === 400 && tryParseJson(body) === undefined) {
+    return { source: 'simulator', response: apiError(400, 'The request body is not valid JSON.') };
+  }
   // The simulator gives like requests the same id, and a thread needs one of its own.
   const text = (await reply.text()).replace(`"msg_${SIMULATED}_`, `$&${id}_`);
   return { source: 'simulator', scenario, response: new Response(text, reply) };

@@ -95,6 +95,11 @@ describe('simulator', () => {
     expect((await text(answer)).includes('"type":"tool_use"')).toBe(calls);
   });
 
+  test('says that a body is not JSON', async () => {
+    const { send } = await attach({ mode: 'simulator' });
+    expect(await text(await send('{"model":'))).toContain('not valid JSON');
+  });
+
   test('plays a message thread, and keeps like threads apart', async () => {
     const { send, news } = await attach({ mode: 'simulator' });
     const reply = async (body: string) => JSON.parse(await text(await send(body)));
