@@ -155,12 +155,12 @@ function Editor({ entry, block, later }: { entry: PairedMessage; block: number; 
         )}
         {later > 0 && (
           <Checkbox checked={keepsLater} onChange={setKeepsLater}>
-            Keep the {plural(later, 'later message')}
+            Keep the {later === 1 ? 'later message' : plural(later, 'later message')}
           </Checkbox>
         )}
       </div>
       <div className="flex flex-wrap items-center justify-end gap-2">
-        <p className="me-auto text-xs text-muted">The edit makes a new branch.</p>
+        <p className="me-auto text-xs text-muted max-sm:w-full">The edit makes a new branch.</p>
         <Button onClick={() => withMessage(save)}>Save</Button>
         <Button variant="primary" shortcut="Ctrl ↵" onClick={saveAndRun}>
           Save and run on

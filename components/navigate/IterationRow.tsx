@@ -4,11 +4,11 @@ import type { RowOf } from '@/components/timeline/rows';
 import { toolLabelOf } from '@/components/timeline/tool-label';
 import { formatCount } from '@/components/ui/format';
 import { TOOL_KINDS } from '@/components/ui/tool-kinds';
+import { plainTextOf } from '@/lib/conversation/plain-text';
 import { blocksOf, isFailedResult, textOf } from '@/lib/protocol/blocks';
 import { stringifyJson } from '@/lib/protocol/json';
 import type { Call, PairedMessage, Result } from '@/lib/protocol/pairing';
 import { toggleCompact } from '@/lib/store/navigation';
-import { plainTextOf } from '@/lib/conversation/plain-text';
 import { select, useHistory, useSetup, useWorkbench } from '@/lib/store/workbench';
 
 const MOST_NAMED = 3;
@@ -68,7 +68,7 @@ function Side({
   return (
     <p className="flex items-center gap-2 overflow-hidden font-mono text-xs whitespace-nowrap">
       {named.slice(0, MOST_NAMED).map((placed) => (
-        <Chip key={`${placed.owner.index} ${placed.index}`} placed={placed} />
+        <Chip key={`${placed.owner.index} ${placed.index}`} placed={placed} hasRoom={blocks.length === 1} />
       ))}
       {blocks.length > MOST_NAMED && (
         <span className="text-muted">+{formatCount(blocks.length - MOST_NAMED)}</span>
@@ -77,15 +77,16 @@ function Side({
   );
 }
 
-function Chip({ placed }: { placed: Call | Result }): ReactNode {
+function Chip({ placed, hasRoom }: { placed: Call | Result; hasRoom: boolean }): ReactNode {
   const { block, owner, index } = placed;
   const isCall = 'name' in placed;
   const { name, kind } = toolLabelOf(useSetup(), isCall ? block : (placed.call?.block ?? block));
   const failed = isFailedResult(block);
-  const gist = isCall ? stringifyJson(block.input) : textOf(block.content);
+  const gist = (isCall ? stringifyJson(block.input) : textOf(block.content)).slice(0, GIST_CHARACTERS);
   return (
     <button
       type="button"
+      title={gist}
       className={clsx('h-6 min-w-6 truncate text-start text-muted', TOOL_KINDS[kind].colour)}
       onClick={(event) => {
         event.stopPropagation();
@@ -96,7 +97,7 @@ function Chip({ placed }: { placed: Call | Result }): ReactNode {
         {name || 'no call'}
         {failed && ' failed'}
       </span>{' '}
-      {gist.slice(0, GIST_CHARACTERS)}
+      {hasRoom && gist}
     </button>
   );
 }

@@ -3,6 +3,7 @@ import { useDeferredValue, useMemo, type ReactNode } from 'react';
 import { IconButton } from '@/components/ui/Button';
 import { formatCount, plural } from '@/components/ui/format';
 import { contextSizes } from '@/lib/conversation/overview';
+import { useFindings } from '@/lib/store/findings';
 import { closeSearch, openSearch, toggleCompact, useNavigation } from '@/lib/store/navigation';
 import { goToProblem, indexOfProblem, problemsIn } from '@/lib/store/navigation-problems';
 import { openDialog } from '@/lib/store/ui';
@@ -18,10 +19,11 @@ export default function Navigator(): ReactNode {
   const isSearching = useNavigation((state) => state.searchRequests > 0);
   const tree = useWorkbench((state) => state.conversation.tree);
   const history = useHistory();
+  const findings = useFindings((state) => state.report?.findings);
   // Going over a long history must not hold back the paint of a step.
-  const shown = useDeferredValue(useMemo(() => ({ tree, history }), [tree, history]));
-  const sizes = useMemo(() => contextSizes(shown.tree, shown.history), [shown]);
-  const problems = useMemo(() => problemsIn(shown.tree, shown.history), [shown]);
+  const shown = useDeferredValue(useMemo(() => ({ tree, history, findings }), [tree, history, findings]));
+  const sizes = useMemo(() => contextSizes(shown.tree, shown.history), [shown.tree, shown.history]);
+  const problems = useMemo(() => problemsIn(shown.tree, shown.history, shown.findings), [shown]);
   return (
     <div className="border-b bg-panel">
       <div className="flex h-9 items-center gap-0.5 ps-3 pe-2 @lg:ps-4">

@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import { Dialog } from '@/components/ui/Dialog';
-import { useRepeat } from '@/lib/store/repeat';
+import { leaveRepeat, useRepeat } from '@/lib/store/repeat';
 import { RepeatForm } from './RepeatForm';
 import { RepeatResults } from './RepeatResults';
 
@@ -10,7 +10,7 @@ export default function RepeatDialog(): ReactNode {
   const [superseded, setSuperseded] = useState<object>();
   const showsResults = experiment && experiment.plan !== superseded;
   return (
-    <Dialog title="Repeat" wide={showsResults}>
+    <Dialog title="Repeat" wide={showsResults} onClose={leaveRepeat}>
       {showsResults ? (
         <RepeatResults experiment={experiment} onNew={() => setSuperseded(experiment.plan)} />
       ) : (

@@ -115,7 +115,7 @@ function VariantRows({ name, runs, tools, about }: VariantRowsProps): ReactNode 
         .map((tool) => choiceOf(tool, facts))
         .map(({ tool, runs: chosen, first, checked, fitting }) => (
           <tr key={tool}>
-            <th scope="row" className="pe-3 font-mono font-normal wrap-anywhere">
+            <th scope="row" className="min-w-28 pe-3 font-mono font-normal wrap-anywhere">
               {tool}
             </th>
             <Share count={chosen} of={facts.length} />
@@ -175,17 +175,13 @@ function Share({ count, of }: { count: number; of: number }): ReactNode {
 
 function RunButton({ run }: { run: RepeatRun }): ReactNode {
   const calls = factsOf(run).calls.map(({ tool }) => tool);
-  const open = (): void => {
-    closeDialog();
-    openRun(run);
-  };
   return (
     <Button
       small
       aria-label={`Open run ${run.number} of ${run.variant.name}`}
       title={[...calls, outcomeOf(run.halt)].join(' → ')}
       className={clsx(run.halt.kind === 'failed' && 'border-danger/50 text-danger')}
-      onClick={open}
+      onClick={() => openRun(run)}
     >
       {run.number}
     </Button>

@@ -7,8 +7,9 @@ import { simulatorSource } from '@/lib/model/simulator';
 import { abandonActivity } from './activity';
 import { modelSource } from './model';
 import { goToBranch } from './navigation';
-import { notifyError } from './notices';
+import { notify, notifyError } from './notices';
 import { resultSources } from './result-sources';
+import { closeDialog, openDialog, useUi } from './ui';
 import { currentConversation, positionOf, updateConversation, useWorkbench } from './workbench';
 
 export type RepeatSource = 'api' | 'simulator';
@@ -26,6 +27,8 @@ export interface Experiment {
 
 /** The latest repeat in the open conversation. Only runs that are kept as branches are saved. */
 export const useRepeat = create<{ readonly experiment?: Experiment }>(() => ({}));
+
+const SHOW = { label: 'Show', run: () => openDialog('repeat') };
 
 const keptAs = new WeakMap<RepeatRun, BranchId>();
 
@@ -72,6 +75,14 @@ export async function startRepeat(
     notifyError(error);
   }
   update(() => ({ controller: undefined }));
+  if (!controller.signal.aborted && useUi.getState().dialog !== 'repeat')
+    notify('The repeat has ended.', { action: SHOW });
+}
+
+/** Closes the dialog. Runs that may be spending money do not go on unannounced. */
+export function leaveRepeat(): void {
+  closeDialog();
+  if (useRepeat.getState().experiment?.controller) notify('The repeat goes on.', { action: SHOW });
 }
 
 export function stopRepeat(): void {
@@ -92,4 +103,7 @@ export function keepRun(run: RepeatRun): BranchId {
   return branch;
 }
 
-export const openRun = (run: RepeatRun): void => goToBranch(keepRun(run));
+export function openRun(run: RepeatRun): void {
+  leaveRepeat();
+  goToBranch(keepRun(run));
+}
