@@ -24,11 +24,12 @@ const WHEN = new Intl.DateTimeFormat('en', { dateStyle: 'medium', timeStyle: 'sh
 export default function ConversationList(): ReactNode {
   const changes = useSaving((state) => state.changes);
   const { id, title } = useWorkbench((state) => state.conversation);
+  const scratch = useWorkbench((state) => state.scratch);
   const [saved, setSaved] = useState<readonly Listed[]>();
   useEffect(() => void listLibrary().then(setSaved), [changes]);
   if (!saved) return null;
 
-  const listed = saved.some((other) => other.id === id) ? saved : [{ id, title }, ...saved];
+  const listed = scratch || saved.some((other) => other.id === id) ? saved : [{ id, title }, ...saved];
   return (
     <>
       <MenuItem icon={Plus} onSelect={openBlank}>
