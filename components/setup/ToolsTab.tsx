@@ -1,5 +1,6 @@
 import { Braces, ClipboardPaste, LibraryBig, PencilLine, Plug, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { MakeMocksButton } from '@/components/mocks/MakeMocksButton';
 import { CopyButton } from '@/components/ui/CopyButton';
 import { Menu, MenuItem } from '@/components/ui/Menu';
 import { Empty } from '@/components/ui/Note';
@@ -18,7 +19,10 @@ export function ToolsTab(): ReactNode {
       {tool ? (
         <ToolList key={branchId} shown={tool} />
       ) : (
-        <Empty>No tools yet, so Claude can only talk. Write one, paste yours, or pick a built-in tool.</Empty>
+        <Empty>
+          No tools yet, so Claude can only talk. Write one, paste yours, or pick a built-in tool.
+          <MakeMocksButton />
+        </Empty>
       )}
       <div className={tool ? 'flex items-center justify-between border-b px-3 pt-1.5 pb-2.5' : 'text-center'}>
         <AddToolMenu />

@@ -57,11 +57,7 @@ export function WaitingCall({ call, running = false }: { call: Call; running?: b
       <ResultForm
         call={call}
         heading={
-          isHeld
-            ? `Review the ${answer.producer} result of`
-            : running
-              ? 'Next result of'
-              : 'Your turn: answer'
+          isHeld ? `From ${answer.producer}: review` : running ? 'Next result of' : 'Your turn: answer'
         }
       />
     );
