@@ -22,10 +22,13 @@ import { Verdict } from './Verdict';
 
 const AIDS = { 'loop-code': LoopCode, 'round-trips': RoundTrips };
 
+/** On a large screen the whole page grows, to be read from the back of a room. */
+const FOR_A_PROJECTOR = 'html { font-size: clamp(100%, 1.1vw, 120%) }';
+
 /** The button that led to a step is gone once it opens, so the focus moves to the step. */
 const focusOnArrival = (element: HTMLElement | null): void => element?.focus();
 
-/** Beside the panes, or above them on a narrow screen. Its type grows with the screen, for a projector. */
+/** Beside the panes, or above them on a narrow screen.  */
 export function Guide({ open }: { open: OpenStep }): ReactNode {
   const language = useLanguage();
   const [isFolded, setFolded] = useState(false);
@@ -35,8 +38,9 @@ export function Guide({ open }: { open: OpenStep }): ReactNode {
     <aside
       lang={language}
       aria-label={WORDING.guide[language]}
-      className="flex shrink-0 flex-col text-[clamp(0.875rem,1.05vw,1.375rem)]/[1.55] max-lg:max-h-[44dvh] max-lg:border-b-2 lg:w-[max(22rem,29vw)] lg:border-e"
+      className="flex shrink-0 flex-col text-[0.875rem]/[1.55] xl:text-[0.9375rem]/[1.55] max-lg:max-h-[44dvh] max-lg:border-b-2 lg:w-[max(22rem,29vw)] lg:border-e"
     >
+      <style>{FOR_A_PROJECTOR}</style>
       <div className="flex items-center gap-2 border-b py-1.5 ps-2 pe-3">
         <Link
           href="/learn/"

@@ -47,8 +47,8 @@ export default [
       '好的說明會交代工具做什麼、何時使用、傳回什麼。在 `input_schema` 裡，為每個參數寫上型別和說明，並用 `required` 列出必填的參數。',
     ),
     ask: t(
-      'Select `lookup` under Tools and rewrite its `description` to say that it gives the weather. Then press **Step**.',
-      '在 Tools 裡選取 `lookup`，改寫它的 `description`，說明它能查天氣，然後按 **Step**。',
+      'In the set-up, rewrite the `description` of `lookup` to say that it gives the weather. Then press **Step**.',
+      '在 Set-up 窗格裡改寫 `lookup` 的 `description`，說明它能查天氣，然後按 **Step**。',
     ),
     isDone: called('user-defined'),
     misses: [
