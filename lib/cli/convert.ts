@@ -22,12 +22,14 @@ const convert: Command = async (args) => {
   );
   for (const note of notes) tell(note);
   for (const conversation of conversations) {
-    const { title, branches } = conversation;
+    const { title, branches, tree } = conversation;
     if (target !== 'loopstep' && branches.length > 1) {
       tell(
         `"${title}" has ${branches.length} branches, and only the latest is printed. --to loopstep keeps them all.`,
       );
     }
+    const failure = tree.exchanges.at(-1)?.failure;
+    if (target !== 'loopstep' && failure) tell(`The last request of "${title}" failed: ${failure.message}`);
     print(TARGETS[target](conversation).trimEnd());
   }
   return EXIT.fine;

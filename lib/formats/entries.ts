@@ -80,7 +80,7 @@ function jsonLinesReader(note: Note): LineReader {
     },
     end() {
       if (broken.at(-1) === lastFilled)
-        note(`Line ${broken.pop()}, the last, is cut off. All before it was read.`);
+        note(`Line ${broken.pop()}, the last, is cut off or broken. All before it was read.`);
       noteBroken(broken, note);
       return [];
     },

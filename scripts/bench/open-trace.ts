@@ -6,8 +6,6 @@ import { pipeline } from 'node:stream/promises';
 import type { Page } from 'playwright-core';
 import { FIRST_MARKER, LAST_MARKER, transcriptLines } from './transcript';
 
-const PATIENCE = { timeout: 300_000 };
-
 export interface Opening {
   /** Milliseconds until the first message, and until the last, is on screen. */
   readonly first: number;
@@ -31,15 +29,31 @@ export async function withTranscript<Result>(
   }
 }
 
-/** Waits for the frame in which an element has this text. The cheap test costs neither viewer any time. */
-export async function shown(page: Page, selector: string, text: string): Promise<void> {
-  await page.waitForFunction(
-    ([where = '', what = '']) => document.querySelector(where)?.textContent?.includes(what),
-    [selector, text],
-    PATIENCE,
-  );
-  await page.evaluate('new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)))');
-}
+/**
+ * Runs steps in the page, where the driver's round trips do not count. `shown` gives the time of the first paint
+ * in which an element has a text, and `until` of the first in which a test holds.
+ */
+export const watcher = (steps: string): string => `void (window.watched = (async () => {
+  const frame = () => new Promise(requestAnimationFrame);
+  const until = async (test) => {
+    do await frame(); while (!test());
+    await new Promise((painted) => setTimeout(painted));
+    return Date.now();
+  };
+  const has = (selector, text) => document.querySelector(selector)?.textContent.includes(text);
+  const shown = (selector, text) => until(() => has(selector, text));
+  ${steps}
+})())`;
+
+const OPENING = watcher(`
+  let handedOver;
+  addEventListener('change', () => (handedOver = Date.now()), true);
+  const first = await shown('[data-timeline]', '${FIRST_MARKER}');
+  const isChecked = () => !document.querySelector('progress') && has('footer', 'contract error');
+  while (!isChecked()) await frame();
+  document.querySelector('[data-timeline]').dispatchEvent(new KeyboardEvent('keydown', { key: 'End', bubbles: true }));
+  return { handedOver, first, last: await shown('[data-timeline]', '${LAST_MARKER}') };
+`);
 
 /** Only tasks of 50 ms or more are seen. */
 export function longestTaskSince(page: Page, start: number): Promise<number> {
@@ -53,17 +67,15 @@ export function longestTaskSince(page: Page, start: number): Promise<number> {
   }, start);
 }
 
-/** Times Loopstep from `begin` until the trace is whole and checked, and its end has been gone to. */
+/** Times Loopstep from `begin`, or from the picker's answer, until the trace is whole, checked and shown to its end. */
 export async function timeOpening(page: Page, begin: () => Promise<unknown>): Promise<Opening> {
-  const start = Date.now();
+  await page.addInitScript(OPENING);
+  await page.evaluate(OPENING);
+  const begun = Date.now();
   await begin();
-  await shown(page, '[data-timeline]', FIRST_MARKER);
-  const first = Date.now() - start;
-  await page.waitForFunction(() => !document.querySelector('progress'), undefined, PATIENCE);
-  await shown(page, 'footer', 'contract error');
-  await page.locator('[data-timeline]').press('End', PATIENCE);
-  await shown(page, '[data-timeline]', LAST_MARKER);
-  return { first, last: Date.now() - start, longestTask: await longestTaskSince(page, start) };
+  const times = await page.evaluate<{ handedOver?: number; first: number; last: number }>('window.watched');
+  const { handedOver: start = begun, first, last } = times;
+  return { first: first - start, last: last - start, longestTask: await longestTaskSince(page, start) };
 }
 
 /** Hands a file to a page that is already open, as the picker does. */
@@ -74,7 +86,8 @@ export async function timeImport(page: Page, url: string, file: string): Promise
   return timeOpening(page, () => page.getByLabel('Trace files').setInputFiles(file));
 }
 
-export const saved = (page: Page): Promise<void> => shown(page, '[data-save-status]', 'Saved');
+export const saved = (page: Page): Promise<void> =>
+  page.locator('[data-save-status]', { hasText: 'Saved' }).waitFor({ timeout: 300_000 });
 
 /** Bytes in use after a collection, in the page and in each of its workers. */
 export async function heapOf(page: Page): Promise<number> {

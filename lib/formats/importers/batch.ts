@@ -8,7 +8,7 @@ function answerOf({ result, response }: JsonObject): Capture {
   // OpenAI's batches wrap an HTTP response.
   if (isObject(response)) return { response: response.body, status: Number(response.status_code) };
   const { type, message, error } = asObject(result);
-  if (type === 'succeeded') return { response: message };
+  if (message) return { response: message };
   if (type === 'errored')
     return { response: isObject(asObject(error).error) ? error : { type: 'error', error } };
   return {

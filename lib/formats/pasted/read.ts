@@ -24,6 +24,7 @@ interface Passage {
 
 /** The parsers for code build a tree many times the size of its text. */
 const MAX_CODE_LENGTH = 20 * MB;
+const COLOUR_CODE = new RegExp(`${String.fromCharCode(27)}\\[[\\d;]*m`, 'g');
 const FENCE = /^([ \t>]*)(`{3,}|~{3,})[^`\n]*\n([^]*?)(?:^[ \t>]*\2|(?![^]))/gm;
 const YAML = /^(?:(?:http_)?interactions|when|messages):[ \t]*(?:\[\])?$/m;
 const CURL = /^[ \t$%>]*(?=curl(?:\.exe)?\s)/m;
@@ -38,7 +39,10 @@ const loadPython = async (): Promise<Language> => (await import('./python')).pyt
  * A part that cannot be read is given as its error, and there is always one or the other.
  */
 export async function readPasted(text: string, note: Note): Promise<Finding[]> {
-  const findings = await findIn({ text: text.replaceAll('\r\n', '\n'), line: 1 }, note);
+  const findings = await findIn(
+    { text: text.replaceAll('\r\n', '\n').replace(COLOUR_CODE, ''), line: 1 },
+    note,
+  );
   if (findings.length > 0) return findings;
   const nothing = 'No JSON, Python or JavaScript data, curl command, stream or cassette was found in it.';
   return [new Unreadable(text.trim() ? nothing : 'It is empty.')];

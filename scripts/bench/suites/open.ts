@@ -8,7 +8,7 @@ import {
   heapOf,
   longestTaskSince,
   saved,
-  shown,
+  watcher,
   timeImport,
   timeOpening,
   withTranscript,
@@ -34,10 +34,11 @@ async function claudeReplay(file: string, turns: number): Promise<Opening> {
   const conversion = Date.now() - converting;
   const visit = (turn: number, suffix: string, marker: string): Promise<[number, number]> =>
     withPage(async (page) => {
+      await page.addInitScript(watcher(`return shown('.turn[data-index="${turn}"]', '${marker}');`));
       const start = Date.now();
       await page.goto(`${pathToFileURL(file).href}.html#turn=${turn}${suffix}`, { waitUntil: 'commit' });
-      await shown(page, `.turn[data-index="${turn}"]`, marker);
-      return [conversion + Date.now() - start, await longestTaskSince(page, start)];
+      const shownAt = await page.evaluate<number>('window.watched');
+      return [conversion + shownAt - start, await longestTaskSince(page, start)];
     });
   const [first] = await visit(1, '', FIRST_MARKER);
   const [last, longestTask] = await visit(turns, 'r', LAST_MARKER);
@@ -56,6 +57,7 @@ function loopstep(
     const address = page.url().replace(/&at=.*/, '');
     await page.getByRole('button', { name: /^Conversations:/ }).click();
     await page.getByRole('button', { name: 'Blank conversation' }).first().click();
+    await page.getByRole('button', { name: 'Conversations: Untitled' }).waitFor();
     const reopening = await timeOpening(page, () => page.goto(`${address}&at=messages.0`));
     return { ...opening, elements, heap, reopening };
   });
