@@ -9,7 +9,8 @@ import { positionOf, useWorkbench } from '@/lib/store/workbench';
 export function WhyStopped({ className }: { className: string }): ReactNode {
   const state = useWorkbench();
   const { conversation } = state;
-  if (conversation.inFlight) return null;
+  // A failed attempt explains itself in the timeline.
+  if (conversation.inFlight || state.halt?.kind === 'failed') return null;
   const step = nextStep(conversation, historyOf(conversation).path[positionOf(state) - 1] ?? null);
   const { topic, why, next } = explainStep(step);
   const hasStopped = topic !== 'send' && topic !== 'prompt';

@@ -1,0 +1,55 @@
+import { readFileSync } from 'node:fs';
+import { expect } from '@playwright/test';
+import { codeEditor } from './support/editor';
+import { test, Workbench } from './support/workbench';
+
+// Format version 1 wrote these fixtures. They never change, and every later version must pass these tests.
+const fixture = (name) => readFileSync(new URL(`fixtures/${name}`, import.meta.url), 'utf8');
+
+async function expectEverything(bench: Workbench) {
+  const { page } = bench;
+  await expect(bench.button('Conversations: Saved by version 1')).toBeVisible();
+  await expect(bench.resultField('issue_refund')).toHaveValue('The bank decl');
+  await expect(page.getByLabel('is_error')).toBeChecked();
+  await expect(await codeEditor(page, 'Tool definition')).toContainText(/"descr$/);
+
+  await bench.button('Export').click();
+  await page.getByRole('tab', { name: 'Loopstep file' }).click();
+  const [file] = await Promise.all([page.waitForEvent('download'), bench.button('Download').click()]);
+  const exported = readFileSync(await file.path(), 'utf8');
+  expect(JSON.parse(exported).conversation).toMatchObject(
+    JSON.parse(fixture('version-1.loopstep.json')).conversation,
+  );
+  expect(exported).toContain('18446744073709551615');
+
+  await page.keyboard.press('Escape');
+  await bench.press('Run');
+  await expect(bench.blocks('text').last()).toContainText('The bank decl');
+}
+
+test('a file of format version 1 opens whole, and runs on', async ({ bench }) => {
+  await bench.drop('old.json', fixture('version-1.loopstep.json'));
+  await expectEverything(bench);
+});
+
+test('a database of format version 1 opens whole, and runs on', async ({ page }) => {
+  await page.route('**/empty', (route) => route.fulfill({ contentType: 'text/html', body: '' }));
+  await page.goto('/empty');
+  await page.evaluate((text) => {
+    const { name, version, stores } = JSON.parse(text, (_key, value) =>
+      value?.$bigint ? BigInt(value.$bigint) : value,
+    );
+    const opening = indexedDB.open(name, version);
+    opening.onupgradeneeded = () => {
+      for (const [store, { keyPath, rows }] of Object.entries<any>(stores)) {
+        const created = opening.result.createObjectStore(store, { keyPath });
+        for (const { key, value } of rows) created.put(value, keyPath ? undefined : key);
+      }
+    };
+    return new Promise((resolve) => (opening.onsuccess = () => resolve(opening.result.close())));
+  }, fixture('version-1.database.json'));
+
+  const bench = new Workbench(page);
+  await bench.open();
+  await expectEverything(bench);
+});
