@@ -1,0 +1,116 @@
+import { expect, test } from 'vitest';
+import { compare } from '@/lib/conversation/compare';
+import { branchOf, withSetup, type Conversation } from '@/lib/conversation/conversation';
+import { forkWithEdit } from '@/lib/conversation/edit';
+import { graft } from '@/lib/conversation/graft';
+import { historyOf } from '@/lib/conversation/history';
+import { toolStateAt } from '@/lib/conversation/tool-state';
+import { totalsOf } from '@/lib/conversation/totals';
+import errors from '@/lib/lessons/examples/errors';
+import { simulatorSource } from '@/lib/model/simulator';
+import type { ModelSource } from '@/lib/model/source';
+import { dollarsOf, refusalOf, repeat, variantsOf, type RepeatPlan, type RepeatRun } from './repeat';
+import { choiceOf, factsOf } from './repeat-summary';
+import { TestHost } from './test-host';
+
+const PLAN: RepeatPlan = {
+  length: 1,
+  branches: [0],
+  models: [],
+  runs: 5,
+  requestsPerRun: 10,
+  concurrency: 2,
+  dollarLimit: 1,
+};
+const example = errors('Errors');
+
+async function repeated(change: Partial<RepeatPlan>, conversation = example) {
+  const plan = { ...PLAN, ...change };
+  const runs: RepeatRun[] = [];
+  const requests = { all: 0, open: 0, mostOpen: 0 };
+  const modelFor = ({ simulation }: Conversation): ModelSource => ({
+    kind: 'simulator',
+    fetch(input, init) {
+      requests.all++;
+      requests.mostOpen = Math.max(requests.mostOpen, ++requests.open);
+      return simulatorSource({ simulation })
+        .fetch(input, init)
+        .finally(() => requests.open--);
+    },
+  });
+  const { resultSources } = new TestHost(conversation);
+  const host = { modelFor, resultSources, onSpend() {}, onRun: (run: RepeatRun) => runs.push(run) };
+  await repeat(variantsOf(conversation, plan), plan, host, new AbortController().signal);
+  return { runs, requests };
+}
+
+test("every run starts from the point's own tool state, and no more go at once than allowed", async () => {
+  const { runs, requests } = await repeated({});
+  expect(choiceOf('get_balance', runs.map(factsOf))).toMatchObject({
+    runs: 5,
+    first: 5,
+    checked: 15,
+    fitting: 15,
+  });
+  expect(requests).toMatchObject({ all: 20, mostOpen: 2 });
+  expect(new Set(runs.map(({ conversation }) => conversation.tree.exchanges[0]?.response?.id)).size).toBe(5);
+});
+
+test('no more requests are sent than the plan states', async () => {
+  const { runs, requests } = await repeated({
+    requestsPerRun: 2,
+    models: ['claude-opus-5', 'claude-haiku-4-5'],
+  });
+  expect(requests.all).toBe(20);
+  expect(runs.every(({ halt }) => halt.kind === 'limit')).toBe(true);
+});
+
+test('at the dollar limit, only the requests under way finish', async () => {
+  const { runs, requests } = await repeated({ dollarLimit: 1e-9 });
+  expect(requests.all).toBe(2);
+  expect(runs.map((run) => [run.halt.kind, dollarsOf(run) > 0])).toEqual([
+    ['stopped', true],
+    ['stopped', true],
+  ]);
+});
+
+test('a model without a price is refused only where money is spent', () => {
+  const plan = { ...PLAN, models: ['claude-next'] };
+  expect(refusalOf(variantsOf(example, plan), plan, true)).toMatch(/price of `claude-next`/);
+  expect(refusalOf(variantsOf(example, plan), plan, false)).toBeUndefined();
+  expect(refusalOf(variantsOf(example, PLAN), { ...PLAN, runs: NaN }, false)).toMatch(/1 to 100 runs/);
+});
+
+test('runs join a conversation that has grown since, each as it ran', async () => {
+  const { runs } = await repeated({ runs: 2 });
+  const host = new TestHost(
+    withSetup(example, (setup) => ({ ...setup, params: { ...setup.params, max_tokens: 999 } })),
+  );
+  await host.run();
+  for (const { conversation: ran, variant } of runs) {
+    const current = host.conversation.branches.length;
+    host.update((conversation) => ({ ...graft(conversation, variant.start.tree, ran, 'run'), current }));
+    const { conversation } = host;
+    expect(host.messages).toEqual(historyOf(ran).messages);
+    expect(host.response?.id).toBe(ran.tree.exchanges.at(-1)?.response?.id);
+    expect(toolStateAt(conversation)).toEqual(toolStateAt(ran));
+    expect(totalsOf(conversation.tree, historyOf(conversation))).toEqual(totalsOf(ran.tree, historyOf(ran)));
+    expect(
+      compare(conversation.tree, [branchOf({ ...conversation, current: 0 }), branchOf(conversation)]),
+    ).toMatchObject({ shared: 1, setupChanges: [{ name: 'max_tokens', values: [999, 4096] }] });
+  }
+});
+
+test("a repeat from an edited result goes on from the mock's place in its sequence", async () => {
+  const host = new TestHost(example);
+  await host.run();
+  const message = {
+    role: 'user',
+    content: [{ type: 'tool_result', tool_use_id: host.calls[0]?.id, is_error: true, content: 'Try again.' }],
+  };
+  const edited = forkWithEdit(host.conversation, { index: 2, message, keepsLater: false });
+  const { runs } = await repeated({ length: 3, branches: [1], runs: 1 }, edited);
+  expect(runs.map(({ conversation }) => historyOf(conversation).messages[4])).toMatchObject([
+    { content: [{ content: expect.stringContaining('no account called') }] },
+  ]);
+});
