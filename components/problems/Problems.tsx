@@ -46,8 +46,8 @@ export default function Problems(): ReactNode {
           onClick={() => foldPane('problems', true)}
         />
       </div>
+      <PastedError />
       <div className="min-h-0 flex-1 overflow-y-auto [&>.link]:m-2">
-        <PastedError />
         <LongList items={rows} limit={ROWS_AT_FIRST}>
           {(finding, index) => (
             <Row

@@ -36,6 +36,7 @@ test('a 400 that the body does not explain is still tied to its block', () => {
   const open = holding(QUESTION, assistant(THINKING, 'Rain.'), QUESTION);
   const refused = refuse(open, 'messages.1.content.0: Invalid `signature` in `thinking` block');
   expect(brief(checkConversation(refused))).toEqual(['error thinking-signature messages.1.content.0']);
+  expect(repair(checkBranch(refused)).report.request.pairing.messages[1]).toEqual(assistant('Rain.'));
   expect(checkConversation(refuse(open, 'Your credit balance is too low.'))).toEqual([]);
 });
 

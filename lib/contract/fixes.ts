@@ -1,6 +1,7 @@
 import { stringifyJson, type Json } from '@/lib/protocol/json';
 import { remove, set, type Fix } from './edits';
 import { dotted, type Path } from './path';
+import type { Problem } from './rule';
 
 export const dropField = (path: Path): Fix => ({
   title: `Remove \`${path.findLast((step) => typeof step === 'string')}\``,
@@ -24,3 +25,21 @@ export const CONTINUATION: Json = {
   role: 'user',
   content: '[Placeholder added by Loopstep.] Please continue.',
 };
+
+/** Several slips with one cause, as one problem: it lies at the first, and its fix mends them all. */
+export function together(all: readonly (Problem | undefined)[]): Problem | undefined {
+  const [first, ...others] = all.filter((problem) => problem !== undefined);
+  if (!first || others.length === 0) return first;
+  return {
+    ...first,
+    message: `${first.message} The same goes for ${others.length} more beside it.`,
+    fix(request) {
+      const fixes = [first, ...others].flatMap(({ fix }) => fix?.(request) ?? []);
+      return {
+        title: `${fixes[0]?.title}, and mend the other ${others.length} likewise`,
+        edits: fixes.flatMap(({ edits }) => edits),
+        dropped: fixes.flatMap(({ dropped = [] }) => dropped),
+      };
+    },
+  };
+}

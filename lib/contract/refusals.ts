@@ -1,6 +1,11 @@
 import { messagesTo, rowAt, type Exchange, type Tree } from '@/lib/conversation/tree';
+import { isThinking } from '@/lib/protocol/blocks';
 import { locate, readApiError } from './api-error';
+import { thinkingFrom } from './binding';
 import { checkRequest, type Report } from './check';
+import { valueAt, type Path } from './path';
+import { bodyOf } from './request';
+import { dropBlocks } from './results';
 import type { Finding } from './rule';
 
 export const wasRefused = ({ failure }: Exchange): boolean =>
@@ -39,6 +44,13 @@ export function withRefusal(report: Report, exchange: Exchange): Report {
     message: 'The API refused this request, though the trace does not show the fault.',
     cause: rule?.cause ?? 'The request that was sent may differ from the one that was saved.',
     recorded,
+    fix: thinkingFix(target?.path, report),
   };
   return { ...report, findings: [unforeseen, ...report.findings] };
+}
+
+/** Thinking that the API has refused cannot be mended, only removed, with all that follows it. */
+function thinkingFix(path: Path | undefined, { request }: Report): Finding['fix'] {
+  if (!path || !isThinking(valueAt(bodyOf(request), path))) return undefined;
+  return () => dropBlocks('Remove the thinking from there onward', thinkingFrom(request, Number(path[1])));
 }

@@ -86,3 +86,13 @@ export const continuesThread = ({ params }: CheckedRequest): boolean =>
 /** Undefined where the header was not recorded. */
 export const hasBeta = ({ setup }: CheckedRequest, prefix: string): boolean | undefined =>
   setup.betas?.some((beta) => beta.startsWith(prefix));
+
+export function memoByRequest<Value>(
+  compute: (request: CheckedRequest) => Value,
+): (request: CheckedRequest) => Value {
+  const known = new WeakMap<CheckedRequest, Value>();
+  return (request) => {
+    if (!known.has(request)) known.set(request, compute(request));
+    return known.get(request) as Value;
+  };
+}

@@ -23,7 +23,9 @@ export function mismatchIn(
   { pairing }: CheckedRequest,
 ): [Call, Result] | undefined {
   const [call, ...otherCalls] = unanswered;
-  const [result, ...otherResults] = results.filter(({ id }) => pairing.callsWithId(id).length === 0);
+  const [result, ...otherResults] = results.filter(
+    ({ call, id }) => !call && pairing.callsWithId(id).length === 0,
+  );
   const isAlone = otherCalls.length + otherResults.length === 0;
   return call && result && isAlone && !strayResultOf(call, pairing) ? [call, result] : undefined;
 }

@@ -1,6 +1,7 @@
 import { blocksOf, callerIdOf } from '@/lib/protocol/blocks';
 import { asObject, type JsonObject } from '@/lib/protocol/json';
 import type { Call, PairedMessage, Pairing, Result } from '@/lib/protocol/pairing';
+import { groupBy } from './group';
 
 /** A block and its place. A `Call` or a `Result` is one too. */
 export interface Site {
@@ -140,11 +141,7 @@ export function memoByRound<Value>(compute: (round: Round) => Value): (round: Ro
   return (round) => (round.memos[slot] ??= compute(round)) as Value;
 }
 
-const resultsById = memoByRound(({ results }) => {
-  const byId = new Map<string, Result[]>();
-  for (const result of results) if (!byId.get(result.id)?.push(result)) byId.set(result.id, [result]);
-  return byId;
-});
+const resultsById = memoByRound(({ results }) => groupBy(results, ({ id }) => id));
 
 /** The reply's results that have this id. */
 export const answersTo = (round: Round, id: string): readonly Result[] => resultsById(round).get(id) ?? NONE;

@@ -1,5 +1,6 @@
 import { checkRequest, isError, type Report } from '@/lib/contract/check';
 import { checkBranch } from '@/lib/contract/conversation';
+import { groupBy } from '@/lib/contract/group';
 import type { Finding } from '@/lib/contract/rule';
 import { branchOf, type Conversation } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
@@ -51,20 +52,17 @@ function check(): void {
 
 function indexed(report: Report): FindingsState {
   const tools = enabledTools(report.request.setup);
-  const byMessage = new Map<number, Finding[]>();
-  const byTool = new Map<string, Finding[]>();
-  const inParams: Finding[] = [];
-  const file = <Key>(groups: Map<Key, Finding[]>, key: Key, finding: Finding): void => {
-    if (!groups.get(key)?.push(finding)) groups.set(key, [finding]);
+  const indexIn = (list: string, { path: [root, index] }: Finding): number | undefined =>
+    root === list && typeof index === 'number' ? index : undefined;
+  const { findings } = report;
+  return {
+    report,
+    byMessage: groupBy(findings, (finding) => indexIn('messages', finding)),
+    byTool: groupBy(findings, (finding) => tools[indexIn('tools', finding) ?? -1]?.key),
+    inParams: findings.filter(
+      (finding) => (indexIn('messages', finding) ?? indexIn('tools', finding)) === undefined,
+    ),
   };
-  for (const finding of report.findings) {
-    const [root, index] = finding.path;
-    const tool = root === 'tools' && typeof index === 'number' ? tools[index] : undefined;
-    if (tool) file(byTool, tool.key, finding);
-    else if (root === 'messages' && typeof index === 'number') file(byMessage, index, finding);
-    else inParams.push(finding);
-  }
-  return { report, byMessage, byTool, inParams };
 }
 
 /** Goes to the first error of a trace that has just been opened, on another branch if this one has none. */

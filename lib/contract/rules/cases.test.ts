@@ -144,6 +144,9 @@ const CASES = {
   'duplicate-result': {
     valid: [{ tools: [tool(), WAIT], ...after(...running, user(result({ status: 'completed' }))) }],
     'messages.2.content.1': [exchange([call()], [result(), result({ content: 'Snow.' })])],
+    'messages.3.content.0': [
+      after(assistant(call(), second), user(result(), secondResult), user(result(), secondResult)),
+    ],
     'messages.4.content.0': [after(assistant(call()), user(result()), assistant('Rain.'), user(result()))],
   },
   'duplicate-call-id': {
@@ -153,7 +156,9 @@ const CASES = {
       exchange([call(), { ...second, id: 'toolu_01' }], [result(), result({ content: 'Snow.' })]),
       searching(exchange([serverCall(), serverCall(), SEARCH_RESULT], ['Thanks.'])),
     ],
-    'messages.2.content.0': [after(assistant(call()), assistant(call()), user(result()))],
+    'messages.2.content.0': [
+      after(assistant(call(), second), assistant(call(), second), user(result(), secondResult)),
+    ],
     'warning messages.3.content.0': [
       after(assistant(call()), user(result()), assistant({ ...second, id: 'toolu_01' }), user(result())),
     ],
@@ -217,6 +222,17 @@ const CASES = {
           user(result()),
           assistant({ ...second, ...FROM_CODE }),
           user(secondResult),
+        ),
+      },
+    ],
+    'messages.1.content.0.caller': [
+      {
+        ...suspended(),
+        ...after(
+          assistant(call(FROM_CODE), { ...second, ...FROM_CODE }),
+          user(result(), secondResult),
+          assistant({ type: 'code_execution_tool_result', tool_use_id: 'srvtoolu_01', content: {} }, 'Done.'),
+          QUESTION,
         ),
       },
     ],

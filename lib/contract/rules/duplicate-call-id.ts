@@ -2,10 +2,12 @@ import { sameJson } from '@/lib/protocol/json';
 import type { Call } from '@/lib/protocol/pairing';
 import type { Fix } from '../edits';
 import { call, exchange, result } from '../examples';
+import { together } from '../fixes';
 import { blockPath, dotted } from '../path';
 import type { CheckedRequest } from '../request';
 import { changeId, dropBlocks } from '../results';
-import type { Rule } from '../rule';
+import { isBefore } from '../rounds';
+import type { Problem, Rule } from '../rule';
 
 export const duplicateCallId: Rule = {
   id: 'duplicate-call-id',
@@ -16,42 +18,48 @@ export const duplicateCallId: Rule = {
   wording: ['tool_use ids must be unique'],
   example: exchange([call(), call()], [result()]),
 
-  message: ({ calls, role }) =>
-    role === 'assistant' &&
-    calls.map((repeat) => {
-      const { id, namesake, side } = repeat;
-      if (!namesake || !id) return undefined;
-      const isSameTurn = namesake.owner.turnStart === repeat.owner.turnStart;
-      const complaint =
-        side === 'client'
-          ? '`tool_use` ids must be unique'
-          : '`server_tool_use` ids must be unique per assistant turn';
-      return {
-        path: blockPath(repeat),
-        severity: isSameTurn ? 'error' : 'warning',
-        message: `The id \`${id}\` is already used at ${dotted(blockPath(namesake))}.${isSameTurn ? '' : ' Across turns, the API has both accepted and refused this.'}`,
-        apiError: `${dotted(blockPath(repeat))}: ${complaint}`,
-        fix: (request) => separate(repeat, namesake, request),
-      };
-    }),
+  message({ calls, role }) {
+    if (role !== 'assistant' || !calls.some(({ namesake }) => namesake)) return undefined;
+    const problems = calls.flatMap((made) => (made.namesake && made.id ? repeated(made, made.namesake) : []));
+    return ['error', 'warning'].map((level) =>
+      together(problems.filter(({ severity }) => severity === level)),
+    );
+  },
 };
 
-function separate(repeat: Call, namesake: Call, { pairing }: CheckedRequest): Fix {
+const inOneTurn = (left: Call, right: Call | undefined): boolean =>
+  left.owner.turnStart === right?.owner.turnStart;
+
+function repeated(repeat: Call, namesake: Call): Problem {
+  const isSameTurn = inOneTurn(repeat, namesake);
+  const complaint =
+    repeat.side === 'client'
+      ? '`tool_use` ids must be unique'
+      : '`server_tool_use` ids must be unique per assistant turn';
+  return {
+    path: blockPath(repeat),
+    severity: isSameTurn ? 'error' : 'warning',
+    message: `The id \`${repeat.id}\` is already used at ${dotted(blockPath(namesake))}.${isSameTurn ? '' : ' Across turns, the API has both accepted and refused this.'}`,
+    apiError: `${dotted(blockPath(repeat))}: ${complaint}`,
+    fix: (request) => separate(repeat, request),
+  };
+}
+
+function separate(repeat: Call, { pairing }: CheckedRequest): Fix {
   const calls = pairing.callsWithId(repeat.id);
   let copy = calls.indexOf(repeat) + 1;
   while (pairing.callsWithId(`${repeat.id}_${copy}`).length > 0) copy++;
-  const id = `${repeat.id}_${copy}`;
-  if (namesake.owner.turnStart !== repeat.owner.turnStart)
-    return changeId(repeat, pairing.resultsOf(repeat), id);
 
   // Within a turn, the nth result belongs to the nth call.
-  const twins = calls.filter(({ owner }) => owner.turnStart === repeat.owner.turnStart);
-  const answers = twins.flatMap((twin) => pairing.resultsOf(twin));
-  const own = answers.slice(twins.indexOf(repeat)).slice(0, 1);
+  const earlier = calls.filter((twin) => inOneTurn(repeat, twin) && isBefore(twin, repeat));
+  const answers = pairing.resultsWithId(repeat.id).filter(({ call }) => inOneTurn(repeat, call));
+  const own = earlier.length > 0 ? answers.slice(earlier.length, earlier.length + 1) : answers;
   const isCopy =
-    twins
-      .slice(0, twins.indexOf(repeat))
-      .some(({ name, block }) => name === repeat.name && sameJson(block.input, repeat.block.input)) &&
-    own.every(({ block }) => sameJson(block.content, answers[0]?.block.content));
-  return isCopy ? dropBlocks('Remove the repeated call', [repeat, ...own]) : changeId(repeat, own, id);
+    earlier.some(({ name, block }) => name === repeat.name && sameJson(block.input, repeat.block.input)) &&
+    own.every(({ block }) =>
+      answers.slice(0, earlier.length).some((other) => sameJson(block.content, other.block.content)),
+    );
+  return isCopy
+    ? dropBlocks('Remove the repeated call', [repeat, ...own])
+    : changeId(repeat, own, `${repeat.id}_${copy}`);
 }

@@ -1,11 +1,13 @@
 import { sameJson } from '@/lib/protocol/json';
 import type { Result } from '@/lib/protocol/pairing';
 import { call, exchange, result } from '../examples';
+import { together } from '../fixes';
+import { groupBy } from '../group';
 import { blockPath, dotted } from '../path';
 import type { CheckedRequest } from '../request';
 import { dropBlocks, keepAsText, unexpectedResultError } from '../results';
-import { answersTo, isAnsweredInOrder, type Round } from '../rounds';
-import type { Problems, Rule } from '../rule';
+import { isAnsweredInOrder, type Round } from '../rounds';
+import type { Problem, Rule } from '../rule';
 
 export const duplicateResult: Rule = {
   id: 'duplicate-result',
@@ -20,23 +22,25 @@ export const duplicateResult: Rule = {
   ],
   example: exchange([call()], [result(), result()]),
 
-  round: (round) =>
-    !isAnsweredInOrder(round) &&
-    round.results.map((answer) => {
-      if (answer.call?.side !== 'client') return undefined;
-      const isInPlace = answer.call.owner.turnStart === round.turn[0]?.index;
-      const isFirst = isInPlace && answersTo(round, answer.id)[0] === answer;
-      return !isFirst && ((request) => repeated(answer, round, isInPlace, request));
-    }),
+  round(round) {
+    if (isAnsweredInOrder(round)) return undefined;
+    const callsById = groupBy(round.calls, ({ id }) => id);
+    const suspects = [...groupBy(round.results, ({ call }) => call).entries()].flatMap(([made, answers]) =>
+      // Where the call itself is repeated, that is the fault.
+      made.side === 'client' ? answers.slice(callsById.get(made.id)?.length ?? 0) : [],
+    );
+    return (
+      suspects.length > 0 &&
+      ((request) => together(suspects.map((answer) => repeated(answer, round, request))))
+    );
+  },
 };
 
-function repeated(answer: Result, round: Round, isInPlace: boolean, { pairing }: CheckedRequest): Problems {
+function repeated(answer: Result, round: Round, { pairing }: CheckedRequest): Problem | undefined {
   const all = answer.call ? pairing.resultsOf(answer.call) : [];
-  const position = all.indexOf(answer);
-  const earlier = all[position - 1];
+  const earlier = all[all.indexOf(answer) - 1];
   if (!earlier || earlier.block.status === 'running') return undefined;
-  // Where the call itself is repeated, that is the fault.
-  if (isInPlace && position < round.calls.filter(({ id }) => id === answer.id).length) return undefined;
+  const isInPlace = answer.call?.owner.turnStart === round.turn[0]?.index;
   return {
     path: blockPath(answer),
     message: `\`${answer.id}\` already has its result, at ${dotted(blockPath(earlier))}.`,

@@ -29,17 +29,11 @@ export const missingResult: Rule = {
   round(round) {
     if (round.unanswered.length === 0 || hasForeignMessage(round)) return undefined;
     return (request) => {
-      const missing = round.unanswered.filter(
-        (call) =>
-          call.id &&
-          !request.pairing
-            .callsWithId(call.id)
-            .some(
-              (twin) => twin.owner.turnStart === call.owner.turnStart && strayResultOf(twin, request.pairing),
-            ),
+      // Of calls that share an id, a result is tied to the last.
+      const calls = [...new Map(round.unanswered.map((made) => [made.id, made])).values()].filter(
+        (made) => made.id && !strayResultOf(made, request.pairing),
       );
-      const calls = [...new Map(missing.map((call) => [call.id, call])).values()];
-      const [first] = missing;
+      const [first] = calls;
       if (!first || mismatchIn(round, request)) return undefined;
       // A transcript writes each result as it comes, so it may stop between two of them.
       const isMidway = request.as === 'record' && request.lacksSetup && holdsOnlyResults(round);

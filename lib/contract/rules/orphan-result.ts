@@ -1,9 +1,10 @@
 import { changeId, hasForeignMessage, keepAsText, mismatchIn, unexpectedResultError } from '../results';
 import { set } from '../edits';
 import { result, user } from '../examples';
+import { together } from '../fixes';
 import { blockPath } from '../path';
 import { continuesThread } from '../request';
-import type { Problem, Rule } from '../rule';
+import type { Rule } from '../rule';
 
 export const orphanResult: Rule = {
   id: 'orphan-result',
@@ -45,24 +46,16 @@ export const orphanResult: Rule = {
         const call = request.pairing.callsWithId(id).find(({ side }) => side === 'client');
         return !call || request.pairing.resultsOf(call).length > 0;
       });
-      const [first] = lost;
-      const problem: Problem | undefined = first && {
-        path: blockPath(first),
-        message: first.call
-          ? `\`${first.id}\` is a server call. The API runs it itself, so it takes no \`tool_result\`.`
-          : `No \`tool_use\` before this result has the id \`${first.id}\`${lost.length > 1 ? `, and the same goes for ${lost.length - 1} more beside it` : ''}.`,
-        apiError: unexpectedResultError(first),
-        fix() {
-          const fixes = lost.map((orphan) =>
-            keepAsText(orphan, round, 'Result of a call that is not in the history'),
-          );
-          return {
-            title: 'Keep what the result says as ordinary content',
-            edits: fixes.flatMap(({ edits }) => edits),
-          };
-        },
-      };
-      return problem;
+      return together(
+        lost.map((orphan) => ({
+          path: blockPath(orphan),
+          message: orphan.call
+            ? `\`${orphan.id}\` is a server call. The API runs it itself, so it takes no \`tool_result\`.`
+            : `No \`tool_use\` before this result has the id \`${orphan.id}\`.`,
+          apiError: unexpectedResultError(orphan),
+          fix: () => keepAsText(orphan, round, 'Result of a call that is not in the history'),
+        })),
+      );
     };
   },
 };

@@ -4,6 +4,7 @@ import { continuesThread } from '../request';
 import { dropBlocks, unexpectedResultError } from '../results';
 import { isKnownBlockType, typeOf } from '@/lib/protocol/blocks';
 import type { Rule } from '../rule';
+import { callsByCaller } from '../tool-uses';
 
 export const orphanServerResult: Rule = {
   id: 'orphan-server-result',
@@ -23,8 +24,11 @@ export const orphanServerResult: Rule = {
         ((request) => {
           const [later] = request.pairing.callsWithId(orphan.id);
           const isMisplaced = later?.side === 'server' && request.pairing.resultsOf(later).length === 0;
+          // The loss of code that made calls is reported at the first of them.
+          const madeCalls = callsByCaller(request).has(orphan.id);
           return (
             !isMisplaced &&
+            !madeCalls &&
             !continuesThread(request) && {
               path: blockPath(orphan),
               message: `No server call before this \`${typeOf(orphan.block)}\` has the id \`${orphan.id}\`.`,

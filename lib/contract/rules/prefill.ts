@@ -22,7 +22,8 @@ export const prefill: Rule = {
   wording: ['does not support assistant message prefill', 'cannot end with trailing whitespace'],
   example: { messages: [QUESTION, assistant('The weather is')] },
 
-  request({ rounds, params, model, pairing }) {
+  request({ rounds, params, model, pairing, lacksSetup }) {
+    if (lacksSetup && !params.model) return undefined;
     const round = rounds.at(-1);
     const last = round?.turnBlocks.at(-1);
     if (!round || !last || round.reply.length > 0 || round.calls.length > 0 || round.pending.length > 0)

@@ -7,6 +7,7 @@ import { continuesThread } from '../request';
 import { dropFromResult } from '../results';
 import { answersTo, isBefore, isProgrammatic } from '../rounds';
 import type { Rule } from '../rule';
+import { callsByCaller } from '../tool-uses';
 
 const isNotText = (block: Json): boolean => typeOf(block) !== 'text' && typeOf(block) !== '';
 
@@ -27,17 +28,17 @@ export const programmaticCall: Rule = {
     round.calls.filter(isProgrammatic).map((made) => [
       (request) => {
         const source = callerIdOf(made.block) ?? '';
-        const isKnown = request.pairing.callsWithId(source).some((code) => isBefore(code, made));
+        const siblings = callsByCaller(request).get(source) ?? [];
+        if (made !== siblings[0] || continuesThread(request)) return undefined;
         return (
-          !isKnown &&
-          !continuesThread(request) && {
+          !request.pairing.callsWithId(source).some((code) => isBefore(code, made)) && {
             path: blockPath(made, 'caller'),
             message: `The caller \`${source}\` is not in the history before this call.`,
             apiError: `source tool \`${source}\` not found for tool use block \`${made.id}\``,
             fix: () => ({
-              title: 'Make it a direct call',
-              edits: [remove(blockPath(made, 'caller'))],
-              dropped: [`the \`caller\` of \`${made.id}\``],
+              title: `Make ${siblings.length > 1 ? 'all its calls direct ones' : 'it a direct call'}`,
+              edits: siblings.map((sibling) => remove(blockPath(sibling, 'caller'))),
+              dropped: siblings.map(({ id }) => `the \`caller\` of \`${id}\``),
             }),
           }
         );

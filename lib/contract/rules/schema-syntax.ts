@@ -7,7 +7,7 @@ import {
   type Json,
   type JsonObject,
 } from '@/lib/protocol/json';
-import { remove, rename, set, type Fix } from '../edits';
+import { insert, remove, rename, set, type Fix } from '../edits';
 import { schema as exampleSchema, tool } from '../examples';
 import { dropField, replaceWith, setField } from '../fixes';
 import { isWithin, type Path } from '../path';
@@ -124,10 +124,11 @@ function mend(schema: JsonObject, owner: Path, key: string, all: readonly Subsch
   }
   if (key === 'required' && value === true && owner.at(-2) === 'properties') {
     const parent = all.find((other) => other.path.length === owner.length - 2 && isWithin(owner, other.path));
-    const required = [...new Set([...asList(asObject(parent?.schema).required), String(owner.at(-1))])];
+    const required = asList(asObject(parent?.schema).required);
+    const names = [String(owner.at(-1))].filter((name) => !required.includes(name));
     return {
       title: 'List the property in its object’s `required`',
-      edits: [remove(path), set([...owner.slice(0, -2), 'required'], required)],
+      edits: [remove(path), insert([...owner.slice(0, -2), 'required', required.length], names)],
     };
   }
   if (key === 'required' && typeof value !== 'boolean')

@@ -90,15 +90,15 @@ function moveTo(index: number, run: readonly PairedMessage[]): Fix {
 function lift(run: readonly PairedMessage[], { params }: CheckedRequest): Fix {
   const blocks = run.flatMap(({ message }) => blocksOf(message));
   const texts = blocks.filter((block) => isBlock(block, 'text'));
-  const only = run.length === 1 && !params.system && asObject(run[0]?.message).content;
+  const prompt =
+    run.length === 1 && run[0]?.index === 0 && !params.system && asObject(run[0].message).content;
   return {
     title: 'Move it to the `system` field',
     edits: [
       ...run.map((entry) => remove(messagePath(entry))),
-      set(
-        ['system'],
-        typeof only === 'string' ? only : [...contentBlocks(params.system || undefined), ...texts],
-      ),
+      typeof prompt === 'string'
+        ? set(['system'], prompt)
+        : insert(['system', contentBlocks(params.system || undefined).length], texts),
     ],
     dropped: texts.length < blocks.length ? ['the blocks of that system message that are not text'] : [],
   };

@@ -1,6 +1,7 @@
 import { isBlock, isThinking } from '@/lib/protocol/blocks';
 import { sameJson } from '@/lib/protocol/json';
 import { exchange, THINKING } from '../examples';
+import { groupBy } from '../group';
 import { blockPath, dotted, messagePath } from '../path';
 import { dropBlocks } from '../results';
 import type { Rule } from '../rule';
@@ -34,8 +35,8 @@ export const thinkingOrder: Rule = {
         fix: () => dropBlocks('Remove the thinking', [last]),
       };
     }
-    return thinking
-      .filter((site, position) => thinking.findIndex(({ block }) => sameJson(block, site.block)) < position)
+    return [...groupBy(thinking, ({ block }) => block.signature ?? block.data).values()]
+      .flatMap(([first, ...others]) => others.filter(({ block }) => sameJson(block, first?.block)))
       .map((repeat) => ({ rounds }) => ({
         path: blockPath(repeat),
         severity: round === rounds.at(-1) ? 'error' : 'warning',

@@ -2,7 +2,7 @@ import { asObject } from '@/lib/protocol/json';
 import { isCustomTool } from '@/lib/protocol/tools';
 import { tool } from '../examples';
 import { apiPath, claimName } from '../phrases';
-import { nameOf, type CheckedRequest } from '../request';
+import { memoByRequest, nameOf } from '../request';
 import type { Rule } from '../rule';
 import { renameTool } from '../tool-uses';
 
@@ -23,14 +23,14 @@ export const toolName: Rule = {
       path: [...path, 'name'],
       message: `The name \`${name}\` does not match \`${NAME.source}\`.`,
       apiError: `${apiPath(path, 'custom', 'name')}: String should match pattern '${NAME.source}'`,
-      fix: (request) => renameTool(request, path, legalName(name, request)),
+      fix: (request) => renameTool(request, path, legalNames(request).get(name) ?? name),
     };
   },
 };
 
 /** All bad names are given out in order, so that fixes applied together do not collide. */
-function legalName(name: string, { tools }: CheckedRequest): string {
+const legalNames = memoByRequest(({ tools }) => {
   const taken = new Set(tools.map(nameOf));
-  const bad = [...taken].filter((other) => !NAME.test(other));
-  return bad.map((other) => claimName(other, /[^\w-]+/g, 128, taken))[bad.indexOf(name)] ?? name;
-}
+  const bad = [...taken].filter((name) => !NAME.test(name));
+  return new Map(bad.map((name) => [name, claimName(name, /[^\w-]+/g, 128, taken)]));
+});
