@@ -23,6 +23,7 @@ async function expectEverything(bench: Workbench) {
   expect(exported).toContain('18446744073709551615');
 
   await page.keyboard.press('Escape');
+  await page.keyboard.press('End');
   await bench.press('Run');
   await expect(bench.blocks('text').last()).toContainText('The bank decl');
 }
