@@ -108,22 +108,17 @@ export class ExchangeLog {
       parent.bySpelling.set(reply, end);
       parent.byMeaning.set(reply.meaning, end);
       contents.replies.set(reply.meaning, id);
-    }
+    } else if (extra) builder.notes.add("Left out the log's own fields where a request got no response.");
 
-    if (origin?.intact && contents.tips[origin.step.branch] === origin.step) {
-      builder.current = origin.step.branch;
-      builder.changeBranch(builder.current, { head }, setup);
-    } else {
-      builder.current = builder.addBranch({
-        name: branchName(origin, id),
-        head,
-        setup,
-        parent: origin?.step.branch,
-      });
-    }
+    const isTip = origin?.intact && contents.tips[origin.step.branch] === origin.step;
+    const branch = isTip
+      ? origin.step.branch
+      : builder.addBranch({ name: branchName(origin, id), head, setup, parent: origin?.step.branch });
+    builder.changeBranch(branch, { head }, setup);
+    builder.current = branch;
     const failed = outcome.failure !== undefined;
-    const step: Step = { builder, branch: builder.current, end, latest: failed ? previous : id, setup };
-    contents.tips[step.branch] = step;
+    const step: Step = { builder, branch, end, latest: failed ? previous : id, setup };
+    contents.tips[branch] = step;
     if (origin) lineage.markContinued(origin.step);
     lineage.add(step, messages, { reply, failed }, after);
     if (outcome.response?.id) this.#byResponseId.set(asString(outcome.response.id), step);

@@ -5,7 +5,7 @@ import { linesOf } from './lines';
 import type { Entry, Finding } from './importer';
 
 /** The values of one stretch of a file, and how many of its bytes have been read. */
-export interface Stretch {
+interface Stretch {
   readonly entries: readonly Finding[];
   readonly position: number;
 }

@@ -23,7 +23,7 @@ export interface HttpMessage {
 }
 
 /** An HTTP call as any recorder keeps it. */
-export interface HttpCall extends Pick<Capture, 'scope' | 'extra' | 'startedAt' | 'durationMs' | 'failure'> {
+interface HttpCall extends Pick<Capture, 'scope' | 'extra' | 'startedAt' | 'durationMs' | 'failure'> {
   readonly url?: Json;
   readonly method?: Json;
   readonly status?: Json;

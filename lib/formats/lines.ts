@@ -3,7 +3,7 @@ import { chunksOf, isGzip, type Bytes } from './bytes';
 import { documentTooLarge, MAX_DOCUMENT_BYTES, MAX_STREAM_BYTES, streamTooLarge, Unreadable } from './limits';
 
 /** The whole lines of one stretch of a file. */
-export interface Lines {
+interface Lines {
   readonly lines: readonly string[];
   /** Bytes so far, once decompressed. */
   readonly size: number;

@@ -107,6 +107,11 @@ describe('Messages input', () => {
     expect((await open(CALLING.content)).messages).toEqual([CALLING]);
   });
 
+  test('responses alone are one loop within a file, and apart across files', async () => {
+    expect((await open(SSE + SSE)).messages).toEqual([CALLING, CALLING]);
+    expect((await open(SSE, SSE)).conversations).toHaveLength(2);
+  });
+
   test('a recorded error stays with its request', async () => {
     const { tree, branches } = (await open(asLines(LOG))).conversations[0];
     expect(tree.exchanges[1]).toMatchObject({

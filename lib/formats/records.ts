@@ -6,7 +6,7 @@ import { bodyOfHistory, isMessage } from './importers/bodies';
 import { IMPORTERS } from './importers/list';
 import { checkDepth } from './limits';
 
-export interface Recognised {
+interface Recognised {
   readonly value: JsonObject;
   readonly importer: Importer;
 }

@@ -19,6 +19,9 @@ const PASTED = 'the pasted text';
 /** Each showing pairs and checks what is new. Waiting longer would make that a pause that the user can feel. */
 const ROWS_PER_SHOWING = 1500;
 
+/** A log that rewrites its history in every request has a branch for each, too many to check at once. */
+const BRANCHES_SEARCHED = 50;
+
 const startOf = (conversation: Conversation): Selection | undefined =>
   branchOf(conversation).head === null ? undefined : { message: 0 };
 
@@ -118,9 +121,13 @@ async function finish(conversations: readonly Conversation[], label: string): Pr
   if (first?.id === conversation.id) openConversation(first, { selection });
   else if (first) await save(first);
   const hasMovedOn = selection?.block !== undefined || Boolean(selection?.message);
-  if (first?.id === conversation.id && !hasMovedOn) showFirstError();
+  if (first?.id === conversation.id && !hasMovedOn) goToFirstError(first);
   useImport.setState({ found: conversations.length > 1 ? { label, conversations } : undefined });
   if (conversations.length > 1) openDialog('found');
+}
+
+function goToFirstError({ branches }: Conversation): void {
+  if (branches.length <= BRANCHES_SEARCHED) showFirstError();
 }
 
 /** One that was opened before may have been changed since. */
@@ -128,7 +135,7 @@ export async function openFound(conversation: Conversation): Promise<void> {
   const selection = startOf(conversation);
   if (!(await openSaved(conversation.id, selection))) openConversation(conversation, { selection });
   closeDialog();
-  showFirstError();
+  goToFirstError(conversation);
 }
 
 export async function keepAll(conversations: readonly Conversation[]): Promise<void> {

@@ -45,7 +45,7 @@ const TOOLS = [
 
 type ToolName = 'Read' | 'Bash' | 'Grep' | 'query_orders';
 type ToolUse = { type: 'tool_use'; id: string; name: ToolName; input: JsonObject };
-export type GeneratedMessage = { role: 'user' | 'assistant'; content: string | JsonObject[] };
+type GeneratedMessage = { role: 'user' | 'assistant'; content: string | JsonObject[] };
 
 interface Random {
   next(): number;

@@ -25,7 +25,7 @@ class BodyReader implements Reader {
   #lastRequestSource?: Source;
   #run?: { readonly kind: 'events' | 'messages'; readonly values: JsonObject[]; last: Found };
   /** The last response, where it had no request and its loop went on. */
-  #open?: Step;
+  #open?: { readonly step?: Step; readonly source: Source };
 
   read(found: Found): void {
     const { value, source, line } = found;
@@ -69,14 +69,20 @@ class BodyReader implements Reader {
 
   #answer(answer: Capture, source: Source): void {
     const request = this.#request?.capture;
+    if (this.#request && this.#request.source !== source)
+      source.note('Taken as the response to the request in the file before it.');
     this.#request = undefined;
     if (!request && !dialectOf(answer)) {
       return source.note('Left out an API error that comes without its request.');
     }
-    const capture = { ...request, ...answer, follows: request ? undefined : this.#open };
+    const capture = {
+      ...request,
+      ...answer,
+      follows: !request && this.#open?.source === source ? this.#open.step : undefined,
+    };
     const kind = request ? 'log' : answer.events ? 'stream' : 'response';
-    const open = addCapture(source, `${dialectOf(capture)?.name} ${kind}`, capture);
-    this.#open = request ? undefined : open;
+    const step = addCapture(source, `${dialectOf(capture)?.name} ${kind}`, capture);
+    this.#open = request ? undefined : { step, source };
   }
 
   /** Several requests in a file are a log, but a body that ends in a response is a saved conversation. */

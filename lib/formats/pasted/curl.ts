@@ -4,7 +4,7 @@ import type { JsonObject } from '@/lib/protocol/json';
 const DATA_FLAGS = new Set(['-d', '--data', '--data-raw', '--data-binary', '--data-ascii', '--json']);
 const HERE_DOCUMENT = /<<-?\s*(['"]?)(\w+)\1.*\n([^]*?)\n\s*\2\b/;
 
-export interface Curl {
+interface Curl {
   readonly headers: JsonObject;
   readonly body?: string;
 }

@@ -6,7 +6,7 @@ const OPENING = String.raw`\{\s*(?:["']|[\w$]+:\s|/[/*])|\[\s*(?:[{]|/[/*]|[A-Z]
 const TOKEN = String.raw`"""[^]*?"""|'''[^]*?'''|"[^"\\\n]*(?:\\[^][^"\\\n]*)*"|'[^'\\\n]*(?:\\[^][^'\\\n]*)*'|\x60[^\x60\\]*(?:\\[^][^\x60\\]*)*\x60|(?://|#).*|/\*[^]*?(?:\*/|$)|[[\]{}()"']`;
 const CLOSERS: Readonly<Record<string, string>> = { '{': '}', '[': ']', '(': ')' };
 
-export interface Extent {
+interface Extent {
   readonly start: number;
   readonly end: number;
   /** Why its brackets do not close. */
