@@ -1,5 +1,13 @@
 import { Editor, type OnMount } from '@monaco-editor/react';
-import { useEffect, useLayoutEffect, useRef, useState, type ReactNode, type RefObject } from 'react';
+import {
+  useEffect,
+  useLayoutEffect,
+  useReducer,
+  useRef,
+  useState,
+  type ReactNode,
+  type RefObject,
+} from 'react';
 import { useIsDark } from '@/lib/store/theme';
 import { applyTheme, modelPath, monaco, setMarkers, THEME } from './monaco';
 import { LINE_HEIGHT, PADDING, type EditorProps } from './props';
@@ -47,23 +55,23 @@ export function MonacoEditor(props: MonacoEditorProps): ReactNode {
   const [editor, setEditor] = useState<monaco.editor.IStandaloneCodeEditor>();
   const [focused, setFocused] = useState(false);
   const applying = useRef(false);
-  const shownPath = useRef<string>(undefined);
+  const [edits, countEdit] = useReducer((count: number) => count + 1, 0);
+  const seenEdits = useRef(edits);
   const path = modelPath(id, language, schema);
   const dark = useIsDark();
   useLayoutEffect(() => applyTheme(dark), [dark]);
 
   useEffect(() => {
     const model = editor?.getModel();
-    const typing = focused && shownPath.current === path;
-    if (!model || typing) return;
-    shownPath.current = path;
-    if (model.getValue() === value) return;
+    const isEcho = focused && seenEdits.current !== edits;
+    seenEdits.current = edits;
+    if (!model || isEcho || model.getValue() === value) return;
     applying.current = true;
     model.pushStackElement();
     model.pushEditOperations(null, [{ range: model.getFullModelRange(), text: value }], () => null);
     model.pushStackElement();
     applying.current = false;
-  }, [editor, path, value, focused]);
+  }, [editor, path, value, focused, edits]);
 
   useEffect(() => {
     const model = editor?.getModel();
@@ -71,21 +79,19 @@ export function MonacoEditor(props: MonacoEditorProps): ReactNode {
   }, [editor, path, markers]);
 
   useEffect(() => {
-    const area = standIn.current;
-    if (!editor) return;
-    if (area && area === document.activeElement) {
-      const position = editor.getModel()?.getPositionAt(area.selectionEnd);
-      if (position) editor.setPosition(position);
-      editor.focus();
-    }
-    onHeight(editor.getContentHeight());
-  }, [editor, path, standIn, onHeight]);
+    if (editor) onHeight(editor.getContentHeight());
+  }, [editor, path, onHeight]);
 
   const onMount: OnMount = (mounted) => {
     mounted.onDidContentSizeChange(({ contentHeight }) => onHeight(contentHeight));
     mounted.onDidFocusEditorText(() => setFocused(true));
     mounted.onDidBlurEditorText(() => setFocused(false));
     setEditor(mounted);
+    const area = standIn.current;
+    if (!area || area !== document.activeElement) return;
+    const position = mounted.getModel()?.getPositionAt(area.selectionEnd);
+    if (position) mounted.setPosition(position);
+    mounted.focus();
   };
 
   return (
@@ -98,7 +104,11 @@ export function MonacoEditor(props: MonacoEditorProps): ReactNode {
       keepCurrentModel
       options={{ ...OPTIONS, ariaLabel: label }}
       onMount={onMount}
-      onChange={(text = '') => applying.current || onChange(text)}
+      onChange={(text = '') => {
+        if (applying.current) return;
+        countEdit();
+        onChange(text);
+      }}
     />
   );
 }

@@ -11,7 +11,7 @@ export interface EditorProps {
   /** Names the document. Its cursor and undo stack are kept under this name while the page is open. */
   readonly id: string;
   readonly label: string;
-  /** Not applied while the user is typing, so what comes back from a store may differ from what was typed. */
+  /** What comes back in answer to `onChange` may differ from what was typed: it shows once the focus leaves. */
   readonly value: string;
   readonly onChange: (text: string) => void;
   readonly language?: 'json' | 'javascript';

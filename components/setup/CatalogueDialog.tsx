@@ -14,7 +14,7 @@ import { addBuiltInTool } from '@/lib/store/tools';
 import { closeDialog } from '@/lib/store/ui';
 import { useSetup } from '@/lib/store/workbench';
 import { builtInDefinition, FAMILY_SUMMARIES, versionsOf } from '@/lib/tools/authoring/catalogue';
-import { choicesOf, ValueSelect } from './inputs';
+import { ValueSelect } from './inputs';
 
 const FAMILIES = Object.keys(FAMILY_SUMMARIES) as ToolFamily[];
 
@@ -56,8 +56,8 @@ function Entry({ family }: { family: ToolFamily }): ReactNode {
         <code className="flex-1 text-sm font-semibold text-(--kind)">{family}</code>
         <ValueSelect
           aria-label={`Version of ${family}`}
-          className="w-56 font-mono text-xs"
-          choices={choicesOf(versions)}
+          className="w-36 font-mono text-xs"
+          choices={versions.map((version) => [version.replace(`${family}_`, ''), version])}
           value={type}
           onChange={(chosen) => setType(chosen as BuiltInType)}
         />

@@ -1,38 +1,42 @@
 import { useMemo, type ReactNode } from 'react';
-import { CodeEditor } from '@/components/editor/CodeEditor';
 import { plural } from '@/components/ui/format';
 import type { ToolEntry } from '@/lib/conversation/setup';
 import type { Json } from '@/lib/protocol/json';
 import { isCustomTool } from '@/lib/protocol/tools';
+import { useToolFindings } from '@/lib/store/findings';
 import { useTokenCost } from '@/lib/store/token-counts';
 import { editDefinition, updateTool } from '@/lib/store/tools';
 import { objectFault, shownText } from '@/lib/tools/authoring/text';
+import { CheckedEditor } from './CheckedEditor';
 import { DEFINITION_SCHEMA } from './definition-schema';
 import { DraftNote } from './DraftNote';
 
 export function DefinitionEditor({ id, tool }: { id: string; tool: ToolEntry }): ReactNode {
   const { definition, draft } = tool;
+  const findings = useToolFindings(tool.key);
   const { text, fault } = useMemo(() => shownText(definition, draft, objectFault), [definition, draft]);
   return (
     <>
-      <CodeEditor
+      <CheckedEditor
         id={id}
         label="Tool definition"
         className="min-h-28"
         schema={DEFINITION_SCHEMA}
         value={text}
         onChange={(typed) => editDefinition(tool, typed)}
+        findings={findings}
+        depth={2}
+        faultNote={
+          fault && (
+            <DraftNote
+              what="definition"
+              fault={fault}
+              onDiscard={() => updateTool(tool.key, { draft: undefined })}
+            />
+          )
+        }
       />
-      <div className="shrink-0 space-y-2 px-3 pt-1 pb-3">
-        {fault && (
-          <DraftNote
-            what="definition"
-            fault={fault}
-            onDiscard={() => updateTool(tool.key, { draft: undefined })}
-          />
-        )}
-        <TokenCost definition={definition} />
-      </div>
+      <TokenCost definition={definition} />
     </>
   );
 }
@@ -40,7 +44,7 @@ export function DefinitionEditor({ id, tool }: { id: string; tool: ToolEntry }):
 function TokenCost({ definition }: { definition: Json }): ReactNode {
   const { tokens, counted, failure } = useTokenCost(definition);
   return (
-    <p className="text-xs wrap-anywhere text-muted">
+    <p className="px-3 pb-3 text-xs wrap-anywhere text-muted">
       {counted
         ? `${plural(tokens, 'token')} a request, counted by the API.`
         : `About ${plural(tokens, 'token')} a request (an estimate).`}

@@ -1,11 +1,11 @@
 import { useMemo, type ReactNode } from 'react';
-import { CodeEditor } from '@/components/editor/CodeEditor';
 import { Checkbox, Field } from '@/components/ui/Field';
 import { formatCount } from '@/components/ui/format';
 import { JsonView } from '@/components/ui/JsonView';
 import { definitionsOf, type Setup } from '@/lib/conversation/setup';
 import { asList, asObject, asString, withFields, type JsonObject } from '@/lib/protocol/json';
 import { API_VERSION, modelFacts, MODELS, type Effort, type ThinkingType } from '@/lib/protocol/models';
+import { useFindings } from '@/lib/store/findings';
 import { chooseModel, editParams, setParams } from '@/lib/store/request';
 import { useBranchId } from '@/lib/store/tools';
 import { updateSetup, useSetup } from '@/lib/store/workbench';
@@ -22,6 +22,7 @@ import {
   withToolChoice,
 } from '@/lib/tools/authoring/request-params';
 import { shownText } from '@/lib/tools/authoring/text';
+import { CheckedEditor } from './CheckedEditor';
 import { DraftNote } from './DraftNote';
 import {
   CACHE_CHOICES,
@@ -50,6 +51,7 @@ export default function RequestForm(): ReactNode {
   const setup = useSetup();
   const { params, draft } = setup;
   const branchId = useBranchId();
+  const findings = useFindings((state) => state.inParams);
   const { text, fault } = useMemo(
     () => shownText(editableParams(params), draft, paramsFault),
     [params, draft],
@@ -77,17 +79,17 @@ export default function RequestForm(): ReactNode {
       <div className="border-t px-3 pt-2.5">
         <h2 className="text-xs font-medium text-muted">As JSON, where any other parameter can be added</h2>
       </div>
-      <CodeEditor
+      <CheckedEditor
         id={`${branchId} parameters`}
         label="Request parameters"
         className="max-h-96 min-h-24 shrink-0"
         schema={PARAMS_SCHEMA}
         value={text}
         onChange={editParams}
+        findings={findings}
+        depth={0}
+        faultNote={fault && <DraftNote what="parameters" fault={fault} onDiscard={() => setParams(params)} />}
       />
-      <div className="space-y-2 px-3 pb-3">
-        {fault && <DraftNote what="parameters" fault={fault} onDiscard={() => setParams(params)} />}
-      </div>
     </>
   );
 }
@@ -100,7 +102,7 @@ function ModelFields({ params }: { params: JsonObject }): ReactNode {
         label="Model"
         hint={
           facts
-            ? `$${facts.prices.input} in, $${facts.prices.output} out a million`
+            ? `$${facts.prices.input} in, $${facts.prices.output} out per MTok`
             : 'Not known to Loopstep, and sent as it is'
         }
       >

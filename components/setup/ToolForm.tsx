@@ -1,11 +1,13 @@
 import { Braces } from 'lucide-react';
 import { useEffect, useRef, type ReactNode } from 'react';
+import InlineFindings from '@/components/problems/InlineFindings';
 import { Button } from '@/components/ui/Button';
 import { Checkbox, Field } from '@/components/ui/Field';
 import { Sentence } from '@/components/ui/Note';
 import type { ToolEntry } from '@/lib/conversation/setup';
 import { asObject, withFields, type JsonObject } from '@/lib/protocol/json';
 import { builtInOf, familyOf, isCustomTool, type BuiltInType } from '@/lib/protocol/tools';
+import { useToolFindings } from '@/lib/store/findings';
 import { changeVersion, setDefinition, updateTool, useToolEditor } from '@/lib/store/tools';
 import { openDialog } from '@/lib/store/ui';
 import { FAMILY_SUMMARIES, versionsOf } from '@/lib/tools/authoring/catalogue';
@@ -25,6 +27,7 @@ interface FormProps {
 
 export default function ToolForm({ tool }: { tool: ToolEntry }): ReactNode {
   const fault = tool.draft === undefined ? undefined : objectFault(tool.draft);
+  const findings = useToolFindings(tool.key);
   const Form = isCustomTool(tool.definition) ? CustomForm : BuiltInForm;
   return (
     <div className="space-y-3 p-3">
@@ -41,6 +44,7 @@ export default function ToolForm({ tool }: { tool: ToolEntry }): ReactNode {
           set={(fields) => setDefinition(tool, withFields(asObject(tool.definition), fields))}
         />
       </fieldset>
+      <InlineFindings findings={findings} />
     </div>
   );
 }

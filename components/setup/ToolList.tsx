@@ -85,7 +85,7 @@ export function ToolList({ shown }: { shown: ToolEntry }): ReactNode {
                   {isTool(row) ? (
                     <ToolRow tool={row} isShown={row === shown} isTabStop={index === active} />
                   ) : (
-                    <h2 className="truncate px-3 pt-2.5 text-xs font-medium text-muted">
+                    <h2 className="truncate px-3 pt-2 text-xs font-medium text-muted">
                       {TOOL_KINDS[row].label} · {TOOL_KINDS[row].who}
                     </h2>
                   )}

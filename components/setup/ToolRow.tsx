@@ -1,11 +1,13 @@
 import clsx from 'clsx';
 import { memo, useEffect, useRef, type ReactNode } from 'react';
 import { BreakpointDot } from '@/components/mocks/BreakpointDot';
+import { SeverityIcon } from '@/components/problems/SeverityIcon';
 import { formatCount } from '@/components/ui/format';
 import { TOOL_KINDS } from '@/components/ui/tool-kinds';
 import type { ToolEntry } from '@/lib/conversation/setup';
 import { asObject, textOrJson } from '@/lib/protocol/json';
 import { kindOf, labelOf } from '@/lib/protocol/tools';
+import { useToolFindings } from '@/lib/store/findings';
 import { useTokenCost } from '@/lib/store/token-counts';
 import { updateTool } from '@/lib/store/tools';
 import { showTool } from '@/lib/store/ui';
@@ -16,6 +18,8 @@ interface ToolRowProps {
   readonly isShown: boolean;
   readonly isTabStop: boolean;
 }
+
+const GRAVEST_FIRST = ['error', 'warning', 'advice'] as const;
 
 function summaryOf(tool: ToolEntry): string {
   if (!tool.enabled) return 'off';
@@ -28,6 +32,8 @@ export const ToolRow = memo(function ToolRow({ tool, isShown, isTabStop }: ToolR
   const name = labelOf(tool.definition) || 'unnamed';
   const kind = kindOf(tool.definition);
   const { tokens, counted } = useTokenCost(tool.definition);
+  const findings = useToolFindings(tool.key);
+  const gravest = GRAVEST_FIRST.find((severity) => findings.some((finding) => finding.severity === severity));
   const row = useRef<HTMLDivElement>(null);
   useEffect(() => {
     for (const control of row.current?.querySelectorAll<HTMLElement>('input, button') ?? [])
@@ -64,6 +70,7 @@ export const ToolRow = memo(function ToolRow({ tool, isShown, isTabStop }: ToolR
         <span className={clsx('truncate font-mono text-sm', tool.enabled ? 'text-ink' : 'line-through')}>
           {name}
         </span>
+        {gravest && <SeverityIcon severity={gravest} />}
         <span className="ms-auto shrink-[9] truncate">{summaryOf(tool)}</span>
         <span
           className="min-w-12 shrink-0 text-end tabular-nums"

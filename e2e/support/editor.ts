@@ -6,7 +6,7 @@ export async function codeEditor(page: Page, label: string): Promise<Locator> {
   // Focusing the text area that stands in for Monaco loads it at once.
   await input.first().focus();
   const editor = page.locator('.monaco-editor').filter({ has: input });
-  await editor.waitFor();
+  await editor.locator('textarea:focus').waitFor({ state: 'attached' });
   return editor;
 }
 
