@@ -25,7 +25,7 @@ test('an exported experiment runs on the command line, and converts to the code 
   await page.getByRole('tab', { name: 'Result source' }).click();
   await page.getByLabel('Answered by').selectOption('Mock');
   await page.getByLabel('Kind of reply').selectOption('JavaScript');
-  await openExport(bench, 'Loopstep file');
+  await openExport(bench, 'File');
   const file = await download(bench);
   const { messages } = JSON.parse(loopstep('run', file));
   expect(JSON.parse(messages.at(-2).content[0].content)).toEqual({

@@ -11,6 +11,9 @@ import { currentConversation } from '@/lib/store/workbench';
 import { ShareLink } from './ShareLink';
 import { saveAs, TARGETS, type Target } from './targets';
 
+/** Writing out more than this is felt, so it waits for Copy or Download. */
+const MOST_MESSAGES_PREVIEWED = 1000;
+
 export default function ExportDialog(): ReactNode {
   // A run may go on behind the dialog. What is shown is what is copied.
   const [conversation] = useState(currentConversation);
@@ -34,17 +37,26 @@ export default function ExportDialog(): ReactNode {
 }
 
 function Preview({ conversation, target }: { conversation: Conversation; target: Target }): ReactNode {
-  const text = useMemo(() => target.write(conversation), [conversation, target]);
+  const isLong = conversation.tree.messages.length > MOST_MESSAGES_PREVIEWED;
+  const text = useMemo(
+    () =>
+      isLong
+        ? 'This conversation is too long to preview. Copy and Download give all of it.'
+        : target.write(conversation),
+    [conversation, target, isLong],
+  );
   return (
     <div className="flex min-h-0 flex-1 flex-col gap-3 p-4">
       <div className="flex flex-wrap items-start gap-2">
         <p className="flex-1 basis-64 text-sm text-muted">
           <Sentence>{target.about}</Sentence>
         </p>
-        <CopyButton small={false} text={() => text} />
-        <Button variant="primary" icon={Download} onClick={() => saveAs(target, conversation)}>
-          Download
-        </Button>
+        <div className="flex gap-2">
+          <CopyButton small={false} text={() => target.write(conversation)} />
+          <Button variant="primary" icon={Download} onClick={() => saveAs(target, conversation)}>
+            Download
+          </Button>
+        </div>
       </div>
       <pre
         role="region"

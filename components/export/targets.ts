@@ -17,15 +17,15 @@ const LOOP =
 
 export const TARGETS = {
   loopstep: {
-    label: 'Loopstep file',
+    label: 'File',
     about:
-      'Everything: branches, mocks, files and drafts, but no key. Open it in Loopstep, or run it in CI with `loopstep run FILE`.',
+      'A Loopstep file with everything: branches, mocks, files and drafts, but no key. Open it in Loopstep, or run it in CI with `loopstep run FILE`.',
     fileName: (title) => `${title}.loopstep.json`,
     write: toLoopstepFile,
   },
   request: {
-    label: 'Request JSON',
-    about: 'This branch as a Messages API request body, with its last response as the final message.',
+    label: 'Request',
+    about: 'This branch as a Messages API request body in JSON, with its last response as the final message.',
     fileName: (title) => `${title}.json`,
     write: (conversation) => stringifyJson(parseJson(toRequestLine(conversation)), 2),
   },

@@ -49,7 +49,7 @@ export function ResultSourceEditor({ tool }: { tool: ToolEntry }): ReactNode {
     mcp: tool.source?.mcp && `MCP server ${tool.source.mcp.server}`,
   };
   return (
-    <div key={`${branchId} ${tool.key}`} className="space-y-3 p-3">
+    <div key={`${branchId} ${tool.key}`} className="space-y-3 p-3 pb-14">
       <Choice<Kind>
         label="Answered by"
         value={kind}

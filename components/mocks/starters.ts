@@ -20,10 +20,10 @@ const SCHEMA = {
 
 const CODE = `/** @type {Respond} */
 function respond(input, state) {
-  state.calls = (state.calls ?? 0) + 1;
-  return { input, calls: state.calls };
-}
-`;
+  state.calls ??= 0;
+  const calls = ++state.calls;
+  return { input, calls };
+}`;
 
 /** A reply of another kind that works at once, and carries over the text of the one before where it can. */
 export function replyAs(kind: MockReply['kind'], before: MockReply, definition: Json): MockReply {
