@@ -21,20 +21,16 @@ export function mocksFromTrace(setup: Setup, pairing: Pairing): TraceMocks {
   const calls = pairing.entries
     .flatMap((entry) => entry.calls)
     .filter((call) => call.side === 'client' && call.name);
-  const undefinedCalls = calls.filter((call) => !toolFor(setup, call.block));
-  const drafts = groupBy(undefinedCalls, (call) => asString(call.block.toolset_name) || call.name).map(
-    draftTool,
-  );
+  const callsByName = groupBy(calls, (call) => asString(call.block.toolset_name) || call.name);
+  const drafts = callsByName.filter(([{ block }]) => !toolFor(setup, block)).map(draftTool);
   const complete = { ...setup, tools: [...setup.tools, ...drafts] };
+  const callsByTool = new Map(callsByName.map((group) => [toolFor(complete, group[0].block), group]));
 
   let count = 0;
   const tools = complete.tools.map((tool) => {
     // The loop answers `wait` itself, by asking the running calls for their results.
     if (familyOf(tool.definition) === 'wait') return tool;
-    const recorded = recordedRules(
-      calls.filter((call) => toolFor(complete, call.block) === tool),
-      pairing,
-    );
+    const recorded = recordedRules(callsByTool.get(tool) ?? [], pairing);
     if (recorded.length === 0) return tool;
     count += recorded.length;
     const replaced = new Set(recorded.map(subjectOf));
