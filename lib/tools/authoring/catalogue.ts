@@ -19,7 +19,7 @@ export const FAMILY_SUMMARIES: Record<ToolFamily, string> = {
 };
 
 /** The fields that a definition cannot do without, with values to start from. */
-export const REQUIRED_OPTIONS: Partial<Record<ToolFamily, JsonObject>> = {
+const REQUIRED_OPTIONS: Partial<Record<ToolFamily, JsonObject>> = {
   computer: { display_width_px: 1024, display_height_px: 768 },
   advisor: { model: 'claude-opus-5-6' },
   mcp_toolset: { mcp_server_name: 'server' },

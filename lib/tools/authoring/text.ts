@@ -56,7 +56,7 @@ export function draftToStore(text: string, inForce: boolean): string | undefined
   return inForce && blanked !== text ? undefined : blanked;
 }
 
-export interface Place {
+interface Place {
   readonly offset: number;
   readonly length: number;
   readonly line: number;

@@ -1,0 +1,31 @@
+import type { Page } from '@playwright/test';
+
+export const setupPane = (page: Page) => page.getByRole('region', { name: 'Set-up' });
+
+export const openTab = (page: Page, name: string) =>
+  setupPane(page).getByRole('tab', { name, exact: true }).click();
+
+export const toolRow = (page: Page, name: string) =>
+  page.getByRole('group', { name: 'Tools' }).getByRole('button', { name: new RegExp(`^${name}\\b`) });
+
+export async function addTool(page: Page, how: string) {
+  await page.getByRole('button', { name: 'Add tool', exact: true }).click();
+  await page.getByRole('button', { name: new RegExp(`^${how}`) }).click();
+}
+
+async function copied(page: Page, press: () => Promise<void>) {
+  await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+  await press();
+  return page.evaluate(() => navigator.clipboard.readText());
+}
+
+export const copiedTools = (page: Page) =>
+  copied(page, () => page.getByRole('button', { name: 'Copy tools' }).click());
+
+/** The body of the next request, as the inspector copies it. */
+export async function nextRequest(page: Page) {
+  const copy = page
+    .getByRole('region', { name: 'Inspector' })
+    .getByRole('button', { name: 'Copy', exact: true });
+  return JSON.parse(await copied(page, () => copy.click()));
+}
