@@ -28,7 +28,7 @@ export function withMcpTokens(body: JsonObject, tokens: McpTokens): JsonObject {
   });
 }
 
-const TOKEN_FIELD = /(authorization_token["']?\s*[:=]?\s*["']?)[^"'\s,}]*/g;
+const TOKEN_FIELD = /(authorization_token["']?\s*[:=]?\s*["']?)[^"'\s,{}\]]*/g;
 
 /** For editor text that is stored before it parses. */
 export function blankMcpTokens(text: string): string {
