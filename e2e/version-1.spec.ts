@@ -14,7 +14,7 @@ async function expectEverything(bench: Workbench) {
   await expect(await codeEditor(page, 'Tool definition')).toContainText(/"descr$/);
 
   await bench.button('Export').click();
-  await page.getByRole('tab', { name: 'Loopstep file' }).click();
+  await page.getByRole('tab', { name: 'File', exact: true }).click();
   const [file] = await Promise.all([page.waitForEvent('download'), bench.button('Download').click()]);
   const exported = readFileSync(await file.path(), 'utf8');
   expect(JSON.parse(exported).conversation).toMatchObject(
