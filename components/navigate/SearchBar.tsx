@@ -1,5 +1,13 @@
 import { X } from 'lucide-react';
-import { useEffect, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
+import {
+  useDeferredValue,
+  useEffect,
+  useMemo,
+  useRef,
+  useState,
+  type KeyboardEvent,
+  type ReactNode,
+} from 'react';
 import { IconButton } from '@/components/ui/Button';
 import { Checkbox } from '@/components/ui/Field';
 import { formatCount } from '@/components/ui/format';
@@ -8,6 +16,7 @@ import { toolNameOf, typesIn, type BlockFilter } from '@/lib/conversation/block-
 import type { History } from '@/lib/conversation/history';
 import type { Hit } from '@/lib/conversation/search';
 import { blocksOf } from '@/lib/protocol/blocks';
+import type { PairedMessage } from '@/lib/protocol/pairing';
 import { pathOf } from '@/lib/store/location';
 import { closeSearch, useNavigation } from '@/lib/store/navigation';
 import { goToHit, useSearch, type Found } from '@/lib/store/search';
@@ -124,9 +133,9 @@ function HitButton({
   );
 }
 
-function choicesIn({ pairing }: History): Record<'tools' | 'types', Set<string>> {
+function choicesIn(entries: readonly PairedMessage[]): Record<'tools' | 'types', Set<string>> {
   const [tools, types] = [new Set<string>(), new Set<string>()];
-  for (const { message, calls } of pairing.entries) {
+  for (const { message, calls } of entries) {
     for (const { block } of calls) tools.add(toolNameOf(block));
     for (const block of blocksOf(message)) for (const type of typesIn(block)) types.add(type);
   }
@@ -134,8 +143,9 @@ function choicesIn({ pairing }: History): Record<'tools' | 'types', Set<string>>
 }
 
 function Filters({ filter }: { filter: BlockFilter }): ReactNode {
-  const history = useHistory();
-  const { tools, types } = useMemo(() => choicesIn(history), [history]);
+  // The field is there to type in before a long history has been gone over.
+  const history = useDeferredValue<History | null>(useHistory(), null);
+  const { tools, types } = useMemo(() => choicesIn(history?.pairing.entries ?? []), [history]);
   const change = (fields: BlockFilter): void => useNavigation.setState({ filter: { ...filter, ...fields } });
   return (
     <>

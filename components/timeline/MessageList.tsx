@@ -6,7 +6,7 @@ import { Boundary } from '@/components/ui/Boundary';
 import { Empty } from '@/components/ui/Note';
 import { isFiltering } from '@/lib/conversation/block-filter';
 import { useNavigation } from '@/lib/store/navigation';
-import { useWorkbench } from '@/lib/store/workbench';
+import { useHistory, useWorkbench } from '@/lib/store/workbench';
 import { AttemptRow } from './AttemptRow';
 import { Frontier } from './Frontier';
 import { MessageRow } from './MessageRow';
@@ -30,12 +30,15 @@ export function MessageList(): ReactNode {
   const filter = useNavigation((state) => state.filter);
   const rows = useWorkbench((state) => rowsOf(state.conversation, { compact, filter }));
   const selection = useWorkbench((state) => state.selection);
+  const branch = useWorkbench((state) => state.conversation.current);
+  const { path } = useHistory();
   const scroller = useRef<HTMLDivElement>(null);
   const rowPx = ESTIMATED_ROW_PX[compact ? 'compact' : 'full'];
   const virtualizer = useVirtualizer({
     count: rows.length,
     getScrollElement: () => scroller.current,
     estimateSize: useCallback(() => rowPx, [rowPx]),
+    initialOffset: () => (selection ? rowOfSelection(rows, selection) : rows.length) * rowPx,
     overscan: 3,
     paddingStart: 4,
     scrollPaddingEnd: COVERED_PX,
@@ -54,7 +57,7 @@ export function MessageList(): ReactNode {
     const frame = requestAnimationFrame(() => bringIntoView(card(), view));
     return () => cancelAnimationFrame(frame);
   });
-  useLayoutEffect(() => reveal(), [selection, filter]);
+  useLayoutEffect(() => reveal(), [selection, filter, branch]);
 
   const items = virtualizer.getVirtualItems();
   return (
@@ -75,7 +78,7 @@ export function MessageList(): ReactNode {
                 data-index={index}
                 className={clsx(rows[index]?.kind !== 'iteration' && 'pb-1.5')}
               >
-                <Boundary loading={<div style={{ height: rowPx }} />}>
+                <Boundary key={path[rows[index]?.message ?? -1]} loading={<div style={{ height: rowPx }} />}>
                   {rows[index] && <TimelineRow row={rows[index]} isLast={index === rows.length - 1} />}
                 </Boundary>
               </div>
@@ -87,7 +90,7 @@ export function MessageList(): ReactNode {
             <Empty>Nothing in this branch passes the filters. Loosen one, or close the search.</Empty>
           )
         ) : (
-          <Boundary>
+          <Boundary key={branch}>
             <Frontier />
             <Welcome />
           </Boundary>

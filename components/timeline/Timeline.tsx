@@ -14,7 +14,7 @@ const SubAgentBar = lazy(() => import('@/components/navigate/SubAgentBar'));
 const FEW_MESSAGES = 6;
 
 export function Timeline(): ReactNode {
-  const place = useWorkbench(({ conversation }) => `${conversation.id} ${conversation.current}`);
+  const id = useWorkbench(({ conversation }) => conversation.id);
   const isLong = useWorkbench(({ conversation }) => conversation.tree.nodes.length > FEW_MESSAGES);
   const isSubAgent = useWorkbench(({ conversation }) => branchOf(conversation).startedBy !== undefined);
   const compact = useNavigation((state) => state.compact);
@@ -42,7 +42,7 @@ export function Timeline(): ReactNode {
           </>
         )}
       </div>
-      <MessageList key={`${place} ${compact}`} />
+      <MessageList key={`${id} ${compact}`} />
       <SelectionBar />
     </section>
   );

@@ -25,9 +25,10 @@ export function useFollowEnd(scroller: RefObject<HTMLElement | null>): void {
     sizes.observe(element);
     sizes.observe(element.firstElementChild);
     element.addEventListener('scroll', onScroll, { passive: true });
-    const unsubscribe = useWorkbench.subscribe(({ selection, activity }, before) => {
+    const unsubscribe = useWorkbench.subscribe(({ selection, activity, conversation }, before) => {
       const started = activity !== undefined && activity !== before.activity;
-      if (selection === before.selection && !started) return;
+      const switched = conversation.current !== before.conversation.current;
+      if (selection === before.selection && !started && !switched) return;
       following = !selection;
       follow();
     });

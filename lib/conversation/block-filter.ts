@@ -1,5 +1,5 @@
-import { blocksOf, contentBlocks, isFailedResult, typeOf } from '@/lib/protocol/blocks';
-import { asObject, asString, type Json } from '@/lib/protocol/json';
+import { blocksOf, isFailedResult, typeOf } from '@/lib/protocol/blocks';
+import { asList, asObject, asString, type Json } from '@/lib/protocol/json';
 import type { PairedMessage } from '@/lib/protocol/pairing';
 
 /** Every field that is set must hold. */
@@ -25,8 +25,7 @@ export function toolNameAt({ calls, results }: PairedMessage, block: number): st
   return toolNameOf((calls.find(isHere) ?? results.find(isHere)?.call)?.block);
 }
 
-export const typesIn = (block: Json): string[] =>
-  [block, ...contentBlocks(asObject(block).content)].map(typeOf);
+export const typesIn = (block: Json): string[] => [block, ...asList(asObject(block).content)].map(typeOf);
 
 /** The indexes of a message's blocks that pass. */
 export function blocksPassing({ tool, type, failed }: BlockFilter, entry: PairedMessage): number[] {

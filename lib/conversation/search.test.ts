@@ -36,6 +36,11 @@ test("the keys and large integers of a call's input are found", () => {
   expect(found('12345678901234567891')).toEqual(['0:1']);
 });
 
+test('fields outside the blocks of an invalid message are found', () => {
+  const invalid = appendMessage(trace, { role: 'assistant', content: null, tool_calls: [{ id: 'call_9' }] });
+  expect(found('call_9', {}, invalid)).toEqual(['0:3']);
+});
+
 test('filters narrow the search', () => {
   expect(found('a', { tool: 'weather' })).toEqual(['0:1', '0:2']);
   expect(found('a', { failed: true })).toEqual(['0:2']);

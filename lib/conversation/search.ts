@@ -46,6 +46,9 @@ export function* search(conversation: Conversation, text: string, filter: BlockF
     for (const entry of pairing.entries) {
       if (!isFirstSight(entry.message)) continue;
       const blocks = blocksOf(entry.message);
+      const stray = !isFiltering(filter) && excerptIn(outsideBlocks(entry.message), pattern);
+      if (stray)
+        yield [{ branch, place: { message: entry.index, block: 0 }, label: 'message', excerpt: stray }];
       yield blocksPassing(filter, entry).flatMap((block) => {
         const excerpt = excerptIn(blocks[block], pattern);
         if (!excerpt) return [];
@@ -66,6 +69,13 @@ export function* search(conversation: Conversation, text: string, filter: BlockF
       return excerpt ? { branch, place: { tool }, label, excerpt } : [];
     });
   }
+}
+
+/** What an invalid message holds besides its blocks, such as OpenAI's `tool_calls`. */
+function outsideBlocks(message: Json): Json {
+  if (!isObject(message)) return message;
+  const { role, content, ...others } = message;
+  return isObject(content) ? { ...others, content } : others;
 }
 
 function firstSights(): (value: unknown) => boolean {

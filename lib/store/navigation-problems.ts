@@ -6,7 +6,7 @@ import type { Tree } from '@/lib/conversation/tree';
 import { isFailedResult } from '@/lib/protocol/blocks';
 import { useFindings } from './findings';
 import { selectionAt } from './location';
-import { useNavigation } from './navigation';
+import { clearFilter } from './navigation';
 import { notify } from './notices';
 import { showPane } from './ui';
 import { select, useWorkbench, type Selection } from './workbench';
@@ -55,7 +55,7 @@ export function goToProblem(direction: 1 | -1): void {
   const next =
     problems.find((problem) => selection && inOrder(problem, selection) * direction > 0) ?? problems[0];
   if (!next) return notify('No message in this branch has a problem.');
-  useNavigation.setState({ filter: {} });
+  clearFilter();
   select(next);
   showPane('loop');
 }

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { BlockFilter } from '@/lib/conversation/block-filter';
+import { isFiltering, type BlockFilter } from '@/lib/conversation/block-filter';
 import type { BranchId } from '@/lib/conversation/conversation';
 import { changeBranch } from './activity';
 import { showPane } from './ui';
@@ -19,8 +19,10 @@ const NOT_SEARCHING = { searchRequests: 0, query: '', filter: {} };
 
 export const useNavigation = create<NavigationState>(() => ({ compact: false, ...NOT_SEARCHING }));
 
-useWorkbench.subscribe(({ conversation }, before) => {
+useWorkbench.subscribe(({ conversation, activity }, before) => {
   if (conversation.id !== before.conversation.id) closeSearch();
+  // A filter would hide what the step brings, and whatever the loop then asks of the user.
+  else if (activity && !before.activity) clearFilter();
 });
 
 export function toggleCompact(): void {
@@ -31,6 +33,10 @@ export function toggleCompact(): void {
 export function openSearch(change: Partial<Pick<NavigationState, 'query' | 'filter'>> = {}): void {
   useNavigation.setState(({ searchRequests }) => ({ searchRequests: searchRequests + 1, ...change }));
   showPane('loop');
+}
+
+export function clearFilter(): void {
+  if (isFiltering(useNavigation.getState().filter)) useNavigation.setState({ filter: {} });
 }
 
 export function closeSearch(): void {
