@@ -1,0 +1,52 @@
+import type { Conversation } from '@/lib/conversation/conversation';
+import type { LoopHost } from '@/lib/loop/host';
+
+/** Often enough that a response still looks streamed. */
+const BATCH_MS = 50;
+
+type Change = Parameters<LoopHost['update']>[0];
+
+/**
+ * Lets a Run get ahead of the page. With mocks and the simulator it takes many steps within a frame, and
+ * rendering, checking and saving each would cost several times more than the steps do.
+ */
+export async function withBatchedUpdates<Result>(
+  host: LoopHost,
+  signal: AbortSignal,
+  drive: (host: LoopHost) => Promise<Result>,
+): Promise<Result> {
+  let pending: Change[] = [];
+  let base = host.read();
+  let ahead = base;
+
+  const read = (): Conversation => {
+    // The user has edited something meanwhile, so the pending changes go on top of that.
+    if (host.read() !== base) {
+      base = host.read();
+      ahead = pending.reduce((conversation, change) => change(conversation), base);
+    }
+    return ahead;
+  };
+  const publish = (): void => {
+    if (pending.length === 0) return;
+    const latest = read();
+    pending = [];
+    host.update(() => latest);
+  };
+  const update = (change: Change): void => {
+    ahead = change(read());
+    pending.push(change);
+    // The simulator takes its scenario from the store, and must not play it twice.
+    if (signal.aborted || ahead.simulation !== base.simulation) publish();
+  };
+
+  const timer = setInterval(publish, BATCH_MS);
+  // Whoever stops the run may be about to switch branches.
+  signal.addEventListener('abort', publish);
+  try {
+    return await drive({ ...host, read, update });
+  } finally {
+    clearInterval(timer);
+    publish();
+  }
+}
