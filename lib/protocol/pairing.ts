@@ -38,6 +38,7 @@ export interface PairedMessage {
 interface Index {
   readonly calls: Map<string, Call[]>;
   readonly results: Map<string, Result[]>;
+  readonly running: Result[];
 }
 
 /** Ties calls to results by id. It judges nothing: a late or repeated result is still tied to its call. */
@@ -53,7 +54,7 @@ export class Pairing {
     const shared = earlier ? commonPrefixLength(messages, earlier.messages) : 0;
     const base = shared > 0 ? earlier : undefined;
     this.#entries = base ? base.#entries.slice(0, shared) : [];
-    this.#index = base ? base.#index : { calls: new Map(), results: new Map() };
+    this.#index = base ? base.#index : { calls: new Map(), results: new Map(), running: [] };
     for (const message of messages.slice(shared)) this.#add(message);
   }
 
@@ -92,14 +93,8 @@ export class Pairing {
 
   /** Async calls whose latest result has `status: "running"`. */
   runningCalls(): Call[] {
-    const running = new Set<Call>();
-    for (const { results } of this.#entries) {
-      for (const { call, block } of results) {
-        if (call && block.status === 'running') running.add(call);
-        else if (call && running.size > 0) running.delete(call);
-      }
-    }
-    return [...running];
+    const calls = new Set(this.#own(this.#index.running).flatMap(({ call }) => call ?? []));
+    return [...calls].filter((call) => this.resultsOf(call).at(-1)?.block.status === 'running');
   }
 
   #own<Placed extends PlacedBlock>(placed: Placed[] = []): Placed[] {
@@ -139,6 +134,7 @@ export class Pairing {
         const result: Result = { id, side, block, owner, index, call: this.#latestCall(id) };
         results.push(result);
         file(this.#index.results, result);
+        if (block.status === 'running') this.#index.running.push(result);
       }
     });
   }

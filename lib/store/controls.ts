@@ -10,6 +10,7 @@ import { asNumber } from '@/lib/protocol/json';
 import { modelFacts } from '@/lib/protocol/models';
 import type { ResultSources } from '@/lib/tools/source';
 import { changeBranch } from './activity';
+import { withBatchedUpdates } from './batched-host';
 import { modelSource, useModel } from './model';
 import { notifyError } from './notices';
 import { usePreferences } from './preferences';
@@ -130,7 +131,9 @@ async function advance(
     stopsAtBreakpoints: true,
   };
   if (signal.aborted) return { kind: 'stopped' };
-  return runs ? loop.run(host, signal, usePreferences.getState().requestLimit) : loop.step(host, signal);
+  if (!runs) return loop.step(host, signal);
+  const { requestLimit } = usePreferences.getState();
+  return withBatchedUpdates(host, signal, (batched) => loop.run(batched, signal, requestLimit));
 }
 
 /** The loop, the SDK and the result sources are not needed to show the page. */

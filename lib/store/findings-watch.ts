@@ -22,8 +22,14 @@ export function watchFindings(): void {
   void checkNewlyOpened();
   useWorkbench.subscribe(({ conversation }, { conversation: before }) => {
     if (conversation.id !== before.id) void checkNewlyOpened();
-    else if (warming !== conversation.id && affectsRequest(conversation, before)) check();
+    else if (warming !== conversation.id && affectsRequest(conversation, before)) checkChange();
   });
+}
+
+/** Even with every message known, going over a long history takes a frame, so the change is painted first. */
+function checkChange(): void {
+  if (historyOf(currentConversation()).messages.length <= MESSAGES_PER_SLICE) check();
+  else requestAnimationFrame(() => setTimeout(() => warming ?? check()));
 }
 
 /** Drafts and a response that is still arriving do not. */
