@@ -6,28 +6,31 @@ import { apiPath, kindOfValue, wrongKind, type ValueKind } from './phrases';
 import type { Problem } from './rule';
 
 /** The fields that each block needs, less those that have a rule of their own. */
-const REQUIRED = new Map<Json | undefined, readonly (readonly [string, ValueKind])[]>([
-  ['text', [['text', 'a string']]],
-  ['image', [['source', 'an object']]],
-  ['document', [['source', 'an object']]],
-  ['tool_use', [['name', 'a string']]],
-  ['server_tool_use', [['name', 'a string']]],
-  ['tool_reference', [['tool_name', 'a string']]],
-  [
-    'search_result',
-    [
-      ['source', 'a string'],
-      ['title', 'a string'],
-      ['content', 'a list'],
-    ],
-  ],
+const REQUIRED = new Map<Json | undefined, Readonly<Record<string, ValueKind>>>([
+  ['text', { text: 'a string' }],
+  ['image', { source: 'an object' }],
+  ['document', { source: 'an object' }],
+  ['tool_use', { name: 'a string' }],
+  ['server_tool_use', { name: 'a string' }],
+  ['tool_reference', { tool_name: 'a string' }],
+  ['search_result', { source: 'a string', title: 'a string', content: 'a list' }],
 ]);
 
-/** What is wrong with a block's outline, in a message or in a result. `pathOf` is called only if something is. */
-export function malformed(value: Json | undefined, pathOf: () => Path): Problem | undefined {
+/** The first field that keeps a value from being a block, in a message or in a result. */
+export function faultyField(value: Json | undefined): string | undefined {
   const block = asObject(value);
-  if (typeof block.type !== 'string') {
-    const path = pathOf();
+  if (typeof block.type !== 'string') return 'type';
+  const required = REQUIRED.get(block.type);
+  for (const key in required) if (kindOfValue(block[key]) !== required[key]) return key;
+  return undefined;
+}
+
+export function malformed(value: Json | undefined, path: Path): Problem | undefined {
+  const key = faultyField(value);
+  if (key === undefined) return undefined;
+  const block = asObject(value);
+  const kind = REQUIRED.get(block.type)?.[key];
+  if (!kind) {
     return {
       path,
       message: isObject(value)
@@ -37,9 +40,6 @@ export function malformed(value: Json | undefined, pathOf: () => Path): Problem 
       fix: () => (value == null ? dropField(path) : replaceWith('Give it a type', path, typed(value))),
     };
   }
-  const [key, kind] = REQUIRED.get(block.type)?.find(([key, kind]) => kindOfValue(block[key]) !== kind) ?? [];
-  if (!key || !kind) return undefined;
-  const path = pathOf();
   const field = block[key];
   return {
     ...wrongKind([...path, key], field, kind, apiPath(path, block.type, key)),

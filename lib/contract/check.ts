@@ -89,6 +89,8 @@ function hooks<Subject>(pick: (rule: Rule) => Hook<Subject>['run'] | undefined):
 
 const ROUND_HOOKS = hooks((rule) => rule.round);
 const MESSAGE_HOOKS = hooks((rule) => rule.message);
+const CALL_HOOKS = hooks((rule) => rule.call);
+const RESULT_HOOKS = hooks((rule) => rule.result);
 const ANY_BLOCK_HOOKS = hooks((rule) => rule.block?.any);
 const BLOCK_HOOKS = new Map<Json | undefined, Hook<Site>[]>(
   RULES.flatMap((rule) => Object.keys(rule.block ?? {}) as BlockType[]).map((type) => [
@@ -105,12 +107,14 @@ const notesOnRound = memoByRound((round) => {
   const visitBlock = (site: Site): void => ask(BLOCK_HOOKS.get(site.block.type) ?? ANY_BLOCK_HOOKS, site);
   const visitMessage = (entry: PairedMessage): void => {
     ask(MESSAGE_HOOKS, entry);
+    for (const call of entry.calls) ask(CALL_HOOKS, call);
     if (entry.role === 'system') sitesOf(entry).forEach(visitBlock);
   };
   round.turn.forEach(visitMessage);
   round.reply.forEach(visitMessage);
   round.turnBlocks.forEach(visitBlock);
   round.replyBlocks.forEach(visitBlock);
+  for (const result of round.results) ask(RESULT_HOOKS, result);
   ask(ROUND_HOOKS, round);
   return notes;
 });

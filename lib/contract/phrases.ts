@@ -15,7 +15,8 @@ export function kindOfValue(value: Json | undefined): string {
   if (value == null) return value === null ? 'null' : 'missing';
   if (isList(value)) return 'a list';
   if (isObject(value)) return 'an object';
-  return typeof value === 'bigint' ? 'a number' : `a ${typeof value}`;
+  if (typeof value === 'string') return 'a string';
+  return typeof value === 'boolean' ? 'a boolean' : 'a number';
 }
 
 export const counted = (count: number, noun: string): string =>

@@ -1,4 +1,4 @@
-import { isList, isObject, type Json } from '@/lib/protocol/json';
+import { asObject, isList, isObject, type Json, type JsonObject } from '@/lib/protocol/json';
 
 const ANNOTATIONS = new Set(['description', 'title', 'default', 'examples', '$schema', '$comment']);
 
@@ -38,28 +38,25 @@ function meets(
     case 'items':
       return !isList(value) || value.every((item) => isPlainlyValid(operand, item));
     case 'required':
-      return (
-        !isObject(value) ||
-        (isList(operand) && operand.every((name) => typeof name === 'string' && Object.hasOwn(value, name)))
-      );
+      return !isObject(value) || (isList(operand) && hasAll(value, operand));
     case 'properties':
-      return (
-        !isObject(value) ||
-        (isObject(operand) &&
-          Object.keys(value).every(
-            (name) => !Object.hasOwn(operand, name) || isPlainlyValid(operand[name], value[name] ?? null),
-          ))
-      );
+      return !isObject(value) || (isObject(operand) && fieldsMeet(value, operand, true));
     case 'additionalProperties':
-      return (
-        !isObject(value) ||
-        Object.keys(value).every(
-          (name) =>
-            (isObject(properties) && Object.hasOwn(properties, name)) ||
-            isPlainlyValid(operand, value[name] ?? null),
-        )
-      );
+      return !isObject(value) || fieldsMeet(value, asObject(properties), operand);
     default:
       return ANNOTATIONS.has(keyword);
   }
+}
+
+function hasAll(value: JsonObject, names: readonly Json[]): boolean {
+  for (const name of names) if (typeof name !== 'string' || !Object.hasOwn(value, name)) return false;
+  return true;
+}
+
+function fieldsMeet(value: JsonObject, properties: JsonObject, others: Json | undefined): boolean {
+  for (const name in value) {
+    if (!isPlainlyValid(Object.hasOwn(properties, name) ? properties[name] : others, value[name] ?? null))
+      return false;
+  }
+  return true;
 }

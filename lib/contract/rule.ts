@@ -1,6 +1,6 @@
 import type { BlockType } from '@/lib/protocol/blocks';
 import type { Json, JsonObject } from '@/lib/protocol/json';
-import type { PairedMessage } from '@/lib/protocol/pairing';
+import type { Call, PairedMessage, Result } from '@/lib/protocol/pairing';
 import type { Fix } from './edits';
 import type { Path } from './path';
 import type { CheckedRequest } from './request';
@@ -62,5 +62,9 @@ export interface Rule {
   // These run once for a round of the history.
   readonly round?: (round: Round) => Verdict;
   readonly message?: (entry: PairedMessage, round: Round) => Verdict;
+  /** Each call, to a client tool or a server one. */
+  readonly call?: (call: Call, round: Round) => Verdict;
+  /** Each client result in the round's reply. */
+  readonly result?: (result: Result, round: Round) => Verdict;
   readonly block?: { readonly [Type in BlockType | 'any']?: (site: Site, round: Round) => Verdict };
 }

@@ -1,19 +1,19 @@
 import { asList, asObject, asString, type Json } from '@/lib/protocol/json';
 
-/** The characters of text in a block, read without walking all of it. */
-export function textLength(value: Json | undefined): number {
-  const { text, content } = asObject(value);
-  if (typeof content === 'string') return content.length;
-  return asList(content).reduce<number>(
-    (sum, block) => sum + asString(asObject(block).text).length,
-    asString(text).length,
-  );
+const ownText = (block: Json | undefined): number => asString(asObject(block).text).length;
+const ownData = (block: Json | undefined): number => asString(asObject(asObject(block).source).data).length;
+
+function total(block: Json | undefined, measure: (block: Json | undefined) => number): number {
+  let sum = measure(block);
+  for (const inner of asList(asObject(block).content)) sum += measure(inner);
+  return sum;
 }
 
+/** The characters of text in a block, read without walking all of it. */
+export const textLength = (block: Json | undefined): number =>
+  asString(asObject(block).content).length || total(block, ownText);
+
 /** The characters of base64 and documents in a block. */
-export function attachmentLength(value: Json | undefined): number {
-  const own = (block: Json | undefined): number => asString(asObject(asObject(block).source).data).length;
-  return asList(asObject(value).content).reduce<number>((sum, block) => sum + own(block), own(value));
-}
+export const attachmentLength = (block: Json | undefined): number => total(block, ownData);
 
 export const CHARACTERS_PER_TOKEN = 4;

@@ -20,28 +20,27 @@ export const asyncResult: Rule = {
   wording: ['can set status: "running"', 'status and is_error', 'requires the wait'],
   example: exchange([call()], [result({ status: 'running' })]),
 
-  round: ({ results }) =>
-    results.map((answer) => {
-      const { status, is_error } = answer.block;
-      if (status == null) return undefined;
-      const where = dotted(blockPath(answer));
-      if (is_error != null) {
-        return {
-          path: blockPath(answer),
-          message: 'A result has `status` or `is_error`, never both.',
-          apiError: `${where}: \`status\` and \`is_error\` cannot be sent together`,
-          fix: () => dropField(blockPath(answer, is_error ? 'status' : 'is_error')),
-        };
+  result(answer) {
+    const { status, is_error } = answer.block;
+    if (status == null) return undefined;
+    const where = dotted(blockPath(answer));
+    if (is_error != null) {
+      return {
+        path: blockPath(answer),
+        message: 'A result has `status` or `is_error`, never both.',
+        apiError: `${where}: \`status\` and \`is_error\` cannot be sent together`,
+        fix: () => dropField(blockPath(answer, is_error ? 'status' : 'is_error')),
+      };
+    }
+    if (status === 'running') return (request) => checkRunning(answer, request);
+    return (
+      !STATUSES.has(status) && {
+        path: blockPath(answer, 'status'),
+        severity: 'warning',
+        message: 'The known values of `status` are `running`, `completed` and `failed`.',
       }
-      if (status === 'running') return (request) => checkRunning(answer, request);
-      return (
-        !STATUSES.has(status) && {
-          path: blockPath(answer, 'status'),
-          severity: 'warning',
-          message: 'The known values of `status` are `running`, `completed` and `failed`.',
-        }
-      );
-    }),
+    );
+  },
 };
 
 function checkRunning(

@@ -1,4 +1,4 @@
-import { blocksOf, partOf, isThinking, typeOf } from '@/lib/protocol/blocks';
+import { partOf, isThinking, typeOf } from '@/lib/protocol/blocks';
 import { insert, remove, type Fix } from '../edits';
 import { assistant, call, QUESTION, result } from '../examples';
 import { setField } from '../fixes';
@@ -14,6 +14,8 @@ function homeOf({ block }: Site): string | undefined {
   return part === 'client-call' || part === 'server-call' || isThinking(block) ? 'assistant' : undefined;
 }
 
+const isAstray = (site: Site): boolean => (homeOf(site) ?? site.owner.role) !== site.owner.role;
+
 export const blockRole: Rule = {
   id: 'block-role',
   severity: 'error',
@@ -24,10 +26,9 @@ export const blockRole: Rule = {
 
   message(entry, { turnBlocks, replyBlocks }) {
     const { role } = entry;
-    const isAstray = (site: Site): boolean => (homeOf(site) ?? role) !== role;
     if (role !== 'user' && role !== 'assistant' && role !== 'system') return undefined;
     const turn = role === 'user' ? replyBlocks : turnBlocks;
-    const sites = role !== 'system' && turn.length === blocksOf(entry.message).length ? turn : sitesOf(entry);
+    const sites = turn[0]?.owner === entry && turn.at(-1)?.owner === entry ? turn : sitesOf(entry);
     const first = sites.find(isAstray);
     if (!first) return undefined;
     const home = homeOf(first) ?? role;

@@ -1,5 +1,5 @@
 import { blocksOf, isKnownBlockType, partOf, typeOf } from '@/lib/protocol/blocks';
-import { malformed } from '../blocks';
+import { faultyField, malformed } from '../blocks';
 import { user } from '../examples';
 import { blockPath } from '../path';
 import type { Rule } from '../rule';
@@ -15,10 +15,10 @@ export const blockShape: Rule = {
 
   block: {
     any(site) {
+      if (faultyField(site.block))
+        return malformed(blocksOf(site.owner.message)[site.index], blockPath(site));
       const type = typeOf(site.block);
-      if (!type || isKnownBlockType(type)) {
-        return malformed(type ? site.block : blocksOf(site.owner.message)[site.index], () => blockPath(site));
-      }
+      if (isKnownBlockType(type)) return undefined;
       return (
         type !== 'image_url' &&
         partOf(site.block) === 'content' && {

@@ -26,7 +26,7 @@ export const browserState: Rule = {
     ),
   },
 
-  round: ({ results }) => results.map(checkResult),
+  result: checkResult,
 };
 
 function checkResult(answer: Result): Problems {

@@ -21,14 +21,15 @@ export const callId: Rule = {
     [result({ tool_use_id: 'functions.get_weather:0' })],
   ),
 
-  message: ({ calls }, round) => calls.map((made) => checkId(made, round)),
+  call: (made, round) => !patternFor(made).test(made.id) && badId(made, round),
 };
 
-function checkId(made: Call, round: Round): Verdict {
+const patternFor = ({ block }: Call): RegExp => (block.type === 'server_tool_use' ? SERVER_ID : CLIENT_ID);
+
+function badId(made: Call, round: Round): Verdict {
   const { id, block, owner, index } = made;
-  const isServer = block.type === 'server_tool_use';
-  const pattern = isServer ? SERVER_ID : CLIENT_ID;
-  if (pattern.test(id)) return undefined;
+  const pattern = patternFor(made);
+  const isServer = pattern === SERVER_ID;
   const where = apiPath(blockPath(made), block.type, 'id');
   const stem =
     id.replace(isServer ? /\W/g : /[^\w-]/g, '_').replace(/^srvtoolu_/, '') || `${owner.index}_${index}`;

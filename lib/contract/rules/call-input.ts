@@ -19,23 +19,22 @@ export const callInput: Rule = {
   ],
   example: exchange([call({ input: '{"city": "Oslo"}' })], [result()]),
 
-  message: ({ calls }) =>
-    calls.map((made) => {
-      const { input, type } = made.block;
-      if (isObject(input)) return undefined;
-      const path = blockPath(made, 'input');
-      const isText = typeof input === 'string' && input.trim() !== '';
-      const found = isText
-        ? isObject(decoded(input))
-          ? 'JSON text'
-          : 'text that is not a whole JSON object'
-        : kindOfValue(input);
-      return {
-        ...wrongKind(path, input, 'an object', apiPath(blockPath(made), type, 'input')),
-        message: `\`input\` is ${found}. It must be an object.`,
-        fix: () => asInput(path, input),
-      };
-    }),
+  call(made) {
+    const { input, type } = made.block;
+    if (isObject(input)) return undefined;
+    const path = blockPath(made, 'input');
+    const isText = typeof input === 'string' && input.trim() !== '';
+    const found = isText
+      ? isObject(decoded(input))
+        ? 'JSON text'
+        : 'text that is not a whole JSON object'
+      : kindOfValue(input);
+    return {
+      ...wrongKind(path, input, 'an object', apiPath(blockPath(made), type, 'input')),
+      message: `\`input\` is ${found}. It must be an object.`,
+      fix: () => asInput(path, input),
+    };
+  },
 };
 
 /** Some layers serialise what is already text. */

@@ -23,6 +23,7 @@ export const misplacedServerResult: Rule = {
   },
 
   round: ({ stranded, pending }) =>
+    stranded.length + pending.length > 0 &&
     [...stranded, ...pending].map((call) => ({ pairing }) => {
       const stray = strayResultOf(call, pairing);
       if (stray?.side !== 'server') return undefined;

@@ -1,5 +1,5 @@
 import { typeOf } from '@/lib/protocol/blocks';
-import { asList, type Json } from '@/lib/protocol/json';
+import { isList, type Json } from '@/lib/protocol/json';
 import { call, exchange, result } from '../examples';
 import { blockPath, dotted } from '../path';
 import { moveOutOfResult } from '../results';
@@ -33,7 +33,8 @@ export const mixedResultContent: Rule = {
 
   block: {
     tool_result(site, round) {
-      const content = asList(site.block.content);
+      const { content } = site.block;
+      if (!isList(content) || content.length < 2) return undefined;
       const exclusive = typeOf(content.find((block) => COMPLAINTS.has(typeOf(block))));
       const isOther = (block: Json): boolean => typeOf(block) !== exclusive;
       if (!exclusive || site.block.is_error || !content.some(isOther)) return undefined;

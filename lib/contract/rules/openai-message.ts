@@ -1,6 +1,6 @@
-import { roleOf } from '@/lib/protocol/blocks';
+import { roleOf, typeOf } from '@/lib/protocol/blocks';
 import { asList, asObject, isList, withFields, type Json } from '@/lib/protocol/json';
-import { blockFromOpenAi, hasOpenAiShape, messageFromOpenAi } from '@/lib/protocol/openai';
+import { hasOpenAiShape, messageFromOpenAi } from '@/lib/protocol/openai';
 import type { PairedMessage } from '@/lib/protocol/pairing';
 import { remove, set, type Edit, type Fix } from '../edits';
 import { QUESTION } from '../examples';
@@ -9,18 +9,21 @@ import { counted } from '../phrases';
 import { memoByRound } from '../rounds';
 import type { Rule } from '../rule';
 
-const KEYS = ['tool_calls', 'tool_call_id', 'function_call'];
-const isResult = ({ role }: PairedMessage): boolean => role === 'tool' || role === 'function';
-const strayKeyOf = (message: Json): string | undefined =>
-  KEYS.find((key) => asObject(message)[key] !== undefined);
+const KEYS = new Set(['tool_calls', 'tool_call_id', 'function_call']);
 
-/** The quick tests spare most messages the full one. */
+const isResult = ({ role }: PairedMessage): boolean => role === 'tool' || role === 'function';
+const isImageUrl = (block: Json): boolean => typeOf(block) === 'image_url';
+
+function strayKeyOf(message: Json): string | undefined {
+  for (const key in asObject(message)) if (KEYS.has(key)) return key;
+  return undefined;
+}
+
+/** `input_text` and the like may be new to this API too, so they only warn, as unknown blocks. */
 function isOpenAi({ message, role }: PairedMessage): boolean {
   if (strayKeyOf(message)) return true;
   if (role !== 'user' && role !== 'assistant') return hasOpenAiShape(message);
-  return asList(asObject(message).content).some(
-    (block) => asObject(block).type === 'image_url' && blockFromOpenAi(block) !== block,
-  );
+  return asList(asObject(message).content).some(isImageUrl);
 }
 
 const holdsOpenAi = memoByRound(({ turn, reply }) => turn.some(isOpenAi) || reply.some(isOpenAi));

@@ -24,8 +24,10 @@ export const programmaticCall: Rule = {
     ...exchange([call(FROM_CODE)], [result()]),
   },
 
-  round: (round) =>
-    round.calls.filter(isProgrammatic).map((made) => [
+  call: (made, round) =>
+    made.side === 'client' &&
+    made.owner.role === 'assistant' &&
+    isProgrammatic(made) && [
       (request) => {
         const source = callerIdOf(made.block) ?? '';
         const siblings = callsByCaller(request).get(source) ?? [];
@@ -52,5 +54,5 @@ export const programmaticCall: Rule = {
             fix: () => dropFromResult(answer, isNotText),
           },
       ),
-    ]),
+    ],
 };

@@ -5,8 +5,8 @@ import { blockPath, dotted } from '../path';
 import { holdsOnlyResults } from '../rounds';
 import type { Rule } from '../rule';
 
-/** How many calls back a twin is looked for. */
-const REACH = 16;
+/** Among how many of a turn's calls a twin is looked for. */
+const REACH = 32;
 
 /** Looking at a screen again, or waiting again, is how those tools are used. */
 const isMeantToRepeat = ({ name, block }: Call): boolean =>
@@ -28,25 +28,25 @@ export const repeatedCall: Rule = {
     ],
   },
 
-  round({ calls, previous }) {
+  call(made, { calls, previous }) {
+    if (made.side !== 'client' || isMeantToRepeat(made)) return undefined;
     // After the user has spoken, asking again may be just what was wanted.
-    const earlier = previous && holdsOnlyResults(previous) ? previous.calls : [];
-    const recent = earlier.concat(calls);
-    return calls.map((made, position) => {
-      const end = earlier.length + position;
-      const twin = recent
-        .slice(Math.max(0, end - REACH), end)
-        .findLast(
-          ({ id, name, block }) =>
-            name === made.name && id !== made.id && sameJson(block.input, made.block.input),
-        );
-      return (
-        twin &&
-        !isMeantToRepeat(made) && {
-          path: blockPath(made),
-          message: `This repeats the \`${made.name}\` call at ${dotted(blockPath(twin))}, with the same input.`,
-        }
-      );
-    });
+    const twin =
+      twinAmong(calls, made) ?? (previous && holdsOnlyResults(previous) && twinAmong(previous.calls, made));
+    return (
+      twin && {
+        path: blockPath(made),
+        message: `This repeats the \`${made.name}\` call at ${dotted(blockPath(twin))}, with the same input.`,
+      }
+    );
   },
 };
+
+function twinAmong(calls: readonly Call[], made: Call): Call | undefined {
+  for (const other of calls.length > REACH ? calls.slice(0, REACH) : calls) {
+    if (other === made) break;
+    if (other.name === made.name && other.id !== made.id && sameJson(other.block.input, made.block.input))
+      return other;
+  }
+  return undefined;
+}

@@ -44,7 +44,7 @@ export const requestShape: Rule = {
       const fix = mend(key, value);
       return { ...wrongKind([key], value, kind), fix: fix && (() => fix) };
     }),
-    asList(request.params.system).map((block, index) => malformed(block, () => ['system', index])),
+    asList(request.params.system).map((block, index) => malformed(block, ['system', index])),
   ],
 };
 

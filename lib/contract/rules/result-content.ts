@@ -52,7 +52,7 @@ function checkContent(site: Site): Problems {
   }
   const problems = content.flatMap((block, index) => {
     const type = typeOf(block);
-    if (!type || isResultBlock(block)) return malformed(block, () => [...path, index]) ?? [];
+    if (!type || isResultBlock(block)) return malformed(block, [...path, index]) ?? [];
     return {
       path: [...path, index],
       severity: isKnownBlockType(type) ? ('error' as const) : ('warning' as const),

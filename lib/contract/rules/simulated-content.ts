@@ -38,12 +38,12 @@ export const simulatedContent: Rule = {
       fix: () => dropField(['container']),
     },
 
-  round: ({ turnBlocks }) => turnBlocks.map(checkBlock),
+  block: { any: checkBlock },
 };
 
 function checkBlock(site: Site): Verdict {
   const { block } = site;
-  if (block.type === 'tool_use') return undefined;
+  if (site.owner.role !== 'assistant' || block.type === 'tool_use') return undefined;
   if (isThinking(block)) {
     const field = block.type === 'thinking' ? 'signature' : 'data';
     return (
@@ -63,6 +63,7 @@ function checkBlock(site: Site): Verdict {
       fix: () => dropField(blockPath(site, 'citations')),
     });
   }
+  if (!block.content) return undefined;
   const items = Array.isArray(block.content) ? asList(block.content) : [block.content];
   return (
     items.some((item) => isSimulated(asObject(item).encrypted_content ?? asObject(item).encrypted_stdout)) &&

@@ -21,27 +21,26 @@ export const toolsetResult: Rule = {
     ...exchange([call({ name: 'screenshot', input: {}, toolset_name: 'computer' })], [result()]),
   },
 
-  round: (round) =>
-    round.results.map((answer) => {
-      const expected = asString(answer.call?.block.toolset_name);
-      if (answer.call && expected !== asString(answer.block.toolset_name)) {
-        const path = blockPath(answer, 'toolset_name');
-        return {
-          path: answer.block.toolset_name == null ? blockPath(answer) : path,
-          message: expected
-            ? `The call belongs to the \`${expected}\` toolset, so its result needs that \`toolset_name\`.`
-            : 'The call belongs to no toolset, so its result takes no `toolset_name`.',
-          fix: () => (expected ? setField(path, expected) : dropField(path)),
-        };
+  result(answer, round) {
+    const expected = asString(answer.call?.block.toolset_name);
+    if (answer.call && expected !== asString(answer.block.toolset_name)) {
+      const path = blockPath(answer, 'toolset_name');
+      return {
+        path: answer.block.toolset_name == null ? blockPath(answer) : path,
+        message: expected
+          ? `The call belongs to the \`${expected}\` toolset, so its result needs that \`toolset_name\`.`
+          : 'The call belongs to no toolset, so its result takes no `toolset_name`.',
+        fix: () => (expected ? setField(path, expected) : dropField(path)),
+      };
+    }
+    const index =
+      expected && !isFailedResult(answer.block) ? asList(answer.block.content).findIndex(isForbidden) : -1;
+    return (
+      index >= 0 && {
+        path: blockPath(answer, 'content', index),
+        message: 'A result with `toolset_name` holds only text, images and `browser_state`.',
+        fix: () => moveOutOfResult(answer, round, isForbidden),
       }
-      const index =
-        expected && !isFailedResult(answer.block) ? asList(answer.block.content).findIndex(isForbidden) : -1;
-      return (
-        index >= 0 && {
-          path: blockPath(answer, 'content', index),
-          message: 'A result with `toolset_name` holds only text, images and `browser_state`.',
-          fix: () => moveOutOfResult(answer, round, isForbidden),
-        }
-      );
-    }),
+    );
+  },
 };

@@ -15,12 +15,12 @@ export const undeclaredTool: Rule = {
   request: (request) =>
     request.tools.length > 0 &&
     [...callsByName(request)].map(
-      ([name, [first, ...others]]) =>
-        first &&
+      ([name, calls]) =>
+        calls[0] &&
         name !== '' &&
         !request.toolsByName.has(name) && {
-          path: blockPath(first),
-          message: `\`${name}\` is not among the request’s tools${others.length > 0 ? `, and has ${counted(others.length, 'more call')}` : ''}.`,
+          path: blockPath(calls[0]),
+          message: `\`${name}\` is not among the request’s tools${calls.length > 1 ? `, and has ${counted(calls.length - 1, 'more call')}` : ''}.`,
         },
     ),
 };

@@ -4,7 +4,7 @@ import type {
   MessageCreateParamsBase,
 } from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import type { Block, BlockType } from '@/lib/protocol/blocks';
-import { asList, asObject, type Json, type JsonObject } from '@/lib/protocol/json';
+import { asObject, isList, type Json, type JsonObject } from '@/lib/protocol/json';
 import { hasOpenAiShape, isOpenAiTool } from '@/lib/protocol/openai';
 import { isCustomTool } from '@/lib/protocol/tools';
 import { remove } from '../edits';
@@ -119,12 +119,12 @@ export const unknownField: Rule = {
     return !isOpenAi && extra(message, messagePath(entry), MESSAGE_KEYS, ['id']);
   },
 
+  result: (site) =>
+    isList(site.block.content) && site.block.content.map((block, index) => inResultText(site, block, index)),
+
   block: {
     text: inBlock(TEXT_KEYS, ['id']),
     tool_use: inBlock(CALL_KEYS, []),
-    tool_result: (site) => [
-      site.block.tool_use_id !== undefined && inResult(site),
-      asList(site.block.content).map((block, index) => inResultText(site, block, index)),
-    ],
+    tool_result: (site) => site.block.tool_use_id !== undefined && inResult(site),
   },
 };
