@@ -8,6 +8,7 @@ import { explainError } from './findings-explain';
 import { showFirstError } from './findings-watch';
 import { PASTE_BOX_LIMIT, useImport } from './import';
 import { openConversation, openSaved } from './library';
+import { pairAhead } from './long-history';
 import { read, save } from './saving';
 import { closeDialog, openDialog, showPane } from './ui';
 import { currentConversation, useWorkbench, type Selection } from './workbench';
@@ -71,7 +72,9 @@ async function run(pending: Promise<readonly Input[]>): Promise<boolean> {
         conversations.set(update.header.id, applyUpdate(conversations.get(update.header.id), update));
       report(label, progress);
       const [first] = conversations.values();
-      if (first && whole && (first.tree.nodes.length > 0 || progress === 1)) shown = preview(first, shown);
+      if (!first || !whole || (first.tree.nodes.length === 0 && progress < 1)) continue;
+      if (!shown) await pairAhead(first);
+      shown = preview(first, shown);
     }
     await finish([...conversations.values()], label);
     return true;

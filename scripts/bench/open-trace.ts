@@ -81,6 +81,8 @@ export async function timeOpening(page: Page, begin: () => Promise<unknown>): Pr
 /** Hands a file to a page that is already open, as the picker does. */
 export async function timeImport(page: Page, url: string, file: string): Promise<Opening> {
   await page.goto(url);
+  // The editor is the last part of the page to load.
+  await page.locator('.monaco-editor').first().waitFor();
   await page.getByRole('button', { name: 'Open trace', exact: true }).click();
   await page.waitForLoadState('networkidle');
   return timeOpening(page, () => page.getByLabel('Trace files').setInputFiles(file));
@@ -106,9 +108,10 @@ export async function heapOf(page: Page): Promise<number> {
       message: '{"id":1,"method":"Runtime.getHeapUsage"}',
     });
     const { result } = JSON.parse((await reply).message) as {
-      result: { usedSize: number; backingStorageSize: number };
+      result?: { usedSize: number; backingStorageSize: number };
     };
-    total += result.usedSize + result.backingStorageSize;
+    // A worker that has just been ended is still listed, but has no heap.
+    if (result) total += result.usedSize + result.backingStorageSize;
   }
   return total;
 }
