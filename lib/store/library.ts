@@ -2,6 +2,7 @@ import { newConversation, type Conversation } from '@/lib/conversation/conversat
 import { newId } from '@/lib/conversation/id';
 import { listConversations, markDeleted, purgeDeleted } from '@/lib/storage/conversations';
 import { abandonActivity } from './activity';
+import { pairAhead } from './long-history';
 import { NOTICE_MS, notify, notifyError } from './notices';
 import { announceChange, discardUnsaved, markUntouched, read, releaseClosed, save, saveAll } from './saving';
 import { unsavedConversations } from './saving';
@@ -38,8 +39,10 @@ export function openBlank(): void {
 /** False where this browser holds no such conversation. */
 export async function openSaved(id: string, selection?: Selection): Promise<boolean> {
   const conversation = await read(id);
-  if (conversation) openConversation(conversation, { save: 'once-changed', selection });
-  return conversation !== undefined;
+  if (!conversation) return false;
+  await pairAhead(conversation);
+  openConversation(conversation, { save: 'once-changed', selection });
+  return true;
 }
 
 /** Newest first. */
