@@ -4,7 +4,7 @@ import { blockPath, type Path } from './path';
 import type { CheckedRequest } from './request';
 import { memoByRound, sitesOf, type Site } from './rounds';
 
-export interface CacheMarker {
+interface CacheMarker {
   /** The path of what is marked, which is empty for the request's own `cache_control`. */
   readonly path: Path;
   readonly ttl: Json;

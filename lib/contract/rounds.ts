@@ -133,6 +133,10 @@ function without(
 export const holdsOnlyResults = ({ replyBlocks, results }: Round): boolean =>
   replyBlocks.length === results.length;
 
+/** A response that was stored twice breaks several rules, and is reported for its ids. */
+export const repeatsCall = ({ calls }: Round): boolean =>
+  calls.some(({ namesake, owner }) => namesake?.owner.turnStart === owner.turnStart);
+
 let memoCount = 0;
 
 /** The value is kept on the round itself, which costs far less than a `WeakMap` of them all. */

@@ -5,7 +5,7 @@ import { showInProblems, showPath } from './findings';
 import { closeDialog, foldPane, openDialog } from './ui';
 import { currentConversation } from './workbench';
 
-export interface Explained {
+interface Explained {
   readonly error: ApiError;
   /** Where it points in the conversation that was open, if anywhere. */
   readonly target?: Target;

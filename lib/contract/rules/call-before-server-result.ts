@@ -3,7 +3,7 @@ import { insert, remove } from '../edits';
 import { call, exchange, result, SEARCH_RESULT, serverCall } from '../examples';
 import { blockPath } from '../path';
 import { unansweredError } from '../results';
-import { isBefore, isProgrammatic } from '../rounds';
+import { isBefore, isProgrammatic, repeatsCall } from '../rounds';
 import type { Rule } from '../rule';
 
 export const callBeforeServerResult: Rule = {
@@ -19,7 +19,7 @@ export const callBeforeServerResult: Rule = {
     if (!round.turnBlocks.some(({ block }) => partOf(block) === 'server-result')) return undefined;
     const last = round.turn.flatMap(({ results }) => results).findLast(({ call }) => call?.side === 'server');
     const server = last?.call;
-    if (!last || !server) return undefined;
+    if (!last || !server || repeatsCall(round)) return undefined;
     const early = round.calls.filter((call) => !isProgrammatic(call) && isBefore(call, server));
     const [first] = early;
     if (!first) return undefined;

@@ -15,7 +15,11 @@ export const callId: Rule = {
   summary: 'A call’s id holds only letters, digits, `_` and `-`. A server call’s begins with `srvtoolu_`.',
   cause:
     'The history came from another provider, whose ids hold dots, colons or bars, or the id was not stored.',
-  wording: ['id: String should match pattern', 'tool_use.id: Field required'],
+  wording: [
+    'id: String should match pattern',
+    "String should match pattern '^[a-zA-Z0-9_-]+$'",
+    'tool_use.id: Field required',
+  ],
   example: exchange(
     [call({ id: 'functions.get_weather:0' })],
     [result({ tool_use_id: 'functions.get_weather:0' })],

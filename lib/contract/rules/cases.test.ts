@@ -159,6 +159,7 @@ const CASES = {
     'messages.2.content.0': [
       after(assistant(call(), second), assistant(call(), second), user(result(), secondResult)),
     ],
+    'messages.2.content.1': [after(assistant(THINKING, call()), assistant(THINKING, call()), user(result()))],
     'warning messages.3.content.0': [
       after(assistant(call()), user(result()), assistant({ ...second, id: 'toolu_01' }), user(result())),
     ],

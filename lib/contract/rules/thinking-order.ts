@@ -4,6 +4,7 @@ import { exchange, THINKING } from '../examples';
 import { groupBy } from '../group';
 import { blockPath, dotted, messagePath } from '../path';
 import { dropBlocks } from '../results';
+import { repeatsCall } from '../rounds';
 import type { Rule } from '../rule';
 
 export const thinkingOrder: Rule = {
@@ -24,7 +25,7 @@ export const thinkingOrder: Rule = {
       ({ block }) => isThinking(block) && (block.signature || block.data),
     );
     const last = thinking.at(-1);
-    if (!last) return undefined;
+    if (!last || repeatsCall(round)) return undefined;
     const ending = round.reply.length === 0;
     if (last === round.turnBlocks.at(-1) && isBlock(last.block, 'thinking')) {
       return {

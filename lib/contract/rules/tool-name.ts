@@ -13,7 +13,11 @@ export const toolName: Rule = {
   severity: 'error',
   summary: 'A tool’s name is 1 to 128 letters, digits, `_` and `-`.',
   cause: 'The name came from an MCP server, a namespace or a title, which allow dots, slashes and spaces.',
-  wording: ['name: String should match pattern', 'name: String should have at most'],
+  wording: [
+    'name: String should match pattern',
+    "String should match pattern '^[a-zA-Z0-9_-]{1,",
+    'name: String should have at most',
+  ],
   example: { tools: [tool({ name: 'weather.get' })] },
 
   tool(definition, path) {
