@@ -1,0 +1,76 @@
+import AxeBuilder from '@axe-core/playwright';
+import { expect } from '@playwright/test';
+import { startLoopstep } from './support/server';
+import { startStub } from './support/server-stub';
+import { test } from './support/workbench';
+
+test('a repeat across two models fills one table, and a run opens as a branch', async ({ bench, page }) => {
+  await bench.openExample('Parallel calls');
+  await bench.button('Branches: main').click();
+  await bench.button(/^Repeat…/).click();
+  const dialog = page.getByRole('dialog');
+  await dialog.getByLabel('Runs', { exact: true }).fill('3');
+  await dialog.getByLabel('claude-opus-5-6').check();
+  await dialog.getByLabel('claude-haiku-5-5').check();
+  await expect(dialog).toContainText('At most 30 requests');
+  await bench.button('Start 6 runs').click();
+
+  await expect(dialog).toContainText('Finished: 6 of 6 runs');
+  await expect(dialog).toContainText('tell you nothing about Claude');
+  const rows = dialog.getByRole('row', { name: /^get_weather/ });
+  await expect(rows).toHaveCount(2);
+  await expect(rows.last().getByRole('cell')).toHaveText(['3 of 3', '3', '9 of 9']);
+  expect((await new AxeBuilder({ page }).include('dialog').analyze()).violations).toEqual([]);
+
+  await bench.button('Open run 2 of main · claude-haiku-5-5').click();
+  await expect(bench.blocks('tool_result')).toHaveCount(3);
+  await bench.reload();
+  await expect(bench.button(/^Branches: run 2 of main/)).toBeVisible();
+  await expect(bench.phase).toContainText('end_turn');
+  await page.keyboard.press('d');
+  await expect(dialog.getByRole('region', { name: 'Set-up' })).toHaveText(
+    /model.*claude-sonnet-5-6.*claude-haiku-5-5/,
+  );
+});
+
+test('a tool that cannot rewind is refused', async ({ bench, page }) => {
+  await bench.openFromList(/browser/i);
+  await page.keyboard.press('m');
+  await expect(page.getByRole('dialog')).toContainText('cannot rewind');
+  await expect(bench.button('Start')).toBeDisabled();
+});
+
+test('on the API, a repeat stops at its dollar limit and on Stop', async ({ bench, page }) => {
+  let requests = 0;
+  const upstream = await startStub((request, response) => {
+    if (request.url?.includes('count_tokens')) return void response.writeHead(404).end();
+    // Each answer costs 40 cents. From the fourth request on, none comes.
+    if (++requests > 3) return;
+    const usage = { input_tokens: 200_000, output_tokens: 0 };
+    response.writeHead(200, { 'content-type': 'application/json' });
+    response.end(
+      JSON.stringify({ content: [{ type: 'text', text: 'No.' }], stop_reason: 'end_turn', usage }),
+    );
+  });
+  const server = await startLoopstep(['--upstream', upstream.origin], { ANTHROPIC_API_KEY: 'sk-ant-dummy' });
+  try {
+    await bench.open(server.url);
+    await bench.chooseSource('Claude API');
+    await page.keyboard.press('m');
+    const dialog = page.getByRole('dialog');
+    await dialog.getByLabel('At once').fill('1');
+    await bench.button('Start 10 runs').click();
+    await expect(dialog).toContainText('Stopped at the dollar limit: 3 of 10 runs, $1.20 of $1.00');
+    await expect(dialog.getByRole('row', { name: /^No tool/ })).toContainText('3 of 3');
+
+    await bench.button('New repeat').click();
+    await bench.button('Start 10 runs').click();
+    await expect.poll(() => requests).toBe(4);
+    await dialog.getByRole('button', { name: 'Stop' }).click();
+    await expect(dialog).toContainText('Stopped: 1 of 10 runs');
+    expect(requests).toBe(4);
+  } finally {
+    await server.stop();
+    upstream.close();
+  }
+});
