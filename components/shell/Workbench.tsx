@@ -35,9 +35,9 @@ export function Frame({ guide }: { guide?: ReactNode }): ReactNode {
       <SaveFailure />
       <Attach />
       <OpenAnywhere />
-      <div className="flex min-h-0 flex-1 max-lg:flex-col">
+      <div className="flex min-h-0 flex-1 max-lg:flex-col max-lg:overflow-y-auto">
         {guide}
-        <div className="flex min-h-0 min-w-0 flex-1 flex-col">
+        <div className="flex min-h-0 min-w-0 flex-1 flex-col max-lg:min-h-[92%]">
           <Panes />
         </div>
       </div>
