@@ -16,7 +16,7 @@ export function BranchMenu(): ReactNode {
       icon={GitBranch}
       label={<span className="max-sm:hidden">{name}</span>}
       aria-label={`Branches: ${name}`}
-      className="max-w-48 text-muted max-sm:gap-0 max-sm:px-1 sm:min-w-20 sm:shrink!"
+      className="max-w-48 text-muted max-sm:gap-0 max-sm:px-1 sm:min-w-24 sm:shrink!"
       panelClassName="w-104"
     >
       <Boundary>

@@ -44,7 +44,7 @@ export function MessageList(): ReactNode {
     scrollPaddingEnd: COVERED_PX,
     useFlushSync: false,
   });
-  useFollowEnd(scroller);
+  useFollowEnd(virtualizer);
 
   const reveal = useEffectEvent(() => {
     const view = scroller.current;

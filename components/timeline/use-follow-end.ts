@@ -1,41 +1,50 @@
-import { useEffect, type RefObject } from 'react';
+import type { Virtualizer } from '@tanstack/react-virtual';
+import { useEffect } from 'react';
 import { useWorkbench } from '@/lib/store/workbench';
 
 const NEAR_END_PX = 24;
 
 /** Keeps the end of the timeline in view as it grows, until the user scrolls up or selects something. */
-export function useFollowEnd(scroller: RefObject<HTMLElement | null>): void {
-  useEffect(() => {
-    const element = scroller.current;
-    if (!element?.firstElementChild) return undefined;
-    let following = !useWorkbench.getState().selection;
-    let lastTop = element.scrollTop;
-    const follow = (): void => {
-      if (following) element.scrollTop = element.scrollHeight;
-      lastTop = element.scrollTop;
-    };
-    const onScroll = (): void => {
-      const atEnd = element.scrollHeight - element.scrollTop - element.clientHeight < NEAR_END_PX;
-      if (atEnd) following = !useWorkbench.getState().selection;
-      else if (element.scrollTop < lastTop) following = false;
-      lastTop = element.scrollTop;
-    };
+export function useFollowEnd(virtualizer: Virtualizer<HTMLDivElement, Element>): void {
+  useEffect(() => keepEndInView(virtualizer), [virtualizer]);
+}
 
-    const sizes = new ResizeObserver(follow);
-    sizes.observe(element);
-    sizes.observe(element.firstElementChild);
-    element.addEventListener('scroll', onScroll, { passive: true });
-    const unsubscribe = useWorkbench.subscribe(({ selection, activity, conversation }, before) => {
-      const started = activity !== undefined && activity !== before.activity;
-      const switched = conversation.current !== before.conversation.current;
-      if (selection === before.selection && !started && !switched) return;
-      following = !selection;
-      follow();
-    });
-    return () => {
-      sizes.disconnect();
-      element.removeEventListener('scroll', onScroll);
-      unsubscribe();
-    };
-  }, [scroller]);
+function keepEndInView(virtualizer: Virtualizer<HTMLDivElement, Element>): (() => void) | undefined {
+  const element = virtualizer.scrollElement;
+  if (!element?.firstElementChild) return undefined;
+  let following = false;
+  let lastTop = element.scrollTop;
+  const setFollowing = (follows: boolean): void => {
+    following = follows;
+    // The list corrects the scroll position as it measures rows, which would pass for the user scrolling up.
+    virtualizer.shouldAdjustScrollPositionOnItemSizeChange = follows ? () => false : undefined;
+  };
+  const follow = (): void => {
+    if (following) element.scrollTop = element.scrollHeight;
+    lastTop = element.scrollTop;
+  };
+  const onScroll = (): void => {
+    const atEnd = element.scrollHeight - element.scrollTop - element.clientHeight < NEAR_END_PX;
+    if (atEnd) setFollowing(!useWorkbench.getState().selection);
+    else if (element.scrollTop < lastTop) setFollowing(false);
+    lastTop = element.scrollTop;
+  };
+
+  setFollowing(!useWorkbench.getState().selection);
+  const sizes = new ResizeObserver(follow);
+  sizes.observe(element);
+  sizes.observe(element.firstElementChild);
+  element.addEventListener('scroll', onScroll, { passive: true });
+  const unsubscribe = useWorkbench.subscribe(({ selection, activity, conversation }, before) => {
+    const started = activity !== undefined && activity !== before.activity;
+    const switched = conversation.current !== before.conversation.current;
+    if (selection === before.selection && !started && !switched) return;
+    setFollowing(!selection);
+    follow();
+  });
+  return () => {
+    sizes.disconnect();
+    element.removeEventListener('scroll', onScroll);
+    unsubscribe();
+  };
 }
