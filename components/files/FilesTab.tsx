@@ -1,6 +1,7 @@
 import { Brain, FilePlus, Upload } from 'lucide-react';
-import { useMemo, useRef, useState, type ReactNode } from 'react';
+import { useMemo, useState, type ReactNode } from 'react';
 import { Button } from '@/components/ui/Button';
+import { FileButton } from '@/components/ui/FileButton';
 import { onEnter } from '@/components/ui/keys';
 import { Empty, Note } from '@/components/ui/Note';
 import { toolStateAt } from '@/lib/conversation/tool-state';
@@ -65,7 +66,6 @@ interface ToolbarProps {
 }
 
 function Toolbar({ folder, locked, onCreated }: ToolbarProps): ReactNode {
-  const picker = useRef<HTMLInputElement>(null);
   const [name, setName] = useState('');
   const create = (): void => {
     try {
@@ -94,24 +94,14 @@ function Toolbar({ folder, locked, onCreated }: ToolbarProps): ReactNode {
         disabled={locked || !name.trim()}
         onClick={create}
       />
-      <Button
+      <FileButton
         icon={Upload}
         title={`Upload to ${folder}`}
         disabled={locked}
-        onClick={() => picker.current?.click()}
+        onFiles={(files) => void uploadFiles(files, folder).catch(notifyError)}
       >
         Upload
-      </Button>
-      <input
-        ref={picker}
-        type="file"
-        multiple
-        hidden
-        onChange={({ target }) => {
-          uploadFiles([...(target.files ?? [])], folder).catch(notifyError);
-          target.value = '';
-        }}
-      />
+      </FileButton>
     </div>
   );
 }

@@ -45,7 +45,6 @@ export function deletePath(path: string): void {
 }
 
 export async function uploadFiles(uploads: readonly File[], folder: string): Promise<void> {
-  if (uploads.length === 0) return;
   if (uploads.reduce((sum, { size }) => sum + size, 0) > MAX_BYTES) throw new Error(TOO_LARGE);
   const read = await Promise.all(
     uploads.map(
