@@ -47,9 +47,15 @@ export function fileOfBytes(bytes: Uint8Array): FileEntry {
 export const bytesOf = (file: FileEntry): Uint8Array<ArrayBuffer> =>
   file.type === 'text' ? new TextEncoder().encode(file.text) : Buffer.from(file.base64, 'base64');
 
+/** Each keystroke in the Files tab totals all the files, and entries never change. */
+const sizes = new WeakMap<FileEntry, number>();
+
 export function sizeOf(entry: Entry): number {
-  if (entry.type === 'text') return bytesOf(entry).length;
-  return entry.type === 'binary' ? Math.floor((entry.base64.replace(/=+$/, '').length * 3) / 4) : 0;
+  if (entry.type === 'binary') return Math.floor((entry.base64.replace(/=+$/, '').length * 3) / 4);
+  if (entry.type !== 'text') return 0;
+  const size = sizes.get(entry) ?? bytesOf(entry).length;
+  sizes.set(entry, size);
+  return size;
 }
 
 /** As `du -h` writes it. */

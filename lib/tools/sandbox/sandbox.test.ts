@@ -168,6 +168,12 @@ describe('bash', () => {
     expect(await bash('pwd; echo "[$A]"; ls')).toBe('/workspace\n[]\nd');
   });
 
+  test('keeps the line breaks in arrays', async () => {
+    const { bash } = sandbox();
+    await bash(`list=($'a\\nb' c); declare -A table; table[key]=$'d\\ne'`);
+    expect(await bash('printf "[%s]" "${list[@]}" "${table[key]}"')).toBe('[a\nb][c][d\ne]');
+  });
+
   test('reports failure, and outlives an exit', async () => {
     const { bash } = sandbox();
     await bash('A=1');
@@ -183,6 +189,7 @@ describe('bash', () => {
     expect(await bash(`cat ${import.meta.filename}`)).toContain('No such file');
     expect(await bash('printenv VITEST')).toBe('! Exit status 1');
     expect(await bash('type curl')).toContain('not found');
+    expect(await bash('echo a | gzip')).toContain('gzip: command not found');
   });
 
   test('limits output and files', async () => {

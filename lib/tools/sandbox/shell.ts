@@ -1,4 +1,4 @@
-import { Bash, InMemoryFs } from 'just-bash/browser';
+import { Bash, getCommandNames, InMemoryFs, type CommandName } from 'just-bash/browser';
 import { clipped } from '@/lib/tools/clip';
 import { bytesOf, fileOfBytes, type Entries, type Entry } from './entries';
 import { MAX_BYTES } from './file-system';
@@ -15,8 +15,15 @@ eval "unset __command; $__command"
 
 const UNSAVED_VARIABLE = /^declare \S+ (\W|(__command|__status|BASHOPTS|SHELLOPTS|PIPESTATUS|PWD)=).*\n?/gm;
 
+/** just-bash's `declare` cuts an array's element at a line break. A plain assignment does not. */
+const ARRAY_DECLARATION = /^(declare -[aA] (\w+))=/gm;
+
 /** What just-bash says of python3 and the like, which would mislead the model. */
 const ADVICE_TO_EMBEDDERS = /command not available in browser environments\..*/g;
+
+/** These need Node's zlib, which a page lacks. The command line goes without too, so that both give one result. */
+const NEEDS_ZLIB = ['gzip', 'gunzip', 'zcat'];
+const COMMANDS = getCommandNames().filter((name) => !NEEDS_ZLIB.includes(name)) as CommandName[];
 
 /** What the bash worker does, in the browser and in Node. */
 export const shellWorker = { prepare: async (): Promise<void> => {}, run };
@@ -26,12 +33,13 @@ async function run({ command, shell, entries }: ShellJob): Promise<ShellOutcome>
   const fs = await mount(entries);
   const bash = new Bash({
     fs,
+    commands: COMMANDS,
     cwd: (await fs.exists(shell.directory)) ? shell.directory : WORKSPACE,
     env: { HOME: WORKSPACE },
     executionLimits: { maxOutputSize: MAX_BYTES, maxStringLength: MAX_BYTES },
   });
   const { stdout, stderr, exitCode, env } = await bash.exec(SCRIPT, {
-    env: { __command: command, __variables: shell.variables },
+    env: { __command: command, __variables: shell.variables.replace(ARRAY_DECLARATION, '$1; $2=') },
   });
   const errors = stderr.replaceAll(ADVICE_TO_EMBEDDERS, 'command not found');
   const lineBreak = stdout && errors && !stdout.endsWith('\n') ? '\n' : '';
