@@ -2,6 +2,7 @@
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from '@playwright/test';
 import { TOKEN_HEADER } from '@/lib/model/local-server';
@@ -68,14 +69,18 @@ test('a form is filled in and sent, by reference', async () => {
   expect(await browser('navigate', { url: 'practice.test/order' })).toContain('Order a plant');
   const name = await find('the name field');
   await browser('form_input', { target: name, value: '<Ada>' });
-  await browser('form_input', { target: await find('plant dropdown'), value: 'Ivy' });
+  const plant = await find('plant dropdown');
+  expect(await browser('form_input', { target: plant, value: 'Oak' })).toContain('options are: Fern, Cactus');
+  await browser('form_input', { target: plant, value: 'Ivy' });
   await browser('form_input', { target: await find('gift wrap checkbox'), value: true });
   await browser('triple_click', { target: await find('quantity') });
   await browser('type', { text: '3' });
   expect(await browser('read_page', { filter: 'interactive' })).toContain(
     `textbox "Name" [${name.ref}]: <Ada>`,
   );
-  await browser('left_click', { target: await find('place order button') });
+  expect(await browser('left_click', { target: await find('place order button') })).toMatch(
+    / was at \(140, 424\)/,
+  );
   expect(await browser('get_page_text')).toContain('3 × Ivy for <Ada>, gift wrapped');
   expect(await browser('hover', { target: name })).toContain('is not on this page');
   expect(await browser('navigate', { url: 'back' })).toContain('/order ');
@@ -91,6 +96,14 @@ test('the page is read as far as it is in view', async () => {
   expect(await browser('read_page')).toContain('Ivy');
   await browser('scroll', { target: at(300, 300), scroll_direction: 'up', scroll_amount: 10 });
   await expect.poll(() => browser('read_page')).not.toContain('Ivy');
+});
+
+test('words are found in text without spaces, and keys type as on a keyboard', async () => {
+  await open('<meta charset="utf-8"><label>名前<input></label><button>注文を送信する</button>');
+  expect(await browser('find', { query: '送信ボタン' })).toMatch(/^button/);
+  await browser('left_click', { target: await find('名前の入力欄') });
+  await browser('key', { text: 'Shift_L+a b semicolon' });
+  expect(await browser('read_page')).toContain(': Ab;');
 });
 
 test('tabs are reported in browser_state', async () => {
@@ -225,11 +238,31 @@ test('nothing that a page does reaches another origin until it is allowed', asyn
   const paths = ['fetch', 'redirect', 'image', 'frame', 'socket', 'worker', 'service', 'pop-up'];
   expect(reachedOutside).toEqual(expect.arrayContaining(paths.map((path) => `/${path}`)));
 
-  expect(await api('DELETE', ORIGINS_PATH, { origin: to })).toEqual([site.origin]);
+  expect((await api('DELETE', ORIGINS_PATH, { origin: to })).allowed).toEqual([site.origin]);
   reachedOutside = [];
   expect(await browser('navigate', { url: `${site.origin}/?to=${to}` })).toContain('not an allowed origin');
   expect(reachedOutside).toEqual([]);
   udp.close();
+});
+
+test('an https origin is tunnelled to only once it is allowed, and is named until then', async () => {
+  const firstBytes = [];
+  const secure = createServer((socket) =>
+    socket.once('data', ([byte]) => socket.destroy() && firstBytes.push(byte)),
+  );
+  await once(secure.listen(0, '127.0.0.1'), 'listening');
+  const origin = `https://127.0.0.1:${secure.address().port}`;
+  await open(`<script src="${origin}/app.js"></script>`);
+  expect((await api('GET', ORIGINS_PATH)).refused).toContain(origin);
+  const url = `${site.origin}/?to=${origin}`;
+  expect(await browser('navigate', { url })).toContain(`${origin} is not an allowed origin`);
+  expect(firstBytes).toEqual([]);
+
+  expect((await api('POST', ORIGINS_PATH, { origin })).refused).not.toContain(origin);
+  await browser('navigate', { url });
+  const TLS_HANDSHAKE = 22;
+  expect(firstBytes).toContain(TLS_HANDSHAKE);
+  secure.close();
 });
 
 test('a closed Chromium leaves nothing to the next', async () => {

@@ -2,13 +2,11 @@ import { expect } from '@playwright/test';
 import { TOKEN_HEADER } from '@/lib/model/local-server';
 import { BROWSER_PATH } from '@/lib/tools/remote/routes';
 import { checkedMessages } from './support/checked-messages';
-import { startLoopstep } from './support/server';
 import { startStub } from './support/server-stub';
-import { test } from './support/workbench';
+import { test } from './support/server-test';
 
 let loopstep;
-test.beforeEach(async () => (loopstep = await startLoopstep()));
-test.afterEach(() => loopstep.stop());
+test.beforeEach(async ({ start }) => (loopstep = await start()));
 
 const use = (id, name, input, toolset_name) => ({ type: 'tool_use', id, name, input, toolset_name });
 
@@ -63,6 +61,8 @@ test('an origin is refused, with the calls after it, until the user allows it', 
   await checkedMessages(bench);
 
   await page.getByRole('tab', { name: 'Result source' }).click();
+  await bench.button(`Allow ${site.origin}`).click();
+  await bench.button(`Stop allowing ${site.origin}`).click();
   await page.getByRole('textbox', { name: 'Origin to allow' }).fill(site.origin);
   await page.keyboard.press('Enter');
   await expect(bench.button(`Stop allowing ${site.origin}`)).toBeVisible();

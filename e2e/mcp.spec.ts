@@ -1,12 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
 import { checkedMessages } from './support/checked-messages';
-import { startLoopstep } from './support/server';
-import { test } from './support/workbench';
+import { test } from './support/server-test';
 
-let loopstep;
-
-test.beforeEach(async ({ bench }) => {
+test.beforeEach(async ({ bench, start }) => {
   const node = (...args) => ({ command: process.execPath, args });
   const mcpServers = {
     everything: node('node_modules/@modelcontextprotocol/server-everything/dist/index.js', 'stdio'),
@@ -14,12 +11,10 @@ test.beforeEach(async ({ bench }) => {
   };
   const config = test.info().outputPath('mcp.json');
   writeFileSync(config, JSON.stringify({ mcpServers }));
-  loopstep = await startLoopstep(['--mcp', config]);
+  const loopstep = await start(['--mcp', config]);
   await bench.open(loopstep.url);
   await bench.openExample('A tool from an MCP server');
 });
-
-test.afterEach(() => loopstep.stop());
 
 async function again(bench) {
   await bench.press('Back');

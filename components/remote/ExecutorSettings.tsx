@@ -7,12 +7,14 @@ import { Note, Sentence } from '@/components/ui/Note';
 import type { McpBinding } from '@/lib/conversation/result-source';
 import type { ToolEntry } from '@/lib/conversation/setup';
 import { toolsetNameOf } from '@/lib/protocol/tools';
+import { askLocal } from '@/lib/store/ask-local';
 import { notify, notifyError } from '@/lib/store/notices';
-import { approvalKey, askLocal, setApproval, useRemote } from '@/lib/store/remote';
+import { approvalKey, setApproval, useRemote } from '@/lib/store/remote';
 import { useUi } from '@/lib/store/ui';
+import { useWorkbench } from '@/lib/store/workbench';
 import { executorNameOf, sourceKindOf } from '@/lib/tools/describe';
 import { runsInChromium } from '@/lib/tools/remote/rewind';
-import { BROWSER_PATH, ORIGINS_PATH, PRACTICE_ORIGIN } from '@/lib/tools/remote/routes';
+import { BROWSER_PATH, ORIGINS_PATH, PRACTICE_ORIGIN, type OriginLists } from '@/lib/tools/remote/routes';
 import { useLocalAnswer } from './use-local-answer';
 
 /** What there is to know and to set about a tool that runs for real. */
@@ -49,7 +51,8 @@ function McpSettings({ binding }: { binding: McpBinding }): ReactNode {
 }
 
 function BrowserSettings({ isDesktop }: { isDesktop: boolean }): ReactNode {
-  const { answer: origins, error, ask } = useLocalAnswer<string[]>(ORIGINS_PATH);
+  const isBusy = useWorkbench((state) => state.activity !== undefined);
+  const { answer: origins, error, ask } = useLocalAnswer<OriginLists>(ORIGINS_PATH, isBusy);
   const [origin, setOrigin] = useState('');
   const allow = async (): Promise<void> => {
     if (origin.trim() && (await ask('POST', { origin }))) setOrigin('');
@@ -70,7 +73,7 @@ function BrowserSettings({ isDesktop }: { isDesktop: boolean }): ReactNode {
         <p className="flex h-6 items-center justify-between gap-2">
           <code>{PRACTICE_ORIGIN}</code> <span className="text-xs text-muted">the practice site</span>
         </p>
-        {origins?.map((allowed) => (
+        {origins?.allowed.map((allowed) => (
           <p key={allowed} className="flex items-center justify-between gap-2">
             <code className="wrap-anywhere">{allowed}</code>
             <IconButton
@@ -102,6 +105,23 @@ function BrowserSettings({ isDesktop }: { isDesktop: boolean }): ReactNode {
           </p>
         )}
       </div>
+      {origins && origins.refused.length > 0 && (
+        <div role="group" aria-label="Refused origins" className="space-y-1 text-sm">
+          <p className="text-xs font-medium text-muted">Asked for, and refused</p>
+          {origins.refused.map((refused) => (
+            <p key={refused} className="flex items-center justify-between gap-2">
+              <code className="wrap-anywhere">{refused}</code>
+              <Button
+                small
+                aria-label={`Allow ${refused}`}
+                onClick={() => void ask('POST', { origin: refused })}
+              >
+                Allow
+              </Button>
+            </p>
+          ))}
+        </div>
+      )}
       {origins && (
         <Button small onClick={() => void close().catch(notifyError)}>
           Close Chromium

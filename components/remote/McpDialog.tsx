@@ -19,21 +19,19 @@ const SAMPLE_CONFIG = stringifyJson(
 
 /** The tools of the servers that the local server was started with. */
 export default function McpDialog(): ReactNode {
-  const { answer: listings, error } = useLocalAnswer<McpListing[]>(MCP_PATH);
-  const isLoading = !listings && !error;
+  const { answer: servers, error } = useLocalAnswer<string[]>(MCP_PATH);
   return (
     <Dialog title="Tools from MCP servers">
-      {isLoading && <p className="text-sm text-muted">Connecting to the servers…</p>}
       {error && (
         <Note tone="warn">
           <Sentence>{error}</Sentence>
         </Note>
       )}
-      {listings?.map((listing) => (
-        <Server key={listing.server} {...listing} />
+      {servers?.map((server) => (
+        <Server key={server} server={server} />
       ))}
-      {!isLoading && (
-        <details open={!listings?.length} className="space-y-2 text-sm">
+      {(servers ?? error) && (
+        <details open={!servers?.length} className="space-y-2 text-sm">
           <summary className="w-fit">Add a server</summary>
           <p>
             <Sentence>
@@ -48,7 +46,10 @@ export default function McpDialog(): ReactNode {
   );
 }
 
-function Server({ server, tools, error }: McpListing): ReactNode {
+/** Each is asked on its own, so that a slow one does not hide the others. */
+function Server({ server }: { server: string }): ReactNode {
+  const asked = useLocalAnswer<McpListing>(`${MCP_PATH}/${encodeURIComponent(server)}`);
+  const { tools = [], error = asked.error } = asked.answer ?? {};
   const added = new Set(
     useSetup().tools.flatMap(({ source }) => (source?.mcp?.server === server ? source.mcp.tool : [])),
   );
@@ -74,7 +75,9 @@ function Server({ server, tools, error }: McpListing): ReactNode {
           {error}
         </Note>
       )}
-      {!error && tools.length === 0 && <p className="text-muted">It offers no tools.</p>}
+      {!error && tools.length === 0 && (
+        <p className="text-muted">{asked.answer ? 'It offers no tools.' : 'Connecting…'}</p>
+      )}
       <LongList items={tools}>
         {(tool, index) => (
           <Tool

@@ -1,7 +1,7 @@
 import { useCallback, useEffect, useState } from 'react';
 import { messageOf } from '@/lib/protocol/failure';
 import type { JsonObject } from '@/lib/protocol/json';
-import { askLocal } from '@/lib/store/remote';
+import { askLocal } from '@/lib/store/ask-local';
 
 interface LocalAnswer<Answer> {
   /** The last answer, which outlasts a later error. */
@@ -11,8 +11,8 @@ interface LocalAnswer<Answer> {
   readonly ask: (method: string, body?: JsonObject) => Promise<boolean>;
 }
 
-/** What a route of the local server says, asked for on mounting and again with `ask`. */
-export function useLocalAnswer<Answer>(path: string): LocalAnswer<Answer> {
+/** What a route of the local server says, asked for on mounting, when `occasion` changes, and with `ask`. */
+export function useLocalAnswer<Answer>(path: string, occasion?: unknown): LocalAnswer<Answer> {
   const [state, setState] = useState<Omit<LocalAnswer<Answer>, 'ask'>>({});
   const ask = useCallback(
     (method: string, body?: JsonObject): Promise<boolean> =>
@@ -28,6 +28,6 @@ export function useLocalAnswer<Answer>(path: string): LocalAnswer<Answer> {
       ),
     [path],
   );
-  useEffect(() => void ask('GET'), [ask]);
+  useEffect(() => void ask('GET'), [ask, occasion]);
   return { ...state, ask };
 }

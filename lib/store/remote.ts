@@ -1,12 +1,12 @@
 import { create } from 'zustand';
 import { withAnswer } from '@/lib/conversation/conversation';
 import type { McpBinding, ToolOutput } from '@/lib/conversation/result-source';
-import { failureFrom, messageOf } from '@/lib/protocol/failure';
-import { parseJson, stringifyJson, tryParseJson, type JsonObject } from '@/lib/protocol/json';
+import { messageOf } from '@/lib/protocol/failure';
+import { stringifyJson } from '@/lib/protocol/json';
 import type { Call } from '@/lib/protocol/pairing';
 import type { RemoteHost } from '@/lib/tools/remote/sources';
 import type { ToolCall } from '@/lib/tools/source';
-import { fetchLocal, findLocalServer, HOW_TO_CONNECT, useLocalServer } from './local-server';
+import { askLocal } from './ask-local';
 import { currentConversation, updateConversation } from './workbench';
 
 /** In memory only, so that no file or link can bring an approval with it. */
@@ -33,25 +33,6 @@ export function denyCall(call: Call): void {
   updateConversation((conversation) =>
     withAnswer(conversation, call.id, { output, producer: 'you', ready: true }),
   );
-}
-
-/** Throws with the server's own message, or with how to get a server. */
-export async function askLocal<Answer>(
-  method: string,
-  path: string,
-  body?: JsonObject,
-  signal?: AbortSignal,
-): Promise<Answer> {
-  const absent = new Error(`This needs Loopstep's local server. ${HOW_TO_CONNECT}`);
-  const isConnected =
-    useLocalServer.getState().status === 'connected' || (await findLocalServer()).status === 'connected';
-  if (!isConnected) throw absent;
-  const response = await fetchLocal(path, { method, body: body && stringifyJson(body), signal }).catch(() => {
-    throw absent;
-  });
-  const text = await response.text();
-  if (!response.ok) throw new Error(failureFrom(tryParseJson(text)).message);
-  return parseJson(text) as Answer;
 }
 
 function setObstacle(callId: string, obstacle: string): void {

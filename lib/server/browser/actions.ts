@@ -4,6 +4,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { ToolError, type BetaScreenshotResult } from '@anthropic-ai/sdk/helpers/beta/toolsets';
 import * as z from 'zod';
 import { messageOf } from '@/lib/protocol/failure';
+import type { Point } from '@/lib/tools/remote/marks';
 import { checked } from '../checked';
 import { keysOf } from './keys';
 import type { Tab } from './tab';
@@ -16,11 +17,6 @@ interface Scene {
 }
 
 export type Member<Result> = (input: unknown, scene: Scene) => Promise<Result>;
-
-export interface Point {
-  readonly x: number;
-  readonly y: number;
-}
 
 const NOTCH_PIXELS = 100;
 const DRAG_STEPS = 8;
@@ -98,8 +94,10 @@ type Click = (tab: Tab) => Promise<void>;
 type ClickName = `${'left' | 'right' | 'middle' | 'double' | 'triple'}_click`;
 
 /** The five clicks. Each toolset has its own way to say where. */
-export function clickMembers(aimed: (click: Click) => Member<void>): Record<ClickName, Member<void>> {
-  const click = (button: 'left' | 'right' | 'middle', times: number): Member<void> =>
+export function clickMembers<Result>(
+  aimed: (click: Click) => Member<Result>,
+): Record<ClickName, Member<Result>> {
+  const click = (button: 'left' | 'right' | 'middle', times: number): Member<Result> =>
     aimed(async ({ page }) => {
       for (let clickCount = 1; clickCount <= times; clickCount++) {
         await page.mouse.down({ button, clickCount });

@@ -6,8 +6,11 @@ import {
   type BetaToolsetCallContext,
 } from '@anthropic-ai/sdk/helpers/beta/toolsets';
 import type { BetaBrowserMemberName } from '@anthropic-ai/sdk/resources/beta/messages';
-import type { Locator, Page, Response } from 'playwright-core';
+import type { Locator, Page, Request, Response } from 'playwright-core';
 import * as z from 'zod';
+import { sameJson } from '@/lib/protocol/json';
+import { clipped } from '@/lib/tools/clip';
+import { placeText } from '@/lib/tools/remote/marks';
 import { clickMembers, commonMembers, DIRECTION, drag, holding, member, moveTo } from './actions';
 import { perform, scroll, type Member } from './actions';
 import { refusalOf, webAddress, type AllowedOrigins } from './origins';
@@ -17,6 +20,7 @@ import type { BrowserWindow } from './window';
 
 const MAX_WAIT_SECONDS = 30;
 const DEFAULT_NOTCHES = 3;
+const MAX_OPTION_CHARACTERS = 5000;
 
 const POINT = z.object({ type: z.literal('coordinate'), x: z.number(), y: z.number() });
 const REF = z.object({ type: z.literal('ref'), ref: z.string() });
@@ -27,8 +31,9 @@ const MEMBERS: Partial<Record<BetaBrowserMemberName, Member<BetaBrowserMemberRes
   ...commonMembers(MAX_WAIT_SECONDS),
   ...clickMembers((click) =>
     member({ target: TARGET, modifiers: z.string().nullish() }, async ({ target, modifiers }, { tab }) => {
-      await pointAt(tab, target);
+      const place = await pointAt(tab, target);
       await holding(tab, modifiers, () => click(tab));
+      return place;
     }),
   ),
   navigate: member({ url: z.string() }, ({ url }, { tab, browser }) =>
@@ -94,10 +99,16 @@ export class BrowserToolset extends BetaAbstractBrowserToolset20260801 {
   }
 }
 
-async function pointAt(tab: Tab, target: z.output<typeof TARGET>): Promise<void> {
+/** For a reference, says where its element was, which is all that the timeline has to mark. */
+async function pointAt(tab: Tab, target: z.output<typeof TARGET>): Promise<string | void> {
   if (target.type === 'coordinate') return moveTo(tab, target);
+  const { element } = await tab.refs.find(target.ref);
+  const box = await element.boundingBox();
   // Forced, so that a click lands on whatever covers the element, as a person's would.
-  await (await tab.refs.find(target.ref)).element.hover({ force: true });
+  await element.hover({ force: true });
+  const hasScrolled = !box || !sameJson(box, await element.boundingBox());
+  if (hasScrolled) return `${target.ref} was scrolled into view.`;
+  return placeText(target.ref, { x: box.x + box.width / 2, y: box.y + box.height / 2 });
 }
 
 async function navigate(
@@ -114,15 +125,36 @@ async function navigate(
     if (address === 'forward') return page.goForward();
     return address === 'reload' ? page.reload() : page.goto(admitted(webAddress(address)));
   };
-  const response = await go();
-  // A redirect may have led to the guard's refusal.
-  if (response) admitted(new URL(response.url()));
+  // A redirect may lead to the guard's refusal, which over https is only a failed tunnel.
+  let lastHop: URL | undefined;
+  const follow = (request: Request): void => {
+    if (request.isNavigationRequest() && request.frame() === page.mainFrame())
+      lastHop = new URL(request.url());
+  };
+  page.on('request', follow);
+  const response = await go().finally(() => {
+    page.off('request', follow);
+    if (lastHop) admitted(lastHop);
+  });
   return { url: page.url(), title: await page.title(), status: response?.status() };
 }
 
 async function setValue(element: Locator, value: string): Promise<void> {
   const type = await element.evaluate((node: HTMLInputElement) => node.getAttribute('role') ?? node.type);
   if (['checkbox', 'radio', 'switch'].includes(type)) await element.setChecked(value !== 'false');
-  else if (await element.evaluate((node) => node.tagName === 'SELECT')) await element.selectOption(value);
+  else if (await element.evaluate((node) => node.tagName === 'SELECT')) await choose(element, value);
   else await element.fill(value);
+}
+
+/** Playwright would wait for a missing option until its time ran out, and then not say why. */
+async function choose(select: Locator, wanted: string): Promise<void> {
+  const options = await select.evaluate((node: HTMLSelectElement) =>
+    Array.from(node.options, ({ label, value }) => ({ label, value })),
+  );
+  const index = options.findIndex(({ label, value }) => value === wanted || label === wanted);
+  if (index < 0) {
+    const labels = clipped(options.map(({ label }) => label).join(', '), MAX_OPTION_CHARACTERS);
+    throw new Error(`There is no option "${wanted}". The options are: ${labels}`);
+  }
+  await select.selectOption({ index });
 }

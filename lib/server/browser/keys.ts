@@ -2,6 +2,7 @@
 const KEY_NAMES = new Map([
   ...['Alt', 'Backspace', 'Control', 'Delete', 'End', 'Enter', 'Escape', 'Home', 'Insert', 'Meta', 'Minus']
     .concat(['PageDown', 'PageUp', 'Shift', 'Space', 'Tab', 'Comma', 'Period', 'Slash', 'Equal', 'CapsLock'])
+    .concat(['Backslash', 'BracketLeft', 'BracketRight', 'Semicolon'])
     .map((name) => [name.toLowerCase(), name] as const),
   ...['Up', 'Down', 'Left', 'Right'].map((side) => [side.toLowerCase(), `Arrow${side}`] as const),
   ...Object.entries({
@@ -24,7 +25,11 @@ const KEY_NAMES = new Map([
 /** "ctrl+shift+Page_Up" gives Control, Shift and PageUp. */
 export function keysOf(chord: string | null | undefined): string[] {
   const names = chord?.trim() ? chord.trim().split(/(?<=[^+])\+/) : [];
-  return names.map(
-    (name) => KEY_NAMES.get(name.toLowerCase().replaceAll('_', '')) ?? name.replace(/^f(?=\d)/, 'F'),
+  const keys = names.map(
+    (name) => KEY_NAMES.get(name.toLowerCase().replace(/_[lr]$|_/g, '')) ?? name.replace(/^f(?=\d)/, 'F'),
   );
+  // Playwright applies Shift to a letter only where it is named by its place on the keyboard.
+  return keys.includes('Shift')
+    ? keys.map((key) => (/^[a-z]$/.test(key) ? `Key${key.toUpperCase()}` : key))
+    : keys;
 }

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { chromium, type Browser } from 'playwright-core';
 import { findChromium, QUIET_CHROMIUM_FLAGS } from '../chromium-path';
+import { environmentWithoutKeys } from '../environment';
 
 const HOW_TO_GET =
   'Chromium was not found. Install it with your package manager or with `npx playwright-core install chromium`, or name a Chrome or Chromium in LOOPSTEP_CHROMIUM.';
@@ -23,7 +24,7 @@ export async function launchChromium(proxy: string): Promise<Browser> {
       args: [...QUIET_CHROMIUM_FLAGS, ...PROXY_ONLY_FLAGS, '--disable-smooth-scrolling'],
       // Chromium reaches loopback addresses directly unless it is told not to.
       proxy: { server: proxy, bypass: '<-loopback>' },
-      env: Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('ANTHROPIC_'))),
+      env: environmentWithoutKeys(),
       // The command closes its services on these signals, and then ends by itself.
       handleSIGINT: false,
       handleSIGTERM: false,

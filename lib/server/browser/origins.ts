@@ -1,5 +1,7 @@
 import { EventEmitter } from 'node:events';
-import { PRACTICE_ORIGIN } from '@/lib/tools/remote/routes';
+import { PRACTICE_ORIGIN, type OriginLists } from '@/lib/tools/remote/routes';
+
+const MAX_REFUSED = 20;
 
 /** An address as people and models write it: the scheme may be left out. */
 export function webAddress(text: string): URL {
@@ -20,17 +22,22 @@ export const refusalOf = (origin: string): string =>
 /** What Chromium may reach beyond the practice site. Emits `revoked` when an origin is taken away. */
 export class AllowedOrigins extends EventEmitter {
   readonly #origins = new Set<string>();
+  readonly #refused = new Set<string>();
 
-  list(): string[] {
-    return [...this.#origins];
+  lists(): OriginLists {
+    return { allowed: [...this.#origins], refused: [...this.#refused].filter((origin) => !this.has(origin)) };
   }
 
   has(origin: string): boolean {
     return this.#origins.has(origin);
   }
 
-  admits({ origin }: URL): boolean {
-    return origin === PRACTICE_ORIGIN || this.has(origin);
+  /** Remembers what it refuses, so that the user can see what a site still needs. */
+  admits({ origin, protocol }: URL): boolean {
+    if (origin === PRACTICE_ORIGIN || this.has(origin)) return true;
+    if (protocol.startsWith('http')) this.#refused.add(origin);
+    if (this.#refused.size > MAX_REFUSED) this.#refused.delete([...this.#refused][0] ?? '');
+    return false;
   }
 
   /** Any name can be made to resolve to this machine, so Loopstep's port is refused whatever the host. */

@@ -52,6 +52,8 @@ const CONTROLS = new Map(
 );
 
 const FILLER = new Set(['a', 'an', 'the', 'of', 'to', 'for', 'in', 'on', 'and', 'with', 'that']);
+/** For scripts that put no spaces between words. */
+const SEGMENTER = new Intl.Segmenter(undefined, { granularity: 'word' });
 
 export async function readPage(tab: Tab, { filter, depth, ref }: ReadOptions): Promise<string> {
   const { width = 0, height = 0 } = tab.page.viewportSize() ?? {};
@@ -126,4 +128,7 @@ function lineOf(
 
 const isControl = ({ role, cursor }: AriaNode): boolean => CONTROLS.has(role) || cursor === 'pointer';
 
-const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+function wordsOf(text: string): string[] {
+  const runs = text.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+  return runs.flatMap((run) => Array.from(SEGMENTER.segment(run), ({ segment }) => segment));
+}

@@ -56,12 +56,12 @@ export function browserService(): Service {
         await close();
         return Response.json({});
       });
-      app.get(ORIGINS_PATH, () => Response.json(origins.list()));
+      app.get(ORIGINS_PATH, () => Response.json(origins.lists()));
       app.on(['POST', 'DELETE'], ORIGINS_PATH, async ({ req, env }) => {
         const { origin } = await checkedBody(ORIGIN, req);
         if (req.method === 'DELETE') origins.revoke(origin);
         else origins.allow(origin, (env as HttpBindings).incoming.socket.localPort ?? 0);
-        return Response.json(origins.list());
+        return Response.json(origins.lists());
       });
     },
   };

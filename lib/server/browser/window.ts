@@ -26,10 +26,10 @@ export class BrowserWindow {
       // To dismiss "Leave this page?" would be to stay on it for ever.
       (dialog.type() === 'beforeunload' ? dialog.accept() : dialog.dismiss()).catch(() => {});
     });
-    // The guard does the refusing. This only tells the model of it.
+    // The guard does the refusing. This only tells the model and the user of it.
     context.on('request', (request) => {
-      const isRefused = request.isNavigationRequest() && !origins.admits(new URL(request.url()));
-      if (isRefused) this.#changes.push({ type: 'navigation_refused' });
+      const isAdmitted = origins.admits(new URL(request.url()));
+      if (!isAdmitted && request.isNavigationRequest()) this.#changes.push({ type: 'navigation_refused' });
     });
   }
 

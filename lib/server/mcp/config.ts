@@ -3,18 +3,31 @@ import * as z from 'zod';
 import { messageOf } from '@/lib/protocol/failure';
 import { asObject, parseJson } from '@/lib/protocol/json';
 import { checked } from '../checked';
+import { environmentWithoutKeys } from '../environment';
 
-const STRINGS = z.record(z.string(), z.string());
+const VARIABLE = /\$\{(\w+)(?::-(.*?))?\}/g;
+
+/** With `${NAME}` and `${NAME:-default}` filled in, which is how shared configs keep their tokens out. */
+const TEXT = z.string().transform((text, context) =>
+  text.replace(VARIABLE, (written, name: string, fallback?: string) => {
+    const value = environmentWithoutKeys()[name] ?? fallback;
+    if (value === undefined)
+      context.addIssue(`${written} is not set, or is an ANTHROPIC_ variable, which is never passed on`);
+    return value ?? written;
+  }),
+);
+
+const STRINGS = z.record(z.string(), TEXT);
 
 const STDIO = z.object({
-  command: z.string().min(1),
-  args: z.array(z.string()).optional(),
+  command: TEXT,
+  args: z.array(TEXT).optional(),
   env: STRINGS.optional(),
-  cwd: z.string().optional(),
+  cwd: TEXT.optional(),
 });
 
 const HTTP = z.object({
-  url: z.url({ protocol: /^https?$/ }),
+  url: TEXT.pipe(z.url({ protocol: /^https?$/ })),
   type: z.enum(['http', 'streamable-http', 'streamableHttp']).optional(),
   headers: STRINGS.optional(),
 });
@@ -40,6 +53,8 @@ function serverConfig(entry: unknown): ServerConfig | Error {
   try {
     return checked('url' in asObject(entry) ? HTTP : STDIO, entry);
   } catch (error) {
-    return new Error(`Its entry in the config is not for stdio or Streamable HTTP. ${messageOf(error)}`);
+    return new Error(
+      `Its entry in the config cannot be used for stdio or Streamable HTTP. ${messageOf(error)}`,
+    );
   }
 }

@@ -31,10 +31,10 @@ export class Connection {
         description,
         input_schema: inputSchema,
       }));
-      return { server: this.server, tools: definitions as JsonObject[] };
+      return { tools: definitions as JsonObject[] };
     } catch (error) {
       const said = this.#stderr.trim();
-      return { server: this.server, tools: [], error: this.#failure(error) + (said && `\n${said}`) };
+      return { tools: [], error: this.#failure(error) + (said && `\n${said}`) };
     }
   }
 

@@ -11,6 +11,7 @@ import { MCP_PATH } from '@/lib/tools/remote/routes';
 import { mcpService } from './service';
 
 vi.stubEnv('ANTHROPIC_API_KEY', 'dummy');
+vi.stubEnv('LOOPSTEP_TEST_PASS', 'word');
 const folder = mkdtempSync(join(tmpdir(), 'loopstep-mcp-'));
 const remote = await startStub(async (request, response) => {
   if (request.method !== 'POST' || request.headers['x-pass'] !== 'word') return response.writeHead(405).end();
@@ -28,10 +29,14 @@ const service = await mcpService(
   configWith({
     mcpServers: {
       everything: node('node_modules/@modelcontextprotocol/server-everything/dist/index.js', 'stdio'),
-      unruly: { ...node('e2e/support/mcp-server.mjs', '--stdio'), env: { GIVEN: 'given' } },
-      remote: { url: remote.origin, headers: { 'x-pass': 'word' } },
+      unruly: {
+        ...node('e2e/support/mcp-server.mjs', '--stdio'),
+        env: { GIVEN: '${LOOPSTEP_TEST_UNSET:-given}' },
+      },
+      remote: { url: remote.origin, headers: { 'x-pass': '${LOOPSTEP_TEST_PASS}' } },
       broken: node('-e', 'console.error("No token given")'),
       old: { type: 'sse', url: remote.origin },
+      'wants/key': { ...node(), env: { KEY: '${ANTHROPIC_API_KEY}' } },
       off: { ...node(), disabled: true },
     },
   }),
@@ -49,7 +54,10 @@ afterAll(async () => {
 });
 
 test('lists each server, or why it cannot', async () => {
-  const [everything, unruly, http, broken, old, ...others] = await (await app.request(MCP_PATH)).json();
+  const get = async (path) => (await app.request(path)).json();
+  const [everything, unruly, http, broken, old, wantsKey, ...others] = await Promise.all(
+    (await get(MCP_PATH)).map((name) => get(`${MCP_PATH}/${encodeURIComponent(name)}`)),
+  );
   expect(everything.tools).toContainEqual({
     name: 'echo',
     description: expect.any(String),
@@ -58,7 +66,8 @@ test('lists each server, or why it cannot', async () => {
   expect(http.tools).toEqual(unruly.tools);
   expect(unruly.tools[0]).toEqual({ name: 'notes.read', input_schema: { type: 'object' } });
   expect(broken.error).toContain('"broken" failed');
-  expect(old.error).toContain('not for stdio or Streamable HTTP');
+  expect(old.error).toContain('cannot be used for stdio or Streamable HTTP');
+  expect(wantsKey.error).toContain('env.KEY: ${ANTHROPIC_API_KEY} is not set');
   expect(others).toEqual([]);
 });
 

@@ -18,19 +18,22 @@ export async function mcpService(configPath: string | undefined): Promise<Servic
       connections.set(name, new Connection(name, config));
   }
 
+  async function ask(name: string, question: (server: Connection) => Promise<unknown>): Promise<Response> {
+    const server = connections.get(name);
+    if (server) return Response.json(await question(server));
+    return apiError(
+      404,
+      `No MCP server is named "${name}". Start Loopstep with \`--mcp CONFIG\`, naming a config that has one.`,
+    );
+  }
+
   return {
     mount(app) {
-      app.get(MCP_PATH, async () =>
-        Response.json(await Promise.all(Array.from(connections.values(), (connection) => connection.list()))),
-      );
+      app.get(MCP_PATH, () => Response.json([...connections.keys()]));
+      app.get(`${MCP_PATH}/:server`, ({ req }) => ask(req.param('server'), (server) => server.list()));
       app.post(MCP_PATH, async ({ req }) => {
-        const { server, tool, input } = await checkedBody(CALL, req);
-        const connection = connections.get(server);
-        if (connection) return Response.json(await connection.call(tool, input, req.raw.signal));
-        return apiError(
-          404,
-          `No MCP server is named "${server}". Start Loopstep with \`--mcp CONFIG\`, naming a config that has one.`,
-        );
+        const { server: name, tool, input } = await checkedBody(CALL, req);
+        return ask(name, (server) => server.call(tool, input, req.raw.signal));
       });
     },
     async close() {

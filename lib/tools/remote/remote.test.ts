@@ -1,14 +1,16 @@
 import { describe, expect, test, vi } from 'vitest';
 import { Pairing } from '@/lib/protocol/pairing';
-import { markOf } from './marks';
+import { markOf, placeText } from './marks';
 import { cannotRewind } from './rewind';
 import { remoteSources } from './sources';
 
 describe('marks', () => {
-  /** The mark of the last call. Each step is a call, and the data of the picture that it returned, if any. */
+  /** The mark of the last call. Each step is a call, and the data of the picture or the text that it returned. */
   function lastMark(toolset_name, ...steps) {
-    const messages = steps.flatMap(([name, input, data], index) => {
-      const content = data && [{ type: 'image', source: { type: 'base64', media_type: 'image/png', data } }];
+    const messages = steps.flatMap(([name, input, data, text], index) => {
+      const content = data
+        ? [{ type: 'image', source: { type: 'base64', media_type: 'image/png', data } }]
+        : text;
       return [
         { role: 'assistant', content: [{ type: 'tool_use', id: `${index}`, toolset_name, name, input }] },
         { role: 'user', content: [{ type: 'tool_result', tool_use_id: `${index}`, content }] },
@@ -35,6 +37,13 @@ describe('marks', () => {
     const scroll = { action: 'scroll', coordinate: [5, 6], scroll_direction: 'down' };
     const mark = lastMark(undefined, ['computer', { action: 'key' }, 'SEEN'], ['computer', scroll, 'AFTER']);
     expect(mark).toEqual({ action: 'scroll', at: { x: 5, y: 6 }, direction: 'down', screenshot });
+  });
+
+  test('of a call by reference come from its result, while the screenshot is still true', () => {
+    const target = { type: 'ref', ref: 'ref_1' };
+    const byRef = ['left_click', { target }, undefined, placeText('ref_1', { x: 7.4, y: 8 })];
+    expect(lastMark('browser', shot, ['find', {}], byRef)).toMatchObject({ at: { x: 7, y: 8 }, screenshot });
+    expect(lastMark('browser', shot, ['scroll_to', { target }], byRef)).toBeUndefined();
   });
 
   test('are left out where there is no point, or no picture of that page', () => {

@@ -1,0 +1,26 @@
+import { failureFrom } from '@/lib/protocol/failure';
+import { parseJson, stringifyJson, tryParseJson } from '@/lib/protocol/json';
+import { fetchLocal, findLocalServer, HOW_TO_CONNECT, useLocalServer } from './local-server';
+
+/** Throws with the server's own message, or with how to get a server. */
+export async function askLocal<Answer>(
+  method: string,
+  path: string,
+  body?: unknown,
+  signal?: AbortSignal,
+): Promise<Answer> {
+  const absent = new Error(`This needs Loopstep's local server. ${HOW_TO_CONNECT}`);
+  const isConnected =
+    useLocalServer.getState().status === 'connected' || (await findLocalServer()).status === 'connected';
+  if (!isConnected) throw absent;
+  const response = await fetchLocal(path, {
+    method,
+    body: body === undefined ? body : stringifyJson(body),
+    signal,
+  }).catch(() => {
+    throw absent;
+  });
+  const text = await response.text();
+  if (!response.ok) throw new Error(failureFrom(tryParseJson(text)).message);
+  return parseJson(text) as Answer;
+}
