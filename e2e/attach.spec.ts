@@ -5,9 +5,10 @@ import AxeBuilder from '@axe-core/playwright';
 import { expect } from '@playwright/test';
 import { stepCountIs, streamText, tool } from 'ai';
 import { z } from 'zod';
-import { startLoopstep, type Loopstep } from './support/server';
+import type { Loopstep } from './support/server';
 import { startStub } from './support/server-stub';
-import { test as base, type Workbench } from './support/workbench';
+import { test } from './support/server-test';
+import type { Workbench } from './support/workbench';
 
 const KEY = 'sk-ant-dummy-of-the-program';
 const MODEL = 'claude-opus-5';
@@ -17,14 +18,6 @@ const DEFINITION = {
   description: WEATHER.description,
   input_schema: z.toJSONSchema(WEATHER.inputSchema),
 };
-
-const test = base.extend<{ start: typeof startLoopstep }>({
-  start: async ({ bench: _ }, provide) => {
-    const started: Loopstep[] = [];
-    await provide(async (...args) => started[started.push(await startLoopstep(...args)) - 1]!);
-    await Promise.all(started.map(({ stop }) => stop()));
-  },
-});
 
 const clientOf = ({ origin }: Loopstep) =>
   new Anthropic({ baseURL: origin, apiKey: KEY, authToken: null, maxRetries: 0 });

@@ -2,7 +2,6 @@ import { lazy, useEffect, type ReactNode } from 'react';
 import { Boundary } from '@/components/ui/Boundary';
 import { configureAttach, useAttach } from '@/lib/store/attach';
 import { useLocalServer } from '@/lib/store/local-server';
-import { notifyError } from '@/lib/store/notices';
 
 const AttachBar = lazy(() => import('./AttachBar'));
 
@@ -11,7 +10,7 @@ export function Attach(): ReactNode {
   const server = useLocalServer();
   const settings = useAttach((state) => state.settings);
   useEffect(() => {
-    if (server.status === 'connected') configureAttach().catch(notifyError);
+    if (server.status === 'connected') configureAttach();
   }, [server]);
   return (
     settings &&

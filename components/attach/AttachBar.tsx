@@ -21,8 +21,6 @@ import { HeldRequest } from './HeldRequest';
 
 export default function AttachBar({ settings }: { settings: AttachSettings }): ReactNode {
   const { connection, held } = useAttach();
-  const configure = (change?: Partial<AttachSettings>): void =>
-    void configureAttach(change).catch(notifyError);
   return (
     <section
       aria-label="Attached program"
@@ -44,13 +42,14 @@ export default function AttachBar({ settings }: { settings: AttachSettings }): R
           {connection === 'elsewhere' && <p>Another tab is receiving the requests.</p>}
           {connection === 'listening' ? (
             <>
-              <Checkbox checked={settings.hold} onChange={(hold) => configure({ hold })}>
+              <Traffic />
+              <Checkbox checked={settings.hold} onChange={(hold) => configureAttach({ hold })}>
                 Hold requests
               </Checkbox>
               <CapturedMenu />
             </>
           ) : (
-            <Button small onClick={() => configure()}>
+            <Button small onClick={() => configureAttach()}>
               Receive here
             </Button>
           )}
@@ -62,10 +61,17 @@ export default function AttachBar({ settings }: { settings: AttachSettings }): R
   );
 }
 
+function Traffic(): ReactNode {
+  const underWay = useAttach((state) => state.underWay);
+  const isFirst = useCaptures((state) => state.conversations.length === 0);
+  if (underWay > 0) return <p className="text-muted">{plural(underWay, 'request')} under way…</p>;
+  return isFirst && <p className="text-muted">Waiting for your program…</p>;
+}
+
 function CapturedMenu(): ReactNode {
   const { conversations, follow } = useCaptures();
   const openId = useWorkbench((state) => state.conversation.id);
-  if (conversations.length === 0) return <p className="text-muted">Waiting for your program…</p>;
+  if (conversations.length === 0) return null;
   return (
     <Menu small label={plural(conversations.length, 'conversation')} align="end" panelClassName="w-96">
       <div className="mb-1 border-b px-2 pb-1">

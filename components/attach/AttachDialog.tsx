@@ -6,7 +6,6 @@ import { Note, Sentence } from '@/components/ui/Note';
 import { SIMULATOR_WARNING, toolNamesIn, type AttachSettings } from '@/lib/model/attach';
 import { configureAttach, useAttach } from '@/lib/store/attach';
 import { findLocalServer, HOW_TO_CONNECT, useLocalServer } from '@/lib/store/local-server';
-import { notifyError } from '@/lib/store/notices';
 import { AddressLine } from './AddressLine';
 
 export default function AttachDialog(): ReactNode {
@@ -30,11 +29,9 @@ export default function AttachDialog(): ReactNode {
   );
 }
 
-const configure = (change: Partial<AttachSettings>): void => void configureAttach(change).catch(notifyError);
-
 function Settings({ settings, upstream }: { settings: AttachSettings; upstream: string }): ReactNode {
   const choice = (mode: AttachSettings['mode'], label: string, detail: string): ReactNode => (
-    <MenuItem checked={mode === settings.mode} detail={detail} onSelect={() => configure({ mode })}>
+    <MenuItem checked={mode === settings.mode} detail={detail} onSelect={() => configureAttach({ mode })}>
       {label}
     </MenuItem>
   );
@@ -65,7 +62,7 @@ function Settings({ settings, upstream }: { settings: AttachSettings; upstream: 
               className="field font-mono"
               spellCheck={false}
               defaultValue={settings.allowedTools.join(', ')}
-              onChange={({ target }) => configure({ allowedTools: toolNamesIn(target.value) })}
+              onChange={({ target }) => configureAttach({ allowedTools: toolNamesIn(target.value) })}
             />
           </Field>
           <Note title="Run your program with">

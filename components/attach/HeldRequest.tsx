@@ -3,7 +3,7 @@ import { ReplyEditor } from '@/components/timeline/ReplyForm';
 import { Button } from '@/components/ui/Button';
 import { plural } from '@/components/ui/format';
 import { JsonView } from '@/components/ui/JsonView';
-import { Menu, MenuItem } from '@/components/ui/Menu';
+import { Menu, MenuHeading, MenuItem } from '@/components/ui/Menu';
 import { Sentence } from '@/components/ui/Note';
 import { dotted } from '@/lib/contract/path';
 import type { Scenario } from '@/lib/conversation/simulation';
@@ -63,6 +63,7 @@ export function HeldRequest({ arrival }: { arrival: Arrival }): ReactNode {
           {toggle('request', 'Request')}
           {toggle('reply', 'Write reply')}
           <Menu small label="Inject" align="end" panelClassName="w-80">
+            <MenuHeading>Your program will really run any calls in these.</MenuHeading>
             {INJECTED.map((scenario) => (
               <MenuItem
                 key={scenario}

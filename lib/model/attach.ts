@@ -56,6 +56,8 @@ export interface Release {
 export interface AttachNews {
   readonly settings: AttachSettings;
   readonly held: readonly Arrival[];
+  /** How many requests the upstream is still answering. */
+  readonly underWay: number;
   /** In the order in which they ended. Each comes again until the page says that it is saved. */
   readonly captures: readonly Capture[];
   /** How many captures the buffer has lost since the last news. */

@@ -15,8 +15,8 @@ const request = {
   messages: [prompt],
 };
 
-async function injected(scenario: Capture['scenario'], stream = false) {
-  const body = JSON.stringify({ ...request, stream });
+async function injected(scenario: Capture['scenario'], stream = false, fields = {}) {
+  const body = JSON.stringify({ ...request, stream, ...fields });
   const response = await simulatorFetch({ simulation: { next: scenario } })('http://localhost/v1/messages', {
     method: 'POST',
     body,
@@ -102,4 +102,19 @@ test('what came before an error in mid-stream is not kept', async () => {
 
 test("another conversation's request is not judged", async () => {
   expect((await injected('overloaded')).next([user('Something else.')])).toBeUndefined();
+});
+
+test('nor is that of another run from the same prompt', async () => {
+  const history = (text) => [prompt, { role: 'assistant', content: text }, user('Go on.')];
+  const { next } = await injected('overloaded', false, { messages: history('One') });
+  expect([next([prompt]), next(history('Another'))]).toEqual([undefined, undefined]);
+  expect(next(history('One'))).toMatchObject(RIGHT);
+
+  const call = { type: 'tool_use', id: 'toolu_other', name: lookup.name, input: { id: 'A-1' } };
+  const result = { type: 'tool_result', tool_use_id: call.id, content: 'ok' };
+  const parallel = await injected('parallel_calls');
+  expect(parallel.next([prompt, { role: 'assistant', content: [call] }, user([result])])).toBeUndefined();
+
+  const ended = await injected(undefined, false, { tools: [] });
+  expect(ended.next([prompt])).toBeUndefined();
 });

@@ -3,7 +3,7 @@ import type { Finding } from '@/lib/contract/rule';
 import type { Arrival, Capture } from '@/lib/model/attach';
 import { requestOf, wholeResponseOf } from '@/lib/model/captured';
 import { blocksOf, isBlock } from '@/lib/protocol/blocks';
-import { asList, asNumber, asObject, type Json, type JsonObject } from '@/lib/protocol/json';
+import { asList, asNumber, asObject, asString, type Json, type JsonObject } from '@/lib/protocol/json';
 import { sameMessage } from '@/lib/protocol/loose';
 
 export interface Verdict {
@@ -29,11 +29,15 @@ export function judge(capture: Capture, next: Arrival): Verdict | undefined {
   const reply = { role: 'assistant', content: response?.content };
   const waitedMs = next.startedAt - capture.startedAt - capture.durationMs;
   const keptReply = messages.some((message) => sameMessage(message, reply));
-  if (waitedMs < 0 || !(keptReply || sameMessage(sent[0] ?? {}, messages[0] ?? {}))) return undefined;
+  const keptHistory = sent.every((message, index) => sameMessage(message, messages[index] ?? {}));
+  const repeats = keptHistory && sent.length === messages.length;
+  // Once a turn has ended, the same request again is a new run of the program.
+  const isRerun = repeats && response?.stop_reason === 'end_turn';
+  const follows = keptReply || (keptHistory && !isRerun && !makesOtherCalls(messages[sent.length], capture));
+  if (waitedMs < 0 || !follows) return undefined;
 
   const [error] = errorsIn(after, next);
   if (error) return wrong(error.message);
-  const repeats = sent.length === messages.length && sameMessage(sent.at(-1) ?? {}, messages.at(-1) ?? {});
   if (!response) {
     if (!repeats) return wrong('It changed the history, though no whole response had come.');
     const asked = Number(capture.answer?.headers['retry-after'] ?? 0);
@@ -49,6 +53,12 @@ export function judge(capture: Capture, next: Arrival): Verdict | undefined {
   }
   if (!keptReply) return wrong('It did not send the response back as it came.');
   return right('It sent the response back as it came, and broke no rule.');
+}
+
+/** A concurrent run from the same prompt has had a reply of its own. */
+function makesOtherCalls(message: Json | undefined, { answer }: Capture): boolean {
+  const calls = blocksOf(message).filter((block) => isBlock(block, 'tool_use'));
+  return calls.length > 0 && !calls.some(({ id }) => answer?.body.includes(asString(id)));
 }
 
 function ranLastCall(reply: Json, messages: readonly Json[]): boolean {

@@ -1,10 +1,9 @@
 import { create } from 'zustand';
 import { ATTACH_PATH } from '@/lib/model/attach';
 import type { Arrival, AttachNews, AttachSettings, Release } from '@/lib/model/attach';
-import { failureFrom } from '@/lib/protocol/failure';
-import { stringifyJson, tryParseJson } from '@/lib/protocol/json';
+import { askLocal } from './ask-local';
 import { fetchLocal } from './local-server';
-import { notify } from './notices';
+import { notify, notifyError } from './notices';
 
 interface AttachState {
   /** Absent until the local server has been asked. */
@@ -12,21 +11,20 @@ interface AttachState {
   /** `elsewhere` once another tab has taken over, `lost` once the server has stopped. */
   readonly connection: 'none' | 'listening' | 'elsewhere' | 'lost';
   readonly held: readonly Arrival[];
+  readonly underWay: number;
 }
 
-export const useAttach = create<AttachState>(() => ({ connection: 'none', held: [] }));
+export const useAttach = create<AttachState>(() => ({ connection: 'none', held: [], underWay: 0 }));
 
-async function call(method: string, path: string, body: unknown): Promise<Response> {
-  const response = await fetchLocal(ATTACH_PATH + path, { method, body: stringifyJson(body) });
-  if (response.ok) return response;
-  throw new Error(failureFrom(tryParseJson(await response.text()), response.status).message);
-}
+const call = <Answer>(method: string, path: string, body: unknown): Promise<Answer> =>
+  askLocal(method, ATTACH_PATH + path, body);
 
 /** Learns the server's settings, changing them first if asked to, and listens if attach is on. */
-export async function configureAttach(change: Partial<AttachSettings> = {}): Promise<void> {
-  const settings = (await (await call('PATCH', '/settings', change)).json()) as AttachSettings;
-  useAttach.setState({ settings });
-  if (settings.mode !== 'off' && useAttach.getState().connection !== 'listening') void listen();
+export function configureAttach(change: Partial<AttachSettings> = {}): void {
+  call<AttachSettings>('PATCH', '/settings', change).then((settings) => {
+    useAttach.setState({ settings });
+    if (settings.mode !== 'off' && useAttach.getState().connection !== 'listening') void listen();
+  }, notifyError);
 }
 
 export async function release({ id }: Arrival, how: Release = {}): Promise<void> {
@@ -49,10 +47,8 @@ async function listen(): Promise<void> {
 
 /** Takes what the server has, a batch at a time. Each call tells it what the last one brought. */
 async function receive(saved: readonly number[] = []): Promise<void> {
-  const { settings, held, captures, dropped } = (await (
-    await call('POST', '/news', saved)
-  ).json()) as AttachNews;
-  useAttach.setState({ settings, held });
+  const { settings, held, underWay, captures, dropped } = await call<AttachNews>('POST', '/news', saved);
+  useAttach.setState({ settings, held, underWay });
   if (dropped > 0) {
     notify(`The server's buffer overflowed before a page could save it. Oldest requests lost: ${dropped}.`, {
       lasting: true,

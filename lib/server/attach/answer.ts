@@ -63,7 +63,8 @@ export function answerProgram(inbox: Inbox, upstream: string): Handler {
       return respond(invented.response);
     }
     try {
-      capture(await passThrough(upstream, path + new URL(req.url).search, connection, bytes, signal));
+      const answering = passThrough(upstream, path + new URL(req.url).search, connection, bytes, signal);
+      capture(await inbox.countWhile(answering));
       return RESPONSE_ALREADY_SENT;
     } catch (error) {
       return respond(unreachable(upstream, error));

@@ -23,6 +23,7 @@ export class Inbox {
   #settings: AttachSettings;
   #captures: Capture[] = [];
   #dropped = 0;
+  #underWay = 0;
   #page: ReadableStreamDefaultController<Uint8Array> | undefined;
 
   constructor(settings: AttachSettings) {
@@ -61,7 +62,8 @@ export class Inbox {
     this.#dropped = 0;
     this.#captures = this.#captures.filter(({ id }) => !saved.includes(id));
     const held = [...this.held.values()].map(({ arrival }) => arrival);
-    return { settings: this.#settings, held, captures: this.#captures.slice(0, BATCH), dropped };
+    const captures = this.#captures.slice(0, BATCH);
+    return { settings: this.#settings, held, underWay: this.#underWay, captures, dropped };
   }
 
   add(capture: Capture): void {
@@ -72,6 +74,16 @@ export class Inbox {
       this.#dropped++;
     }
     this.#ring();
+  }
+
+  /** An answer can take minutes, and the page would otherwise show no sign of its request. */
+  async countWhile<Answer>(answering: Promise<Answer>): Promise<Answer> {
+    this.#underWay++;
+    this.#ring();
+    return answering.finally(() => {
+      this.#underWay--;
+      this.#ring();
+    });
   }
 
   /** Waits at the breakpoint, if one is set, until the page decides or either side leaves. */

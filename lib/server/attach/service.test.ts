@@ -168,6 +168,24 @@ describe('api', () => {
     expect(JSON.stringify(await news())).not.toContain(PROGRAM_KEY);
   });
 
+  test('sends a threaded request on as it came, and captures it with its history', async () => {
+    const received: string[] = [];
+    const content = [{ type: 'text', text: 'Yes?' }];
+    const { send, news } = await attach({ mode: 'api' }, async (request, response) =>
+      response.end(JSON.stringify({ id: `msg_${received.push(await text(request))}`, content })),
+    );
+    const bodies = [
+      asking('One', { system: 'Be brief.', thread: { type: 'create' } }),
+      asking('Two', { thread: { type: 'continue', previous_message_id: 'msg_1' } }),
+    ];
+    for (const body of bodies) await text(await send(body));
+    expect(received).toEqual(bodies);
+    expect(JSON.parse((await news()).captures[1]!.body)).toMatchObject({
+      system: 'Be brief.',
+      messages: [{ content: 'One' }, { content }, { content: 'Two' }],
+    });
+  });
+
   test('keeps 50 streams whole and apart, each under way before any has ended', async () => {
     const ends: (() => void)[] = [];
     const { send, news } = await attach({ mode: 'api' }, async (request, response) => {
@@ -178,10 +196,12 @@ describe('api', () => {
     const names = Array.from({ length: 50 }, (_, index) => `stream ${index}`);
     const answers = await Promise.all(names.map((name) => send(name)));
     await Promise.all(answers.map((answer) => once(answer, 'readable')));
+    expect((await news()).underWay).toBe(50);
     for (const end of ends) end();
     const whole = (name: string) => `${name} begins, ${name} ends`;
     expect(await Promise.all(answers.map((answer) => text(answer)))).toEqual(names.map(whole));
-    const { captures } = await news();
+    const { captures, underWay } = await news();
+    expect(underWay).toBe(0);
     expect(captures.filter(({ body, answer }) => answer?.body === whole(body))).toHaveLength(50);
   });
 });

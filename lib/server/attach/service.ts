@@ -47,7 +47,7 @@ function pageRoutes(inbox: Inbox): Hono {
     // What cannot be played for this request is for the user to hear. The program goes on waiting.
     if (reply?.response.status === 400) return reply.response;
     held.release(reply);
-    return context.body(null, 204);
+    return context.json({});
   });
   return routes;
 }
