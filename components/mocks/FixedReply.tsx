@@ -1,9 +1,10 @@
 import { Paperclip, X } from 'lucide-react';
-import { useRef, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { attachmentsOf, blockFromFile, contentFrom } from '@/components/timeline/attachments';
 import { BlockView } from '@/components/timeline/blocks/BlockView';
 import { Button, IconButton } from '@/components/ui/Button';
 import { Checkbox } from '@/components/ui/Field';
+import { FileButton } from '@/components/ui/FileButton';
 import { formatCount } from '@/components/ui/format';
 import type { ToolOutput } from '@/lib/conversation/result-source';
 import { textOf } from '@/lib/protocol/blocks';
@@ -18,15 +19,14 @@ interface FixedReplyProps {
 }
 
 export function FixedReply({ output, onChange }: FixedReplyProps): ReactNode {
-  const picker = useRef<HTMLInputElement>(null);
   const text = textOf(output.content);
   const attachments = attachmentsOf(output.content);
   const [isShown, setShown] = useState(text.length <= LONGEST_SHOWN);
   const change = (newText: string, blocks = attachments): void =>
     onChange({ ...output, content: contentFrom(newText, blocks) });
 
-  const attach = ({ files }: HTMLInputElement): void => {
-    Promise.all([...(files ?? [])].map(blockFromFile)).then(
+  const attach = (files: File[]): void => {
+    Promise.all(files.map(blockFromFile)).then(
       (blocks) => change(text, [...attachments, ...blocks]),
       notifyError,
     );
@@ -73,25 +73,9 @@ export function FixedReply({ output, onChange }: FixedReplyProps): ReactNode {
             <code className="font-mono">running</code>
           </Checkbox>
         )}
-        <Button
-          small
-          variant="quiet"
-          icon={Paperclip}
-          className="ms-auto"
-          onClick={() => picker.current?.click()}
-        >
+        <FileButton small variant="quiet" icon={Paperclip} className="ms-auto" onFiles={attach}>
           Image or document
-        </Button>
-        <input
-          ref={picker}
-          type="file"
-          multiple
-          hidden
-          onChange={({ target }) => {
-            attach(target);
-            target.value = '';
-          }}
-        />
+        </FileButton>
       </div>
     </>
   );

@@ -1,8 +1,9 @@
 import clsx from 'clsx';
 import { Paperclip, X } from 'lucide-react';
-import { lazy, Suspense, useRef, type ReactNode } from 'react';
+import { lazy, Suspense, type ReactNode } from 'react';
 import { Button, IconButton } from '@/components/ui/Button';
 import { Checkbox } from '@/components/ui/Field';
+import { FileButton } from '@/components/ui/FileButton';
 import { onEnter } from '@/components/ui/keys';
 import { TOOL_KINDS } from '@/components/ui/tool-kinds';
 import { answerTo } from '@/lib/conversation/conversation';
@@ -24,7 +25,6 @@ const InputCheck = lazy(() => import('./InputCheck'));
 /** Asks the user for a call's result, in the place where it will go. */
 export function ResultForm({ call, heading }: { call: Call; heading: string }): ReactNode {
   const branch = useBranch();
-  const picker = useRef<HTMLInputElement>(null);
   const { content, isError = false, running = false } = answerTo(branch, call.id)?.output ?? {};
   const [text, attachments] = [textOf(content), attachmentsOf(content)];
   const tool = toolFor(branch.setup, call.block);
@@ -109,24 +109,14 @@ export function ResultForm({ call, heading }: { call: Call; heading: string }): 
             Save as mock
           </Button>
         )}
-        <Button
+        <FileButton
           icon={Paperclip}
           disabled={!takesAttachments}
           title="Attach an image or a document"
-          onClick={() => picker.current?.click()}
+          onFiles={(files) => void attach(files).catch(notifyError)}
         >
           Attach
-        </Button>
-        <input
-          ref={picker}
-          type="file"
-          multiple
-          hidden
-          onChange={({ target }) => {
-            attach([...(target.files ?? [])]).catch(notifyError);
-            target.value = '';
-          }}
-        />
+        </FileButton>
         <div className="ms-auto flex gap-3 font-mono">
           {canBeAsync && (
             <Checkbox checked={running} onChange={(on) => editAnswer(call, { running: on, isError: false })}>
