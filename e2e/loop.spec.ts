@@ -1,15 +1,9 @@
 import { expect } from '@playwright/test';
+import { nextRequest } from './support/setup-pane';
 import { test, type Workbench } from './support/workbench';
 
 const PIXEL =
   'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==';
-
-async function nextRequest(bench: Workbench) {
-  await bench.page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
-  await bench.inspector.getByRole('tab', { name: /request/i }).click();
-  await bench.inspector.getByRole('button', { name: 'Copy' }).click();
-  return JSON.parse(await bench.page.evaluate(() => navigator.clipboard.readText()));
-}
 
 const typesOf = (message) => message.content.map(({ type }) => type);
 
@@ -32,7 +26,7 @@ test('a first visitor steps to a tool_use, and on through a mixed turn', async (
   await bench.resultField('issue_refund').fill('{"refund_id": "rf_881"}');
   await bench.press('Use result');
   await expect(bench.phase).toContainText('Repeat');
-  expect(typesOf((await nextRequest(bench)).messages.at(-1))).toEqual(['tool_result']);
+  expect(typesOf((await nextRequest(bench.page)).messages.at(-1))).toEqual(['tool_result']);
 
   await bench.press('Step');
   const result = bench.timeline.locator('[data-path="messages.5.content.0"]');
@@ -51,7 +45,7 @@ test('parallel calls are answered in one message, by mock and by hand', async ({
   await bench.resultField('get_weather').fill('Hailstones');
   await bench.press('Use result');
   await expect(bench.blocks('tool_result')).toHaveCount(3);
-  const { messages } = await nextRequest(bench);
+  const { messages } = await nextRequest(bench.page);
   expect(messages[2].content.map((block) => block.tool_use_id)).toEqual(
     messages[1].content.filter(({ id }) => id).map(({ id }) => id),
   );
@@ -80,7 +74,7 @@ test('a paused turn goes back with no user message, and counts towards the limit
   await bench.press('Run');
   await expect(bench.timeline).toContainText('Paused after 1 request');
   await expect(bench.phase).toContainText('resume pause_turn');
-  expect((await nextRequest(bench)).messages.map(({ role }) => role)).toEqual(['user', 'assistant']);
+  expect((await nextRequest(bench.page)).messages.map(({ role }) => role)).toEqual(['user', 'assistant']);
   await bench.press('Run on');
   await expectEndToSurviveReload(bench, 'The Puffin is cheapest');
 });
@@ -90,7 +84,7 @@ test('a programmatic call is answered with its container', async ({ bench }) => 
   await bench.press('Step');
   await expect(bench.timeline).toContainText('called by code');
   await expect(bench.timeline).toContainText('Suspended');
-  expect((await nextRequest(bench)).container).toMatch(/^container_/);
+  expect((await nextRequest(bench.page)).container).toMatch(/^container_/);
   await bench.press('Run');
   await expect(bench.timeline).toContainText('Lima is warmest');
 });
@@ -99,7 +93,7 @@ test('an async call stays open until wait brings its result', async ({ bench }) 
   await bench.openExample('An async tool and wait');
   await bench.press('Run');
   await expect(bench.phase).toContainText('end_turn');
-  const results = (await nextRequest(bench)).messages
+  const results = (await nextRequest(bench.page)).messages
     .flatMap(({ content }) => content)
     .filter(({ type }) => type === 'tool_result');
   expect(results[0].status).toBe('running');
@@ -146,7 +140,7 @@ test('a result can be an error or carry files, and a follow-up continues the con
     { name: 'terms.txt', mimeType: 'text/plain', buffer: Buffer.from('退款條款') },
   ]);
   await expect(form.getByRole('img')).toBeVisible();
-  const [attached] = (await nextRequest(bench)).messages.at(-1).content;
+  const [attached] = (await nextRequest(bench.page)).messages.at(-1).content;
   expect(attached.content.map(({ source }) => source.data)).toEqual([PIXEL, '退款條款']);
 
   await bench.press('Remove attachment');

@@ -24,8 +24,8 @@ export const copiedTools = (page: Page) =>
 
 /** The body of the next request, as the inspector copies it. */
 export async function nextRequest(page: Page) {
-  const copy = page
-    .getByRole('region', { name: 'Inspector' })
-    .getByRole('button', { name: 'Copy', exact: true });
+  const inspector = page.getByRole('region', { name: 'Inspector' });
+  await inspector.getByRole('tab', { name: /request/i }).click();
+  const copy = inspector.getByRole('button', { name: 'Copy', exact: true });
   return JSON.parse(await copied(page, () => copy.click()));
 }
