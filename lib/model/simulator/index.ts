@@ -32,7 +32,9 @@ export function simulatorSource(options: SimulatorOptions = {}): ModelSource {
 export function simulatorFetch(options: SimulatorOptions = {}): Fetch {
   return serve((body, request) => {
     const route = `${request.method} ${new URL(request.url).pathname}`;
-    if (route === 'GET /v1/models') return jsonResponse(modelList());
+    if (route === 'GET /v1/models') return jsonResponse(MODEL_PAGE);
+    const model = LISTED_MODELS.find(({ id }) => route === `GET /v1/models/${id}`);
+    if (model) return jsonResponse(model);
     if (route !== 'POST /v1/messages' && route !== 'POST /v1/messages/count_tokens') {
       throw new HttpError(404, `The simulator does not answer ${route}.`);
     }
@@ -103,15 +105,18 @@ function envelope(turn: Turn, { content, stopReason, stopSequence, stopDetails }
   };
 }
 
-function modelList(): Json {
-  const data = Object.entries(MODELS).map(([id, { contextWindow, maxOutput }]) => ({
-    type: 'model',
-    id,
-    display_name: `${id} (simulated, not Claude)`,
-    created_at: `${TODAY}T00:00:00Z`,
-    max_input_tokens: contextWindow,
-    max_tokens: maxOutput,
-    capabilities: null,
-  }));
-  return { data, has_more: false, first_id: data[0]?.id, last_id: data.at(-1)?.id };
-}
+const LISTED_MODELS = Object.entries(MODELS).map(([id, { contextWindow, maxOutput }]) => ({
+  type: 'model',
+  id,
+  display_name: `${id} (simulated, not Claude)`,
+  created_at: `${TODAY}T00:00:00Z`,
+  max_input_tokens: contextWindow,
+  max_tokens: maxOutput,
+  capabilities: null,
+}));
+const MODEL_PAGE = {
+  data: LISTED_MODELS,
+  has_more: false,
+  first_id: LISTED_MODELS[0]?.id,
+  last_id: LISTED_MODELS.at(-1)?.id,
+};

@@ -333,6 +333,7 @@ describe('as an endpoint for other programs', () => {
     const { usage } = await client.messages.create(request);
     expect(await client.messages.countTokens(request)).toEqual({ input_tokens: usage.input_tokens });
     expect((await client.models.list()).data.map(({ id }) => id)).toContain(request.model);
+    expect(await client.models.retrieve(request.model)).toMatchObject({ id: request.model });
   });
 
   test('calls only the tools that it may', async () => {
