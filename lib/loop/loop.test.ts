@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { branchOf, withBranch, withSetup } from '@/lib/conversation/conversation';
 import { newTool } from '@/lib/conversation/setup';
 import { example, mock, returning, webSearch } from '@/lib/lessons/examples/build';
 import { messageResponse, serve } from '@/lib/model/http';
@@ -215,3 +216,29 @@ test.each([
     expect(host.response).toMatchObject({ content, stop_reason });
   },
 );
+
+test('a written turn is kept where its request fails', async () => {
+  const draft = { text: 'Hi', calls: [] };
+  const conversation = withBranch(example({ title: '', prompt: 'Go', tools: TOOLS }), { reply: draft });
+  const host = new TestHost(conversation, authoredSource([text('Hi')]));
+  await host.step(AbortSignal.abort());
+  expect(branchOf(host.conversation).reply).toBe(draft);
+  await host.step();
+  expect(branchOf(host.conversation).reply).toBeUndefined();
+});
+
+test('a scenario waits for a request that is not refused', async () => {
+  const conversation = example({ title: '', prompt: 'Go', tools: TOOLS });
+  const host = new TestHost({ ...conversation, simulation: { next: 'refusal' } });
+  const chooseTool = (tool_choice) =>
+    host.update((latest) =>
+      withSetup(latest, (setup) => ({ ...setup, params: { ...setup.params, tool_choice } })),
+    );
+  chooseTool({ type: 'tool', name: 'missing' });
+  await host.step();
+  expect(host.exchange.failure.status).toBe(400);
+  chooseTool(undefined);
+  await host.step();
+  expect(host.response.stop_reason).toBe('refusal');
+  expect(host.conversation.simulation.next).toBeUndefined();
+});

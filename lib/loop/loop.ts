@@ -57,14 +57,19 @@ export async function send(host: LoopHost, signal: AbortSignal): Promise<Halt | 
   const body = requestBody(setup, historyOf(conversation).messages);
   const { betas, version } = setup;
   const outcome = await sendRequest(host.model, { body, betas, version, signal }, showProgress);
-  host.update((latest) => withoutSpentInput(appendExchange(latest, source, setup, outcome), source));
+  host.update((latest) => appendExchange(withoutSpentInput(latest, source, outcome), source, setup, outcome));
   return outcome.failure && { kind: 'failed', failure: outcome.failure };
 }
 
-/** A scenario and a written turn each serve one request. */
-function withoutSpentInput(conversation: Conversation, source: SourceKind): Conversation {
-  if (source === 'you') return withBranch(conversation, { reply: undefined });
-  if (source !== 'simulator' || !conversation.simulation?.next) return conversation;
+/** A scenario and a written turn each serve one request, and are kept for the retry of one that never used them. */
+function withoutSpentInput(
+  conversation: Conversation,
+  source: SourceKind,
+  { failure }: Outcome,
+): Conversation {
+  if (source === 'you' && !failure) return withBranch(conversation, { reply: undefined });
+  if (source !== 'simulator' || !conversation.simulation?.next || failure?.status === 400)
+    return conversation;
   return { ...conversation, simulation: { ...conversation.simulation, next: undefined } };
 }
 
