@@ -8,6 +8,7 @@ import {
   type Conversation,
 } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
+import { titleOf, UNTITLED } from '@/lib/conversation/title';
 import { blocksOf, isBlock, isThinking, textBlock } from '@/lib/protocol/blocks';
 import type { Call } from '@/lib/protocol/pairing';
 import { nextStep, type Ending } from './next-step';
@@ -21,6 +22,7 @@ export function appendPrompt(conversation: Conversation, text: string): Conversa
   const step = nextStep(conversation);
   const ending = step.kind === 'ask-user' ? step.after : undefined;
   let next = withBranch(conversation, { prompt: undefined });
+  if (next.title === UNTITLED) next = { ...next, title: titleOf({ content: text }) || UNTITLED };
   if (ending && !canBeSentBack(next, ending)) return appendPrompt(withoutLastResponse(next), text);
 
   const unrun = ending?.unrun ?? [];

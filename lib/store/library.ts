@@ -1,5 +1,6 @@
 import { newConversation, type Conversation } from '@/lib/conversation/conversation';
 import { newId } from '@/lib/conversation/id';
+import { UNTITLED } from '@/lib/conversation/title';
 import { listConversations, markDeleted, purgeDeleted } from '@/lib/storage/conversations';
 import { abandonActivity } from './activity';
 import { pairAhead } from './long-history';
@@ -33,7 +34,7 @@ export function openConversation(
 }
 
 export function openBlank(): void {
-  openConversation(newConversation('Untitled'), { save: 'once-changed' });
+  openConversation(newConversation(UNTITLED), { save: 'once-changed' });
 }
 
 /** False where this browser holds no such conversation. */

@@ -1,0 +1,17 @@
+import { textOf } from '@/lib/protocol/blocks';
+import { asObject, type Json } from '@/lib/protocol/json';
+
+/** The title of a blank conversation, until a message gives it one. */
+export const UNTITLED = 'Untitled';
+const TITLE_LENGTH = 80;
+
+/** Clients wrap commands and reminders in tags, which make a poor title. */
+export function titleOf(prompt: Json): string {
+  const start = textOf(asObject(prompt).content).slice(0, 10 * TITLE_LENGTH);
+  const words = start
+    .replace(/<\/?[\w-]+>/g, ' ')
+    .replace(/\s+/g, ' ')
+    .trim();
+  const characters = Array.from(words);
+  return characters.length > TITLE_LENGTH ? `${characters.slice(0, TITLE_LENGTH - 1).join('')}…` : words;
+}
