@@ -14,6 +14,7 @@ test('a half-typed result survives a reload and a closed tab', async ({ bench, c
 });
 
 test('conversations are renamed, duplicated, and deleted with undo', async ({ bench, page }) => {
+  await expect(page.getByRole('contentinfo')).not.toContainText('Saved');
   await bench.press('Step');
   const list = page.getByRole('list', { name: 'Conversations' }).getByRole('listitem');
   await bench.button(/^Conversations:/).click();

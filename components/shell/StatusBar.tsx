@@ -5,7 +5,7 @@ import { ProblemCounts } from '@/components/problems/ProblemCounts';
 import { IconButton } from '@/components/ui/Button';
 import { formatCount, formatDollars, plural } from '@/components/ui/format';
 import { totalsOf } from '@/lib/conversation/totals';
-import { useSaving } from '@/lib/store/saving';
+import { isUntouchedAndNew, useSaving } from '@/lib/store/saving';
 import { toggleTheme } from '@/lib/store/theme';
 import { foldPane, openDialog } from '@/lib/store/ui';
 import { useHistory, useWorkbench } from '@/lib/store/workbench';
@@ -63,8 +63,8 @@ function Totals(): ReactNode {
 
 function SaveStatus(): ReactNode {
   const { saving, error } = useSaving();
-  const scratch = useWorkbench((state) => state.scratch);
-  if (scratch) return null;
+  const hasNothingToSave = useWorkbench((state) => state.scratch || isUntouchedAndNew(state.conversation));
+  if (hasNothingToSave) return null;
   if (error) return <p className="font-medium text-danger">Not saved</p>;
   return (
     <p data-save-status className="w-11">

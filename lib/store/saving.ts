@@ -43,6 +43,10 @@ export function startSaving(): void {
   });
 }
 
+/** An example or a blank conversation is not saved until it is changed. */
+export const isUntouchedAndNew = (conversation: Conversation): boolean =>
+  conversation === untouched && !stored.has(conversation.id);
+
 export function markUntouched(conversation: Conversation): void {
   untouched = conversation;
 }
