@@ -32,8 +32,8 @@ export function CodeEditor({ className, ...props }: EditorProps & { className?: 
   return (
     <div
       dir="ltr"
-      className={clsx('relative min-w-0', className)}
-      style={{ height: height ?? props.value.split('\n').length * LINE_HEIGHT + 2 * PADDING }}
+      className={clsx('relative flex min-w-0 flex-col', className)}
+      style={{ height }}
       onPointerEnter={loadMonaco}
       onFocus={loadMonaco}
     >
@@ -47,7 +47,7 @@ export function CodeEditor({ className, ...props }: EditorProps & { className?: 
           ref={standIn}
           aria-label={props.label}
           spellCheck={false}
-          className="absolute inset-0 size-full resize-none bg-panel ps-8 font-mono text-[12px]"
+          className="relative min-h-0 w-full grow resize-none bg-panel ps-8 font-mono text-[12px] field-sizing-content"
           style={{ lineHeight: `${LINE_HEIGHT}px`, paddingBlock: PADDING }}
           value={props.value}
           onChange={(event) => props.onChange(event.target.value)}

@@ -97,7 +97,7 @@ export default function RequestForm(): ReactNode {
 function ModelFields({ params }: { params: JsonObject }): ReactNode {
   const facts = modelFacts(params.model);
   return (
-    <>
+    <div className="col-span-2 grid grid-cols-[1fr_6rem] gap-x-2">
       <Field
         label="Model"
         hint={
@@ -115,7 +115,7 @@ function ModelFields({ params }: { params: JsonObject }): ReactNode {
       <Field label={<code>max_tokens</code>} hint={facts && `Up to ${formatCount(facts.maxOutput)}`}>
         <CountInput value={params.max_tokens} onChange={(max_tokens) => setFields(params, { max_tokens })} />
       </Field>
-    </>
+    </div>
   );
 }
 

@@ -17,6 +17,8 @@ const DETAILS: Record<ModelChoice, string> = {
   replay: 'Answers a request with the response that this conversation recorded for it.',
 };
 
+const SCENARIO_GROUPS = new Set(Object.values(SCENARIOS).map(({ group }) => group));
+
 export default function ModelPanel(): ReactNode {
   const chosen = useModel((state) => state.choice);
   const requestLimit = usePreferences((state) => state.requestLimit);
@@ -92,10 +94,17 @@ function ScenarioField(): ReactNode {
     <Field label="Next response" hint={next && <Sentence>{SCENARIOS[next].description}</Sentence>}>
       <select className="field" value={next ?? ''} onChange={({ target }) => choose(target.value)}>
         <option value="">Whatever the prompt calls for</option>
-        {Object.entries(SCENARIOS).map(([scenario, { label }]) => (
-          <option key={scenario} value={scenario}>
-            {label}
-          </option>
+        {[...SCENARIO_GROUPS].map((name) => (
+          <optgroup key={name} label={name}>
+            {Object.entries(SCENARIOS).map(
+              ([scenario, { group, label }]) =>
+                group === name && (
+                  <option key={scenario} value={scenario}>
+                    {label}
+                  </option>
+                ),
+            )}
+          </optgroup>
         ))}
       </select>
     </Field>

@@ -41,7 +41,7 @@ function SideBySide(): ReactNode {
       <Group {...columns}>
         {!folded.setup && (
           <>
-            <Panel id="setup" defaultSize="25%" minSize={260}>
+            <Panel id="setup" defaultSize="25%" minSize={300}>
               <PaneView pane="setup" />
             </Panel>
             <Separator aria-label="Resize the set-up" className={`w-px ${SEPARATOR}`} />
@@ -65,7 +65,7 @@ function SideBySide(): ReactNode {
         {!folded.inspector && (
           <>
             <Separator aria-label="Resize the inspector" className={`w-px ${SEPARATOR}`} />
-            <Panel id="inspector" defaultSize="25%" minSize={260}>
+            <Panel id="inspector" defaultSize="25%" minSize={280}>
               <PaneView pane="inspector" />
             </Panel>
           </>

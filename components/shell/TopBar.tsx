@@ -18,15 +18,15 @@ export function TopBar(): ReactNode {
   return (
     <header className="grid shrink-0 grid-cols-[minmax(0,1fr)_auto] items-center gap-x-2 gap-y-1.5 border-b px-3 py-1.5 lg:grid-cols-[minmax(0,1fr)_auto_auto_auto]">
       <div className="flex min-w-0 items-center gap-0.5">
-        <h1 className="text-[0.9375rem] font-bold">Loopstep</h1>
-        <span aria-hidden className="ps-2 text-muted">
+        <h1 className="text-[0.9375rem] font-bold max-sm:sr-only">Loopstep</h1>
+        <span aria-hidden className="ps-2 text-muted max-sm:hidden">
           /
         </span>
         <Menu
           variant="quiet"
           label={title}
           aria-label={`Conversations: ${title}`}
-          className="min-w-0 shrink!"
+          className="min-w-0 shrink! max-sm:-ms-2"
           panelClassName="w-104"
         >
           <Boundary>
@@ -42,14 +42,19 @@ export function TopBar(): ReactNode {
         <ModelMenu />
       </div>
       <nav aria-label="Files and lessons" className="flex gap-1.5">
-        <Button icon={FolderOpen} onClick={() => openDialog('open')}>
+        <Button icon={FolderOpen} title="Open a trace" onClick={() => openDialog('open')}>
           <span className="max-lg:sr-only">Open trace</span>
         </Button>
-        <Button icon={Cable} aria-label="Attach your own program" onClick={() => openDialog('attach')}>
+        <Button
+          icon={Cable}
+          aria-label="Attach your own program"
+          title="Attach your own program"
+          onClick={() => openDialog('attach')}
+        >
           <span className="max-xl:sr-only">Attach</span>
         </Button>
-        <Button icon={Download} onClick={() => openDialog('export')}>
-          <span className="max-lg:sr-only">Export</span>
+        <Button icon={Download} title="Export" onClick={() => openDialog('export')}>
+          <span className="max-xl:sr-only">Export</span>
         </Button>
         <LessonsButton />
       </nav>

@@ -34,7 +34,7 @@ export function Tabs<Id extends string>({
       onValueChange={(id) => onChange(id as Id)}
       className={clsx('flex min-h-0 flex-1 flex-col', className)}
     >
-      <div className="flex h-9 shrink-0 items-center gap-1 border-b px-1.5">
+      <div className="@container flex h-9 shrink-0 items-center gap-1 border-b px-1.5">
         <List
           aria-label={label}
           className="flex h-full min-w-0 flex-1 overflow-x-auto [scrollbar-width:none]"
@@ -43,7 +43,7 @@ export function Tabs<Id extends string>({
             <Trigger
               key={id}
               value={id}
-              className="group px-2 whitespace-nowrap text-muted hover:text-ink aria-selected:text-ink"
+              className="group px-2 whitespace-nowrap text-muted hover:text-ink aria-selected:text-ink @max-[21rem]:px-1.5 @max-[21rem]:text-sm"
             >
               <span className="flex h-full items-center gap-1.5 border-y-2 border-transparent font-medium group-aria-selected:border-b-ink">
                 {label}
