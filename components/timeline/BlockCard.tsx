@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { Boundary } from '@/components/ui/Boundary';
 import { TOOL_KINDS } from '@/components/ui/tool-kinds';
 import { isBlock, partOf, typeOf } from '@/lib/protocol/blocks';
-import { asObject, asString, type Json } from '@/lib/protocol/json';
+import { asObject, textOrJson, type Json } from '@/lib/protocol/json';
 import { estimateTokens } from '@/lib/protocol/usage';
 import { BlockView } from './blocks/BlockView';
 import { Code } from './blocks/parts';
@@ -69,7 +69,9 @@ export function BlockCard(props: BlockCardProps): ReactNode {
         >
           {role === 'assistant' || role === 'user' ? type : `${role || 'no role'} ${type}`}
         </Label>
-        {tool && <span className="font-mono text-sm font-bold wrap-anywhere">{tool.name}</span>}
+        {tool && type !== `${tool.name}_tool_result` && (
+          <span className="font-mono text-sm font-bold wrap-anywhere">{tool.name}</span>
+        )}
         <div
           className={clsx(
             'min-w-0 space-y-1',
@@ -98,11 +100,14 @@ export function BlockCard(props: BlockCardProps): ReactNode {
   );
 }
 
-const BRIEF_TOKENS = 16;
+/** About what fits on a card's line beside its tags. */
+const BRIEF_CHARACTERS = 55;
 
 /** Whether a call's input or a result is short enough to share a line with its heading. */
 function isBrief(block: Json, tool: ToolLabel | undefined): boolean {
   const { input, content } = asObject(block);
-  const size = estimateTokens(input ?? content) + estimateTokens(tool?.name);
-  return tool !== undefined && size <= BRIEF_TOKENS && !asString(content).includes('\n');
+  const value = input ?? content ?? null;
+  if (!tool || estimateTokens(value) > BRIEF_CHARACTERS) return false;
+  const line = `${typeOf(block)} ${tool.name} ${textOrJson(value)}`;
+  return line.length <= BRIEF_CHARACTERS && !/\n|\\n/.test(line);
 }

@@ -14,6 +14,7 @@ test.each([
   [{ type: 'tool_result', content: '{"id":12345678901234567890}' }, '{ "id": 12345678901234567890 }'],
   [{ type: 'tool_result', content: [{ type: 'tool_reference', tool_name: 'found' }] }, 'Loads found'],
   [{ type: 'server_tool_use', input: { code: 'a = 1\nprint(a)' } }, 'a = 1\nprint(a)'],
+  [{ type: 'tool_use', input: { text: 'a\nb', path: 'p' } }, '{ "path": "p" }texta\nb'],
   [serverResult('web_search', [{ type: 'web_search_result' }]), '1 result'],
   [
     serverResult('web_search', { type: 'web_search_tool_result_error', error_code: 'unavailable' }),

@@ -1,10 +1,22 @@
 import type { ReactNode } from 'react';
-import { asObject, type JsonObject } from '@/lib/protocol/json';
+import { LongList } from '@/components/ui/LongList';
+import { asObject, asString, type Json, type JsonObject } from '@/lib/protocol/json';
 import { Code, Data } from './parts';
 
-/** Code reads better as lines than as a JSON string. */
+const hasLines = ([, value]: [string, Json | undefined]): boolean => asString(value).trim().includes('\n');
+
+/** Code and the text of a file read better as lines than as JSON strings, so they follow the other fields. */
 export function CallView({ block }: { block: JsonObject }): ReactNode {
-  const [only, ...others] = Object.entries(asObject(block.input));
-  const isScript = only && others.length === 0 && typeof only[1] === 'string' && only[1].includes('\n');
-  return isScript ? <Code label={only[0]} text={only[1] as string} /> : <Data value={block.input} />;
+  const fields = Object.entries(asObject(block.input));
+  const texts = fields.filter(hasLines);
+  if (texts.length === 0) return <Data value={block.input} />;
+  const others = fields.filter((field) => !hasLines(field));
+  return (
+    <>
+      {others.length > 0 && <Data value={Object.fromEntries(others)} />}
+      <LongList items={texts} limit={5}>
+        {([name, text]) => <Code key={name} label={name} text={asString(text)} />}
+      </LongList>
+    </>
+  );
 }

@@ -11,7 +11,7 @@ const Markdown = lazy(() => import('./Markdown'));
 
 /** The parser is slow on some long inputs, and nobody reads that much as prose. */
 const LONGEST_MARKDOWN = 25_000;
-const PROSE_LIMIT = 3000;
+const PROSE_LIMIT = 8000;
 const HAS_MARKUP = /[*_`#|[>~\n]|https?:/;
 const WHOLE_JSON = /^\s*(\{\s*"|\[\s*[{"])/;
 
