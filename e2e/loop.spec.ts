@@ -42,6 +42,7 @@ test('parallel calls are answered in one message, by mock and by hand', async ({
   await bench.press('Step');
   await expect(bench.phase).toContainText('3 waiting');
   await bench.button('Answer by hand').first().click();
+  await expect(bench.resultField('get_weather')).toBeFocused();
   await bench.resultField('get_weather').fill('Hailstones');
   await bench.press('Use result');
   await expect(bench.blocks('tool_result')).toHaveCount(3);
@@ -120,6 +121,7 @@ test('Back and Step move through history without sending, until the user continu
   await page.keyboard.press('b');
   await page.keyboard.press('b');
   await expect(bench.timeline).toContainText('At messages.1');
+  await expect(bench.inspector.getByRole('tab', { selected: true })).toHaveText('Response');
   await page.keyboard.press('s');
   await bench.reload();
   await expect(bench.timeline).toContainText('At messages.2');
@@ -163,6 +165,9 @@ test("an IME's Enter sends nothing", async ({ bench, page }) => {
   await expect(field).toHaveValue('你好');
   await field.press('Enter');
   await expect(bench.blocks('text').first()).toContainText('你好');
+  await expect(bench.phase).toContainText('end_turn');
+  await expect(field).toBeFocused();
+  await expect(bench.button('Conversations: 你好')).toBeVisible();
 });
 
 test('the inspector shows what is new, the usage and the stream', async ({ bench }) => {

@@ -1,22 +1,32 @@
 import type { ReactNode } from 'react';
 import { Tabs } from '@/components/ui/Tabs';
-import { useUi } from '@/lib/store/ui';
-import { useWorkbench } from '@/lib/store/workbench';
+import { historyOf } from '@/lib/conversation/history';
+import { selectedExchange } from '@/lib/store/exchanges';
+import { useUi, type InspectorTab } from '@/lib/store/ui';
+import { useWorkbench, type WorkbenchState } from '@/lib/store/workbench';
 import { BlockTab } from './BlockTab';
 import { RequestTab } from './RequestTab';
 import { ResponseTab } from './ResponseTab';
 import { StreamTab } from './StreamTab';
 import { WhyStopped } from './WhyStopped';
 
+/** Stepping through a trace shows each request and then its response, as they crossed the wire. */
+function tabForSelection(state: WorkbenchState): InspectorTab {
+  const { conversation, selection } = state;
+  if (selection?.block !== undefined) return 'block';
+  const isResponse = historyOf(conversation).pairing.entries[selection?.message ?? -1]?.role === 'assistant';
+  return isResponse && selectedExchange(state)?.response ? 'response' : 'request';
+}
+
 export default function Inspector(): ReactNode {
   const chosen = useUi((state) => state.inspectorTab);
   const showsNext = useWorkbench((state) => !state.selection);
-  const hasBlock = useWorkbench((state) => state.selection?.block !== undefined);
+  const fitting = useWorkbench(tabForSelection);
   return (
     <section aria-label="Inspector" className="flex h-full flex-col">
       <Tabs
         label="Inspector"
-        value={chosen ?? (hasBlock ? 'block' : 'request')}
+        value={chosen ?? fitting}
         onChange={(inspectorTab) => useUi.setState({ inspectorTab })}
         tabs={[
           { id: 'block', label: 'Block', content: <BlockTab /> },

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { CopyButton } from '@/components/ui/CopyButton';
-import { formatCount, formatDollars, formatDuration } from '@/components/ui/format';
+import { formatCount, formatDollars, formatDuration, plural } from '@/components/ui/format';
 import { JsonView } from '@/components/ui/JsonView';
 import { Empty, Note } from '@/components/ui/Note';
 import { cacheMissOf, type CacheMiss } from '@/lib/conversation/cache-miss';
@@ -25,7 +25,7 @@ export function ResponseTab(): ReactNode {
   const miss = cacheMissOf(tree, exchange);
   const body = failure?.body ?? responseOf(tree, exchange);
   const tokens = (count: number | undefined): string | false =>
-    count !== undefined && `${formatCount(count)} tokens${isEstimated(exchange) ? ' (estimated)' : ''}`;
+    count !== undefined && `${plural(count, 'token')}${isEstimated(exchange) ? ' (estimated)' : ''}`;
   return (
     <div className="space-y-3 p-3">
       <Facts

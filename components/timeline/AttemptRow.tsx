@@ -8,7 +8,7 @@ import { Sentence } from '@/components/ui/Note';
 import { rowAt } from '@/lib/conversation/tree';
 import type { Failure } from '@/lib/protocol/failure';
 import { step } from '@/lib/store/controls';
-import { SOURCE_LABELS } from '@/lib/store/model';
+import { SOURCE_LABELS, useModel } from '@/lib/store/model';
 import { select, useWorkbench } from '@/lib/store/workbench';
 import { CARD, LANES } from './BlockCard';
 import { PartialResponse } from './PartialResponse';
@@ -42,7 +42,8 @@ export function AttemptRow({
 }): ReactNode {
   const exchange = useWorkbench((state) => rowAt(state.conversation.tree.exchanges, row.exchange));
   const isSelected = useWorkbench((state) => state.selection?.attempt === row.exchange);
-  const canRetry = useWorkbench((state) => isLast && !state.activity);
+  const canRetry = useWorkbench((state) => isLast && !state.activity && !state.conversation.inFlight);
+  const choice = useModel((state) => state.choice);
   const { failure } = exchange;
   if (!failure) return null;
   const stopped = failure.type === 'stopped';
@@ -71,7 +72,11 @@ export function AttemptRow({
         {failure.status === 400 && <ExplainButton error={failure.message} />}
         {canRetry && (
           <div className="flex items-center justify-between gap-2">
-            <p className="text-muted">{adviceFor(failure)}</p>
+            <p className="text-muted">
+              {adviceFor(failure)}
+              {choice !== exchange.source &&
+                ` A retry goes to the source now chosen: ${SOURCE_LABELS[choice]}.`}
+            </p>
             <Button
               icon={RotateCw}
               onClick={(event) => {

@@ -1,5 +1,5 @@
 import clsx from 'clsx';
-import { lazy, useEffect, useRef, type ReactNode } from 'react';
+import { lazy, useEffect, type ReactNode } from 'react';
 import { WhyStopped } from '@/components/inspector/WhyStopped';
 import { Boundary } from '@/components/ui/Boundary';
 import { Button } from '@/components/ui/Button';
@@ -7,12 +7,13 @@ import { plural } from '@/components/ui/format';
 import { LongList } from '@/components/ui/LongList';
 import { Note, Sentence } from '@/components/ui/Note';
 import { historyOf } from '@/lib/conversation/history';
-import { nextStep, type Ending } from '@/lib/loop/next-step';
+import { isUnusable, nextStep, type Ending } from '@/lib/loop/next-step';
 import { stopReasonFacts } from '@/lib/protocol/stop-reasons';
 import { retryLastRequest, run } from '@/lib/store/controls';
 import { SOURCE_LABELS, useModel } from '@/lib/store/model';
 import { useUi } from '@/lib/store/ui';
 import { useWorkbench } from '@/lib/store/workbench';
+import { focusAwaitedField } from './awaited-field';
 import { LANES } from './BlockCard';
 import { PartialResponse } from './PartialResponse';
 import { PromptForm } from './PromptForm';
@@ -26,15 +27,13 @@ const ReplyForm = lazy(() => import('./ReplyForm'));
 export function Frontier(): ReactNode {
   const conversation = useWorkbench((state) => state.conversation);
   const halt = useWorkbench((state) => state.halt);
-  const isRunning = useWorkbench((state) => state.activity?.kind === 'run');
+  const activity = useWorkbench((state) => state.activity);
   const playsModel = useModel((state) => state.choice === 'you');
   const isLive = useModel((state) => state.choice === 'api');
   const isInspectorFolded = useUi((state) => state.folded.inspector);
-  const ref = useRef<HTMLDivElement>(null);
 
   useEffect(() => {
-    if (halt?.kind === 'waiting' || halt?.kind === 'ended')
-      ref.current?.querySelector<HTMLElement>('[data-awaits-user]')?.focus();
+    if (halt?.kind === 'waiting' || halt?.kind === 'ended') focusAwaitedField();
   }, [halt]);
 
   const { inFlight } = conversation;
@@ -42,7 +41,8 @@ export function Frontier(): ReactNode {
     return (
       <div className="space-y-1.5" aria-busy>
         <p className="animate-pulse pt-2 text-sm text-muted motion-reduce:animate-none">
-          {SOURCE_LABELS[inFlight.source]} is responding…
+          {SOURCE_LABELS[inFlight.source]} is responding
+          {activity ? '…' : ' in another tab. If that tab has closed, Step sends the request again.'}
         </p>
         <PartialResponse outcome={inFlight} />
       </div>
@@ -50,9 +50,11 @@ export function Frontier(): ReactNode {
   }
 
   const next = nextStep(conversation);
+  const unusable =
+    next.kind === 'ask-user' && next.after && isUnusable(next.after.continuation) && next.after;
   const running = next.kind === 'send' ? [] : historyOf(conversation).pairing.runningCalls();
   return (
-    <div ref={ref} className="space-y-2">
+    <div className="space-y-2">
       {isLive && (
         <Boundary>
           <LiveNotice />
@@ -64,14 +66,14 @@ export function Frontier(): ReactNode {
         </LongList>
       )}
       <LongList items={running}>{(call) => <WaitingCall key={call.id} call={call} running />}</LongList>
-      {next.kind === 'ask-user' && next.after && <UnusableResponse ending={next.after} />}
-      {next.kind === 'ask-user' && !isRunning && <PromptForm />}
+      {unusable && <UnusableResponse ending={unusable} />}
+      {next.kind === 'ask-user' && activity?.kind !== 'run' && <PromptForm />}
       {next.kind === 'send' && playsModel && (
         <Boundary>
           <ReplyForm />
         </Boundary>
       )}
-      {conversation.tree.exchanges.length > 0 && (
+      {conversation.tree.exchanges.length > 0 && !unusable && (
         <WhyStopped className={clsx('border', !isInspectorFolded && 'lg:hidden')} />
       )}
       {halt?.kind === 'breakpoint' && (
@@ -89,8 +91,7 @@ export function Frontier(): ReactNode {
   );
 }
 
-function UnusableResponse({ ending: { stopReason = '', continuation } }: { ending: Ending }): ReactNode {
-  if (continuation !== 'truncated' && continuation !== 'discard') return null;
+function UnusableResponse({ ending: { stopReason = '' } }: { ending: Ending }): ReactNode {
   const { why, next } = stopReasonFacts(stopReason);
   const doubleMaxTokens = stopReason === 'max_tokens';
   return (

@@ -4,8 +4,8 @@ import { Boundary } from '@/components/ui/Boundary';
 import { Sentence } from '@/components/ui/Note';
 import { branchOf, type Conversation } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
-import { exchangeAt, rowAt } from '@/lib/conversation/tree';
-import { nextStep } from '@/lib/loop/next-step';
+import { rowAt } from '@/lib/conversation/tree';
+import { fragmentOf, nextStep } from '@/lib/loop/next-step';
 import { callerIdOf, isFailedResult } from '@/lib/protocol/blocks';
 import { asObject, asString } from '@/lib/protocol/json';
 import type { Call, PairedMessage, Result } from '@/lib/protocol/pairing';
@@ -36,7 +36,7 @@ export function HistoryBlock({ conversation, selection, entry, group }: HistoryB
   const call = entry.calls.find((candidate) => candidate.index === index);
   const result = entry.results.find((candidate) => candidate.index === index);
   const partners = call ? pairing.resultsOf(call) : result?.call ? [result.call] : [];
-  const fragment = call && exchangeAt(tree, node)?.fragments?.[index];
+  const fragment = call && fragmentOf(conversation, call);
   const remark = call && partners.length === 0 ? whyUnanswered(conversation, call) : undefined;
   const producer = result && asString(rowAt(tree.nodes, node).producers?.[result.id]);
 

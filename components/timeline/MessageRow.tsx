@@ -4,24 +4,36 @@ import type { ReactNode } from 'react';
 import { BlockFindings } from '@/components/problems/BlockFindings';
 import { Button } from '@/components/ui/Button';
 import { formatCount, formatDuration } from '@/components/ui/format';
+import { LongText } from '@/components/ui/LongText';
 import { historyOf } from '@/lib/conversation/history';
 import { isEstimated } from '@/lib/conversation/totals';
 import { exchangeAt, rowAt, type Exchange } from '@/lib/conversation/tree';
+import { isUnusable } from '@/lib/loop/next-step';
 import { blocksOf } from '@/lib/protocol/blocks';
-import { asList, asObject, asString, isList } from '@/lib/protocol/json';
+import {
+  asList,
+  asObject,
+  asString,
+  isList,
+  stringifyJson,
+  textOrJson,
+  type JsonObject,
+} from '@/lib/protocol/json';
 import { stopReasonFacts } from '@/lib/protocol/stop-reasons';
 import { usageOf } from '@/lib/protocol/usage';
 import { continueFrom } from '@/lib/store/controls';
 import { SOURCE_LABELS } from '@/lib/store/model';
-import { select, useWorkbench } from '@/lib/store/workbench';
+import { isStepping, select, useWorkbench } from '@/lib/store/workbench';
 import { BlockCard, CARD, LANES } from './BlockCard';
 import { Aside, Data } from './blocks/parts';
 import { HistoryBlock } from './HistoryBlock';
 import { groupBlocks, type Row } from './rows';
 
 /** Messages after the point that the user has stepped back to. */
-const AHEAD =
-  '[--ink:var(--muted)] [--panel:transparent] text-muted grayscale [&_[data-block]]:border-dashed';
+const AHEAD = '[--ink:var(--muted)] [--panel:transparent] text-muted';
+/** The message that the loop stands at, marked like a debugger's current line. */
+const CURRENT =
+  'relative before:absolute before:-inset-x-3 before:-inset-y-0.75 before:-z-10 before:border-s-3 before:border-accent before:bg-selected';
 
 export function MessageRow({ row }: { row: Extract<Row, { kind: 'message' }> }): ReactNode {
   const conversation = useWorkbench((state) => state.conversation);
@@ -33,9 +45,14 @@ export function MessageRow({ row }: { row: Extract<Row, { kind: 'message' }> }):
   const blocks = blocksOf(entry.message);
   const exchange = exchangeAt(conversation.tree, rowAt(path, entry.index));
   const { content, role, ...others } = asObject(entry.message);
-  const isStepping = selection && selection.block === undefined && selection.attempt === undefined;
   return (
-    <div className={clsx('space-y-1.5', isStepping && entry.index > selection.message && AHEAD)}>
+    <div
+      className={clsx(
+        'space-y-1.5',
+        isStepping(selection) && entry.index > selection.message && AHEAD,
+        isStepping(selection) && entry.index === selection.message && CURRENT,
+      )}
+    >
       {row.from === 0 && entry.role === 'assistant' && (
         <IterationHeading iteration={row.iteration} message={entry.index} exchange={exchange} />
       )}
@@ -60,7 +77,7 @@ export function MessageRow({ row }: { row: Extract<Row, { kind: 'message' }> }):
             <BlockCard key={index} blocks={[block]} role="assistant" dashed tags="left out of the content" />
           ))}
           <BlockFindings message={entry.index} />
-          <StopReason reason={asString(exchange?.response?.stop_reason)} />
+          <StopReason response={exchange?.response} />
         </>
       )}
     </div>
@@ -115,19 +132,29 @@ function IterationHeading({ iteration, message, exchange }: IterationHeadingProp
   );
 }
 
-function StopReason({ reason }: { reason: string }): ReactNode {
+function StopReason({ response = {} }: { response: JsonObject | undefined }): ReactNode {
+  const reason = asString(response.stop_reason);
   if (!reason) return null;
   const { why, continuation } = stopReasonFacts(reason);
-  const isTrouble = continuation === 'truncated' || continuation === 'discard';
+  const { category, explanation } = asObject(response.stop_details);
+  const detail = response.stop_sequence ?? category;
   return (
-    <p
-      title={why.replaceAll('`', '')}
-      className={clsx(
-        'mx-auto w-fit rounded-full px-2.5 py-0.5 font-mono text-xs',
-        isTrouble ? 'bg-danger/10 text-danger' : 'bg-hover',
+    <>
+      <p
+        title={why.replaceAll('`', '')}
+        className={clsx(
+          'mx-auto w-fit max-w-full truncate rounded-full px-2.5 py-0.5 font-mono text-xs',
+          isUnusable(continuation) ? 'bg-danger/10 text-danger' : 'bg-hover',
+        )}
+      >
+        stop_reason: {reason}
+        {detail != null && ` · ${stringifyJson(detail)}`}
+      </p>
+      {explanation && (
+        <p className={clsx(LANES.claude, 'text-center text-sm wrap-anywhere text-muted')}>
+          <LongText text={textOrJson(explanation)} />
+        </p>
       )}
-    >
-      stop_reason: {reason}
-    </p>
+    </>
   );
 }

@@ -5,6 +5,7 @@ import { onEnter } from '@/components/ui/keys';
 import { withBranch } from '@/lib/conversation/conversation';
 import { step } from '@/lib/store/controls';
 import { select, updateConversation, useBranch } from '@/lib/store/workbench';
+import { keepTypingAfter } from './awaited-field';
 import { CARD, LANES } from './BlockCard';
 
 export function PromptForm(): ReactNode {
@@ -12,7 +13,7 @@ export function PromptForm(): ReactNode {
   const canSend = prompt.trim() !== '' || Object.keys(answers).length > 0;
   const send = (): void => {
     select(undefined);
-    if (canSend) void step();
+    if (canSend) void keepTypingAfter(step());
   };
   return (
     <div className={clsx(CARD, LANES.app, 'flex items-end gap-2 focus-within:border-accent')}>

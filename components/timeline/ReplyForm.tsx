@@ -20,6 +20,7 @@ import { kindOf, labelOf, toolsetNameOf } from '@/lib/protocol/tools';
 import { step } from '@/lib/store/controls';
 import { BLANK_REPLY, editReply } from '@/lib/store/reply';
 import { select, useBranch } from '@/lib/store/workbench';
+import { keepTypingAfter } from './awaited-field';
 import { CARD, LANES } from './BlockCard';
 
 type DraftCall = ReplyDraft['calls'][number];
@@ -52,7 +53,7 @@ export default function ReplyForm(): ReactNode {
   const { reply = BLANK_REPLY, setup } = useBranch();
   const send = (): void => {
     select(undefined);
-    void step();
+    void keepTypingAfter(step());
   };
   return (
     <section

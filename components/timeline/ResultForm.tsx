@@ -16,14 +16,21 @@ import { confirmAnswer, editAnswer, saveAsMock } from '@/lib/store/answers';
 import { notifyError } from '@/lib/store/notices';
 import { useBranch } from '@/lib/store/workbench';
 import { attachmentsOf, blockFromFile, contentFrom } from './attachments';
+import { keepTypingAfter } from './awaited-field';
 import { CARD, KIND_EDGE, LANES } from './BlockCard';
 import { BlockView } from './blocks/BlockView';
 import { toolLabelOf } from './tool-label';
 
 const InputCheck = lazy(() => import('./InputCheck'));
 
+interface ResultFormProps {
+  readonly call: Call;
+  readonly heading: string;
+  readonly autoFocus: boolean;
+}
+
 /** Asks the user for a call's result, in the place where it will go. */
-export function ResultForm({ call, heading }: { call: Call; heading: string }): ReactNode {
+export function ResultForm({ call, heading, autoFocus }: ResultFormProps): ReactNode {
   const branch = useBranch();
   const { content, isError = false, running = false } = answerTo(branch, call.id)?.output ?? {};
   const [text, attachments] = [textOf(content), attachmentsOf(content)];
@@ -36,7 +43,7 @@ export function ResultForm({ call, heading }: { call: Call; heading: string }): 
   // The API takes only text in an error, and in the result of a call made by code.
   const takesAttachments = isDirect && !isError;
   const conflict = attachments.length > 0 && !takesAttachments;
-  const confirm = (): void => void confirmAnswer(call);
+  const confirm = (): void => void keepTypingAfter(confirmAnswer(call));
 
   const attach = async (files: readonly File[]): Promise<void> => {
     const blocks = await Promise.all(files.map(blockFromFile));
@@ -68,6 +75,7 @@ export function ResultForm({ call, heading }: { call: Call; heading: string }): 
       <p className="truncate font-mono text-xs text-muted">{stringifyJson(call.block.input).slice(0, 200)}</p>
       <textarea
         data-awaits-user
+        autoFocus={autoFocus}
         aria-label={`Result of ${name}`}
         placeholder="What the tool returned: text or JSON"
         spellCheck={false}
@@ -104,7 +112,7 @@ export function ResultForm({ call, heading }: { call: Call; heading: string }): 
           <Button
             disabled={!content && !running}
             title="Use this result now, and for later calls to this tool"
-            onClick={() => void saveAsMock(call).catch(notifyError)}
+            onClick={() => void keepTypingAfter(saveAsMock(call)).catch(notifyError)}
           >
             Save as mock
           </Button>
@@ -115,7 +123,7 @@ export function ResultForm({ call, heading }: { call: Call; heading: string }): 
           title="Attach an image or a document"
           onFiles={(files) => void attach(files).catch(notifyError)}
         >
-          Attach
+          Add a file
         </FileButton>
         <div className="ms-auto flex gap-3 font-mono">
           {canBeAsync && (

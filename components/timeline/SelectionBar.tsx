@@ -11,15 +11,16 @@ import { cannotRewind } from '@/lib/tools/remote/rewind';
 export function SelectionBar(): ReactNode {
   const position = useWorkbench((state) => (state.selection ? positionOf(state) : 0));
   const inPast = useWorkbench(isInPast);
+  const isBreakpoint = useWorkbench((state) => state.selection?.isBreakpoint);
   const isLive = useWorkbench((state) => branchOf(state.conversation).setup.tools.some(cannotRewind));
   if (position === 0) return null;
   return (
     <div className="absolute inset-x-2 bottom-3 mx-auto flex w-fit items-center gap-1.5 rounded-xl border bg-panel p-1.5 text-sm shadow-lg">
       <p role="status" className="px-1.5 text-muted">
         <span className="@max-md:sr-only">
-          At <code className="text-ink">messages.{position - 1}</code>
+          {isBreakpoint ? 'Breakpoint at' : 'At'} <code className="text-ink">messages.{position - 1}</code>
         </span>
-        {inPast && <span className="@max-2xl:hidden">. Step sends nothing here.</span>}
+        {inPast && !isBreakpoint && <span className="@max-2xl:hidden">. Step sends nothing here.</span>}
         {inPast && isLive && (
           <span className="block text-xs text-warn">A live page or MCP server does not rewind.</span>
         )}

@@ -5,6 +5,7 @@ import { Button } from '@/components/ui/Button';
 import { TOOL_KINDS } from '@/components/ui/tool-kinds';
 import { answerTo } from '@/lib/conversation/conversation';
 import { toolFor } from '@/lib/conversation/setup';
+import { fragmentOf } from '@/lib/loop/next-step';
 import { resultBlock } from '@/lib/loop/results';
 import type { Call } from '@/lib/protocol/pairing';
 import { isAnsweredByHand, setAnswerReady } from '@/lib/store/answers';
@@ -28,12 +29,17 @@ export function WaitingCall({ call, running = false }: { call: Call; running?: b
   const answer = answerTo(branch, call.id);
   const label = toolLabelOf(branch.setup, call.block);
   const tool = toolFor(branch.setup, call.block);
-  const byHand = isAnsweredByHand(branch.setup, call);
-  const isRemote = tool && cannotRewind(tool);
+  const isBroken = useWorkbench(({ conversation }) => fragmentOf(conversation, call) !== undefined);
+  const byHand = !isBroken && isAnsweredByHand(branch.setup, call);
+  const isRemote = !isBroken && tool && cannotRewind(tool);
 
   if (answer?.ready) {
+    const reopen = (): void => {
+      setAnswerReady(call, false);
+      setTakenOver(true);
+    };
     const edit = (
-      <Button small disabled={isBusy} onClick={() => setAnswerReady(call, false)}>
+      <Button small disabled={isBusy} onClick={reopen}>
         Edit
       </Button>
     );
@@ -56,6 +62,7 @@ export function WaitingCall({ call, running = false }: { call: Call; running?: b
     return (
       <ResultForm
         call={call}
+        autoFocus={takenOver}
         heading={
           isHeld ? `From ${answer.producer}: review` : running ? 'Next result of' : 'Your turn: answer'
         }
@@ -63,7 +70,7 @@ export function WaitingCall({ call, running = false }: { call: Call; running?: b
     );
   }
 
-  const source = tool && !byHand ? describeSource(tool) : 'you';
+  const source = isBroken ? 'an INVALID_JSON error' : tool && !byHand ? describeSource(tool) : 'you';
   const status = running ? 'still running' : isBusy ? `running: ${source}` : `next step: ${source}`;
   return (
     <div

@@ -16,12 +16,17 @@ export function Welcome(): ReactNode {
       !scratch && !imported && !inFlight && tree.exchanges.length === 0,
   );
   const hasMessage = useWorkbench(({ conversation }) => branchOf(conversation).head !== null);
+  const hasTools = useWorkbench(({ conversation }) => branchOf(conversation).setup.tools.length > 0);
   const choice = useModel((state) => state.choice);
   if (!isNew || choice === 'you') return null;
   return (
     <div className="mx-auto mt-12 max-w-md space-y-4 text-center">
       <h2 className="text-lg font-semibold">
-        {hasMessage ? 'Step through a tool-use loop' : 'Add a tool, then write a message'}
+        {hasMessage
+          ? 'Step through a tool-use loop'
+          : hasTools
+            ? 'Write a message that needs a tool'
+            : 'Add a tool, then write a message'}
       </h2>
       <p className="text-muted">
         Each step sends a request, or runs the tools that the response asked for.{' '}

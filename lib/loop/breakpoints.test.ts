@@ -5,6 +5,7 @@ import { branchOf, newConversation, withAnswer } from '@/lib/conversation/conver
 import { historyOf } from '@/lib/conversation/history';
 import { BLANK_SETUP } from '@/lib/conversation/setup';
 import { createResultSources } from '@/lib/tools/sources';
+import { firstBreakFrom } from './breakpoints';
 import { run } from './loop';
 
 const call = (id, n) => ({ type: 'tool_use', id, name: 'count', input: { n } });
@@ -108,4 +109,18 @@ test('a host that nobody watches runs past them', async () => {
 test('a finding that was there before the step does not stop it', async () => {
   // The tool has no schema, which is an error from the start.
   expect(await debug({ kind: 'finding', severity: 'error' }, [calling(call('a', 1))]).run()).toBe('ended');
+});
+
+test.each([
+  [{ kind: 'call', tool: 'key' }, 2, 3],
+  [{ kind: 'call', enabled: false }, 0, undefined],
+  [{ kind: 'error' }, 0, 6],
+  [{ kind: 'stop-reason', reason: 'end_turn' }, 0, 7],
+  [{ kind: 'finding', severity: 'error' }, 0, 5],
+])('in recorded history, %j from message %i breaks at %s', async (breakpoint, start, expected) => {
+  const calls = [call('a', 1), call('b', 2), call('not an id', 3)];
+  const responses = calls.map((block) => calling(block));
+  const session = debug(breakpoint, responses, false);
+  await session.run();
+  expect(await firstBreakFrom(session.host.read(), start)).toBe(expected);
 });

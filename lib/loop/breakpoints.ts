@@ -5,17 +5,16 @@ import { historyOf } from '@/lib/conversation/history';
 import { toolFor } from '@/lib/conversation/setup';
 import { exchangeAt } from '@/lib/conversation/tree';
 import { isFailedResult } from '@/lib/protocol/blocks';
-import type { Call } from '@/lib/protocol/pairing';
+import type { Call, PairedMessage, Result } from '@/lib/protocol/pairing';
 import { meetsAll } from '@/lib/tools/conditions';
 import type { ToolResult } from '@/lib/tools/source';
 import type { LoopHost } from './host';
 
 const GRAVITY: Record<Severity, number> = { advice: 0, warning: 1, error: 2 };
 
-function armed(host: LoopHost): Breakpoint[] {
-  const { breakpoints = [] } = host.read();
-  return host.stopsAtBreakpoints ? breakpoints.filter(({ enabled }) => enabled) : [];
-}
+const enabledIn = ({ breakpoints = [] }: Conversation): Breakpoint[] =>
+  breakpoints.filter(({ enabled }) => enabled);
+const armed = (host: LoopHost): Breakpoint[] => (host.stopsAtBreakpoints ? enabledIn(host.read()) : []);
 
 function catchesCall(breakpoint: Breakpoint, conversation: Conversation, { block }: Call): boolean {
   if (breakpoint.kind !== 'call') return false;
@@ -54,37 +53,61 @@ export function releaseHeld(conversation: Conversation): Conversation {
  */
 export async function breakpointAfter(host: LoopHost): Promise<Breakpoint | undefined> {
   const conversation = host.read();
-  const { calls = [], results = [] } = historyOf(conversation).pairing.entries.at(-1) ?? {};
+  const { index = 0, calls = [], results = [] } = historyOf(conversation).pairing.entries.at(-1) ?? {};
   const breakpoints = armed(host);
-  const severities = breakpoints.some(({ kind }) => kind === 'finding')
-    ? await newSeverities(conversation)
-    : [];
-  return breakpoints.find((breakpoint) => {
-    switch (breakpoint.kind) {
-      case 'call':
-        return calls.some((call) => call.side === 'server' && catchesCall(breakpoint, conversation, call));
-      case 'error':
-        return results.some(({ side, block }) => side === 'server' && isFailedResult(block));
-      case 'stop-reason':
-        return (
-          exchangeAt(conversation.tree, branchOf(conversation).head)?.response?.stop_reason ===
-          breakpoint.reason
-        );
-      case 'finding':
-        return severities.some((severity) => GRAVITY[severity] >= GRAVITY[breakpoint.severity]);
-    }
-  });
+  const onServer = ({ side }: Call | Result): boolean => side === 'server';
+  const news = { index, calls: calls.filter(onServer), results: results.filter(onServer) };
+  const findings = watchesFindings(breakpoints) ? await newFindings(conversation) : [];
+  return breakpoints.find((breakpoint) => setsOff(breakpoint, conversation, news, findings));
 }
 
-/** Of the findings that the last message brought. The rules are loaded only for a breakpoint that needs them. */
-async function newSeverities(conversation: Conversation): Promise<Severity[]> {
-  const { checkRequest } = await import('@/lib/contract/check');
-  const { messages } = historyOf(conversation);
-  const findingsIn = (length: number): readonly Finding[] =>
-    checkRequest(branchOf(conversation).setup, messages.slice(0, length), 'record').findings;
+/** In recorded history, the first message from `start` on that sets off a breakpoint. */
+export async function firstBreakFrom(conversation: Conversation, start: number): Promise<number | undefined> {
+  const breakpoints = enabledIn(conversation);
+  const findings = watchesFindings(breakpoints) ? await findingsIn(conversation) : [];
+  const byMessage = new Map<unknown, Finding[]>();
+  for (const finding of findings) {
+    const [field, index] = finding.path;
+    if (field === 'messages') byMessage.set(index, [...(byMessage.get(index) ?? []), finding]);
+  }
+  const breaks = (entry: PairedMessage): boolean =>
+    breakpoints.some((breakpoint) => setsOff(breakpoint, conversation, entry, byMessage.get(entry.index)));
+  return historyOf(conversation).pairing.entries.slice(start).find(breaks)?.index;
+}
+
+function setsOff(
+  breakpoint: Breakpoint,
+  conversation: Conversation,
+  { index, calls, results }: Pick<PairedMessage, 'index' | 'calls' | 'results'>,
+  findings: readonly Finding[] = [],
+): boolean {
+  switch (breakpoint.kind) {
+    case 'call':
+      return calls.some((call) => catchesCall(breakpoint, conversation, call));
+    case 'error':
+      return results.some(({ block }) => isFailedResult(block));
+    case 'stop-reason': {
+      const exchange = exchangeAt(conversation.tree, historyOf(conversation).path[index]);
+      return exchange?.response?.stop_reason === breakpoint.reason;
+    }
+    case 'finding':
+      return findings.some(({ severity }) => GRAVITY[severity] >= GRAVITY[breakpoint.severity]);
+  }
+}
+
+const watchesFindings = (breakpoints: readonly Breakpoint[]): boolean =>
+  breakpoints.some(({ kind }) => kind === 'finding');
+
+/** The findings that the last message brought. */
+async function newFindings(conversation: Conversation): Promise<Finding[]> {
   const placeOf = ({ rule, path }: Finding): string => [rule, ...path].join();
-  const known = new Set(findingsIn(messages.length - 1).map(placeOf));
-  return findingsIn(messages.length).flatMap((finding) =>
-    known.has(placeOf(finding)) ? [] : finding.severity,
-  );
+  const known = new Set((await findingsIn(conversation, -1)).map(placeOf));
+  return (await findingsIn(conversation)).filter((finding) => !known.has(placeOf(finding)));
+}
+
+/** The rules are loaded only for a breakpoint that needs them. */
+async function findingsIn(conversation: Conversation, end?: number): Promise<readonly Finding[]> {
+  const { checkRequest } = await import('@/lib/contract/check');
+  const messages = historyOf(conversation).messages.slice(0, end);
+  return checkRequest(branchOf(conversation).setup, messages, 'record').findings;
 }

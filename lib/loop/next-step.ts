@@ -1,5 +1,5 @@
 import { branchOf, type Conversation } from '@/lib/conversation/conversation';
-import { historyTo } from '@/lib/conversation/history';
+import { historyOf, historyTo } from '@/lib/conversation/history';
 import { exchangeAt, type NodeId } from '@/lib/conversation/tree';
 import { blocksOf } from '@/lib/protocol/blocks';
 import { asString } from '@/lib/protocol/json';
@@ -20,6 +20,10 @@ export interface Ending {
   /** Calls that must not be run, because the response was cut off or is to be discarded. */
   readonly unrun: readonly Call[];
 }
+
+/** Whether a response was cut off or is to be discarded. */
+export const isUnusable = (continuation: Continuation): boolean =>
+  continuation === 'truncated' || continuation === 'discard';
 
 /** What a correct loop does after `head`, by default the end of the current branch. */
 export function nextStep(
@@ -51,4 +55,10 @@ export function nextStep(
 function inferContinuation(open: readonly Call[]): Continuation {
   if (open.some((call) => call.side === 'client')) return 'run-tools';
   return open.length > 0 ? 'resume' : 'finished';
+}
+
+/** The raw input of a call whose JSON was cut off or broken. */
+export function fragmentOf(conversation: Conversation, call: Call): string | undefined {
+  const node = historyOf(conversation).path[call.owner.index];
+  return exchangeAt(conversation.tree, node)?.fragments?.[call.index];
 }

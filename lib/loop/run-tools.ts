@@ -8,7 +8,6 @@ import {
 import { historyOf } from '@/lib/conversation/history';
 import { toolFor } from '@/lib/conversation/setup';
 import { applyChanges, toolStateAt } from '@/lib/conversation/tool-state';
-import { exchangeAt } from '@/lib/conversation/tree';
 import { messageOf } from '@/lib/protocol/failure';
 import { stringifyJson } from '@/lib/protocol/json';
 import type { Call } from '@/lib/protocol/pairing';
@@ -17,6 +16,9 @@ import { sourceKindOf } from '@/lib/tools/describe';
 import type { ToolResult } from '@/lib/tools/source';
 import { answerOrHold } from './breakpoints';
 import type { LoopHost } from './host';
+import { fragmentOf } from './next-step';
+
+export { fragmentOf };
 
 /** Gets an answer for each call that a source can answer, in order. Gives back those left to the user. */
 export async function collectAnswers(
@@ -87,12 +89,6 @@ async function wait(host: LoopHost, signal: AbortSignal): Promise<ToolResult | u
   }
   if (running.length === 0) return { output: { content: 'No call is running.' }, producer: 'loop' };
   return running.some(isReady) ? { output: { content: 'A result is ready.' }, producer: 'loop' } : undefined;
-}
-
-/** The raw input of a call whose JSON was cut off or broken. */
-export function fragmentOf(conversation: Conversation, call: Call): string | undefined {
-  const node = historyOf(conversation).path[call.owner.index];
-  return exchangeAt(conversation.tree, node)?.fragments?.[call.index];
 }
 
 function notExecuted(toolset: unknown): ToolResult {

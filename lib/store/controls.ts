@@ -34,10 +34,19 @@ export async function step(): Promise<void> {
   await drive('step', acceptDrafts);
 }
 
-/** Inside recorded history, moves to its end. From there, steps until something halts the loop. */
+/** Inside recorded history, moves to the next breakpoint or the end. From there, steps until something halts the loop. */
 export async function run(): Promise<void> {
-  if (isInPast(useWorkbench.getState())) return select(undefined);
+  if (isInPast(useWorkbench.getState())) return runThroughHistory();
   await drive('run', acceptDrafts);
+}
+
+async function runThroughHistory(): Promise<void> {
+  const state = useWorkbench.getState();
+  if (!state.conversation.breakpoints?.length) return select(undefined);
+  const { firstBreakFrom } = await import('@/lib/loop/breakpoints');
+  const message = await firstBreakFrom(state.conversation, positionOf(state));
+  if (useWorkbench.getState().selection === state.selection)
+    select(message === undefined ? undefined : { message, isBreakpoint: true });
 }
 
 /** Takes a step with just the answers that the user has confirmed. */

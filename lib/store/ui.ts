@@ -11,7 +11,7 @@ interface UiState {
   readonly setupTab: string;
   /** The key of the tool in the editor. */
   readonly tool?: string;
-  /** Until the user chooses one, the inspector shows the selected block, or else the request. */
+  /** Until the user chooses one, the inspector shows the tab that fits the selection. */
   readonly inspectorTab?: InspectorTab;
   /** A name in `components/shell/Dialogs`. */
   readonly dialog?: string;

@@ -17,6 +17,8 @@ export interface Selection {
   readonly block?: number;
   /** A request that ended with this message, and failed. */
   readonly attempt?: ExchangeId;
+  /** A Run through recorded history stopped here. */
+  readonly isBreakpoint?: boolean;
 }
 
 export interface WorkbenchState {
@@ -56,6 +58,10 @@ export function updateSetup(change: (setup: Setup) => Setup): void {
 
 export function select(selection: Selection | undefined): void {
   useWorkbench.setState({ selection });
+}
+
+export function isStepping(selection: Selection | undefined): selection is Selection {
+  return selection !== undefined && selection.block === undefined && selection.attempt === undefined;
 }
 
 /** How many messages lie at or before the selection: the point that the other panes show. */

@@ -1,0 +1,13 @@
+/** Puts the keyboard in the first field in which the loop awaits the user. */
+export function focusAwaitedField(): void {
+  document.querySelector<HTMLElement>('[data-timeline] [data-awaits-user]')?.focus();
+}
+
+/**
+ * A form leaves the page once it is sent, and the focus with it. Whoever was typing means to go on, and their
+ * next words must not be taken for shortcuts.
+ */
+export async function keepTypingAfter(sending: Promise<void>): Promise<void> {
+  await sending;
+  requestAnimationFrame(() => document.activeElement === document.body && focusAwaitedField());
+}
