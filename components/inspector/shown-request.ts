@@ -5,7 +5,8 @@ import { requestBody, type Setup } from '@/lib/conversation/setup';
 import { rowAt, type Exchange, type Tree } from '@/lib/conversation/tree';
 import { nextSetup } from '@/lib/loop/next-request';
 import { nextStep } from '@/lib/loop/next-step';
-import { resultBlock } from '@/lib/loop/results';
+import { planPrompt } from '@/lib/loop/prompt';
+import { resultBlock, resultBlocks } from '@/lib/loop/results';
 import type { Json, JsonObject } from '@/lib/protocol/json';
 import { selectedExchange } from '@/lib/store/exchanges';
 import { positionOf, type WorkbenchState } from '@/lib/store/workbench';
@@ -35,7 +36,7 @@ export function shownRequest(state: WorkbenchState): ShownRequest {
     ? state.conversation
     : withBranch(state.conversation, { head, answers: {}, prompt: '' });
   const setup = nextSetup(conversation);
-  const body = requestBody(setup, [...historyOf(conversation).messages, ...pendingMessages(conversation)]);
+  const body = requestBody(setup, nextMessages(conversation));
   return {
     setup,
     body,
@@ -50,15 +51,18 @@ function bodyOf(tree: Tree, exchange: Exchange | undefined): JsonObject | undefi
   );
 }
 
-/** The user message that is still being put together. */
-function pendingMessages(conversation: Conversation): Json[] {
+/** The messages of the next request, the one that is still being put together included. */
+function nextMessages(conversation: Conversation): readonly Json[] {
   const branch = branchOf(conversation);
+  const { messages } = historyOf(conversation);
   const next = nextStep(conversation);
-  if (next.kind === 'send') return [];
-  if (next.kind === 'ask-user')
-    return [{ role: 'user', content: branch.prompt || '… waiting for your message' }];
-  const content = next.calls.map((call) =>
+  if (next.kind === 'send') return messages;
+  if (next.kind === 'ask-user') {
+    const { base, message } = planPrompt(conversation, branch.prompt || '… waiting for your message');
+    return [...historyOf(base).messages, message];
+  }
+  const awaited = next.calls.map((call) =>
     resultBlock(call, answerTo(branch, call.id)?.output ?? { content: AWAITED }),
   );
-  return [{ role: 'user', content }];
+  return [...messages, { role: 'user', content: [...awaited, ...resultBlocks(conversation, [])] }];
 }

@@ -1,45 +1,53 @@
 import { appendMessage } from '@/lib/conversation/append';
 import { fork } from '@/lib/conversation/branches';
-import {
-  answerTo,
-  branchOf,
-  withAnswer,
-  withBranch,
-  type Conversation,
-} from '@/lib/conversation/conversation';
+import { withAnswer, withBranch, type Conversation } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
 import { titleOf, UNTITLED } from '@/lib/conversation/title';
 import { blocksOf, isBlock, isThinking, textBlock } from '@/lib/protocol/blocks';
+import { isList, type JsonObject } from '@/lib/protocol/json';
 import type { Call } from '@/lib/protocol/pairing';
 import { nextStep, type Ending } from './next-step';
-import { appendResults } from './results';
+import { appendResults, resultBlocks } from './results';
 
 /**
  * Adds what the user typed as the next message, and keeps the history one that the API accepts. Empty text
  * delivers just the results of async calls that have finished.
  */
 export function appendPrompt(conversation: Conversation, text: string): Conversation {
+  const { base, unrun, message } = planPrompt(withBranch(conversation, { prompt: undefined }), text);
+  const next = base.title === UNTITLED ? { ...base, title: titleOf(message) || UNTITLED } : base;
+  return isList(message.content) ? appendResults(next, unrun, message) : appendMessage(next, message);
+}
+
+interface PromptPlan {
+  /** What the message follows: without a response that cannot go back, and with `unrun` answered. */
+  readonly base: Conversation;
+  readonly unrun: readonly Call[];
+  readonly message: JsonObject;
+}
+
+export function planPrompt(conversation: Conversation, text: string): PromptPlan {
   const step = nextStep(conversation);
   const ending = step.kind === 'ask-user' ? step.after : undefined;
-  let next = withBranch(conversation, { prompt: undefined });
-  if (next.title === UNTITLED) next = { ...next, title: titleOf({ content: text }) || UNTITLED };
-  if (ending && !canBeSentBack(next, ending)) return appendPrompt(withoutLastResponse(next), text);
+  if (ending && !canBeSentBack(conversation, ending))
+    return planPrompt(withoutLastResponse(conversation), text);
 
   const unrun = ending?.unrun ?? [];
-  for (const call of unrun) {
-    const content = `Not run: the response ended with stop_reason ${ending?.stopReason}.`;
-    next = withAnswer(next, call.id, { output: { content, isError: true }, producer: 'loop', ready: true });
-  }
-  if (unrun.length === 0 && !hasLateResults(next))
-    return appendMessage(next, { role: 'user', content: text });
-  return appendResults(next, unrun, text.trim() ? [textBlock(text)] : []);
+  const output = {
+    content: `Not run: the response ended with stop_reason ${ending?.stopReason}.`,
+    isError: true,
+  };
+  const base = unrun.reduce(
+    (next, call) => withAnswer(next, call.id, { output, producer: 'loop', ready: true }),
+    conversation,
+  );
+  const results = resultBlocks(base, unrun);
+  const content = results.length === 0 ? text : [...results, ...(text.trim() ? [textBlock(text)] : [])];
+  return { base, unrun, message: { role: 'user', content } };
 }
 
 export function hasLateResults(conversation: Conversation): boolean {
-  const branch = branchOf(conversation);
-  return historyOf(conversation)
-    .pairing.runningCalls()
-    .some((call) => answerTo(branch, call.id)?.ready);
+  return resultBlocks(conversation, []).length > 0;
 }
 
 function canBeSentBack(conversation: Conversation, { continuation, unrun }: Ending): boolean {

@@ -1,5 +1,11 @@
 import { appendMessage } from '@/lib/conversation/append';
-import { answerTo, branchOf, withBranch, type Conversation } from '@/lib/conversation/conversation';
+import {
+  answerTo,
+  branchOf,
+  withBranch,
+  type Answer,
+  type Conversation,
+} from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
 import type { ToolOutput } from '@/lib/conversation/result-source';
 import { isList, withFields, type Json, type JsonObject } from '@/lib/protocol/json';
@@ -21,23 +27,31 @@ export function resultBlock(call: Call, { content, isError, running }: ToolOutpu
   );
 }
 
-/** Appends one user message: the ready answers to these calls and to any running ones, and then `after`. */
+function readyAnswers(conversation: Conversation, calls: readonly Call[]): (Answer & { call: Call })[] {
+  return [...calls, ...historyOf(conversation).pairing.runningCalls()].flatMap((call) => {
+    const answer = answerTo(branchOf(conversation), call.id);
+    return answer?.ready ? [{ call, ...answer }] : [];
+  });
+}
+
+/** The ready answers to these calls and to any running ones. */
+export function resultBlocks(conversation: Conversation, calls: readonly Call[]): JsonObject[] {
+  return readyAnswers(conversation, calls).map(({ call, output }) => resultBlock(call, output));
+}
+
+/** Appends the user message that delivers the `resultBlocks` of these calls. */
 export function appendResults(
   conversation: Conversation,
   calls: readonly Call[],
-  after: readonly Json[] = [],
+  message: Json = { role: 'user', content: resultBlocks(conversation, calls) },
 ): Conversation {
   const branch = branchOf(conversation);
-  const answered = [...calls, ...historyOf(conversation).pairing.runningCalls()].flatMap((call) => {
-    const answer = answerTo(branch, call.id);
-    return answer?.ready ? [{ call, ...answer }] : [];
-  });
+  const answered = readyAnswers(conversation, calls);
   const producers = Object.fromEntries(answered.map(({ call, producer }) => [call.id, producer]));
   // Answers are kept in the order in which they were made, which is the order in which the state changed.
   const used = Object.entries(branch.answers ?? {}).filter(([id]) => Object.hasOwn(producers, id));
   const unused = Object.entries(branch.answers ?? {}).filter(([id]) => !Object.hasOwn(producers, id));
   const changes = Object.fromEntries(used.flatMap(([, answer]) => Object.entries(answer.changes ?? {})));
-  const content = [...answered.map(({ call, output }) => resultBlock(call, output)), ...after];
-  const appended = appendMessage(conversation, { role: 'user', content }, { producers, changes });
+  const appended = appendMessage(conversation, message, { producers, changes });
   return withBranch(appended, { answers: Object.fromEntries(unused) });
 }

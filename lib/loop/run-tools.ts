@@ -1,10 +1,4 @@
-import {
-  answerTo,
-  branchOf,
-  withAnswer,
-  type Answer,
-  type Conversation,
-} from '@/lib/conversation/conversation';
+import { answerTo, branchOf, withAnswer, type Answer } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
 import { toolFor } from '@/lib/conversation/setup';
 import { applyChanges, toolStateAt } from '@/lib/conversation/tool-state';
