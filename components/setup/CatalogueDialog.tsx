@@ -57,7 +57,10 @@ function Entry({ family }: { family: ToolFamily }): ReactNode {
         <ValueSelect
           aria-label={`Version of ${family}`}
           className="w-36 font-mono text-xs"
-          choices={versions.map((version) => [version.replace(`${family}_`, ''), version])}
+          choices={versions.map((version) => [
+            version.replace(new RegExp(`^${family}_(tool_)?`), ''),
+            version,
+          ])}
           value={type}
           onChange={(chosen) => setType(chosen as BuiltInType)}
         />

@@ -26,7 +26,7 @@ export function TopBar(): ReactNode {
           variant="quiet"
           label={title}
           aria-label={`Conversations: ${title}`}
-          className="min-w-0 shrink! max-sm:-ms-2"
+          className="max-w-72 min-w-0 shrink! max-sm:-ms-2"
           panelClassName="w-104"
         >
           <Boundary>

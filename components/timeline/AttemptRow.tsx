@@ -5,7 +5,7 @@ import { ExplainButton } from '@/components/problems/ExplainButton';
 import { Button } from '@/components/ui/Button';
 import { LongText } from '@/components/ui/LongText';
 import { Sentence } from '@/components/ui/Note';
-import { rowAt } from '@/lib/conversation/tree';
+import { rowAt, type SourceKind } from '@/lib/conversation/tree';
 import type { Failure } from '@/lib/protocol/failure';
 import { step } from '@/lib/store/controls';
 import { SOURCE_LABELS, useModel } from '@/lib/store/model';
@@ -27,7 +27,9 @@ const ADVICE = new Map(
   }),
 );
 
-function adviceFor({ type, retryAfterSeconds }: Failure): string {
+/** A replay or a recording fails for reasons that the key, the account and the network have no part in. */
+function adviceFor({ type, retryAfterSeconds }: Failure, source: SourceKind): string {
+  if (source === 'replay' || source === 'recording') return '';
   const wait = retryAfterSeconds ? `Retry in ${retryAfterSeconds} s.` : '';
   return [ADVICE.get(type), wait, 'Nothing was added to the history.'].filter(Boolean).join(' ');
 }
@@ -73,9 +75,9 @@ export function AttemptRow({
         {canRetry && (
           <div className="flex items-center justify-between gap-2">
             <p className="text-muted">
-              {adviceFor(failure)}
+              {adviceFor(failure, exchange.source)}
               {choice !== exchange.source &&
-                ` A retry goes to the source now chosen: ${SOURCE_LABELS[choice]}.`}
+                ` A retry goes to the source chosen now: ${SOURCE_LABELS[choice]}.`}
             </p>
             <Button
               icon={RotateCw}

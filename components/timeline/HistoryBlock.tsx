@@ -7,7 +7,7 @@ import { historyOf } from '@/lib/conversation/history';
 import { rowAt } from '@/lib/conversation/tree';
 import { fragmentOf, nextStep } from '@/lib/loop/next-step';
 import { callerIdOf, isFailedResult } from '@/lib/protocol/blocks';
-import { asObject, asString } from '@/lib/protocol/json';
+import { asObject, asString, stringifyJson } from '@/lib/protocol/json';
 import type { Call, PairedMessage, Result } from '@/lib/protocol/pairing';
 import { pathOf } from '@/lib/store/location';
 import { select, type Selection } from '@/lib/store/workbench';
@@ -79,6 +79,11 @@ export function HistoryBlock({ conversation, selection, entry, group }: HistoryB
         <Boundary>
           <MarkedScreenshot call={call} pairing={pairing} />
         </Boundary>
+      )}
+      {fragment !== undefined && (
+        <p className="truncate pt-0.5 text-xs text-muted">
+          In the history its input is <code>{stringifyJson(block.input).slice(0, 200)}</code>.
+        </p>
       )}
       {remark && (
         <p className="pt-0.5 text-xs text-muted">
