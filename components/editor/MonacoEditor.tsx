@@ -88,10 +88,15 @@ export function MonacoEditor(props: MonacoEditorProps): ReactNode {
     mounted.onDidBlurEditorText(() => setFocused(false));
     setEditor(mounted);
     const area = standIn.current;
-    if (!area || area !== document.activeElement) return;
-    const position = mounted.getModel()?.getPositionAt(area.selectionEnd);
-    if (position) mounted.setPosition(position);
-    mounted.focus();
+    if (!area) return;
+    const takeOver = (): void => {
+      const position = mounted.getModel()?.getPositionAt(area.selectionEnd);
+      if (position) mounted.setPosition(position);
+      mounted.focus();
+    };
+    // The text area stays for another render or two, and may get the focus in that time.
+    if (area === document.activeElement) takeOver();
+    else area.addEventListener('focus', takeOver);
   };
 
   return (
