@@ -82,7 +82,7 @@ function OneAtATime(): ReactNode {
       <main className="min-h-0 flex-1">
         <PaneView key={current} pane={current} />
       </main>
-      <nav aria-label="Panes" className="flex shrink-0 border-t">
+      <nav aria-label="Panes" className="sticky bottom-0 flex shrink-0 border-t bg-panel">
         {(Object.keys(PANES) as Pane[]).map((pane) => (
           <button
             key={pane}

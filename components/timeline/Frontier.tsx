@@ -33,6 +33,8 @@ export function Frontier(): ReactNode {
   const isInspectorFolded = useUi((state) => state.folded.inspector);
 
   useEffect(() => {
+    // In a lesson the guide says what comes next, and on a phone this would scroll it away.
+    if (useWorkbench.getState().scratch) return;
     if (halt?.kind === 'waiting' || halt?.kind === 'ended') focusAwaitedField();
   }, [halt]);
 
