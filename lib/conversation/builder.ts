@@ -1,9 +1,10 @@
-import { roleOf, textOf } from '@/lib/protocol/blocks';
+import { roleOf } from '@/lib/protocol/blocks';
 import { takeMcpTokens } from '@/lib/protocol/credentials';
-import { asObject, stringifyJson, type Json, type JsonObject } from '@/lib/protocol/json';
+import { stringifyJson, type Json, type JsonObject } from '@/lib/protocol/json';
 import type { Branch, BranchId, Conversation } from './conversation';
 import { newId } from './id';
 import { setupOfBody, type RequestHeaders, type Setup } from './setup';
+import { titleOf } from './title';
 import { appendPage, EMPTY_TREE, rowAt } from './tree';
 import type { Exchange, ExchangeId, MessageId, NodeId, Outcome, SetupId, Tree, TreeNode } from './tree';
 
@@ -28,7 +29,6 @@ export function replyOf({ response, failure }: Outcome): JsonObject | undefined 
 type Rows = { -readonly [Table in keyof Tree]: Tree[Table][number][] };
 
 const noRows = (): Rows => ({ messages: [], setups: [], nodes: [], exchanges: [] });
-const TITLE_LENGTH = 80;
 
 /** Grows one conversation from a trace, in constant time a row. It lets go of the rows that it has handed over. */
 export class TreeBuilder {
@@ -138,15 +138,4 @@ export class TreeBuilder {
     this.#changed = true;
     return this.#counts[table]++;
   }
-}
-
-/** Clients wrap commands and reminders in tags, which make a poor title. */
-function titleOf(prompt: Json): string {
-  const start = textOf(asObject(prompt).content).slice(0, 10 * TITLE_LENGTH);
-  const words = start
-    .replace(/<\/?[\w-]+>/g, ' ')
-    .replace(/\s+/g, ' ')
-    .trim();
-  const characters = Array.from(words);
-  return characters.length > TITLE_LENGTH ? `${characters.slice(0, TITLE_LENGTH - 1).join('')}…` : words;
 }

@@ -12,8 +12,6 @@ import { answerOrHold } from './breakpoints';
 import type { LoopHost } from './host';
 import { fragmentOf } from './next-step';
 
-export { fragmentOf };
-
 /** Gets an answer for each call that a source can answer, in order. Gives back those left to the user. */
 export async function collectAnswers(
   host: LoopHost,
