@@ -6,8 +6,8 @@ import { Button } from '@/components/ui/Button';
 export function LessonsButton(): ReactNode {
   const router = useRouter();
   return (
-    <Button role="link" icon={GraduationCap} onClick={() => router.push('/learn/')}>
-      <span className="max-lg:sr-only">Lessons</span>
+    <Button role="link" icon={GraduationCap} title="Lessons" onClick={() => router.push('/learn/')}>
+      <span className="max-xl:sr-only">Lessons</span>
     </Button>
   );
 }
