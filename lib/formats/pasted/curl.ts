@@ -1,5 +1,7 @@
 import { parse } from 'shell-quote';
+import { messageOf } from '@/lib/protocol/failure';
 import type { JsonObject } from '@/lib/protocol/json';
+import { Unreadable } from '../limits';
 
 const DATA_FLAGS = new Set(['-d', '--data', '--data-raw', '--data-binary', '--data-ascii', '--json']);
 const HERE_DOCUMENT = /<<-?\s*(['"]?)(\w+)\1.*\n([^]*?)\n\s*\2\b/;
@@ -13,7 +15,7 @@ interface Curl {
 export function readCurl(command: string): Curl {
   const here = HERE_DOCUMENT.exec(command);
   const line = command.slice(0, here?.index).replace(/\\[ \t]*\n/g, ' ');
-  const words = parse(line, (name) => `$${name}`).filter((word) => typeof word === 'string');
+  const words = wordsOf(line);
   const headers = new Map<string, string[]>();
   let body: string | undefined;
   for (const [index, word] of words.entries()) {
@@ -25,4 +27,12 @@ export function readCurl(command: string): Curl {
       headers.set(name, [...(headers.get(name) ?? []), content]);
   }
   return { headers: Object.fromEntries(headers), body: here?.[3] ?? body };
+}
+
+function wordsOf(line: string): string[] {
+  try {
+    return parse(line, (name) => `$${name}`).filter((word) => typeof word === 'string');
+  } catch (error) {
+    throw new Unreadable(`A shell could not run this command. ${messageOf(error)}`);
+  }
 }

@@ -2,7 +2,7 @@ import { MAX_DEPTH, tooDeep } from '../limits';
 import { CodeError } from './language';
 
 /** How data starts, as prose seldom does: `{"`, `{key:`, `[{`, or an SDK object such as `Message(id=`. */
-const OPENING = String.raw`\{\s*(?:["']|[\w$]+:\s|/[/*])|\[\s*(?:[{]|/[/*]|[A-Z]\w*\(\w+=)|\b[A-Z]\w{0,80}\(\s*\w+=`;
+const OPENING = String.raw`\{\s*(?:["']|[\w$]+:[\s"'[{\d]|/[/*])|\[\s*(?:[{]|/[/*]|[A-Z]\w*\(\w+=)|\b[A-Z]\w{0,80}\(\s*\w+=`;
 const TOKEN = String.raw`"""[^]*?"""|'''[^]*?'''|"[^"\\\n]*(?:\\[^][^"\\\n]*)*"|'[^'\\\n]*(?:\\[^][^'\\\n]*)*'|\x60[^\x60\\]*(?:\\[^][^\x60\\]*)*\x60|(?://|#).*|/\*[^]*?(?:\*/|$)|[[\]{}()"']`;
 const CLOSERS: Readonly<Record<string, string>> = { '{': '}', '[': ']', '(': ')' };
 

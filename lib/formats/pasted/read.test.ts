@@ -22,6 +22,7 @@ const FORMS = {
   'a dump below a traceback': `Traceback (most recent call last):\n  File "a.py", line 3\n    client.messages.create(model=m,\n${DICT}`,
   'a TypeScript call': `const { messages: _ } = {};\nconst messages: Anthropic.MessageParam[] = ${inspect(REQUEST.messages, { depth: null })};\nawait client.messages.create({ model: \`claude-x\` as const, max_tokens: 9, messages });`,
   "Node's inspect": `request: ${NODE}`,
+  'a JavaScript literal without spaces': NODE.replace('model: ', 'model:'),
   "Node's inspect in colour": inspect(REQUEST, { depth: null, colors: true }),
   'a Node debug line': `[log_1a] sending request { url: 'https://x/v1/messages', options: { body: ${NODE} }, retryOf: undefined }`,
   curl: `$ curl https://x/v1/messages \\\n  -H "x-api-key: $KEY" \\\n  --data '${JSON_TEXT.replaceAll("'", "'\\''")}'`,
