@@ -47,6 +47,17 @@ test('names the message that left the path', async () => {
   expect(failure.message).toContain('`messages.2` differs from the recording');
 });
 
+test('names it also where the recorded client respelt the reply before it', async () => {
+  const recorded = new TestHost(start());
+  await recorded.step();
+  const [prompt, reply] = recorded.messages;
+  const content = reply.content.map((block) => ({ ...block, cache_control: null }));
+  recorded.update((conversation) => forkWithMessages(conversation, [prompt, { ...reply, content }]));
+  await recorded.run(rain);
+  const { failure } = await replaying(fork(recorded.conversation, 2)).run(() => ({ content: 'Sun' }));
+  expect(failure.message).toContain('`messages.2` differs from the recording');
+});
+
 test('names the part of the set-up that changed', async () => {
   const forked = fork((await record()).conversation, 1);
   const host = replaying(

@@ -77,13 +77,13 @@ function changedFields(tree: Tree, exchange: Exchange, body: JsonObject): string
 function departure(tree: Tree, messages: readonly Json[], depths: Map<NodeId | null, number>): string {
   const isRecordedReply = (id: NodeId): boolean => roleOf(messageAt(tree, id)) === 'assistant';
   let shared = 0;
-  let lastReply: NodeId | null = null;
   for (const [id, depth] of depths) {
-    if (id !== null && depth > shared && isRecordedReply(id)) [shared, lastReply] = [depth, id];
+    if (id !== null && depth > shared && isRecordedReply(id)) shared = depth;
   }
+  // A client may send a reply back in another spelling, so several nodes can lie at that depth.
   const goesOn = tree.nodes.some(
     ({ parent }, id) =>
-      parent !== null && rowAt(tree.nodes, parent).parent === lastReply && isRecordedReply(id),
+      parent !== null && depths.get(rowAt(tree.nodes, parent).parent) === shared && isRecordedReply(id),
   );
   if (goesOn && shared < messages.length) return `\`messages.${shared}\` differs from the recording`;
   return shared > 0 ? `the recording ends at \`messages.${shared - 1}\`` : 'nothing is recorded here';
