@@ -2,6 +2,7 @@ import { contentBlocks, textBlock, typeOf } from '@/lib/protocol/blocks';
 import { asList, asObject, isList, isObject, textOrJson, tryParseJson } from '@/lib/protocol/json';
 import type { Json, JsonObject } from '@/lib/protocol/json';
 import { SIMULATED } from '@/lib/protocol/simulated';
+import { progressOf } from './improvise';
 import { phrasesFor, type Phrases } from './phrases';
 import type { Context } from './plan';
 import { standingFailures } from './recovery';
@@ -14,7 +15,9 @@ const LONGEST_RESULT = 300;
 const COURTESY = /^(?:thanks|thank you|great|perfect|ok|okay|謝謝|谢谢|ありがとう)/i;
 
 /** The closing text of a turn. It states only what the results say. */
-export function answer({ situation: { prompt, calls }, offers }: Context): JsonObject[] {
+export function answer(context: Context): JsonObject[] {
+  const { situation, offers } = context;
+  const { prompt, calls } = situation;
   const phrases = phrasesFor(prompt);
   const failures = standingFailures(calls);
   const isMeans = ({ name, isServer, toolset }: PastCall): boolean =>
@@ -22,7 +25,14 @@ export function answer({ situation: { prompt, calls }, offers }: Context): JsonO
   const shown = calls
     .filter((call) => call.result && (call.failed ? failures.includes(call) : !isMeans(call)))
     .slice(-MOST_RESULTS);
+  const ruledOut = failures.length > 0 ? [] : progressOf(context).ruledOut;
+  const omissions = new Set(
+    ruledOut.flatMap(({ call, condition }) =>
+      condition && !condition.isAlternative ? [phrases.ruledOut(call.name, condition.text)] : [],
+    ),
+  );
   if (shown.length === 0) {
+    if (omissions.size > 0) return [textBlock([...omissions].join(' '))];
     const labels = offers.filter(({ isHidden }) => !isHidden).map(({ label }) => label);
     return [textBlock(COURTESY.test(prompt) ? phrases.welcome : withoutResults(labels, phrases))];
   }
@@ -38,6 +48,7 @@ export function answer({ situation: { prompt, calls }, offers }: Context): JsonO
       text = '';
     }
   }
+  for (const omission of omissions) text += `\n\n${omission}`;
   return text ? [...blocks, textBlock(text)] : blocks;
 }
 

@@ -90,7 +90,7 @@ export const BUILT_INS: Readonly<Record<ToolFamily, BuiltIn>> = {
   },
   web_fetch: { about: 'page url link article', takes: 'url', calls: single((ask) => ({ url: urlIn(ask) })) },
   code_execution: {
-    about: 'code python calculate analyse analyze plot chart statistics average mean',
+    about: 'code python calculate analyse analyze plot chart statistics average',
     calls(ask, { definition }) {
       const code = ask.all('quoted')[0] ?? `print(${JSON.stringify(queryFrom(ask.text))})`;
       if (typeOf(definition).endsWith('20250522')) return [{ name: 'code_execution', input: { code } }];

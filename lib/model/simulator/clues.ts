@@ -1,7 +1,9 @@
-import { asList, asObject, asString, isList, isObject, textOrJson, tryParseJson } from '@/lib/protocol/json';
+import { asList, asString, isList, textOrJson, tryParseJson } from '@/lib/protocol/json';
 import type { Json, JsonObject } from '@/lib/protocol/json';
 import { queryFrom } from './built-in';
+import { factFor } from './facts';
 import { mentionsIn, type Mention, type MentionKind } from './mentions';
+import { dateOf, numberOf, timeOf } from './quantities';
 import { resultText, type PastCall, type Situation } from './situation';
 import { plainWords, shorten, stem, stemsOf } from './words';
 
@@ -22,20 +24,11 @@ export interface Parameter {
   readonly schema: JsonObject;
   /** An optional parameter is filled only on good evidence. */
   readonly isRequired: boolean;
+  /** The other parameters of the same object. "70 kg" is left for `weight_kg`. */
+  readonly siblings?: readonly string[];
 }
 
-/** The simulator has no clock. */
-export const TODAY = '2027-01-04';
-const DAYS_FROM_TODAY: Readonly<Record<string, number>> = {
-  yesterday: -1,
-  昨天: -1,
-  today: 0,
-  今天: 0,
-  tomorrow: 1,
-  明天: 1,
-};
 const RESULT_CHARACTERS_READ = 2000;
-const FACTS_READ = 500;
 const LONGEST_HEADING = 50;
 
 /** By a parameter's name and format, the kinds of mention that can fill it, best first. */
@@ -43,6 +36,8 @@ const WANTED: readonly (readonly [RegExp, readonly MentionKind[]])[] = [
   [/\b(?:url|uri|link|href)\b/, ['url']],
   [/\b(?:email|recipient|cc)\b/, ['email']],
   [/\b(?:date|day|when|deadline|due)\b/, ['date']],
+  [/\btime$/, ['time', 'date']],
+  [/\b(?:repo|repository|channel)\b/, ['id', 'path', 'name', 'word']],
   [/\b(?:path|file|filename|directory|dir|folder)\b/, ['path', 'quoted']],
   [/\b(?:id|sku|number|ref|reference|key)\b/, ['id', 'number', 'code']],
   [/\b(?:ticker|symbol|currency|code|airport)\b/, ['code', 'id', 'name', 'word']],
@@ -50,13 +45,17 @@ const WANTED: readonly (readonly [RegExp, readonly MentionKind[]])[] = [
 ];
 const ANY_NAME: readonly MentionKind[] = ['quoted', 'email', 'name', 'code', 'id', 'url', 'path', 'word'];
 const UNMISTAKABLE = new Set<MentionKind>(['url', 'email', 'date', 'path', 'id', 'code']);
-const QUERY = /\b(?:query|q|question|search|keyword|topic|term)\b/;
+const QUERY = /\b(?:query|q|sql|question|search|keyword|topic|term)\b/;
 const PROSE = /\b(?:text|message|body|content|note|reason|description|summary|comment|prompt)\b/;
 const HEADING = /\b(?:title|subject)\b/;
 export const ARITHMETIC = /[(\d][\d.()]*(?:(?: ?[+*/^×÷] ?| - )[(\d][\d.()]*)+(?<!\.)/;
+const SQL = /\b(?:SELECT|INSERT|UPDATE|DELETE) .*[^.\s]/s;
+const STREET_ADDRESS = /\b\d+\w? \p{Lu}[^.?!]*/u;
+const SWITCH = /^(?:is_?)?(?:on|enabled?|active|state)$/i;
 const PREPOSITIONS: readonly (readonly [RegExp, readonly string[]])[] = [
   [/from|origin|source|start|depart/i, ['from', '從', '从']],
-  [/^to|_to$|dest|target|end|recipient/i, ['to', 'into', '到']],
+  [/^to(?:$|_|[A-Z])|_to$|[dD]est|[tT]arget|^end|recipient/, ['to', 'into', '到', '成']],
+  [/artist|author|divisor|factor|^[by]$/i, ['by']],
 ];
 
 const isNumeric = ({ type }: JsonObject): boolean => type === 'number' || type === 'integer';
@@ -65,6 +64,14 @@ function signature({ name, schema }: Parameter): string {
   return plainWords(`${name} ${asString(schema.format)}`)
     .map((word) => word.replace(/s$/, ''))
     .join(' ');
+}
+
+export const takesQuery = (name: string): boolean => QUERY.test(plainWords(name).join(' '));
+
+/** Such a parameter has the first claim on quoted text. */
+export function takesProse(parameter: Parameter): boolean {
+  const words = signature(parameter);
+  return kindsFor(parameter) === ANY_NAME && [QUERY, PROSE, HEADING].some((pattern) => pattern.test(words));
 }
 
 function kindsFor(parameter: Parameter): readonly MentionKind[] {
@@ -82,27 +89,31 @@ export function isMadeFor(parameter: Parameter, { kind }: Mention): boolean {
 export function findValue(parameter: Parameter, clues: Clues): Json | undefined {
   const { schema, name, isRequired } = parameter;
   const { calls, earlier, prompt } = clues.situation;
-  if (isList(schema.enum)) return namedOption(parameter, clues) ?? factFor(parameter, calls);
-  if (schema.type === 'boolean') {
-    const said = stemsOf(clues.text);
-    return stemsOf(name).some((word) => said.includes(word))
-      ? !/\b(?:no|not|without|don't)\b/i.test(clues.text)
-      : undefined;
-  }
+  if (isList(schema.enum)) return namedOption(parameter, clues) ?? factFor(name, calls);
+  if (schema.type === 'boolean') return flagFor(name, clues.text);
   if (!isRequired) return takeMention(parameter, clues.near, clues);
   return (
     proseFor(parameter, clues) ??
     takeMention(
       parameter,
-      clues.near.filter(({ kind }) => kind !== 'word'),
+      clues.near.filter((mention) => isClearlyFor(parameter, mention)),
       clues,
     ) ??
-    factFor(parameter, calls) ??
+    computedNumber(parameter, clues) ??
+    factFor(name, calls) ??
     takeMention(parameter, [...clues.near, ...clues.far], clues) ??
     mentionInResults(parameter, calls) ??
-    factFor(parameter, earlier) ??
+    factFor(name, earlier) ??
     (/expr|formula|equation/i.test(name) ? queryFrom(prompt) : undefined)
   );
+}
+
+function flagFor(name: string, text: string): boolean | undefined {
+  if (SWITCH.test(name)) return !/\b(?:off|disable|deactivate|stop)\b|關/i.test(text);
+  const said = stemsOf(text);
+  return stemsOf(name).some((word) => said.includes(word))
+    ? !/\b(?:no|not|without|don't)\b/i.test(text)
+    : undefined;
 }
 
 function proseFor(parameter: Parameter, clues: Clues): string | undefined {
@@ -111,21 +122,26 @@ function proseFor(parameter: Parameter, clues: Clues): string | undefined {
   const words = signature(parameter);
   if (words === 'to') return addressIn(clues);
   if (/zone|tz/.test(words)) return timeZoneIn(clues);
-  const isProse = [QUERY, PROSE, HEADING].some((pattern) => pattern.test(words));
-  if (kindsFor(parameter) !== ANY_NAME || !isProse) return undefined;
+  if (parameter.name === 'address') return STREET_ADDRESS.exec(clues.text)?.[0];
+  if (!takesProse(parameter)) return undefined;
   const quoted = clues.near.find((mention) => mention.kind === 'quoted' && !clues.taken.has(mention));
   if (quoted) clues.taken.add(quoted);
-  if (quoted || QUERY.test(words)) return quoted?.text ?? queryFrom(clues.text);
+  if (quoted || QUERY.test(words))
+    return quoted?.text ?? SQL.exec(clues.situation.prompt)?.[0] ?? queryFrom(clues.text);
   const said =
     clues.text.replace(/^.*?(?:\b(?:that|saying|about|to say)\s|[:：]\s*(?!\/))/, '') || clues.text;
-  const name = said === clues.text ? clues.near.find(({ kind }) => kind === 'name') : undefined;
-  return HEADING.test(words) ? (name?.text ?? shorten(said, LONGEST_HEADING)) : said;
+  if (!HEADING.test(words)) return said;
+  const name =
+    said === clues.text
+      ? clues.near.find((mention) => mention.kind === 'name' && !clues.taken.has(mention))
+      : undefined;
+  return name?.text ?? shorten(said.replace(/[.。]$/, ''), LONGEST_HEADING);
 }
 
 /** `to` is an address where one is at hand, and otherwise a place or a unit. */
 function addressIn({ near, situation }: Clues): string | undefined {
   const isGiven = near.some(({ kind, before }) => kind === 'email' || before.at(-1) === 'to');
-  return isGiven ? undefined : asString(factFor({ name: 'email' }, situation.calls)) || undefined;
+  return isGiven ? undefined : asString(factFor('email', situation.calls)) || undefined;
 }
 
 function timeZoneIn({ near, far, taken }: Clues): string | undefined {
@@ -140,32 +156,56 @@ function timeZoneIn({ near, far, taken }: Clues): string | undefined {
   return undefined;
 }
 
-function isCued({ name }: Parameter, { before, after = '' }: Pick<Mention, 'before' | 'after'>): boolean {
+function isCued(name: string, { before, after = '' }: Pick<Mention, 'before' | 'after'>): boolean {
   const prepositions = PREPOSITIONS.find(([pattern]) => pattern.test(name))?.[1] ?? [];
   const last = before.at(-1) ?? '';
   return prepositions.includes(last) || stemsOf(name).some((word) => word === last || word === after);
 }
 
-function takeMention(parameter: Parameter, mentions: readonly Mention[], { taken }: Clues): Json | undefined {
-  const kinds = kindsFor(parameter);
-  const fitting = kinds.flatMap((kind) =>
-    mentions.filter((mention) => mention.kind === kind && !taken.has(mention)),
-  );
-  const mention =
-    fitting.find((candidate) => candidate.kind !== 'word' && isCued(parameter, candidate)) ??
-    fitting.find((candidate) => parameter.isRequired || isMadeFor(parameter, candidate));
-  if (!mention) return undefined;
-  taken.add(mention);
-  return valueOf(mention, parameter.schema);
+function isSpokenFor({ siblings = [] }: Parameter, mention: Mention): boolean {
+  return siblings.some((name) => isCued(name, mention));
 }
 
-function valueOf({ kind, text }: Mention, schema: JsonObject): Json | undefined {
-  if (isNumeric(schema)) return tryParseJson(text.replaceAll(',', '').replace(/^0+(?=\d)/, ''));
+/** Such a mention counts for more than a result does. A bare number, where text is wanted, is not one. */
+function isClearlyFor(parameter: Parameter, mention: Mention): boolean {
+  if (mention.kind === 'word') return false;
+  if (isCued(parameter.name, mention)) return true;
+  return !isSpokenFor(parameter, mention) && (mention.kind !== 'number' || isNumeric(parameter.schema));
+}
+
+/** "Then multiply by 2" goes on from the number that the last call returned. */
+function computedNumber({ schema }: Parameter, { situation, taken }: Clues): Json | undefined {
+  const last = situation.calls.at(-1);
+  const value = last && isNumeric(schema) ? tryParseJson(resultText(last)) : undefined;
+  if (typeof value !== 'number' || taken.has(value)) return undefined;
+  taken.add(value);
+  return value;
+}
+
+function takeMention(parameter: Parameter, mentions: readonly Mention[], clues: Clues): Json | undefined {
+  const fitting = kindsFor(parameter).flatMap((kind) =>
+    mentions.filter((mention) => mention.kind === kind && !clues.taken.has(mention)),
+  );
+  const free = fitting.filter((candidate) => !isSpokenFor(parameter, candidate));
+  const mention =
+    fitting.find((candidate) => candidate.kind !== 'word' && isCued(parameter.name, candidate)) ??
+    [...free, ...fitting].find((candidate) => parameter.isRequired || isMadeFor(parameter, candidate));
+  if (!mention) return undefined;
+  clues.taken.add(mention);
+  return valueOf(mention, parameter.schema, clues.near);
+}
+
+function valueOf(
+  { kind, text }: Mention,
+  schema: JsonObject,
+  near: readonly Mention[] = [],
+): Json | undefined {
+  if (isNumeric(schema)) return numberOf(text);
+  if (kind === 'time') return timeOf(text);
   if (kind !== 'date') return text;
-  const days = DAYS_FROM_TODAY[text.toLowerCase()];
-  const date =
-    days === undefined ? text : new Date(Date.parse(TODAY) + days * 86_400_000).toISOString().slice(0, 10);
-  return schema.format === 'date-time' && !date.includes('T') ? `${date}T09:00:00Z` : date;
+  const date = dateOf(text);
+  if (schema.format !== 'date-time' || date.includes('T')) return date;
+  return `${date}T${timeOf(near.find((mention) => mention.kind === 'time')?.text ?? '9:00')}:00Z`;
 }
 
 function namedOption(parameter: Parameter, { text, situation, taken }: Clues): Json | undefined {
@@ -179,43 +219,9 @@ function namedOption(parameter: Parameter, { text, situation, taken }: Clues): J
       })
       .map((option) => ({ option, before: said.slice(0, at) })),
   );
-  const option = (named.find((candidate) => isCued(parameter, candidate)) ?? named[0])?.option;
+  const option = (named.find((candidate) => isCued(parameter.name, candidate)) ?? named[0])?.option;
   if (option !== undefined) taken.add(option);
   return option;
-}
-
-/** A field of the same name in a result or an earlier input. `find_customer`'s `id` is a `customer_id`. */
-export function factFor({ name }: Pick<Parameter, 'name'>, calls: readonly PastCall[]): Json | undefined {
-  const wanted = stemsOf(name);
-  for (const call of calls.filter(({ failed }) => !failed).reverse()) {
-    const fields = fieldsOf([tryParseJson(resultText(call)) ?? null, call.input]);
-    const context = stemsOf(call.name);
-    const field =
-      fields.find(([key]) => key === name) ??
-      fields.find(([key]) => {
-        const words = stemsOf(key);
-        const isNamed = wanted.every((word) => words.includes(word) || context.includes(word));
-        return isNamed && words.length > 0 && words.at(-1) === wanted.at(-1);
-      });
-    if (field) return field[1];
-  }
-  return undefined;
-}
-
-/** Shallowest first. */
-function fieldsOf(roots: readonly Json[]): [string, Json][] {
-  const fields: [string, Json][] = [];
-  const queue = [...roots];
-  for (const value of queue) {
-    if (queue.length > FACTS_READ) break;
-    if (isList(value)) queue.push(...value.slice(0, 1));
-    for (const [key, item] of Object.entries(asObject(value))) {
-      if (item == null) continue;
-      if (!isObject(item)) fields.push([key, item]);
-      if (typeof item === 'object') queue.push(item);
-    }
-  }
-  return fields;
 }
 
 function mentionInResults(parameter: Parameter, calls: readonly PastCall[]): Json | undefined {

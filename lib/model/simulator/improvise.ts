@@ -1,4 +1,5 @@
 import type { Move } from '@/lib/conversation/simulation';
+import { isMet } from './conditions';
 import { offerFor, type Offer } from './offers';
 import { inCode, phrasesFor } from './phrases';
 import { planFor, stepsFor, type Context, type Step } from './plan';
@@ -19,16 +20,32 @@ export function improvise(context: Context): Move | undefined {
   return steps.length > 0 ? moveOf(steps, context) : undefined;
 }
 
-/** The first step of the plan that is not done, with those that can go beside it. */
-function nextSteps(context: Context): Step[] {
-  const done = context.situation.calls
-    .filter(({ failed }) => !failed)
-    .map((call) => offerFor(context.offers, call));
-  const remaining = planFor(context).filter(({ offer }) => {
+/** The steps that are still to do, and those that a condition has ruled out. */
+export function progressOf(context: Context): { remaining: Step[]; ruledOut: Step[] } {
+  const { calls, earlier } = context.situation;
+  const succeeded = calls.filter(({ failed }) => !failed);
+  const plan = planFor(context);
+  const isDue = ({ condition }: Step): boolean => {
+    if (!condition) return true;
+    // Only the steps before it count, so that no later result changes the decision.
+    const before = plan.findIndex((step) => step.condition?.claim === condition.claim);
+    const evidence = before > 0 ? succeeded.slice(0, before) : earlier;
+    return evidence.length > 0 ? isMet(condition, evidence) : !condition.isAlternative;
+  };
+  const done = succeeded.map((call) => offerFor(context.offers, call));
+  const isUndone = ({ offer }: Step): boolean => {
     const at = done.indexOf(offer);
     if (at >= 0) done.splice(at, 1);
     return at < 0;
-  });
+  };
+  const due = plan.filter(isDue);
+  const remaining = due.filter(isUndone);
+  return { remaining, ruledOut: plan.filter((step) => !due.includes(step) && isUndone(step)) };
+}
+
+/** The first step of the plan that is not done, with those that can go beside it. */
+function nextSteps(context: Context): Step[] {
+  const { remaining } = progressOf(context);
   const [first] = remaining;
   const goesBeside = ({ isIndependent, offer }: Step): boolean =>
     isIndependent && (offer === first?.offer || first?.isIndependent === true);

@@ -2,7 +2,9 @@ import { generateSync, type JsonSchema } from 'json-schema-faker';
 import { asList, asNumber, asObject, asString, isList, isObject, stringifyJson } from '@/lib/protocol/json';
 import type { Json, JsonObject } from '@/lib/protocol/json';
 import { schemaMismatches } from '@/lib/protocol/schema';
-import { factFor, findValue, TODAY, type Clues, type Parameter } from './clues';
+import { findValue, takesProse, type Clues, type Parameter } from './clues';
+import { factFor } from './facts';
+import { TODAY } from './quantities';
 import { propertiesOf } from './relevance';
 
 export interface FilledInput {
@@ -12,6 +14,7 @@ export interface FilledInput {
 }
 
 const DEEPEST = 5;
+const MOST_SIBLINGS = 12;
 /** A schema that requires itself has no end. */
 const MOST_VALUES = 300;
 /** Five digits of required length or items would stall the page. */
@@ -22,6 +25,7 @@ const SAMPLES: readonly (readonly [RegExp, readonly string[]])[] = [
   [/date/, [TODAY]],
   [/mail|^to /, ['sam@example.com', 'kim@example.com']],
   [/url|uri/, ['https://example.com/', 'https://example.org/']],
+  [/time\b/, ['09:00']],
   [/zone/, ['Europe/Paris', 'Asia/Tokyo']],
   [/city|location|place|origin|destination/, ['Paris', 'Tokyo', 'Lima']],
   [/path|file/, ['notes.txt', 'todo.txt']],
@@ -37,15 +41,24 @@ export function fillInput(root: JsonObject, clues: Clues, seed: number): FilledI
   function fillObject(schema: JsonObject, depth: number): JsonObject {
     const required = asList(schema.required).map(asString);
     const names = [...new Set([...required, ...Object.keys(propertiesOf(schema))])];
-    const fields = names.map((name, index) => {
-      const property = resolve(root, propertiesOf(schema)[name]);
-      const isRequired = required.includes(name);
-      // Where nothing is required, the first parameter is still what the tool is about.
-      const isMain = required.length === 0 && index === 0 && depth === 0;
-      const parameter = { name, schema: property, isRequired };
-      const value = isMain ? find({ ...parameter, isRequired: true }) : fill(parameter, depth + 1);
-      return [name, value] as const;
-    });
+    const parameters = names.map((name) => ({
+      name,
+      schema: resolve(root, propertiesOf(schema)[name]),
+      isRequired: required.includes(name),
+      siblings: names.slice(0, MOST_SIBLINGS).filter((other) => other !== name),
+    }));
+    // Where nothing is required, the first parameter is still what the tool is about.
+    const main = required.length === 0 && depth === 0 ? names[0] : undefined;
+    const quotes = clues.near.filter(({ kind }) => kind === 'quoted').length;
+    const proseFirst =
+      quotes === 1 ? parameters.toSorted((a, b) => +takesProse(b) - +takesProse(a)) : parameters;
+    const filled = new Map(
+      proseFirst.map((parameter) => [
+        parameter.name,
+        parameter.name === main ? find({ ...parameter, isRequired: true }) : fill(parameter, depth + 1),
+      ]),
+    );
+    const fields = names.map((name) => [name, filled.get(name)] as const);
     return Object.fromEntries(fields.filter(([, value]) => value !== undefined));
   }
 
@@ -55,13 +68,12 @@ export function fillInput(root: JsonObject, clues: Clues, seed: number): FilledI
     if (schema.type !== 'array') return findValue(parameter, clues);
     const item = { ...parameter, schema: resolve(root, schema.items) };
     if (item.schema.type === 'object' || item.schema.type === 'array') return undefined;
-    const known = parameter.isRequired ? factFor(parameter, clues.situation.calls) : undefined;
+    const known = parameter.isRequired ? factFor(parameter.name, clues.situation.calls) : undefined;
     if (isList(known)) return known;
     const items = new Set<Json>();
-    for (let value = findValue(item, clues); value !== undefined && !items.has(value);) {
-      items.add(value);
-      value = findValue(item, { ...clues, far: [], near: clues.near.filter(({ list }) => list) });
-    }
+    const listed = { ...clues, far: [], near: clues.near.filter(({ list }) => list) };
+    let value = findValue(item, listed.near.length > 0 ? listed : clues);
+    for (; value !== undefined && !items.has(value); value = findValue(item, listed)) items.add(value);
     return items.size > 0 ? [...items].flat() : undefined;
   }
 

@@ -1,26 +1,26 @@
+import { DATE, NUMBER, TIME } from './quantities';
 import { LOOKUP_VERBS } from './vocabulary';
-import { isStopWord, stem, stemsOf, topicOf, wordsIn } from './words';
+import { contains, isStopWord, stem, stemsOf, topicOf, wordsIn, type Stretch } from './words';
 
 /** Earlier patterns claim their text first. */
 const PATTERNS = {
   quoted: /"[^"\n]+"|“[^”\n]+”|「[^」\n]+」|`[^`\n]+`|(?<!\w)'[^'\n]+'(?!\w)/g,
   url: /https?:\/\/[!-~]*[\w/]/g,
   email: /\b[\w.+-]+@[\w-]+(?:\.[\w-]+)+/g,
-  date: /\b\d{4}-\d\d-\d\d(?:T[\d:.]+Z?)?|\b(?:today|tomorrow|yesterday)\b|今天|明天|昨天/gi,
+  date: DATE,
+  time: TIME,
   path: /(?<![\w/])(?:[.~]?\/)?(?:[\w.-]+\/)*[\w-]{2,}\.[a-z]{1,4}\b|(?<![\w/])[.~]?(?:\/[\w.-]*\w)+/g,
-  id: /(?<=#)\w+|\b[A-Za-z][A-Za-z_-]*\d[\w-]*/g,
-  number: /(?<![\w.])-?\d+(?:,\d{3})*(?:\.\d+)?/g,
+  id: /(?<=#)[\w-]+|\+\d{7,}|\b\d{3,4}-\d{3,4}-\d{3,4}\b|\b(?!and\/)[a-z][\w-]+\/[\w-]{2,}|\b[A-Za-z][A-Za-z_-]*\d[\w-]*/g,
+  number: NUMBER,
 };
 
 /** `code` is in capitals, as AAPL is; `name` is capitalised or in a script without case; `word` is the rest. */
 export type MentionKind = keyof typeof PATTERNS | 'code' | 'name' | 'word';
 
 /** A piece of text that could be a tool's input. */
-export interface Mention {
+export interface Mention extends Stretch {
   readonly kind: MentionKind;
   readonly text: string;
-  readonly start: number;
-  readonly end: number;
   /** The stems of the two words before it and the one after: "from" and "days" say what it is. */
   readonly before: readonly string[];
   readonly after?: string;
@@ -34,7 +34,11 @@ const lookupVerbs = new Set(stemsOf(LOOKUP_VERBS));
 
 export const isLookupVerb = (wordStem: string): boolean => lookupVerbs.has(wordStem);
 
-export function mentionsIn(text: string): Mention[] {
+export const within = (mentions: readonly Mention[], stretch: Stretch): Mention[] =>
+  mentions.filter(({ start }) => contains(stretch, start));
+
+/** Ordinary words with one of the `known` stems are no part of a mention: "kitchen light" names the kitchen. */
+export function mentionsIn(text: string, known: readonly string[] = []): Mention[] {
   const spans: Span[] = [];
   let rest = text;
   for (const [kind, pattern] of Object.entries(PATTERNS) as [MentionKind, RegExp][]) {
@@ -44,7 +48,7 @@ export function mentionsIn(text: string): Mention[] {
       return '\0'.repeat(found.length);
     });
   }
-  const ordered = [...spans, ...namesIn(rest)].sort((a, b) => a.start - b.start);
+  const ordered = [...spans, ...namesIn(rest, known)].sort((a, b) => a.start - b.start);
   const lists = listsOf(text, ordered);
   const words = wordsIn(text);
   return ordered.map((span) => {
@@ -60,12 +64,12 @@ export function mentionsIn(text: string): Mention[] {
 }
 
 /** Runs of words that the vocabulary does not explain. */
-function namesIn(text: string): Span[] {
+function namesIn(text: string, known: readonly string[]): Span[] {
   const spans: Span[] = [];
   for (const { text: word, start } of wordsIn(text)) {
     const opensSentence = /(?:^|[.!?\n])\s*$/.test(text.slice(Math.max(0, start - 3), start));
     const kind = kindOfWord(word, opensSentence);
-    if (!kind) continue;
+    if (!kind || (kind === 'word' && known.includes(stem(word)))) continue;
     const end = start + word.length;
     const last = spans.at(-1);
     if (last?.kind === kind && kind !== 'code' && /^[ -]?$/.test(text.slice(last.end, start))) {
@@ -83,7 +87,7 @@ function kindOfWord(word: string, opensSentence: boolean): MentionKind | undefin
   return /^\p{Lo}/u.test(word) ? 'name' : 'word';
 }
 
-const CONJUNCTION = /^\s*,?\s*(?:and|or|vs\.?|versus|&|[、和與与跟及或と])\s*(?:in |for |of )?$/;
+const CONJUNCTION = /^\s*,?\s*(?:and|or|vs\.?|versus|&|[、和與与跟及或と])\s*(?:in |for |of )?(?:the )?$/;
 
 /** A comma alone makes no list: "Paris, France" is one place. */
 function listsOf(text: string, spans: readonly Span[]): Map<Span, number> {

@@ -10,6 +10,8 @@ const ENGLISH = {
   searching: "I'll look for a tool that fits.",
   found: "Here's what came back:",
   failed: "I couldn't finish this. Here's what came back:",
+  ruledOut: (tool: string, condition: string): string =>
+    `I left out a call to \`${tool}\`, going by the results and your words “${condition}”.`,
   error: 'failed with',
   running: 'still running',
   empty: 'an empty result',
@@ -17,7 +19,7 @@ const ENGLISH = {
   who: "I'm Loopstep's simulator, not Claude, so I know only what tools tell me.",
   noTools: 'This request gives me none to call.',
   noMatch: (tools: readonly string[]): string =>
-    `Nothing in your message points to one. I have ${inCode(tools)}: name a tool, or use words from its description.`,
+    `Nothing in your message points to a tool. Mine include ${inCode(tools)}: name one, or use words from its description.`,
 };
 
 export type Phrases = typeof ENGLISH;
@@ -31,6 +33,7 @@ const CHINESE: Phrases = {
   searching: '我先找找合適的工具。',
   found: '以下是工具傳回的結果：',
   failed: '這件事沒能完成。以下是工具傳回的結果：',
+  ruledOut: (tool, condition) => `依照結果和你說的「${condition}」，我略過了一次 \`${tool}\` 呼叫。`,
   error: '發生錯誤',
   running: '仍在執行',
   empty: '空的結果',
@@ -38,7 +41,7 @@ const CHINESE: Phrases = {
   who: '我是 Loopstep 的模擬器，不是 Claude，只知道工具告訴我的事。',
   noTools: '這個請求沒有可以呼叫的工具。',
   noMatch: (tools) =>
-    `你的訊息沒有指向任何工具。我有 ${inCode(tools, 'zh-TW')}：請指名其中一個，或使用它說明裡的字詞。`,
+    `你的訊息沒有指向任何工具。我的工具包括 ${inCode(tools, 'zh-TW')}：請指名其中一個，或使用它說明裡的字詞。`,
 };
 
 export function inCode(names: readonly string[], locale?: string): string {

@@ -1,13 +1,15 @@
 import type { PlannedCall } from '@/lib/conversation/simulation';
 import { asObject } from '@/lib/protocol/json';
 import { BUILT_INS } from './built-in';
-import { ARITHMETIC, isMadeFor, type Clues } from './clues';
+import type { Clues } from './clues';
+import { comparisonIn, conditionsIn, type Condition } from './conditions';
 import { fillInput } from './input';
-import { isLookupVerb, mentionsIn, type Mention } from './mentions';
-import { offerFor, type Offer } from './offers';
-import { isLookup, NAMED, propertiesOf, ranked, RELEVANT, weightOf } from './relevance';
+import { mentionsIn, within, type Mention } from './mentions';
+import type { Offer } from './offers';
+import { isAbout, isLookup, ranked, RELEVANT, weightOf } from './relevance';
 import type { Situation } from './situation';
-import { stemsOf, topicOf } from './words';
+import { tasksFor, type Task } from './tasks';
+import { stemsOf } from './words';
 
 export interface Context {
   readonly situation: Situation;
@@ -22,134 +24,64 @@ export interface Step {
   readonly guessed: readonly string[];
   /** It needs nothing from the step before, so the two can be called together. */
   readonly isIndependent: boolean;
+  readonly condition?: Condition;
 }
 
-/** A stretch of the prompt. */
-interface Clause {
-  readonly start: number;
-  readonly end: number;
-}
-
-interface Task extends Clause {
-  readonly offer: Offer;
-}
-
-const CLAUSE_END = /[.?!;](?=\s)|[。？！；，\n]|,?\s(?=(?:and|then|if)\s)|(?=然後|然后)/g;
-const IN_SEQUENCE = /\b(?:then|after|if|first)\b|然後|然后|如果/i;
-const QUESTION = /[?？]|^(?:what|who|when|where|why|how|which|is|are)\b/i;
-const AGAIN = /\b(?:again|retry|once more|how about|what about|instead|same)\b|^and\b|再|呢/i;
+const IN_SEQUENCE = /\b(?:then|after|if|unless|first)\b|然後|然后|如果/i;
 const MOST_STEPS = 12;
 
 /** The calls that the prompt asks for, with their input as far as the results so far give it. */
 export function planFor(context: Context): Step[] {
-  const { prompt } = context.situation;
-  const mentions = mentionsIn(prompt);
-  const matched = matchedTasks(context, mentions);
-  const tasks = matched.length > 0 ? matched : fallbackTasks(context, mentions);
-  const steps = tasks.slice(0, MOST_STEPS).flatMap((task) => stepsOf(task, context, mentions));
-  const planned = new Set(steps.map(({ offer }) => offer));
-  const sources = [...planned].flatMap((offer) => sourceOf(offer, planned, context));
-  return [...new Set(sources)]
+  const tasks = tasksFor(context.situation, context.offers).slice(0, MOST_STEPS);
+  const sources = new Set(tasks.flatMap((task) => sourceOf(task, tasks, context)));
+  return [...sources]
     .flatMap((offer) => stepsFor(offer, context))
-    .concat(steps)
+    .concat(tasks.flatMap((task) => stepsOf(task, context)))
     .slice(0, MOST_STEPS);
 }
 
 /** What the prompt asks of one tool, whether or not its words point to it. */
 export function stepsFor(offer: Offer, context: Context): Step[] {
-  const { prompt } = context.situation;
-  return stepsOf({ offer, start: 0, end: prompt.length }, context, mentionsIn(prompt));
+  return stepsOf({ offer, start: 0, end: context.situation.prompt.length }, context);
 }
 
-const within = (mentions: readonly Mention[], { start, end }: Clause): Mention[] =>
-  mentions.filter((mention) => mention.start >= start && mention.start < end);
-
-function clausesOf(prompt: string, mentions: readonly Mention[]): Clause[] {
-  const ends = [...prompt.matchAll(CLAUSE_END)]
-    .map((match) => match.index + match[0].length)
-    .filter((at) => !mentions.some(({ start, end }) => start < at && at < end));
-  return [...ends, prompt.length].map((end, index) => ({ start: ends[index - 1] ?? 0, end }));
-}
-
-/** For each clause its best tool, and any other that is named by words that the best one leaves over. */
-function matchedTasks({ situation: { prompt }, offers }: Context, mentions: readonly Mention[]): Task[] {
-  const tasks: Task[] = [];
-  let start = 0;
-  for (const clause of clausesOf(prompt, mentions)) {
-    const near = within(mentions, clause);
-    const text = prompt.slice(clause.start, clause.end);
-    const stems = stemsOf(ARITHMETIC.test(text) ? `${text} calculate` : text);
-    const [best] = ranked(offers, stems, near, tasks.length > 0 ? NAMED : RELEVANT);
-    const last = tasks.at(-1);
-    const isRepeat = best === last?.offer && near.every(({ kind }) => kind === 'word');
-    if (!best || isRepeat) {
-      // "and Tokyo" belongs to the clause before it.
-      if (last) tasks[tasks.length - 1] = { ...last, end: clause.end };
-      if (last) start = clause.end;
-      continue;
-    }
-    const leftOver = stems.filter((stem) => weightOf(best, stem) < NAMED);
-    const others = offers.filter((offer) => offer !== best && !offer.family);
-    const isNamed = ({ label }: Offer): boolean =>
-      stemsOf(label).some((stem) => !isLookupVerb(stem) && leftOver.includes(stem));
-    const chosen = [best, ...ranked(others, leftOver, [], NAMED).filter(isNamed).slice(0, 1)];
-    chosen.sort((a, b) => Number(isLookup(b)) - Number(isLookup(a)));
-    tasks.push(...chosen.map((offer) => ({ offer, start, end: clause.end })));
-    start = clause.end;
-  }
-  return tasks;
-}
-
-/** No word points to a tool. The prompt may still follow up on a call, hold just what a tool takes, or be a question. */
-function fallbackTasks(context: Context, mentions: readonly Mention[]): Task[] {
-  const { situation, offers } = context;
-  const { prompt, earlier } = situation;
-  const previous = earlier.findLast(({ name }) => name !== 'wait');
-  const followsUp =
-    AGAIN.test(prompt) || (mentions.length > 0 && mentions.every(({ kind }) => kind !== 'word'));
-  const takesAMention = ({ definition }: Offer): boolean =>
-    Object.entries(propertiesOf(definition.input_schema)).some(([name, schema]) =>
-      mentions.some((mention) => isMadeFor({ name, schema: asObject(schema), isRequired: true }, mention)),
-    );
-  const searches = ({ family, label }: Offer): boolean =>
-    family === 'web_search' || family === 'mcp_toolset' || (!family && /search/i.test(label));
-  const offer =
-    offers.find(takesAMention) ??
-    (previous && followsUp ? offerFor(offers, previous) : undefined) ??
-    (QUESTION.test(prompt) && mentions.length > 0 ? offers.find(searches) : undefined) ??
-    onlyGuess(context, mentions);
-  return offer ? [{ offer, start: 0, end: prompt.length }] : [];
-}
-
-/** A lone tool is tried on a prompt that names something, unless either is known to be about something else. */
-function onlyGuess({ situation, offers }: Context, mentions: readonly Mention[]): Offer | undefined {
-  const [only, ...others] = offers.filter(({ family }) => !family);
-  if (!only || others.length > 0 || mentions.every(({ kind }) => kind === 'word')) return undefined;
-  return stemsOf(`${only.label} ${situation.prompt}`).some(topicOf) ? undefined : only;
-}
-
-/** A lookup to run first, where a step needs a `customer_id` and there is a `find_customer`. */
-function sourceOf(offer: Offer, planned: ReadonlySet<Offer>, context: Context): Offer[] {
+/** A lookup to run first: for a `customer_id` that the prompt lacks, or for a condition that nothing else tests. */
+function sourceOf({ offer, condition }: Task, tasks: readonly Task[], context: Context): Offer[] {
   if (offer.family) return [];
   // Judged before any result, so that the plan stays the same once the lookup has run.
   const unaided = { ...context, situation: { ...context.situation, calls: [] } };
-  const needed = stepsFor(offer, unaided)[0]?.guessed ?? [];
-  const lookups = context.offers.filter((other) => !other.family && isLookup(other) && !planned.has(other));
-  const isGrounded = (other: Offer): boolean => stepsFor(other, unaided)[0]?.guessed.length === 0;
-  return ranked(lookups, stemsOf(needed.join(' ')), [], RELEVANT)
-    .filter(isGrounded)
-    .slice(0, 1);
+  const isUntested = condition && tasks[0]?.condition === condition;
+  const guessed = stepsFor(offer, unaided)[0]?.guessed ?? [];
+  const needed = stemsOf([...guessed, ...(isUntested ? [offer.label, condition.claim] : [])].join(' '));
+  const lookups = context.offers.filter(
+    (other) => !other.family && isLookup(other) && !tasks.some((task) => task.offer === other),
+  );
+  // A tool that takes a `date` is no source of one.
+  const gives = (other: Offer): boolean =>
+    needed.some((stem) => isAbout(other, stem)) && stepsFor(other, unaided)[0]?.guessed.length === 0;
+  return ranked(lookups, needed, [], RELEVANT).filter(gives).slice(0, 1);
 }
 
-function stepsOf(task: Task, { situation, seed }: Context, mentions: readonly Mention[]): Step[] {
-  const { offer } = task;
+/** What the prompt holds for this tool's input: not the words that name the tool, nor a condition's limit. */
+function mentionsFor(offer: Offer, prompt: string): Mention[] {
+  const mentions = mentionsIn(prompt, stemsOf(offer.label));
+  const limits = conditionsIn(prompt)
+    .filter(comparisonIn)
+    .map((condition) => within(mentions, condition).findLast(({ kind }) => kind === 'number'));
+  return mentions.filter(
+    (mention) =>
+      !limits.includes(mention) &&
+      (mention.kind !== 'word' || stemsOf(mention.text).some((stem) => weightOf(offer, stem) === 0)),
+  );
+}
+
+function stepsOf(task: Task, { situation, seed }: Context): Step[] {
+  const { offer, condition } = task;
   const text = situation.prompt
     .slice(task.start, task.end)
-    .replace(/^\s*(?:(?:and|then)\s+)*/i, '')
-    .trim();
-  const usable = mentions.filter(
-    ({ kind, text: words }) => kind !== 'word' || stemsOf(words).some((stem) => weightOf(offer, stem) === 0),
-  );
+    .replace(/^[\s,，]*(?:(?:and|then|but)\s+)*/i, '')
+    .replace(/[\s,，]+$/, '');
+  const usable = mentionsFor(offer, situation.prompt);
   const near = within(usable, task);
   const far = usable.filter((mention) => !near.includes(mention));
 
@@ -158,7 +90,7 @@ function stepsOf(task: Task, { situation, seed }: Context, mentions: readonly Me
       [...near, ...far].flatMap((mention) => (mention.kind === kind ? [mention.text] : []));
     return BUILT_INS[offer.family]
       .calls({ text: text || offer.label, all }, offer)
-      .map((call) => ({ offer, call, guessed: [], isIndependent: false }));
+      .map((call) => ({ offer, call, guessed: [], isIndependent: false, condition }));
   }
 
   const fill = (without: readonly Mention[]): Step & Pick<Clues, 'taken'> => {
@@ -173,7 +105,7 @@ function stepsOf(task: Task, { situation, seed }: Context, mentions: readonly Me
     const { input, guessed } = fillInput(asObject(offer.definition.input_schema), clues, seed);
     const call = { name: offer.label, input, fromCode: !offer.takesDirectCalls };
     const isIndependent = isLookup(offer) && guessed.length === 0 && !IN_SEQUENCE.test(situation.prompt);
-    return { offer, call, guessed, isIndependent, taken: clues.taken };
+    return { offer, call, guessed, isIndependent, condition, taken: clues.taken };
   };
   const step = fill([]);
   // Where the input took just one member of a list, each member gets a call of its own.

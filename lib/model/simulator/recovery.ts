@@ -1,14 +1,16 @@
 import type { Move, PlannedCall } from '@/lib/conversation/simulation';
+import { mentionsIn } from './mentions';
 import { fitsSchema, offerFor } from './offers';
 import { phrasesFor } from './phrases';
 import { stepsFor, type Context } from './plan';
 import { resultText, type PastCall } from './situation';
+import { cut } from './words';
 
 const MOST_ATTEMPTS = 3;
+const LONGEST_SUGGESTION = 200;
 const TRANSIENT =
   /time[ds]? ?out|temporar|try again|retry|rate.?limit|too.many|unavailable|overload|busy|ECONN|\b(?:429|50[0234])\b|INVALID_JSON|^Not (?:run|executed)|逾時|稍後|重試/i;
-const SUGGESTION =
-  /(?:did you mean|try|use|one of|such as|e\.g\.)[:,]?\s*\[?["'`“]([^"'`”]+)|did you mean:? ([^?]+)\?/i;
+const SUGGESTS = /\b(?:mean|try|use|one of|such as)\b|\be\.g\.|是指|是不是|改用|改成|試試|應該是/i;
 
 /** The failures that no later call of the same tool has taken the place of. */
 export function standingFailures(calls: readonly PastCall[]): PastCall[] {
@@ -37,10 +39,20 @@ export function retry(context: Context): Move | undefined {
   };
 }
 
+/** What follows words such as "Did you mean", where it is quoted or looks like a name. */
+function suggestionIn(error: string): string | undefined {
+  const cue = SUGGESTS.exec(error);
+  if (!cue) return undefined;
+  const rest = cut(error.slice(cue.index + cue[0].length), LONGEST_SUGGESTION);
+  const [first] = mentionsIn(`:${rest}`);
+  if (!first || /\p{L}/u.test(rest.slice(0, first.start - 1))) return undefined;
+  return first.kind !== 'word' || /mean/i.test(cue[0]) ? first.text : undefined;
+}
+
 function secondTry(failure: PastCall): PlannedCall | undefined {
   const { name, toolset, fromCode, input } = failure;
   const error = resultText(failure);
-  const suggested = SUGGESTION.exec(error)?.slice(1).find(Boolean);
+  const suggested = suggestionIn(error);
   const texts = Object.entries(input).filter(([, value]) => typeof value === 'string');
   const [field, value] =
     texts.find(([key, text]) => error.includes(text as string) || error.includes(key)) ?? texts[0] ?? [];

@@ -1,4 +1,4 @@
-import { asObject, asString, type Json } from '@/lib/protocol/json';
+import { asList, asObject, asString, type Json } from '@/lib/protocol/json';
 import { BUILT_INS } from './built-in';
 import { isLookupVerb, type Mention } from './mentions';
 import type { Offer } from './offers';
@@ -6,9 +6,11 @@ import { stemsOf, topicOf } from './words';
 
 const WEIGHT = { name: 3, builtIn: 2.5, description: 1, parameter: 1, lookupVerb: 0.3, synonymShare: 0.8 };
 const DESCRIPTION_CHARACTERS_READ = 600;
+const OPTIONS_READ = 20;
 
-/** The least score at which a tool is chosen, and at which a second one is chosen for the same words. */
+/** The scores that a word earns as a synonym of one in a description, as that word itself, and by a tool's name. */
 export const RELEVANT = 0.8;
+export const DESCRIBED = 1;
 export const NAMED = 2;
 
 /** What each stem and topic says for a tool. */
@@ -16,7 +18,11 @@ type Profile = ReadonlyMap<string, number>;
 
 const profiles = new WeakMap<object, Profile>();
 
-function profileOf({ label, definition, family }: Offer): Profile {
+const descriptionOf = ({ definition }: Offer): string =>
+  asString(definition.description).slice(0, DESCRIPTION_CHARACTERS_READ);
+
+function profileOf(offer: Offer): Profile {
+  const { label, definition, family } = offer;
   const known = profiles.get(definition);
   if (known) return known;
   const profile = new Map<string, number>();
@@ -31,8 +37,11 @@ function profileOf({ label, definition, family }: Offer): Profile {
   };
   if (family) add(BUILT_INS[family].about, WEIGHT.builtIn);
   if (!family || family === 'mcp_toolset') add(label, WEIGHT.name);
-  add(asString(definition.description).slice(0, DESCRIPTION_CHARACTERS_READ), WEIGHT.description);
-  add(Object.keys(propertiesOf(definition.input_schema)).join(' '), WEIGHT.parameter);
+  add(descriptionOf(offer), WEIGHT.description);
+  for (const [name, schema] of Object.entries(propertiesOf(definition.input_schema))) {
+    const options = asList(asObject(schema).enum).slice(0, OPTIONS_READ).map(asString);
+    add([name, ...options].join(' '), WEIGHT.parameter);
+  }
   profiles.set(definition, profile);
   return profile;
 }
@@ -46,7 +55,13 @@ export function weightOf(offer: Offer, stem: string): number {
   return Math.max(profile.get(stem) ?? 0, profile.get(topicOf(stem) ?? '') ?? 0);
 }
 
-export function scoreOf(offer: Offer, stems: readonly string[], mentions: readonly Mention[] = []): number {
+/** Whether the tool's name or description has the word or a synonym. Its parameters do not count. */
+export function isAbout(offer: Offer, stem: string): boolean {
+  const topic = topicOf(stem) ?? stem;
+  return stemsOf(`${offer.label} ${descriptionOf(offer)}`).some((word) => (topicOf(word) ?? word) === topic);
+}
+
+function scoreOf(offer: Offer, stems: readonly string[], mentions: readonly Mention[] = []): number {
   const takes = offer.family && BUILT_INS[offer.family].takes;
   const byMention = mentions.some(({ kind }) => kind === takes) ? WEIGHT.builtIn : 0;
   return [...new Set(stems)].reduce((sum, stem) => sum + weightOf(offer, stem), byMention);

@@ -1,7 +1,7 @@
 import { serverResultType, textBlock } from '@/lib/protocol/blocks';
 import { asList, asObject, asString, textOrJson, type Json, type JsonObject } from '@/lib/protocol/json';
 import { SIMULATED } from '@/lib/protocol/simulated';
-import { TODAY } from './clues';
+import { TODAY } from './quantities';
 import type { Offer } from './offers';
 import { planFor, type Context } from './plan';
 import { shorten, wordsIn } from './words';

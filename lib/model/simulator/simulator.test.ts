@@ -56,6 +56,7 @@ describe('tools that it has never seen', () => {
       ],
     ],
     ['Tell me a joke', []],
+    ["Don't send an email to ana@example.com", []],
   ])('%s', async (prompt, calls) => {
     const host = hostFor(prompt);
     await host.step();
@@ -99,6 +100,38 @@ describe('tools that it has never seen', () => {
     ]);
   });
 
+  const number = { type: 'number' };
+  test.each([
+    ["I'm 175 cm and weigh 70 kg, what's my BMI?", 'get_bmi', { weight_kg: 70, height_cm: 175 }],
+    ['Roll three six-sided dice', 'roll_dice', { sides: 6, count: 3 }],
+    ['Turn on the kitchen light', 'toggle_light', { room: 'kitchen', on: true }],
+    ['Post "shipped" to #releases', 'post_message', { channel: 'releases', text: 'shipped' }],
+    ['Book Nobu on Friday at 7:30pm', 'book', { restaurant: 'Nobu', date: '2027-01-08', time: '19:30' }],
+    ['Book Nobu for 3rd March', 'book', { restaurant: 'Nobu', date: '2027-03-03' }],
+    ['Run SELECT 1 FROM users', 'run_sql', { query: 'SELECT 1 FROM users' }],
+  ])('reads the input in "%s"', async (prompt, name, input) => {
+    const parameters = Object.entries(input).map(([key, value]) => [key, { type: typeof value }]);
+    const host = hostFor(prompt, [definition(name, '', Object.fromEntries(parameters))]);
+    await host.step();
+    expect(callsOf(host)).toEqual([[name, input]]);
+  });
+
+  test('does not take a lookup for the source of what it only takes', async () => {
+    const host = hostFor('Book a table at Nobu', [
+      definition('book_table', '', { restaurant: '', date: '' }),
+      definition('find_train', '', { station: '', date: '' }),
+    ]);
+    await host.run(ok);
+    expect(host.calls.map(({ name }) => name)).toEqual(['book_table']);
+  });
+
+  test('goes on from a computed number', async () => {
+    const tools = ['add', 'divide'].map((name) => definition(name, '', { a: number, b: number }));
+    const host = hostFor('Add 15 and 27, then divide by 2', tools);
+    await host.run(() => ({ content: '42' }));
+    expect(callsOf(host).at(-1)).toEqual(['divide', { a: 42, b: 2 }]);
+  });
+
   test('fits a demanding schema, and says what it guessed', async () => {
     const input_schema = {
       type: 'object',
@@ -134,9 +167,45 @@ describe('tools that it has never seen', () => {
   });
 });
 
+describe('a condition', () => {
+  const tools = [
+    definition('get_order', 'Look up an order', { order_id: '' }),
+    definition('refund_order', '', { order_id: '', amount: { type: 'number' } }),
+    definition('send_email', '', { to: '', body: '' }),
+  ];
+  test.each([
+    ['Check order A-1 and refund it if it is late', '{"late": true}', ['refund_order']],
+    ['Check order A-1 and refund it if it is late', '{"late": false}', []],
+    ['Refund order A-1 if it is late', 'It is two days late.', ['refund_order']],
+    ['Refund order A-1 if it is late', 'It is not late.', []],
+    ['Refund order A-1 unless it was delivered', '{"status": "delivered"}', []],
+    ["Refund order A-1 if it isn't delivered", '{"status": "lost"}', ['refund_order']],
+    ['If the total of order A-1 is over 1,000, refund it', '{"id": 5000, "total": 60}', []],
+    ['If order A-1 is lost, refund it. Otherwise email ana@example.com', 'Lost', ['refund_order']],
+    ['If order A-1 is lost, refund it. Otherwise email ana@example.com', 'Found', ['send_email']],
+    ['Check if order A-1 is late, then refund it', 'On time', ['refund_order']],
+    ['Look up order A-1, but do not refund it', 'Late', []],
+    ['查訂單 A-1，如果遺失就退款', '已遺失', ['refund_order']],
+  ])('%s, given %s', async (prompt, content, after) => {
+    const host = hostFor(prompt, tools);
+    await host.run(() => ({ content }));
+    expect(host.calls.map(({ name }) => name)).toEqual(['get_order', ...after]);
+  });
+
+  test('keeps its limit out of the input, and is named where it rules a call out', async () => {
+    const prompt = 'Check order A-1. If the total is under 100, refund it.';
+    const [cheap, dear] = [hostFor(prompt, tools), hostFor(prompt, tools)];
+    await cheap.run(() => ({ content: '{"total": 60}' }));
+    await dear.run(() => ({ content: '{"total": 600}' }));
+    expect(callsOf(cheap).at(-1)).toEqual(['refund_order', { order_id: 'A-1', amount: 60 }]);
+    expect(dear.text).toMatch(/left out a call to `refund_order`.*If the total is under 100/);
+  });
+});
+
 describe('after an error result', () => {
   test.each([
     ['Timed out', 3],
+    ['Busy. Try again in 5 seconds', 3],
     ['Permission denied', 1],
   ])('"%s" gets %i attempts and is then reported', async (content, attempts) => {
     const host = hostFor('Weather in Oslo?');
@@ -145,13 +214,16 @@ describe('after an error result', () => {
     expect(host.text).toContain(content);
   });
 
-  test('takes the value that the error suggests', async () => {
-    const host = hostFor('Weather in Olso?');
-    const unknown = { content: 'Unknown city. Did you mean "Oslo"?', isError: true };
-    await host.run(({ block }) => (block.input.city === 'Oslo' ? ok() : unknown));
-    expect(host.calls.map(({ block }) => block.input.city)).toEqual(['Olso', 'Oslo']);
-    expect(host.text).not.toContain('Unknown');
-  });
+  test.each(['Unknown city. Did you mean "Oslo"?', 'Unknown. Try Oslo', '查無此城市，你是指 Oslo 嗎？'])(
+    'takes the value that %s suggests',
+    async (content) => {
+      const host = hostFor('Weather in Olso?');
+      const unknown = { content, isError: true };
+      await host.run(({ block }) => (block.input.city === 'Oslo' ? ok() : unknown));
+      expect(host.calls.map(({ block }) => block.input.city)).toEqual(['Olso', 'Oslo']);
+      expect(host.text).not.toContain('Unknown');
+    },
+  );
 });
 
 describe('request parameters', () => {
@@ -212,7 +284,7 @@ describe('request parameters', () => {
     ]);
   });
 
-  test('writes the cache, reads it, and misses once the tools have changed', async () => {
+  test('writes the cache, reads it, and misses once the tools or a message have changed', async () => {
     const cached = { cache_control: { type: 'ephemeral' } };
     const host = hostFor('Weather in Oslo?', [weather], cached);
     await host.run(ok);
@@ -220,8 +292,13 @@ describe('request parameters', () => {
     expect(first).toMatchObject({ cacheRead: 0, cacheWrite: first.input });
     expect(second.cacheRead).toBe(first.cacheWrite);
 
-    const body = { ...host.request, stream: false, tools: [stock], messages: host.messages.slice(0, 3) };
-    expect((await clientFor().messages.create(body)).usage.cache_read_input_tokens).toBe(0);
+    const messages = host.messages.slice(0, 3);
+    const readWith = async (change) =>
+      usageOf(await clientFor().messages.create({ ...host.request, stream: false, messages, ...change }))
+        .cacheRead;
+    expect(await readWith({})).toBe(second.cacheRead);
+    expect(await readWith({ tools: [stock] })).toBe(0);
+    expect(await readWith({ messages: messages.with(0, { role: 'user', content: 'Rome?' }) })).toBe(0);
   });
 
   test('fills output_config.format', async () => {

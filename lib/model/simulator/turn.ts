@@ -24,6 +24,7 @@ export class Turn {
   readonly #content: JsonObject[] = [];
   readonly #history: Pairing;
   readonly #digest: string;
+  readonly #stamp: string;
   readonly #choice: JsonObject;
   #pairing: Pairing;
 
@@ -36,6 +37,7 @@ export class Turn {
     const messages = asList(body.messages);
     this.#pairing = this.#history = new Pairing(messages);
     this.#digest = hashOf([simulation.seed, messages.length, messages.slice(-2)]);
+    this.#stamp = prefixStamp(body);
     this.#choice = asObject(body.tool_choice);
     // What a pause, a mixed turn or suspended code left open runs before the model writes anything.
     const calls = this.#history.entries.flatMap((entry) => entry.calls);
@@ -157,7 +159,7 @@ export class Turn {
   }
 
   #id(prefix: string): string {
-    return `${prefix}_${prefixStamp(this.body)}${hashOf([this.#content.length, this.#digest])}`;
+    return `${prefix}_${this.#stamp}${hashOf([this.#content.length, this.#digest])}`;
   }
 
   #add(...blocks: JsonObject[]): void {

@@ -5,6 +5,14 @@ export interface Word {
   readonly start: number;
 }
 
+/** A part of the prompt. */
+export interface Stretch {
+  readonly start: number;
+  readonly end: number;
+}
+
+export const contains = ({ start, end }: Stretch, at: number): boolean => at >= start && at < end;
+
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}ー`;
 const RUN = new RegExp(String.raw`([${UNSPACED}]+)|(?:(?![${UNSPACED}])[\p{L}\p{M}\p{N}])+`, 'gu');
 const segmenter = new Intl.Segmenter('zh', { granularity: 'word' });
