@@ -29,3 +29,12 @@ test.each([
   expect(host.conversation.tree.exchanges.map(({ response }) => response?.stop_reason)).toEqual(stopReasons);
   expect(host.text).toContain(ending);
 });
+
+test.each(EXAMPLES.filter(({ id }) => id !== 'computer'))(
+  "$id's scripted answer states what it needs of the last results",
+  async ({ load }) => {
+    const moves = (await load()).simulation?.script?.moves ?? [];
+    const last = moves.at(-1)?.calls ? undefined : moves.at(-2)?.calls?.at(-1);
+    expect(last && (last.returns ?? last.includes ?? null)).not.toBeNull();
+  },
+);

@@ -21,7 +21,11 @@ export default function memory(title: string): Conversation {
       {
         say: 'My notes still say Lisbon.',
         calls: [
-          { name: 'memory', input: { command: 'str_replace', path, old_str: 'Lisbon', new_str: 'Oslo' } },
+          {
+            name: 'memory',
+            input: { command: 'str_replace', path, old_str: 'Lisbon', new_str: 'Oslo' },
+            includes: 'has been edited',
+          },
         ],
       },
       { say: 'My notes now say that you live in Oslo.' },

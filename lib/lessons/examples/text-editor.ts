@@ -18,7 +18,7 @@ export default function textEditor(title: string): Conversation {
       { calls: [{ name, input: { command: 'view', path }, includes: FIX.old_str }] },
       {
         say: 'Line 3 divides by one less than the number of values.',
-        calls: [{ name, input: { command: 'str_replace', path, ...FIX } }],
+        calls: [{ name, input: { command: 'str_replace', path, ...FIX }, includes: 'has been edited' }],
       },
       { say: 'Fixed: `mean` now divides by the number of values.' },
     ],
