@@ -104,7 +104,7 @@ for (const id of LESSON_IDS) {
         if (status) await expect(verdict).toContainText(String(status));
         await pick(right);
       } else await walk(page);
-      await expect(verdict).toContainText('Right');
+      await expect(verdict).toContainText(Array.isArray(walk) ? 'Right' : 'Done');
     }
     await expect(verdict).toContainText('Lesson complete');
     await guide.getByRole('link', { name: 'All lessons' }).click();

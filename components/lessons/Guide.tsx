@@ -1,8 +1,7 @@
-import clsx from 'clsx';
-import { ChevronDown, ChevronLeft, ChevronUp } from 'lucide-react';
+import { ChevronLeft } from 'lucide-react';
 import Link from 'next/link';
-import { useState, type ReactNode } from 'react';
-import { Button, IconButton } from '@/components/ui/Button';
+import type { ReactNode } from 'react';
+import { Button } from '@/components/ui/Button';
 import { LESSON_IDS, LESSONS } from '@/lib/lessons/catalogue';
 import { WORDING } from '@/lib/lessons/wording';
 import {
@@ -28,17 +27,16 @@ const FOR_A_PROJECTOR = 'html { font-size: clamp(100%, 1.1vw, 120%) }';
 /** The button that led to a step is gone once it opens, so the focus moves to the step. */
 const focusOnArrival = (element: HTMLElement | null): void => element?.focus();
 
-/** Beside the panes, or above them on a narrow screen.  */
+/** Beside the panes, or on a narrow screen above them, where the two scroll as one page. */
 export function Guide({ open }: { open: OpenStep }): ReactNode {
   const language = useLanguage();
-  const [isFolded, setFolded] = useState(false);
   const { id, index, lesson, step } = open;
   const Aid = step.aid && AIDS[step.aid];
   return (
     <aside
       lang={language}
       aria-label={WORDING.guide[language]}
-      className="flex shrink-0 flex-col text-[0.875rem]/[1.55] xl:text-[0.9375rem]/[1.55] max-lg:max-h-[44dvh] max-lg:border-b-2 lg:w-[max(22rem,29vw)] lg:border-e"
+      className="flex shrink-0 flex-col text-[0.875rem]/[1.55] xl:text-[0.9375rem]/[1.55] max-lg:border-b-2 lg:w-[max(23rem,29vw)] lg:border-e"
     >
       <style>{FOR_A_PROJECTOR}</style>
       <div className="flex items-center gap-2 border-b py-1.5 ps-2 pe-3">
@@ -55,21 +53,8 @@ export function Guide({ open }: { open: OpenStep }): ReactNode {
           {LESSON_IDS.indexOf(id) + 1}. {LESSONS[id].title[language]}
         </h2>
         <LanguageSwitch />
-        <IconButton
-          label={WORDING.fold[language]}
-          icon={isFolded ? ChevronDown : ChevronUp}
-          aria-expanded={!isFolded}
-          className="lg:hidden"
-          onClick={() => setFolded(!isFolded)}
-        />
       </div>
-      <div
-        key={index}
-        className={clsx(
-          'flex flex-1 flex-col gap-3 overflow-y-auto p-4 max-lg:p-3',
-          isFolded && 'max-lg:hidden',
-        )}
-      >
+      <div key={index} className="flex flex-1 flex-col gap-3 p-3 lg:overflow-y-auto lg:p-4">
         <h3 ref={focusOnArrival} tabIndex={-1} className="text-[0.85em] font-medium text-muted outline-none">
           {WORDING.step[language]} {index + 1} / {lesson.length}
         </h3>

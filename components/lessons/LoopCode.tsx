@@ -13,7 +13,8 @@ const PIECES: readonly (readonly [string, NextStep['kind']?])[] = [
     `  const { content, stop_reason } =
     await client.messages.create({
       model, max_tokens, tools, messages });
-  messages.push({ role: 'assistant', content });`,
+  messages.push({
+    role: 'assistant', content });`,
     'send',
   ],
   ["  if (stop_reason === 'pause_turn') continue;"],
@@ -22,13 +23,12 @@ const PIECES: readonly (readonly [string, NextStep['kind']?])[] = [
     `  const results = [];
   for (const block of content) {
     if (block.type !== 'tool_use') continue;
-    results.push({
-      type: 'tool_result',
+    results.push({ type: 'tool_result',
       tool_use_id: block.id,
-      content: await run(block.name, block.input),
-    });
+      content: await runTool(block) });
   }
-  messages.push({ role: 'user', content: results });`,
+  messages.push({
+    role: 'user', content: results });`,
     'run-tools',
   ],
   ['}'],

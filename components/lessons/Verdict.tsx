@@ -5,6 +5,7 @@ import { Button } from '@/components/ui/Button';
 import { Sentence } from '@/components/ui/Note';
 import { LESSON_IDS, lessonPath } from '@/lib/lessons/catalogue';
 import { lastFailure } from '@/lib/lessons/checks';
+import type { LessonStep } from '@/lib/lessons/lesson';
 import type { Text } from '@/lib/lessons/text';
 import { WORDING } from '@/lib/lessons/wording';
 import { goToNextStep, type OpenStep } from '@/lib/store/lesson';
@@ -23,7 +24,7 @@ export function Verdict({ open }: { open: OpenStep }): ReactNode {
   const why = wrong?.why ?? miss?.why;
   return (
     <div role="status" className="empty:hidden">
-      {why ? <Wrong key={why.en} why={why} /> : solved && <Right outcome={step.outcome} />}
+      {why ? <Wrong key={why.en} why={why} /> : solved && <Right step={step} />}
       {solved && <Onwards open={open} />}
     </div>
   );
@@ -45,11 +46,11 @@ function Wrong({ why }: { why: Text }): ReactNode {
   );
 }
 
-function Right({ outcome }: { outcome: Text }): ReactNode {
+function Right({ step }: { step: LessonStep }): ReactNode {
   return (
     <div className="space-y-1.5 rounded-lg bg-added px-3 py-2.5">
-      <p className="font-semibold text-ok">{WORDING.right[useLanguage()]}</p>
-      <Prose text={outcome} />
+      <p className="font-semibold text-ok">{WORDING['choices' in step ? 'right' : 'done'][useLanguage()]}</p>
+      <Prose text={step.outcome} />
     </div>
   );
 }

@@ -11,7 +11,6 @@ export const WORDING = {
   workbench: t('Workbench', '工作台'),
   language: t('Language', '語言'),
   guide: t('Lesson guide', '課程指引'),
-  fold: t('Fold or unfold the guide', '收合或展開指引'),
   begin: t('Start', '開始'),
   resume: t('Continue', '繼續'),
   done: t('Done', '已完成'),

@@ -69,8 +69,8 @@ export default [
       '這個呼叫又在等待了，這次由你來扮演函式。模型看不到你的程式碼，只看得到工具定義和你傳回的內容。',
     ),
     ask: t(
-      'Type a result that cannot be true, such as "Raining frogs". Use it, then **Run** to the end.',
-      '輸入一個不可能為真的結果，例如「下青蛙雨」。採用它，再按 **Run** 執行到結束。',
+      'Type a result that cannot be true, such as "Raining frogs". Press **Use result**, then **Run**.',
+      '輸入一個不可能為真的結果，例如「下青蛙雨」。按 **Use result**，再按 **Run**。',
     ),
     isDone: isAnswered,
     solution: [answer({ content: 'Raining frogs' }), 'run'],

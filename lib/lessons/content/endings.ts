@@ -77,7 +77,7 @@ export default [
       'This request has `"stop_sequences": ["four"]`, and asks the model to count to five.',
       '這個請求設了 `"stop_sequences": ["four"]`，並請模型從一數到五。',
     ),
-    ask: t('What will be the last word of the text?', '文字的最後一個字會是什麼？'),
+    ask: t('What will be the last word of the text?', '文字的最後一個單字會是什麼？'),
     choices: ['three', 'four', 'five'].map((word) => ({
       label: t(word, word),
       holds: endsWith(word),
@@ -119,8 +119,8 @@ export default [
     ],
     isDone: stoppedWith('tool_use'),
     outcome: t(
-      'After a refusal, discard the partial output and run no tools. Give your loop a safe default too: stop on any `stop_reason` that it does not know.',
-      '遇到拒絕時，捨棄不完整的輸出，也不要執行任何工具。另外給迴圈一個安全的預設行為：遇到不認得的 `stop_reason` 就停下來。',
+      'After a refusal, take the partial output out of the history and run no tools. Give your loop a safe default too: stop on any `stop_reason` that it does not know.',
+      '遇到拒絕時，把不完整的輸出從歷史紀錄移除，也不要執行任何工具。另外給迴圈一個安全的預設行為：遇到不認得的 `stop_reason` 就停下來。',
     ),
   },
 ] satisfies Lesson;

@@ -68,8 +68,8 @@ export default [
       '服務恢復了，但它查不到「Olso」，原來是使用者打錯字。讀錯誤訊息的是模型，所以要寫得讓它知道怎麼做。',
     ),
     ask: t(
-      'Answer `Unknown city. Did you mean "Oslo"?`, tick `is_error` and use the result. Then **Run**.',
-      '回覆 `Unknown city. Did you mean "Oslo"?`，勾選 `is_error` 並採用這個結果，然後按 **Run**。',
+      'Answer `Unknown city. Did you mean "Oslo"?` and tick `is_error`. Press **Use result**, then **Run**.',
+      '回覆 `Unknown city. Did you mean "Oslo"?` 並勾選 `is_error`。按 **Use result**，再按 **Run**。',
     ),
     isDone: (conversation) =>
       callsIn(conversation).some(({ block }) => asObject(block.input).city !== 'Olso'),
@@ -77,22 +77,22 @@ export default [
       {
         when: all(stoppedWith('end_turn'), lastResultFailed),
         why: t(
-          'The model gave up, because the error did not say what to send instead. Start this step again.',
-          '模型放棄了，因為錯誤訊息沒說該改送什麼。請重來這一步。',
+          'The model gave up: it found nothing in the error to send instead. Start this step again.',
+          '模型放棄了：它從錯誤訊息裡看不出該改送什麼。請重來這一步。',
         ),
       },
       {
         when: stoppedWith('end_turn'),
         why: t(
-          'Without `is_error`, your message was taken for the weather. Start this step again.',
-          '沒有 `is_error`，你的訊息就被當成天氣資料了。請重來這一步。',
+          'Without `is_error`, nothing marks your message as a failure, and the simulator took it for the weather. Start this step again.',
+          '沒有 `is_error`，就沒有任何標記指出這是失敗，模擬器把它當成天氣資料了。請重來這一步。',
         ),
       },
     ],
     solution: [answer({ content: 'Unknown city. Did you mean "Oslo"?', isError: true }), 'run'],
     outcome: t(
       'The model corrected its own input. Say what went wrong and what would work, and leave the stack trace in your log.',
-      '模型自己修正了輸入。說清楚哪裡錯、怎樣才對；堆疊追蹤留在你的日誌裡就好。',
+      '模型自己修正了輸入。說清楚哪裡錯、怎樣才對；堆疊追蹤留在你的記錄檔裡就好。',
     ),
   },
 ] satisfies Lesson;

@@ -47,8 +47,8 @@ export default [
       '好的說明會交代工具做什麼、何時使用、傳回什麼。在 `input_schema` 裡，為每個參數寫上型別和說明，並用 `required` 列出必填的參數。',
     ),
     ask: t(
-      'In the set-up, rewrite the `description` of `lookup` to say that it gives the weather. Then press **Step**.',
-      '在 Set-up 窗格裡改寫 `lookup` 的 `description`，說明它能查天氣，然後按 **Step**。',
+      'Under **Tools** in the set-up, rewrite the `description` of `lookup` to say that it gives the weather. Then press **Step**.',
+      '到 Set-up 的 **Tools** 裡改寫 `lookup` 的 `description`，說明它能查天氣，然後按 **Step**。',
     ),
     isDone: called('user-defined'),
     misses: [
@@ -142,8 +142,8 @@ export default [
     afterwards: ['send'],
     isDone: called('user-defined'),
     outcome: t(
-      'Go back to `auto` after a forced call, or the loop never ends. Some of the newest models refuse forcing altogether.',
-      '強制呼叫之後要改回 `auto`，否則迴圈永遠不會結束。有些最新的模型完全不接受強制呼叫。',
+      'Go back to `auto` after a forced call, or the loop never ends. Most of the newest models answer `any` and `tool` with a 400, so this step uses Haiku.',
+      '強制呼叫之後要改回 `auto`，否則迴圈永遠不會結束。最新的模型大多會對 `any` 和 `tool` 回應 400，所以這一步改用 Haiku。',
     ),
   },
 ] satisfies Lesson;

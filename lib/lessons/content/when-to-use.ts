@@ -66,8 +66,8 @@ export default [
         label: t('Turn on prompt caching', '開啟提示詞快取'),
         play: [backTo(1, 'cached'), setParams({ cache_control: { type: 'ephemeral' } })],
         why: t(
-          'Repeated tokens get cheaper, but it is still two requests.',
-          '重複的 token 會變便宜，但請求還是兩個。',
+          'In a long prompt the repeated tokens get cheaper, but it is still two requests.',
+          '提示詞夠長時，重複的 token 會變便宜，但請求還是兩個。',
         ),
       },
       {
@@ -94,7 +94,7 @@ export default [
     ),
     choices: [
       {
-        label: t('Match `/Total: (\\d+)/` on the reply', '用 `/Total: (\\d+)/` 比對回覆'),
+        label: t('Match `/Total: (\\d+)/` on the reply', '用 `/Total: (\\d+)/` 比對模型的回答'),
         play: [
           simulate({ script: { prompt: invoice, moves: [{ say: 'Noted: Acme is owed €1,250 in total.' }] } }),
         ],
@@ -108,8 +108,8 @@ export default [
     afterwards: ['send'],
     isDone: called('user-defined'),
     outcome: t(
-      'Typed fields, and nothing to parse. Your own systems and data always call for a **user-defined** tool.',
-      '欄位都有型別，不必再解析。凡是你自己的系統和資料，都該用**自訂工具**。',
+      'Typed fields, and nothing to parse. Your own systems and data call for a **user-defined** tool.',
+      '欄位都有型別，不必再解析。要存取你自己的系統和資料，就用**自訂工具**。',
     ),
   },
   {
