@@ -13,6 +13,7 @@ import {
 } from '@/lib/store/lesson';
 import { useLanguage } from '@/lib/store/lesson-progress';
 import { Choices } from './Choices';
+import { focusOnArrival } from './focus-on-arrival';
 import { LanguageSwitch } from './LanguageSwitch';
 import { LoopCode } from './LoopCode';
 import { Prose } from './Prose';
@@ -20,12 +21,6 @@ import { RoundTrips } from './RoundTrips';
 import { Verdict } from './Verdict';
 
 const AIDS = { 'loop-code': LoopCode, 'round-trips': RoundTrips };
-
-/** On a large screen the whole page grows, to be read from the back of a room. */
-const FOR_A_PROJECTOR = 'html { font-size: clamp(100%, 1.1vw, 120%) }';
-
-/** The button that led to a step is gone once it opens, so the focus moves to the step. */
-const focusOnArrival = (element: HTMLElement | null): void => element?.focus();
 
 /** Beside the panes, or on a narrow screen above them, where the two scroll as one page. */
 export function Guide({ open }: { open: OpenStep }): ReactNode {
@@ -38,7 +33,6 @@ export function Guide({ open }: { open: OpenStep }): ReactNode {
       aria-label={WORDING.guide[language]}
       className="flex shrink-0 flex-col text-[0.875rem]/[1.55] xl:text-[0.9375rem]/[1.55] max-lg:border-b-2 lg:w-[max(23rem,29vw)] lg:border-e"
     >
-      <style>{FOR_A_PROJECTOR}</style>
       <div className="flex items-center gap-2 border-b py-1.5 ps-2 pe-3">
         <Link
           href="/learn/"

@@ -11,6 +11,7 @@ import { WORDING } from '@/lib/lessons/wording';
 import { goToNextStep, type OpenStep } from '@/lib/store/lesson';
 import { useLanguage } from '@/lib/store/lesson-progress';
 import { useWorkbench } from '@/lib/store/workbench';
+import { focusOnArrival } from './focus-on-arrival';
 import { Prose } from './Prose';
 
 function reveal(element: HTMLElement | null): void {
@@ -62,9 +63,10 @@ function Onwards({ open }: { open: OpenStep }): ReactNode {
   const next = LESSON_IDS[LESSON_IDS.indexOf(open.id) + 1];
   const label = next ? WORDING.nextLesson : WORDING.allLessons;
   return (
-    <div ref={reveal} className="mt-2 flex scroll-m-3 items-center justify-end gap-3">
+    <div className="mt-2 flex items-center justify-end gap-3">
       {isLast && <p className="me-auto font-semibold">{WORDING.finished[language]}</p>}
       <Button
+        ref={focusOnArrival}
         variant="primary"
         onClick={() => (isLast ? router.push(next ? lessonPath(next) : '/learn/') : goToNextStep(open))}
       >
