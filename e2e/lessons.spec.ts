@@ -163,6 +163,8 @@ test.describe('on a phone set to Traditional Chinese', () => {
     await page.getByRole('link', { name: /^平行呼叫/ }).click();
     await button(guideOf(page), '三個').click();
     await expect(guideOf(page).getByRole('status')).toContainText('答對了');
+    await expect(button(guideOf(page), '下一步')).toBeFocused();
+    await expect(button(page, 'Set-up')).toBeInViewport();
     await expectSound();
 
     await page.getByRole('combobox', { name: '語言' }).selectOption('en');
