@@ -45,7 +45,7 @@ const WANTED: readonly (readonly [RegExp, readonly MentionKind[]])[] = [
 ];
 const ANY_NAME: readonly MentionKind[] = ['quoted', 'email', 'name', 'code', 'id', 'url', 'path', 'word'];
 const UNMISTAKABLE = new Set<MentionKind>(['url', 'email', 'date', 'path', 'id', 'code']);
-const QUERY = /\b(?:query|q|sql|question|search|keyword|topic|term)\b/;
+const QUERY = /\b(?:query|querie|q|sql|question|search|keyword|topic|term)\b/;
 const PROSE = /\b(?:text|message|body|content|note|reason|description|summary|comment|prompt)\b/;
 const HEADING = /\b(?:title|subject)\b/;
 export const ARITHMETIC = /[(\d][\d.()]*(?:(?: ?[+*/^×÷] ?| - )[(\d][\d.()]*)+(?<!\.)/;
@@ -60,13 +60,13 @@ const PREPOSITIONS: readonly (readonly [RegExp, readonly string[]])[] = [
 
 const isNumeric = ({ type }: JsonObject): boolean => type === 'number' || type === 'integer';
 
-function signature({ name, schema }: Parameter): string {
+function signature({ name, schema }: Pick<Parameter, 'name' | 'schema'>): string {
   return plainWords(`${name} ${asString(schema.format)}`)
     .map((word) => word.replace(/s$/, ''))
     .join(' ');
 }
 
-export const takesQuery = (name: string): boolean => QUERY.test(plainWords(name).join(' '));
+export const takesQuery = (name: string): boolean => QUERY.test(signature({ name, schema: {} }));
 
 /** Such a parameter has the first claim on quoted text. */
 export function takesProse(parameter: Parameter): boolean {

@@ -125,6 +125,19 @@ describe('tools that it has never seen', () => {
     expect(host.calls.map(({ name }) => name)).toEqual(['book_table']);
   });
 
+  test.each([
+    ['keywords', 1],
+    ['queries', 1],
+    ['ingredients', 0],
+  ])('a search that takes %s gets a general question %i times', async (parameter, times) => {
+    const host = hostFor('What is the capital of Peru?', [
+      weather,
+      definition('search', '', { [parameter]: '' }),
+    ]);
+    await host.step();
+    expect(host.calls).toHaveLength(times);
+  });
+
   test('goes on from a computed number', async () => {
     const tools = ['add', 'divide'].map((name) => definition(name, '', { a: number, b: number }));
     const host = hostFor('Add 15 and 27, then divide by 2', tools);
