@@ -16,6 +16,9 @@ const FORMS = {
   'escaped three times': JSON.stringify({
     detail: JSON.stringify({ body: BODY.replaceAll('`', '\\u0060') }),
   }),
+  'in colour': PLAIN.replace(/.{29}/g, '\u001b[31m$&\u001b[0m\n'),
+  'passed on by a gateway': JSON.stringify({ error: { message: PLAIN, type: 'None', code: '400' } }),
+  'the end of a traceback': `  File "agent.py", line 9\n    log(messages.0, [{"role": "user"}])\nBadRequestError: Error code: 400 - ${BODY}`,
   'a Python exception': `Traceback (most recent call last):\n  File "agent.py", line 9, in run\n    client.messages.create(model=MODEL, max_tokens=1024, messages=history)\nanthropic.BadRequestError: Error code: 400 - {'type': 'error', 'error': {'type': 'invalid_request_error', 'message': '${PLAIN}'}}`,
 };
 
@@ -75,6 +78,11 @@ test('a path picks one tool of many, and skips the name of its kind', () => {
   expect(placeOf("Tool 'a5' cannot have both defer_loading=true and cache_control set.", report)).toBe(
     'tools.5 undefined',
   );
+});
+
+test('a tool that the trace does not have is not taken for another', () => {
+  const report = checkBody(exampleBody({ tools: [tool({ name: 'a.b' })] }), 'file');
+  expect(placeOf('tools.187.custom.name: String should match pattern', report)).toBeUndefined();
 });
 
 test('an error without a path is tied to the finding of its rule', () => {

@@ -12,7 +12,7 @@ export interface ApiError {
   readonly rules: readonly Rule[];
   /** As the API gave it, so it may name the kind of a block or a tool on the way. */
   readonly path?: Path;
-  /** The text without escapes, white space or a terminal's frames. */
+  /** The text without escapes, white space, or a terminal's frames and colours. */
   readonly compact: string;
 }
 
@@ -28,17 +28,22 @@ const MAX_LENGTH = 50_000;
 const PATH = /(messages|tools|system)((?:\.\d+)(?:\.[\w$]+)*)/;
 const CALL_ID = /toolu_\w{4}/;
 const ERROR_WORDS = /invalidrequesterror|badrequesterror|apierror400|errorcode400|validationexception/;
+const ERROR_FIELD = /["']error\\*["']\s*:\s*\{\s*\\*["'](?:message|code)|["']type\\*["']\s*:\s*\\*["']error/;
+const TRACEBACK = /Traceback \(most recent|File "[^"\n]+", line \d/;
+/** How the Python SDK begins an error. What comes before is a traceback, full of the user's own words. */
+const PYTHON_OPENING = 'Errorcode:';
 const MESSAGE = /\brole\\*["']?\s*[:=]\s*\\*["'](?:user|assistant)/;
 const DEFINITION = /["'](?:name|type|model)\\*["']\s*:|\b(?:name|type):\s*["']/;
 
 const lettersOf = (text: string): string => text.toLowerCase().replace(/[^a-z0-9]/g, '');
 
 function compacted(text: string): string {
-  return text
+  const compact = text
     .slice(0, MAX_LENGTH)
     .replace(/[\s\u2500-\u257f\u23bf]+/g, '')
     .replace(/\\+u([0-9a-f]{4})/gi, (_, hex: string) => String.fromCharCode(parseInt(hex, 16)))
-    .replace(/&(?:quot|#\d+|#x[0-9a-f]+);|\\+[nr]|\\/g, '');
+    .replace(/&(?:quot|#\d+|#x[0-9a-f]+);|\\+[nr]|\\|\p{Cc}?\[[\d;]+m/gu, '');
+  return compact.slice(Math.max(0, compact.lastIndexOf(PYTHON_OPENING)));
 }
 
 /** The validator behind the API ends many errors like this. What comes before tells more. */
@@ -86,10 +91,10 @@ export function readApiError(text: string): ApiError {
 /** Whether pasted text is an error alone. One that comes with its request is a trace. */
 export function isApiError(text: string): boolean {
   // A traceback quotes lines of code, which may hold the outline of a message.
-  if (text.length > MAX_LENGTH || (MESSAGE.test(text) && !text.trimStart().startsWith('Traceback')))
-    return false;
+  if (text.length > MAX_LENGTH || MESSAGE.test(text.split(TRACEBACK)[0] ?? '')) return false;
   const { rules, compact } = readApiError(text);
-  return ERROR_WORDS.test(lettersOf(compact)) || (rules.length > 0 && !DEFINITION.test(text));
+  if (ERROR_WORDS.test(lettersOf(compact))) return true;
+  return rules.length > 0 && (ERROR_FIELD.test(text) || !DEFINITION.test(text));
 }
 
 /** An id is surer than a path: the API counts messages after merging those of one role. */
@@ -109,7 +114,7 @@ export function locate(error: ApiError, { request, findings }: Report): Target |
     candidates.find(quotesAnId) ??
     candidates.find(({ path }) => named && isWithin(path, named)) ??
     candidates.find(({ path }) => named && isWithin(path, named.slice(0, 2))) ??
-    (byId.length === 0 && named?.[0] !== 'tools' ? candidates[0] : undefined);
+    (byId.length === 0 && (named ?? error.path)?.[0] !== 'tools' ? candidates[0] : undefined);
   const path = finding?.path ?? named;
   return path && { path, finding };
 }
