@@ -88,7 +88,10 @@ function Row({ finding, isUnfolded }: { finding: Finding; isUnfolded: boolean })
       >
         <SeverityIcon severity={finding.severity} />
         <span className={clsx('min-w-0 flex-1 wrap-anywhere', isUnfolded ? 'line-clamp-6' : 'line-clamp-2')}>
-          <span className="me-1 font-mono text-xs text-muted">{dotted(finding.path)}</span>{' '}
+          <span className="me-2 font-mono text-xs text-muted">
+            {dotted(finding.path)}
+            {finding.tool && ` (${finding.tool})`}
+          </span>{' '}
           <Sentence>{finding.message}</Sentence>
         </span>
       </button>

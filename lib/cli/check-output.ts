@@ -14,7 +14,7 @@ export function describeFindings(findings: readonly Finding[]): string {
   const seen = new Map<string, number>();
   const lines = [...findings.filter(isError), ...findings.filter((finding) => !isError(finding))].flatMap(
     (finding) => {
-      const { rule, severity, path, message, cause, apiError, recorded } = finding;
+      const { rule, severity, path, tool, message, cause, apiError, recorded } = finding;
       const count = (seen.get(rule) ?? 0) + 1;
       seen.set(rule, count);
       if (!isError(finding) && count > SHOWN_PER_RULE) {
@@ -30,7 +30,7 @@ export function describeFindings(findings: readonly Finding[]): string {
           : apiError && `The API ${isError(finding) ? 'would' : 'might'} answer: ${apiError}`,
       ];
       return [
-        `  ${severity}  ${dotted(path)}  ${rule}`,
+        `  ${severity}  ${dotted(path)}${tool ? ` (${tool})` : ''}  ${rule}`,
         ...details.flatMap((detail) => (detail ? `    ${detail}` : [])),
       ];
     },

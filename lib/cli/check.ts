@@ -42,12 +42,13 @@ async function checkFile(file: string, as: Stance | undefined, show: Printer): P
 
 const printJson: Printer = (file, { format }, lists) => {
   const findings = lists.flatMap((list, conversation) =>
-    list.map(({ rule, severity, path, message, cause, apiError, recorded, fix }) => ({
+    list.map(({ rule, severity, path, tool, message, cause, apiError, recorded, fix }) => ({
       rule,
       severity,
       path: dotted(path),
       message,
       conversation,
+      tool,
       cause,
       api_error: recorded ?? apiError,
       fixable: fix !== undefined,

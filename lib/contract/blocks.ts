@@ -1,5 +1,6 @@
 import { textBlock, typeOf } from '@/lib/protocol/blocks';
-import { asObject, isObject, textOrJson, type Json, type JsonObject } from '@/lib/protocol/json';
+import { asObject, isList, isObject, textOrJson, type Json, type JsonObject } from '@/lib/protocol/json';
+import { insert, remove, type Fix } from './edits';
 import { dropField, replaceWith, setField } from './fixes';
 import { dotted, type Path } from './path';
 import { apiPath, kindOfValue, wrongKind, type ValueKind } from './phrases';
@@ -37,7 +38,7 @@ export function malformed(value: Json | undefined, path: Path): Problem | undefi
         ? 'This block has no `type`.'
         : `This is ${kindOfValue(value)}, not a content block.`,
       apiError: `${dotted(path)}${isObject(value) ? '.type: Field required' : ': Input should be a valid dictionary'}`,
-      fix: () => (value == null ? dropField(path) : replaceWith('Give it a type', path, typed(value))),
+      fix: () => asBlocks(value, path),
     };
   }
   const field = block[key];
@@ -48,13 +49,27 @@ export function malformed(value: Json | undefined, path: Path): Problem | undefi
       if (key === 'text' && field != null)
         return replaceWith('Serialise it', [...path, key], textOrJson(field));
       const { data, mimeType } = block;
-      if (typeOf(block) !== 'image' || !data || !mimeType) return dropField(path);
+      if (typeOf(block) !== 'image') {
+        const isBare = Object.entries(block).every(([name, item]) => name === 'type' || item === null);
+        return isBare ? dropField(path) : keepAsJson(block, path);
+      }
+      if (!data || !mimeType) return dropField(path);
       return replaceWith('Convert it from MCP’s shape', path, {
         type: 'image',
         source: { type: 'base64', media_type: mimeType, data },
       });
     },
   };
+}
+
+export const keepAsJson = (value: Json, path: Path): Fix =>
+  replaceWith('Serialise it as JSON text', path, textBlock(textOrJson(value)));
+
+function asBlocks(value: Json | undefined, path: Path): Fix {
+  if (value == null) return dropField(path);
+  if (isList(value) && value.every(typeOf))
+    return { title: 'Put the blocks in place of their list', edits: [insert(path, value), remove(path)] };
+  return replaceWith('Give it a type', path, typed(value));
 }
 
 function typed(value: Json): JsonObject {

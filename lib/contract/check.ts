@@ -3,7 +3,7 @@ import type { BlockType } from '@/lib/protocol/blocks';
 import { asList, asObject, isObject, type Json } from '@/lib/protocol/json';
 import type { PairedMessage } from '@/lib/protocol/pairing';
 import { comparePaths, dotted } from './path';
-import { describeRequest, type CheckedRequest, type Live, type Stance } from './request';
+import { describeRequest, nameOf, type CheckedRequest, type Live, type Stance } from './request';
 import { memoByRound, sitesOf, type Round, type Site } from './rounds';
 import type { Finding, Problem, Rule, Verdict } from './rule';
 import { RULES } from './rules';
@@ -33,7 +33,7 @@ export function checkRequest(setup: Setup, messages: readonly Json[], as: Stance
   // Answering a question adds to the notes, which this loop then reaches.
   for (const item of notes) {
     if ('asks' in item) note(notes, item.asks, item.verdict(request));
-    else if (!item.ending || as === 'request') findings.push(item);
+    else if (!item.ending || as === 'request') findings.push(withToolName(item, request));
     else if (as === 'file') findings.push({ ...item, severity: 'warning' });
   }
   return { request, findings: findings.sort((left, right) => comparePaths(left.path, right.path)) };
@@ -52,6 +52,12 @@ export const apiErrorOf = ({ apiError, path, message }: Finding): string =>
 export function refusalOf({ findings }: Report): { status: number; message: string } | undefined {
   const error = findings.find(isError);
   return error && { status: 400, message: apiErrorOf(error) };
+}
+
+function withToolName(finding: Finding, { tools }: CheckedRequest): Finding {
+  const [root, index] = finding.path;
+  const tool = root === 'tools' && nameOf(tools[Number(index)]);
+  return tool ? { ...finding, tool } : finding;
 }
 
 function note(notes: Note[], rule: Rule, verdict: Verdict): void {

@@ -4,7 +4,7 @@ import { dotted, type Path } from './path';
 import type { Problem } from './rule';
 
 export const dropField = (path: Path): Fix => ({
-  title: `Remove \`${path.findLast((step) => typeof step === 'string')}\``,
+  title: `Remove \`${typeof path.at(-1) === 'string' ? path.at(-1) : dotted(path)}\``,
   edits: [remove(path)],
   dropped: [dotted(path)],
 });

@@ -52,7 +52,8 @@ export function wrongKind(
 
 /** A name that fits the API's pattern and is not yet taken, to which it is added. */
 export function claimName(name: string, illegal: RegExp, maxLength: number, taken: Set<string>): string {
-  const base = name.replace(illegal, '_').replace(/(?<=.)_+$/, '') || 'unnamed';
+  const unaccented = name.normalize('NFKD').replace(/\p{M}/gu, '');
+  const base = unaccented.replace(illegal, '_').replace(/(?<!_)_+$/, '') || 'unnamed';
   let candidate = base.slice(0, maxLength);
   for (let copy = 2; taken.has(candidate); copy++) {
     candidate = `${base.slice(0, maxLength - `_${copy}`.length)}_${copy}`;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { checkBody } from './check';
+import { checkBody, isError } from './check';
 import { differences } from './differences';
 import { assistant, call, exampleBody, exchange, QUESTION, result, THINKING, tool, user } from './examples';
 import { repair } from './repair';
@@ -99,4 +99,70 @@ test('moving cache markers does not unbind thinking', () => {
       messages: [user(...marked), assistant(THINKING, 'Yes.'), QUESTION],
     }),
   ).toHaveLength(1);
+});
+
+const other = { id: 'toolu_02', input: { city: 'Bergen' } };
+const sound = exchange(
+  [call(), call(other)],
+  [result(), result({ tool_use_id: other.id, content: 'Snow.' })],
+);
+const [question, turn, { content: results }] = sound.messages;
+const answeredBy = (reply) => ({ messages: [question, turn, reply] });
+
+test.each([
+  ['in a list of their own', answeredBy(user(results))],
+  ['without a type', answeredBy(user(results[0], { ...results[1], type: undefined }))],
+  ['under the role `tool`', answeredBy({ role: 'tool', content: results })],
+  [
+    'under other ids',
+    answeredBy(user(...results.map((block, n) => ({ ...block, tool_use_id: `call_${n}` })))),
+  ],
+  ['after a response stored twice', { messages: [question, turn, { ...turn }, user(...results)] }],
+])('results %s are one error, and come out whole', (_, example) => {
+  expect(checkBody(exampleBody(example), 'file').findings.filter(isError)).toHaveLength(1);
+  expect(bodyAfter(example).messages).toEqual(sound.messages);
+});
+
+test('results that have their ids in another field go to those calls, whatever their order', () => {
+  const reversed = results.toReversed();
+  const reply = user(...reversed.map(({ tool_use_id: id, ...block }) => ({ ...block, id })));
+  expect(bodyAfter(answeredBy(reply)).messages[2]).toEqual(user(...reversed));
+});
+
+test('the result of a call that was trimmed away does not pass for that of another', () => {
+  const { messages } = bodyAfter(exchange([call()], [results[1]]));
+  expect(messages[2].content).toMatchObject([
+    { tool_use_id: 'toolu_01', is_error: true },
+    {},
+    { text: 'Snow.' },
+  ]);
+});
+
+test('data that only looks like a block is kept', () => {
+  const row = { type: 'document', title: 'Lease' };
+  for (const content of [row, [row]])
+    expect(JSON.stringify(bodyAfter(exchange([call()], [result({ content })])))).toContain('Lease');
+});
+
+test('properties given in place of a schema stay its properties', () => {
+  const properties = { city: { type: 'string' } };
+  expect(bodyAfter({ tools: [tool({ input_schema: properties })] }).tools).toEqual([
+    tool({ input_schema: { type: 'object', properties } }),
+  ]);
+});
+
+test('a new name keeps what letters it can', () => {
+  const { tools } = bodyAfter({ tools: ['météo', '天气', '潮汐'].map((name) => tool({ name })) });
+  expect(tools.map(({ name }) => name)).toEqual(['meteo', 'unnamed', 'unnamed_2']);
+});
+
+test('a record may end on a response that holds empty text', () => {
+  const example = { messages: [QUESTION, assistant('', call())] };
+  expect(repaired(example).changes).toEqual([]);
+  expect(bodyAfter(example, 'request').messages[1]).toEqual(assistant(call()));
+});
+
+test('a finished conversation saved without `max_tokens` has no error', () => {
+  expect(repaired({ max_tokens: undefined, messages: [QUESTION, assistant('Rain.')] }).changes).toEqual([]);
+  expect(repaired({ max_tokens: undefined }).changes).toHaveLength(1);
 });

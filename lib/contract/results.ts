@@ -1,5 +1,14 @@
 import { blocksOf, contentBlocks, isBlock, serverResultType, textBlock, typeOf } from '@/lib/protocol/blocks';
-import { asList, asObject, isList, textOrJson, withFields, type Json } from '@/lib/protocol/json';
+import {
+  asList,
+  asObject,
+  isList,
+  isObject,
+  stringifyJson,
+  textOrJson,
+  withFields,
+  type Json,
+} from '@/lib/protocol/json';
 import type { Call, PairedMessage, Result } from '@/lib/protocol/pairing';
 import { insert, remove, set, type Edit, type Fix } from './edits';
 import { blockPath, dotted } from './path';
@@ -17,17 +26,13 @@ export function hasForeignMessage({ turn, reply }: Round): boolean {
   );
 }
 
-/** The one call and the one result of a round that miss each other, most likely over a changed id. */
-export function mismatchIn(
-  { unanswered, results }: Round,
-  { pairing }: CheckedRequest,
-): [Call, Result] | undefined {
-  const [call, ...otherCalls] = unanswered;
-  const [result, ...otherResults] = results.filter(
-    ({ call, id }) => !call && pairing.callsWithId(id).length === 0,
-  );
-  const isAlone = otherCalls.length + otherResults.length === 0;
-  return call && result && isAlone && !strayResultOf(call, pairing) ? [call, result] : undefined;
+/** Whether the reply has the call's id in something malformed, such as a block without a `type` or a list. */
+export function isResultMalformed({ id }: Call, { reply }: Round): boolean {
+  return reply.some(({ message }) => {
+    const { content } = asObject(message);
+    const malformed = isObject(content) ? [content] : asList(content).filter((block) => !typeOf(block));
+    return stringifyJson(malformed).includes(`"tool_use_id":${stringifyJson(id)}`);
+  });
 }
 
 /** The result of a call that has none in its place: one that comes too late, or before the call. */
@@ -91,6 +96,11 @@ export function keepAsText(result: Result, round: Round, label: string): Fix {
     edits: [remove(blockPath(result)), insert(after, [textBlock(`[${label}: ${result.id}]`), ...blocks])],
   };
 }
+
+export const makeAnswer = (result: Result, { id }: Call): Fix => ({
+  title: `Make it answer \`${id}\``,
+  edits: [set(blockPath(result, 'tool_use_id'), id)],
+});
 
 export function changeId(call: Call, results: readonly Result[], id: string): Fix {
   return {

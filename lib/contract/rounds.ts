@@ -1,4 +1,4 @@
-import { blocksOf, callerIdOf } from '@/lib/protocol/blocks';
+import { blocksOf, callerIdOf, partOf } from '@/lib/protocol/blocks';
 import { asObject, type JsonObject } from '@/lib/protocol/json';
 import type { Call, PairedMessage, Pairing, Result } from '@/lib/protocol/pairing';
 import { groupBy } from './group';
@@ -97,10 +97,15 @@ function newRound(messages: readonly PairedMessage[], previous: Round | undefine
 
   const carried = previous && holdsOnlyResults(previous) ? previous.pending : NONE;
   const open = calls === allCalls ? carried : [...carried, ...allCalls.filter((call) => !isClient(call))];
-  const unfinished = without(
-    open,
-    gather(turn, (entry) => entry.results),
-    ({ call }) => call?.id,
+  const turnBlocks = gather(turn, sitesOf);
+  const unfinished = only(
+    without(
+      open,
+      gather(turn, (entry) => entry.results),
+      ({ call }) => call?.id,
+    ),
+    // A new server tool may be answered by a new kind of block.
+    ({ id }) => !turnBlocks.some(({ block }) => block.tool_use_id === id && partOf(block) === 'content'),
   );
   // A server call waits for the client calls made beside it. Only suspended code waits through further turns.
   const mayWait = (call: Call): boolean =>
@@ -109,7 +114,7 @@ function newRound(messages: readonly PairedMessage[], previous: Round | undefine
     previous,
     turn,
     reply,
-    turnBlocks: gather(turn, sitesOf),
+    turnBlocks,
     replyBlocks: gather(fromUser, sitesOf),
     calls,
     results,
@@ -134,8 +139,8 @@ export const holdsOnlyResults = ({ replyBlocks, results }: Round): boolean =>
   replyBlocks.length === results.length;
 
 /** A response that was stored twice breaks several rules, and is reported for its ids. */
-export const repeatsCall = ({ calls }: Round): boolean =>
-  calls.some(({ namesake, owner }) => namesake?.owner.turnStart === owner.turnStart);
+export const repeatsCall = ({ turn }: Round): boolean =>
+  turn.some(({ calls, turnStart }) => calls.some(({ namesake }) => namesake?.owner.turnStart === turnStart));
 
 let memoCount = 0;
 

@@ -31,6 +31,8 @@ export interface Finding extends Problem {
   readonly severity: Severity;
   /** The likely cause in the user's code. */
   readonly cause: string;
+  /** The name of the tool whose definition it lies in, since an index says little among many. */
+  readonly tool?: string;
   /** What the API did answer, where a trace recorded it. */
   readonly recorded?: string;
 }

@@ -49,7 +49,7 @@ export const cacheLimit: Rule = {
       message: `The request has ${markers.length} cache markers, and this is the first past the limit of ${MAX_MARKERS}.`,
       apiError: `A maximum of ${MAX_MARKERS} blocks with cache_control may be provided. Found ${markers.length}.`,
       fix: () => ({
-        title: `Remove the oldest ${counted(stale.length, 'marker')}`,
+        title: `Remove ${counted(stale.length, 'marker')}, oldest first`,
         edits: stale.map(remove),
         dropped: stale.map(dotted),
       }),

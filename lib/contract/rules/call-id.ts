@@ -1,8 +1,9 @@
 import type { Call } from '@/lib/protocol/pairing';
 import { call, exchange, result } from '../examples';
+import { clientMismatches } from '../mismatches';
 import { blockPath } from '../path';
 import { apiPath, wrongKind } from '../phrases';
-import { changeId, mismatchIn } from '../results';
+import { changeId } from '../results';
 import { answersTo, type Round } from '../rounds';
 import type { Rule, Verdict } from '../rule';
 
@@ -39,7 +40,7 @@ function badId(made: Call, round: Round): Verdict {
     id.replace(isServer ? /\W/g : /[^\w-]/g, '_').replace(/^srvtoolu_/, '') || `${owner.index}_${index}`;
   const legal = isServer ? `srvtoolu_${stem}` : id ? stem : `toolu_${stem}`;
   return (request) =>
-    (id !== '' || mismatchIn(round, request)?.[0] !== made) && {
+    (id !== '' || !clientMismatches(round, request).some(({ call }) => call === made)) && {
       ...(typeof block.id === 'string'
         ? {
             path: blockPath(made, 'id'),

@@ -99,6 +99,7 @@ const CASES = {
       after(assistant(call())),
       after(assistant(call()), { role: 'user', content: '' }),
       after(assistant(call()), user()),
+      { ...NEW, ...after(assistant(call()), system) },
       after(assistant(call()), assistant('Done.'), QUESTION),
     ],
     'messages.1.content.1': [
@@ -136,7 +137,9 @@ const CASES = {
       answered({ tool_use_id: 'toolu_99' }),
       searching(exchange([serverCall()], [result({ tool_use_id: 'srvtoolu_01' })])),
       answered({ tool_use_id: undefined }),
+      exchange([call(), second], [result({ tool_use_id: 'call_1' }), result({ tool_use_id: 'call_2' })]),
       exchange(['Looking.'], [result(), secondResult]),
+      exchange([THINKING], [result()]),
       exchange([call()], [secondResult, result()]),
     ],
     'messages.1.content.0': [exchange([call({ id: undefined })], [result()])],
@@ -159,7 +162,12 @@ const CASES = {
     'messages.2.content.0': [
       after(assistant(call(), second), assistant(call(), second), user(result(), secondResult)),
     ],
-    'messages.2.content.1': [after(assistant(THINKING, call()), assistant(THINKING, call()), user(result()))],
+    'messages.2.content.1': [
+      after(assistant(THINKING, call()), assistant(THINKING, call()), user(result())),
+      searching(
+        after(...times(2, () => assistant(THINKING, serverCall(), SEARCH_RESULT, 'Rain.')), QUESTION),
+      ),
+    ],
     'warning messages.3.content.0': [
       after(assistant(call()), user(result()), assistant({ ...second, id: 'toolu_01' }), user(result())),
     ],
@@ -182,6 +190,10 @@ const CASES = {
   'unfinished-server-call': {
     valid: [
       searching(after(assistant(serverCall()))),
+      exchange(
+        [serverCall({ name: 'maps' }), { type: 'maps_output', tool_use_id: 'srvtoolu_01' }],
+        ['Thanks.'],
+      ),
       searching(after(assistant(serverCall()), assistant(SEARCH_RESULT, 'Rain.'), QUESTION)),
       searching(
         after(assistant(serverCall(), call()), user(result()), assistant(SEARCH_RESULT, 'Rain.'), QUESTION),
@@ -198,8 +210,14 @@ const CASES = {
     'messages.2.content.0': [searching(exchange([serverCall()], [SEARCH_RESULT, 'Go on.']))],
   },
   'orphan-server-result': {
+    'messages.1.content.0.type': [
+      searching(exchange([serverCall({ type: 'tool_use' }), SEARCH_RESULT], ['Thanks.'])),
+    ],
+    'messages.1.content.1': [
+      exchange(['Searching.', SEARCH_RESULT], ['Thanks.']),
+      searching(exchange([serverCall({ id: 'srvtoolu_02' }), SEARCH_RESULT], ['Thanks.'])),
+    ],
     valid: [exchange([{ type: 'new_tool_result', tool_use_id: 'srvtoolu_01' }], ['Thanks.'])],
-    'messages.1.content.1': [exchange(['Searching.', SEARCH_RESULT], ['Thanks.'])],
   },
   'results-only': {
     valid: [searching(exchange([serverCall(), call()], [result()]))],
@@ -435,6 +453,7 @@ const CASES = {
     ].map((input_schema) => defining({ input_schema })),
   },
   'schema-syntax': {
+    'warning tools.0.input_schema.required': [defining({ input_schema: schema({ required: null }) })],
     valid: [
       withProperty(true),
       withProperty({
@@ -454,7 +473,7 @@ const CASES = {
       withProperty({ minimum: 0, exclusiveMinimum: true }),
     ],
     'tools.0.input_schema.required': [
-      withProperty({}, { required: null }),
+      withProperty({}, { required: 'city' }),
       withProperty({}, { required: ['city', 'city'] }),
     ],
   },
@@ -699,6 +718,14 @@ const CASES = {
   },
   'thin-description': { valid: [{ tools: [WEB_SEARCH, tool()] }] },
   'overlapping-tools': {
+    'advice tools.1.name': [
+      {
+        tools: [
+          tool(),
+          tool({ name: 'fetchWeather', description: 'Gives the forecast for the coming week.' }),
+        ],
+      },
+    ],
     valid: [
       { tools: [tool(), tool({ name: 'get_tides', description: 'Gives the times of high and low water.' })] },
     ],

@@ -2,8 +2,8 @@ import { sameJson } from '@/lib/protocol/json';
 import type { Call } from '@/lib/protocol/pairing';
 import type { Fix } from '../edits';
 import { call, exchange, result } from '../examples';
-import { together } from '../fixes';
-import { blockPath, dotted } from '../path';
+import { dropField, together } from '../fixes';
+import { blockPath, dotted, messagePath } from '../path';
 import type { CheckedRequest } from '../request';
 import { changeId, dropBlocks } from '../results';
 import { isBefore } from '../rounds';
@@ -18,9 +18,23 @@ export const duplicateCallId: Rule = {
   wording: ['tool_use ids must be unique'],
   example: exchange([call(), call()], [result()]),
 
-  message({ calls, role }) {
+  message(entry) {
+    const { calls, role } = entry;
     if (role !== 'assistant' || !calls.some(({ namesake }) => namesake)) return undefined;
     const problems = calls.flatMap((made) => (made.namesake && made.id ? repeated(made, made.namesake) : []));
+    const original = calls[0]?.namesake?.owner;
+    if (
+      problems[0] &&
+      original?.turnStart === entry.turnStart &&
+      original !== entry &&
+      sameJson(original.message, entry.message)
+    ) {
+      return {
+        ...problems[0],
+        message: `This message is a copy of ${dotted(messagePath(original))}, so its ids are used twice.`,
+        fix: () => ({ ...dropField(messagePath(entry)), title: 'Remove the copy' }),
+      };
+    }
     return ['error', 'warning'].map((level) =>
       together(problems.filter(({ severity }) => severity === level)),
     );

@@ -57,7 +57,9 @@ export const emptyText: Rule = {
       const path = typeof content === 'string' ? problem.path.slice(0, -1) : problem.path;
       if (owner.role === 'assistant') {
         if (block.text && !isAlone) return undefined;
-        return { ...problem, path, ...(isAlone && round.reply.length === 0 && { severity: 'warning' }) };
+        // Responses do hold empty text, so a record may end on one.
+        const ending = round.reply.length === 0;
+        return { ...problem, path, ...(ending && (isAlone ? { severity: 'warning' } : { ending })) };
       }
       const needsText = owner.role === 'user' && isAlone && site === siblings[0];
       return {

@@ -1,10 +1,11 @@
 import { call, exchange } from '../examples';
+import { clientMismatches } from '../mismatches';
 import { blockPath } from '../path';
 import { listed } from '../phrases';
 import {
   hasForeignMessage,
   insertResults,
-  mismatchIn,
+  isResultMalformed,
   placeholderFor,
   strayResultOf,
   unansweredError,
@@ -31,10 +32,10 @@ export const missingResult: Rule = {
     return (request) => {
       // Of calls that share an id, a result is tied to the last.
       const calls = [...new Map(round.unanswered.map((made) => [made.id, made])).values()].filter(
-        (made) => made.id && !strayResultOf(made, request.pairing),
+        (made) => made.id && !strayResultOf(made, request.pairing) && !isResultMalformed(made, round),
       );
       const [first] = calls;
-      if (!first || mismatchIn(round, request)) return undefined;
+      if (!first || clientMismatches(round, request).length > 0) return undefined;
       // A transcript writes each result as it comes, so it may stop between two of them.
       const isMidway = request.as === 'record' && request.lacksSetup && holdsOnlyResults(round);
       const ending = round === request.rounds.at(-1) && (round.reply.length === 0 || isMidway);
@@ -42,7 +43,7 @@ export const missingResult: Rule = {
       return {
         path: blockPath(first),
         message: ending
-          ? `The history ends while ${subject} still waits for a result, so it cannot be sent as it is.`
+          ? `The history ends while ${subject} ${calls.length > 1 ? 'still wait for results' : 'still waits for a result'}, so it cannot be sent as it is.`
           : `There is no result for ${subject} anywhere in the history.`,
         apiError: unansweredError(round, calls),
         ending,

@@ -82,10 +82,14 @@ function convert(found: readonly PairedMessage[]): Fix {
   let results: Json[] = [];
   for (const entry of found) {
     const path = messagePath(entry);
+    if (isResult(entry) && entry.results.length > 0) {
+      edits.push(set([...path, 'role'], 'user'));
+      continue;
+    }
     const converted = messageFromOpenAi(entry.message, (what) => dropped.push(`${what} at ${dotted(path)}`));
     if (!isResult(entry) || !isList(converted.content) || roleOf(converted) !== 'user')
       edits.push(set(path, converted));
-    else if (entry.turnStart < entry.index) {
+    else if (entry.turnStart < entry.index && results.length > 0) {
       results.push(...converted.content);
       edits.push(remove(path));
     } else {

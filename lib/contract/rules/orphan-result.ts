@@ -1,10 +1,16 @@
-import { changeId, hasForeignMessage, keepAsText, mismatchIn, unexpectedResultError } from '../results';
-import { set } from '../edits';
+import { rename, type Fix } from '../edits';
 import { result, user } from '../examples';
 import { together } from '../fixes';
+import { clientMismatches, fieldNaming, type Mismatch } from '../mismatches';
 import { blockPath } from '../path';
 import { continuesThread } from '../request';
-import type { Rule } from '../rule';
+import { changeId, hasForeignMessage, keepAsText, makeAnswer, unexpectedResultError } from '../results';
+import type { Round } from '../rounds';
+import type { Problem, Rule } from '../rule';
+
+const LABEL = 'Result of a call that is not in the history';
+/** Two ids from the API that agree this far are one id, damaged. */
+const TELLING_LENGTH = 18;
 
 export const orphanResult: Rule = {
   id: 'orphan-result',
@@ -25,22 +31,8 @@ export const orphanResult: Rule = {
     if (orphans.length === 0 || hasForeignMessage(round)) return undefined;
     return (request) => {
       if (continuesThread(request)) return undefined;
-      const mismatch = mismatchIn(round, request);
-      if (mismatch) {
-        const [call, orphan] = mismatch;
-        return {
-          path: blockPath(call.id ? orphan : call),
-          message: `The result names ${orphan.id ? `\`${orphan.id}\`` : 'no call'}, but the call that waits for one has ${call.id ? `the id \`${call.id}\`` : 'no id'}.`,
-          apiError: unexpectedResultError(orphan),
-          fix: () =>
-            call.id
-              ? {
-                  title: `Make it answer \`${call.id}\``,
-                  edits: [set(blockPath(orphan, 'tool_use_id'), call.id)],
-                }
-              : changeId(call, [], orphan.id),
-        };
-      }
+      const mismatches = clientMismatches(round, request);
+      if (mismatches.length > 0) return together(mismatches.map((mismatch) => mismatched(mismatch, round)));
       // One that comes before its call is misplaced, unless that call has a result of its own.
       const lost = orphans.filter(({ id }) => {
         const call = request.pairing.callsWithId(id).find(({ side }) => side === 'client');
@@ -53,9 +45,34 @@ export const orphanResult: Rule = {
             ? `\`${orphan.id}\` is a server call. The API runs it itself, so it takes no \`tool_result\`.`
             : `No \`tool_use\` before this result has the id \`${orphan.id}\`.`,
           apiError: unexpectedResultError(orphan),
-          fix: () => keepAsText(orphan, round, 'Result of a call that is not in the history'),
+          fix: () => keepAsText(orphan, round, LABEL),
         })),
       );
     };
   },
 };
+
+function mismatched(mismatch: Mismatch, round: Round): Problem {
+  const { call, result: orphan } = mismatch;
+  return {
+    path: blockPath(call.id ? orphan : call),
+    message: `The result ${orphan.id ? `names \`${orphan.id}\`` : 'has no `tool_use_id`'}, but the call that waits for one has ${call.id ? `the id \`${call.id}\`` : 'no id'}.`,
+    apiError: unexpectedResultError(orphan),
+    fix: () => reunite(mismatch, round),
+  };
+}
+
+function reunite({ call, result: orphan }: Mismatch, round: Round): Fix {
+  if (!call.id) return changeId(call, [], orphan.id);
+  const field = orphan.block.tool_use_id === undefined && fieldNaming({ call, result: orphan });
+  if (field)
+    return {
+      title: `Rename \`${field}\` to \`tool_use_id\``,
+      edits: [rename(blockPath(orphan, field), 'tool_use_id')],
+    };
+  // Trimming the middle of a history joins one call to another's result, which must not pass for its own.
+  const isAnothers =
+    [call, orphan].every(({ id }) => id.startsWith('toolu_')) &&
+    !call.id.startsWith(orphan.id.slice(0, TELLING_LENGTH));
+  return isAnothers ? keepAsText(orphan, round, LABEL) : makeAnswer(orphan, call);
+}

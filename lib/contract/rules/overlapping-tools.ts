@@ -3,14 +3,28 @@ import { tool } from '../examples';
 import { nameOf } from '../request';
 import type { Rule } from '../rule';
 
-/** The same words in any order, case or spelling of the gaps between them. */
+/** Verbs that tell a model nothing about which of two tools to call. */
+const SYNONYMS = new Map(
+  [
+    ['get', 'fetch', 'retrieve', 'read', 'load', 'lookup'],
+    ['search', 'find', 'query'],
+    ['create', 'add', 'new', 'make'],
+    ['update', 'edit', 'modify', 'change'],
+    ['delete', 'remove'],
+    ['run', 'execute', 'exec'],
+  ].flatMap((verbs) => verbs.map((verb) => [verb, verbs.join()] as const)),
+);
+const FILLERS = new Set(['a', 'an', 'the', 'tool']);
+
+/** The same for texts that differ only in such verbs and fillers, or in the order, case and joining of words. */
 function wordsOf(text: string): string {
   const words =
     text
       .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
       .toLowerCase()
       .match(/[\p{L}\p{N}]+/gu) ?? [];
-  return [...new Set(words)].sort().join(' ');
+  const meant = words.filter((word) => !FILLERS.has(word)).map((word) => SYNONYMS.get(word) ?? word);
+  return [...new Set<string>(meant)].sort().join(' ');
 }
 
 const signatures = new WeakMap<object, readonly (readonly [string, string])[]>();
@@ -18,7 +32,8 @@ const signatures = new WeakMap<object, readonly (readonly [string, string])[]>()
 export const overlappingTools: Rule = {
   id: 'overlapping-tools',
   severity: 'advice',
-  summary: 'Tools differ in more than the order or case of the words in their names and descriptions.',
+  summary:
+    'Names and descriptions differ in more than word order, case, or a synonym such as `get` and `fetch`.',
   cause:
     'One definition was copied from another, or two sources offer the same thing. Merge them, or say when to use which.',
   example: { tools: [tool(), tool({ name: 'get_forecast' })] },

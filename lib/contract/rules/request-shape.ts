@@ -48,12 +48,14 @@ export const requestShape: Rule = {
   ],
 };
 
-function missing({ as, params }: CheckedRequest): Problems {
+function missing({ as, params, pairing }: CheckedRequest): Problems {
   const absent = ['model', 'max_tokens'].filter((key) => params[key] === undefined);
   // A bare history has neither, and the body for a cloud platform names its model elsewhere.
   if (as === 'record' || (as === 'file' && absent.length === 2) || params.anthropic_version) return undefined;
   return absent.map((key) => ({
     ...wrongKind([key], undefined, KINDS[key] ?? 'a string'),
+    // A finished conversation is often saved with its model alone.
+    ending: pairing.entries.at(-1)?.role === 'assistant',
     ...(key === 'max_tokens' && { fix: () => setField([key], DEFAULT_PARAMS.max_tokens ?? null) }),
   }));
 }

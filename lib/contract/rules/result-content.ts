@@ -1,6 +1,6 @@
 import { isKnownBlockType, typeOf } from '@/lib/protocol/blocks';
 import { isList, stringifyJson, type Json } from '@/lib/protocol/json';
-import { malformed } from '../blocks';
+import { faultyField, keepAsJson, malformed } from '../blocks';
 import { call, exchange, result } from '../examples';
 import { dropField, replaceWith, setField } from '../fixes';
 import { blockPath } from '../path';
@@ -45,7 +45,7 @@ function checkContent(site: Site): Problems {
       message: `\`content\` is ${found}. It must be a string or a list of content blocks.`,
       apiError: `${apiPath(blockPath(site), 'tool_result', 'content')}: Found ${found}, but \`tool_result\` content must either be a string or a list of content blocks.`,
       fix: () =>
-        isResultBlock(content)
+        isResultBlock(content) && !faultyField(content)
           ? replaceWith('Put the block in a list', path, [content])
           : replaceWith('Serialise it as JSON text', path, stringifyJson(content)),
     };
@@ -58,11 +58,7 @@ function checkContent(site: Site): Problems {
       severity: isKnownBlockType(type) ? ('error' as const) : ('warning' as const),
       message: `\`${type}\` is not among the blocks that a result is known to hold.`,
       apiError: `${apiPath(blockPath(site), 'tool_result', 'content', index)}: Input tag '${type}' found using 'type' does not match any of the expected tags`,
-      fix: () =>
-        replaceWith('Serialise it as JSON text', [...path, index], {
-          type: 'text',
-          text: stringifyJson(block),
-        }),
+      fix: () => keepAsJson(block, [...path, index]),
     };
   });
   return problems.length > 0 ? problems : undefined;

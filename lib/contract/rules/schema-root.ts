@@ -1,3 +1,4 @@
+import { typeOf } from '@/lib/protocol/blocks';
 import {
   asList,
   asObject,
@@ -15,7 +16,7 @@ import { replaceWith } from '../fixes';
 import type { Path } from '../path';
 import { apiPath, kindOfValue } from '../phrases';
 import type { Rule } from '../rule';
-import { describing, hasSoundRoot, resolveRef, ROOT_COMBINATORS } from '../schemas';
+import { describing, hasSoundRoot, resolveRef, ROOT_COMBINATORS, SINGLE_SCHEMAS } from '../schemas';
 
 export const schemaRoot: Rule = {
   id: 'schema-root',
@@ -76,6 +77,9 @@ function asObjectSchema(given: Json, path: Path): Fix {
       ...replaceWith('Use a schema that takes any object', path, { type: 'object' }),
       dropped: [`the schema \`${stringifyJson(given)}\``],
     };
+  if (schema !== given) return replaceWith('Parse the text', path, schema);
+  if (isPropertyList(schema))
+    return replaceWith('Put these under `properties`', path, { type: 'object', properties: schema });
   const { $ref, ...own } = schema;
   const target = resolveRef(schema, $ref);
   const root = isObject(target) ? { ...target, ...own } : schema;
@@ -96,6 +100,11 @@ function asObjectSchema(given: Json, path: Path): Fix {
     dropped:
       combinator === 'allOf' ? [] : [`the enforcement of \`${combinator}\`, which is now only described`],
   };
+}
+
+function isPropertyList(schema: JsonObject): boolean {
+  const fields = Object.entries(schema);
+  return fields.length > 0 && fields.every(([key, value]) => typeOf(value) && !SINGLE_SCHEMAS.includes(key));
 }
 
 function merged(root: JsonObject, combinator: string): JsonObject {

@@ -99,10 +99,12 @@ function faultsIn({ schema = null, path }: Subschema, all: readonly Subschema[])
   }
   return Object.entries(asObject(schema)).flatMap(([key, value]) => {
     const keyword = KEYWORDS.get(key);
-    const isRootType = key === 'type' && schema === all[0]?.schema;
-    if (!keyword || value === undefined || isRootType || keyword.test(value)) return [];
+    const isRoot = schema === all[0]?.schema;
+    if (!keyword || value === undefined || (isRoot && key === 'type') || keyword.test(value)) return [];
+    const isAllowedBySdk = isRoot && value === null && (key === 'properties' || key === 'required');
     return {
       path: [...path, key],
+      severity: isAllowedBySdk ? 'warning' : 'error',
       message: `\`${key}\` is \`${stringifyJson(value).slice(0, 60)}\`. It must be ${keyword.expected}.`,
       fix: () => mend(asObject(schema), path, key, all) ?? dropField([...path, key]),
     };

@@ -167,7 +167,12 @@ function checkClosed(schema: JsonObject, path: Path, { where, relax }: Context):
     path,
     message: 'In strict mode, every object needs `"additionalProperties": false`.',
     apiError: `${where}: For 'object' type, 'additionalProperties' must be explicitly set to false`,
-    fix: isFreeForm ? relax : () => setField([...path, 'additionalProperties'], false),
+    fix: isFreeForm
+      ? relax
+      : () => ({
+          ...setField([...path, 'additionalProperties'], false),
+          dropped: schema.additionalProperties ? [`the further properties that ${dotted(path)} allowed`] : [],
+        }),
   };
 }
 

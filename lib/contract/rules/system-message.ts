@@ -17,8 +17,12 @@ export const systemMessage: Rule = {
   wording: ["role 'system'", "top-level 'system' parameter", 'Unexpected role "system"'],
   example: { messages: [{ role: 'system', content: 'Be brief.' }, QUESTION] },
 
-  message: (entry) =>
-    entry.role === 'system' && entry.turnStart === entry.index && ((request) => checkRun(entry, request)),
+  // Where the results before it are lost, that is the fault.
+  message: (entry, { unanswered }) =>
+    entry.role === 'system' &&
+    entry.turnStart === entry.index &&
+    unanswered.length === 0 &&
+    ((request) => checkRun(entry, request)),
 };
 
 /** Adjacent system messages count as one. */

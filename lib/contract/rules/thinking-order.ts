@@ -25,7 +25,8 @@ export const thinkingOrder: Rule = {
       ({ block }) => isThinking(block) && (block.signature || block.data),
     );
     const last = thinking.at(-1);
-    if (!last || repeatsCall(round)) return undefined;
+    const hasLostCalls = round.calls.length === 0 && round.results.some(({ call }) => !call);
+    if (!last || hasLostCalls || repeatsCall(round)) return undefined;
     const ending = round.reply.length === 0;
     if (last === round.turnBlocks.at(-1) && isBlock(last.block, 'thinking')) {
       return {

@@ -2,6 +2,7 @@ import { serverResultType } from '@/lib/protocol/blocks';
 import type { Call } from '@/lib/protocol/pairing';
 import { builtInOf, isCallTo, isCustomTool } from '@/lib/protocol/tools';
 import { exchange, serverCall, WEB_SEARCH } from '../examples';
+import { serverMismatches } from '../mismatches';
 import { blockPath } from '../path';
 import { dropBlocks, strayResultOf, unfinishedError } from '../results';
 import type { Problem, Rule } from '../rule';
@@ -16,16 +17,18 @@ export const unfinishedServerCall: Rule = {
   wording: ['was found without a corresponding', 'tool was provided'],
   example: { tools: [WEB_SEARCH], ...exchange([serverCall()], ['Please continue.']) },
 
-  round: ({ stranded }) =>
-    stranded.map(
-      (call) =>
-        ({ pairing }) =>
-          !strayResultOf(call, pairing) && {
-            ...dropping(call),
-            message: `The \`${call.name}\` call \`${call.id}\` has no \`${serverResultType(call.block)}\`, and a user message has closed its turn.`,
-            apiError: unfinishedError(call),
-          },
-    ),
+  round: (round) =>
+    round.stranded.length > 0 &&
+    ((request) => {
+      const mismatched = new Set(serverMismatches(round, request).map(({ call }) => call));
+      return round.stranded
+        .filter((call) => !strayResultOf(call, request.pairing) && !mismatched.has(call))
+        .map((call) => ({
+          ...dropping(call),
+          message: `The \`${call.name}\` call \`${call.id}\` has no \`${serverResultType(call.block)}\`, and a user message has closed its turn.`,
+          apiError: unfinishedError(call),
+        }));
+    }),
 
   request({ rounds, offered, lacksSetup, params }) {
     const round = rounds.at(-1);

@@ -1,9 +1,10 @@
 import { readApiError } from '@/lib/contract/api-error';
 import { checkBody, isError } from '@/lib/contract/check';
+import { failureFrom } from '@/lib/protocol/failure';
+import { asList, asObject, isList } from '@/lib/protocol/json';
 import type { Report } from '../check';
 import { readRecordings, type Recording } from '../recordings';
 import { Tally } from '../tally';
-import { failureFrom } from '@/lib/protocol/failure';
 
 /** The refusals that a body cannot decide. */
 const UNDECIDABLE: readonly [RegExp, string][] = [
@@ -14,6 +15,7 @@ const UNDECIDABLE: readonly [RegExp, string][] = [
 export default function checkContract(): Report {
   const accepted = new Tally();
   const refused = new Tally();
+  const saved = new Tally();
   for (const recording of readRecordings()) {
     const { request, status, source, betas, doubtful } = recording;
     if (!request || (status !== 200 && status !== 400)) continue;
@@ -24,12 +26,23 @@ export default function checkContract(): Report {
     else if (errors.length === 0) accepted.count('have no error');
     else if (doubtful) accepted.count(`differ (${rules.join(', ')}), and are doubtful: ${doubtful}`);
     else accepted.fault(`${source} got a 200, but has ${rules.join(', ')}`);
+    if (status === 200 && errors.length === 0) judgeRecord(recording, saved);
   }
   const reports = [
     accepted.report(`Of ${accepted.total} requests that got a 200:`),
     refused.report(`Of ${refused.total} that got a 400:`),
+    saved.report(`Of ${saved.total} saved with their response as the last message:`),
   ];
   return { lines: reports.flatMap(({ lines }) => lines), faults: reports.flatMap(({ faults }) => faults) };
+}
+
+function judgeRecord({ request, response, source }: Recording, tally: Tally): void {
+  const { content } = asObject(response);
+  if (!isList(content)) return;
+  const messages = [...asList(asObject(request).messages), { role: 'assistant', content }];
+  const error = checkBody({ ...asObject(request), messages }, 'file').findings.find(isError);
+  if (error) tally.fault(`${source}, saved with its response, has ${error.rule}`);
+  else tally.count('have no error');
 }
 
 function judgeRefusal(
