@@ -1,7 +1,7 @@
 import { isThinking } from '@/lib/protocol/blocks';
 import { asList, asObject, isObject, type Json } from '@/lib/protocol/json';
 import { blockPath, type Path } from './path';
-import type { CheckedRequest } from './request';
+import { memoByRequest } from './request';
 import { memoByRound, sitesOf, type Site } from './rounds';
 
 interface CacheMarker {
@@ -28,11 +28,11 @@ const markersIn = memoByRound(({ turnBlocks, replyBlocks, reply }) => {
 });
 
 /** In the order of the prompt: tools, system, messages. */
-export function cacheMarkers({ tools, params, rounds }: CheckedRequest): CacheMarker[] {
+export const cacheMarkers = memoByRequest(({ tools, params, rounds }): readonly CacheMarker[] => {
   const markers = [
     ...tools.flatMap((tool, index) => markerOn(tool, ['tools', index])),
     ...asList(params.system).flatMap((block, index) => markerOn(block, ['system', index])),
   ];
   for (const round of rounds) for (const marker of markersIn(round)) markers.push(marker);
   return [...markers, ...markerOn(params, [])];
-}
+});

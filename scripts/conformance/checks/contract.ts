@@ -26,7 +26,7 @@ export default function checkContract(): Report {
     else if (errors.length === 0) accepted.count('have no error');
     else if (doubtful) accepted.count(`differ (${rules.join(', ')}), and are doubtful: ${doubtful}`);
     else accepted.fault(`${source} got a 200, but has ${rules.join(', ')}`);
-    if (status === 200 && errors.length === 0) judgeRecord(recording, saved);
+    if (status === 200 && !doubtful) judgeRecord(recording, saved);
   }
   const reports = [
     accepted.report(`Of ${accepted.total} requests that got a 200:`),
