@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { historyOf } from '@/lib/conversation/history';
-import { parseJson, stringifyJson } from '@/lib/protocol/json';
+import { parseJson, sameJson, stringifyJson } from '@/lib/protocol/json';
 import { toLoopstepFile } from '../loopstep';
 import { open } from '../test-support';
 
@@ -13,6 +13,19 @@ test('a file of version 1 opens under a new id, and is written back the same', a
   expect(first.id).not.toBe(second.id);
   expect(historyOf(first).pairing.entries[1].calls[0].block.input.id).toBe(12345678901234567890n);
   expect(parseJson(toLoopstepFile(first))).toEqual(parseJson(VERSION_1));
+});
+
+test('a conversation too large for one document is written a row to a line, and opens again', async () => {
+  const [small] = (await open(VERSION_1)).conversations;
+  const messages = [...small.tree.messages, { role: 'user', content: 'x'.repeat(38_000_000) }];
+  const large = { ...small, tree: { ...small.tree, messages } };
+  const lines = toLoopstepFile(large).split('\n');
+  expect(lines.length).toBeGreaterThan(messages.length);
+  const [again] = (await open(lines.join('\n'))).conversations;
+  expect(sameJson({ ...again, id: large.id }, large)).toBe(true);
+  await expect(open(lines.slice(0, 3).join('\n'))).rejects.toThrow(
+    `${lines.length - 3} of its lines are missing`,
+  );
 });
 
 function changed(change) {

@@ -2,12 +2,14 @@ import type { Conversation } from '@/lib/conversation/conversation';
 import { newId } from '@/lib/conversation/id';
 import type { Setup } from '@/lib/conversation/setup';
 import { blankMcpTokens } from '@/lib/protocol/credentials';
-import { isObject } from '@/lib/protocol/json';
+import { asObject, isObject, type Json } from '@/lib/protocol/json';
 import { requestWithoutSecrets, withoutSecrets } from '../credentials';
 import type { Found, Reader } from '../importer';
 import { Unreadable } from '../limits';
 import { FILE_VERSION } from '../loopstep';
 import { savedConversation, type SavedConversation } from './loopstep-schema';
+
+const damaged = (what: string): Unreadable => new Unreadable(`This Loopstep file is damaged: ${what}.`);
 
 /** The first reference that leads nowhere, or could lead round in a circle. Nodes and exchanges may only look back. */
 function brokenReference({ tree, branches, current }: SavedConversation): string | undefined {
@@ -41,8 +43,6 @@ function read({ value, source, line }: Found): void {
     const newer = `This file has format version ${value.version}, and this Loopstep reads up to ${FILE_VERSION}. Update Loopstep to open it.`;
     throw new Unreadable(newer, line);
   }
-  const damaged = (what: string): Unreadable =>
-    new Unreadable(`This Loopstep file is damaged: ${what}.`, line);
   if (value.version !== FILE_VERSION) throw damaged('it has no known `version`');
   const issue = savedConversation.safeParse(value.conversation).error?.issues[0];
   if (issue)
@@ -68,4 +68,39 @@ function read({ value, source, line }: Found): void {
   source.add({ ...saved, id: newId(), tree, branches, ...imported });
 }
 
-export default (): Reader => ({ read });
+/** A large file, while its rows arrive. */
+interface Gathering {
+  readonly opening: Found;
+  readonly tables: Map<string, Json[]>;
+  missing: number;
+}
+
+function gathered({ opening, tables }: Gathering): Found {
+  const { branches, messages = [], setups = [], nodes = [], exchanges = [] } = Object.fromEntries(tables);
+  const tree = { messages, setups, nodes, exchanges };
+  const conversation = { ...asObject(opening.value.conversation), tree, branches };
+  return { ...opening, value: { ...opening.value, conversation } };
+}
+
+export default (): Reader => {
+  let large: Gathering | undefined;
+  const end = (): void => {
+    if (large) throw damaged(`${large.missing} of its lines are missing`);
+  };
+  return {
+    read(found) {
+      const { rows, table, row = null } = found.value;
+      if (large && typeof table === 'string') {
+        if (!large.tables.get(table)?.push(row)) large.tables.set(table, [row]);
+        if (--large.missing > 0) return;
+        const whole = gathered(large);
+        large = undefined;
+        return read(whole);
+      }
+      end();
+      if (typeof rows === 'number') large = { opening: found, tables: new Map(), missing: rows };
+      else read(found);
+    },
+    end,
+  };
+};
