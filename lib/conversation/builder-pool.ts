@@ -10,21 +10,32 @@ export interface Spelling {
 
 /** Keeps one copy of each message of a log, which repeats its history in every request. */
 export class MessagePool {
-  readonly #byHash = new Map<number, Spelling[]>();
+  /** The first spelling of each meaning, by the hash of its essence. */
+  readonly #originals = new Map<number, Spelling[]>();
+  /** The later ones, by the hash of all that they hold. */
+  readonly #respellings = new Map<number, Spelling[]>();
   #meanings = 0;
 
   /** Comparing with a good guess is several times quicker than hashing. */
   intern(message: Json, guess?: Spelling): Spelling {
     if (guess && identical(guess.message, message)) return guess;
-    const hash = hashOf(essenceOfMessage(message));
-    const candidates = this.#byHash.get(hash) ?? [];
-    const known = candidates.find((candidate) => identical(candidate.message, message));
+    const originals = bucketOf(this.#originals, essenceOfMessage(message));
+    const original = originals.find((candidate) => sameMessage(candidate.message, message));
+    if (original && identical(original.message, message)) return original;
+    const bucket = original ? bucketOf(this.#respellings, message) : originals;
+    const known = original && bucket.find((candidate) => identical(candidate.message, message));
     if (known) return known;
-    const twin = candidates.find((candidate) => sameMessage(candidate.message, message));
-    const spelling = { message, meaning: twin?.meaning ?? this.#meanings++ };
-    this.#byHash.set(hash, [...candidates, spelling]);
+    const spelling = { message, meaning: original?.meaning ?? this.#meanings++ };
+    bucket.push(spelling);
     return spelling;
   }
+}
+
+function bucketOf(buckets: Map<number, Spelling[]>, value: Json | undefined): Spelling[] {
+  const hash = hashOf(value);
+  const bucket = buckets.get(hash) ?? [];
+  buckets.set(hash, bucket);
+  return bucket;
 }
 
 /** Equal down to the order of keys, which the prompt cache can see. */

@@ -115,7 +115,7 @@ export class Session {
   #tieSubAgents(): void {
     const byPrompt = new Map<Json | undefined, string[]>();
     for (const [id, { input }] of this.#tasks)
-      byPrompt.set(input.prompt, [...(byPrompt.get(input.prompt) ?? []), id]);
+      if (!byPrompt.get(input.prompt)?.push(id)) byPrompt.set(input.prompt, [id]);
     const calls = new Map<JsonObject, string | undefined>();
     for (const { agent, branch, firstPrompt, from } of this.#threads) {
       if (!agent || branch === undefined) continue;
