@@ -5,34 +5,57 @@ import type { Source } from './importer';
 type Listener = Pick<Source, 'note'>;
 
 const SECRET_NAME =
-  /^(?:(?:proxy-)?authorization|(?:set-)?cookies?|password|.*(?:api[-_]?key|secret(?:_access_key)?|(?:auth|authorization|access|security|session)[-_]?token))$/i;
+  /^(?:(?:proxy-)?authorization|(?:set-)?cookies?|token|(?:.*[-_])?(?:auth|password)|.*(?:api[-_]?key|secret(?:_access_key)?|(?:api|auth|authorization|access|bearer|refresh|security|session)[-_]?token))$/i;
+const SECRET_VARIABLE = /^[A-Z_]+_(?:TOKEN|KEY)$/;
+/** A key by its look: an API key, a bearer token, or the password or key in a URL. */
+const SECRET_VALUE =
+  /\bsk-[\w-]{20,}|(?<=\bBearer )[\w.~+/=-]+|(?<=:\/\/)[^\s/:@]+:[^\s/@]+@|(?<=[?&](?:api[-_]?key|key|(?:access_)?token)=)[^\s&#"']+/gi;
 
-/** The user's own data, where a property may well be called `password`. */
-const USER_DATA = new Set(['messages', 'system', 'tools', 'output_config', 'output_format', 'metadata']);
+/** The user's own data, where a property may well be called `password`, and a `token` that opens no account. */
+const USER_DATA = new Set([
+  'messages',
+  'system',
+  'tools',
+  'output_config',
+  'output_format',
+  'response_format',
+  'metadata',
+  'fallback_credit_token',
+]);
 
 function dropsAsSecret(name: string, { note }: Listener): boolean {
-  const secret = name.length < 100 && SECRET_NAME.test(name);
+  const secret = name.length < 100 && (SECRET_NAME.test(name) || SECRET_VARIABLE.test(name));
   if (secret) note(`Removed a credential: \`${name}\`.`);
   return secret;
 }
 
 const headerName = (item: Json): string =>
-  asObject(item).value === undefined ? '' : asString(asObject(item).name);
+  asString(
+    isList(item) ? item.length === 2 && item[0] : asObject(item).value !== undefined && asObject(item).name,
+  );
 
-/** For what a log holds beside a message: no field with the name of a key or a cookie, at any depth. */
+/** For what a log holds beside a message: nothing with the name or the look of a key or a cookie, at any depth. */
 export function withoutSecrets(
   fields: JsonObject,
   source: Listener,
   spared?: ReadonlySet<string>,
 ): JsonObject {
-  const clean = (value: Json): Json => {
-    if (isList(value)) return value.filter((item) => !dropsAsSecret(headerName(item), source)).map(clean);
+  const clean = (value: Json, name: string): Json => {
+    if (typeof value === 'string') {
+      const cleaned = value.replace(SECRET_VALUE, '');
+      if (cleaned !== value) source.note(`Removed a credential from \`${name.slice(0, 40)}\`.`);
+      return cleaned;
+    }
+    if (isList(value))
+      return value
+        .filter((item) => !dropsAsSecret(headerName(item), source))
+        .map((item) => clean(item, name));
     return isObject(value) ? withoutSecrets(value, source) : value;
   };
   return Object.fromEntries(
     Object.entries(fields).flatMap(([name, value]) => {
       if (value == null || spared?.has(name)) return [[name, value]];
-      return dropsAsSecret(name, source) ? [] : [[name, clean(value)]];
+      return dropsAsSecret(name, source) ? [] : [[name, clean(value, name)]];
     }),
   );
 }

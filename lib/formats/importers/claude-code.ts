@@ -1,5 +1,6 @@
 import { typeOf } from '@/lib/protocol/blocks';
 import { asString, isObject, type JsonObject } from '@/lib/protocol/json';
+import { withoutSecrets } from '../credentials';
 import type { Found, Importer, Reader, Source } from '../importer';
 import { Session } from './claude-code-session';
 import type { Place } from './claude-code-thread';
@@ -57,7 +58,8 @@ class ClaudeCodeReader implements Reader {
 
     if (isMessage) place = place.thread.addMessage(record, place);
     else if (BOOKKEEPING.has(typeOf(record))) this.#leaveOut(record, source);
-    else place.thread.addAside(record);
+    // A notice of an API error holds its headers, and the first of a stream its MCP servers.
+    else place.thread.addAside(record.type === 'system' ? withoutSecrets(record, source) : record);
     session.noteAgent(record);
     if (uuid) this.#places.set(uuid, place);
     this.#lanes.set(lane, place);
@@ -90,7 +92,11 @@ function recognises(record: JsonObject): boolean {
   const mark =
     record.sessionId ?? record.session_id ?? record.leafUuid ?? record.snapshot ?? record.parentUuid;
   const foreign = record.request ?? record.response ?? record.messages ?? record.body ?? record.input;
-  return mark !== undefined && foreign === undefined;
+  return (
+    mark !== undefined &&
+    foreign === undefined &&
+    (record.uuid !== undefined || !(record.data ?? record.payload))
+  );
 }
 
 export const claudeCode: Importer = { recognises, reader: () => new ClaudeCodeReader() };
