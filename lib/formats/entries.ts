@@ -26,7 +26,7 @@ export async function* entriesOf(blob: Blob, note: Note): AsyncGenerator<Stretch
   const held: string[] = [];
   const opening: string[] = [];
   let reader: LineReader | undefined;
-  for await (const { lines, size, position } of linesOf(blob)) {
+  for await (const { lines, size, position } of linesOf(blob, note)) {
     if (reader) {
       yield { entries: reader.read(lines), position };
       continue;
@@ -103,7 +103,14 @@ function eventReader(note: Note): LineReader {
         // Terminals and chat tools swallow the blank lines between events.
         if (/^(?:event:|data: ?(?:\{"|\[DONE))/.test(text)) events.end();
         if (text.startsWith('data:')) dataLine = line;
-        events.feed(`${text}\n`);
+        if (!text.startsWith('{')) events.feed(`${text}\n`);
+        else {
+          // A request, or an error body, between two streams.
+          events.end();
+          const value = tryParseJson(text);
+          if (value) entries.push({ value, line });
+          else broken.push(line);
+        }
       }
       return entries.splice(0);
     },

@@ -15,6 +15,7 @@ import { keptHeaders, readHeaders } from './credentials';
 import { DIALECTS } from './dialects/list';
 import type { Found } from './importer';
 import { checkDepth, OverLimit } from './limits';
+import { withReprsRead } from './reprs';
 
 /** One side of an HTTP call. A body is JSON, its text, a list of events, or `{base64_string}`. */
 export interface HttpMessage {
@@ -68,7 +69,7 @@ export async function addHttpCall({ source, line }: Found, format: string, call:
     ...answerOf(received),
     path,
     line,
-    request: isObject(sent) ? sent : undefined,
+    request: isObject(sent) ? asObject(await withReprsRead(sent, source)) : undefined,
   };
   // Chat products have a `/messages` endpoint too, so the path alone proves nothing.
   const isModelCall =
@@ -76,6 +77,8 @@ export async function addHttpCall({ source, line }: Found, format: string, call:
     (sent ? DIALECTS.find(({ endpoint }) => endpoint.test(path) && asObject(sent).messages) : !path);
   if (!isModelCall) return skip();
   if (sent != null && !isObject(sent)) source.note('A request body is not valid JSON, and was left out.');
+  if (received == null && !call.failure && !(Number(status) >= 400))
+    source.note('The response to some requests is not in the capture.');
 
   const requestId = readHeaders(response.headers, source).get('request-id');
   const headers = keptHeaders(readHeaders(request.headers, source));

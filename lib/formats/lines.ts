@@ -17,7 +17,7 @@ const LARGEST_SLICE = 1 << 21;
 const NEWLINE = 10;
 
 /** Reads a file, gzipped or not, as lines without their line feeds. */
-export async function* linesOf(blob: Blob): AsyncGenerator<Lines> {
+export async function* linesOf(blob: Blob, note: (text: string) => void): AsyncGenerator<Lines> {
   if (blob.size > MAX_STREAM_BYTES) throw streamTooLarge();
   let position = 0;
   const slices = new ReadableStream<Bytes>({
@@ -42,7 +42,9 @@ export async function* linesOf(blob: Blob): AsyncGenerator<Lines> {
     }
   } catch (error) {
     if (!gzipped || error instanceof Unreadable) throw error;
-    throw new Unreadable(`Its gzip data is damaged or cut off (${messageOf(error)}).`);
+    const damage = `Its gzip data is damaged or cut off (${messageOf(error)}).`;
+    if (size === 0) throw new Unreadable(damage);
+    note(`${damage} The first ${size} bytes were read.`);
   }
   yield { lines: [splitter.end()], size, position };
 }

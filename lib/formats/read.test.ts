@@ -161,6 +161,51 @@ describe('streams', () => {
   });
 });
 
+describe('logs of any make', () => {
+  const [asked, answered] = [stringifyJson(FIRST_REQUEST), stringifyJson(RESPONSE)];
+  const quoted = asked.replace(/[\\"]/g, '\\$&');
+  const other = { ...REQUEST, messages: [{ role: 'user', content: 'Other' }] };
+
+  test.each([
+    ['the response named first', { result: RESPONSE, params: FIRST_REQUEST }],
+    [
+      'overlapping requests',
+      asLines([
+        { id: 1, request: FIRST_REQUEST },
+        { id: 2, request: other },
+        { id: 1, response: RESPONSE },
+      ]),
+    ],
+    [
+      'typed lines of a session',
+      asLines([FIRST_REQUEST, RESPONSE].map((data) => ({ type: 'http', session_id: 's', data }))),
+    ],
+    ['curl and its output', `curl https://x \\\n -d "${quoted}"\n${answered}`],
+    [
+      "curl for Windows' cmd",
+      `curl ^"https://x^" ^\n --data-raw ^"${quoted.replace(/["{}]/g, '^$&')}^"\n${answered}`,
+    ],
+    [
+      'requests between streams',
+      `> ${stringifyJson(other)}\n${SSE.replace('toolu_1', 'toolu_0')}> ${asked}\n${SSE}`,
+    ],
+    ['a request after a stream', `${SSE.replace('toolu_1', 'toolu_0')}${asked}\n${SSE}`],
+  ])('%s', async (_name, file) => {
+    const { conversations } = await open(file);
+    expect(conversations.map(({ tree }) => tree.messages)).toContainEqual([QUESTION, CALLING]);
+  });
+
+  test('blocks that Python wrote as strings', async () => {
+    const content = [
+      `ToolUseBlock(id='toolu_1', input={'id': 12345678901234567890}, name='look', type='tool_use')`,
+    ];
+    const request = { ...REQUEST, messages: [QUESTION, { role: 'assistant', content }, RESULTS] };
+    const attributes = { 'openinference.span.kind': 'LLM', 'input.value': stringifyJson(request) };
+    for (const file of [request.messages, { request }, { name: 'n', spanId: 's', attributes }])
+      expect((await open(file)).messages[1]).toEqual(CALLING);
+  });
+});
+
 describe('credentials', () => {
   test('none is kept, and each is listed', async () => {
     const mcp_servers = [{ url: 'https://x', authorization_token: 'SECRET' }];
@@ -183,6 +228,23 @@ describe('credentials', () => {
     expect(conversations[0].branches[0].setup.betas).toEqual(['a', 'b']);
     expect(conversations[0].tree.nodes[1].extra.client.name).toBe('kept');
   });
+
+  test('nor one under an unusual name, in a pair, or inside a string', async () => {
+    const request = { ...FIRST_REQUEST, fallback_credit_token: { token: 'kept' } };
+    const log = await open({
+      request,
+      response: RESPONSE,
+      proxy: 'https://me:SECRET@host/?key=SECRET',
+      sent: [['Cookie', 'SECRET'], 'x: Bearer SECRET', 'sk-ant-api03-SECRET-0123456789'],
+      env: { GITHUB_TOKEN: 'SECRET', 'Helicone-Auth': 'SECRET' },
+    });
+    const session = await open([
+      { type: 'system', session_id: 's', error: { headers: { 'set-cookie': 'SECRET' } } },
+      { type: 'assistant', session_id: 's', message: RESPONSE },
+    ]);
+    expect(stringifyJson([log, session])).not.toContain('SECRET');
+    expect(log.conversations[0].branches[0].setup.params.fallback_credit_token).toEqual({ token: 'kept' });
+  });
 });
 
 describe('broken input', () => {
@@ -190,6 +252,22 @@ describe('broken input', () => {
     const { messages, notes } = await open(`${asLines(LOG)}oops\n${asLines([{ hello: 1 }])}{"request": {"mo`);
     expect(messages).toEqual(REQUEST.messages);
     expect(notes.join('\n')).toMatch(/Line 5, the last, is cut off.*\n.*line 3.*\n.*no known format.*line 4/);
+  });
+
+  test.each([0, 2])('a cut document opens up to its last whole message, indented by %i', async (indent) => {
+    const text = stringifyJson(REQUEST, indent);
+    for (let end = text.indexOf('tool_result'); end < text.lastIndexOf('"') + 2; end++) {
+      const { messages, notes } = await open(text.slice(0, end));
+      expect(messages).toEqual([QUESTION, CALLING]);
+      expect(notes.join()).toMatch(/Line \d+: The text is cut off/);
+    }
+  });
+
+  test('cut gzip opens as far as it goes', async () => {
+    const lines = Array.from({ length: 9000 }, (_, i) => ({ role: 'user', content: `${i ** 3}` }));
+    const { messages, notes } = await open(new Uint8Array(gzipSync(asLines(lines))).slice(0, -100));
+    expect(messages.slice(0, 1000)).toEqual(lines.slice(0, 1000));
+    expect(notes.join()).toMatch(/gzip data is damaged or cut off/);
   });
 
   test('one record and a cut one', async () => {
@@ -202,7 +280,7 @@ describe('broken input', () => {
     ['', /empty/],
     ['Hello there', /No JSON/],
     ['{"name": "x"}', /`name`/],
-    ['{\n"messages": [\n{"role": "user"}', /Line 3: The text is cut off/],
+    ['{\n"messages": [\n{"role": "user"', /Line 3: The text is cut off/],
     ['{\n"messages": [1\n2]}', /Line 3: Unexpected token/],
     [stringifyJson(LOG[1].response), /API error/],
     [`{"messages": ${'['.repeat(200)}${']'.repeat(200)}}`, /200 levels/],

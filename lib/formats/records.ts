@@ -31,7 +31,11 @@ export function recordsIn(value: Json | undefined, note: Source['note']): Recogn
     if (field.records.length === 0)
       note(`Left out \`${field.key.slice(0, 40)}\`, which lies outside the trace.`);
   }
-  return records;
+  // A response follows its request, whichever field comes first.
+  const [first, second] = records;
+  const isPair =
+    records.length === 2 && dialectOf({ response: first?.value }) && dialectOf({ request: second?.value });
+  return isPair ? records.reverse() : records;
 }
 
 const isBlockList = (value: Json | undefined): boolean =>

@@ -4,9 +4,10 @@ import type { Reader, Source } from '../importer';
 
 const FORMAT = 'Message batch';
 
-function answerOf({ result, response }: JsonObject): Capture {
+function answerOf({ result, response, error: refusal }: JsonObject): Capture {
   // OpenAI's batches wrap an HTTP response.
   if (isObject(response)) return { response: response.body, status: Number(response.status_code) };
+  if (isObject(refusal)) return { response: { error: refusal } };
   const { type, message, error } = asObject(result);
   if (message) return { response: message };
   if (type === 'errored')

@@ -1,11 +1,12 @@
 import type { Step } from '@/lib/conversation/builder-log';
 import { roleOf } from '@/lib/protocol/blocks';
-import { asList, type Json, type JsonObject } from '@/lib/protocol/json';
+import { asList, asObject, type Json, type JsonObject } from '@/lib/protocol/json';
 import { addBody, addCapture, dialectOf, isErrorBody, type Capture } from '../capture';
 import { keptHeaders, readHeaders } from '../credentials';
 import { DIALECTS } from '../dialects/list';
 import { isResponsesItem } from '../dialects/openai-responses';
 import type { Found, Importer, Reader, Source } from '../importer';
+import { withReprsRead } from '../reprs';
 
 const isRequest = (value: JsonObject): boolean => DIALECTS.some((dialect) => dialect.isRequest(value));
 const isResponse = (value: JsonObject): boolean => DIALECTS.some((dialect) => dialect.isResponse(value));
@@ -27,7 +28,7 @@ class BodyReader implements Reader {
   /** The last response, where it had no request and its loop went on. */
   #open?: { readonly step?: Step; readonly source: Source };
 
-  read(found: Found): void {
+  async read(found: Found): Promise<void> {
     const { value, source, line } = found;
     if (this.#run && this.#run.last.source !== source) this.#endRun();
     const run = this.#run;
@@ -38,7 +39,8 @@ class BodyReader implements Reader {
     this.#endRun();
     if (isResponse(value) || !isRequest(value)) return this.#answer({ response: value, line }, source);
     this.#endRequest(source);
-    const capture = { request: value, headers: keptHeaders(readHeaders(found.headers, source)) };
+    const request = asObject(await withReprsRead(value, source));
+    const capture = { request, headers: keptHeaders(readHeaders(found.headers, source)) };
     this.#request = { capture, source, alone: this.#lastRequestSource !== source };
     this.#lastRequestSource = source;
   }

@@ -20,6 +20,8 @@ export default (): Reader => ({
         status: response.status,
         request: { headers: request.headers, body: bodyOf(asObject(request.postData)) },
         response: { headers: response.headers, body },
+        ...(typeof response._error === 'string' &&
+          response._error !== '' && { failure: { type: 'connection_error', message: response._error } }),
         startedAt: startOf(entry) || undefined,
         durationMs: typeof entry.time === 'number' && entry.time >= 0 ? entry.time : undefined,
       });

@@ -22,7 +22,7 @@ function observationOf(logged: JsonObject, source: Source): Observation[] {
   const { type, name, model, input, output } = logged;
   if (type !== 'GENERATION' && type !== 'TOOL') return [];
   const attributes = new Attributes(asObject(unpack(logged.metadata)).attributes);
-  const { max_tokens, temperature, system } = asObject(
+  const { max_tokens, system, ...settings } = asObject(
     unpack(logged.modelParameters ?? logged.model_parameters),
   );
   const common = {
@@ -42,11 +42,11 @@ function observationOf(logged: JsonObject, source: Source): Observation[] {
   if (type === 'TOOL')
     return [{ ...common, kind: 'tool', params: { name, id: attributes.get('gen_ai.tool.call.id') } }];
   const params = present({
+    ...settings,
     model,
     max_tokens: Number(max_tokens) || undefined,
-    temperature,
     system: system ?? attributes.get('gen_ai.system_instructions'),
-    tools: attributes.get('gen_ai.tool.definitions'),
+    tools: attributes.get('gen_ai.tool.definitions') ?? settings.tools,
   });
   const usage = usageOf(asObject(unpack(logged.usageDetails ?? logged.usage_details ?? logged.usage)));
   return [
@@ -65,6 +65,8 @@ export default (): Reader => {
   return {
     read({ value, source }) {
       const listed = value.observations ?? asObject(value.trace).observations ?? [value];
+      if (asList(listed).length === 0)
+        source.note('A trace comes without its observations, which hold the messages.');
       for (const logged of asList(listed)) observations.push(...observationOf(asObject(logged), source));
     },
     end: () => addObservations(observations, 'Langfuse trace'),

@@ -9,6 +9,7 @@ import {
 } from '@/lib/protocol/json';
 import { dialectOf } from '../capture';
 import { withoutSecrets } from '../credentials';
+import { present } from '../dialects/dialect';
 import { addHttpCall, timeOf, type HttpMessage } from '../http';
 import type { Found, Importer, Reader } from '../importer';
 
@@ -78,25 +79,30 @@ function gathered(record: JsonObject): JsonObject {
   };
 }
 
-/** A request waits for the next record, since some logs give its response a line of its own. */
+/** Requests overlap, but one that this many have overtaken will get no response. */
+const MOST_WAITING = 100;
+
+const idOf = (record: JsonObject): Json | undefined => record.request_id ?? record.requestId ?? record.id;
+
+const isAnswered = ({ value }: Found): boolean => (pick(value, 'response') ?? value.error) != null;
+
+/** Some logs give a response a line of its own: the next one, or a later one with its request's id. */
 function reader(): Reader {
-  let waiting: Found | undefined;
-  const flush = async (): Promise<void> => {
-    if (waiting) await read(waiting);
-    waiting = undefined;
-  };
+  const queue: Found[] = [];
+  const isDue = (oldest: Found): boolean =>
+    isAnswered(oldest) || queue.length > (idOf(oldest.value) === undefined ? 1 : MOST_WAITING);
   return {
     async read(found) {
       const value = isSpread(found.value) ? gathered(found.value) : found.value;
-      if (waiting && pick(value, 'request') === undefined)
-        waiting = { ...found, value: { ...value, ...waiting.value } };
-      else {
-        await flush();
-        waiting = { ...found, value };
-      }
-      if ((pick(value, 'response') ?? value.error) != null) await flush();
+      const waiting = pick(value, 'request') === undefined ? queue.filter((one) => !isAnswered(one)) : [];
+      const asking = waiting.find((one) => idOf(one.value) === idOf(value)) ?? waiting.at(-1);
+      if (asking) queue[queue.indexOf(asking)] = { ...found, value: { ...value, ...present(asking.value) } };
+      else queue.push({ ...found, value });
+      for (; queue[0] && isDue(queue[0]); queue.shift()) await read(queue[0]);
     },
-    end: flush,
+    async end() {
+      for (const found of queue) await read(found);
+    },
   };
 }
 

@@ -106,7 +106,7 @@ function errorOf(
   return {
     message:
       asString(message ?? description ?? span.status_message) ||
-      asString(thrown) ||
+      asString(thrown ?? attributes.get('otel.status_description', 'error')) ||
       'The span does not say why.',
     type: asString(attributes.get('error.type')) || undefined,
     status: Number(attributes.get('http.response.status_code')) || undefined,
@@ -174,9 +174,13 @@ function observationOf(
         logged.output ??
         received),
     params: present({
-      model: get('gen_ai.request.model', 'llm.model_name'),
+      ...invocation,
+      model: get('gen_ai.request.model', 'llm.model_name') ?? invocation.model,
       max_tokens: Number(get('gen_ai.request.max_tokens') ?? invocation.max_tokens) || undefined,
       temperature: get('gen_ai.request.temperature') ?? invocation.temperature,
+      top_p: get('gen_ai.request.top_p') ?? invocation.top_p,
+      top_k: get('gen_ai.request.top_k') ?? invocation.top_k,
+      stop_sequences: get('gen_ai.request.stop_sequences') ?? invocation.stop_sequences,
       system: get('gen_ai.system_instructions') ?? invocation.system,
       tools:
         get('gen_ai.tool.definitions', 'llm.tools', 'llm.request.functions', 'ai.prompt.tools') ??
@@ -232,7 +236,7 @@ export default (): Reader => {
           "No span holds messages. Turn on content capture; in the Anthropic SDK that is `openTelemetry: { traces: { contentMode: 'content' } }`.",
         );
       }
-      addObservations(observations, FORMAT);
+      return addObservations(observations, FORMAT);
     },
   };
 };

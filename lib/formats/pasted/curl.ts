@@ -5,16 +5,24 @@ import { Unreadable } from '../limits';
 
 const DATA_FLAGS = new Set(['-d', '--data', '--data-raw', '--data-binary', '--data-ascii', '--json']);
 const HERE_DOCUMENT = /<<-?\s*(['"]?)(\w+)\1.*\n([^]*?)\n\s*\2\b/;
+/** Up to the first line break that is neither quoted nor escaped. */
+const ONE_COMMAND = /(?:\$'(?:[^'\\]|\\[^])*'|'[^']*'|"(?:[^"\\]|\\[^])*"|[\\^][ \t]*\n|\\.|.)*/;
 
 interface Curl {
+  /** Its output may follow. */
+  readonly length: number;
   readonly headers: JsonObject;
   readonly body?: string;
 }
 
+/** On Windows, browsers copy a command with the escapes of `cmd`. */
+const withoutCarets = (command: string): string =>
+  /^\S+ \^"/.test(command) ? command.replace(/\^(.)/gs, '$1') : command;
+
 /** Reads a `curl` command as a shell would split it. Variables are left as they are written. */
 export function readCurl(command: string): Curl {
   const here = HERE_DOCUMENT.exec(command);
-  const line = command.slice(0, here?.index).replace(/\\[ \t]*\n/g, ' ');
+  const line = withoutCarets(command.slice(0, here?.index)).replace(/\\[ \t]*\n/g, ' ');
   const words = wordsOf(line);
   const headers = new Map<string, string[]>();
   let body: string | undefined;
@@ -26,7 +34,8 @@ export function readCurl(command: string): Curl {
     if (name && (flag === '-H' || flag === '--header'))
       headers.set(name, [...(headers.get(name) ?? []), content]);
   }
-  return { headers: Object.fromEntries(headers), body: here?.[3] ?? body };
+  const length = here ? here.index + here[0].length : (ONE_COMMAND.exec(command)?.[0].length ?? 0);
+  return { length, headers: Object.fromEntries(headers), body: here?.[3] ?? body };
 }
 
 function wordsOf(line: string): string[] {

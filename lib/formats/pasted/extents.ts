@@ -3,7 +3,10 @@ import { CodeError } from './language';
 
 /** How data starts, as prose seldom does: `{"`, `{key:`, `[{`, or an SDK object such as `Message(id=`. */
 const OPENING = String.raw`\{\s*(?:["']|[\w$]+:[\s"'[{\d]|/[/*])|\[\s*(?:[{]|/[/*]|[A-Z]\w*\(\w+=)|\b[A-Z]\w{0,80}\(\s*\w+=`;
-const TOKEN = String.raw`"""[^]*?"""|'''[^]*?'''|"[^"\\\n]*(?:\\[^][^"\\\n]*)*"|'[^'\\\n]*(?:\\[^][^'\\\n]*)*'|\x60[^\x60\\]*(?:\\[^][^\x60\\]*)*\x60|(?://|#).*|/\*[^]*?(?:\*/|$)|[[\]{}()"']`;
+/** Lazy, since a greedy loop over millions of escapes would overflow the stack. */
+const stringIn = (quote: string): string =>
+  String.raw`${quote}[^\n]*?(?:\\\n[^\n]*?)*?(?<!\\)(?:\\\\)*${quote}`;
+const TOKEN = String.raw`"""[^]*?"""|'''[^]*?'''|${stringIn('"')}|${stringIn("'")}|\x60[^\x60\\]*(?:\\[^][^\x60\\]*)*\x60|(?://|#).*|/\*[^]*?(?:\*/|$)|[[\]{}()"']`;
 const CLOSERS: Readonly<Record<string, string>> = { '{': '}', '[': ']', '(': ')' };
 
 interface Extent {
@@ -11,6 +14,14 @@ interface Extent {
   readonly end: number;
   /** Why its brackets do not close. */
   readonly error?: CodeError;
+  /** Where the text is cut off, the value without the item that was under way. */
+  readonly wholePart?: string;
+}
+
+interface Bracket {
+  readonly closer: string;
+  /** The end of the last bracketed value inside it. */
+  lastItemEnd?: number;
 }
 
 /** Finds where data lies in a text, such as a log or a message to a friend, in one pass. Parsers then read it. */
@@ -25,7 +36,7 @@ export function* extentsIn(text: string): Generator<Extent> {
 
 function extentAt(text: string, start: number): Extent {
   const token = new RegExp(TOKEN, 'g');
-  const expected: string[] = [];
+  const open: Bracket[] = [];
   token.lastIndex = start;
   const broken = (reason: string, offset: number): Extent => {
     // What follows is the inside of the broken value, until a line starts at the margin again.
@@ -33,23 +44,41 @@ function extentAt(text: string, start: number): Extent {
     margin.lastIndex = offset;
     return { start, end: margin.exec(text)?.index ?? text.length, error: new CodeError(reason, offset) };
   };
+  const cutOff = (where: string, offset: number): Extent => ({
+    ...broken(`The text is cut off: it ends ${where}.`, offset),
+    wholePart: wholePartOf(text, start, open),
+  });
   for (let match = token.exec(text); match; match = token.exec(text)) {
     const [found] = match;
     if (found.length > 1 || found === '#') continue;
     const closer = CLOSERS[found];
     if (closer) {
-      if (expected.push(closer) > MAX_DEPTH) throw tooDeep();
-    } else if (found === '"' || found === "'") {
-      return broken(
-        'A string is not closed on its line. The text may be cut off, or hold a raw line break.',
-        match.index,
-      );
-    } else if (found !== expected.at(-1)) {
-      return broken(
-        `Found \`${found}\` where \`${expected.at(-1)}\` should close what is open.`,
-        match.index,
-      );
-    } else if (expected.pop() && expected.length === 0) return { start, end: token.lastIndex };
+      if (open.push({ closer }) > MAX_DEPTH) throw tooDeep();
+      continue;
+    }
+    if (found === '"' || found === "'") {
+      return text.trimEnd().includes('\n', match.index)
+        ? broken(
+            'A string is not closed on its line. It may be cut off, or hold a raw line break.',
+            match.index,
+          )
+        : cutOff('inside a string', match.index);
+    }
+    const expected = open.pop()?.closer;
+    if (found !== expected)
+      return broken(`Found \`${found}\` where \`${expected}\` should close what is open.`, match.index);
+    const outer = open.at(-1);
+    if (!outer) return { start, end: token.lastIndex };
+    outer.lastItemEnd = token.lastIndex;
   }
-  return broken(`The text is cut off: it ends before \`${expected.at(-1)}\`.`, text.trimEnd().length);
+  return cutOff(`before \`${open.at(-1)?.closer}\``, text.trimEnd().length);
+}
+
+/** Ends after a whole item of the outermost list, such as a message, so that no half of one passes for all of it. */
+function wholePartOf(text: string, start: number, open: readonly Bracket[]): string | undefined {
+  const filled = open.filter(({ lastItemEnd }) => lastItemEnd !== undefined);
+  const last = filled.find(({ closer }) => closer === ']') ?? filled[0];
+  if (!last) return undefined;
+  const closers = open.slice(0, open.indexOf(last) + 1).map(({ closer }) => closer);
+  return text.slice(start, last.lastItemEnd) + closers.reverse().join('');
 }

@@ -4,11 +4,11 @@ import {
   asObject,
   isObject,
   parseJson,
+  sameJson,
   stringifyJson,
   tryParseJson,
   type Json,
 } from '@/lib/protocol/json';
-import { parseSse } from '@/lib/protocol/stream';
 import type { Entry, Finding } from '../importer';
 import { checkDepth, MB, Unreadable } from '../limits';
 import { extentsIn } from './extents';
@@ -28,7 +28,7 @@ const COLOUR_CODE = new RegExp(`${String.fromCharCode(27)}\\[[\\d;]*m`, 'g');
 const FENCE = /^([ \t>]*)(`{3,}|~{3,})[^`\n]*\n([^]*?)(?:^[ \t>]*\2|(?![^]))/gm;
 const YAML = /^(?:(?:http_)?interactions|when|messages):[ \t]*(?:\[\])?$/m;
 const CURL = /^[ \t$%>]*(?=curl(?:\.exe)?\s)/m;
-const SSE_START = /^(?:event: ?\S+\n+)?data: ?\{/m;
+const SSE_DATA = /^(?:event: ?\S+\n+)?data: ?(\{[^\n]*)/gm;
 const PYTHON_START = /^[[{\s]*(?:'|[A-Z]\w*\()/;
 
 const loadJavaScript = async (): Promise<Language> => (await import('./javascript')).javascript;
@@ -44,7 +44,8 @@ export async function readPasted(text: string, note: Note): Promise<Finding[]> {
     note,
   );
   if (findings.length > 0) return findings;
-  const nothing = 'No JSON, Python or JavaScript data, curl command, stream or cassette was found in it.';
+  const nothing =
+    'No JSON, Python or JavaScript data, curl command, stream or cassette was found in it. Text must be UTF-8.';
   return [new Unreadable(text.trim() ? nothing : 'It is empty.')];
 }
 
@@ -82,18 +83,32 @@ async function findIn(passage: Passage, note: Note): Promise<Finding[]> {
   }
   if (fenced.length > 0) return fenced;
 
-  const stream = SSE_START.exec(text);
-  if (stream) {
-    const events = parseSse(text.slice(stream.index)).filter((event) => event.type !== 'unreadable');
-    const before = await findIn({ text: text.slice(0, stream.index), line }, note);
-    return [...before, ...events.map((event) => ({ value: event }))];
-  }
+  if (text.search(SSE_DATA) >= 0) return aroundStreams(passage, note);
   if (!startsWithData && text.length < MAX_CODE_LENGTH) {
     if (CURL.test(text)) return commandsIn(passage);
     const calls = SDK_CALL.test(text) ? await callsIn(passage, note) : [];
     if (calls.length > 0) return calls;
   }
   return literalsIn(passage);
+}
+
+/** A terminal holds streams with their requests between them. */
+async function aroundStreams(passage: Passage, note: Note): Promise<Finding[]> {
+  const lineAt = lineCounter(passage);
+  const findings: Finding[][] = [];
+  let end = 0;
+  const readUpTo = async (offset?: number): Promise<void> => {
+    const text = passage.text.slice(end, offset);
+    if (text.trim()) findings.push(await findIn({ text, line: lineAt(end) }, note));
+  };
+  for (const { 0: field, 1: data = '', index } of passage.text.matchAll(SSE_DATA)) {
+    await readUpTo(index);
+    end = index + field.length;
+    const [value, line] = [tryParseJson(data), lineAt(end)];
+    findings.push([value ? { value, line } : new Unreadable('This event is cut off or broken.', line)]);
+  }
+  await readUpTo();
+  return findings.flat();
 }
 
 /** Counts on from the last offset asked for, so that a whole text costs one pass. */
@@ -121,7 +136,11 @@ async function inEither<Value>(
 async function literalsIn(passage: Passage): Promise<Finding[]> {
   const lineAt = lineCounter(passage);
   const findings: Finding[] = [];
-  for (const { start, end, error } of extentsIn(passage.text)) {
+  for (const { start, end, error, wholePart } of extentsIn(passage.text)) {
+    // After whole records, half of one would only mislead.
+    const part = wholePart && findings.length === 0 ? await literalOf(wholePart) : undefined;
+    if (part && !(part instanceof CodeError))
+      findings.push({ ...unwrapDebugLine(part), line: lineAt(start) });
     const value = error ?? (await literalOf(passage.text.slice(start, end)));
     if (value instanceof CodeError)
       findings.push(new Unreadable(value.message, lineAt(value.offset + (error ? 0 : start))));
@@ -157,19 +176,25 @@ async function commandsIn(passage: Passage): Promise<Finding[]> {
   const findings: Finding[] = [];
   let { line } = passage;
   for (const text of passage.text.split(CURL)) {
-    const { body = '', headers } = text.startsWith('curl') ? readCurl(text) : {};
+    const { body = '', headers, length = 0 } = text.startsWith('curl') ? readCurl(text) : {};
     const value = tryParseJson(body);
     // Some loggers print a command that no shell could run, with a Python dict between its quotes.
     const found = value === undefined ? await literalsIn({ text, line }) : [{ value, line }];
     for (const [at, finding] of found.entries()) {
       findings.push(at > 0 || finding instanceof Unreadable ? finding : { ...finding, headers });
     }
+    const lineAt = lineCounter({ text, line });
+    const output =
+      value === undefined ? [] : await literalsIn({ text: text.slice(length), line: lineAt(length) });
+    // Where the command has lost its backslashes, its body seems to come after it.
+    for (const finding of output)
+      if (finding instanceof Unreadable || !sameJson(finding.value, value)) findings.push(finding);
     if (found.length === 0 && body.startsWith('@')) {
       findings.push(
         new Unreadable(`The command takes its body from the file ${body.slice(1)}. Open that file.`, line),
       );
     }
-    line = lineCounter({ text, line })(text.length);
+    line = lineAt(text.length);
   }
   return findings;
 }

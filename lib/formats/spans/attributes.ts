@@ -30,6 +30,11 @@ export class Attributes {
   #add(fields: JsonObject, prefix: string): void {
     for (const [key, value] of Object.entries(fields)) {
       if (value == null) continue;
+      if (isHalfNested(value)) {
+        for (const [index, item] of asList(value).entries())
+          this.#add(asObject(item), `${prefix}${key}.${index}.`);
+        continue;
+      }
       this.#values.set(prefix + key, value);
       if (isObject(value)) this.#add(value, `${prefix}${key}.`);
     }
@@ -43,6 +48,10 @@ export class Attributes {
     return entries.length > 0 ? nest(entries, 0) : undefined;
   }
 }
+
+/** Phoenix's tables nest lists, and leave the names inside them dotted. */
+const isHalfNested = (value: Json): boolean =>
+  /^(?:message|message_content|tool|tool_call)\./.test(Object.keys(asObject(asList(value)[0]))[0] ?? '');
 
 interface Leaf {
   readonly path: readonly string[];

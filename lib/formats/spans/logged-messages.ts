@@ -86,6 +86,9 @@ export class LoggedMessages {
         content: [present({ ...result, is_error: fields.status === 'error' || undefined })],
       };
     }
+    // OpenLLMetry gives thinking a role of its own.
+    if (said === 'thinking')
+      return { role: 'assistant', content: [{ type: 'thinking', thinking: asString(content) }] };
     const blocks = this.blocks(content);
     const ids = new Set(blocks.map((block) => asObject(block).id));
     const calls = asList(unpack(more))

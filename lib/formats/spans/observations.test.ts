@@ -172,3 +172,58 @@ test("spans of a thread join by their call's id, each in a trace of its own, and
 test('spans without content say how to capture it', async () => {
   await expect(open(otlp({ 'gen_ai.operation.name': 'chat' }))).rejects.toThrow('contentMode');
 });
+
+test("Zipkin's spans, with their parameters and their error", async () => {
+  const [first, second] = LOOP.map((tags, i) => ({
+    traceId: 't',
+    id: `s${i}`,
+    name: 'n',
+    timestamp: 1.7e15 + i,
+    tags,
+  }));
+  const invocation = { thinking: { type: 'adaptive' }, tool_choice: { type: 'any' }, verbose: true };
+  const tags = {
+    ...second.tags,
+    'llm.invocation_parameters': stringifyJson(invocation),
+    'otel.status_code': 'ERROR',
+    error: 'Overloaded',
+  };
+  const { conversations, messages, notes } = await open([{ ...second, tags }, first]);
+  expect(messages).toEqual(HISTORY);
+  expect(conversations[0].tree.exchanges[1].failure.message).toBe('Overloaded');
+  expect(conversations[0].branches[0].setup.params).toMatchObject({
+    thinking: invocation.thinking,
+    tool_choice: invocation.tool_choice,
+  });
+  expect(notes).toContain('Did not carry over: `verbose`.');
+});
+
+test("a row of Phoenix's table", async () => {
+  const called = {
+    'tool_call.id': CALL.id,
+    'tool_call.function.name': 'look',
+    'tool_call.function.arguments': call.function.arguments,
+  };
+  const { messages } = await open({
+    name: 'n',
+    'context.span_id': 's',
+    'attributes.openinference.span.kind': 'LLM',
+    'attributes.llm.input_messages': [
+      { 'message.role': 'user', 'message.content': QUESTION.content },
+      { 'message.role': 'assistant', 'message.tool_calls': [called] },
+      { 'message.role': 'tool', 'message.tool_call_id': CALL.id, 'message.content': OUTPUT },
+    ],
+  });
+  expect(messages).toEqual(HISTORY);
+});
+
+test("OpenLLMetry's thinking stays in its response", async () => {
+  const completion = [
+    { role: 'thinking', content: 'Hm' },
+    { role: 'assistant', tool_calls: [call] },
+  ];
+  const { messages } = await open(
+    otlp({ 'gen_ai.prompt': stringifyJson([QUESTION]), 'gen_ai.completion': stringifyJson(completion) }),
+  );
+  expect(messages[1].content).toEqual([{ type: 'thinking', thinking: 'Hm' }, CALL]);
+});

@@ -10,12 +10,13 @@ import {
   type Json,
   type JsonObject,
 } from '@/lib/protocol/json';
-import { arrangeMessages } from '@/lib/protocol/openai';
+import { arrangeMessages, toolChoiceFromOpenAi, type OnLoss } from '@/lib/protocol/openai';
 import { dialectOf, lossReporter } from '../capture';
 import { requestWithoutSecrets } from '../credentials';
-import { convertedResponse, present, stopReasonFor } from '../dialects/dialect';
+import { convertedResponse, present, reportLost, stopReasonFor } from '../dialects/dialect';
 import { isResponsesItem } from '../dialects/openai-responses';
 import type { Source } from '../importer';
+import { withReprsRead } from '../reprs';
 import { LoggedMessages, resultContent, toolOfLogged, unpack } from './logged-messages';
 
 /** A call of a model or a run of a tool, as any tracer saw it. */
@@ -74,7 +75,7 @@ function messagesIn(value: Json | undefined, role: string): readonly Json[] {
 }
 
 /** Puts the observations of model calls and tool runs together as conversations. */
-export function addObservations(observations: readonly Observation[], format: string): void {
+export async function addObservations(observations: readonly Observation[], format: string): Promise<void> {
   const calls = observations.filter(
     ({ kind, input, output }) => kind === 'tool' || (input ?? output) != null,
   );
@@ -95,7 +96,7 @@ export function addObservations(observations: readonly Observation[], format: st
       if (error && params.id) converter.failedCalls.add(params.id);
       addToolRun(observation, byCallId.get(params.id) ?? byTrace.get(trace));
     } else if (!id || !wrappers.has(trace + id)) {
-      const request = requestOf(observation, converter);
+      const request = requestOf(await withReprsRead(unpack(observation.input), source), params, converter);
       const messages = asList(request.messages);
       const [first] = blocksOf(messages[0]);
       // Some tracers, and APIs that keep the history, show only what is new in each request.
@@ -165,10 +166,31 @@ function addModelCall(
   return { step, open: isUnseen ? [...before.open, ...made] : made, results: [] };
 }
 
-function requestOf({ input, params }: Observation, converter: LoggedMessages): JsonObject {
-  const body = asObject(unpack(input));
-  const logged = messagesIn(unpack(input), 'user');
-  const { system: instructions = body.system ?? body.instructions, tools = body.tools, ...others } = params;
+const MESSAGES_PARAMETER =
+  /^(?:model|max_tokens|temperature|top_[pk]|stop_sequences|thinking|output_config|context_management|mcp_servers|container|cache_control)$/;
+
+/** Tracers mix the request's parameters with their framework's own. */
+function parametersOf({ tool_choice, instructions, ...logged }: JsonObject, onLoss: OnLoss): JsonObject {
+  const fields = Object.entries(logged);
+  reportLost(Object.fromEntries(fields.filter(([name]) => !MESSAGES_PARAMETER.test(name))), onLoss);
+  return {
+    ...Object.fromEntries(
+      fields.filter(([name]) => MESSAGES_PARAMETER.test(name)).map(([name, value]) => [name, unpack(value)]),
+    ),
+    tool_choice: tool_choice && toolChoiceFromOpenAi(unpack(tool_choice) ?? null),
+  };
+}
+
+function requestOf(input: Json | undefined, params: JsonObject, converter: LoggedMessages): JsonObject {
+  const body = asObject(input);
+  const logged = messagesIn(input, 'user');
+  // A tracer's input is the request's body only where it names the model.
+  const {
+    messages,
+    input: items,
+    ...sent
+  }: JsonObject = { ...(body.model !== undefined && body), ...params };
+  const { system: instructions = body.system ?? body.instructions, tools = body.tools, ...others } = sent;
   const definitions = [
     ...asList(unpack(tools)),
     ...logged.filter(isDefinition).map((message) => asObject(message).content ?? null),
@@ -176,9 +198,8 @@ function requestOf({ input, params }: Observation, converter: LoggedMessages): J
   const prompt = converter.blocks(isList(unpack(instructions)) ? unpack(instructions) : instructions);
   const converted = converter.read(logged.filter((message) => !isDefinition(message)));
   return present({
-    model: body.model,
     max_tokens: body.max_tokens,
-    ...present(others),
+    ...parametersOf(others, converter.onLoss),
     tools: definitions.length > 0 ? definitions.map(toolOfLogged) : undefined,
     ...arrangeMessages(prompt.length > 0 ? [{ role: 'system', content: prompt }, ...converted] : converted),
   });
