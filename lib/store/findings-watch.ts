@@ -2,7 +2,7 @@ import { checkRequest, isError, type Report } from '@/lib/contract/check';
 import { checkBranch } from '@/lib/contract/conversation';
 import { groupBy } from '@/lib/contract/group';
 import type { Finding } from '@/lib/contract/rule';
-import { branchOf, type Conversation } from '@/lib/conversation/conversation';
+import { branchOf, type BranchId, type Conversation } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
 import { enabledTools } from '@/lib/conversation/setup';
 import { changeBranch } from './activity';
@@ -71,10 +71,10 @@ function indexed(report: Report): FindingsState {
   };
 }
 
-/** Goes to the first error of a trace that has just been opened, on another branch if this one has none. */
-export function showFirstError(): void {
+/** Goes to the first error of a trace that has just been opened, on the first of these branches that has one. */
+export function showFirstError(branches: readonly BranchId[]): void {
   const conversation = currentConversation();
-  for (const current of new Set([conversation.current, ...conversation.branches.keys()])) {
+  for (const current of new Set(branches)) {
     const error = checkBranch({ ...conversation, current }).findings.find(isError);
     if (!error) continue;
     if (current !== conversation.current) changeBranch((open) => ({ ...open, current }));

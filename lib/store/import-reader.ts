@@ -1,6 +1,7 @@
 import { isApiError } from '@/lib/contract/api-error';
 import { applyUpdate } from '@/lib/conversation/builder';
-import { branchOf, type Conversation } from '@/lib/conversation/conversation';
+import { branchOf, type BranchId, type Conversation } from '@/lib/conversation/conversation';
+import { rowAt } from '@/lib/conversation/tree';
 import type { Input } from '@/lib/formats/stream';
 import { importInWorker } from '@/lib/platform/import-browser';
 import { messageOf } from '@/lib/protocol/failure';
@@ -23,8 +24,12 @@ const ROWS_PER_SHOWING = 1500;
 /** A log that rewrites its history in every request has a branch for each, too many to check at once. */
 const BRANCHES_SEARCHED = 50;
 
+/** A trace is read from its start. What was made or continued in Loopstep goes on where it stands. */
+const isTrace = ({ imported, tree }: Conversation): boolean =>
+  imported !== undefined && (tree.exchanges.at(-1)?.source ?? 'recording') === 'recording';
+
 const startOf = (conversation: Conversation): Selection | undefined =>
-  branchOf(conversation).head === null ? undefined : { message: 0 };
+  isTrace(conversation) && branchOf(conversation).head !== null ? { message: 0 } : undefined;
 
 function labelOf(inputs: readonly Input[]): string {
   if (inputs.length === 0) return 'the files';
@@ -99,9 +104,9 @@ async function run(pending: Promise<readonly Input[]>): Promise<boolean> {
 async function explainFailure(error: unknown, inputs: readonly Input[]): Promise<void> {
   const [only, other] = inputs;
   const text = only && !other && only.blob.size <= PASTE_BOX_LIMIT ? await only.blob.text() : '';
-  if (text && (await import('@/lib/contract/api-error')).isApiError(text)) {
+  if (text && isApiError(text)) {
     useImport.setState({ text: '' });
-    return (await import('./findings-explain')).explainError(text);
+    return explainError(text);
   }
   useImport.setState({ failure: { label: labelOf(inputs), message: messageOf(error) } });
   openDialog('open');
@@ -129,8 +134,15 @@ async function finish(conversations: readonly Conversation[], label: string): Pr
   if (conversations.length > 1) openDialog('found');
 }
 
-function goToFirstError({ branches }: Conversation): void {
-  if (branches.length <= BRANCHES_SEARCHED) showFirstError();
+/** After the open branch come those that end in a failed request, as the likeliest to hold an error. */
+function goToFirstError(conversation: Conversation): void {
+  const { tree, branches, current } = conversation;
+  const failed = new Set(tree.exchanges.filter(({ failure }) => failure).map(({ parent }) => parent));
+  const endsInFailure = (id: BranchId): number => Number(failed.has(rowAt(branches, id).head));
+  const others = isTrace(conversation)
+    ? [...branches.keys()].sort((a, b) => endsInFailure(b) - endsInFailure(a))
+    : [];
+  showFirstError([current, ...others.slice(0, BRANCHES_SEARCHED)]);
 }
 
 /** One that was opened before may have been changed since. */
