@@ -23,7 +23,8 @@ export const asString = (value: unknown): string => (typeof value === 'string' ?
 export const asNumber = (value: unknown): number => (typeof value === 'number' ? value : 0);
 
 const MAY_HOLD_LARGE_INTEGER = /(?:^|[:,[])\s*-?\d{16}/;
-const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+/** Lazy, since a greedy loop over millions of escapes would overflow the stack. */
+const STRING_OR_NUMBER = /".*?(?<!\\)(?:\\\\)*"|-?\d[\d.eE+-]*/gs;
 const LONG_INTEGER = /^-?[1-9]\d{15,}$/;
 
 // Large integers cross the native codec as strings behind a tag that no input can guess.
