@@ -1,12 +1,11 @@
 import { isKnownBlockType, typeOf } from '@/lib/protocol/blocks';
-import type { Result } from '@/lib/protocol/pairing';
+import type { Call, Result } from '@/lib/protocol/pairing';
 import { exchange, SEARCH_RESULT } from '../examples';
 import { setField } from '../fixes';
 import { serverMismatches } from '../mismatches';
 import { blockPath } from '../path';
 import { continuesThread, type CheckedRequest } from '../request';
 import { dropBlocks, makeAnswer, unexpectedResultError } from '../results';
-import type { Round } from '../rounds';
 import type { Problem, Rule } from '../rule';
 import { callsByCaller } from '../tool-uses';
 
@@ -21,15 +20,17 @@ export const orphanServerResult: Rule = {
 
   message: ({ results }, round) =>
     results.some(isOrphan) &&
-    ((request) =>
-      !continuesThread(request) &&
-      results.filter(isOrphan).map((orphan) => orphaned(orphan, round, request))),
+    ((request) => {
+      if (continuesThread(request)) return undefined;
+      const meant = new Map(serverMismatches(round, request).map(({ call, result }) => [result, call]));
+      return results.filter(isOrphan).map((orphan) => orphaned(orphan, meant.get(orphan), request));
+    }),
 };
 
 const isOrphan = ({ side, call, block }: Result): boolean =>
   side === 'server' && call?.side !== 'server' && isKnownBlockType(typeOf(block));
 
-function orphaned(orphan: Result, round: Round, request: CheckedRequest): Problem | undefined {
+function orphaned(orphan: Result, meant: Call | undefined, request: CheckedRequest): Problem | undefined {
   const { pairing } = request;
   const type = typeOf(orphan.block);
   const apiError = unexpectedResultError(orphan);
@@ -47,7 +48,6 @@ function orphaned(orphan: Result, round: Round, request: CheckedRequest): Proble
   const isMisplaced = namesake?.side === 'server' && pairing.resultsOf(namesake).length === 0;
   // The loss of code that made calls is reported at the first of them.
   if (isMisplaced || callsByCaller(request).has(orphan.id)) return undefined;
-  const meant = serverMismatches(round, request).find(({ result }) => result === orphan)?.call;
   return {
     path: blockPath(orphan),
     message: meant
