@@ -17,7 +17,7 @@ export function explainStep(step: NextStep): Explanation {
     if (step.resuming) return ofStopReason(step.resuming);
     return {
       topic: 'send',
-      why: 'The history is ready to send.',
+      why: 'It is your app’s turn to send a request.',
       next: 'The API keeps no state, so each request carries all of it again, with the tools.',
     };
   }
