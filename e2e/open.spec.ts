@@ -83,18 +83,21 @@ test('a pasted API error is explained', async ({ bench, page }) => {
   await expect(bench.button('Explain')).toHaveCount(0);
 });
 
-test('a folder with several conversations lists them, and only those opened are saved', async ({
+test('a dragged folder with several conversations lists them, and only those opened are saved', async ({
   bench,
   page,
 }) => {
-  written('logs/a.jsonl', asLines(exchangeFor('First chat'), exchangeFor('Second chat')));
+  written('logs/old/a.jsonl', asLines(exchangeFor('First chat'), exchangeFor('Second chat')));
   const folder = dirname(written('logs/b.json', JSON.stringify(requestFor('Third chat'))));
-  await bench.button('Open trace').click();
-  await page.getByLabel('Trace folder').setInputFiles(folder);
+  written('logs/.git/c.json', JSON.stringify(requestFor('Hidden chat')));
+  const devtools = await page.context().newCDPSession(page);
+  const data = { items: [], files: [folder], dragOperationsMask: 1 };
+  for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
+    await devtools.send('Input.dispatchDragEvent', { type, data, x: 600, y: 300 });
   const found = page.getByRole('list', { name: 'Conversations found' }).getByRole('button');
   await expect(found).toHaveCount(3);
   expect(await violations(page)).toEqual([]);
-  await found.filter({ hasText: 'Third chat' }).click();
+  await found.filter({ hasText: 'b.json' }).click();
   await expect(bench.timeline).toContainText('Third chat');
   await bench.saved();
   expect(await bench.everythingStored()).not.toContain('Second chat');

@@ -16,8 +16,10 @@ export default function FoundDialog(): ReactNode {
   const found = useImport((state) => state.found);
   const [query, setQuery] = useState('');
   if (!found) return null;
-  const { label, conversations } = found;
-  const matching = conversations.filter(({ title }) => title.toLowerCase().includes(query.toLowerCase()));
+  const { label, conversations, files } = found;
+  const matching = conversations.filter(({ id, title }) =>
+    `${title}\n${files.get(id) ?? ''}`.toLowerCase().includes(query.toLowerCase()),
+  );
   const keep = (): Promise<void> =>
     keepAll(conversations).then(() => notify('They are now in your list of conversations.'), notifyError);
 
@@ -26,18 +28,20 @@ export default function FoundDialog(): ReactNode {
       <input
         data-autofocus
         type="search"
-        aria-label="Filter by title"
-        placeholder="Filter by title"
+        aria-label="Filter by title or file"
+        placeholder="Filter by title or file"
         className="field shrink-0"
         value={query}
         onChange={({ target }) => setQuery(target.value)}
       />
       <ul aria-label="Conversations found" className="-mx-2 min-h-0 overflow-y-auto">
         <LongList items={matching} limit={50}>
-          {(conversation) => <FoundItem key={conversation.id} conversation={conversation} />}
+          {(conversation) => (
+            <FoundItem key={conversation.id} conversation={conversation} file={files.get(conversation.id)} />
+          )}
         </LongList>
       </ul>
-      {matching.length === 0 && <p className="text-sm text-muted">No title holds that text.</p>}
+      {matching.length === 0 && <p className="text-sm text-muted">No title or file name holds that text.</p>}
       <div className="flex items-center justify-between gap-2">
         <p className="text-xs text-muted">Those that you open are saved in this browser.</p>
         <Button onClick={() => void keep()}>Save all</Button>
@@ -46,12 +50,13 @@ export default function FoundDialog(): ReactNode {
   );
 }
 
-function FoundItem({ conversation }: { conversation: Conversation }): ReactNode {
+function FoundItem({ conversation, file }: { conversation: Conversation; file?: string }): ReactNode {
   const { id, title, tree, branches } = conversation;
   const isOpen = useWorkbench((state) => state.conversation.id === id);
   const { head, setup } = branchOf(conversation);
   const failed = tree.exchanges.filter(({ failure }) => failure).length;
   const facts = [
+    file,
     plural(pathTo(tree, head).length, 'message'),
     tree.exchanges.length > 0 && plural(tree.exchanges.length, 'request'),
     branches.length > 1 && `${branches.length} branches`,

@@ -12,6 +12,8 @@ import type { Exchange, ExchangeId, MessageId, NodeId, Outcome, SetupId, Tree, T
 export interface ConversationUpdate {
   readonly header: Omit<Conversation, 'tree'>;
   readonly page: Tree;
+  /** Among several files, the one in which it began. Only its last update says. */
+  readonly file?: string;
 }
 
 export function applyUpdate(

@@ -27,6 +27,8 @@ export async function* entriesOf(blob: Blob, note: Note): AsyncGenerator<Stretch
   const opening: string[] = [];
   let reader: LineReader | undefined;
   for await (const { lines, size, position } of linesOf(blob, note)) {
+    if (lines.some((line) => line.includes('\uFFFD')))
+      note('It holds `\uFFFD`, which stands for bytes that were not UTF-8.');
     if (reader) {
       yield { entries: reader.read(lines), position };
       continue;

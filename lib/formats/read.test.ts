@@ -263,6 +263,11 @@ describe('broken input', () => {
     }
   });
 
+  test('text in another encoding gets a note', async () => {
+    const { notes } = await open(new Uint8Array(Buffer.from('[{"role":"user","content":"café"}]', 'latin1')));
+    expect(notes.join()).toContain('not UTF-8');
+  });
+
   test('cut gzip opens as far as it goes', async () => {
     const lines = Array.from({ length: 9000 }, (_, i) => ({ role: 'user', content: `${i ** 3}` }));
     const { messages, notes } = await open(new Uint8Array(gzipSync(asLines(lines))).slice(0, -100));

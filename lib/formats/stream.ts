@@ -143,19 +143,34 @@ const nothingFound = (sources: readonly FileSource[]): Unreadable =>
     ['It holds no conversation.', ...sources.flatMap(({ notes }) => [...notes]).slice(0, 3)].join(' '),
   );
 
-/** A file's notes go with its conversations. Those of a file that began none go with all. */
+/** A file's notes go with its conversations. Those of a file that began none go with all that were built. */
 function lastUpdates(sources: readonly FileSource[]): ConversationUpdate[] {
   const notesOf = ({ name, notes }: FileSource): string[] =>
     [...notes].map((note) => (sources.length > 1 ? `${name}: ${note}` : note));
   const common = sources
-    .filter((source) => source.conversations.length === 0)
+    .filter(({ conversations, whole }) => conversations.length + whole.length === 0)
     .flatMap(notesOf)
     .slice(0, NOTES_KEPT);
-  return sources.flatMap((source) => [
-    ...source.conversations.map((builder) => {
-      for (const note of [...notesOf(source), ...common]) builder.notes.add(note);
+  return sources.flatMap((source) => {
+    const notes = notesOf(source);
+    const built = source.conversations.map((builder) => {
+      for (const note of [...notes, ...common]) builder.notes.add(note);
       return builder.takeUpdate();
-    }),
-    ...source.whole.map(({ tree, ...header }) => ({ header, page: tree })),
-  ]);
+    });
+    const whole = source.whole.map(({ tree, ...header }) => ({
+      header: withNotes(header, notes),
+      page: tree,
+    }));
+    return [...built, ...whole].map((update) =>
+      sources.length > 1 ? { ...update, file: source.name } : update,
+    );
+  });
+}
+
+function withNotes(
+  header: ConversationUpdate['header'],
+  added: readonly string[],
+): ConversationUpdate['header'] {
+  const { format = 'Loopstep file', notes = [] } = header.imported ?? {};
+  return added.length > 0 ? { ...header, imported: { format, notes: [...notes, ...added] } } : header;
 }

@@ -13,7 +13,7 @@ const ROWS_PER_PARCEL = 1500;
 export function* parcelsOf({ updates, progress }: Batch): Generator<Parcel> {
   let packed: ConversationUpdate[] = [];
   let rows = 0;
-  for (const { header, page } of updates) {
+  for (const { header, page, file } of updates) {
     const length = Math.max(...Object.values(page).map((table: unknown[]) => table.length), 1);
     for (let from = 0; from < length; from += ROWS_PER_PARCEL) {
       if (rows >= ROWS_PER_PARCEL) {
@@ -24,6 +24,7 @@ export function* parcelsOf({ updates, progress }: Batch): Generator<Parcel> {
       const { messages, setups, nodes, exchanges } = page;
       packed.push({
         header,
+        file,
         page: { messages: cut(messages), setups: cut(setups), nodes: cut(nodes), exchanges: cut(exchanges) },
       });
       rows += Math.min(length - from, ROWS_PER_PARCEL) + header.branches.length;

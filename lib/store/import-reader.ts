@@ -7,7 +7,7 @@ import { importInWorker } from '@/lib/platform/import-browser';
 import { messageOf } from '@/lib/protocol/failure';
 import { explainError } from './findings-explain';
 import { showFirstError } from './findings-watch';
-import { PASTE_BOX_LIMIT, useImport } from './import';
+import { PASTE_BOX_LIMIT, useImport, type ImportState } from './import';
 import { openConversation, openSaved } from './library';
 import { pairAhead } from './long-history';
 import { read, save } from './saving';
@@ -31,9 +31,11 @@ const isTrace = ({ imported, tree }: Conversation): boolean =>
 const startOf = (conversation: Conversation): Selection | undefined =>
   isTrace(conversation) && branchOf(conversation).head !== null ? { message: 0 } : undefined;
 
+const fileNameOf = (path: string): string => path.replace(/.*[\\/]/, '');
+
 function labelOf(inputs: readonly Input[]): string {
   if (inputs.length === 0) return 'the files';
-  return inputs.length === 1 ? (inputs[0]?.name.replace(/.*[\\/]/, '') ?? '') : `${inputs.length} files`;
+  return inputs.length === 1 ? fileNameOf(inputs[0]?.name ?? '') : `${inputs.length} files`;
 }
 
 /** The import under way, until it has put the screen back. */
@@ -65,6 +67,7 @@ async function run(pending: Promise<readonly Input[]>): Promise<boolean> {
     });
   const before = useWorkbench.getState();
   const conversations = new Map<string, Conversation>();
+  const files = new Map<string, string>();
   let shown: Conversation | undefined;
   let inputs: readonly Input[] = [];
   report(labelOf(inputs), 0);
@@ -73,15 +76,18 @@ async function run(pending: Promise<readonly Input[]>): Promise<boolean> {
     controller.signal.throwIfAborted();
     const label = labelOf(inputs);
     for await (const { updates, progress, whole } of importInWorker(inputs, controller.signal)) {
-      for (const update of updates)
-        conversations.set(update.header.id, applyUpdate(conversations.get(update.header.id), update));
+      for (const update of updates) {
+        const { id } = update.header;
+        conversations.set(id, applyUpdate(conversations.get(id), update));
+        if (update.file) files.set(id, fileNameOf(update.file));
+      }
       report(label, progress);
       const [first] = conversations.values();
       if (!first || !whole || (first.tree.nodes.length === 0 && progress < 1)) continue;
       if (!shown) await pairAhead(first);
       shown = preview(first, shown);
     }
-    await finish([...conversations.values()], label);
+    await finish({ label, conversations: [...conversations.values()], files });
     return true;
   } catch (error) {
     if (
@@ -123,14 +129,15 @@ function preview(conversation: Conversation, shown: Conversation | undefined): C
   return conversation;
 }
 
-async function finish(conversations: readonly Conversation[], label: string): Promise<void> {
+async function finish(found: NonNullable<ImportState['found']>): Promise<void> {
+  const { conversations } = found;
   const [first] = conversations;
   const { conversation, selection } = useWorkbench.getState();
   if (first?.id === conversation.id) openConversation(first, { selection });
   else if (first) await save(first);
   const hasMovedOn = selection?.block !== undefined || Boolean(selection?.message);
   if (first?.id === conversation.id && !hasMovedOn) goToFirstError(first);
-  useImport.setState({ found: conversations.length > 1 ? { label, conversations } : undefined });
+  useImport.setState({ found: conversations.length > 1 ? found : undefined });
   if (conversations.length > 1) openDialog('found');
 }
 

@@ -13,7 +13,12 @@ export interface ImportState {
   /** The paste box. It outlives the dialog, so that text which did not open is not lost. */
   readonly text: string;
   /** All conversations of the last import, where it had several. Each is saved once it is opened. */
-  readonly found?: { readonly label: string; readonly conversations: readonly Conversation[] };
+  readonly found?: {
+    readonly label: string;
+    readonly conversations: readonly Conversation[];
+    /** By id, the file that each is from, where there were several. */
+    readonly files: ReadonlyMap<string, string>;
+  };
 }
 
 export const useImport = create<ImportState>(() => ({ text: '' }));

@@ -51,21 +51,17 @@ function read({ value, source, line }: Found): void {
   const broken = brokenReference(saved);
   if (broken) throw damaged(`\`conversation.${broken}\` refers to a row that is missing or comes after it`);
 
-  const removed = new Set<string>();
-  const onSecret = { note: (text: string) => void removed.add(text) };
   const withoutTokens = ({ params, tools, draft, ...setup }: Setup): Setup => ({
     ...setup,
-    params: requestWithoutSecrets(params, onSecret),
+    params: requestWithoutSecrets(params, source),
     tools: tools.map((tool) =>
-      isObject(tool.mcpServer) ? { ...tool, mcpServer: withoutSecrets(tool.mcpServer, onSecret) } : tool,
+      isObject(tool.mcpServer) ? { ...tool, mcpServer: withoutSecrets(tool.mcpServer, source) } : tool,
     ),
     ...(draft !== undefined && { draft: blankMcpTokens(draft) }),
   });
   const tree = { ...saved.tree, setups: saved.tree.setups.map(withoutTokens) };
   const branches = saved.branches.map((branch) => ({ ...branch, setup: withoutTokens(branch.setup) }));
-  const { format = 'Loopstep file', notes = [] } = saved.imported ?? {};
-  const imported = removed.size > 0 && { imported: { format, notes: [...notes, ...removed] } };
-  source.add({ ...saved, id: newId(), tree, branches, ...imported });
+  source.add({ ...saved, id: newId(), tree, branches });
 }
 
 /** A large file, while its rows arrive. */
