@@ -8,6 +8,7 @@ export default defineConfig({
   testDir: 'e2e',
   testMatch: '**/*.spec.ts',
   fullyParallel: true,
+  workers: 2,
   forbidOnly: Boolean(process.env.CI),
   retries: 0,
   timeout: 60_000,
@@ -19,9 +20,7 @@ export default defineConfig({
     launchOptions: { executablePath: await findChromium(), args: QUIET_CHROMIUM_FLAGS },
   },
   webServer: {
-    command: `node bin/loopstep.js --no-open --port ${port}`,
-    env: { ANTHROPIC_API_KEY: '', ANTHROPIC_BASE_URL: '' },
-    stderr: 'ignore',
+    command: `node --import tsx e2e/support/shared-server.ts ${port}`,
     port,
   },
 });

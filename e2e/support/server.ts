@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
+import { startStub } from './server-stub';
 
 export interface Loopstep {
   /** As printed, with the launch token. */
@@ -14,17 +15,25 @@ export interface Loopstep {
 
 const BUILT_COMMAND = fileURLToPath(new URL('../../bin/loopstep.js', import.meta.url));
 
-/** Starts the built command on a free port, unless `args` name one. It inherits no `ANTHROPIC_*` variable. */
+/**
+ * Starts the built command on a free port, unless `args` name one. It inherits no `ANTHROPIC_*` variable, and
+ * unless it is given an upstream it gets one on loopback that refuses everything.
+ */
 export async function startLoopstep(
   args: readonly string[] = [],
   env: Readonly<Record<string, string>> = {},
   command = BUILT_COMMAND,
 ): Promise<Loopstep> {
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('ANTHROPIC_'));
+  const upstream = await startStub((_request, response) => response.writeHead(503).end());
   const child = spawn(process.execPath, [command, '--no-open', '--port', '0', ...args], {
-    env: { ...Object.fromEntries(inherited), ...env } as NodeJS.ProcessEnv,
+    env: {
+      ...Object.fromEntries(inherited),
+      ANTHROPIC_BASE_URL: upstream.origin,
+      ...env,
+    } as NodeJS.ProcessEnv,
   });
-  const exited = once(child, 'exit');
+  const exited = once(child, 'exit').finally(() => upstream.close());
   const messages = text(child.stderr);
   const firstLine = await createInterface(child.stdout)[Symbol.asyncIterator]().next();
   if (firstLine.done) throw new Error(`loopstep did not start: ${await messages}`);
