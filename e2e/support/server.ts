@@ -24,14 +24,12 @@ export async function startLoopstep(
   env: Readonly<Record<string, string>> = {},
   command = BUILT_COMMAND,
 ): Promise<Loopstep> {
-  const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('ANTHROPIC_'));
+  const unset = Object.keys(process.env)
+    .filter((name) => name.startsWith('ANTHROPIC_'))
+    .map((name) => [name, undefined]);
   const upstream = await startStub((_request, response) => response.writeHead(503).end());
   const child = spawn(process.execPath, [command, '--no-open', '--port', '0', ...args], {
-    env: {
-      ...Object.fromEntries(inherited),
-      ANTHROPIC_BASE_URL: upstream.origin,
-      ...env,
-    } as NodeJS.ProcessEnv,
+    env: { ...process.env, ...Object.fromEntries(unset), ANTHROPIC_BASE_URL: upstream.origin, ...env },
   });
   const exited = once(child, 'exit').finally(() => upstream.close());
   const messages = text(child.stderr);
