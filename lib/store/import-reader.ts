@@ -5,8 +5,9 @@ import { rowAt } from '@/lib/conversation/tree';
 import type { Input } from '@/lib/formats/stream';
 import { importInWorker } from '@/lib/platform/import-browser';
 import { messageOf } from '@/lib/protocol/failure';
+import { useFindings } from './findings';
 import { explainError } from './findings-explain';
-import { showFirstError } from './findings-watch';
+import { showFirstError, watchFindings } from './findings-watch';
 import { PASTE_BOX_LIMIT, useImport, type ImportState } from './import';
 import { openConversation, openSaved } from './library';
 import { pairAhead } from './long-history';
@@ -135,14 +136,31 @@ async function finish(found: NonNullable<ImportState['found']>): Promise<void> {
   const { conversation, selection } = useWorkbench.getState();
   if (first?.id === conversation.id) openConversation(first, { selection });
   else if (first) await save(first);
-  const hasMovedOn = selection?.block !== undefined || Boolean(selection?.message);
-  if (first?.id === conversation.id && !hasMovedOn) goToFirstError(first);
+  if (first?.id === conversation.id) await goToFirstError(first);
   useImport.setState({ found: conversations.length > 1 ? found : undefined });
   if (conversations.length > 1) openDialog('found');
 }
 
+/** A long history is checked a slice at a time. To ask for its errors sooner would check it all in one task. */
+function checked(): Promise<void> {
+  watchFindings();
+  return new Promise((resolve) => {
+    const settle = (): void => {
+      if (!useFindings.getState().report) return;
+      stop();
+      resolve();
+    };
+    const stop = useFindings.subscribe(settle);
+    settle();
+  });
+}
+
 /** After the open branch come those that end in a failed request, as the likeliest to hold an error. */
-function goToFirstError(conversation: Conversation): void {
+async function goToFirstError(conversation: Conversation): Promise<void> {
+  await checked();
+  const { selection } = useWorkbench.getState();
+  const hasMovedOn = selection?.block !== undefined || Boolean(selection?.message);
+  if (hasMovedOn || currentConversation().id !== conversation.id) return;
   const { tree, branches, current } = conversation;
   const failed = new Set(tree.exchanges.filter(({ failure }) => failure).map(({ parent }) => parent));
   const endsInFailure = (id: BranchId): number => Number(failed.has(rowAt(branches, id).head));
@@ -157,7 +175,7 @@ export async function openFound(conversation: Conversation): Promise<void> {
   const selection = startOf(conversation);
   if (!(await openSaved(conversation.id, selection))) openConversation(conversation, { selection });
   closeDialog();
-  goToFirstError(conversation);
+  await goToFirstError(conversation);
 }
 
 export async function keepAll(conversations: readonly Conversation[]): Promise<void> {
