@@ -44,8 +44,8 @@ test('on the API, a repeat stops at its dollar limit and on Stop', async ({ benc
   let requests = 0;
   const upstream = await startStub((request, response) => {
     if (request.url?.includes('count_tokens')) return void response.writeHead(404).end();
-    // Each answer costs 40 cents. From the fourth request on, none comes.
-    if (++requests > 3) return;
+    // Each answer costs 40 cents. From the third request on, none comes.
+    if (++requests > 2) return;
     const usage = { input_tokens: 200_000, output_tokens: 0 };
     response.writeHead(200, { 'content-type': 'application/json' });
     response.end(
@@ -58,17 +58,16 @@ test('on the API, a repeat stops at its dollar limit and on Stop', async ({ benc
     await bench.chooseSource('Claude API');
     await page.keyboard.press('m');
     const dialog = page.getByRole('dialog');
-    await dialog.getByLabel('At once').fill('1');
     await bench.button('Start 10 runs').click();
-    await expect(dialog).toContainText('Stopped at the dollar limit: 3 of 10 runs, $1.20 of $1.00');
-    await expect(dialog.getByRole('row', { name: /^No tool/ })).toContainText('3 of 3');
+    await expect(dialog).toContainText('Stopped at the dollar limit: 2 of 10 runs, $0.80 of $1.00');
+    await expect(dialog.getByRole('row', { name: /^No tool/ })).toContainText('2 of 2');
 
     await bench.button('New repeat').click();
     await bench.button('Start 10 runs').click();
-    await expect.poll(() => requests).toBe(4);
+    await expect.poll(() => requests).toBe(3);
     await dialog.getByRole('button', { name: 'Stop' }).click();
     await expect(dialog).toContainText('Stopped: 1 of 10 runs');
-    expect(requests).toBe(4);
+    expect(requests).toBe(3);
   } finally {
     await server.stop();
     upstream.close();

@@ -110,7 +110,7 @@ export function RepeatForm({ earlier }: { earlier: RepeatPlan | undefined }): Re
           >
             <p>
               {source === 'api'
-                ? `Nothing more is sent once ${formatDollars(plan.dollarLimit)} is spent. Requests already under way finish, and add to that.`
+                ? `A request is sent only while what it may cost fits within ${formatDollars(plan.dollarLimit)}.`
                 : 'Simulator runs tell you nothing about Claude. They only try out your set-up, and cost nothing.'}{' '}
               A run ends at a call that only you can answer.
             </p>

@@ -3,12 +3,18 @@ import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/Button';
 import { formatCount, formatDollars, plural } from '@/components/ui/format';
 import { Note } from '@/components/ui/Note';
-import type { Halt } from '@/lib/loop/loop';
-import type { RepeatRun } from '@/lib/loop/repeat';
-import { choiceOf, factsOf, type RunFacts } from '@/lib/loop/repeat-summary';
+import type { RepeatEnding, RepeatRun } from '@/lib/loop/repeat';
+import { choiceOf, earlyStopOf, factsOf, type RunFacts } from '@/lib/loop/repeat-summary';
 import { notify } from '@/lib/store/notices';
 import { keepRun, openRun, stopRepeat, type Experiment } from '@/lib/store/repeat';
 import { closeDialog } from '@/lib/store/ui';
+
+const ENDINGS: Record<RepeatEnding, string> = {
+  finished: 'Finished',
+  stopped: 'Stopped',
+  'dollar-limit': 'Stopped at the dollar limit',
+  'key-refused': 'Stopped, since the key was refused',
+};
 
 export function RepeatResults({
   experiment,
@@ -17,16 +23,10 @@ export function RepeatResults({
   experiment: Experiment;
   onNew: () => void;
 }): ReactNode {
-  const { plan, source, variants, runs, spent, controller } = experiment;
+  const { plan, source, variants, runs, spent, controller, ending = 'stopped' } = experiment;
   const planned = variants.length * plan.runs;
   const about = source === 'simulator' ? '≈' : '';
   const tools = [...new Set(runs.flatMap((run) => factsOf(run).calls.map(({ tool }) => tool)))].sort();
-  const isCutShort = runs.length < planned || runs.some(({ halt }) => halt.kind === 'stopped');
-  const ending = !isCutShort
-    ? 'Finished'
-    : spent >= plan.dollarLimit
-      ? 'Stopped at the dollar limit'
-      : 'Stopped';
   const keepAll = (): void => {
     runs.forEach(keepRun);
     closeDialog();
@@ -36,11 +36,11 @@ export function RepeatResults({
     <>
       <div className="flex flex-wrap items-center gap-2">
         <p role="status" className="me-auto text-sm">
-          <strong className="font-semibold">{controller ? 'Running' : ending}:</strong>{' '}
+          <strong className="font-semibold">{controller ? 'Running' : ENDINGS[ending]}:</strong>{' '}
           {formatCount(runs.length)} of {plural(planned, 'run')}, {about}
           {formatDollars(spent)} of {formatDollars(plan.dollarLimit)}
         </p>
-        {!controller && <Button onClick={keepAll}>Keep all as branches</Button>}
+        {!controller && runs.length > 0 && <Button onClick={keepAll}>Keep all as branches</Button>}
         <Button autoFocus onClick={controller ? stopRepeat : onNew}>
           {controller ? 'Stop' : 'New repeat'}
         </Button>
@@ -63,7 +63,7 @@ export function RepeatResults({
       )}
       <table className="w-full text-sm tabular-nums [&_:is(th,td)]:py-1 [&_:is(th,td)]:text-start [&_td]:pe-3">
         <thead className="text-xs text-muted">
-          <tr className="*:font-medium">
+          <tr className="*:pe-3 *:font-medium">
             <th>Tool</th>
             <th className="w-2/5">Runs that chose it</th>
             <th>Chose it first</th>
@@ -97,6 +97,9 @@ function VariantRows({ name, runs, tools, about }: VariantRowsProps): ReactNode 
   const facts = runs.map(factsOf).filter(({ iterations }) => iterations > 0);
   const mean = (figure: (run: RunFacts) => number): number =>
     facts.reduce((sum, run) => sum + figure(run), 0) / facts.length;
+  const [failure] = runs.flatMap(({ halt }) =>
+    halt.kind === 'failed' && halt.failure.type !== 'stopped' ? halt.failure.message : [],
+  );
   const withoutTool = facts.filter(({ calls }) => calls.length === 0).length;
   return (
     <tbody className="border-t">
@@ -146,9 +149,8 @@ function VariantRows({ name, runs, tools, about }: VariantRowsProps): ReactNode 
                 <RunButton key={run.number} run={run} />
               ))}
           </div>
-          <p className="pt-1 text-xs wrap-anywhere text-muted">
-            {tally(runs.map(({ halt }) => outcomeOf(halt)))}
-          </p>
+          <p className="pt-1 text-xs wrap-anywhere text-muted">{tally(runs.map(outcomeOf))}</p>
+          {failure && <p className="line-clamp-3 text-xs wrap-anywhere text-danger">{failure}</p>}
         </td>
       </tr>
     </tbody>
@@ -165,7 +167,7 @@ function Share({ count, of }: { count: number; of: number }): ReactNode {
             style={{ width: `${(100 * count) / Math.max(of, 1)}%` }}
           />
         </div>
-        <span className="min-w-14 whitespace-nowrap">
+        <span className="min-w-14 whitespace-nowrap sm:me-6">
           {count} of {of}
         </span>
       </div>
@@ -179,7 +181,7 @@ function RunButton({ run }: { run: RepeatRun }): ReactNode {
     <Button
       small
       aria-label={`Open run ${run.number} of ${run.variant.name}`}
-      title={[...calls, outcomeOf(run.halt)].join(' → ')}
+      title={[...calls, outcomeOf(run)].join(' → ')}
       className={clsx(run.halt.kind === 'failed' && 'border-danger/50 text-danger')}
       onClick={() => openRun(run)}
     >
@@ -188,10 +190,12 @@ function RunButton({ run }: { run: RepeatRun }): ReactNode {
   );
 }
 
-function outcomeOf(halt: Halt): string {
+function outcomeOf({ halt, conversation }: RepeatRun): string {
   switch (halt.kind) {
-    case 'ended':
-      return 'ended the turn';
+    case 'ended': {
+      const reason = earlyStopOf(conversation);
+      return reason ? `ended with ${reason}` : 'ended the turn';
+    }
     case 'waiting':
       return `waited for your answer to ${halt.calls[0]?.name}`;
     case 'failed':

@@ -1,11 +1,11 @@
 import { toolNameOf } from '@/lib/conversation/block-filter';
-import { branchOf } from '@/lib/conversation/conversation';
+import { branchOf, type Conversation } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
 import { toolFor } from '@/lib/conversation/setup';
 import { asObject } from '@/lib/protocol/json';
 import { schemaMismatches } from '@/lib/protocol/schema';
 import { dollarsOf, exchangesOf, type RepeatRun } from './repeat';
-import { fragmentOf } from './next-step';
+import { fragmentOf, nextStep } from './next-step';
 
 interface CallFacts {
   readonly tool: string;
@@ -60,4 +60,12 @@ export function choiceOf(tool: string, runs: readonly RunFacts[]): ToolChoice {
     checked: calls.filter(({ fits }) => fits !== undefined).length,
     fitting: calls.filter(({ fits }) => fits).length,
   };
+}
+
+/** The stop reason of a turn that ended unfinished: cut off or refused. */
+export function earlyStopOf(conversation: Conversation): string | undefined {
+  const next = nextStep(conversation);
+  return next.kind === 'ask-user' && next.after?.continuation !== 'finished'
+    ? next.after?.stopReason
+    : undefined;
 }

@@ -10,7 +10,7 @@ import errors from '@/lib/lessons/examples/errors';
 import { simulatorSource } from '@/lib/model/simulator';
 import type { ModelSource } from '@/lib/model/source';
 import { dollarsOf, refusalOf, repeat, variantsOf, type RepeatPlan, type RepeatRun } from './repeat';
-import { choiceOf, factsOf } from './repeat-summary';
+import { choiceOf, earlyStopOf, factsOf } from './repeat-summary';
 import { TestHost } from './test-host';
 
 const PLAN: RepeatPlan = {
@@ -24,7 +24,7 @@ const PLAN: RepeatPlan = {
 };
 const example = errors('Errors');
 
-async function repeated(change: Partial<RepeatPlan>, conversation = example) {
+async function repeated(change: Partial<RepeatPlan>, conversation = example, respond?) {
   const plan = { ...PLAN, ...change };
   const runs: RepeatRun[] = [];
   const requests = { all: 0, open: 0, mostOpen: 0 };
@@ -33,15 +33,13 @@ async function repeated(change: Partial<RepeatPlan>, conversation = example) {
     fetch(input, init) {
       requests.all++;
       requests.mostOpen = Math.max(requests.mostOpen, ++requests.open);
-      return simulatorSource({ simulation })
-        .fetch(input, init)
-        .finally(() => requests.open--);
+      return (respond ?? simulatorSource({ simulation }).fetch)(input, init).finally(() => requests.open--);
     },
   });
   const { resultSources } = new TestHost(conversation);
   const host = { modelFor, resultSources, onSpend() {}, onRun: (run: RepeatRun) => runs.push(run) };
-  await repeat(variantsOf(conversation, plan), plan, host, new AbortController().signal);
-  return { runs, requests };
+  const ending = await repeat(variantsOf(conversation, plan), plan, host, new AbortController().signal);
+  return { runs, requests, ending };
 }
 
 test("every run starts from the point's own tool state, and no more go at once than allowed", async () => {
@@ -65,13 +63,24 @@ test('no more requests are sent than the plan states', async () => {
   expect(runs.every(({ halt }) => halt.kind === 'limit')).toBe(true);
 });
 
-test('at the dollar limit, only the requests under way finish', async () => {
-  const { runs, requests } = await repeated({ dollarLimit: 1e-9 });
-  expect(requests.all).toBe(2);
-  expect(runs.map((run) => [run.halt.kind, dollarsOf(run) > 0])).toEqual([
-    ['stopped', true],
-    ['stopped', true],
-  ]);
+test('the dollar limit is not passed, however many runs go at once', async () => {
+  // 30 cents, far above the estimate.
+  const usage = { input_tokens: 150_000, output_tokens: 0 };
+  const respond = async () => Response.json({ content: [], stop_reason: 'max_tokens', usage });
+  const { runs, requests, ending } = await repeated({ runs: 20, concurrency: 8 }, example, respond);
+  expect({ ending, sent: requests.all }).toEqual({ ending: 'dollar-limit', sent: 3 });
+  expect(runs.map(dollarsOf)).toEqual([0.3, 0.3, 0.3]);
+  expect(earlyStopOf(runs[0].conversation)).toBe('max_tokens');
+});
+
+test('a limit that one request could pass is refused', () => {
+  const plan = { ...PLAN, dollarLimit: 0.01 };
+  expect(refusalOf(variantsOf(example, plan), plan, true)).toMatch(/may cost \$0.05/);
+});
+
+test('a refused key is tried once', async () => {
+  const { requests, ending } = await repeated({}, example, async () => Response.json({}, { status: 401 }));
+  expect({ ending, sent: requests.all }).toEqual({ ending: 'key-refused', sent: 1 });
 });
 
 test('a model without a price is refused only where money is spent', () => {

@@ -1,19 +1,20 @@
 import { fork } from '@/lib/conversation/branches';
 import { branchOf, withSetup, type BranchId, type Conversation } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
-import { enabledTools } from '@/lib/conversation/setup';
+import { enabledTools, requestBody } from '@/lib/conversation/setup';
 import type { Exchange } from '@/lib/conversation/tree';
 import type { ModelSource } from '@/lib/model/source';
 import { asString } from '@/lib/protocol/json';
 import { modelFacts } from '@/lib/protocol/models';
 import { labelOf } from '@/lib/protocol/tools';
-import { costOf } from '@/lib/protocol/usage';
+import { costOf, estimateTokens } from '@/lib/protocol/usage';
 import { cannotRewind } from '@/lib/tools/remote/rewind';
 import type { ResultSources } from '@/lib/tools/source';
 import type { LoopHost } from './host';
-import { run, type Halt } from './loop';
+import { run, send, type Halt } from './loop';
 import { nextSetup } from './next-request';
 import { nextStep } from './next-step';
+import { Budget } from './repeat-budget';
 
 export interface RepeatPlan {
   /** Each run starts after this many messages of its branch. */
@@ -44,6 +45,8 @@ export interface RepeatRun {
   readonly conversation: Conversation;
   readonly halt: Halt;
 }
+
+export type RepeatEnding = 'finished' | 'stopped' | 'dollar-limit' | 'key-refused';
 
 export interface RepeatHost {
   modelFor(conversation: Conversation): ModelSource;
@@ -90,6 +93,9 @@ export function refusalOf(
       return `In ${name} the loop waits for a user message at this point. Start after one.`;
     if (isPaid && !modelFacts(modelOf(start)))
       return `The price of \`${modelOf(start)}\` is not known, so the dollar limit could not be kept.`;
+    const most = mostDollarsOf(start);
+    if (most > plan.dollarLimit)
+      return `One request of ${name} may cost $${Math.ceil(most * 100) / 100}. Raise the dollar limit, or lower \`max_tokens\`.`;
   }
   return undefined;
 }
@@ -108,40 +114,55 @@ export function dollarsOf(run: Pick<RepeatRun, 'variant' | 'conversation'>): num
   return exchangesOf(run).reduce((sum, { response }) => sum + (costOf({ ...response, model }) ?? 0), 0);
 }
 
-/**
- * Runs every variant `plan.runs` times, taking the variants in turn so that a repeat cut short is still a fair
- * comparison. At the dollar limit nothing more is sent; requests under way are paid for, so they finish.
- */
+/** What the next request costs if it writes all of `max_tokens`. Its input is estimated. */
+function mostDollarsOf(conversation: Conversation): number {
+  const setup = nextSetup(conversation);
+  const { model, max_tokens: output_tokens } = setup.params;
+  const input_tokens = estimateTokens(requestBody(setup, historyOf(conversation).messages));
+  return costOf({ model, usage: { input_tokens, output_tokens } }) ?? 0;
+}
+
+/** Runs every variant `plan.runs` times, taking the variants in turn so that a repeat cut short is still fair. */
 export async function repeat(
   variants: readonly Variant[],
   plan: RepeatPlan,
   host: RepeatHost,
   signal: AbortSignal,
-): Promise<void> {
-  let spent = 0;
+): Promise<RepeatEnding> {
+  const budget = new Budget(plan.dollarLimit);
+  let cutShortBy: RepeatEnding | undefined;
+  const isOver = (): boolean => signal.aborted || cutShortBy !== undefined;
+
   const runOnce = async (variant: Variant, number: number): Promise<void> => {
     let conversation: Conversation = {
       ...variant.start,
       simulation: { script: variant.start.simulation?.script, seed: number },
     };
-    let charged = 0;
-    const budget = new AbortController();
     const loopHost: LoopHost = {
       model: host.modelFor(conversation),
       resultSources: host.resultSources,
       read: () => conversation,
-      update(change) {
-        conversation = change(conversation);
-        if (conversation.inFlight) return;
-        const dollars = dollarsOf({ variant, conversation });
-        spent += dollars - charged;
-        charged = dollars;
-        host.onSpend(spent);
-        if (spent >= plan.dollarLimit && nextStep(conversation).kind !== 'ask-user') budget.abort();
-      },
+      update: (change) => void (conversation = change(conversation)),
     };
-    const halt = await run(loopHost, AbortSignal.any([signal, budget.signal]), plan.requestsPerRun);
-    host.onRun({ variant, number, conversation, halt });
+    const runUpToRequest = (): Promise<Halt> => run(loopHost, signal, 0);
+    const sendWithinBudget = async (): Promise<Halt | undefined> => {
+      let halt: Halt | undefined = { kind: 'stopped' };
+      const hadRoom = await budget.spend(mostDollarsOf(conversation), async () => {
+        const before = dollarsOf({ variant, conversation });
+        if (!isOver()) halt = await send(loopHost, signal);
+        if (halt?.kind === 'failed' && halt.failure.status === 401) cutShortBy = 'key-refused';
+        return dollarsOf({ variant, conversation }) - before;
+      });
+      if (!hadRoom) cutShortBy ??= 'dollar-limit';
+      host.onSpend(budget.spent);
+      return halt;
+    };
+
+    let halt = await runUpToRequest();
+    for (let sent = 0; halt.kind === 'limit' && sent < plan.requestsPerRun; sent++)
+      halt = (await sendWithinBudget()) ?? (await runUpToRequest());
+    const hasBegun = halt.kind !== 'stopped' || exchangesOf({ variant, conversation }).length > 0;
+    if (hasBegun) host.onRun({ variant, number, conversation, halt });
   };
 
   const queue = Array.from({ length: plan.runs }, (_, index) =>
@@ -150,10 +171,8 @@ export async function repeat(
     .flat()
     .values();
   const work = async (): Promise<void> => {
-    for (const { variant, number } of queue) {
-      if (signal.aborted || spent >= plan.dollarLimit) return;
-      await runOnce(variant, number);
-    }
+    for (const { variant, number } of queue) if (!isOver()) await runOnce(variant, number);
   };
   await Promise.all(Array.from({ length: plan.concurrency }, work));
+  return signal.aborted ? 'stopped' : (cutShortBy ?? 'finished');
 }

@@ -2,7 +2,14 @@ import { create } from 'zustand';
 import type { BranchId } from '@/lib/conversation/conversation';
 import { graft } from '@/lib/conversation/graft';
 import { historyOf } from '@/lib/conversation/history';
-import { repeat, type RepeatHost, type RepeatPlan, type RepeatRun, type Variant } from '@/lib/loop/repeat';
+import {
+  repeat,
+  type RepeatEnding,
+  type RepeatHost,
+  type RepeatPlan,
+  type RepeatRun,
+  type Variant,
+} from '@/lib/loop/repeat';
 import { simulatorSource } from '@/lib/model/simulator';
 import { abandonActivity } from './activity';
 import { modelSource } from './model';
@@ -23,6 +30,7 @@ export interface Experiment {
   readonly spent: number;
   /** Present while it is under way. */
   readonly controller?: AbortController;
+  readonly ending?: RepeatEnding;
 }
 
 /** The latest repeat in the open conversation. Only runs that are kept as branches are saved. */
@@ -69,7 +77,8 @@ export async function startRepeat(
     };
     stopRepeat();
     useRepeat.setState({ experiment: { plan, source, variants, runs: [], spent: 0, controller } });
-    await repeat(variants, plan, host, controller.signal);
+    const ending = await repeat(variants, plan, host, controller.signal);
+    update(() => ({ ending }));
   } catch (error) {
     controller.abort();
     notifyError(error);
