@@ -30,10 +30,10 @@ const mock = {
   rules: [{ replies: [{ kind: 'function', code: 'const respond = ({ city }) => `Snow in ${city}`' }] }],
 };
 
-function experiment(source) {
+function experiment(source, ...later) {
   const blank = newConversation('Weather', { setup: { ...BLANK_SETUP, tools: [newTool(weather, source)] } });
   return toLoopstepFile({
-    ...appendMessage(blank, prompt),
+    ...[prompt, ...later].reduce((all, message) => appendMessage(all, message), blank),
     breakpoints: [{ id: 'b', enabled: true, kind: 'call' }],
   });
 }
@@ -54,6 +54,15 @@ test('a saved experiment runs to its end on the simulator, past its breakpoints'
   expect(messages.map(({ role }) => role)).toEqual(['user', 'assistant', 'user', 'assistant']);
   expect(messages[2].content[0].content).toBe('Snow in Oslo');
   expect(said).toContain('not from Claude');
+});
+
+test('an experiment that has ended runs again only with --restart', async () => {
+  const ended = experiment(mock, { role: 'assistant', content: 'No idea.' });
+  expect(await runFile(ended)).toMatchObject({
+    messages: { length: 2 },
+    said: expect.stringContaining('--restart'),
+  });
+  expect((await runFile(ended, '--restart')).messages[2].content[0].content).toBe('Snow in Oslo');
 });
 
 test('a waiting call is answered first, here by the sandbox', async () => {

@@ -1,11 +1,15 @@
+import { fork } from '@/lib/conversation/branches';
 import { branchOf, type Conversation } from '@/lib/conversation/conversation';
+import { historyOf } from '@/lib/conversation/history';
 import { toolFor } from '@/lib/conversation/setup';
 import { toRequestLine } from '@/lib/formats/body';
+import { isPrompt } from '@/lib/formats/export/request';
 import { readConversations } from '@/lib/formats/read';
 import { DEFAULT_REQUEST_LIMIT, type LoopHost } from '@/lib/loop/host';
 import { run, type Halt } from '@/lib/loop/loop';
 import { nextStep } from '@/lib/loop/next-step';
 import { appendPrompt } from '@/lib/loop/prompt';
+import { earlyStopOf } from '@/lib/loop/repeat-summary';
 import { simulatorSource } from '@/lib/model/simulator';
 import type { ModelSource } from '@/lib/model/source';
 import { runShellJob } from '@/lib/platform/bash-node';
@@ -27,6 +31,7 @@ const runCommand: Command = async (args) => {
   const { values, positionals } = parseFlags(args, {
     source: { type: 'string', default: 'simulator' },
     'max-iterations': { type: 'string', default: String(DEFAULT_REQUEST_LIMIT) },
+    restart: { type: 'boolean' },
   });
   const [path] = positionals;
   if (path === undefined || positionals.length > 1) throw new UsageError('Name one file to run.');
@@ -40,9 +45,11 @@ const runCommand: Command = async (args) => {
   process.once('SIGINT', () => interrupt.abort());
   let failed = false;
   for (const conversation of conversations) {
-    const host = hostFor(conversation, api);
+    const host = hostFor(values.restart ? atLatestPrompt(conversation) : conversation, api);
     if (nextStep(host.read()).kind === 'ask-user')
-      tell('Nothing to run: no request is due and no call is waiting.');
+      tell(
+        'Nothing to run: no request is due and no call is waiting. --restart runs the latest prompt again.',
+      );
     const failure = failureOf(await run(host, interrupt.signal, limit), host.read());
     print(toRequestLine(host.read()));
     if (failure) tell(conversations.length > 1 ? `"${conversation.title}": ${failure}` : failure);
@@ -63,6 +70,11 @@ function apiSource(): ModelSource {
     baseUrl: upstreamFrom(),
     fetch: (input, init) => fetch(input, { ...init, redirect: 'error' }),
   };
+}
+
+function atLatestPrompt(conversation: Conversation): Conversation {
+  const prompt = historyOf(conversation).pairing.entries.findLast(isPrompt);
+  return prompt ? fork(conversation, prompt.index + 1) : conversation;
 }
 
 function hostFor(saved: Conversation, api: ModelSource | undefined): LoopHost {
@@ -92,10 +104,8 @@ function failureOf(halt: Halt, conversation: Conversation): string | undefined {
     case 'breakpoint':
       return 'The run was interrupted.';
     case 'ended': {
-      const next = nextStep(conversation);
-      const reason =
-        next.kind === 'ask-user' && next.after?.continuation !== 'finished' && next.after?.stopReason;
-      return reason ? `The loop ended with stop_reason ${reason}. ${stopReasonFacts(reason).why}` : undefined;
+      const reason = earlyStopOf(conversation);
+      return reason && `The loop ended with stop_reason ${reason}. ${stopReasonFacts(reason).why}`;
     }
   }
 }

@@ -9,7 +9,7 @@ import { asList, asObject, asString, isObject, type Json, type JsonObject } from
 import type { Pairing } from '@/lib/protocol/pairing';
 import { isCallTo, kindOf, labelOf, providesCodeExecution, toolsetNameOf } from '@/lib/protocol/tools';
 import { namer } from './literal';
-import { requestToExport } from './request';
+import { isPrompt, requestToExport } from './request';
 import { shapeOf, type Shape } from './shape';
 
 export interface Handler {
@@ -43,10 +43,7 @@ const LONGEST_SAMPLE = 2000;
 
 /** The loop starts with the request that is due. Where none is, it starts again from the latest prompt. */
 export function programOf(conversation: Conversation): Program {
-  const request = requestToExport(
-    withoutSimulated(conversation),
-    ({ role, results }) => role === 'user' && results.length === 0,
-  );
+  const request = requestToExport(withoutSimulated(conversation), isPrompt);
   const { messages, tools, stream, ...params } = request.body;
   const clientTools = enabledTools(branchOf(conversation).setup).filter(
     ({ definition }) => kindOf(definition) !== 'server',
