@@ -1,7 +1,7 @@
 import { expect, test, vi } from 'vitest';
 import { appendMessage } from '@/lib/conversation/append';
 import { fork } from '@/lib/conversation/branches';
-import { branchOf, newConversation, withAnswer } from '@/lib/conversation/conversation';
+import { branchOf, newConversation, withAnswer, withSetup } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
 import { BLANK_SETUP } from '@/lib/conversation/setup';
 import { createResultSources } from '@/lib/tools/sources';
@@ -74,6 +74,18 @@ test("a branch from an earlier point gets the mock's state as it was then", asyn
   loop.host.update((conversation) => fork(conversation, 4));
   await loop.run();
   expect(loop.sent()).toEqual(['one', 'two']);
+});
+
+test('a tool that cannot rewind is stopped before it runs', async () => {
+  const loop = debug({ kind: 'call' }, [calling(call('a', 1))]);
+  const tools = [{ ...tool, source: { kind: 'mcp', mcp: { server: 's', tool: 'count' } } }];
+  const execute = vi.fn(async () => ({ output: { content: 'real' }, producer: 'MCP' }));
+  loop.host.update((conversation) => withSetup(conversation, (setup) => ({ ...setup, tools })));
+  loop.host.resultSources = () => execute;
+  expect(await loop.run()).toBe('breakpoint');
+  expect(execute).not.toHaveBeenCalled();
+  expect(await loop.run()).toBe('breakpoint');
+  expect(loop.answers().a).toMatchObject({ ready: false, output: { content: 'real' } });
 });
 
 test('an error result is held', async () => {

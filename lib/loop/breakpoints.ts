@@ -7,6 +7,7 @@ import { exchangeAt } from '@/lib/conversation/tree';
 import { isFailedResult } from '@/lib/protocol/blocks';
 import type { Call, PairedMessage, Result } from '@/lib/protocol/pairing';
 import { meetsAll } from '@/lib/tools/conditions';
+import { cannotRewind } from '@/lib/tools/remote/rewind';
 import type { ToolResult } from '@/lib/tools/source';
 import type { LoopHost } from './host';
 
@@ -49,14 +50,19 @@ export function releaseHeld(conversation: Conversation): Conversation {
 
 /**
  * The breakpoint that a step's new message sets off. It fires after the step, so the next one cannot hit it
- * again. Server tools have run by then: their calls and errors can be looked at, but not changed.
+ * again. Server tools have run by then: their calls and errors can be looked at, but not changed. A call to a
+ * tool that cannot rewind stops here too, before it runs.
  */
 export async function breakpointAfter(host: LoopHost): Promise<Breakpoint | undefined> {
   const conversation = host.read();
   const { index = 0, calls = [], results = [] } = historyOf(conversation).pairing.entries.at(-1) ?? {};
   const breakpoints = armed(host);
   const onServer = ({ side }: Call | Result): boolean => side === 'server';
-  const news = { index, calls: calls.filter(onServer), results: results.filter(onServer) };
+  const cannotBeTakenBack = (call: Call): boolean => {
+    const tool = toolFor(branchOf(conversation).setup, call.block);
+    return onServer(call) || (tool !== undefined && cannotRewind(tool));
+  };
+  const news = { index, calls: calls.filter(cannotBeTakenBack), results: results.filter(onServer) };
   const findings = watchesFindings(breakpoints) ? await newFindings(conversation) : [];
   return breakpoints.find((breakpoint) => setsOff(breakpoint, conversation, news, findings));
 }
