@@ -1,4 +1,4 @@
-import { branchOf } from '@/lib/conversation/conversation';
+import { branchOf, withBranch } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
 import type { ResultSourceConfig } from '@/lib/conversation/result-source';
 import type { ToolEntry } from '@/lib/conversation/setup';
@@ -9,7 +9,7 @@ import { mockSource, type MockResult } from '@/lib/tools/mocks/mock';
 import type { ToolCall } from '@/lib/tools/source';
 import { notify } from './notices';
 import { notifyWithUndo, updateTool } from './tools';
-import { currentConversation, updateSetup } from './workbench';
+import { currentConversation, updateConversation, updateSetup } from './workbench';
 
 export function setSource(tool: ToolEntry, source: ResultSourceConfig): void {
   updateTool(tool.key, { source });
@@ -23,10 +23,14 @@ export function replaceSource(tool: ToolEntry, source: ResultSourceConfig, what:
 
 export function makeMocksFromTrace(): void {
   const conversation = currentConversation();
-  const { setup: before } = branchOf(conversation);
-  const { setup, rules, drafted } = mocksFromTrace(before, historyOf(conversation).pairing);
+  const { setup: before, edits: earlierEdits } = branchOf(conversation);
+  const { setup, rules, drafted, edits } = mocksFromTrace(
+    before,
+    historyOf(conversation).pairing,
+    earlierEdits,
+  );
   if (rules + drafted === 0) return notify('This conversation has no tool results to make mocks from yet.');
-  updateSetup(() => setup);
+  updateConversation((latest) => withBranch(latest, { setup, edits }));
   const definitions = drafted > 0 ? ` Definitions drafted from their calls: ${drafted}.` : '';
   notifyWithUndo(`Rules made from recorded results: ${rules}.${definitions}`, () =>
     updateSetup((later) => ({ ...later, tools: before.tools })),

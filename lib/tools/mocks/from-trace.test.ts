@@ -1,7 +1,11 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
+import { appendMessage } from '@/lib/conversation/append';
+import { fork } from '@/lib/conversation/branches';
+import { newConversation, withBranch } from '@/lib/conversation/conversation';
+import { historyOf } from '@/lib/conversation/history';
 import { BLANK_SETUP } from '@/lib/conversation/setup';
-import { applyChanges } from '@/lib/conversation/tool-state';
+import { applyChanges, toolStateAt } from '@/lib/conversation/tool-state';
 import { Pairing } from '@/lib/protocol/pairing';
 import { schemaMismatches } from '@/lib/protocol/schema';
 import { inferSchema } from '../infer-schema';
@@ -23,9 +27,8 @@ const trace = (calls, fields = {}) =>
     ]),
   );
 
-async function outputs(tool, inputs) {
+async function outputs(tool, inputs, state = {}) {
   const seen = [];
-  let state = {};
   for (const input of inputs) {
     const result = await mockSource(tool, vi.fn())(
       { id: 't', name: 'find', input },
@@ -49,6 +52,21 @@ test('the mocks give the recorded results again, and leave other inputs to the u
     ...recorded.map(([, output]) => output),
     undefined,
   ]);
+});
+
+test.each([
+  [2, 'busy'],
+  [3, 'found'],
+  [9, 'found'],
+])('a fork after %i messages takes a sequence up where the trace had come to', async (length, content) => {
+  const messages = [
+    { role: 'user', content: 'Find it.' },
+    ...trace(recorded).entries.map(({ message }) => message),
+  ];
+  const traced = messages.reduce((all, message) => appendMessage(all, message), newConversation(''));
+  const { setup, edits } = mocksFromTrace(BLANK_SETUP, historyOf(traced).pairing);
+  const state = toolStateAt(fork(withBranch(traced, { setup, edits }), length));
+  expect(await outputs(setup.tools[0], [{ id: 1 }], state)).toMatchObject([{ content }]);
 });
 
 test('making them twice adds nothing', () => {

@@ -127,6 +127,26 @@ describe('fake data', () => {
     expect(await contents(faked(2), { a: 1 })).not.toEqual([first]);
   });
 
+  test('a free value is plausible, and a constrained one still fits', async () => {
+    const text = { type: 'string' };
+    const properties = {
+      order_id: text,
+      cents: { type: 'array', items: { type: 'integer' }, minItems: 9 },
+      debt: { type: 'number', maximum: -1 },
+      tags: { type: 'array', items: text, minItems: 2, uniqueItems: true },
+      code: { ...text, pattern: '^[A-Z]{3}$' },
+      status: { $ref: '#/$defs/status' },
+      size: { allOf: [text, { maxLength: 2 }] },
+      day: { anyOf: [{ ...text, format: 'date' }] },
+    };
+    const order = { type: 'object', properties, $defs: { status: { ...text, enum: ['open'] } } };
+    const data = JSON.parse((await contents(faked(1, JSON.stringify(order)), { order_id: 'A-7' }))[0]);
+    expect(schemaMismatches(order, data)).toEqual([]);
+    expect(data).toMatchObject({ order_id: 'A-7', day: expect.stringMatching(/^\d{4}-/) });
+    expect(Math.min(...data.cents)).toBeGreaterThanOrEqual(0);
+    expect(data.tags[0]).toMatch(/^tags-\d+$/);
+  });
+
   test('a broken schema gives an error result', async () => {
     expect((await ask(faked(1, '{'))).output).toEqual({
       content: expect.stringContaining('result schema'),

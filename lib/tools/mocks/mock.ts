@@ -5,7 +5,7 @@ import { messageOf } from '@/lib/protocol/failure';
 import { asNumber, sameJson } from '@/lib/protocol/json';
 import type { ToolCall, ToolResult } from '../source';
 import { MAX_RESULT_CHARACTERS, type MockJobResult, type RunMockJob } from './job';
-import { isSequence, matches, replyAfter, rulesOf } from './rules';
+import { isSequence, matches, positionKey, replyAfter, rulesOf } from './rules';
 import { fillTemplate } from './template';
 
 export interface MockResult extends ToolResult {
@@ -47,7 +47,7 @@ export function mockSource(tool: ToolEntry, runJob: RunMockJob): MockSource {
     };
 
     for (const [index, rule] of rules.entries()) {
-      const countKey = `${stateKey}:${rule.id}`;
+      const countKey = positionKey(tool, rule);
       const answered = asNumber(toolState[countKey]);
       const reply = matches(rule, call) && replyAfter(rule, answered);
       if (!reply) continue;

@@ -23,6 +23,9 @@ export function matches(rule: MockRule, { name, input }: Pick<ToolCall, 'name' |
 export const isSequence = (rule: MockRule): boolean =>
   rule.replies.length > 1 || rule.afterLast === 'next-rule';
 
+/** Where the tool state counts the calls that a sequence has answered. */
+export const positionKey = (tool: ToolEntry, { id }: IdentifiedRule): string => `mock:${tool.key}:${id}`;
+
 export function replyAfter({ replies, afterLast }: MockRule, answered: number): MockReply | undefined {
   if (afterLast === 'next-rule') return replies[answered];
   return replies[
