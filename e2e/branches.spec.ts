@@ -45,6 +45,7 @@ test("a call's input is edited as JSON, and the later messages can stay", async 
   await bench.press('Run');
   await bench.blocks('tool_use').first().click();
   await page.keyboard.press('e');
+  await expect(page.getByRole('dialog').locator('.monaco-editor textarea:focus')).toBeAttached();
   await setEditorText(page, 'Input', '{"city": ');
   await bench.button('Save').click();
   await expect(page.getByRole('dialog').getByRole('alert').filter({ hasText: 'JSON' })).toBeVisible();

@@ -106,14 +106,17 @@ function Figures({
   const tools = [...new Set(sides.flatMap(({ uses }) => uses.map(({ name }) => name)))];
   const figures = sides.map(({ totals, uses }) => {
     const about = totals.estimated ? '≈' : '';
+    // A trace without usage adds up to nothing, which is not the same as no tokens.
+    const hasUsage = totals.iterations === 0 || totals.inputTokens > 0;
+    const tokens = (count: number): string => (hasUsage ? about + formatCount(count) : 'unknown');
     return [
       ['Iterations', formatCount(totals.iterations)],
       ...tools.map((tool) => [
         `Calls to ${tool}`,
         formatCount(uses.find(({ name }) => name === tool)?.calls ?? 0),
       ]),
-      ['Tokens in', about + formatCount(totals.inputTokens)],
-      ['Tokens out', about + formatCount(totals.outputTokens)],
+      ['Tokens in', tokens(totals.inputTokens)],
+      ['Tokens out', tokens(totals.outputTokens)],
       ['Cost', costLabel(totals)],
     ];
   });

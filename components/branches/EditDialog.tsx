@@ -1,5 +1,5 @@
 import { Trash2 } from 'lucide-react';
-import { useId, useMemo, useState, type ReactNode } from 'react';
+import { useEffect, useId, useMemo, useRef, useState, type ReactNode } from 'react';
 import { CodeEditor } from '@/components/editor/CodeEditor';
 import { Button } from '@/components/ui/Button';
 import { Dialog } from '@/components/ui/Dialog';
@@ -65,6 +65,9 @@ function Editor({ entry, block, later }: { entry: PairedMessage; block: number; 
   const text = useMemo(() => draft.text ?? form.read(), [draft.text, form]);
   const blocks = blocksOf(draft.message);
   const edited = blocks[block];
+  const frame = useRef<HTMLDivElement>(null);
+  // The code editor begins as a text area too, and takes the focus over from it.
+  useEffect(() => frame.current?.querySelector('textarea')?.focus(), []);
 
   const change = (next: Draft): void => {
     drafts.set(entry, (drafts.get(entry) ?? new Map<number, Draft>()).set(block, next));
@@ -108,7 +111,6 @@ function Editor({ entry, block, later }: { entry: PairedMessage; block: number; 
       />
     ) : (
       <textarea
-        data-autofocus
         aria-label={form.label}
         className="max-h-[46dvh] min-h-48 resize-none p-2.5 font-mono text-sm field-sizing-content"
         value={text}
@@ -120,6 +122,7 @@ function Editor({ entry, block, later }: { entry: PairedMessage; block: number; 
       title={`Edit ${pathOf({ message: entry.index, block: edited === undefined ? undefined : block })}`}
     >
       <div
+        ref={frame}
         className="overflow-hidden rounded-lg border"
         onKeyDownCapture={onEnter(saveAndRun, { modified: true })}
       >
