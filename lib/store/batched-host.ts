@@ -3,6 +3,8 @@ import type { LoopHost } from '@/lib/loop/host';
 
 /** Often enough that a response still looks streamed. */
 const BATCH_MS = 50;
+/** Where whole iterations go by within a batch, nobody can read along. */
+const RACING_BATCH_MS = 200;
 
 type Change = Parameters<LoopHost['update']>[0];
 
@@ -40,13 +42,18 @@ export async function withBatchedUpdates<Result>(
     if (signal.aborted || ahead.simulation !== base.simulation) publish();
   };
 
-  const timer = setInterval(publish, BATCH_MS);
+  const publishInTurn = (): void => {
+    const isRacing = read().tree.nodes.length > base.tree.nodes.length + 1;
+    timer = setTimeout(publishInTurn, isRacing ? RACING_BATCH_MS : BATCH_MS);
+    publish();
+  };
+  let timer = setTimeout(publishInTurn, BATCH_MS);
   // Whoever stops the run may be about to switch branches.
   signal.addEventListener('abort', publish);
   try {
     return await drive({ ...host, read, update });
   } finally {
-    clearInterval(timer);
+    clearTimeout(timer);
     publish();
   }
 }
