@@ -4,6 +4,7 @@ import { lazy, memo, useCallback, useEffectEvent, useLayoutEffect, useRef } from
 import type { KeyboardEvent, ReactNode } from 'react';
 import { Boundary } from '@/components/ui/Boundary';
 import { Empty } from '@/components/ui/Note';
+import { Sought } from '@/components/ui/sought';
 import { isFiltering } from '@/lib/conversation/block-filter';
 import { useNavigation } from '@/lib/store/navigation';
 import { useHistory, useWorkbench } from '@/lib/store/workbench';
@@ -31,6 +32,7 @@ export function MessageList(): ReactNode {
   const rows = useWorkbench((state) => rowsOf(state.conversation, { compact, filter }));
   const selection = useWorkbench((state) => state.selection);
   const branch = useWorkbench((state) => state.conversation.current);
+  const sought = useNavigation((state) => state.sought);
   const { path } = useHistory();
   const scroller = useRef<HTMLDivElement>(null);
   const rowPx = ESTIMATED_ROW_PX[compact ? 'compact' : 'full'];
@@ -79,7 +81,9 @@ export function MessageList(): ReactNode {
                 className={clsx(rows[index]?.kind !== 'iteration' && 'pb-1.5')}
               >
                 <Boundary key={path[rows[index]?.message ?? -1]} loading={<div style={{ height: rowPx }} />}>
-                  {rows[index] && <TimelineRow row={rows[index]} isLast={index === rows.length - 1} />}
+                  <Sought value={rows[index]?.message === selection?.message ? sought : undefined}>
+                    {rows[index] && <TimelineRow row={rows[index]} isLast={index === rows.length - 1} />}
+                  </Sought>
                 </Boundary>
               </div>
             ))}

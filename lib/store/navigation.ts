@@ -13,9 +13,11 @@ interface NavigationState {
   readonly searchRequests: number;
   readonly query: string;
   readonly filter: BlockFilter;
+  /** The query as it was when a match was last gone to. */
+  readonly sought?: RegExp;
 }
 
-const NOT_SEARCHING = { searchRequests: 0, query: '', filter: {} };
+const NOT_SEARCHING = { searchRequests: 0, query: '', filter: {}, sought: undefined };
 
 export const useNavigation = create<NavigationState>(() => ({ compact: false, ...NOT_SEARCHING }));
 

@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react';
 import type { BlockFilter } from '@/lib/conversation/block-filter';
-import { search, type Hit } from '@/lib/conversation/search';
-import { goToBranch } from './navigation';
+import { patternOf, search, type Hit } from '@/lib/conversation/search';
+import { goToBranch, useNavigation } from './navigation';
 import { showPane, showTool, useUi } from './ui';
 import { currentConversation, useWorkbench } from './workbench';
 
@@ -41,6 +41,7 @@ export function useSearch(query: string, filter: BlockFilter): Found {
 }
 
 export function goToHit({ branch, place }: Hit): void {
+  useNavigation.setState(({ query }) => ({ sought: patternOf(query) }));
   if (place.message !== undefined) return goToBranch(branch, place);
   goToBranch(branch);
   if (place.tool) return showTool(place.tool);
