@@ -69,6 +69,17 @@ test("the checker's findings are problems too", async ({ bench, page }) => {
   await expectAt(bench, 'messages.2.content.0');
 });
 
+test('a match deep in a long result is shown', async ({ bench, page }) => {
+  const rows = Array.from({ length: 2000 }, (_, id) => ({ id, owner: { name: `user ${id}` } }));
+  const messages = [user('List'), assistant([call('a', 'list')]), user([result('a', JSON.stringify(rows))])];
+  await bench.drop('deep.json', JSON.stringify(request(messages)));
+  await expect(bench.blocks('tool_result')).toBeVisible();
+  await page.keyboard.press('/');
+  await page.getByLabel('Search the trace').fill('user 1500');
+  await page.getByRole('button', { name: /user 1500/ }).click();
+  await expect(selected(bench).getByText('user 1500')).toBeInViewport();
+});
+
 test('search finds what is not on the page, and filters narrow the timeline', async ({ bench, page }) => {
   await openLongTrace(bench);
   await page.keyboard.press('/');

@@ -1,5 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import { formatCount } from './format';
+import { useHiddenMatch } from './sought';
 
 const GROWTH = 8;
 /** What one click may add: more text than this takes a noticeable time to lay out. */
@@ -17,6 +18,7 @@ interface LongTextProps {
 export function LongText({ text, limit = 900, children = (shown) => shown }: LongTextProps): ReactNode {
   const [budget, setBudget] = useState(limit);
   const shown = startOf(text, budget);
+  const found = useHiddenMatch(text, shown.length);
   return (
     <>
       {children(shown)}
@@ -29,6 +31,7 @@ export function LongText({ text, limit = 900, children = (shown) => shown }: Lon
           … {formatCount(text.length - shown.length)} more characters
         </button>
       )}
+      {found && <span className="mt-1 block border-s-2 ps-2 wrap-anywhere whitespace-pre-wrap">{found}</span>}
     </>
   );
 }

@@ -1,11 +1,13 @@
 import { useMemo, useState, type ReactNode } from 'react';
 import { JsonView } from '@/components/ui/JsonView';
 import { LongText } from '@/components/ui/LongText';
+import { useHiddenMatch } from '@/components/ui/sought';
 import { tryParseJson, type Json } from '@/lib/protocol/json';
 
 /** How many values of a call's input or a result are unfolded at first. */
 export const JSON_BUDGET = 24;
 const LONGEST_JSON_STRING = 1_000_000;
+const SURELY_UNFOLDED = 300;
 
 export function Code({ text, label }: { text: string; label?: string }): ReactNode {
   return (
@@ -22,8 +24,10 @@ export function Output({ text }: { text: string }): ReactNode {
     () => (text.length < LONGEST_JSON_STRING && /^\s*[[{]/.test(text) ? tryParseJson(text) : undefined),
     [text],
   );
+  // As plain text it can show a match that would be folded away.
+  const hasDeepMatch = useHiddenMatch(text, SURELY_UNFOLDED) !== undefined;
   if (text === '') return <Aside>empty</Aside>;
-  return json === undefined ? <Code text={text} /> : <Data value={json} />;
+  return json === undefined || hasDeepMatch ? <Code text={text} /> : <Data value={json} />;
 }
 
 export function Data({ value }: { value: Json | undefined }): ReactNode {
