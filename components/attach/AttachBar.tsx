@@ -10,7 +10,7 @@ import type { Conversation } from '@/lib/conversation/conversation';
 import type { AttachSettings } from '@/lib/model/attach';
 import { SCENARIOS } from '@/lib/model/simulator/scenarios';
 import { configureAttach, useAttach } from '@/lib/store/attach';
-import { useCaptures } from '@/lib/store/attach-captures';
+import { useCaptures } from '@/lib/store/attach/captures';
 import { openSaved } from '@/lib/store/library';
 import { HOW_TO_CONNECT } from '@/lib/store/local-server';
 import { notifyError } from '@/lib/store/notices';

@@ -14,7 +14,7 @@ import { blocksOf, textOf, typeOf } from '@/lib/protocol/blocks';
 import { takeMcpTokens } from '@/lib/protocol/credentials';
 import { asList, type Json } from '@/lib/protocol/json';
 import { release } from '@/lib/store/attach';
-import { errorsIn } from '@/lib/store/attach-verdict';
+import { errorsIn } from '@/lib/store/attach/verdict';
 import { notifyError } from '@/lib/store/notices';
 import { authoredTurn, BLANK_REPLY } from '@/lib/store/reply';
 

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { Sentence } from '@/components/ui/Note';
 import type { Question } from '@/lib/lessons/lesson';
 import { choose, type OpenStep } from '@/lib/store/lesson';
-import { useLanguage } from '@/lib/store/lesson-progress';
+import { useLanguage } from '@/lib/store/lesson/progress';
 
 const MARKS = {
   untried: { Icon: Circle, box: 'hover:bg-hover', icon: 'text-muted' },

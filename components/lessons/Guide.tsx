@@ -11,7 +11,7 @@ import {
   showSolution,
   type OpenStep,
 } from '@/lib/store/lesson';
-import { useLanguage } from '@/lib/store/lesson-progress';
+import { useLanguage } from '@/lib/store/lesson/progress';
 import { Choices } from './Choices';
 import { focusOnArrival } from './focus-on-arrival';
 import { LanguageSwitch } from './LanguageSwitch';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { LANGUAGES, type Language } from '@/lib/lessons/text';
 import { WORDING } from '@/lib/lessons/wording';
-import { chooseLanguage, useLanguage } from '@/lib/store/lesson-progress';
+import { chooseLanguage, useLanguage } from '@/lib/store/lesson/progress';
 
 export function LanguageSwitch(): ReactNode {
   const language = useLanguage();

@@ -6,7 +6,7 @@ import type { ReactNode } from 'react';
 import { Sentence } from '@/components/ui/Note';
 import { LESSON_IDS, lessonPath, LESSONS } from '@/lib/lessons/catalogue';
 import { WORDING } from '@/lib/lessons/wording';
-import { useLanguage, useLessonProgress } from '@/lib/store/lesson-progress';
+import { useLanguage, useLessonProgress } from '@/lib/store/lesson/progress';
 import { LanguageSwitch } from './LanguageSwitch';
 
 export function LessonList(): ReactNode {

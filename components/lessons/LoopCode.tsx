@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { historyOf } from '@/lib/conversation/history';
 import { WORDING } from '@/lib/lessons/wording';
 import { nextStep, type NextStep } from '@/lib/loop/next-step';
-import { useLanguage } from '@/lib/store/lesson-progress';
+import { useLanguage } from '@/lib/store/lesson/progress';
 import { positionOf, useWorkbench } from '@/lib/store/workbench';
 
 /** A real loop, in pieces, each with the kind of step that runs it. */

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import Markdown from '@/components/timeline/blocks/Markdown';
 import type { Text } from '@/lib/lessons/text';
-import { useLanguage } from '@/lib/store/lesson-progress';
+import { useLanguage } from '@/lib/store/lesson/progress';
 
 export function Prose({ text }: { text: Text }): ReactNode {
   return (

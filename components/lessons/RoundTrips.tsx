@@ -3,7 +3,7 @@ import { formatCount, formatDollars } from '@/components/ui/format';
 import { historyTo } from '@/lib/conversation/history';
 import { totalsOf } from '@/lib/conversation/totals';
 import { WORDING } from '@/lib/lessons/wording';
-import { useLanguage } from '@/lib/store/lesson-progress';
+import { useLanguage } from '@/lib/store/lesson/progress';
 import { useWorkbench } from '@/lib/store/workbench';
 
 /** What each branch of the open conversation has cost so far. */

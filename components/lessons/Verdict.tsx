@@ -9,7 +9,7 @@ import type { LessonStep } from '@/lib/lessons/lesson';
 import type { Text } from '@/lib/lessons/text';
 import { WORDING } from '@/lib/lessons/wording';
 import { goToNextStep, type OpenStep } from '@/lib/store/lesson';
-import { useLanguage } from '@/lib/store/lesson-progress';
+import { useLanguage } from '@/lib/store/lesson/progress';
 import { useWorkbench } from '@/lib/store/workbench';
 import { focusOnArrival } from './focus-on-arrival';
 import { Prose } from './Prose';

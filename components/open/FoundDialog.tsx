@@ -7,7 +7,7 @@ import { branchOf, type Conversation } from '@/lib/conversation/conversation';
 import { pathTo } from '@/lib/conversation/tree';
 import { asString } from '@/lib/protocol/json';
 import { useImport } from '@/lib/store/import';
-import { keepAll, openFound } from '@/lib/store/import-reader';
+import { keepAll, openFound } from '@/lib/store/import/reader';
 import { notify, notifyError } from '@/lib/store/notices';
 import { useWorkbench } from '@/lib/store/workbench';
 

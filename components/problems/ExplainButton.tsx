@@ -6,7 +6,7 @@ export function ExplainButton({ error }: { error: string }): ReactNode {
   const explain = (event: MouseEvent): void => {
     // A click on the card would select the failed request, not its cause.
     event.stopPropagation();
-    import('@/lib/store/findings-explain').then(({ explainError }) => explainError(error)).catch(notifyError);
+    import('@/lib/store/findings/explain').then(({ explainError }) => explainError(error)).catch(notifyError);
   };
   return (
     <button type="button" className="link" onClick={explain}>

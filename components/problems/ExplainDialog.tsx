@@ -6,7 +6,7 @@ import { onEnter } from '@/components/ui/keys';
 import { Note, Sentence } from '@/components/ui/Note';
 import type { ApiError } from '@/lib/contract/api-error';
 import { dotted } from '@/lib/contract/path';
-import { explainError, useExplain } from '@/lib/store/findings-explain';
+import { explainError, useExplain } from '@/lib/store/findings/explain';
 import { openDialog } from '@/lib/store/ui';
 import { RuleExplanation } from './Explanation';
 

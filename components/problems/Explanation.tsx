@@ -8,7 +8,7 @@ import { dotted } from '@/lib/contract/path';
 import type { Rule } from '@/lib/contract/rule';
 import { asList, isList, stringifyJson, type JsonObject } from '@/lib/protocol/json';
 import { showPath } from '@/lib/store/findings';
-import { forgetError, useExplain } from '@/lib/store/findings-explain';
+import { forgetError, useExplain } from '@/lib/store/findings/explain';
 import { openText } from '@/lib/store/import';
 import { useWorkbench } from '@/lib/store/workbench';
 import { Labelled } from './FindingDetails';

@@ -6,7 +6,7 @@ import { LongText } from '@/components/ui/LongText';
 import { Sentence } from '@/components/ui/Note';
 import type { Finding } from '@/lib/contract/rule';
 import { showPath, useFindings } from '@/lib/store/findings';
-import { proposeRepair } from '@/lib/store/repair';
+import { proposeRepair } from '@/lib/store/findings/repair';
 
 /** A sentence that may quote a trace, at any length. */
 export function Said({ text }: { text: string }): ReactNode {

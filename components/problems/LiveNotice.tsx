@@ -5,7 +5,7 @@ import { Note, Sentence } from '@/components/ui/Note';
 import { checkForLive } from '@/lib/contract/live';
 import { dotted } from '@/lib/contract/path';
 import { showPath, useFindings } from '@/lib/store/findings';
-import { proposeRepair } from '@/lib/store/repair';
+import { proposeRepair } from '@/lib/store/findings/repair';
 import { currentConversation } from '@/lib/store/workbench';
 
 /** Shown while the model source is the real API. It blocks nothing. */

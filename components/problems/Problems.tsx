@@ -8,7 +8,7 @@ import { isError } from '@/lib/contract/check';
 import { dotted } from '@/lib/contract/path';
 import type { Finding, Severity } from '@/lib/contract/rule';
 import { keyOf, selectPath, useFindings } from '@/lib/store/findings';
-import { proposeRepair } from '@/lib/store/repair';
+import { proposeRepair } from '@/lib/store/findings/repair';
 import { foldPane, openDialog } from '@/lib/store/ui';
 import { PastedError } from './Explanation';
 import { FindingDetails } from './FindingDetails';

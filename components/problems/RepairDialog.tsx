@@ -9,7 +9,7 @@ import { isError } from '@/lib/contract/check';
 import { differences, type Difference } from '@/lib/contract/differences';
 import { dotted } from '@/lib/contract/path';
 import { stringifyJson, type Json } from '@/lib/protocol/json';
-import { applyRepair, dismissRepair, useProposal, type Proposal } from '@/lib/store/repair';
+import { applyRepair, dismissRepair, useProposal, type Proposal } from '@/lib/store/findings/repair';
 import { Said } from './FindingDetails';
 
 const SHOWN_AT_FIRST = 10;

@@ -1,4 +1,4 @@
-import type { LoggedExchange, Step } from '@/lib/conversation/builder-log';
+import type { LoggedExchange, Step } from '@/lib/conversation/builder/log';
 import type { Outcome } from '@/lib/conversation/tree';
 import { failureFrom } from '@/lib/protocol/failure';
 import { asList, asObject, asString, isList, isObject, stringifyJson } from '@/lib/protocol/json';

@@ -1,5 +1,5 @@
 import type { TreeBuilder } from '@/lib/conversation/builder';
-import type { ExchangeLog } from '@/lib/conversation/builder-log';
+import type { ExchangeLog } from '@/lib/conversation/builder/log';
 import type { Conversation } from '@/lib/conversation/conversation';
 import type { Json, JsonObject } from '@/lib/protocol/json';
 import type { Unreadable } from './limits';

@@ -1,5 +1,5 @@
 import { TreeBuilder, type ConversationUpdate } from '@/lib/conversation/builder';
-import { ExchangeLog } from '@/lib/conversation/builder-log';
+import { ExchangeLog } from '@/lib/conversation/builder/log';
 import type { Conversation } from '@/lib/conversation/conversation';
 import { asList, asObject } from '@/lib/protocol/json';
 import { entriesOf } from './entries';

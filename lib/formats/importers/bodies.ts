@@ -1,4 +1,4 @@
-import type { Step } from '@/lib/conversation/builder-log';
+import type { Step } from '@/lib/conversation/builder/log';
 import { roleOf } from '@/lib/protocol/blocks';
 import { asList, asObject, type Json, type JsonObject } from '@/lib/protocol/json';
 import { addBody, addCapture, dialectOf, isErrorBody, type Capture } from '../capture';

@@ -1,4 +1,4 @@
-import type { Step } from '@/lib/conversation/builder-log';
+import type { Step } from '@/lib/conversation/builder/log';
 import { blocksOf, isBlock, roleOf } from '@/lib/protocol/blocks';
 import {
   asList,

@@ -4,10 +4,10 @@ import { forkWithRepair } from '@/lib/contract/conversation';
 import { repair, type Repair } from '@/lib/contract/repair';
 import type { Finding } from '@/lib/contract/rule';
 import { branchOf } from '@/lib/conversation/conversation';
-import { changeBranch, stop } from './activity';
-import { notify } from './notices';
-import { closeDialog, openDialog } from './ui';
-import { currentConversation } from './workbench';
+import { changeBranch, stop } from '../activity';
+import { notify } from '../notices';
+import { closeDialog, openDialog } from '../ui';
+import { currentConversation } from '../workbench';
 
 export interface Proposal {
   readonly original: Report;

@@ -1,12 +1,12 @@
 import { roleOf } from '@/lib/protocol/blocks';
 import { takeMcpTokens } from '@/lib/protocol/credentials';
 import { stringifyJson, type Json, type JsonObject } from '@/lib/protocol/json';
-import type { Branch, BranchId, Conversation } from './conversation';
-import { newId } from './id';
-import { setupOfBody, type RequestHeaders, type Setup } from './setup';
-import { titleOf } from './title';
-import { appendPage, EMPTY_TREE, rowAt } from './tree';
-import type { Exchange, ExchangeId, MessageId, NodeId, Outcome, SetupId, Tree, TreeNode } from './tree';
+import type { Branch, BranchId, Conversation } from '../conversation';
+import { newId } from '../id';
+import { setupOfBody, type RequestHeaders, type Setup } from '../setup';
+import { titleOf } from '../title';
+import { appendPage, EMPTY_TREE, rowAt } from '../tree';
+import type { Exchange, ExchangeId, MessageId, NodeId, Outcome, SetupId, Tree, TreeNode } from '../tree';
 
 /** A conversation as it now stands, with only the rows that its tree has gained since the last update. */
 export interface ConversationUpdate {

@@ -1,9 +1,9 @@
 import { create } from 'zustand';
 import { ATTACH_PATH } from '@/lib/model/attach';
 import type { Arrival, AttachNews, AttachSettings, Release } from '@/lib/model/attach';
-import { askLocal } from './ask-local';
-import { fetchLocal } from './local-server';
-import { notify, notifyError } from './notices';
+import { askLocal } from '../ask-local';
+import { fetchLocal } from '../local-server';
+import { notify, notifyError } from '../notices';
 
 interface AttachState {
   /** Absent until the local server has been asked. */
@@ -55,7 +55,7 @@ async function receive(saved: readonly number[] = []): Promise<void> {
     });
   }
   if (captures.length + held.length === 0) return;
-  const { keepCaptures } = await import('./attach-captures');
+  const { keepCaptures } = await import('./captures');
   await keepCaptures(captures, held);
   if (captures.length > 0) await receive(captures.map(({ id }) => id));
 }

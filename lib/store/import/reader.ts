@@ -5,15 +5,15 @@ import { rowAt } from '@/lib/conversation/tree';
 import type { Input } from '@/lib/formats/stream';
 import { importInWorker } from '@/lib/platform/import-browser';
 import { messageOf } from '@/lib/protocol/failure';
-import { useFindings } from './findings';
-import { explainError } from './findings-explain';
-import { showFirstError, watchFindings } from './findings-watch';
-import { PASTE_BOX_LIMIT, useImport, type ImportState } from './import';
-import { openConversation, openSaved } from './library';
-import { pairAhead } from './long-history';
-import { read, save } from './saving';
-import { closeDialog, openDialog, showPane } from './ui';
-import { currentConversation, useWorkbench, type Selection } from './workbench';
+import { useFindings } from '../findings';
+import { explainError } from '../findings/explain';
+import { showFirstError, watchFindings } from '../findings/watch';
+import { PASTE_BOX_LIMIT, useImport, type ImportState } from '.';
+import { openConversation, openSaved } from '../library';
+import { pairAhead } from '../long-history';
+import { read, save } from '../saving';
+import { closeDialog, openDialog, showPane } from '../ui';
+import { currentConversation, useWorkbench, type Selection } from '../workbench';
 
 export { prepareImport } from '@/lib/platform/import-browser';
 

@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import { applyUpdate, TreeBuilder } from '@/lib/conversation/builder';
-import { ExchangeLog } from '@/lib/conversation/builder-log';
+import { ExchangeLog } from '@/lib/conversation/builder/log';
 import type { Conversation } from '@/lib/conversation/conversation';
 import { newId } from '@/lib/conversation/id';
 import { addCapture } from '@/lib/formats/capture';
@@ -10,11 +10,11 @@ import { requestOf } from '@/lib/model/captured';
 import { messageOf } from '@/lib/protocol/failure';
 import { sameJson, tryParseJson } from '@/lib/protocol/json';
 import { parseSse } from '@/lib/protocol/stream';
-import { judge, type Verdict } from './attach-verdict';
-import { openSaved } from './library';
-import { notify } from './notices';
-import { read, save, saveAll } from './saving';
-import { currentConversation, updateConversation, useWorkbench } from './workbench';
+import { judge, type Verdict } from './verdict';
+import { openSaved } from '../library';
+import { notify } from '../notices';
+import { read, save, saveAll } from '../saving';
+import { currentConversation, updateConversation, useWorkbench } from '../workbench';
 
 interface CapturesState {
   /** Those that this tab has received, newest first, as the program alone has made them. */

@@ -1,9 +1,9 @@
 import { create } from 'zustand';
 import { locate, readApiError, type ApiError, type Target } from '@/lib/contract/api-error';
 import { checkBranch } from '@/lib/contract/conversation';
-import { showInProblems, showPath } from './findings';
-import { closeDialog, foldPane, openDialog } from './ui';
-import { currentConversation } from './workbench';
+import { showInProblems, showPath } from '.';
+import { closeDialog, foldPane, openDialog } from '../ui';
+import { currentConversation } from '../workbench';
 
 interface Explained {
   readonly error: ApiError;

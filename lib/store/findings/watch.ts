@@ -5,9 +5,9 @@ import type { Finding } from '@/lib/contract/rule';
 import { branchOf, type BranchId, type Conversation } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
 import { enabledTools } from '@/lib/conversation/setup';
-import { changeBranch } from './activity';
-import { showInProblems, showPath, UNCHECKED, useFindings, type FindingsState } from './findings';
-import { currentConversation, useWorkbench } from './workbench';
+import { changeBranch } from '../activity';
+import { showInProblems, showPath, UNCHECKED, useFindings, type FindingsState } from '.';
+import { currentConversation, useWorkbench } from '../workbench';
 
 /** About as many messages as can be checked for the first time without holding up a frame or two. */
 const MESSAGES_PER_SLICE = 2000;

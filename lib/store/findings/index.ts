@@ -4,10 +4,10 @@ import { dotted, type Path } from '@/lib/contract/path';
 import type { Finding } from '@/lib/contract/rule';
 import { branchOf } from '@/lib/conversation/conversation';
 import { enabledTools } from '@/lib/conversation/setup';
-import { selectionAt } from './location';
-import { notifyError } from './notices';
-import { showPane, useUi, type Pane } from './ui';
-import { currentConversation, select } from './workbench';
+import { selectionAt } from '../location';
+import { notifyError } from '../notices';
+import { showPane, useUi, type Pane } from '../ui';
+import { currentConversation, select } from '../workbench';
 
 export interface FindingsState {
   /** For the current branch. Absent until the checker has loaded, and while it reads a long history. */
@@ -43,7 +43,7 @@ export const keyOf = ({ rule, path }: Finding): string => `${rule} ${dotted(path
 
 /** Keeps the findings current. The rules are not needed to show the page, so they load after it. */
 export function startChecking(): void {
-  import('./findings-watch').then(({ watchFindings }) => watchFindings()).catch(notifyError);
+  import('./watch').then(({ watchFindings }) => watchFindings()).catch(notifyError);
 }
 
 /** Selects a place in the request, and gives the pane that shows it. */

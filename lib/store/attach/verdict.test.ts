@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import type { Capture } from '@/lib/model/attach';
 import { simulatorFetch } from '@/lib/model/simulator';
-import { judge } from './attach-verdict';
+import { judge } from './verdict';
 
 const prompt = { role: 'user', content: 'Look up order A-1, and search the web for it.' };
 const lookup = {

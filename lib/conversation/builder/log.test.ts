@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { applyUpdate, TreeBuilder } from './builder';
-import { ExchangeLog } from './builder-log';
-import { historyOf } from './history';
-import { messagesTo } from './tree';
+import { applyUpdate, TreeBuilder } from '.';
+import { ExchangeLog } from './log';
+import { historyOf } from '../history';
+import { messagesTo } from '../tree';
 
 const user = (content) => ({ role: 'user', content });
 const say = (text) => ({ role: 'assistant', content: [{ type: 'text', text }] });

@@ -1,6 +1,6 @@
 import { blocksOf, roleOf, textOf } from '@/lib/protocol/blocks';
 import { asObject, asString, type Json } from '@/lib/protocol/json';
-import type { Spelling } from './builder-pool';
+import type { Spelling } from './pool';
 
 /** A history, whatever its spelling. */
 class Point<Step> {

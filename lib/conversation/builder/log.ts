@@ -1,9 +1,9 @@
 import { asList, asObject, asString, withFields, type JsonObject } from '@/lib/protocol/json';
-import { replyOf, type TreeBuilder } from './builder';
-import { Lineage, type Origin } from './builder-lineage';
-import { MessagePool, type Spelling } from './builder-pool';
-import type { BranchId } from './conversation';
-import { requestBody, type RequestHeaders } from './setup';
+import { replyOf, type TreeBuilder } from '.';
+import { Lineage, type Origin } from './lineage';
+import { MessagePool, type Spelling } from './pool';
+import type { BranchId } from '../conversation';
+import { requestBody, type RequestHeaders } from '../setup';
 import {
   rowAt,
   type ExchangeId,
@@ -12,7 +12,7 @@ import {
   type Outcome,
   type SetupId,
   type SourceKind,
-} from './tree';
+} from '../tree';
 
 /** One request of a log, and what became of it. */
 export interface LoggedExchange extends Outcome {

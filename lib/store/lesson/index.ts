@@ -4,15 +4,15 @@ import { newId } from '@/lib/conversation/id';
 import { LESSONS, type LessonId } from '@/lib/lessons/catalogue';
 import type { Choice, Lesson, LessonStep, Question, Task } from '@/lib/lessons/lesson';
 import type { Player } from '@/lib/lessons/play';
-import { loadEngine } from './controls';
-import { recordProgress, useLessonProgress } from './lesson-progress';
-import { openConversation } from './library';
-import { connectLocalServer } from './local-server';
-import { useModel } from './model';
-import { notifyError } from './notices';
-import { startSaving } from './saving';
-import { useUi } from './ui';
-import { currentConversation, useWorkbench, type WorkbenchState } from './workbench';
+import { loadEngine } from '../controls';
+import { recordProgress, useLessonProgress } from './progress';
+import { openConversation } from '../library';
+import { connectLocalServer } from '../local-server';
+import { useModel } from '../model';
+import { notifyError } from '../notices';
+import { startSaving } from '../saving';
+import { useUi } from '../ui';
+import { currentConversation, useWorkbench, type WorkbenchState } from '../workbench';
 
 /** The step that is open. Its conversation is in the workbench, and is never saved. */
 export interface OpenStep {

@@ -2,8 +2,8 @@ import { create } from 'zustand';
 import type { Conversation } from '@/lib/conversation/conversation';
 import type { Input } from '@/lib/formats/stream';
 import { FILES_PATH } from '@/lib/model/local-server';
-import { fetchLocal, useLocalServer } from './local-server';
-import { notifyError } from './notices';
+import { fetchLocal, useLocalServer } from '../local-server';
+import { notifyError } from '../notices';
 
 export interface ImportState {
   /** Present while files are being read. */
@@ -26,7 +26,7 @@ export const useImport = create<ImportState>(() => ({ text: '' }));
 /** More than this would make the paste box slow. */
 export const PASTE_BOX_LIMIT = 200_000;
 
-const reader = (): Promise<typeof import('./import-reader')> => import('./import-reader');
+const reader = (): Promise<typeof import('./reader')> => import('./reader');
 
 /** Call it when an import looks likely. */
 export function expectImport(): void {
