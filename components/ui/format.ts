@@ -1,15 +1,11 @@
-const WHOLE = new Intl.NumberFormat('en');
+export { formatCount, plural } from '@/lib/util/count';
+
 const CENTS = new Intl.NumberFormat('en', { style: 'currency', currency: 'USD' });
 const FRACTIONS = new Intl.NumberFormat('en', {
   style: 'currency',
   currency: 'USD',
   maximumSignificantDigits: 2,
 });
-
-export const formatCount = (count: number): string => WHOLE.format(count);
-
-export const plural = (count: number, noun: string): string =>
-  `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 
 export const formatDollars = (dollars: number): string => (dollars < 0.1 ? FRACTIONS : CENTS).format(dollars);
 

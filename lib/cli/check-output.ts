@@ -1,7 +1,7 @@
 import { isError } from '@/lib/contract/check';
 import { dotted } from '@/lib/contract/path';
-import { counted } from '@/lib/contract/phrases';
 import type { Finding } from '@/lib/contract/rule';
+import { plural } from '@/lib/util/count';
 
 /** Of each rule's warnings or advice, how many are written out. Every error is. */
 const SHOWN_PER_RULE = 5;
@@ -43,6 +43,6 @@ export function summarise(findings: readonly Finding[]): string {
   const count = (severity: string): number =>
     findings.filter((finding) => finding.severity === severity).length;
   const fixable = findings.filter((finding) => isError(finding) && finding.fix).length;
-  const offer = fixable > 0 ? ` \`loopstep fix\` can mend ${counted(fixable, 'error')}.` : '';
-  return `${counted(count('error'), 'error')}, ${counted(count('warning'), 'warning')}, ${count('advice')} advice.${offer}`;
+  const offer = fixable > 0 ? ` \`loopstep fix\` can mend ${plural(fixable, 'error')}.` : '';
+  return `${plural(count('error'), 'error')}, ${plural(count('warning'), 'warning')}, ${count('advice')} advice.${offer}`;
 }

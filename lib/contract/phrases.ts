@@ -19,9 +19,6 @@ export function kindOfValue(value: Json | undefined): string {
   return typeof value === 'boolean' ? 'a boolean' : 'a number';
 }
 
-export const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
-
 /** The API's path to a field names the kind of block or tool on the way: `messages.1.content.0.tool_use.id`. */
 export const apiPath = (owner: Path, kind: Json | undefined, ...field: Path): string =>
   dotted([...owner, typeof kind === 'string' ? kind : 'custom', ...field]);

@@ -3,12 +3,12 @@ import { blocksOf, roleOf } from '@/lib/protocol/blocks';
 import { asList, asObject, sameJson, type Json } from '@/lib/protocol/json';
 import { essenceOfBlock, sameMessage } from '@/lib/protocol/loose';
 import { commonPrefixLength } from '@/lib/protocol/pairing';
+import { plural } from '@/lib/util/count';
 import { bindingOf, samePreamble, thinkingFrom } from './binding';
 import { checkRequest, isError, type Report } from './check';
 import { insert, Patch, type Fix } from './edits';
 import { CONTINUATION } from './fixes';
 import { blockPath, type Path } from './path';
-import { counted } from './phrases';
 import { bodyOf, nameOf, type CheckedRequest } from './request';
 import { dropBlocks } from './results';
 import type { Finding } from './rule';
@@ -124,6 +124,6 @@ function staleThinking(before: CheckedRequest, after: CheckedRequest): Change[] 
   );
   const [first] = stale;
   if (!first) return [];
-  const title = `Remove ${counted(stale.length, 'thinking block')} signed for the history as it was before the repair`;
+  const title = `Remove ${plural(stale.length, 'thinking block')} signed for the history as it was before the repair`;
   return [{ rule: 'thinking-binding', path: blockPath(first), fix: dropBlocks(title, stale) }];
 }

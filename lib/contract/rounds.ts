@@ -1,7 +1,7 @@
 import { blocksOf, callerIdOf, partOf } from '@/lib/protocol/blocks';
 import { asObject, type JsonObject } from '@/lib/protocol/json';
 import type { Call, PairedMessage, Pairing, Result } from '@/lib/protocol/pairing';
-import { groupBy } from './group';
+import { groupBy } from '@/lib/util/group';
 
 /** A block and its place. A `Call` or a `Result` is one too. */
 export interface Site {

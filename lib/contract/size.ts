@@ -16,4 +16,5 @@ export const textLength = (block: Json | undefined): number =>
 /** The characters of base64 and documents in a block. */
 export const attachmentLength = (block: Json | undefined): number => total(block, ownData);
 
-export const CHARACTERS_PER_TOKEN = 4;
+/** The most that the API takes in one body. */
+export const MAX_REQUEST_BYTES = 32_000_000;

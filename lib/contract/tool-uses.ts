@@ -1,8 +1,8 @@
 import { callerIdOf, isBlock } from '@/lib/protocol/blocks';
 import { asList, asObject, asString, type Json } from '@/lib/protocol/json';
 import type { Call } from '@/lib/protocol/pairing';
+import { groupBy } from '@/lib/util/group';
 import { set, type Fix } from './edits';
-import { groupBy } from './group';
 import { blockPath, valueAt, type Path } from './path';
 import { memoByRequest, nameOf, type CheckedRequest } from './request';
 import type { Site } from './rounds';

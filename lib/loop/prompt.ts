@@ -5,7 +5,7 @@ import { historyOf } from '@/lib/conversation/history';
 import { titleOf, UNTITLED } from '@/lib/conversation/title';
 import { blocksOf, isBlock, isThinking, textBlock } from '@/lib/protocol/blocks';
 import { isList, type JsonObject } from '@/lib/protocol/json';
-import type { Call } from '@/lib/protocol/pairing';
+import { isPrompt, type Call } from '@/lib/protocol/pairing';
 import { nextStep, type Ending } from './next-step';
 import { appendResults, resultBlocks } from './results';
 
@@ -62,9 +62,9 @@ function withoutLastResponse(conversation: Conversation): Conversation {
   let length = pairing.entries.at(-1)?.turnStart ?? 0;
   const isLeftOpen = (call: Call): boolean =>
     call.side === 'server' && pairing.resultsOf(call).every(({ owner }) => owner.index >= length);
-  for (const { role, results, calls, turnStart } of pairing.entries.slice(0, length).reverse()) {
-    if (role === 'user' && results.length === 0) break;
-    if (calls.some(isLeftOpen)) length = turnStart;
+  for (const entry of pairing.entries.slice(0, length).reverse()) {
+    if (isPrompt(entry)) break;
+    if (entry.calls.some(isLeftOpen)) length = entry.turnStart;
   }
   return fork(conversation, length);
 }

@@ -1,5 +1,6 @@
 import { errorBody } from '@/lib/protocol/failure';
 import { asObject, stringifyJson, tryParseJson, type Json, type JsonObject } from '@/lib/protocol/json';
+import { sleep } from '@/lib/util/sleep';
 import type { Fetch } from './source';
 import { eventsOf, writeEvent, type Fragments } from './sse';
 
@@ -47,7 +48,7 @@ export function streamResponse(events: readonly string[], { paceMs, signal }: Pa
   const chunks = (paceMs ? events : [events.join('')]).values();
   const body = new ReadableStream<Uint8Array>({
     async pull(controller) {
-      if (paceMs) await new Promise((resolve) => setTimeout(resolve, paceMs));
+      if (paceMs) await sleep(paceMs);
       signal?.throwIfAborted();
       const chunk = chunks.next();
       if (chunk.done) controller.close();

@@ -34,6 +34,9 @@ export interface PairedMessage {
   readonly results: readonly Result[];
 }
 
+export const isPrompt = ({ role, results }: PairedMessage): boolean =>
+  role === 'user' && results.length === 0;
+
 /** Only ever added to, and shared by pairings with a common prefix. Each sees just its own entries. */
 interface Index {
   readonly calls: Map<string, Call[]>;

@@ -45,7 +45,7 @@ export function costOf(response: JsonObject | undefined): number | undefined {
   return (perMillion * factor) / 1e6 + usage.webSearches * DOLLARS_PER_SEARCH;
 }
 
-const CHARACTERS_PER_TOKEN = 4;
+export const CHARACTERS_PER_TOKEN = 4;
 const TOKENS_PER_ATTACHMENT = 1500;
 const knownEstimates = new WeakMap<object, number>();
 

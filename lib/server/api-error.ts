@@ -1,5 +1,6 @@
 import type { MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
+import { MAX_REQUEST_BYTES } from '@/lib/contract/size';
 import { errorBody } from '@/lib/protocol/failure';
 
 /** An error in the API's shape, so that any SDK shows its message. */
@@ -7,13 +8,11 @@ export function apiError(status: number, message: string): Response {
   return Response.json(errorBody(status, message), { status });
 }
 
-const MOST_BYTES = 32_000_000;
-
 const limit = bodyLimit({
-  maxSize: MOST_BYTES,
+  maxSize: MAX_REQUEST_BYTES,
   onError: () => apiError(413, 'The request body is over 32 MB, the most that the API takes.'),
 });
 
 /** A declared length is settled here, since Hono's check would first turn the body into a slow web stream. */
 export const apiBodyLimit: MiddlewareHandler = (context, next) =>
-  Number(context.req.header('content-length')) <= MOST_BYTES ? next() : limit(context, next);
+  Number(context.req.header('content-length')) <= MAX_REQUEST_BYTES ? next() : limit(context, next);

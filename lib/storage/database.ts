@@ -25,7 +25,7 @@ interface Schema extends DBSchema {
 
 export type Database = IDBPDatabase<Schema>;
 
-export const DATABASE_NAME = 'loopstep';
+const DATABASE_NAME = 'loopstep';
 
 /** The step at index `n` takes the database from version `n` to `n + 1`. A released step never changes. */
 const MIGRATIONS: readonly ((database: Database) => void)[] = [
@@ -56,7 +56,7 @@ export function openDatabase(): Promise<Database> {
   return connection;
 }
 
-export async function closeDatabase(): Promise<void> {
+async function closeDatabase(): Promise<void> {
   const closing = connection;
   connection = undefined;
   (await closing)?.close();

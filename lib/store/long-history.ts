@@ -1,6 +1,7 @@
 import { branchOf, type Conversation } from '@/lib/conversation/conversation';
 import { pair } from '@/lib/conversation/history';
 import { messagesTo } from '@/lib/conversation/tree';
+import { sleep } from '@/lib/util/sleep';
 
 const MESSAGES_PER_SLICE = 4000;
 
@@ -8,7 +9,7 @@ const MESSAGES_PER_SLICE = 4000;
 export async function pairAhead(conversation: Conversation): Promise<void> {
   const messages = messagesTo(conversation.tree, branchOf(conversation).head);
   for (let length = MESSAGES_PER_SLICE; length < messages.length; length += MESSAGES_PER_SLICE) {
-    await new Promise((resolve) => setTimeout(resolve));
+    await sleep();
     pair(messages.slice(0, length));
   }
 }

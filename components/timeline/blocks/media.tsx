@@ -1,6 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import { download } from '@/components/ui/download';
 import { formatBytes } from '@/components/ui/format';
+import { fromBase64 } from '@/lib/formats/bytes';
 import { notifyError } from '@/lib/store/notices';
 import { textOf } from '@/lib/protocol/blocks';
 import { asObject, asString, type JsonObject } from '@/lib/protocol/json';
@@ -48,8 +49,10 @@ export function DocumentView({ block }: { block: JsonObject }): ReactNode {
   if (source.type !== 'base64') return <Elsewhere source={source} />;
 
   const save = async (): Promise<void> => {
-    const bytes = Uint8Array.from(atob(data), (character) => character.charCodeAt(0));
-    download(`${title.replace(/\.pdf$/i, '')}.pdf`, new Blob([bytes], { type: 'application/pdf' }));
+    download(
+      `${title.replace(/\.pdf$/i, '')}.pdf`,
+      new Blob([fromBase64(data)], { type: 'application/pdf' }),
+    );
   };
   return (
     <p className="text-sm wrap-anywhere">

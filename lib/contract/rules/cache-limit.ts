@@ -1,10 +1,10 @@
 import { blocksOf } from '@/lib/protocol/blocks';
 import { asObject } from '@/lib/protocol/json';
+import { plural } from '@/lib/util/count';
 import { cacheMarkers } from '../cache-markers';
 import { remove } from '../edits';
 import { user } from '../examples';
 import { dotted } from '../path';
-import { counted } from '../phrases';
 import type { Rule } from '../rule';
 
 const MAX_MARKERS = 4;
@@ -49,7 +49,7 @@ export const cacheLimit: Rule = {
       message: `The request has ${markers.length} cache markers, and this is the first past the limit of ${MAX_MARKERS}.`,
       apiError: `A maximum of ${MAX_MARKERS} blocks with cache_control may be provided. Found ${markers.length}.`,
       fix: () => ({
-        title: `Remove ${counted(stale.length, 'marker')}, oldest first`,
+        title: `Remove ${plural(stale.length, 'marker')}, oldest first`,
         edits: stale.map(remove),
         dropped: stale.map(dotted),
       }),

@@ -1,8 +1,8 @@
 import { sameJson } from '@/lib/protocol/json';
 import type { Result } from '@/lib/protocol/pairing';
+import { groupBy } from '@/lib/util/group';
 import { call, exchange, result } from '../examples';
 import { together } from '../fixes';
-import { groupBy } from '../group';
 import { blockPath, dotted } from '../path';
 import type { CheckedRequest } from '../request';
 import { dropBlocks, keepAsText, unexpectedResultError } from '../results';

@@ -1,7 +1,9 @@
+import { CHARACTERS_PER_TOKEN } from '@/lib/protocol/usage';
+import { formatCount } from '@/lib/util/count';
 import { call, exchange, result } from '../examples';
 import { blockPath } from '../path';
 import type { Rule } from '../rule';
-import { CHARACTERS_PER_TOKEN, textLength } from '../size';
+import { textLength } from '../size';
 
 const LARGE_TOKENS = 25_000;
 
@@ -19,7 +21,7 @@ export const largeResult: Rule = {
       return (
         tokens > LARGE_TOKENS && {
           path: blockPath(site),
-          message: `This result holds roughly ${tokens.toLocaleString('en')} tokens.`,
+          message: `This result holds roughly ${formatCount(tokens)} tokens.`,
         }
       );
     },

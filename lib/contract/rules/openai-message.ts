@@ -2,10 +2,10 @@ import { roleOf, typeOf } from '@/lib/protocol/blocks';
 import { asList, asObject, isList, withFields, type Json } from '@/lib/protocol/json';
 import { hasOpenAiShape, messageFromOpenAi } from '@/lib/protocol/openai';
 import type { PairedMessage } from '@/lib/protocol/pairing';
+import { plural } from '@/lib/util/count';
 import { remove, set, type Edit, type Fix } from '../edits';
 import { QUESTION } from '../examples';
 import { dotted, messagePath } from '../path';
-import { counted } from '../phrases';
 import { memoByRound } from '../rounds';
 import type { Rule } from '../rule';
 
@@ -65,7 +65,7 @@ export const openAiMessage: Rule = {
     const hasOwnRole = first.role !== 'user' && first.role !== 'assistant';
     return {
       path,
-      message: `The history holds ${counted(found.length, 'message')} in OpenAI’s format, which this API does not read.`,
+      message: `The history holds ${plural(found.length, 'message')} in OpenAI’s format, which this API does not read.`,
       apiError: hasOwnRole
         ? `messages: Unexpected role "${first.role}". Allowed roles are "user" or "assistant".`
         : key

@@ -1,5 +1,6 @@
 import { typeOf } from '@/lib/protocol/blocks';
 import { textOrJson } from '@/lib/protocol/json';
+import { formatCount } from '@/lib/util/count';
 import { setField } from '../fixes';
 import { hasBeta, type CheckedRequest } from '../request';
 import type { Problems, Rule } from '../rule';
@@ -40,7 +41,7 @@ function checkMaxTokens(request: CheckedRequest): Problems {
   if (model && limit > model.maxOutput && !hasBeta(request, 'output-')) {
     return {
       path,
-      message: `\`${textOrJson(params.model)}\` writes at most ${model.maxOutput.toLocaleString('en')} tokens.`,
+      message: `\`${textOrJson(params.model)}\` writes at most ${formatCount(model.maxOutput)} tokens.`,
       apiError: `max_tokens: ${limit} > ${model.maxOutput}, which is the maximum allowed number of output tokens for ${textOrJson(params.model)}`,
       fix: () => setField(path, model.maxOutput),
     };

@@ -1,3 +1,4 @@
+import { dotted } from '../path';
 import { typeOf } from '@/lib/protocol/blocks';
 import { asList, asObject, type Json } from '@/lib/protocol/json';
 import { isCustomTool, providesCodeExecution } from '@/lib/protocol/tools';
@@ -37,7 +38,7 @@ export const programmaticTool: Rule = {
       circular && {
         path: circular.path,
         message: 'A tool that code may call cannot have a recursive schema.',
-        apiError: `${path.join('.')}: Circular $ref detected`,
+        apiError: `${dotted(path)}: Circular $ref detected`,
         fix: () => setField([...path, 'allowed_callers'], ['direct']),
       }
     );

@@ -1,10 +1,11 @@
 import { asObject } from '@/lib/protocol/json';
+import { CHARACTERS_PER_TOKEN } from '@/lib/protocol/usage';
+import { formatCount } from '@/lib/util/count';
 import { memoByRound, type Site } from '../rounds';
 import type { Rule } from '../rule';
-import { attachmentLength, CHARACTERS_PER_TOKEN, textLength } from '../size';
+import { attachmentLength, MAX_REQUEST_BYTES, textLength } from '../size';
 
 const MAX_MESSAGES = 100_000;
-const MAX_BYTES = 32_000_000;
 
 const sizeOf = memoByRound(({ turnBlocks, replyBlocks }) => {
   const size = { text: 0, attachments: 0 };
@@ -43,7 +44,7 @@ export const requestSize: Rule = {
     if (pairing.entries.length > MAX_MESSAGES) {
       return {
         path,
-        message: `There are ${pairing.entries.length.toLocaleString('en')} messages. The limit is 100,000.`,
+        message: `There are ${formatCount(pairing.entries.length)} messages. The limit is 100,000.`,
         apiError: `messages: List should have at most ${MAX_MESSAGES} items`,
       };
     }
@@ -53,7 +54,7 @@ export const requestSize: Rule = {
       text += size.text;
       bytes += size.text + size.attachments;
     }
-    if (bytes > MAX_BYTES) {
+    if (bytes > MAX_REQUEST_BYTES) {
       const message = `The messages hold over ${Math.floor(bytes / 1e6)} MB. Above 32 MB the API answers 413.`;
       return { path, severity: 'warning', message, apiError: 'request_too_large' };
     }
@@ -64,7 +65,7 @@ export const requestSize: Rule = {
       !asObject(params.context_management).edits && {
         path,
         severity: 'warning',
-        message: `The messages hold roughly ${tokens.toLocaleString('en')} tokens, and the model’s window is ${model.contextWindow.toLocaleString('en')}.`,
+        message: `The messages hold roughly ${formatCount(tokens)} tokens, and the model’s window is ${formatCount(model.contextWindow)}.`,
         apiError: `prompt is too long: ${tokens} tokens > ${model.contextWindow} maximum`,
       }
     );

@@ -1,8 +1,8 @@
 import { asList, asObject, isList, type Json } from '@/lib/protocol/json';
+import { plural } from '@/lib/util/count';
 import { remove } from '../edits';
 import { schema as exampleSchema, tool } from '../examples';
-import type { Path } from '../path';
-import { counted } from '../phrases';
+import { dotted, type Path } from '../path';
 import type { Problem, Rule } from '../rule';
 import { inputSchemaOf, outputFormats, subschemas } from '../schemas';
 
@@ -115,13 +115,13 @@ function excess(loads: readonly Load[]): Problem | undefined {
     const total = over.reduce((sum, load) => sum + load[measure], used);
     const switches = over.filter((load) => load.tools).map(({ path }) => [...path, 'strict']);
     const fix = {
-      title: `Switch \`strict\` off for ${counted(switches.length, 'tool')}`,
+      title: `Switch \`strict\` off for ${plural(switches.length, 'tool')}`,
       edits: switches.map(remove),
-      dropped: switches.map((path) => path.join('.')),
+      dropped: switches.map(dotted),
     };
     return {
       path: first.path,
-      message: `The request has ${counted(total, noun)}, and this schema takes it past the limit of ${limit}.`,
+      message: `The request has ${plural(total, noun)}, and this schema takes it past the limit of ${limit}.`,
       apiError: apiError(total),
       fix: switches.length > 0 ? () => fix : undefined,
     };

@@ -1,7 +1,7 @@
+import { plural } from '@/lib/util/count';
 import { bindingOf, thinkingFrom } from '../binding';
 import { exchange, THINKING } from '../examples';
 import { blockPath, dotted } from '../path';
-import { counted } from '../phrases';
 import { dropBlocks } from '../results';
 import type { Rule } from '../rule';
 
@@ -30,8 +30,7 @@ export const thinkingBinding: Rule = {
         path: blockPath(first),
         message: `What comes before this thinking has changed since it was written, so the API ${binding === 'yes' ? 'will' : 'may, depending on the account,'} refuse it.`,
         apiError: `${dotted(blockPath(first))}: Invalid \`signature\` in \`thinking\` block. The block is bound to a different conversation.`,
-        fix: () =>
-          dropBlocks(`Remove ${counted(stale.length, 'thinking block')} from the edit onward`, stale),
+        fix: () => dropBlocks(`Remove ${plural(stale.length, 'thinking block')} from the edit onward`, stale),
       }
     );
   },

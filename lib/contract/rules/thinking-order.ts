@@ -1,7 +1,7 @@
 import { isBlock, isThinking } from '@/lib/protocol/blocks';
 import { sameJson } from '@/lib/protocol/json';
+import { groupBy } from '@/lib/util/group';
 import { exchange, THINKING } from '../examples';
-import { groupBy } from '../group';
 import { blockPath, dotted, messagePath } from '../path';
 import { dropBlocks } from '../results';
 import { repeatsCall } from '../rounds';

@@ -1,6 +1,6 @@
+import { plural } from '@/lib/util/count';
 import { call, exchange, result } from '../examples';
 import { blockPath } from '../path';
-import { counted } from '../phrases';
 import type { Rule } from '../rule';
 import { callsByName } from '../tool-uses';
 
@@ -20,7 +20,7 @@ export const undeclaredTool: Rule = {
         name !== '' &&
         !request.toolsByName.has(name) && {
           path: blockPath(calls[0]),
-          message: `\`${name}\` is not among the request’s tools${calls.length > 1 ? `, and has ${counted(calls.length - 1, 'more call')}` : ''}.`,
+          message: `\`${name}\` is not among the request’s tools${calls.length > 1 ? `, and has ${plural(calls.length - 1, 'more call')}` : ''}.`,
         },
     ),
 };

@@ -4,7 +4,7 @@ import { queryFrom } from './built-in';
 import { factFor } from './facts';
 import { mentionsIn, type Mention, type MentionKind } from './mentions';
 import { dateOf, numberOf, timeOf } from './quantities';
-import { resultText, type PastCall, type Situation } from './situation';
+import { resultOpening, resultText, type PastCall, type Situation } from './situation';
 import { plainWords, shorten, stem, stemsOf } from './words';
 
 /** Everything that a call's input can be taken from. */
@@ -28,7 +28,6 @@ export interface Parameter {
   readonly siblings?: readonly string[];
 }
 
-const RESULT_CHARACTERS_READ = 2000;
 const LONGEST_HEADING = 50;
 
 /** By a parameter's name and format, the kinds of mention that can fill it, best first. */
@@ -226,7 +225,7 @@ function namedOption(parameter: Parameter, { text, situation, taken }: Clues): J
 
 function mentionInResults(parameter: Parameter, calls: readonly PastCall[]): Json | undefined {
   const last = calls.findLast(({ failed, isServer }) => !failed && !isServer);
-  const text = last ? resultText(last).slice(0, RESULT_CHARACTERS_READ).replaceAll('"', ' ') : '';
+  const text = last ? resultOpening(last).replaceAll('"', ' ') : '';
 
   const mention = mentionsIn(text).find((candidate) => isMadeFor(parameter, candidate));
   return mention && valueOf(mention, parameter.schema);

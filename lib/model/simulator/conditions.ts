@@ -1,6 +1,6 @@
 import { stringifyJson } from '@/lib/protocol/json';
 import { fieldsOfResult } from './facts';
-import { resultText, type PastCall } from './situation';
+import { resultOpening, type PastCall } from './situation';
 import { contains, stemsOf, type Stretch } from './words';
 
 /** Words such as "if it is late", which make a call depend on a result. */
@@ -37,7 +37,6 @@ const COMPARISONS: readonly (readonly [RegExp, (value: number, limit: number) =>
     (value, limit) => value > limit,
   ],
 ];
-const RESULT_CHARACTERS_READ = 2000;
 
 export function conditionsIn(prompt: string): Condition[] {
   const conditions: Condition[] = [];
@@ -94,7 +93,7 @@ function isShown(condition: Condition, calls: readonly PastCall[]): boolean {
   const { claim } = condition;
   const words = stemsOf(claim);
   const latestFirst = calls.toReversed();
-  const text = latestFirst.map((call) => resultText(call).slice(0, RESULT_CHARACTERS_READ)).join('\n');
+  const text = latestFirst.map(resultOpening).join('\n');
   const fields = latestFirst.flatMap(fieldsOfResult).filter(([key]) => stemsOf(key).at(-1) !== 'id');
   const named = fields.filter(([key]) => stemsOf(key).some((word) => words.includes(word)));
 

@@ -23,10 +23,10 @@ function writtenText(block: JsonObject): string {
 }
 
 const overheadOf = (block: JsonObject): number => (block.input && writtenText(block) ? CALL_OVERHEAD : 0);
-const costOf = (block: JsonObject): number => overheadOf(block) + estimateTokens(writtenText(block));
+const tokensOf = (block: JsonObject): number => overheadOf(block) + estimateTokens(writtenText(block));
 
 export const outputTokens = (content: readonly JsonObject[]): number =>
-  content.reduce((sum, block) => sum + costOf(block), 0);
+  content.reduce((sum, block) => sum + tokensOf(block), 0);
 
 /** Ends the reply where the request's `stop_sequences` or `max_tokens` would. */
 export function withinLimits(reply: Reply, body: JsonObject): Reply {
@@ -35,11 +35,11 @@ export function withinLimits(reply: Reply, body: JsonObject): Reply {
   for (const [index, block] of stopped.content.entries()) {
     // The limit holds for each call of the model, and the server calls it again after each result.
     if (partOf(block) === 'server-result') left = asNumber(body.max_tokens);
-    if (costOf(block) > left) {
+    if (tokensOf(block) > left) {
       const share = (left - overheadOf(block)) / estimateTokens(writtenText(block));
       return cutAt(stopped, index, share, 'max_tokens');
     }
-    left -= costOf(block);
+    left -= tokensOf(block);
   }
   return stopped;
 }

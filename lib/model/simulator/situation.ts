@@ -29,7 +29,7 @@ const PROMPT_CHARACTERS_READ = 2000;
 const EARLIER_CALLS_KEPT = 8;
 
 export function situationOf(pairing: Pairing): Situation {
-  const asked = pairing.entries.findLast((entry) => isPrompt(entry, pairing));
+  const asked = pairing.entries.findLast((entry) => startsTask(entry, pairing));
   const since = asked?.index ?? 0;
   const all = pairing.entries.flatMap((entry) => entry.calls);
   // Code that calls tools is only their carrier: the calls are what the model asked for.
@@ -56,7 +56,7 @@ function promptOf(entry: PairedMessage | undefined): string {
 }
 
 /** Text beside the results that were asked for is a note on them, and starts nothing new. */
-function isPrompt(entry: PairedMessage, pairing: Pairing): boolean {
+function startsTask(entry: PairedMessage, pairing: Pairing): boolean {
   if (entry.role !== 'user' || !promptOf(entry)) return false;
   return entry.results.every(
     ({ call, block }) => isFailedResult(block) || (call && pairing.resultsOf(call).length > 1),
@@ -90,3 +90,8 @@ export function resultText({ result }: Pick<PastCall, 'result'>): string {
   const candidates = [textOf(content), stdout, stderr, text, error_code, fetched, titles.join('\n')];
   return candidates.map((candidate) => asString(candidate).trim()).find(Boolean) ?? '';
 }
+
+const RESULT_CHARACTERS_READ = 2000;
+
+/** As much of a result as is searched for words. */
+export const resultOpening = (call: PastCall): string => resultText(call).slice(0, RESULT_CHARACTERS_READ);

@@ -47,7 +47,7 @@ const program: Source = {
 export async function keepCaptures(captures: readonly Capture[], held: readonly Arrival[]): Promise<void> {
   for (const capture of captures) {
     try {
-      file(capture);
+      addToLog(capture);
       judgeTrialBy(capture);
       if (capture.scenario || capture.source === 'you') useCaptures.setState({ trial: { capture } });
     } catch (error) {
@@ -64,7 +64,7 @@ export async function keepCaptures(captures: readonly Capture[], held: readonly 
   if (begun && useCaptures.getState().follow && !activity && !scratch) await openSaved(begun.id);
 }
 
-function file(capture: Capture): void {
+function addToLog(capture: Capture): void {
   const { version, betas, answer, source, startedAt, durationMs } = capture;
   const text = answer?.body ?? '';
   const streamed = answer?.headers['content-type']?.includes('text/event-stream');

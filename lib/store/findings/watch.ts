@@ -1,10 +1,11 @@
 import { checkRequest, isError, type Report } from '@/lib/contract/check';
 import { checkBranch } from '@/lib/contract/conversation';
-import { groupBy } from '@/lib/contract/group';
 import type { Finding } from '@/lib/contract/rule';
 import { branchOf, type BranchId, type Conversation } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
 import { enabledTools } from '@/lib/conversation/setup';
+import { groupBy } from '@/lib/util/group';
+import { sleep } from '@/lib/util/sleep';
 import { changeBranch } from '../activity';
 import { showInProblems, showPath, UNCHECKED, useFindings, type FindingsState } from '.';
 import { currentConversation, useWorkbench } from '../workbench';
@@ -44,7 +45,7 @@ async function checkNewlyOpened(): Promise<void> {
   warming = conversation.id;
   useFindings.setState({ ...UNCHECKED, unfolded: undefined });
   for (let length = MESSAGES_PER_SLICE; length < messages.length; length += MESSAGES_PER_SLICE) {
-    await new Promise((resolve) => setTimeout(resolve));
+    await sleep();
     if (currentConversation().id !== conversation.id) return;
     checkRequest(branchOf(conversation).setup, messages.slice(0, length), 'record');
   }

@@ -26,7 +26,7 @@ export type FaultFinder = (text: string) => string | undefined;
 
 const lineAt = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;
 
-export function syntaxFault(text: string): string | undefined {
+function syntaxFault(text: string): string | undefined {
   if (tryParseJson(text) !== undefined) return undefined;
   const errors: ParseError[] = [];
   parse(text, errors, { disallowComments: true });
