@@ -1,11 +1,13 @@
 import clsx from 'clsx';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { create } from 'zustand';
+import { useImport } from '@/lib/store/import';
 import { notifyError } from '@/lib/store/notices';
+import { useWorkbench } from '@/lib/store/workbench';
 import type { MonacoEditor } from './MonacoEditor';
 import { LINE_HEIGHT, PADDING, type EditorProps } from './props';
 
-/** Monaco is several times the size of the page, so it waits until the first screen has settled or it is wanted. */
+/** Monaco is several times the size of the page, so it waits until the page has been quiet for a moment or it is wanted. */
 const SETTLE_MS = 1500;
 
 const useMonaco = create<{ Monaco?: typeof MonacoEditor }>(() => ({}));
@@ -24,10 +26,12 @@ export function CodeEditor({ className, ...props }: EditorProps & { className?: 
   const { Monaco } = useMonaco();
   const standIn = useRef<HTMLTextAreaElement>(null);
   const [height, setHeight] = useState<number>();
+  const isRunning = useWorkbench((state) => state.activity !== undefined);
+  const isImporting = useImport((state) => state.reading !== undefined);
   useEffect(() => {
-    const timer = setTimeout(loadMonaco, SETTLE_MS);
+    const timer = isRunning || isImporting ? undefined : setTimeout(loadMonaco, SETTLE_MS);
     return () => clearTimeout(timer);
-  }, []);
+  }, [isRunning, isImporting]);
 
   return (
     <div

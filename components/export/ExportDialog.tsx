@@ -7,12 +7,14 @@ import { LongText } from '@/components/ui/LongText';
 import { Sentence } from '@/components/ui/Note';
 import { Tabs } from '@/components/ui/Tabs';
 import type { Conversation } from '@/lib/conversation/conversation';
+import { estimateTokens } from '@/lib/protocol/usage';
+import { notifyError } from '@/lib/store/notices';
 import { currentConversation } from '@/lib/store/workbench';
 import { ShareLink } from './ShareLink';
 import { saveAs, TARGETS, type Target } from './targets';
 
 /** Writing out more than this is felt, so it waits for Copy or Download. */
-const MOST_MESSAGES_PREVIEWED = 1000;
+const MOST_PREVIEWED = { messages: 1000, tokens: 150_000 };
 
 export default function ExportDialog(): ReactNode {
   // A run may go on behind the dialog. What is shown is what is copied.
@@ -37,7 +39,9 @@ export default function ExportDialog(): ReactNode {
 }
 
 function Preview({ conversation, target }: { conversation: Conversation; target: Target }): ReactNode {
-  const isLong = conversation.tree.messages.length > MOST_MESSAGES_PREVIEWED;
+  const { messages } = conversation.tree;
+  const isLong =
+    messages.length > MOST_PREVIEWED.messages || estimateTokens(messages) > MOST_PREVIEWED.tokens;
   const text = useMemo(
     () =>
       isLong
@@ -53,7 +57,11 @@ function Preview({ conversation, target }: { conversation: Conversation; target:
         </p>
         <div className="flex gap-2">
           <CopyButton small={false} text={() => target.write(conversation)} />
-          <Button variant="primary" icon={Download} onClick={() => saveAs(target, conversation)}>
+          <Button
+            variant="primary"
+            icon={Download}
+            onClick={() => void saveAs(target, conversation).catch(notifyError)}
+          >
             Download
           </Button>
         </div>

@@ -8,6 +8,7 @@ import type { Conversation } from '@/lib/conversation/conversation';
 import { MAX_LINK_CHARACTERS } from '@/lib/formats/export/link';
 import { labelOf } from '@/lib/protocol/tools';
 import { linkTo } from '@/lib/store/share';
+import { notifyError } from '@/lib/store/notices';
 import { saveAs, TARGETS } from './targets';
 
 const NAMES_SHOWN = 8;
@@ -67,7 +68,11 @@ function LinkOrFile({
     return (
       <Note tone="warn" title="Too long for a link" className="space-y-2">
         <p>A link may have {formatCount(MAX_LINK_CHARACTERS)} characters. Send the file instead.</p>
-        <Button variant="primary" icon={Download} onClick={() => saveAs(TARGETS.loopstep, conversation)}>
+        <Button
+          variant="primary"
+          icon={Download}
+          onClick={() => void saveAs(TARGETS.loopstep, conversation).catch(notifyError)}
+        >
           Download the Loopstep file
         </Button>
       </Note>

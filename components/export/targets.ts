@@ -2,14 +2,17 @@ import { download } from '@/components/ui/download';
 import type { Conversation } from '@/lib/conversation/conversation';
 import { toRequestLine } from '@/lib/formats/body';
 import { CODE_EXPORTERS } from '@/lib/formats/export/code';
-import { toLoopstepFile } from '@/lib/formats/loopstep';
+import { loopstepFileParts, toLoopstepFile } from '@/lib/formats/loopstep';
 import { parseJson, stringifyJson } from '@/lib/protocol/json';
+import { sleep } from '@/lib/util/sleep';
 
 export interface Target {
   readonly label: string;
   readonly about: string;
   readonly fileName: (title: string) => string;
   readonly write: (conversation: Conversation) => string;
+  /** The same text a piece at a time, so that writing a large one does not stall the page. */
+  readonly parts?: (conversation: Conversation) => Iterable<string>;
 }
 
 const LOOP =
@@ -22,6 +25,7 @@ export const TARGETS = {
       'A Loopstep file with everything: branches, mocks, files and drafts, but no key. Open it in Loopstep, or run it in CI with `loopstep run FILE`.',
     fileName: (title) => `${title}.loopstep.json`,
     write: toLoopstepFile,
+    parts: loopstepFileParts,
   },
   request: {
     label: 'Request',
@@ -45,6 +49,18 @@ export const TARGETS = {
   },
 } satisfies Record<string, Target>;
 
-export function saveAs({ fileName, write }: Target, conversation: Conversation): void {
-  download(fileName(conversation.title || 'conversation'), new Blob([write(conversation), '\n']));
+/** How much text is encoded between two frames. */
+const CHARACTERS_PER_BATCH = 1_000_000;
+
+export async function saveAs({ fileName, write, parts }: Target, conversation: Conversation): Promise<void> {
+  const batches: Blob[] = [];
+  let batch = '';
+  for (const part of parts?.(conversation) ?? [write(conversation)]) {
+    batch += part;
+    if (batch.length < CHARACTERS_PER_BATCH) continue;
+    batches.push(new Blob([batch]));
+    batch = '';
+    await sleep();
+  }
+  download(fileName(conversation.title || 'conversation'), new Blob([...batches, batch, '\n']));
 }
