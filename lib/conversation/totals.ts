@@ -17,25 +17,44 @@ export function isEstimated({ source, response }: Pick<Exchange, 'source' | 'res
   return source === 'simulator' || source === 'you' || isSimulated(response?.id);
 }
 
+const UNRECORDED: Totals = {
+  iterations: 1,
+  inputTokens: 0,
+  outputTokens: 0,
+  dollars: undefined,
+  estimated: false,
+};
+
+/** The sum is taken again at every step, and pricing each response anew would be most of it. */
+const known = new WeakMap<Exchange, Totals>();
+
+function totalsOfOne(exchange: Exchange | undefined): Totals {
+  if (!exchange) return UNRECORDED;
+  const cached = known.get(exchange);
+  if (cached) return cached;
+  const usage = usageOf(exchange.response);
+  const totals = {
+    iterations: 1,
+    inputTokens: usage?.input ?? 0,
+    outputTokens: usage?.output ?? 0,
+    dollars: costOf(exchange.response),
+    estimated: isEstimated(exchange),
+  };
+  known.set(exchange, totals);
+  return totals;
+}
+
 /** What the responses in a history add up to, from message `from` on. */
 export function totalsOf(tree: Tree, { path, pairing }: History, from = 0): Totals {
-  let [iterations, inputTokens, outputTokens, dollars] = [0, 0, 0, 0];
-  let estimated = false;
-  path.forEach((id, index) => {
-    if (index < from || pairing.entries[index]?.role !== 'assistant') return;
-    const exchange = exchangeAt(tree, id);
-    const usage = usageOf(exchange?.response);
-    iterations++;
-    inputTokens += usage?.input ?? 0;
-    outputTokens += usage?.output ?? 0;
-    dollars += costOf(exchange?.response) ?? NaN;
-    estimated ||= exchange !== undefined && isEstimated(exchange);
-  });
-  return {
-    iterations,
-    inputTokens,
-    outputTokens,
-    dollars: Number.isNaN(dollars) ? undefined : dollars,
-    estimated,
-  };
+  const sum = { ...UNRECORDED, iterations: 0, dollars: 0 };
+  for (const { index, role } of pairing.entries.slice(from)) {
+    if (role !== 'assistant') continue;
+    const one = totalsOfOne(exchangeAt(tree, path[index]));
+    sum.iterations++;
+    sum.inputTokens += one.inputTokens;
+    sum.outputTokens += one.outputTokens;
+    sum.dollars += one.dollars ?? NaN;
+    sum.estimated ||= one.estimated;
+  }
+  return { ...sum, dollars: Number.isNaN(sum.dollars) ? undefined : sum.dollars };
 }
