@@ -2,17 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
-import { test, type Workbench } from './support/workbench';
-
-async function openExport(bench: Workbench, name: string) {
-  if (!(await bench.page.getByRole('dialog').isVisible())) await bench.button('Export').click();
-  await bench.page.getByRole('dialog').getByRole('tab', { name, exact: true }).click();
-}
-
-async function download(bench: Workbench, button = 'Download') {
-  const [file] = await Promise.all([bench.page.waitForEvent('download'), bench.button(button).click()]);
-  return file.path();
-}
+import { test } from './support/workbench';
 
 const loopstep = (...args: string[]) =>
   execFileSync(process.execPath, ['bin/loopstep.js', ...args], { encoding: 'utf8', env: {}, stdio: 'pipe' });
@@ -25,8 +15,8 @@ test('an exported experiment runs on the command line, and converts to the code 
   await page.getByRole('tab', { name: 'Result source' }).click();
   await page.getByLabel('Answered by').selectOption('Mock');
   await page.getByLabel('Kind of reply').selectOption('JavaScript');
-  await openExport(bench, 'File');
-  const file = await download(bench);
+  await bench.openExport('File');
+  const file = await bench.download();
   const { messages } = JSON.parse(loopstep('run', file));
   expect(JSON.parse(messages.at(-2).content[0].content)).toEqual({
     input: { order_id: 'A-1042', cents: 4900 },
@@ -34,9 +24,9 @@ test('an exported experiment runs on the command line, and converts to the code 
   });
 
   for (const name of ['TypeScript', 'Python', 'curl']) {
-    await openExport(bench, name);
+    await bench.openExport(name);
     await expect(page.getByRole('region', { name: 'Preview' })).toContainText('issue_refund');
-    expect(readFileSync(await download(bench), 'utf8')).toBe(
+    expect(readFileSync(await bench.download(), 'utf8')).toBe(
       loopstep('convert', file, '--to', name.toLowerCase()),
     );
   }
@@ -44,7 +34,7 @@ test('an exported experiment runs on the command line, and converts to the code 
 
 test('a link says what it holds, and opens beside other work without running', async ({ bench, page }) => {
   await bench.press('Step');
-  await openExport(bench, 'Link');
+  await bench.openExport('Link');
   await expect(page.getByRole('dialog')).toContainText('find_order, issue_refund, web_search');
   const link = await page.getByRole('textbox', { name: 'Link' }).inputValue();
   await page.keyboard.press('Escape');
@@ -70,6 +60,6 @@ test('a conversation too long for a link is offered as a file', async ({ bench }
   const content = `Long ${randomBytes(40_000).toString('hex')}`;
   await bench.drop('long.json', JSON.stringify([{ role: 'user', content }]));
   await expect(bench.timeline).toContainText('Long');
-  await openExport(bench, 'Link');
-  expect(readFileSync(await download(bench, 'Download the Loopstep file'), 'utf8')).toContain(content);
+  await bench.openExport('Link');
+  expect(readFileSync(await bench.download('Download the Loopstep file'), 'utf8')).toContain(content);
 });

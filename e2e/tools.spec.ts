@@ -3,7 +3,15 @@ import { expect } from '@playwright/test';
 import { codeEditor, setEditorText } from './support/editor';
 import { startLoopstep } from './support/server';
 import { startStub } from './support/server-stub';
-import { addTool, copiedTools, nextRequest, openTab, setupPane, toolRow } from './support/setup-pane';
+import {
+  addBuiltIn,
+  addTool,
+  copiedTools,
+  nextRequest,
+  openTab,
+  setupPane,
+  toolRow,
+} from './support/setup-pane';
 import { test } from './support/workbench';
 
 const EDITOR = 'Tool definition';
@@ -13,11 +21,6 @@ const names = async (page) => (await nextRequest(page)).tools.map((tool) => tool
 async function paste(page, text) {
   await addTool(page, 'Paste tools');
   await page.getByRole('dialog').getByRole('textbox').fill(text);
-}
-
-async function addBuiltIn(page, family) {
-  await addTool(page, 'Built-in tools');
-  await page.getByRole('button', { name: `Add ${family}`, exact: true }).click();
 }
 
 test('a newcomer writes a tool, answers its call, saves a mock, runs to the end and reloads', async ({

@@ -1,7 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
-import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { startStub } from './server-stub';
 
@@ -10,6 +9,8 @@ export interface Loopstep {
   readonly url: string;
   readonly origin: string;
   readonly token: string;
+  /** All that it has printed, on either stream. */
+  readonly output: () => string;
   readonly stop: (signal?: NodeJS.Signals) => Promise<void>;
 }
 
@@ -31,15 +32,18 @@ export async function startLoopstep(
   const child = spawn(process.execPath, [command, '--no-open', '--port', '0', ...args], {
     env: { ...process.env, ...Object.fromEntries(unset), ANTHROPIC_BASE_URL: upstream.origin, ...env },
   });
+  const closed = once(child, 'close');
   const exited = once(child, 'exit').finally(() => upstream.close());
-  const messages = text(child.stderr);
+  let output = '';
+  for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => (output += chunk));
   const firstLine = await createInterface(child.stdout)[Symbol.asyncIterator]().next();
-  if (firstLine.done) throw new Error(`loopstep did not start: ${await messages}`);
+  if (firstLine.done) throw new Error(`loopstep did not start: ${await closed.then(() => output)}`);
   const { href, origin, hash } = new URL(firstLine.value);
   return {
     url: href,
     origin,
     token: hash.replace('#token=', ''),
+    output: () => output,
     async stop(signal) {
       child.kill(signal);
       await exited;

@@ -13,6 +13,11 @@ export async function addTool(page: Page, how: string) {
   await page.getByRole('button', { name: new RegExp(`^${how}`) }).click();
 }
 
+export async function addBuiltIn(page: Page, family: string) {
+  await addTool(page, 'Built-in tools');
+  await page.getByRole('button', { name: `Add ${family}`, exact: true }).click();
+}
+
 async function copied(page: Page, press: () => Promise<void>) {
   await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
   await press();

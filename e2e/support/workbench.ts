@@ -74,6 +74,27 @@ export class Workbench {
     await this.timeline.dispatchEvent('drop', { dataTransfer });
   }
 
+  async openExport(tab: string) {
+    if (!(await this.page.getByRole('dialog').isVisible())) await this.button('Export').click();
+    await this.page.getByRole('dialog').getByRole('tab', { name: tab, exact: true }).click();
+  }
+
+  /** Gives the path of the file that the button saves. */
+  async download(button = 'Download') {
+    const [file] = await Promise.all([this.page.waitForEvent('download'), this.button(button).click()]);
+    return file.path();
+  }
+
+  /** Gives a function that crashes the tab's process, so that no handler runs. It works on a busy page too. */
+  async killer() {
+    const devtools = await this.page.context().newCDPSession(this.page);
+    return async () => {
+      const crashed = this.page.waitForEvent('crash');
+      devtools.send('Page.crash').catch(() => undefined);
+      await crashed;
+    };
+  }
+
   async saved() {
     await expect(this.page.locator('[data-save-status]')).toHaveText('Saved');
   }

@@ -34,3 +34,11 @@ const TOKEN_FIELD = /(authorization_token["']?\s*[:=]?\s*["']?)[^"'\s,{}\]]*/g;
 export function blankMcpTokens(text: string): string {
   return text.replace(TOKEN_FIELD, '$1');
 }
+
+/** Some gateways quote the key or the request that they refuse. A short key is a placeholder, and may be any word. */
+export function withoutKeys(errorText: string, keys: readonly (string | undefined)[]): string {
+  return keys.reduce<string>(
+    (text, key) => (key && key.length >= 8 ? text.replaceAll(key, '[key]') : text),
+    errorText,
+  );
+}

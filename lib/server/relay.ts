@@ -3,8 +3,9 @@ import type { HttpBindings } from '@hono/node-server';
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import { Hono } from 'hono';
 import { RELAY_PATH } from '@/lib/model/local-server';
+import { withoutKeys } from '@/lib/protocol/credentials';
 import { apiBodyLimit, apiError } from './api-error';
-import { apiHeadersOf, askUpstream, headersWhere, streamBack, unreachable, withoutKey } from './upstream';
+import { apiHeadersOf, askUpstream, headersWhere, streamBack, unreachable } from './upstream';
 
 const PATHS = ['/v1/messages', '/v1/messages/count_tokens'];
 const SENT_ON = /^(accept|content-type|authorization|x-api-key|anthropic-(version|beta))$/;
@@ -27,7 +28,7 @@ export function relayRoutes(upstream: string, apiKey: string | undefined): Hono<
         streamBack(answer, env.outgoing, apiHeadersOf(answer));
         return RESPONSE_ALREADY_SENT;
       }
-      const body = withoutKey(await text(answer), apiKey);
+      const body = withoutKeys(await text(answer), [apiKey]);
       if (status >= 400) return new Response(body, { status, headers: apiHeadersOf(answer) });
       return apiError(502, `${upstream} answered with a redirect, which is never followed.`);
     } catch (error) {

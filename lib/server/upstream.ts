@@ -54,8 +54,3 @@ export function headersWhere(
 export function apiHeadersOf({ headers }: http.IncomingMessage): Record<string, string> {
   return headersWhere(headers, (name) => API_RESPONSE_HEADERS.test(name)) as Record<string, string>;
 }
-
-/** Some gateways quote the key that they refuse. A short one is a placeholder, and may be any word. */
-export function withoutKey(errorText: string, key: string | undefined): string {
-  return key && key.length >= 8 ? errorText.replaceAll(key, '[key]') : errorText;
-}

@@ -2,8 +2,10 @@ import type { IncomingHttpHeaders } from 'node:http';
 import { brotliDecompressSync, constants, unzipSync } from 'node:zlib';
 import type { HttpBindings } from '@hono/node-server';
 import type { Capture } from '@/lib/model/attach';
+import { takeMcpTokens, withoutKeys } from '@/lib/protocol/credentials';
 import { messageOf } from '@/lib/protocol/failure';
-import { apiHeadersOf, askUpstream, headersWhere, streamBack, withoutKey } from '../upstream';
+import { asObject, tryParseJson } from '@/lib/protocol/json';
+import { apiHeadersOf, askUpstream, headersWhere, streamBack } from '../upstream';
 
 const PER_CONNECTION = /^(host|connection|keep-alive|transfer-encoding|te|upgrade|expect|proxy-.*)$/;
 const endToEnd = (headers: IncomingHttpHeaders): IncomingHttpHeaders =>
@@ -28,12 +30,20 @@ export async function passThrough(
   await new Promise((ended) => answer.on('data', (chunk: Buffer) => chunks.push(chunk)).on('close', ended));
   const status = answer.statusCode ?? 502;
   const text = decoded(Buffer.concat(chunks), answer.headers);
-  const keys = [headers['x-api-key']?.toString(), headers.authorization?.replace(/^\w+ /, '')];
   return {
     status,
     headers: apiHeadersOf(answer),
-    body: status < 300 ? text : keys.reduce(withoutKey, text),
+    body: status < 300 ? text : withoutKeys(text, keysIn(headers, body)),
   };
+}
+
+function keysIn(headers: IncomingHttpHeaders, body: Uint8Array): (string | undefined)[] {
+  const { tokens } = takeMcpTokens(asObject(tryParseJson(decoded(Buffer.from(body), headers))));
+  return [
+    headers['x-api-key']?.toString(),
+    headers.authorization?.replace(/^\w+ /, ''),
+    ...Object.values(tokens),
+  ];
 }
 
 /** The flush settings let a body that was cut off give what it has. */

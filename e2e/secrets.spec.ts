@@ -1,0 +1,87 @@
+import { readFileSync } from 'node:fs';
+import { text } from 'node:stream/consumers';
+import { gunzipSync } from 'node:zlib';
+import Anthropic from '@anthropic-ai/sdk';
+import { expect } from '@playwright/test';
+import { startStub } from './support/server-stub';
+import { test } from './support/server-test';
+import { addBuiltIn } from './support/setup-pane';
+import type { Workbench } from './support/workbench';
+
+const SECRETS = {
+  serverKey: 'sk-ant-dummy-planted-in-the-environment',
+  typedKey: 'sk-ant-dummy-planted-in-the-page',
+  typedToken: 'planted-token-of-the-page',
+  programKey: 'sk-ant-dummy-planted-in-the-program',
+  programToken: 'planted-token-of-the-program',
+};
+const MCP_URL = 'https://mcp.example.com';
+
+/** Each kind of export of the open conversation, its link unpacked. */
+async function everyExport(bench: Workbench) {
+  await bench.openExport('Link');
+  const link = await bench.page.getByRole('textbox', { name: 'Link' }).inputValue();
+  const exports = [String(gunzipSync(Buffer.from(link.split('#share=')[1], 'base64url')))];
+  for (const tab of await bench.page.getByRole('dialog').getByRole('tab').allInnerTexts()) {
+    if (tab === 'Link') continue;
+    await bench.openExport(tab);
+    exports.push(readFileSync(await bench.download(), 'utf8'));
+  }
+  await bench.page.keyboard.press('Escape');
+  return exports;
+}
+
+test('planted keys and tokens reach the upstream, and no export, link, log or store', async ({
+  bench,
+  page,
+  start,
+}) => {
+  let received = '';
+  const upstream = await startStub(async (request, response) => {
+    // As a careless gateway does, it quotes the credentials that it refuses.
+    const quoted = (request.rawHeaders.join(' ') + (await text(request))).match(/[\w-]*planted[\w-]*/g);
+    const error = { type: 'authentication_error', message: `Upstream refuses ${quoted?.join(', ')}` };
+    received += error.message;
+    response
+      .writeHead(401, { 'content-type': 'application/json' })
+      .end(JSON.stringify({ type: 'error', error }));
+  });
+  const logged: string[] = [];
+  page.on('console', (message) => logged.push(message.text()));
+  const loopstep = await start(['--attach', 'api', '--upstream', upstream.origin], {
+    ANTHROPIC_API_KEY: SECRETS.serverKey,
+  });
+
+  await bench.open(loopstep.url);
+  await addBuiltIn(page, 'mcp_toolset');
+  await page.getByLabel('Server URL').fill(MCP_URL);
+  await page.getByLabel('authorization_token').fill(SECRETS.typedToken);
+  await bench.chooseSource('Claude API');
+  await bench.press('Step');
+  await expect(bench.timeline).toContainText('Upstream refuses');
+  await bench.chooseSource('Claude API', SECRETS.typedKey);
+  await bench.press('Retry');
+  await expect(bench.timeline.getByText('Upstream refuses')).toHaveCount(2);
+  const exports = await everyExport(bench);
+
+  const program = new Anthropic({ baseURL: loopstep.origin, apiKey: SECRETS.programKey, authToken: null });
+  const answer = program.beta.messages.create({
+    model: 'claude-opus-5',
+    max_tokens: 1000,
+    messages: [{ role: 'user', content: 'From the program' }],
+    mcp_servers: [{ type: 'url', name: 'docs', url: MCP_URL, authorization_token: SECRETS.programToken }],
+  });
+  await expect(answer).rejects.toThrow('Upstream refuses');
+  await expect(bench.timeline).toContainText('From the program');
+  exports.push(...(await everyExport(bench)));
+  await bench.saved();
+  upstream.close();
+
+  for (const secret of Object.values(SECRETS)) expect(received).toContain(secret);
+  for (const kept of [...exports, await bench.everythingStored()]) {
+    expect(kept).toContain(MCP_URL);
+    expect(kept).not.toContain('planted');
+  }
+  expect(loopstep.output()).toContain(loopstep.url);
+  expect(loopstep.output() + logged.join()).not.toContain('planted');
+});
