@@ -1,4 +1,5 @@
 import { expect } from '@playwright/test';
+import { assistant, user } from './support/traces';
 import { test, Workbench } from './support/workbench';
 
 test('a half-typed result survives a reload and a closed tab', async ({ bench, context }) => {
@@ -11,6 +12,41 @@ test('a half-typed result survives a reload and a closed tab', async ({ bench, c
   const later = new Workbench(await context.newPage());
   await later.open();
   await expect(later.resultField('issue_refund')).toHaveValue('{"refund_id": "rf_');
+});
+
+test('a tab killed in the middle of a large save leaves the database as it was', async ({
+  bench,
+  context,
+}) => {
+  await bench.press('Step');
+  await bench.saved();
+  const stored = await bench.everythingStored();
+  const own = bench.page.url();
+
+  const doomed = new Workbench(await context.newPage());
+  await doomed.page.addInitScript(() => {
+    let writes = 0;
+    // oxlint-disable-next-line typescript/unbound-method
+    const { put } = IDBObjectStore.prototype;
+    IDBObjectStore.prototype.put = function (...args) {
+      if (this.name !== 'pages' || ++writes < 5) return put.apply(this, args);
+      console.log('Half saved');
+      for (;;);
+    };
+  });
+  await doomed.open(own);
+  const kill = await doomed.killer();
+  const halfSaved = doomed.page.waitForEvent('console', (message) => message.text() === 'Half saved');
+  const messages = Array.from({ length: 2000 }, (_, n) => (n % 2 ? assistant : user)(`Message ${n}`));
+  await doomed.drop('large.json', JSON.stringify(messages));
+  await halfSaved;
+  await kill();
+
+  await bench.reload();
+  expect(await bench.everythingStored()).toBe(stored);
+  await bench.press('Step');
+  await bench.reload();
+  await expect(bench.blocks('tool_result')).toHaveCount(1);
 });
 
 test('conversations are renamed, duplicated, and deleted with undo', async ({ bench, page }) => {

@@ -143,7 +143,8 @@ test('a tab killed in mid-stream, or a server stopped there, leaves a failed att
     await doomed.button('Run').click();
     await expect(doomed.timeline).toContainText('Half an answer');
     await doomed.saved();
-    await doomed.page.close();
+    const kill = await doomed.killer();
+    await kill();
 
     await bench.open(server.url);
     await expect(bench.timeline.getByRole('alert')).toContainText('The page was closed');

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
 import { expect } from '@playwright/test';
 import { codeEditor } from './support/editor';
 import { test, Workbench } from './support/workbench';
@@ -13,10 +14,8 @@ async function expectEverything(bench: Workbench) {
   await expect(page.getByLabel('is_error')).toBeChecked();
   await expect(await codeEditor(page, 'Tool definition')).toContainText(/"descr$/);
 
-  await bench.button('Export').click();
-  await page.getByRole('tab', { name: 'File', exact: true }).click();
-  const [file] = await Promise.all([page.waitForEvent('download'), bench.button('Download').click()]);
-  const exported = readFileSync(await file.path(), 'utf8');
+  await bench.openExport('File');
+  const exported = readFileSync(await bench.download(), 'utf8');
   expect(JSON.parse(exported).conversation).toMatchObject(
     JSON.parse(fixture('version-1.loopstep.json')).conversation,
   );
@@ -53,4 +52,20 @@ test('a database of format version 1 opens whole, and runs on', async ({ page })
   const bench = new Workbench(page);
   await bench.open();
   await expectEverything(bench);
+});
+
+test('a file or link of a newer version is refused, and the open work stays', async ({ bench, page }) => {
+  const newer = fixture('version-1.loopstep.json').replace(/"version": ?1/, '"version": 99');
+  const refusal = page.getByText('This file has format version 99');
+  await bench.press('Step');
+  await bench.saved();
+  const stored = await bench.everythingStored();
+
+  await bench.drop('newer.json', newer);
+  await expect(refusal).toBeVisible();
+  await page.goto('about:blank');
+  await bench.open(`/#share=${gzipSync(newer).toString('base64url')}`);
+  await expect(refusal).toBeVisible();
+  await expect(bench.blocks('tool_use')).toHaveCount(1);
+  expect(await bench.everythingStored()).toBe(stored);
 });

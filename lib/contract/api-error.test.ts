@@ -1,8 +1,10 @@
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { isApiError, locate, readApiError } from './api-error';
 import { checkBody } from './check';
 import { assistant, call, exampleBody, exchange, QUESTION, result, tool, user } from './examples';
-import { dotted } from './path';
+import { dotted, valueAt } from './path';
+import { bodyOf } from './request';
 
 const ID = 'toolu_01LhTxYoSSY6YyUNqD1X';
 const PLAIN = `messages.3: \`tool_use\` ids were found without \`tool_result\` blocks immediately after: ${ID}. Each \`tool_use\` block must have a corresponding \`tool_result\` block in the next message.`;
@@ -99,4 +101,21 @@ test.each([
   ['prose', 'What is the weather?'],
 ])('%s is not an error alone', (_, text) => {
   expect(isApiError(text)).toBe(false);
+});
+
+test('any splice of errors is read, and points into the request or nowhere', () => {
+  const piece = fc
+    .tuple(fc.constantFrom(...Object.values(FORMS)), fc.nat(300), fc.nat(120))
+    .map(([text, start, length]) => text.slice(start, start + length));
+  const path = fc.stringMatching(
+    /^(messages|tools|system)\.\d{1,2}(\.(content|\d|__proto__|tool_use)){0,4}: $/,
+  );
+  const report = history('Stop.');
+  fc.assert(
+    fc.property(fc.array(fc.oneof(piece, path, fc.string({ unit: 'binary' }))), (pieces) => {
+      const target = locate(readApiError(pieces.join('')), report);
+      if (target) expect(valueAt(bodyOf(report.request), target.path)).toBeDefined();
+    }),
+    { seed: 1, numRuns: 500 },
+  );
 });

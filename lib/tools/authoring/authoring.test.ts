@@ -28,6 +28,7 @@ describe('editor text', () => {
         fc.jsonValue(),
         (value) => JSON.stringify(JSON.parse(layOut(value))) === JSON.stringify(value),
       ),
+      { seed: 1 },
     );
     expect(layOut({ enum: [9007199254740993n] })).toBe('{\n  "enum": [9007199254740993]\n}');
   });
@@ -57,6 +58,7 @@ describe('editor text', () => {
       fc.property(lists, fc.boolean(), (list, ofStrings) => {
         expect(listFromText(listToText(list, ofStrings), ofStrings)).toEqual(list);
       }),
+      { seed: 1 },
     );
   });
 });
