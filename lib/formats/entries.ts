@@ -2,11 +2,11 @@ import { isObject, tryParseJson, type Json, type JsonObject } from '@/lib/protoc
 import { sseReader } from '@/lib/protocol/stream';
 import { documentTooLarge, MAX_DOCUMENT_BYTES } from './limits';
 import { linesOf } from './lines';
-import type { Entry, Finding } from './importer';
+import type { Entry, Reading } from './importer';
 
 /** The values of one stretch of a file, and how many of its bytes have been read. */
 interface Stretch {
-  readonly entries: readonly Finding[];
+  readonly entries: readonly Reading[];
   readonly position: number;
 }
 
@@ -56,7 +56,7 @@ function lineReaderFor([first = '', second, third]: readonly string[], note: Not
   return isRecord(second) && (isRecord(first) || isRecord(third)) ? jsonLinesReader(note) : undefined;
 }
 
-async function readDocument(text: string, note: Note): Promise<Finding[]> {
+async function readDocument(text: string, note: Note): Promise<Reading[]> {
   const value = tryParseJson(text);
   if (typeof value === 'object') return [{ value }];
   const { readPasted } = await import('./pasted/read');

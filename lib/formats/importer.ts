@@ -14,7 +14,7 @@ export interface Entry {
 }
 
 /** A value, or why a part of the text could not be read. */
-export type Finding = Entry | Unreadable;
+export type Reading = Entry | Unreadable;
 
 /** The file being read, and where its conversations go. */
 export interface Source {

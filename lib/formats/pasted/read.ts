@@ -9,7 +9,7 @@ import {
   tryParseJson,
   type Json,
 } from '@/lib/protocol/json';
-import type { Entry, Finding } from '../importer';
+import type { Entry, Reading } from '../importer';
 import { checkDepth, MB, Unreadable } from '../limits';
 import { extentsIn } from './extents';
 import { attempt, CodeError, objectOf, SDK_CALL, type Language, type SdkCall } from './language';
@@ -38,12 +38,12 @@ const loadPython = async (): Promise<Language> => (await import('./python')).pyt
  * The values in a text that is not plain JSON: code, a dump, a log, a command, YAML or prose around any of them.
  * A part that cannot be read is given as its error, and there is always one or the other.
  */
-export async function readPasted(text: string, note: Note): Promise<Finding[]> {
-  const findings = await findIn(
+export async function readPasted(text: string, note: Note): Promise<Reading[]> {
+  const readings = await findIn(
     { text: text.replaceAll('\r\n', '\n').replace(COLOUR_CODE, ''), line: 1 },
     note,
   );
-  if (findings.length > 0) return findings;
+  if (readings.length > 0) return readings;
   const nothing =
     'No JSON, Python or JavaScript data, curl command, stream or cassette was found in it. Text must be UTF-8.';
   return [new Unreadable(text.trim() ? nothing : 'It is empty.')];
@@ -52,16 +52,16 @@ export async function readPasted(text: string, note: Note): Promise<Finding[]> {
 /** The largest value in a text, in any form that a trace may be pasted in. Throws `Unreadable`. */
 export async function parsePasted(text: string): Promise<Json> {
   let largest = { value: null as Json, length: 0 };
-  for (const finding of await readPasted(text, () => {})) {
-    if (finding instanceof Unreadable) throw finding;
-    checkDepth(finding.value);
-    const { length } = stringifyJson(finding.value);
-    if (length > largest.length) largest = { value: finding.value, length };
+  for (const reading of await readPasted(text, () => {})) {
+    if (reading instanceof Unreadable) throw reading;
+    checkDepth(reading.value);
+    const { length } = stringifyJson(reading.value);
+    if (length > largest.length) largest = { value: reading.value, length };
   }
   return largest.value;
 }
 
-async function findIn(passage: Passage, note: Note): Promise<Finding[]> {
+async function findIn(passage: Passage, note: Note): Promise<Reading[]> {
   const { text, line } = passage;
   const value = tryParseJson(text);
   if (typeof value === 'string') return findIn({ text: value, line }, note);
@@ -69,7 +69,7 @@ async function findIn(passage: Passage, note: Note): Promise<Finding[]> {
 
   const lineAt = lineCounter(passage);
   const startsWithData = /^\s*(?:\{|\[\s*\{)/.test(text);
-  const fenced: Finding[] = [];
+  const fenced: Reading[] = [];
   // Cassettes and streams hold fences of their own, inside their strings.
   if (!startsWithData && YAML.test(text) && !/^(?:```|~~~)/m.test(text)) {
     return (await import('./yaml')).readYaml(text).map((document) => ({ value: document }));
@@ -79,7 +79,7 @@ async function findIn(passage: Passage, note: Note): Promise<Finding[]> {
       .split('\n')
       .map((row) => (row.startsWith(margin) ? row.slice(margin.length) : row))
       .join('\n');
-    for (const finding of await findIn({ text: inner, line: lineAt(index) + 1 }, note)) fenced.push(finding);
+    for (const reading of await findIn({ text: inner, line: lineAt(index) + 1 }, note)) fenced.push(reading);
   }
   if (fenced.length > 0) return fenced;
 
@@ -93,22 +93,22 @@ async function findIn(passage: Passage, note: Note): Promise<Finding[]> {
 }
 
 /** A terminal holds streams with their requests between them. */
-async function aroundStreams(passage: Passage, note: Note): Promise<Finding[]> {
+async function aroundStreams(passage: Passage, note: Note): Promise<Reading[]> {
   const lineAt = lineCounter(passage);
-  const findings: Finding[][] = [];
+  const readings: Reading[][] = [];
   let end = 0;
   const readUpTo = async (offset?: number): Promise<void> => {
     const text = passage.text.slice(end, offset);
-    if (text.trim()) findings.push(await findIn({ text, line: lineAt(end) }, note));
+    if (text.trim()) readings.push(await findIn({ text, line: lineAt(end) }, note));
   };
   for (const { 0: field, 1: data = '', index } of passage.text.matchAll(SSE_DATA)) {
     await readUpTo(index);
     end = index + field.length;
     const [value, line] = [tryParseJson(data), lineAt(end)];
-    findings.push([value ? { value, line } : new Unreadable('This event is cut off or broken.', line)]);
+    readings.push([value ? { value, line } : new Unreadable('This event is cut off or broken.', line)]);
   }
   await readUpTo();
-  return findings.flat();
+  return readings.flat();
 }
 
 /** Counts on from the last offset asked for, so that a whole text costs one pass. */
@@ -133,20 +133,20 @@ async function inEither<Value>(
   return unlikely instanceof CodeError && unlikely.offset <= likely.offset ? likely : unlikely;
 }
 
-async function literalsIn(passage: Passage): Promise<Finding[]> {
+async function literalsIn(passage: Passage): Promise<Reading[]> {
   const lineAt = lineCounter(passage);
-  const findings: Finding[] = [];
+  const readings: Reading[] = [];
   for (const { start, end, error, wholePart } of extentsIn(passage.text)) {
     // After whole records, half of one would only mislead.
-    const part = wholePart && findings.length === 0 ? await literalOf(wholePart) : undefined;
+    const part = wholePart && readings.length === 0 ? await literalOf(wholePart) : undefined;
     if (part && !(part instanceof CodeError))
-      findings.push({ ...unwrapDebugLine(part), line: lineAt(start) });
+      readings.push({ ...unwrapDebugLine(part), line: lineAt(start) });
     const value = error ?? (await literalOf(passage.text.slice(start, end)));
     if (value instanceof CodeError)
-      findings.push(new Unreadable(value.message, lineAt(value.offset + (error ? 0 : start))));
-    else findings.push({ ...unwrapDebugLine(value), line: lineAt(start) });
+      readings.push(new Unreadable(value.message, lineAt(value.offset + (error ? 0 : start))));
+    else readings.push({ ...unwrapDebugLine(value), line: lineAt(start) });
   }
-  return findings;
+  return readings;
 }
 
 async function literalOf(code: string): Promise<Json | CodeError> {
@@ -171,35 +171,35 @@ function unwrapDebugLine(value: Json): Entry {
   return { value: { ...body, ...asObject(extra_json) }, headers: asObject(headers) };
 }
 
-async function commandsIn(passage: Passage): Promise<Finding[]> {
+async function commandsIn(passage: Passage): Promise<Reading[]> {
   const { readCurl } = await import('./curl');
-  const findings: Finding[] = [];
+  const readings: Reading[] = [];
   let { line } = passage;
   for (const text of passage.text.split(CURL)) {
     const { body = '', headers, length = 0 } = text.startsWith('curl') ? readCurl(text) : {};
     const value = tryParseJson(body);
     // Some loggers print a command that no shell could run, with a Python dict between its quotes.
     const found = value === undefined ? await literalsIn({ text, line }) : [{ value, line }];
-    for (const [at, finding] of found.entries()) {
-      findings.push(at > 0 || finding instanceof Unreadable ? finding : { ...finding, headers });
+    for (const [at, reading] of found.entries()) {
+      readings.push(at > 0 || reading instanceof Unreadable ? reading : { ...reading, headers });
     }
     const lineAt = lineCounter({ text, line });
     const output =
       value === undefined ? [] : await literalsIn({ text: text.slice(length), line: lineAt(length) });
     // Where the command has lost its backslashes, its body seems to come after it.
-    for (const finding of output)
-      if (finding instanceof Unreadable || !sameJson(finding.value, value)) findings.push(finding);
+    for (const reading of output)
+      if (reading instanceof Unreadable || !sameJson(reading.value, value)) readings.push(reading);
     if (found.length === 0 && body.startsWith('@')) {
-      findings.push(
+      readings.push(
         new Unreadable(`The command takes its body from the file ${body.slice(1)}. Open that file.`, line),
       );
     }
     line = lineAt(text.length);
   }
-  return findings;
+  return readings;
 }
 
-async function callsIn({ text, line }: Passage, note: Note): Promise<Finding[]> {
+async function callsIn({ text, line }: Passage, note: Note): Promise<Reading[]> {
   const margin = /^[ \t]*(?=\S)/m.exec(text)?.[0] ?? '';
   const code = text.replaceAll(new RegExp(`^${margin}`, 'gm'), '');
   const lineAt = lineCounter({ text: code, line });
@@ -215,7 +215,7 @@ async function callsIn({ text, line }: Passage, note: Note): Promise<Finding[]> 
 }
 
 /** Sets the SDK's own options apart from the body. */
-function requestOfCall({ args, offset }: SdkCall, lineAt: (offset: number) => number, note: Note): Finding {
+function requestOfCall({ args, offset }: SdkCall, lineAt: (offset: number) => number, note: Note): Reading {
   const known: [string, Json | undefined][] = [];
   for (const [name, value] of args) {
     if (!(value instanceof CodeError)) known.push([name, value]);

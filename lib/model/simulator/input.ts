@@ -1,4 +1,5 @@
 import { generateSync, type JsonSchema } from 'json-schema-faker';
+import { resolveRef } from '@/lib/contract/schemas';
 import { asList, asNumber, asObject, asString, isList, isObject, stringifyJson } from '@/lib/protocol/json';
 import type { Json, JsonObject } from '@/lib/protocol/json';
 import { schemaMismatches } from '@/lib/protocol/schema';
@@ -98,10 +99,7 @@ export function fillInput(root: JsonObject, clues: Clues, seed: number): FilledI
 /** One plain schema: a local `$ref` followed, and of several alternatives the first that is not null. */
 function resolve(root: JsonObject, value: Json | undefined, depth = 0): JsonObject {
   const { $ref, anyOf, oneOf, allOf, ...schema } = asObject(value);
-  const target = asString($ref)
-    .split('/')
-    .slice(1)
-    .reduce<Json | undefined>((parent, key) => asObject(parent)[key], $ref ? root : undefined);
+  const target = resolveRef(root, $ref);
   const inner = target ?? asList(anyOf ?? oneOf ?? allOf).find((option) => asObject(option).type !== 'null');
   if (inner !== undefined && depth < DEEPEST) return { ...resolve(root, inner, depth + 1), ...schema };
   const type = isList(schema.type) ? schema.type.find((option) => option !== 'null') : schema.type;
