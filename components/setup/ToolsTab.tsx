@@ -20,7 +20,7 @@ export function ToolsTab(): ReactNode {
         <ToolList key={branchId} shown={tool} />
       ) : (
         <Empty>
-          No tools yet, so Claude can only talk. Write one, paste yours, or pick a built-in tool.
+          No tools yet. Write one, paste yours, or pick a built-in tool.
           <MakeMocksButton />
         </Empty>
       )}

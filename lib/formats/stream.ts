@@ -2,6 +2,7 @@ import { TreeBuilder, type ConversationUpdate } from '@/lib/conversation/builder
 import { ExchangeLog } from '@/lib/conversation/builder/log';
 import type { Conversation } from '@/lib/conversation/conversation';
 import { asList, asObject } from '@/lib/protocol/json';
+import { fileNameOf } from '@/lib/util/file-name';
 import { entriesOf } from './entries';
 import type { Entry, Importer, Reader, Source } from './importer';
 import { checkDepth, Unreadable } from './limits';
@@ -145,8 +146,9 @@ const nothingFound = (sources: readonly FileSource[]): Unreadable =>
 
 /** A file's notes go with its conversations. Those of a file that began none go with all that were built. */
 function lastUpdates(sources: readonly FileSource[]): ConversationUpdate[] {
+  // Notes are exported and shared, so they leave out the folders, which may name the user.
   const notesOf = ({ name, notes }: FileSource): string[] =>
-    [...notes].map((note) => (sources.length > 1 ? `${name}: ${note}` : note));
+    [...notes].map((note) => (sources.length > 1 ? `${fileNameOf(name)}: ${note}` : note));
   const common = sources
     .filter(({ conversations, whole }) => conversations.length + whole.length === 0)
     .flatMap(notesOf)

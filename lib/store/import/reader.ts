@@ -5,6 +5,7 @@ import { rowAt } from '@/lib/conversation/tree';
 import type { Input } from '@/lib/formats/stream';
 import { importInWorker } from '@/lib/platform/import-browser';
 import { messageOf } from '@/lib/protocol/failure';
+import { fileNameOf } from '@/lib/util/file-name';
 import { useFindings } from '../findings';
 import { explainError } from '../findings/explain';
 import { showFirstError, watchFindings } from '../findings/watch';
@@ -31,8 +32,6 @@ const isTrace = ({ imported, tree }: Conversation): boolean =>
 
 const startOf = (conversation: Conversation): Selection | undefined =>
   isTrace(conversation) && branchOf(conversation).head !== null ? { message: 0 } : undefined;
-
-const fileNameOf = (path: string): string => path.replace(/.*[\\/]/, '');
 
 function labelOf(inputs: readonly Input[]): string {
   if (inputs.length === 0) return 'the files';
