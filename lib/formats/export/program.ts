@@ -6,10 +6,10 @@ import { enabledTools, type ToolEntry } from '@/lib/conversation/setup';
 import { nextSetup } from '@/lib/loop/next-request';
 import { isFailedResult, textOf } from '@/lib/protocol/blocks';
 import { asList, asObject, asString, isObject, type Json, type JsonObject } from '@/lib/protocol/json';
-import type { Pairing } from '@/lib/protocol/pairing';
+import { isPrompt, type Pairing } from '@/lib/protocol/pairing';
 import { isCallTo, kindOf, labelOf, providesCodeExecution, toolsetNameOf } from '@/lib/protocol/tools';
 import { namer } from './literal';
-import { isPrompt, requestToExport } from './request';
+import { requestToExport } from './request';
 import { shapeOf, type Shape } from './shape';
 
 export interface Handler {

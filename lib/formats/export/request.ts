@@ -12,9 +12,6 @@ export interface ExportedRequest extends RequestHeaders {
   readonly body: JsonObject;
 }
 
-export const isPrompt = ({ role, results }: PairedMessage): boolean =>
-  role === 'user' && results.length === 0;
-
 /** The request that is due. Where none is, the one that ended with the last message of this sort. */
 export function requestToExport(
   conversation: Conversation,

@@ -1,3 +1,4 @@
+import { resolveRef } from '@/lib/contract/schemas';
 import { asList, asObject, asString, isList, isObject, type Json } from '@/lib/protocol/json';
 
 /** As much of a JSON Schema as a type system can say. */
@@ -30,11 +31,7 @@ export function shapeOf(root: Json | undefined): Shape {
     const { $ref: ref, type, properties, allOf } = schema;
     if (typeof ref === 'string') {
       if (!ref.startsWith('#/') || within.includes(ref) || ++references > MAX_REFERENCES) return UNKNOWN;
-      const target = ref
-        .split('/')
-        .slice(1)
-        .reduce((parent, key) => asObject(parent)[key], root);
-      return read(target, [...within, ref]);
+      return read(resolveRef(asObject(root), ref), [...within, ref]);
     }
     const constants = schema.const === undefined ? schema.enum : [schema.const];
     if (isList(constants)) return union(constants.map(constant));
