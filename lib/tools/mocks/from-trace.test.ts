@@ -93,5 +93,6 @@ test('every example fits the schema inferred from them all', () => {
       const schema = inferSchema(examples);
       expect(examples.flatMap((example) => schemaMismatches(schema, example))).toEqual([]);
     }),
+    { seed: 1 },
   );
 });

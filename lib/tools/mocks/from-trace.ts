@@ -6,6 +6,7 @@ import { isFailedResult } from '@/lib/protocol/blocks';
 import { asString, isObject, sameJson, stringifyJson, type Json } from '@/lib/protocol/json';
 import type { Call, Pairing, Result } from '@/lib/protocol/pairing';
 import { BUILT_IN_TOOLS, familyOf, toolsetNameOf } from '@/lib/protocol/tools';
+import { groupBy, type Group } from '@/lib/util/group';
 import { inferSchema } from '../infer-schema';
 import { isSequence, positionKey, rulesOf, withRules, type IdentifiedRule } from './rules';
 import { conditionsFor } from './save';
@@ -33,7 +34,7 @@ export function mocksFromTrace(
   const calls = pairing.entries
     .flatMap((entry) => entry.calls)
     .filter((call) => call.side === 'client' && call.name);
-  const callsByName = groupBy(calls, (call) => asString(call.block.toolset_name) || call.name);
+  const callsByName = [...groupBy(calls, (call) => asString(call.block.toolset_name) || call.name).values()];
   const drafts = callsByName.filter(([{ block }]) => !toolFor(setup, block)).map(draftTool);
   const complete = { ...setup, tools: [...setup.tools, ...drafts] };
   const callsByTool = new Map(callsByName.map((group) => [toolFor(complete, group[0].block), group]));
@@ -67,10 +68,11 @@ function recordedRules(calls: readonly Call[], pairing: Pairing): RecordedRule[]
     when: conditionsFor(call.block.input ?? {}),
     results: pairing.resultsOf(call),
   }));
-  const rules = groupBy(
+  const groups = groupBy(
     answered.filter(({ results }) => results.length > 0),
     subjectOf,
-  ).map((group) => {
+  );
+  const rules = [...groups.values()].map((group) => {
     const results = group.flatMap((call) => call.results);
     const replies = results.map(replyOf);
     const [{ member, when }] = group;
@@ -99,18 +101,4 @@ function draftTool(calls: Group<Call>): ToolEntry {
   if (type) return newTool({ type });
   const inputs: Json[] = calls.map((call) => call.block.input).filter(isObject);
   return newTool({ name, description: '', input_schema: { type: 'object', ...inferSchema(inputs) } });
-}
-
-type Group<Item> = [Item, ...Item[]];
-
-/** `Map.groupBy` is missing from Node 20. */
-function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Group<Item>[] {
-  const groups = new Map<string, Group<Item>>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return [...groups.values()];
 }

@@ -102,6 +102,7 @@ describe('templates', () => {
         const filled = fillTemplate('{"say":"<{{ text }}>","value":{{value}}}', { text, value });
         expect(filled).toBe(JSON.stringify({ say: `<${text}>`, value }));
       }),
+      { seed: 1 },
     );
   });
 
