@@ -5,7 +5,7 @@ import { useHiddenMatch } from '@/components/ui/sought';
 import { tryParseJson, type Json } from '@/lib/protocol/json';
 
 /** How many values of a call's input or a result are unfolded at first. */
-export const JSON_BUDGET = 24;
+const JSON_BUDGET = 24;
 const LONGEST_JSON_STRING = 1_000_000;
 const SURELY_UNFOLDED = 300;
 
