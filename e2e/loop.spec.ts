@@ -182,3 +182,18 @@ test('the inspector shows what is new, the usage and the stream', async ({ bench
   await bench.inspector.getByRole('tab', { name: 'Stream' }).click();
   await expect(bench.inspector).toContainText('signature_delta');
 });
+
+test('the timeline follows a follow-up, and a finished Run leaves the keys as shortcuts', async ({
+  bench,
+  page,
+}) => {
+  await page.setViewportSize({ width: 1280, height: 720 });
+  await bench.openExample('Parallel calls');
+  await bench.press('Run');
+  await page.keyboard.press('b');
+  await expect(bench.timeline).toContainText('At messages.2');
+  await bench.press('To end');
+  await page.getByRole('textbox', { name: 'User message' }).fill('And in Oslo?');
+  await page.keyboard.press('Enter');
+  await expect(bench.button('Answer by hand')).toBeInViewport();
+});

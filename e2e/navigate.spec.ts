@@ -54,7 +54,7 @@ test('keys move to the ends, between blocks and between problems', async ({ benc
     await page.keyboard.press(key);
     await expectAt(bench, `messages.${message}.content.0`);
   }
-  await expect(bench.timeline).toContainText('2 of 2 problems');
+  await expect(bench.timeline).toContainText('2 of 2 failed or flagged');
   await page.keyboard.press('End');
   await expect(bench.timeline.getByText('Thanks')).toBeInViewport();
 });

@@ -146,3 +146,9 @@ test('the file named on the command line opens, and a reload does not open it ag
     await stop();
   }
 });
+
+test('a list of tools that is pasted on the page joins the set-up', async ({ bench, page }) => {
+  await paste(page, JSON.stringify([{ name: 'get_tide', input_schema: { type: 'object' } }]));
+  await expect(bench.button(/^get_tide/)).toBeVisible();
+  await expect(bench.button('Conversations: Refund a late order')).toBeVisible();
+});

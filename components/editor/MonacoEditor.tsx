@@ -75,7 +75,11 @@ export function MonacoEditor(props: MonacoEditorProps): ReactNode {
 
   useEffect(() => {
     const model = editor?.getModel();
-    if (model) setMarkers(model, markers ?? []);
+    if (!model) return;
+    setMarkers(model, markers ?? []);
+    const error = markers?.find(({ severity }) => severity === 'error');
+    if (error && !editor?.hasTextFocus())
+      editor?.revealPositionInCenterIfOutsideViewport(model.getPositionAt(error.offset));
   }, [editor, path, markers]);
 
   useEffect(() => {

@@ -4,13 +4,14 @@ import { explainStep } from '@/components/timeline/explain-step';
 import { Note, Sentence } from '@/components/ui/Note';
 import { historyOf } from '@/lib/conversation/history';
 import { nextStep } from '@/lib/loop/next-step';
+import { nearestExchange } from '@/lib/store/exchanges';
 import { positionOf, useWorkbench } from '@/lib/store/workbench';
 
 export function WhyStopped({ className }: { className: string }): ReactNode {
   const state = useWorkbench();
   const { conversation } = state;
   // A failed attempt explains itself in the timeline.
-  if (conversation.inFlight || state.halt?.kind === 'failed') return null;
+  if (conversation.inFlight || nearestExchange(state)?.failure) return null;
   const step = nextStep(conversation, historyOf(conversation).path[positionOf(state) - 1] ?? null);
   const { topic, why, next } = explainStep(step);
   const hasStopped = topic !== 'send' && topic !== 'prompt';

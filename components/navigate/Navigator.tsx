@@ -1,7 +1,7 @@
 import { ChevronDown, ChevronUp, Rows4, Search, Table2 } from 'lucide-react';
 import { useDeferredValue, useMemo, type ReactNode } from 'react';
 import { IconButton } from '@/components/ui/Button';
-import { formatCount, plural } from '@/components/ui/format';
+import { formatCount } from '@/components/ui/format';
 import { contextSizes } from '@/lib/conversation/overview';
 import { useFindings } from '@/lib/store/findings';
 import { closeSearch, openSearch, toggleCompact, useNavigation } from '@/lib/store/navigation';
@@ -56,7 +56,7 @@ function ProblemStepper({ problems }: { problems: readonly Selection[] }): React
     <div className="me-1 flex items-center border-e pe-1">
       <p role="status" className="pe-1 text-xs font-medium whitespace-nowrap text-danger tabular-nums">
         {index >= 0 && `${formatCount(index + 1)} of `}
-        {plural(problems.length, 'problem')}
+        {formatCount(problems.length)} failed or flagged
       </p>
       <IconButton label="Previous problem" icon={ChevronUp} onClick={() => goToProblem(-1)} />
       <IconButton label="Next problem" icon={ChevronDown} onClick={() => goToProblem(1)} />

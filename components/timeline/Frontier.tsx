@@ -6,13 +6,14 @@ import { Button } from '@/components/ui/Button';
 import { plural } from '@/components/ui/format';
 import { LongList } from '@/components/ui/LongList';
 import { Note, Sentence } from '@/components/ui/Note';
+import { branchOf } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
 import { isUnusable, nextStep, type Ending } from '@/lib/loop/next-step';
 import { stopReasonFacts } from '@/lib/protocol/stop-reasons';
 import { retryLastRequest, run } from '@/lib/store/controls';
 import { SOURCE_LABELS, useModel } from '@/lib/store/model';
 import { useUi } from '@/lib/store/ui';
-import { useWorkbench } from '@/lib/store/workbench';
+import { currentConversation, useWorkbench } from '@/lib/store/workbench';
 import { focusAwaitedField } from './awaited-field';
 import { LANES } from './BlockCard';
 import { PartialResponse } from './PartialResponse';
@@ -35,7 +36,9 @@ export function Frontier(): ReactNode {
   useEffect(() => {
     // In a lesson the guide says what comes next, and on a phone this would scroll it away.
     if (useWorkbench.getState().scratch) return;
-    if (halt?.kind === 'waiting' || halt?.kind === 'ended') focusAwaitedField();
+    // Once a turn has ended, the next key is as likely to be B as the start of a follow-up.
+    const isBlank = branchOf(currentConversation()).head === null;
+    if (halt?.kind === 'waiting' || (halt && isBlank)) focusAwaitedField();
   }, [halt]);
 
   const { inFlight } = conversation;

@@ -55,7 +55,7 @@ export function LoopStrip(): ReactNode {
       {PHASES.map((name, index) => (
         <Fragment key={name}>
           {index > 0 && (
-            <li aria-hidden className="@max-md:hidden">
+            <li aria-hidden className="@max-2xl:hidden">
               →
             </li>
           )}
@@ -68,7 +68,7 @@ export function LoopStrip(): ReactNode {
             )}
           >
             {index + 1}
-            <span className={clsx(name !== phase && '@max-2xl:sr-only')}> {name}</span>
+            <span className={clsx(name !== phase && '@max-[38rem]:sr-only')}> {name}</span>
             {name === phase && detail && ` · ${detail}`}
           </li>
         </Fragment>

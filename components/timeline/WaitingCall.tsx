@@ -7,6 +7,7 @@ import { answerTo } from '@/lib/conversation/conversation';
 import { toolFor } from '@/lib/conversation/setup';
 import { fragmentOf } from '@/lib/loop/next-step';
 import { resultBlock } from '@/lib/loop/results';
+import { ATTACHED_FORMAT } from '@/lib/model/attach';
 import type { Call } from '@/lib/protocol/pairing';
 import { isAnsweredByHand, setAnswerReady } from '@/lib/store/answers';
 import { useBranch, useWorkbench } from '@/lib/store/workbench';
@@ -25,6 +26,7 @@ export function WaitingCall({ call, running = false }: { call: Call; running?: b
   const wasDeclined = useWorkbench(
     ({ halt }) => halt?.kind === 'waiting' && halt.calls.some(({ id }) => id === call.id),
   );
+  const isAttached = useWorkbench((state) => state.conversation.imported?.format === ATTACHED_FORMAT);
   const [takenOver, setTakenOver] = useState(false);
   const answer = answerTo(branch, call.id);
   const label = toolLabelOf(branch.setup, call.block);
@@ -58,14 +60,13 @@ export function WaitingCall({ call, running = false }: { call: Call; running?: b
     );
   }
   if (answer || takenOver || (wasDeclined && !isRemote) || (byHand && !running)) {
+    const ask = isAttached ? 'Wait for your program, or answer' : 'Your turn: answer';
     const isHeld = answer && answer.producer !== 'you';
     return (
       <ResultForm
         call={call}
         autoFocus={takenOver}
-        heading={
-          isHeld ? `From ${answer.producer}: review` : running ? 'Next result of' : 'Your turn: answer'
-        }
+        heading={isHeld ? `From ${answer.producer}: review` : running ? 'Next result of' : ask}
       />
     );
   }

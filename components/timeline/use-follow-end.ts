@@ -13,7 +13,7 @@ function keepEndInView(virtualizer: Virtualizer<HTMLDivElement, Element>): (() =
   const element = virtualizer.scrollElement;
   if (!element?.firstElementChild) return undefined;
   let following = false;
-  let lastTop = element.scrollTop;
+  let { scrollTop: lastTop, scrollHeight: lastHeight } = element;
   const setFollowing = (follows: boolean): void => {
     following = follows;
     // The list corrects the scroll position as it measures rows, which would pass for the user scrolling up.
@@ -21,13 +21,14 @@ function keepEndInView(virtualizer: Virtualizer<HTMLDivElement, Element>): (() =
   };
   const follow = (): void => {
     if (following) element.scrollTop = element.scrollHeight;
-    lastTop = element.scrollTop;
+    [lastTop, lastHeight] = [element.scrollTop, element.scrollHeight];
   };
   const onScroll = (): void => {
     const atEnd = element.scrollHeight - element.scrollTop - element.clientHeight < NEAR_END_PX;
     if (atEnd) setFollowing(!useWorkbench.getState().selection);
-    else if (element.scrollTop < lastTop) setFollowing(false);
-    lastTop = element.scrollTop;
+    // A form that leaves the page moves the position up too, but it changes the height.
+    else if (element.scrollTop < lastTop && element.scrollHeight === lastHeight) setFollowing(false);
+    [lastTop, lastHeight] = [element.scrollTop, element.scrollHeight];
   };
 
   setFollowing(!useWorkbench.getState().selection);

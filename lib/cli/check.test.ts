@@ -83,3 +83,14 @@ test('fix says what it could not mend', async () => {
   expect(status).toBe(1);
   expect(err).toMatch(/Could not mend:\n.*tool-shape/);
 });
+
+test('half a document gets no verdict and no repair', async () => {
+  const whole = stringifyJson(exampleBody(exchange([call()], [result()])), 2);
+  const cut = file('cut.json', whole.slice(0, whole.lastIndexOf('"role"')));
+  const checked = await run(check, '--json', cut);
+  expect([checked.status, JSON.parse(checked.out).error]).toEqual([
+    2,
+    expect.stringMatching(/^Line \d+: .*cut off/),
+  ]);
+  await expect(run(fix, cut)).rejects.toThrow('cut off');
+});

@@ -33,7 +33,7 @@ export default check;
 type Printer = (file: string, trace: Trace, findings: readonly Finding[][]) => void;
 
 async function checkFile(file: string, as: Stance | undefined, show: Printer): Promise<ExitStatus> {
-  const trace = await readConversations(await openInputs(file));
+  const trace = await readConversations(await openInputs(file), { whole: true });
   for (const note of trace.notes) tell(printable(`${file}: ${note}`));
   const findings = trace.conversations.map((conversation) => checkConversation(conversation, as));
   show(file, trace, findings);

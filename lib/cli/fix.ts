@@ -15,7 +15,7 @@ const fix: Command = async (args) => {
   const [file, ...others] = positionals;
   if (file === undefined || others.length > 0) throw new UsageError('Name one file to fix.');
   const as = values.as === undefined ? undefined : oneOf('as', values.as, ['request']);
-  const { conversations, notes } = await readConversations(await openInputs(file));
+  const { conversations, notes } = await readConversations(await openInputs(file), { whole: true });
   for (const note of notes) tell(printable(note));
 
   let status: ExitStatus = EXIT.fine;

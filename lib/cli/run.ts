@@ -36,7 +36,7 @@ const runCommand: Command = async (args) => {
   if (path === undefined || positionals.length > 1) throw new UsageError('Name one file to run.');
   const limit = wholeNumber('max-iterations', values['max-iterations'], 1);
   const api = oneOf('source', values.source, ['simulator', 'api']) === 'api' ? apiSource() : undefined;
-  const { conversations, notes } = await readConversations(await openInputs(path));
+  const { conversations, notes } = await readConversations(await openInputs(path), { whole: true });
   for (const note of notes) tell(note);
   if (!api) tell('Responses come from the simulator, not from Claude.');
 

@@ -18,6 +18,9 @@ export class Unreadable extends Error {
 /** Input past a limit. Unlike a broken line, it is never skipped. */
 export class OverLimit extends Unreadable {}
 
+/** A document that ends too soon. What came before the cut can be looked at, but not judged. */
+export class CutOff extends Unreadable {}
+
 export const streamTooLarge = (): OverLimit =>
   new OverLimit(`It is over ${MAX_STREAM_BYTES / MB} MB, the most that Loopstep opens. Split it by lines.`);
 

@@ -1,6 +1,6 @@
 import { applyUpdate } from '@/lib/conversation/builder';
 import type { Conversation } from '@/lib/conversation/conversation';
-import { streamConversations, type Input } from './stream';
+import { streamConversations, type Input, type ReadOptions } from './stream';
 
 export type { Input };
 
@@ -16,10 +16,10 @@ export interface Trace {
 /** Opens files that belong together, such as a folder. Throws `Unreadable` where they hold no conversation. */
 export async function readConversations(
   inputs: readonly Input[],
-  options: { signal?: AbortSignal } = {},
+  options: ReadOptions & { signal?: AbortSignal } = {},
 ): Promise<Trace> {
   const read = new Map<string, Conversation>();
-  for await (const { updates } of streamConversations(inputs)) {
+  for await (const { updates } of streamConversations(inputs, options)) {
     options.signal?.throwIfAborted();
     for (const update of updates) read.set(update.header.id, applyUpdate(read.get(update.header.id), update));
   }

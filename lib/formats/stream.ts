@@ -5,7 +5,7 @@ import { asList, asObject } from '@/lib/protocol/json';
 import { fileNameOf } from '@/lib/util/file-name';
 import { entriesOf } from './entries';
 import type { Entry, Importer, Reader, Source } from './importer';
-import { checkDepth, Unreadable } from './limits';
+import { checkDepth, CutOff, Unreadable } from './limits';
 import { recordsIn } from './records';
 
 export interface Input {
@@ -18,6 +18,11 @@ export interface Batch {
   readonly updates: readonly ConversationUpdate[];
   /** From 0 to 1. */
   readonly progress: number;
+}
+
+export interface ReadOptions {
+  /** Refuses a document that is cut off, where a verdict on half of it would pass for one on the whole. */
+  readonly whole?: boolean;
 }
 
 const NOTES_KEPT = 50;
@@ -58,7 +63,10 @@ class FileSource implements Source {
  * Reads files and hands over their conversations a batch of rows at a time. It works only as batches are asked
  * for, so to stop asking cancels it. Among several files, one that cannot be read becomes a note.
  */
-export async function* streamConversations(inputs: readonly Input[]): AsyncGenerator<Batch> {
+export async function* streamConversations(
+  inputs: readonly Input[],
+  options: ReadOptions = {},
+): AsyncGenerator<Batch> {
   const log = new ExchangeLog();
   const readers = new Map<Importer, Reader>();
   const sources: FileSource[] = [];
@@ -70,7 +78,7 @@ export async function* streamConversations(inputs: readonly Input[]): AsyncGener
     const source = new FileSource(name, log);
     sources.push(source);
     try {
-      for await (const position of readFile(blob, source, readers)) {
+      for await (const position of readFile(blob, source, readers, options)) {
         const changed = source.builders.filter((builder) => builder.changed && builder.branches.length > 0);
         yield {
           updates: changed.map((builder) => builder.takeUpdate()),
@@ -94,13 +102,19 @@ export async function* streamConversations(inputs: readonly Input[]): AsyncGener
 const isSubAgentFile = ({ name }: Input): number => Number(/(?:^|[\\/])agent-[^\\/]*$/.test(name));
 
 /** Gives the bytes read after each stretch. */
-async function* readFile(blob: Blob, source: Source, readers: Map<Importer, Reader>): AsyncGenerator<number> {
+async function* readFile(
+  blob: Blob,
+  source: Source,
+  readers: Map<Importer, Reader>,
+  { whole }: ReadOptions,
+): AsyncGenerator<number> {
   const errors: Unreadable[] = [];
   let recognised = 0;
   let strangers = 0;
   let firstStranger: Entry | undefined;
   for await (const { entries, position } of entriesOf(blob, source.note)) {
     for (const entry of entries) {
+      if (whole && entry instanceof CutOff) throw entry;
       if (entry instanceof Unreadable) {
         errors.push(entry);
         continue;

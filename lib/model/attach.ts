@@ -63,3 +63,6 @@ export interface AttachNews {
   /** How many captures the buffer has lost since the last news. */
   readonly dropped: number;
 }
+
+/** The `imported.format` of a conversation that a program's requests make up. */
+export const ATTACHED_FORMAT = 'Attached program';

@@ -1,7 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
+import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { getRequestListener } from '@hono/node-server';
 import { serveStatic } from '@hono/node-server/serve-static';
@@ -62,7 +64,12 @@ function createApp({ upstream, apiKey, files, services }: ServerOptions, token: 
   app.route(RELAY_PATH, relayRoutes(upstream, apiKey));
   for (const service of services) service.mount(app);
   app.get('*', pageHeaders, serveStatic({ root: PAGE_FOLDER }));
-  app.notFound(({ req }) => apiError(404, `Loopstep has no ${req.method} ${req.path}.`));
+  app.notFound(async (context) => {
+    const { method, path } = context.req;
+    const wantsPage = context.req.header('accept')?.includes('text/html');
+    if (wantsPage) return context.html(await readFile(join(PAGE_FOLDER, '404.html'), 'utf8'), 404);
+    return apiError(404, `Loopstep has no ${method} ${path}.`);
+  });
   app.onError((error) => apiError(500, error.message));
   return app;
 }

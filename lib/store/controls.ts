@@ -12,7 +12,7 @@ import type { ResultSources } from '@/lib/tools/source';
 import { changeBranch } from './activity';
 import { withBatchedUpdates } from './batched-host';
 import { modelSource, useModel } from './model';
-import { notifyError } from './notices';
+import { dismissErrors, notifyError } from './notices';
 import { usePreferences } from './preferences';
 import { showPane } from './ui';
 import {
@@ -108,6 +108,7 @@ async function drive(
   updateConversation((conversation) => prepare(settleInFlight(conversation, 'closed')));
   useWorkbench.setState({ activity, selection: undefined, halt: undefined });
   showPane('loop');
+  dismissErrors();
   try {
     const halt = await advance(kind, isCurrent, activity.controller.signal);
     if (isCurrent()) useWorkbench.setState({ halt });
@@ -126,6 +127,8 @@ async function advance(
   const { loop, resultSources } = await loadEngine();
   const { choice } = useModel.getState();
   const sends = nextStep(currentConversation()).kind === 'send';
+  if (sends && choice === 'you' && !branchOf(currentConversation()).reply)
+    return { kind: 'waiting', calls: [] };
   // The user writes one turn at a time, so with that source a Run is a Step.
   const runs = kind === 'run' && choice !== 'you';
   // Tools are run before a source is needed, so a missing key is no reason to refuse that step.

@@ -27,6 +27,11 @@ export function notifyError(error: unknown): void {
   notify(messageOf(error), { tone: 'error' });
 }
 
+/** An error is about the last thing tried, so the next try clears it. */
+export function dismissErrors(): void {
+  useNotices.setState((notices) => notices.filter(({ tone }) => tone !== 'error'), true);
+}
+
 export function dismiss(id: number): void {
   useNotices.setState((notices) => notices.filter((notice) => notice.id !== id), true);
 }

@@ -75,7 +75,9 @@ class BodyReader implements Reader {
       source.note('Taken as the response to the request in the file before it.');
     this.#request = undefined;
     if (!request && !dialectOf(answer)) {
-      return source.note('Left out an API error that comes without its request.');
+      return source.note(
+        'Left out an API error that comes without its request. Paste it in the workbench to have it explained.',
+      );
     }
     const capture = {
       ...request,

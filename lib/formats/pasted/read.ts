@@ -10,7 +10,7 @@ import {
   type Json,
 } from '@/lib/protocol/json';
 import type { Entry, Reading } from '../importer';
-import { checkDepth, MB, Unreadable } from '../limits';
+import { checkDepth, CutOff, MB, Unreadable } from '../limits';
 import { extentsIn } from './extents';
 import { attempt, CodeError, objectOf, SDK_CALL, type Language, type SdkCall } from './language';
 
@@ -142,8 +142,9 @@ async function literalsIn(passage: Passage): Promise<Reading[]> {
     if (part && !(part instanceof CodeError))
       readings.push({ ...unwrapDebugLine(part), line: lineAt(start) });
     const value = error ?? (await literalOf(passage.text.slice(start, end)));
+    const Fault = part ? CutOff : Unreadable;
     if (value instanceof CodeError)
-      readings.push(new Unreadable(value.message, lineAt(value.offset + (error ? 0 : start))));
+      readings.push(new Fault(value.message, lineAt(value.offset + (error ? 0 : start))));
     else readings.push({ ...unwrapDebugLine(value), line: lineAt(start) });
   }
   return readings;

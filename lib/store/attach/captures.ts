@@ -5,7 +5,7 @@ import type { Conversation } from '@/lib/conversation/conversation';
 import { newId } from '@/lib/conversation/id';
 import { addCapture } from '@/lib/formats/capture';
 import type { Source } from '@/lib/formats/importer';
-import type { Arrival, Capture } from '@/lib/model/attach';
+import { ATTACHED_FORMAT, type Arrival, type Capture } from '@/lib/model/attach';
 import { requestOf } from '@/lib/model/captured';
 import { messageOf } from '@/lib/protocol/failure';
 import { sameJson, tryParseJson } from '@/lib/protocol/json';
@@ -71,7 +71,7 @@ function addToLog(capture: Capture): void {
   const received = streamed
     ? { events: parseSse(text), sse: text }
     : { response: tryParseJson(text) ?? text };
-  addCapture(program, 'Attached program', {
+  addCapture(program, ATTACHED_FORMAT, {
     path: '/v1/messages',
     request: requestOf(capture),
     headers: { version, betas },

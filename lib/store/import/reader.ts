@@ -106,7 +106,21 @@ async function run(pending: Promise<readonly Input[]>): Promise<boolean> {
   }
 }
 
-/** An API error by itself is no trace, but the checker can explain it. */
+const TOOL_SCHEMA = /\b(?:input_schema|inputSchema|parameters)\b/;
+
+async function addAsTools(text: string): Promise<void> {
+  const [{ parsePasted }, { readTools }, { addPastedTools }] = await Promise.all([
+    import('@/lib/formats/pasted/read'),
+    import('@/lib/tools/authoring/pasted-tools'),
+    import('../tools'),
+  ]);
+  addPastedTools(readTools(await parsePasted(text)));
+  useImport.setState({ text: '' });
+  closeDialog();
+  showPane('setup');
+}
+
+/** An API error or a list of tools is no trace, but each has its use. */
 async function explainFailure(error: unknown, inputs: readonly Input[]): Promise<void> {
   const [only, other] = inputs;
   const text = only && !other && only.blob.size <= PASTE_BOX_LIMIT ? await only.blob.text() : '';
@@ -114,8 +128,12 @@ async function explainFailure(error: unknown, inputs: readonly Input[]): Promise
     useImport.setState({ text: '' });
     return explainError(text);
   }
-  useImport.setState({ failure: { label: labelOf(inputs), message: messageOf(error) } });
-  openDialog('open');
+  const refuse = (): void => {
+    useImport.setState({ failure: { label: labelOf(inputs), message: messageOf(error) } });
+    openDialog('open');
+  };
+  if (/^\s*\[/.test(text) && TOOL_SCHEMA.test(text)) await addAsTools(text).catch(refuse);
+  else refuse();
 }
 
 /** Gives what has now been shown. The user may have gone on to another conversation. */
