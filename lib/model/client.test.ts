@@ -120,3 +120,12 @@ test('counts tokens', async () => {
   const fetch = async () => jsonResponse({ input_tokens: 12 });
   expect(await countTokens({ kind: 'api', fetch }, { body })).toBe(12);
 });
+
+test('a key that an error event quotes is not kept, in the failure or in the raw stream', async () => {
+  const apiKey = 'sk-dummy-planted';
+  const quoting = writeEvent({ type: 'error', error: { type: 'api_error', message: `Bad key ${apiKey}` } });
+  const fetch = async () => streamResponse([EVENTS[0], quoting]);
+  const outcome = await sendRequest({ kind: 'api', apiKey, fetch }, { body });
+  expect(outcome.failure.message).toBe('Bad key [key]');
+  expect(JSON.stringify(outcome)).not.toContain(apiKey);
+});

@@ -3,8 +3,8 @@ import type { RequestHeaders } from '@/lib/conversation/setup';
 import type { Outcome } from '@/lib/conversation/tree';
 import { withMcpTokens, withoutKeys } from '@/lib/protocol/credentials';
 import { failureFrom, messageOf, STOPPED, type Failure } from '@/lib/protocol/failure';
-import { asNumber, asObject, isList, stringifyJson, tryParseJson } from '@/lib/protocol/json';
-import type { JsonObject } from '@/lib/protocol/json';
+import { asNumber, asObject, isList, parseJson, stringifyJson, tryParseJson } from '@/lib/protocol/json';
+import type { Json, JsonObject } from '@/lib/protocol/json';
 import { sseReader, StreamAssembler } from '@/lib/protocol/stream';
 import { OFFICIAL_API } from './local-server';
 import type { ModelSource } from './source';
@@ -34,9 +34,16 @@ export async function sendRequest(
     const streamed = response.headers.get('content-type')?.includes('text/event-stream');
     report(streamed ? await readStream(response, report) : await readBody(response));
   } catch (error) {
-    outcome = { ...outcome, failure: request.signal?.aborted ? STOPPED : failureOf(error, source) };
+    outcome = { ...outcome, failure: request.signal?.aborted ? STOPPED : failureOf(error) };
   }
-  return { ...outcome, durationMs: Date.now() - startedAt };
+  return {
+    ...(outcome.failure ? withoutKeysOf(source, outcome) : outcome),
+    durationMs: Date.now() - startedAt,
+  };
+}
+
+function withoutKeysOf({ apiKey, mcpTokens = {} }: ModelSource, outcome: Outcome): Outcome {
+  return parseJson(withoutKeys(stringifyJson(outcome), [apiKey, ...Object.values(mcpTokens)])) as Outcome;
 }
 
 /** Asks the API how many input tokens a request has. Throws where it will not say. */
@@ -96,18 +103,14 @@ async function readBody(http: Response): Promise<Outcome> {
   return { failure: { type: 'api_error', message, status: http.status, body: text } };
 }
 
-function failureOf(error: unknown, { apiKey, mcpTokens = {} }: ModelSource): Failure {
+function failureOf(error: unknown): Failure {
   if (!(error instanceof APIError) || typeof error.status !== 'number') {
     const cause = error instanceof Error && error.cause ? error.cause : error;
     return { type: 'connection_error', message: `The connection failed: ${messageOf(cause)}` };
   }
   const retryAfter = Number((error.headers as Headers | undefined)?.get('retry-after'));
-  const body = withoutKeys(stringifyJson(error.error ?? error.message), [
-    apiKey,
-    ...Object.values(mcpTokens),
-  ]);
   return {
-    ...failureFrom(tryParseJson(body) ?? body, error.status),
+    ...failureFrom((error.error as Json | undefined) ?? error.message, error.status),
     ...(retryAfter > 0 && { retryAfterSeconds: retryAfter }),
   };
 }
