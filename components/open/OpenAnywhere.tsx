@@ -1,8 +1,9 @@
 import { lazy, useEffect, useState, type ReactNode } from 'react';
 import { Boundary } from '@/components/ui/Boundary';
-import { expectImport, openFiles, openText, useImport } from '@/lib/store/import';
+import { openFiles, openText, useImport } from '@/lib/store/import';
 import { useWorkbench } from '@/lib/store/workbench';
 import { droppedInputs, inputsOf } from './dropped-files';
+import { prepareToOpen } from './prepare';
 
 const ImportBar = lazy(() => import('./ImportBar'));
 
@@ -38,7 +39,7 @@ export function OpenAnywhere(): ReactNode {
       event.preventDefault();
       openFiles(droppedInputs(event.dataTransfer));
     };
-    addEventListener('dragenter', (event) => isOurs(event) && expectImport(), options);
+    addEventListener('dragenter', (event) => isOurs(event) && prepareToOpen(), options);
     addEventListener('dragover', onDragOver, options);
     addEventListener('dragleave', (event) => event.relatedTarget ?? setDragging(false), options);
     addEventListener('drop', onDrop, options);

@@ -5,9 +5,10 @@ import { Dialog } from '@/components/ui/Dialog';
 import { Field } from '@/components/ui/Field';
 import { onEnter } from '@/components/ui/keys';
 import { Note, Sentence } from '@/components/ui/Note';
-import { expectImport, openFiles, openText, PASTE_BOX_LIMIT, useImport } from '@/lib/store/import';
+import { openFiles, openText, PASTE_BOX_LIMIT, useImport } from '@/lib/store/import';
 import { closeDialog } from '@/lib/store/ui';
 import { inputsOf } from './dropped-files';
+import { prepareToOpen } from './prepare';
 import { Progress } from './ImportBar';
 
 function onPick({ target }: ChangeEvent<HTMLInputElement>): void {
@@ -35,7 +36,7 @@ export default function OpenDialog(): ReactNode {
   const { text, failure, reading } = useImport();
   const files = useRef<HTMLInputElement>(null);
   const folder = useRef<HTMLInputElement>(null);
-  useEffect(expectImport, []);
+  useEffect(prepareToOpen, []);
 
   return (
     <Dialog title="Open a trace" onClose={close}>

@@ -129,3 +129,9 @@ test('a key that an error event quotes is not kept, in the failure or in the raw
   expect(outcome.failure.message).toBe('Bad key [key]');
   expect(JSON.stringify(outcome)).not.toContain(apiKey);
 });
+
+test('messages over 32 MB are refused without being sent', async () => {
+  const messages = [{ role: 'user', content: 'x'.repeat(33e6) }];
+  const { failure } = await send(() => jsonResponse(RESPONSE), { body: { ...body, messages } });
+  expect(failure).toEqual({ type: 'request_too_large', message: 'Not sent: the messages hold over 33 MB.' });
+});

@@ -1,9 +1,19 @@
 import Anthropic, { APIError } from '@anthropic-ai/sdk';
+import { attachmentLength, MAX_REQUEST_BYTES, textLength } from '@/lib/contract/size';
 import type { RequestHeaders } from '@/lib/conversation/setup';
 import type { Outcome } from '@/lib/conversation/tree';
+import { blocksOf } from '@/lib/protocol/blocks';
 import { withMcpTokens, withoutKeys } from '@/lib/protocol/credentials';
 import { failureFrom, messageOf, STOPPED, type Failure } from '@/lib/protocol/failure';
-import { asNumber, asObject, isList, parseJson, stringifyJson, tryParseJson } from '@/lib/protocol/json';
+import {
+  asList,
+  asNumber,
+  asObject,
+  isList,
+  parseJson,
+  stringifyJson,
+  tryParseJson,
+} from '@/lib/protocol/json';
 import type { Json, JsonObject } from '@/lib/protocol/json';
 import { sseReader, StreamAssembler } from '@/lib/protocol/stream';
 import { OFFICIAL_API } from './local-server';
@@ -23,6 +33,8 @@ export async function sendRequest(
   onProgress?: (partial: Outcome) => void,
 ): Promise<Outcome> {
   const startedAt = Date.now();
+  const failure = sizeFailure(request.body);
+  if (failure) return { startedAt, failure };
   let outcome: Outcome = { startedAt };
   const report = (news: Outcome): void => {
     outcome = { ...outcome, ...news };
@@ -40,6 +52,15 @@ export async function sendRequest(
     ...(outcome.failure ? withoutKeysOf(source, outcome) : outcome),
     durationMs: Date.now() - startedAt,
   };
+}
+
+/** Writing out a body only to have it refused would stall the page. The count is a lower bound. */
+function sizeFailure({ messages }: JsonObject): Failure | undefined {
+  const bytes = asList(messages)
+    .flatMap(blocksOf)
+    .reduce<number>((sum, block) => sum + textLength(block) + attachmentLength(block), 0);
+  const message = `Not sent: the messages hold over ${Math.floor(bytes / 1e6)} MB.`;
+  return bytes > MAX_REQUEST_BYTES ? { type: 'request_too_large', message } : undefined;
 }
 
 function withoutKeysOf({ apiKey, mcpTokens = {} }: ModelSource, outcome: Outcome): Outcome {
