@@ -127,6 +127,7 @@ test('a key that an error event quotes is not kept, in the failure or in the raw
   const fetch = async () => streamResponse([EVENTS[0], quoting]);
   const outcome = await sendRequest({ kind: 'api', apiKey, fetch }, { body });
   expect(outcome.failure.message).toBe('Bad key [key]');
+  expect(outcome.failure.status).toBeUndefined();
   expect(JSON.stringify(outcome)).not.toContain(apiKey);
 });
 

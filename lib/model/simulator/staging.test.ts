@@ -45,7 +45,7 @@ const EXPECTED = {
   server_timeout: stops('server_timeout', 'text'),
   rate_limit: { failure: { status: 429, type: 'rate_limit_error', retryAfterSeconds: 5 } },
   overloaded: { failure: { status: 529, type: 'overloaded_error' } },
-  stream_error: { failure: { status: undefined, type: 'overloaded_error' }, response: { role: 'assistant' } },
+  stream_error: { failure: { type: 'overloaded_error' }, response: { role: 'assistant' } },
   stream_dropped: { failure: { type: 'stream_cut' }, response: { role: 'assistant' } },
 };
 
