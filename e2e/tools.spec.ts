@@ -54,8 +54,15 @@ test('the editor completes, explains, and marks a fault deep in a schema', async
   const editor = await codeEditor(page, EDITOR);
   const schema = { type: 'object', properties: { a: { type: 'array', items: { type: 'text' } } } };
   await setEditorText(page, EDITOR, JSON.stringify({ name: 'deep', input_schema: schema }, null, 1));
-  await editor.getByText('"text"').hover();
-  await expect(page.locator('.monaco-hover:visible')).toContainText('Valid values: "array"');
+  // A hover that is open does not gain the markers that the language's worker sends later.
+  await expect(async () => {
+    await page.mouse.move(0, 0);
+    await expect(page.locator('.monaco-hover:visible')).toHaveCount(0);
+    await editor.getByText('"text"').hover();
+    await expect(page.locator('.monaco-hover:visible')).toContainText('Valid values: "array"', {
+      timeout: 3000,
+    });
+  }).toPass();
   await expect(page.locator('.monaco-hover:visible')).toContainText('The kind of value');
 
   await setEditorText(page, EDITOR, '{"type": "web_search_20250305", "name": "web_search", }');
