@@ -58,7 +58,7 @@ test('the editor completes, explains, and marks a fault deep in a schema', async
   await expect(async () => {
     await page.mouse.move(0, 0);
     await expect(page.locator('.monaco-hover:visible')).toHaveCount(0);
-    await editor.getByText('"text"').hover();
+    await editor.locator('.view-lines').getByText('"text"').hover();
     await expect(page.locator('.monaco-hover:visible')).toContainText('Valid values: "array"', {
       timeout: 3000,
     });

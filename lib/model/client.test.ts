@@ -136,3 +136,17 @@ test('messages over 32 MB are refused without being sent', async () => {
   const { failure } = await send(() => jsonResponse(RESPONSE), { body: { ...body, messages } });
   expect(failure).toEqual({ type: 'request_too_large', message: 'Not sent: the messages hold over 33 MB.' });
 });
+
+test('Stop ends a stream whose fetch no longer listens to the signal', async () => {
+  const stopping = new AbortController();
+  const silent = new ReadableStream({
+    start: (stream) => stream.enqueue(new TextEncoder().encode(EVENTS[0])),
+  });
+  const source = { kind: 'api', fetch: async () => new Response(silent, { headers: SSE_HEADERS }) };
+  const outcome = await sendRequest(
+    source,
+    { body, signal: stopping.signal },
+    ({ sse }) => sse && stopping.abort(),
+  );
+  expect(outcome).toMatchObject({ failure: { type: 'stopped' }, sse: EVENTS[0] });
+});

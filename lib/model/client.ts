@@ -44,7 +44,7 @@ export async function sendRequest(
     const response = await post(source, '/v1/messages', request);
     report({ requestId: response.headers.get('request-id') ?? undefined });
     const streamed = response.headers.get('content-type')?.includes('text/event-stream');
-    report(streamed ? await readStream(response, report) : await readBody(response));
+    report(streamed ? await readStream(response, report, request.signal) : await readBody(response));
   } catch (error) {
     outcome = { ...outcome, failure: request.signal?.aborted ? STOPPED : failureOf(error) };
   }
@@ -99,10 +99,15 @@ function post(
   return client.post(path, { body: text, headers, signal: signal && AbortSignal.any([signal]) }).asResponse();
 }
 
-async function readStream(http: Response, report: (partial: Outcome) => void): Promise<Outcome> {
+async function readStream(
+  http: Response,
+  report: (partial: Outcome) => void,
+  signal?: AbortSignal,
+): Promise<Outcome> {
   const assembler = new StreamAssembler();
   const events = sseReader((event) => assembler.push(event));
-  const chunks = http.body?.pipeThrough(new TextDecoderStream()).getReader();
+  // The SDK has handed the response over, so Stop must not depend on its still holding the signal.
+  const chunks = http.body?.pipeThrough(new TextDecoderStream(), { signal }).getReader();
   let sse = '';
   for (let chunk = await chunks?.read(); chunk && !chunk.done; chunk = await chunks?.read()) {
     sse += chunk.value;
