@@ -5,8 +5,8 @@ import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from '@playwright/test';
-import { TOKEN_HEADER } from '@/lib/model/local-server';
-import { BROWSER_PATH, ORIGINS_PATH } from '@/lib/tools/remote/routes';
+import { TOKEN_HEADER } from '@/lib/local-api/server';
+import { BROWSER_PATH, ORIGINS_PATH } from '@/lib/local-api/remote-tools';
 import { startLoopstep } from './support/server';
 import { startStub } from './support/server-stub';
 

@@ -1,6 +1,6 @@
 import { expect } from '@playwright/test';
-import { TOKEN_HEADER } from '@/lib/model/local-server';
-import { BROWSER_PATH } from '@/lib/tools/remote/routes';
+import { TOKEN_HEADER } from '@/lib/local-api/server';
+import { BROWSER_PATH } from '@/lib/local-api/remote-tools';
 import { checkedMessages } from './support/checked-messages';
 import { startStub } from './support/server-stub';
 import { test } from './support/server-test';

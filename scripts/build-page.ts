@@ -2,7 +2,7 @@ import { execSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { OFFICIAL_API } from '@/lib/model/local-server';
+import { OFFICIAL_API } from '@/lib/local-api/server';
 
 const INLINE_SCRIPT = /<script(?![^>]*\ssrc=)[^>]*>(.*?)<\/script>/gs;
 const CHARSET = '<meta charSet="utf-8"/>';

@@ -3,7 +3,7 @@ import { Dialog } from '@/components/ui/Dialog';
 import { Field } from '@/components/ui/Field';
 import { MenuItem } from '@/components/ui/Menu';
 import { Note, Sentence } from '@/components/ui/Note';
-import { SIMULATOR_WARNING, toolNamesIn, type AttachSettings } from '@/lib/model/attach';
+import { SIMULATOR_WARNING, toolNamesIn, type AttachSettings } from '@/lib/local-api/attach';
 import { configureAttach, useAttach } from '@/lib/store/attach';
 import { findLocalServer, HOW_TO_CONNECT, useLocalServer } from '@/lib/store/local-server';
 import { AddressLine } from './AddressLine';

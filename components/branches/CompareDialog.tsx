@@ -4,7 +4,7 @@ import { Dialog } from '@/components/ui/Dialog';
 import { formatCount, formatDollars, plural } from '@/components/ui/format';
 import { LongList } from '@/components/ui/LongList';
 import { Empty } from '@/components/ui/Note';
-import { compare, type Both, type Comparison } from '@/lib/conversation/compare';
+import { compare, type Both, type Comparison } from '@/lib/experiments/compare';
 import type { BranchId } from '@/lib/conversation/conversation';
 import { toolUses } from '@/lib/conversation/overview';
 import { plainMessage } from '@/lib/conversation/plain-text';

@@ -1,6 +1,6 @@
 import type { MockReply } from '@/lib/conversation/result-source';
 import { stringifyJson, textOrJson, tryParseJson, type Json } from '@/lib/protocol/json';
-import { inferSchema } from '@/lib/tools/infer-schema';
+import { inferSchema } from '@/lib/authoring/infer-schema';
 import { parametersOf } from './Conditions';
 
 export const REPLY_KINDS: Record<MockReply['kind'], string> = {

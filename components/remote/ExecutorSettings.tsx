@@ -14,7 +14,7 @@ import { useUi } from '@/lib/store/ui';
 import { useWorkbench } from '@/lib/store/workbench';
 import { executorNameOf, sourceKindOf } from '@/lib/tools/describe';
 import { runsInChromium } from '@/lib/tools/remote/rewind';
-import { BROWSER_PATH, ORIGINS_PATH, PRACTICE_ORIGIN, type OriginLists } from '@/lib/tools/remote/routes';
+import { BROWSER_PATH, ORIGINS_PATH, PRACTICE_ORIGIN, type OriginLists } from '@/lib/local-api/remote-tools';
 import { useLocalAnswer } from './use-local-answer';
 
 /** What there is to know and to set about a tool that runs for real. */

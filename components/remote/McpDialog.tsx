@@ -9,7 +9,7 @@ import { checkBody, isError } from '@/lib/contract/check';
 import { DEFAULT_PARAMS, newTool } from '@/lib/conversation/setup';
 import { asString, stringifyJson, type JsonObject } from '@/lib/protocol/json';
 import { updateSetup, useSetup } from '@/lib/store/workbench';
-import { MCP_PATH, type McpListing } from '@/lib/tools/remote/routes';
+import { MCP_PATH, type McpListing } from '@/lib/local-api/remote-tools';
 import { useLocalAnswer } from './use-local-answer';
 
 const SAMPLE_CONFIG = stringifyJson(

@@ -7,7 +7,7 @@ import { Empty, Note, Sentence } from '@/components/ui/Note';
 import { nearestBranches } from '@/lib/conversation/branch-tree';
 import { historyOf } from '@/lib/conversation/history';
 import { plainMessage } from '@/lib/conversation/plain-text';
-import { MOST, refusalOf, variantsOf, type RepeatPlan } from '@/lib/loop/repeat';
+import { MOST, refusalOf, variantsOf, type RepeatPlan } from '@/lib/experiments/repeat';
 import { MODELS } from '@/lib/protocol/models';
 import { SOURCE_LABELS, useModel } from '@/lib/store/model';
 import { startRepeat, suggestedLength } from '@/lib/store/repeat';

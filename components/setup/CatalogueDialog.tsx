@@ -13,7 +13,7 @@ import {
 import { addBuiltInTool } from '@/lib/store/tools';
 import { closeDialog } from '@/lib/store/ui';
 import { useSetup } from '@/lib/store/workbench';
-import { builtInDefinition, FAMILY_SUMMARIES, versionsOf } from '@/lib/tools/authoring/catalogue';
+import { builtInDefinition, FAMILY_SUMMARIES, versionsOf } from '@/lib/authoring/catalogue';
 import { ValueSelect } from './inputs';
 
 const FAMILIES = Object.keys(FAMILY_SUMMARIES) as ToolFamily[];

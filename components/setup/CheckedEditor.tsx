@@ -6,7 +6,7 @@ import { LongList } from '@/components/ui/LongList';
 import { Note } from '@/components/ui/Note';
 import type { Finding } from '@/lib/contract/rule';
 import { showInProblems } from '@/lib/store/findings';
-import { locator } from '@/lib/tools/authoring/text';
+import { locator } from '@/lib/authoring/text';
 
 const SEVERITIES = {
   error: { title: 'Error', tone: 'danger' },

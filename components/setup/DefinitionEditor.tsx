@@ -6,7 +6,7 @@ import { isCustomTool } from '@/lib/protocol/tools';
 import { useToolFindings } from '@/lib/store/findings';
 import { useTokenCost } from '@/lib/store/token-counts';
 import { editDefinition, updateTool } from '@/lib/store/tools';
-import { objectFault, shownText } from '@/lib/tools/authoring/text';
+import { objectFault, shownText } from '@/lib/authoring/text';
 import { CheckedEditor } from './CheckedEditor';
 import { DEFINITION_SCHEMA } from './definition-schema';
 import { DraftNote } from './DraftNote';

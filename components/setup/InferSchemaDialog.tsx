@@ -7,9 +7,9 @@ import { asObject, isList, isObject, type Json, type JsonObject } from '@/lib/pr
 import { isCustomTool, labelOf } from '@/lib/protocol/tools';
 import { addCustomTool, setDefinition, useShownTool } from '@/lib/store/tools';
 import { closeDialog } from '@/lib/store/ui';
-import { withPropertiesOf } from '@/lib/tools/authoring/parameters';
-import { objectFault } from '@/lib/tools/authoring/text';
-import { inferSchema } from '@/lib/tools/infer-schema';
+import { withPropertiesOf } from '@/lib/authoring/parameters';
+import { objectFault } from '@/lib/authoring/text';
+import { inferSchema } from '@/lib/authoring/infer-schema';
 import { PasteField } from './PasteField';
 import { usePasted } from './use-pasted';
 

@@ -5,7 +5,7 @@ import { asObject, asString } from '@/lib/protocol/json';
 import { useModel } from '@/lib/store/model';
 import { keepMcpTokens } from '@/lib/store/tools';
 import { updateSetup, useSetup } from '@/lib/store/workbench';
-import { mcpServerOf, withMcpServerUrl } from '@/lib/tools/authoring/tool-list';
+import { mcpServerOf, withMcpServerUrl } from '@/lib/authoring/tool-list';
 import { TextInput } from './inputs';
 
 /** The toolset's entry in the request's `mcp_servers`. */

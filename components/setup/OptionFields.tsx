@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { Checkbox, Field } from '@/components/ui/Field';
 import { Sentence } from '@/components/ui/Note';
 import { asList, asObject, asString, isObject, withFields, type JsonObject } from '@/lib/protocol/json';
-import type { Options } from '@/lib/tools/authoring/options';
+import type { Options } from '@/lib/authoring/options';
 import {
   CACHE_CHOICES,
   choicesOf,

@@ -6,7 +6,7 @@ import { Note } from '@/components/ui/Note';
 import { labelOf } from '@/lib/protocol/tools';
 import { addPastedTools } from '@/lib/store/tools';
 import { closeDialog } from '@/lib/store/ui';
-import { readTools } from '@/lib/tools/authoring/pasted-tools';
+import { readTools } from '@/lib/authoring/pasted-tools';
 import { PasteField } from './PasteField';
 import { usePasted } from './use-pasted';
 

@@ -21,7 +21,7 @@ import {
   withProperty,
   withRenamedProperty,
   withRequired,
-} from '@/lib/tools/authoring/parameters';
+} from '@/lib/authoring/parameters';
 import { choicesOf, ListInput, ParsedInput, ProseInput, ValueSelect, type Choice } from './inputs';
 
 const TYPES: readonly Choice[] = [

@@ -20,8 +20,8 @@ import {
   withEffort,
   withThinking,
   withToolChoice,
-} from '@/lib/tools/authoring/request-params';
-import { shownText } from '@/lib/tools/authoring/text';
+} from '@/lib/authoring/request-params';
+import { shownText } from '@/lib/authoring/text';
 import { CheckedEditor } from './CheckedEditor';
 import { DraftNote } from './DraftNote';
 import {

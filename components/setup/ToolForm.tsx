@@ -10,10 +10,10 @@ import { builtInOf, familyOf, isCustomTool, type BuiltInType } from '@/lib/proto
 import { useToolFindings } from '@/lib/store/findings';
 import { changeVersion, setDefinition, updateTool, useToolEditor } from '@/lib/store/tools';
 import { openDialog } from '@/lib/store/ui';
-import { FAMILY_SUMMARIES, versionsOf } from '@/lib/tools/authoring/catalogue';
-import { membersOf, optionsOf } from '@/lib/tools/authoring/options';
-import { withClosedObjects } from '@/lib/tools/authoring/parameters';
-import { objectFault } from '@/lib/tools/authoring/text';
+import { FAMILY_SUMMARIES, versionsOf } from '@/lib/authoring/catalogue';
+import { membersOf, optionsOf } from '@/lib/authoring/options';
+import { withClosedObjects } from '@/lib/authoring/parameters';
+import { objectFault } from '@/lib/authoring/text';
 import { DraftNote } from './DraftNote';
 import { choicesOf, ProseInput, TextInput, ValueSelect } from './inputs';
 import { McpServerFields } from './McpServerFields';

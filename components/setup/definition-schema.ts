@@ -1,8 +1,8 @@
 import { ANY_JSON_SCHEMA } from '@/components/editor/props';
 import type { JsonObject } from '@/lib/protocol/json';
 import { BUILT_IN_TOOLS, type BuiltInType } from '@/lib/protocol/tools';
-import { BUILT_IN_TYPES, builtInDefinition, FAMILY_SUMMARIES } from '@/lib/tools/authoring/catalogue';
-import { described, optionsOf } from '@/lib/tools/authoring/options';
+import { BUILT_IN_TYPES, builtInDefinition, FAMILY_SUMMARIES } from '@/lib/authoring/catalogue';
+import { described, optionsOf } from '@/lib/authoring/options';
 
 const CUSTOM_TOOL: JsonObject = {
   required: ['name', 'input_schema'],

@@ -2,7 +2,7 @@ import clsx from 'clsx';
 import { useState, type ComponentProps, type ReactNode } from 'react';
 import { messageOf } from '@/lib/protocol/failure';
 import { sameJson, stringifyJson, textOrJson, type Json } from '@/lib/protocol/json';
-import { jsonFromText, listFromText, listToText } from '@/lib/tools/authoring/text';
+import { jsonFromText, listFromText, listToText } from '@/lib/authoring/text';
 
 // Controls for a JSON value that may be absent or of the wrong type. Each shows it as it is until it is edited.
 

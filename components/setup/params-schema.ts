@@ -1,8 +1,8 @@
 import { ANY_JSON_SCHEMA } from '@/components/editor/props';
 import type { JsonObject } from '@/lib/protocol/json';
 import { MODELS } from '@/lib/protocol/models';
-import { cacheControl, described } from '@/lib/tools/authoring/options';
-import { EFFORTS, THINKING_TYPES } from '@/lib/tools/authoring/request-params';
+import { cacheControl, described } from '@/lib/authoring/options';
+import { EFFORTS, THINKING_TYPES } from '@/lib/authoring/request-params';
 
 const object = (help: string, properties: JsonObject): JsonObject =>
   described(help, { type: 'object', properties });

@@ -7,7 +7,7 @@ import { answerTo } from '@/lib/conversation/conversation';
 import { toolFor } from '@/lib/conversation/setup';
 import { fragmentOf } from '@/lib/loop/next-step';
 import { resultBlock } from '@/lib/loop/results';
-import { ATTACHED_FORMAT } from '@/lib/model/attach';
+import { ATTACHED_FORMAT } from '@/lib/local-api/attach';
 import type { Call } from '@/lib/protocol/pairing';
 import { isAnsweredByHand, setAnswerReady } from '@/lib/store/answers';
 import { useBranch, useWorkbench } from '@/lib/store/workbench';

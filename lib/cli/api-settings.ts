@@ -1,4 +1,4 @@
-import { OFFICIAL_API } from '@/lib/model/local-server';
+import { OFFICIAL_API } from '@/lib/local-api/server';
 import { UsageError } from './command';
 
 /** The flag, else `ANTHROPIC_BASE_URL`, else the official API; with no slash at its end. */

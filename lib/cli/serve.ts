@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { ATTACH_MODES, OWN_TOOLS, SIMULATOR_WARNING, toolNamesIn } from '@/lib/model/attach';
+import { ATTACH_MODES, OWN_TOOLS, SIMULATOR_WARNING, toolNamesIn } from '@/lib/local-api/attach';
 import { attachService } from '@/lib/server/attach/service';
 import { LOOPBACK_HOST } from '@/lib/server/guards';
 import { browserService } from '@/lib/server/browser/service';

@@ -1,7 +1,7 @@
 import { newConversation, type Conversation } from '@/lib/conversation/conversation';
 import type { LoopHost } from '@/lib/loop/host';
 import { run, send, step } from '@/lib/loop/loop';
-import { simulatorSource } from '@/lib/model/simulator';
+import { simulatorSource } from '@/lib/simulator';
 import type { ResultSources } from '@/lib/tools/source';
 import type { Action, Choice, Lesson, LessonStep, Question } from './lesson';
 

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { checkBody, isError } from '@/lib/contract/check';
 import { newTool } from '@/lib/conversation/setup';
 import { definition, example } from '@/lib/lessons/examples/build';
-import { SCENARIOS } from '@/lib/model/simulator/scenarios';
+import { SCENARIOS } from '@/lib/simulator/scenarios';
 import { callerIdOf } from '@/lib/protocol/blocks';
 import { familyOf } from '@/lib/protocol/tools';
 import { nextStep } from './next-step';

@@ -4,7 +4,7 @@ import { historyOf } from '@/lib/conversation/history';
 import type { ToolOutput } from '@/lib/conversation/result-source';
 import { requestBody } from '@/lib/conversation/setup';
 import { responseOf, type Exchange } from '@/lib/conversation/tree';
-import { simulatorSource } from '@/lib/model/simulator';
+import { simulatorSource } from '@/lib/simulator';
 import type { ModelSource } from '@/lib/model/source';
 import { blocksOf, textOf } from '@/lib/protocol/blocks';
 import type { Json, JsonObject } from '@/lib/protocol/json';

@@ -16,7 +16,7 @@ import {
 } from '@/lib/protocol/json';
 import type { Json, JsonObject } from '@/lib/protocol/json';
 import { sseReader, StreamAssembler } from '@/lib/protocol/stream';
-import { OFFICIAL_API } from './local-server';
+import { OFFICIAL_API } from '@/lib/local-api/server';
 import type { ModelSource } from './source';
 
 export interface ModelRequest extends RequestHeaders {

@@ -7,7 +7,7 @@ import { GET_WEATHER } from '@/lib/lessons/examples/tools';
 import { appendPrompt } from '@/lib/loop/prompt';
 import { TestHost } from '@/lib/loop/test-host';
 import { replaySource } from './replay';
-import { simulatorSource } from './simulator';
+import { simulatorSource } from '@/lib/simulator';
 
 const rain = () => ({ content: 'Rain' });
 const start = () => example({ title: '', prompt: 'Weather in Oslo?', tools: [newTool(GET_WEATHER)] });

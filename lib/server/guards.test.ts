@@ -1,7 +1,7 @@
 import type { Hono } from 'hono';
 import { afterAll, expect, test } from 'vitest';
 import { rawRequest, startStub } from '@/e2e/support/server-stub';
-import { TOKEN_HEADER } from '@/lib/model/local-server';
+import { TOKEN_HEADER } from '@/lib/local-api/server';
 import { attachService } from './attach/service';
 import { browserService } from './browser/service';
 import { mcpService } from './mcp/service';

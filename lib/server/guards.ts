@@ -1,6 +1,6 @@
 import type { MiddlewareHandler } from 'hono';
 import { timingSafeEqual } from 'hono/utils/buffer';
-import { TOKEN_HEADER } from '@/lib/model/local-server';
+import { TOKEN_HEADER } from '@/lib/local-api/server';
 import { apiError } from './api-error';
 
 /** Any port, so that a forwarded one works. */

@@ -3,7 +3,7 @@ import type { RequestListener } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { rawRequest, startStub } from '@/e2e/support/server-stub';
-import { TOKEN_HEADER } from '@/lib/model/local-server';
+import { TOKEN_HEADER } from '@/lib/local-api/server';
 import { startServer } from './server';
 
 const KEY = 'sk-ant-dummy-server-key';

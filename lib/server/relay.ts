@@ -2,7 +2,7 @@ import { text } from 'node:stream/consumers';
 import type { HttpBindings } from '@hono/node-server';
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import { Hono } from 'hono';
-import { RELAY_PATH } from '@/lib/model/local-server';
+import { RELAY_PATH } from '@/lib/local-api/server';
 import { withoutKeys } from '@/lib/protocol/credentials';
 import { apiBodyLimit, apiError } from './api-error';
 import { apiHeadersOf, askUpstream, headersWhere, streamBack, unreachable } from './upstream';

@@ -8,7 +8,7 @@ import { fileURLToPath } from 'node:url';
 import { getRequestListener } from '@hono/node-server';
 import { serveStatic } from '@hono/node-server/serve-static';
 import { Hono, type MiddlewareHandler } from 'hono';
-import { FILES_PATH, RELAY_PATH, SESSION_PATH, type Session } from '@/lib/model/local-server';
+import { FILES_PATH, RELAY_PATH, SESSION_PATH, type Session } from '@/lib/local-api/server';
 import { apiError } from './api-error';
 import { ownOriginOnly, requireToken } from './guards';
 import { relayRoutes } from './relay';

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import { SESSION_PATH, TOKEN_HEADER, type Session } from '@/lib/model/local-server';
+import { SESSION_PATH, TOKEN_HEADER, type Session } from '@/lib/local-api/server';
 import { takeFromFragment } from './location';
 
 const TOKEN_KEY = 'loopstep:token';

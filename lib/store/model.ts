@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import { branchOf } from '@/lib/conversation/conversation';
 import type { SourceKind } from '@/lib/conversation/tree';
-import { RELAY_PATH } from '@/lib/model/local-server';
+import { RELAY_PATH } from '@/lib/local-api/server';
 import type { ModelSource } from '@/lib/model/source';
 import type { McpTokens } from '@/lib/protocol/credentials';
 import { fetchLocal, findLocalServer, HOW_TO_CONNECT } from './local-server';
@@ -33,7 +33,7 @@ export async function modelSource(choice = useModel.getState().choice, paceMs = 
     case 'api':
       return apiSource();
     case 'simulator': {
-      const { simulatorSource } = await import('@/lib/model/simulator');
+      const { simulatorSource } = await import('@/lib/simulator');
       // Made for each request, since a scenario is played once.
       const fetch: ModelSource['fetch'] = (input, init) =>
         simulatorSource({ simulation: currentConversation().simulation, paceMs }).fetch(input, init);

@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import type { BranchId } from '@/lib/conversation/conversation';
-import { graft } from '@/lib/conversation/graft';
+import { graft } from '@/lib/experiments/graft';
 import { historyOf } from '@/lib/conversation/history';
 import {
   repeat,
@@ -9,8 +9,8 @@ import {
   type RepeatPlan,
   type RepeatRun,
   type Variant,
-} from '@/lib/loop/repeat';
-import { simulatorSource } from '@/lib/model/simulator';
+} from '@/lib/experiments/repeat';
+import { simulatorSource } from '@/lib/simulator';
 import { abandonActivity } from './activity';
 import { modelSource } from './model';
 import { goToBranch } from './navigation';

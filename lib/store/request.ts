@@ -1,7 +1,7 @@
 import { asObject, parseJson, stringifyJson, withFields, type JsonObject } from '@/lib/protocol/json';
-import { paramsFault, withEditedParams, withModel } from '@/lib/tools/authoring/request-params';
-import { draftToStore } from '@/lib/tools/authoring/text';
-import { takeTypedTokens } from '@/lib/tools/authoring/tokens';
+import { paramsFault, withEditedParams, withModel } from '@/lib/authoring/request-params';
+import { draftToStore } from '@/lib/authoring/text';
+import { takeTypedTokens } from '@/lib/authoring/tokens';
 import { currentSetup, keepMcpTokens, notifyWithUndo } from './tools';
 import { updateSetup } from './workbench';
 

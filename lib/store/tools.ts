@@ -4,11 +4,11 @@ import { newTool, withTool, type Setup, type ToolEntry } from '@/lib/conversatio
 import type { McpTokens } from '@/lib/protocol/credentials';
 import { asObject, asString, parseJson, type JsonObject } from '@/lib/protocol/json';
 import { labelOf, type BuiltInType } from '@/lib/protocol/tools';
-import { builtInDefinition, withVersion } from '@/lib/tools/authoring/catalogue';
-import type { PastedTools } from '@/lib/tools/authoring/pasted-tools';
-import { draftToStore, objectFault } from '@/lib/tools/authoring/text';
-import { takeTypedTokens } from '@/lib/tools/authoring/tokens';
-import { copyOf, mcpServerOf, mergeTools, withTools, withUnusedName } from '@/lib/tools/authoring/tool-list';
+import { builtInDefinition, withVersion } from '@/lib/authoring/catalogue';
+import type { PastedTools } from '@/lib/authoring/pasted-tools';
+import { draftToStore, objectFault } from '@/lib/authoring/text';
+import { takeTypedTokens } from '@/lib/authoring/tokens';
+import { copyOf, mcpServerOf, mergeTools, withTools, withUnusedName } from '@/lib/authoring/tool-list';
 import { useModel } from './model';
 import { notify } from './notices';
 import { showTool, useUi } from './ui';

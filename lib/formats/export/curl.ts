@@ -1,5 +1,5 @@
 import type { Conversation } from '@/lib/conversation/conversation';
-import { OFFICIAL_API } from '@/lib/model/local-server';
+import { OFFICIAL_API } from '@/lib/local-api/server';
 import { stringifyJson } from '@/lib/protocol/json';
 import { lines } from './literal';
 import { requestToExport } from './request';

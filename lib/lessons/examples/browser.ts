@@ -1,7 +1,7 @@
 import type { Conversation } from '@/lib/conversation/conversation';
 import { newTool } from '@/lib/conversation/setup';
 import type { JsonObject } from '@/lib/protocol/json';
-import { PRACTICE_ORIGIN } from '@/lib/tools/remote/routes';
+import { PRACTICE_ORIGIN } from '@/lib/local-api/remote-tools';
 import { example } from './build';
 import { memberCalls } from './members';
 

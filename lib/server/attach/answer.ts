@@ -1,7 +1,7 @@
 import type { HttpBindings } from '@hono/node-server';
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import type { Handler } from 'hono';
-import type { Capture } from '@/lib/model/attach';
+import type { Capture } from '@/lib/local-api/attach';
 import { apiError } from '../api-error';
 import { unreachable } from '../upstream';
 import type { Inbox } from './inbox';

@@ -1,4 +1,4 @@
-import type { Arrival, AttachNews, AttachSettings, Capture } from '@/lib/model/attach';
+import type { Arrival, AttachNews, AttachSettings, Capture } from '@/lib/local-api/attach';
 
 const MOST_CAPTURES = 1000;
 const MOST_CHARACTERS = 100_000_000;

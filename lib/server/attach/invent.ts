@@ -1,8 +1,8 @@
-import { OWN_TOOLS, type Arrival, type Release } from '@/lib/model/attach';
+import { OWN_TOOLS, type Arrival, type Release } from '@/lib/local-api/attach';
 import { responseWith } from '@/lib/model/authored';
-import { requestOf } from '@/lib/model/captured';
+import { requestOf } from '@/lib/local-api/captured';
 import { messageResponse } from '@/lib/model/http';
-import { simulatorFetch } from '@/lib/model/simulator';
+import { simulatorFetch } from '@/lib/simulator';
 import { tryParseJson, type Json } from '@/lib/protocol/json';
 import { SIMULATED } from '@/lib/protocol/simulated';
 import { kindOf, labelOf } from '@/lib/protocol/tools';

@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { brotliDecompressSync, constants, unzipSync } from 'node:zlib';
 import type { HttpBindings } from '@hono/node-server';
-import type { Capture } from '@/lib/model/attach';
+import type { Capture } from '@/lib/local-api/attach';
 import { takeMcpTokens, withoutKeys } from '@/lib/protocol/credentials';
 import { messageOf } from '@/lib/protocol/failure';
 import { asObject, tryParseJson } from '@/lib/protocol/json';

@@ -4,8 +4,8 @@ import { buffer, text } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { rawRequest, startStub } from '@/e2e/support/server-stub';
-import type { AttachNews, AttachSettings } from '@/lib/model/attach';
-import { TOKEN_HEADER } from '@/lib/model/local-server';
+import type { AttachNews, AttachSettings } from '@/lib/local-api/attach';
+import { TOKEN_HEADER } from '@/lib/local-api/server';
 import { startServer } from '../server';
 import { attachService } from './service';
 

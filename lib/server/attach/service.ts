@@ -1,5 +1,5 @@
 import { Hono } from 'hono';
-import { ATTACH_PATH, type AttachSettings, type Release } from '@/lib/model/attach';
+import { ATTACH_PATH, type AttachSettings, type Release } from '@/lib/local-api/attach';
 import { parseJson } from '@/lib/protocol/json';
 import { apiBodyLimit, apiError } from '../api-error';
 import { programsOnly } from '../guards';

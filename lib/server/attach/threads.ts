@@ -1,5 +1,5 @@
-import type { Arrival, Capture } from '@/lib/model/attach';
-import { requestOf, wholeResponseOf } from '@/lib/model/captured';
+import type { Arrival, Capture } from '@/lib/local-api/attach';
+import { requestOf, wholeResponseOf } from '@/lib/local-api/captured';
 import { asList, asObject, asString, isList, isObject, stringifyJson, withFields } from '@/lib/protocol/json';
 import type { Json, JsonObject } from '@/lib/protocol/json';
 

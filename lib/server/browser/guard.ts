@@ -4,7 +4,7 @@ import { createServer, request, type IncomingMessage, type ServerResponse } from
 import { connect, type AddressInfo } from 'node:net';
 import { pipeline, type Duplex } from 'node:stream';
 import { getRequestListener } from '@hono/node-server';
-import { PRACTICE_ORIGIN } from '@/lib/tools/remote/routes';
+import { PRACTICE_ORIGIN } from '@/lib/local-api/remote-tools';
 import { portOf, refusalOf, type AllowedOrigins } from './origins';
 import { practiceSite } from './practice-site';
 

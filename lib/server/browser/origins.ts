@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import { PRACTICE_ORIGIN, type OriginLists } from '@/lib/tools/remote/routes';
+import { PRACTICE_ORIGIN, type OriginLists } from '@/lib/local-api/remote-tools';
 
 const MAX_REFUSED = 20;
 

@@ -1,6 +1,6 @@
 import type { HttpBindings } from '@hono/node-server';
 import * as z from 'zod';
-import { BROWSER_PATH, ORIGINS_PATH } from '@/lib/tools/remote/routes';
+import { BROWSER_PATH, ORIGINS_PATH } from '@/lib/local-api/remote-tools';
 import { checkedBody } from '../checked';
 import type { Service } from '../server';
 import { AllowedOrigins } from './origins';

@@ -3,7 +3,7 @@ import type { ViewportSize } from 'playwright-core';
 import type { ToolOutput } from '@/lib/conversation/result-source';
 import { asNumber, asObject, sameJson, type Json } from '@/lib/protocol/json';
 import type { ToolsetName } from '@/lib/protocol/tools';
-import { PRACTICE_ORIGIN } from '@/lib/tools/remote/routes';
+import { PRACTICE_ORIGIN } from '@/lib/local-api/remote-tools';
 import { briefly } from './actions';
 import { BrowserToolset } from './browser-toolset';
 import { ComputerToolset } from './computer-toolset';

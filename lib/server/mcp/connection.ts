@@ -4,7 +4,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import type { ToolOutput } from '@/lib/conversation/result-source';
 import { messageOf } from '@/lib/protocol/failure';
 import { asObject, sameJson, stringifyJson, type Json, type JsonObject } from '@/lib/protocol/json';
-import type { McpListing } from '@/lib/tools/remote/routes';
+import type { McpListing } from '@/lib/local-api/remote-tools';
 import { version } from '@/package.json';
 import type { ServerConfig } from './config';
 import { outputOf } from './content';

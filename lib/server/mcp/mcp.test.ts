@@ -7,7 +7,7 @@ import { afterAll, expect, test, vi } from 'vitest';
 import { answer } from '@/e2e/support/mcp-server.mjs';
 import { startStub } from '@/e2e/support/server-stub';
 import { stringifyJson } from '@/lib/protocol/json';
-import { MCP_PATH } from '@/lib/tools/remote/routes';
+import { MCP_PATH } from '@/lib/local-api/remote-tools';
 import { mcpService } from './service';
 
 vi.stubEnv('ANTHROPIC_API_KEY', 'dummy');

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Json } from '@/lib/protocol/json';
-import { MCP_PATH } from '@/lib/tools/remote/routes';
+import { MCP_PATH } from '@/lib/local-api/remote-tools';
 import { apiError } from '../api-error';
 import { checkedBody } from '../checked';
 import type { Service } from '../server';

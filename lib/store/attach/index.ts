@@ -1,6 +1,6 @@
 import { create } from 'zustand';
-import { ATTACH_PATH } from '@/lib/model/attach';
-import type { Arrival, AttachNews, AttachSettings, Release } from '@/lib/model/attach';
+import { ATTACH_PATH } from '@/lib/local-api/attach';
+import type { Arrival, AttachNews, AttachSettings, Release } from '@/lib/local-api/attach';
 import { askLocal } from '../ask-local';
 import { fetchLocal } from '../local-server';
 import { notify, notifyError } from '../notices';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import type { Capture } from '@/lib/model/attach';
-import { simulatorFetch } from '@/lib/model/simulator';
+import type { Capture } from '@/lib/local-api/attach';
+import { simulatorFetch } from '@/lib/simulator';
 import { judge } from './verdict';
 
 const prompt = { role: 'user', content: 'Look up order A-1, and search the web for it.' };

@@ -1,7 +1,7 @@
 import { checkBody, isError } from '@/lib/contract/check';
 import type { Finding } from '@/lib/contract/rule';
-import type { Arrival, Capture } from '@/lib/model/attach';
-import { requestOf, wholeResponseOf } from '@/lib/model/captured';
+import type { Arrival, Capture } from '@/lib/local-api/attach';
+import { requestOf, wholeResponseOf } from '@/lib/local-api/captured';
 import { blocksOf, isBlock } from '@/lib/protocol/blocks';
 import { asList, asNumber, asObject, asString, type Json, type JsonObject } from '@/lib/protocol/json';
 import { sameMessage } from '@/lib/protocol/loose';

@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import type { Conversation } from '@/lib/conversation/conversation';
 import type { Input } from '@/lib/formats/stream';
-import { FILES_PATH } from '@/lib/model/local-server';
+import { FILES_PATH } from '@/lib/local-api/server';
 import { fetchLocal, useLocalServer } from '../local-server';
 import { notifyError } from '../notices';
 

@@ -111,7 +111,7 @@ const TOOL_SCHEMA = /\b(?:input_schema|inputSchema|parameters)\b/;
 async function addAsTools(text: string): Promise<void> {
   const [{ parsePasted }, { readTools }, { addPastedTools }] = await Promise.all([
     import('@/lib/formats/pasted/read'),
-    import('@/lib/tools/authoring/pasted-tools'),
+    import('@/lib/authoring/pasted-tools'),
     import('../tools'),
   ]);
   addPastedTools(readTools(await parsePasted(text)));

@@ -8,7 +8,7 @@ import { BLANK_SETUP } from '@/lib/conversation/setup';
 import { applyChanges, toolStateAt } from '@/lib/conversation/tool-state';
 import { Pairing } from '@/lib/protocol/pairing';
 import { schemaMismatches } from '@/lib/protocol/schema';
-import { inferSchema } from '../infer-schema';
+import { inferSchema } from '@/lib/authoring/infer-schema';
 import { FAULTS, withFault } from './faults';
 import { mocksFromTrace } from './from-trace';
 import { mockSource } from './mock';

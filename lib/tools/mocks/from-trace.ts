@@ -7,7 +7,7 @@ import { asString, isObject, sameJson, stringifyJson, type Json } from '@/lib/pr
 import type { Call, Pairing, Result } from '@/lib/protocol/pairing';
 import { BUILT_IN_TOOLS, familyOf, toolsetNameOf } from '@/lib/protocol/tools';
 import { groupBy, type Group } from '@/lib/util/group';
-import { inferSchema } from '../infer-schema';
+import { inferSchema } from '@/lib/authoring/infer-schema';
 import { isSequence, positionKey, rulesOf, withRules, type IdentifiedRule } from './rules';
 import { conditionsFor } from './save';
 

@@ -3,7 +3,7 @@ import { asObject, type Json, type JsonObject } from '@/lib/protocol/json';
 import { toolsetNameOf } from '@/lib/protocol/tools';
 import type { ResultSources, ToolCall } from '@/lib/tools/source';
 import { runsInChromium } from './rewind';
-import { BROWSER_PATH, MCP_PATH } from './routes';
+import { BROWSER_PATH, MCP_PATH } from '@/lib/local-api/remote-tools';
 
 export interface RemoteHost {
   /** Resolves to `undefined` where the local server cannot take the call, and the user is asked instead. */

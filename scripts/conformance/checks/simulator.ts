@@ -1,5 +1,5 @@
 import { sendRequest } from '@/lib/model/client';
-import { simulatorSource } from '@/lib/model/simulator';
+import { simulatorSource } from '@/lib/simulator';
 import { isBlock } from '@/lib/protocol/blocks';
 import { asList, asObject, stringifyJson, type Json, type JsonObject } from '@/lib/protocol/json';
 import { schemaMismatches } from '@/lib/protocol/schema';

@@ -5,7 +5,7 @@ import { toolFor } from '@/lib/conversation/setup';
 import { asObject } from '@/lib/protocol/json';
 import { schemaMismatches } from '@/lib/protocol/schema';
 import { dollarsOf, exchangesOf, type RepeatRun } from './repeat';
-import { fragmentOf, nextStep } from './next-step';
+import { fragmentOf, nextStep } from '@/lib/loop/next-step';
 
 interface CallFacts {
   readonly tool: string;

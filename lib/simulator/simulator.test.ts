@@ -8,7 +8,7 @@ import { blocksOf, typeOf } from '@/lib/protocol/blocks';
 import { schemaMismatches } from '@/lib/protocol/schema';
 import { isSimulated } from '@/lib/protocol/simulated';
 import { usageOf } from '@/lib/protocol/usage';
-import { simulatorFetch, simulatorSource } from '.';
+import { simulatorFetch, simulatorSource } from './index';
 
 const weather = definition('get_weather', 'Current weather', { city: 'A city' });
 const stock = definition('get_stock_price', '', { ticker: '' });

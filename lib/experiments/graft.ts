@@ -1,5 +1,5 @@
-import { branchOf, type Conversation } from './conversation';
-import { appendPage, type Tree } from './tree';
+import { branchOf, type Conversation } from '@/lib/conversation/conversation';
+import { appendPage, type Tree } from '@/lib/conversation/tree';
 
 /**
  * Makes a branch of `offshoot`, a copy of the conversation that grew by itself from the tree `base`. The

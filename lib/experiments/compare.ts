@@ -2,10 +2,10 @@ import { sameJson, type Json } from '@/lib/protocol/json';
 import { sameMessage } from '@/lib/protocol/loose';
 import { commonPrefixLength } from '@/lib/protocol/pairing';
 import { labelOf } from '@/lib/protocol/tools';
-import type { Branch } from './conversation';
-import { historyTo, type History } from './history';
-import { enabledTools, type Setup } from './setup';
-import type { Tree } from './tree';
+import type { Branch } from '@/lib/conversation/conversation';
+import { historyTo, type History } from '@/lib/conversation/history';
+import { enabledTools, type Setup } from '@/lib/conversation/setup';
+import type { Tree } from '@/lib/conversation/tree';
 
 export type Both<Value> = readonly [left: Value, right: Value];
 

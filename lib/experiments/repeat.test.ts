@@ -1,17 +1,17 @@
 import { expect, test } from 'vitest';
-import { compare } from '@/lib/conversation/compare';
+import { compare } from './compare';
 import { branchOf, withSetup, type Conversation } from '@/lib/conversation/conversation';
 import { forkWithEdit } from '@/lib/conversation/edit';
-import { graft } from '@/lib/conversation/graft';
+import { graft } from './graft';
 import { historyOf } from '@/lib/conversation/history';
 import { toolStateAt } from '@/lib/conversation/tool-state';
 import { totalsOf } from '@/lib/conversation/totals';
 import errors from '@/lib/lessons/examples/errors';
-import { simulatorSource } from '@/lib/model/simulator';
+import { simulatorSource } from '@/lib/simulator';
 import type { ModelSource } from '@/lib/model/source';
 import { dollarsOf, refusalOf, repeat, variantsOf, type RepeatPlan, type RepeatRun } from './repeat';
 import { choiceOf, earlyStopOf, factsOf } from './repeat-summary';
-import { TestHost } from './test-host';
+import { TestHost } from '@/lib/loop/test-host';
 
 const PLAN: RepeatPlan = {
   length: 1,

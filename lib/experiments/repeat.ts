@@ -10,10 +10,10 @@ import { labelOf } from '@/lib/protocol/tools';
 import { costOf, estimateTokens } from '@/lib/protocol/usage';
 import { cannotRewind } from '@/lib/tools/remote/rewind';
 import type { ResultSources } from '@/lib/tools/source';
-import type { LoopHost } from './host';
-import { run, send, type Halt } from './loop';
-import { nextSetup } from './next-request';
-import { nextStep } from './next-step';
+import type { LoopHost } from '@/lib/loop/host';
+import { run, send, type Halt } from '@/lib/loop/loop';
+import { nextSetup } from '@/lib/loop/next-request';
+import { nextStep } from '@/lib/loop/next-step';
 import { Budget } from './repeat-budget';
 
 export interface RepeatPlan {

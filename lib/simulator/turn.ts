@@ -4,7 +4,7 @@ import { asList, asObject, asString, isObject, stringifyJson } from '@/lib/proto
 import type { Json, JsonObject } from '@/lib/protocol/json';
 import { Pairing, type Call } from '@/lib/protocol/pairing';
 import { SIMULATED } from '@/lib/protocol/simulated';
-import { HttpError } from '../http';
+import { HttpError } from '@/lib/model/http';
 import { answer, citationsOf } from './answer';
 import { hashOf } from './hash';
 import { bestSteps, improvise, waitForResults } from './improvise';

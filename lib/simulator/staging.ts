@@ -2,7 +2,7 @@ import type { Move, Scenario } from '@/lib/conversation/simulation';
 import { isBlock, textBlock } from '@/lib/protocol/blocks';
 import { asList, asObject, asString, sameJson, stringifyJson, type JsonObject } from '@/lib/protocol/json';
 import type { StopReason } from '@/lib/protocol/stop-reasons';
-import { HttpError } from '../http';
+import { HttpError } from '@/lib/model/http';
 import { bestSteps, moveOf } from './improvise';
 import { cutAt, type Reply } from './limits';
 import type { Offer } from './offers';

@@ -2,7 +2,7 @@ import { callerIdOf, isBlock, partOf } from '@/lib/protocol/blocks';
 import { asList, asNumber, asString, stringifyJson, type JsonObject } from '@/lib/protocol/json';
 import type { StopReason } from '@/lib/protocol/stop-reasons';
 import { estimateTokens } from '@/lib/protocol/usage';
-import type { Fragments } from '../sse';
+import type { Fragments } from '@/lib/model/sse';
 import { cut } from './words';
 
 /** A response before its envelope. */
