@@ -1,5 +1,5 @@
 import { useMemo, useState, type ReactNode } from 'react';
-import { ReplyEditor } from '@/components/timeline/ReplyForm';
+import { TurnEditor } from '@/components/timeline/TurnForm';
 import { Button } from '@/components/ui/Button';
 import { plural } from '@/components/ui/format';
 import { JsonView } from '@/components/ui/JsonView';
@@ -16,7 +16,7 @@ import { asList, type Json } from '@/lib/protocol/json';
 import { release } from '@/lib/store/attach';
 import { errorsIn } from '@/lib/store/attach/verdict';
 import { notifyError } from '@/lib/store/notices';
-import { authoredTurn, BLANK_REPLY } from '@/lib/store/reply';
+import { authoredTurn, BLANK_TURN } from '@/lib/store/written-turn';
 
 /** What programs handle badly. */
 const INJECTED: readonly Scenario[] = [
@@ -40,7 +40,7 @@ export function HeldRequest({ arrival }: { arrival: Arrival }): ReactNode {
   const request = useMemo(() => takeMcpTokens(requestOf(first)).params, [first]);
   const [error] = useMemo(() => errorsIn(request, first), [request, first]);
   const [shown, setShown] = useState<'request' | 'reply'>();
-  const [reply, setReply] = useState(BLANK_REPLY);
+  const [reply, setReply] = useState(BLANK_TURN);
   const messages = asList(request.messages);
   const answer = (how: () => Release): void =>
     void Promise.resolve()
@@ -89,7 +89,7 @@ export function HeldRequest({ arrival }: { arrival: Arrival }): ReactNode {
           {shown === 'request' ? (
             <JsonView value={request} />
           ) : (
-            <ReplyEditor
+            <TurnEditor
               reply={reply}
               definitions={asList(request.tools)}
               onChange={(change) => setReply({ ...reply, ...change })}

@@ -1,5 +1,5 @@
 import { latestExchange } from '@/lib/conversation/append';
-import { answerTo, branchOf, withBranch, type Conversation } from '@/lib/conversation/conversation';
+import { pendingResultOf, branchOf, withBranch, type Conversation } from '@/lib/conversation/conversation';
 import { historyOf, historyTo } from '@/lib/conversation/history';
 import { requestBody, type Setup } from '@/lib/conversation/setup';
 import { rowAt, type Exchange, type Tree } from '@/lib/conversation/tree';
@@ -62,7 +62,7 @@ function nextMessages(conversation: Conversation): readonly Json[] {
     return [...historyOf(base).messages, message];
   }
   const awaited = next.calls.map((call) =>
-    resultBlock(call, answerTo(branch, call.id)?.output ?? { content: AWAITED }),
+    resultBlock(call, pendingResultOf(branch, call.id)?.output ?? { content: AWAITED }),
   );
   return [...messages, { role: 'user', content: [...awaited, ...resultBlocks(conversation, [])] }];
 }

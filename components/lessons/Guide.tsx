@@ -18,7 +18,7 @@ import { LanguageSwitch } from './LanguageSwitch';
 import { LoopCode } from './LoopCode';
 import { Prose } from './Prose';
 import { RoundTrips } from './RoundTrips';
-import { Verdict } from './Verdict';
+import { Feedback } from './Feedback';
 
 const AIDS = { 'loop-code': LoopCode, 'round-trips': RoundTrips };
 
@@ -57,7 +57,7 @@ export function Guide({ open }: { open: OpenStep }): ReactNode {
           <Prose text={step.ask} />
         </div>
         {'choices' in step && <Choices open={open} question={step} />}
-        <Verdict open={open} />
+        <Feedback open={open} />
         {Aid && <Aid />}
         <div className="mt-auto flex flex-wrap gap-1.5 pt-3">
           {'solution' in step && !open.solved && (

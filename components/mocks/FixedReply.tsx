@@ -6,7 +6,7 @@ import { Button, IconButton } from '@/components/ui/Button';
 import { Checkbox } from '@/components/ui/Field';
 import { FileButton } from '@/components/ui/FileButton';
 import { formatCount } from '@/components/ui/format';
-import type { ToolOutput } from '@/lib/conversation/result-source';
+import type { ToolResult } from '@/lib/conversation/result-source';
 import { textOf } from '@/lib/protocol/blocks';
 import { notifyError } from '@/lib/store/notices';
 
@@ -14,8 +14,8 @@ import { notifyError } from '@/lib/store/notices';
 const LONGEST_SHOWN = 20_000;
 
 interface FixedReplyProps {
-  readonly output: ToolOutput;
-  readonly onChange: (output: ToolOutput) => void;
+  readonly output: ToolResult;
+  readonly onChange: (output: ToolResult) => void;
 }
 
 export function FixedReply({ output, onChange }: FixedReplyProps): ReactNode {

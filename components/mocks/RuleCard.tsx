@@ -11,7 +11,7 @@ import { isSequence, withRules, type IdentifiedRule } from '@/lib/tools/mocks/ru
 import { Choice } from './Choice';
 import { Conditions } from './Conditions';
 import { ReplyEditor } from './ReplyEditor';
-import { BLANK_REPLY } from './starters';
+import { BLANK_TURN } from './starters';
 
 const ENDINGS: Record<NonNullable<MockRule['afterLast']>, string> = {
   'repeat-last': 'Later calls get the last reply',
@@ -40,7 +40,7 @@ export function RuleCard({ tool, rules, rule }: RuleCardProps): ReactNode {
       tool,
       changed({ replies: replies.toSpliced(place, 1, ...(reply ? [reply] : [])) }),
     );
-    if (sameJson(replies[place], BLANK_REPLY)) setSource(tool, source);
+    if (sameJson(replies[place], BLANK_TURN)) setSource(tool, source);
     else replaceSource(tool, source, reply ? 'Changed the kind of reply.' : 'Removed the reply.');
   };
 
@@ -54,7 +54,7 @@ export function RuleCard({ tool, rules, rule }: RuleCardProps): ReactNode {
             variant="quiet"
             icon={Plus}
             title="Add a reply for the next call, to make a sequence"
-            onClick={() => change({ replies: [...replies, BLANK_REPLY] })}
+            onClick={() => change({ replies: [...replies, BLANK_TURN] })}
           >
             Reply
           </Button>

@@ -4,8 +4,8 @@ import { Sentence } from '@/components/ui/Note';
 import type { McpBinding } from '@/lib/conversation/result-source';
 import type { ToolEntry } from '@/lib/conversation/setup';
 import type { Call } from '@/lib/protocol/pairing';
-import { confirmAnswer } from '@/lib/store/answers';
-import { stepWithReadyAnswers } from '@/lib/store/controls';
+import { confirmResult } from '@/lib/store/pending-results';
+import { stepWithReadyResults } from '@/lib/store/controls';
 import { approvalKey, denyCall, setApproval, useRemote } from '@/lib/store/remote';
 import { openDialog } from '@/lib/store/ui';
 import { useWorkbench } from '@/lib/store/workbench';
@@ -37,7 +37,7 @@ export default function RemoteCall({ call, tool }: { call: Call; tool: ToolEntry
       {binding && !isApproved ? (
         <Approval call={call} binding={binding} />
       ) : (
-        <Button onClick={() => void stepWithReadyAnswers()}>Try again</Button>
+        <Button onClick={() => void stepWithReadyResults()}>Try again</Button>
       )}
     </div>
   );
@@ -46,11 +46,11 @@ export default function RemoteCall({ call, tool }: { call: Call; tool: ToolEntry
 function Approval({ call, binding }: { call: Call; binding: McpBinding }): ReactNode {
   const allow = (key: string): void => {
     setApproval(key, true);
-    void stepWithReadyAnswers();
+    void stepWithReadyResults();
   };
   const deny = (): void => {
     denyCall(call);
-    void confirmAnswer(call);
+    void confirmResult(call);
   };
   return (
     <div role="group" aria-label={`Approve ${binding.tool}`} className="space-y-2">

@@ -22,7 +22,7 @@ import { WaitingCall } from './WaitingCall';
 
 const BreakpointNote = lazy(() => import('@/components/mocks/BreakpointNote'));
 const LiveNotice = lazy(() => import('@/components/problems/LiveNotice'));
-const ReplyForm = lazy(() => import('./ReplyForm'));
+const TurnForm = lazy(() => import('./TurnForm'));
 
 /** The end of the timeline: the response that is arriving, or whatever the loop needs from the user. */
 export function Frontier(): ReactNode {
@@ -75,7 +75,7 @@ export function Frontier(): ReactNode {
       {next.kind === 'ask-user' && activity?.kind !== 'run' && <PromptForm />}
       {next.kind === 'send' && playsModel && (
         <Boundary>
-          <ReplyForm />
+          <TurnForm />
         </Boundary>
       )}
       {conversation.tree.exchanges.length > 0 && !unusable && (

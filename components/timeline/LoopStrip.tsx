@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import { Fragment, type ReactNode } from 'react';
 import { formatCount } from '@/components/ui/format';
-import { answerTo, branchOf } from '@/lib/conversation/conversation';
+import { pendingResultOf, branchOf } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
 import { nextStep } from '@/lib/loop/next-step';
 import { isInPast, positionOf, useWorkbench, type WorkbenchState } from '@/lib/store/workbench';
@@ -36,7 +36,7 @@ function counterOf(state: WorkbenchState): Counter {
       : { phase: 'Send request' };
   }
   const waiting = next.calls.filter(
-    ({ id }) => inPast || !answerTo(branchOf(conversation), id)?.ready,
+    ({ id }) => inPast || !pendingResultOf(branchOf(conversation), id)?.ready,
   ).length;
   return waiting > 0
     ? { phase: 'Run tools', detail: `${formatCount(waiting)} waiting` }

@@ -6,13 +6,13 @@ import { Checkbox } from '@/components/ui/Field';
 import { FileButton } from '@/components/ui/FileButton';
 import { onEnter } from '@/components/ui/keys';
 import { TOOL_KINDS } from '@/components/ui/tool-kinds';
-import { answerTo } from '@/lib/conversation/conversation';
+import { pendingResultOf } from '@/lib/conversation/conversation';
 import { definitionsOf, toolFor } from '@/lib/conversation/setup';
 import { callerIdOf, textOf } from '@/lib/protocol/blocks';
 import { asObject, stringifyJson, tryParseJson } from '@/lib/protocol/json';
 import type { Call } from '@/lib/protocol/pairing';
 import { familyOf, isCustomTool } from '@/lib/protocol/tools';
-import { confirmAnswer, editAnswer, saveAsMock } from '@/lib/store/answers';
+import { confirmResult, editResult, saveAsMock } from '@/lib/store/pending-results';
 import { notifyError } from '@/lib/store/notices';
 import { useBranch } from '@/lib/store/workbench';
 import { attachmentsOf, blockFromFile, contentFrom } from './attachments';
@@ -32,7 +32,7 @@ interface ResultFormProps {
 /** Asks the user for a call's result, in the place where it will go. */
 export function ResultForm({ call, heading, autoFocus }: ResultFormProps): ReactNode {
   const branch = useBranch();
-  const { content, isError = false, running = false } = answerTo(branch, call.id)?.output ?? {};
+  const { content, isError = false, running = false } = pendingResultOf(branch, call.id)?.output ?? {};
   const [text, attachments] = [textOf(content), attachmentsOf(content)];
   const tool = toolFor(branch.setup, call.block);
   const { name, kind } = toolLabelOf(branch.setup, call.block);
@@ -43,11 +43,11 @@ export function ResultForm({ call, heading, autoFocus }: ResultFormProps): React
   // The API takes only text in an error, and in the result of a call made by code.
   const takesAttachments = isDirect && !isError;
   const conflict = attachments.length > 0 && !takesAttachments;
-  const confirm = (): void => void keepTypingAfter(confirmAnswer(call));
+  const confirm = (): void => void keepTypingAfter(confirmResult(call));
 
   const attach = async (files: readonly File[]): Promise<void> => {
     const blocks = await Promise.all(files.map(blockFromFile));
-    if (blocks.length > 0) editAnswer(call, { content: contentFrom(text, [...attachments, ...blocks]) });
+    if (blocks.length > 0) editResult(call, { content: contentFrom(text, [...attachments, ...blocks]) });
   };
 
   return (
@@ -82,7 +82,7 @@ export function ResultForm({ call, heading, autoFocus }: ResultFormProps): React
         dir="auto"
         className="field block max-h-72 min-h-14 bg-canvas font-mono field-sizing-content"
         value={text}
-        onChange={(event) => editAnswer(call, { content: contentFrom(event.target.value, attachments) })}
+        onChange={(event) => editResult(call, { content: contentFrom(event.target.value, attachments) })}
         onKeyDown={onEnter(confirm, { modified: true })}
         onPaste={(event) => void attach([...event.clipboardData.files]).catch(notifyError)}
       />
@@ -95,7 +95,7 @@ export function ResultForm({ call, heading, autoFocus }: ResultFormProps): React
           <IconButton
             label="Remove attachment"
             icon={X}
-            onClick={() => editAnswer(call, { content: contentFrom(text, attachments.toSpliced(index, 1)) })}
+            onClick={() => editResult(call, { content: contentFrom(text, attachments.toSpliced(index, 1)) })}
           />
         </div>
       ))}
@@ -127,11 +127,11 @@ export function ResultForm({ call, heading, autoFocus }: ResultFormProps): React
         </FileButton>
         <div className="ms-auto flex gap-3 font-mono">
           {canBeAsync && (
-            <Checkbox checked={running} onChange={(on) => editAnswer(call, { running: on, isError: false })}>
+            <Checkbox checked={running} onChange={(on) => editResult(call, { running: on, isError: false })}>
               running
             </Checkbox>
           )}
-          <Checkbox checked={isError} onChange={(on) => editAnswer(call, { isError: on, running: false })}>
+          <Checkbox checked={isError} onChange={(on) => editResult(call, { isError: on, running: false })}>
             is_error
           </Checkbox>
         </div>

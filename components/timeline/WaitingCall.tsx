@@ -3,13 +3,13 @@ import { lazy, useState, type ReactNode } from 'react';
 import { Boundary } from '@/components/ui/Boundary';
 import { Button } from '@/components/ui/Button';
 import { TOOL_KINDS } from '@/components/ui/tool-kinds';
-import { answerTo } from '@/lib/conversation/conversation';
+import { pendingResultOf } from '@/lib/conversation/conversation';
 import { toolFor } from '@/lib/conversation/setup';
 import { fragmentOf } from '@/lib/loop/next-step';
 import { resultBlock } from '@/lib/loop/results';
 import { ATTACHED_FORMAT } from '@/lib/local-api/attach';
 import type { Call } from '@/lib/protocol/pairing';
-import { isAnsweredByHand, setAnswerReady } from '@/lib/store/answers';
+import { isAnsweredByHand, setResultReady } from '@/lib/store/pending-results';
 import { useBranch, useWorkbench } from '@/lib/store/workbench';
 import { describeSource } from '@/lib/tools/describe';
 import { cannotRewind } from '@/lib/tools/remote/rewind';
@@ -28,7 +28,7 @@ export function WaitingCall({ call, running = false }: { call: Call; running?: b
   );
   const isAttached = useWorkbench((state) => state.conversation.imported?.format === ATTACHED_FORMAT);
   const [takenOver, setTakenOver] = useState(false);
-  const answer = answerTo(branch, call.id);
+  const answer = pendingResultOf(branch, call.id);
   const label = toolLabelOf(branch.setup, call.block);
   const tool = toolFor(branch.setup, call.block);
   const isBroken = useWorkbench(({ conversation }) => fragmentOf(conversation, call) !== undefined);
@@ -37,7 +37,7 @@ export function WaitingCall({ call, running = false }: { call: Call; running?: b
 
   if (answer?.ready) {
     const reopen = (): void => {
-      setAnswerReady(call, false);
+      setResultReady(call, false);
       setTakenOver(true);
     };
     const edit = (

@@ -4,7 +4,7 @@ import { insert, remove, type Fix } from './edits';
 import { dropField, replaceWith, setField } from './fixes';
 import { dotted, type Path } from './path';
 import { apiPath, kindOfValue, wrongKind, type ValueKind } from './phrases';
-import type { Problem } from './rule';
+import type { RuleFinding } from './rule';
 
 /** The fields that each block needs, less those that have a rule of their own. */
 const REQUIRED = new Map<Json | undefined, Readonly<Record<string, ValueKind>>>([
@@ -26,7 +26,7 @@ export function faultyField(value: Json | undefined): string | undefined {
   return undefined;
 }
 
-export function malformed(value: Json | undefined, path: Path): Problem | undefined {
+export function malformed(value: Json | undefined, path: Path): RuleFinding | undefined {
   const key = faultyField(value);
   if (key === undefined) return undefined;
   const block = asObject(value);

@@ -19,10 +19,11 @@ function markerOn(holder: Json, path: Path): CacheMarker[] {
 
 const isMarked = ({ block }: Site): boolean => block.cache_control != null && !isThinking(block);
 
-const markersIn = memoByRound(({ turnBlocks, replyBlocks, reply }) => {
-  const fromSystem = reply.filter(({ role }) => role === 'system');
-  if (fromSystem.length === 0 && !turnBlocks.some(isMarked) && !replyBlocks.some(isMarked)) return UNMARKED;
-  return [...turnBlocks, ...replyBlocks, ...fromSystem.flatMap(sitesOf)]
+const markersIn = memoByRound(({ turnBlocks, followUpBlocks, followUp }) => {
+  const fromSystem = followUp.filter(({ role }) => role === 'system');
+  if (fromSystem.length === 0 && !turnBlocks.some(isMarked) && !followUpBlocks.some(isMarked))
+    return UNMARKED;
+  return [...turnBlocks, ...followUpBlocks, ...fromSystem.flatMap(sitesOf)]
     .filter(isMarked)
     .flatMap((site) => markerOn(site.block, blockPath(site)));
 });

@@ -5,7 +5,7 @@ import type { PairedMessage } from '@/lib/protocol/pairing';
 import { comparePaths, dotted } from './path';
 import { describeRequest, nameOf, type CheckedRequest, type Live, type Stance } from './request';
 import { memoByRound, sitesOf, type Round, type Site } from './rounds';
-import type { Finding, Problem, Rule, Verdict } from './rule';
+import type { Finding, RuleFinding, Rule, CachedFindings } from './rule';
 import { RULES } from './rules';
 
 export interface Report {
@@ -15,7 +15,7 @@ export interface Report {
 }
 
 /** A finding, or a rule's question that waits for the rest of the request. */
-type Note = Finding | { readonly asks: Rule; readonly verdict: (request: CheckedRequest) => Verdict };
+type Note = Finding | { readonly asks: Rule; readonly cached: (request: CheckedRequest) => CachedFindings };
 
 export const isError = ({ severity }: Finding): boolean => severity === 'error';
 
@@ -32,7 +32,7 @@ export function checkRequest(setup: Setup, messages: readonly Json[], as: Stance
   const findings: Finding[] = [];
   // Answering a question adds to the notes, which this loop then reaches.
   for (const item of notes) {
-    if ('asks' in item) note(notes, item.asks, item.verdict(request));
+    if ('asks' in item) note(notes, item.asks, item.cached(request));
     else if (!item.ending || as === 'request') findings.push(withToolName(item, request));
     else if (as === 'file') findings.push({ ...item, severity: 'warning' });
   }
@@ -60,13 +60,13 @@ function withToolName(finding: Finding, { tools }: CheckedRequest): Finding {
   return tool ? { ...finding, tool } : finding;
 }
 
-function note(notes: Note[], rule: Rule, verdict: Verdict): void {
-  if (!verdict) return;
-  if (typeof verdict === 'function') notes.push({ asks: rule, verdict });
-  else if (Array.isArray(verdict)) for (const item of verdict as Verdict[]) note(notes, rule, item);
+function note(notes: Note[], rule: Rule, cached: CachedFindings): void {
+  if (!cached) return;
+  if (typeof cached === 'function') notes.push({ asks: rule, cached });
+  else if (Array.isArray(cached)) for (const item of cached as CachedFindings[]) note(notes, rule, item);
   else {
-    const problem = verdict as Problem;
-    notes.push({ ...problem, rule: rule.id, severity: problem.severity ?? rule.severity, cause: rule.cause });
+    const finding = cached as RuleFinding;
+    notes.push({ ...finding, rule: rule.id, severity: finding.severity ?? rule.severity, cause: rule.cause });
   }
 }
 
@@ -83,7 +83,7 @@ function notesOnTool(definition: Json, index: number): Note[] {
 
 interface Hook<Subject> {
   readonly rule: Rule;
-  readonly run: (subject: Subject, round: Round) => Verdict;
+  readonly run: (subject: Subject, round: Round) => CachedFindings;
 }
 
 function hooks<Subject>(pick: (rule: Rule) => Hook<Subject>['run'] | undefined): Hook<Subject>[] {
@@ -117,9 +117,9 @@ const notesOnRound = memoByRound((round) => {
     if (entry.role === 'system') sitesOf(entry).forEach(visitBlock);
   };
   round.turn.forEach(visitMessage);
-  round.reply.forEach(visitMessage);
+  round.followUp.forEach(visitMessage);
   round.turnBlocks.forEach(visitBlock);
-  round.replyBlocks.forEach(visitBlock);
+  round.followUpBlocks.forEach(visitBlock);
   for (const result of round.results) ask(RESULT_HOOKS, result);
   ask(ROUND_HOOKS, round);
   return notes;

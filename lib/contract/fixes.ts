@@ -1,7 +1,7 @@
 import { stringifyJson, type Json } from '@/lib/protocol/json';
 import { remove, set, type Fix } from './edits';
 import { dotted, type Path } from './path';
-import type { Problem } from './rule';
+import type { RuleFinding } from './rule';
 
 export const dropField = (path: Path): Fix => ({
   title: `Remove \`${typeof path.at(-1) === 'string' ? path.at(-1) : dotted(path)}\``,
@@ -26,9 +26,9 @@ export const CONTINUATION: Json = {
   content: '[Placeholder added by Loopstep.] Please continue.',
 };
 
-/** Several slips with one cause, as one problem: it lies at the first, and its fix mends them all. */
-export function together(all: readonly (Problem | undefined)[]): Problem | undefined {
-  const [first, ...others] = all.filter((problem) => problem !== undefined);
+/** Several slips with one cause, as one finding: it lies at the first, and its fix mends them all. */
+export function together(all: readonly (RuleFinding | undefined)[]): RuleFinding | undefined {
+  const [first, ...others] = all.filter((finding) => finding !== undefined);
   if (!first || others.length === 0) return first;
   return {
     ...first,

@@ -1,7 +1,7 @@
 import { isList, isObject, type Json } from '@/lib/protocol/json';
 import type { SchemaMismatch } from '@/lib/protocol/schema';
 import { dotted, type Path } from './path';
-import type { Problem } from './rule';
+import type { RuleFinding } from './rule';
 
 const LISTED = 5;
 
@@ -39,7 +39,7 @@ export function wrongKind(
   value: Json | undefined,
   kind: ValueKind,
   where = dotted(path),
-): Problem {
+): RuleFinding {
   return {
     path: value === undefined && path.length > 1 ? path.slice(0, -1) : path,
     message: `\`${path.at(-1)}\` is ${kindOfValue(value)}. It must be ${kind}.`,

@@ -20,15 +20,16 @@ import type { Round, Site } from './rounds';
 const isOpenAiResult = ({ role }: PairedMessage): boolean => role === 'tool' || role === 'function';
 
 /** Another rule reports a message that has an unknown role or OpenAI's fields, and the gaps that follow from it. */
-export function hasForeignMessage({ turn, reply }: Round): boolean {
+export function hasForeignMessage({ turn, followUp }: Round): boolean {
   return (
-    reply.some(isOpenAiResult) || turn.some(({ message }) => asList(asObject(message).tool_calls).length > 0)
+    followUp.some(isOpenAiResult) ||
+    turn.some(({ message }) => asList(asObject(message).tool_calls).length > 0)
   );
 }
 
-/** Whether the reply has the call's id in something malformed, such as a block without a `type` or a list. */
-export function isResultMalformed({ id }: Call, { reply }: Round): boolean {
-  return reply.some(({ message }) => {
+/** Whether the follow-up has the call's id in something malformed, such as a block without a `type` or a list. */
+export function isResultMalformed({ id }: Call, { followUp }: Round): boolean {
+  return followUp.some(({ message }) => {
     const { content } = asObject(message);
     const malformed = isObject(content) ? [content] : asList(content).filter((block) => !typeOf(block));
     return stringifyJson(malformed).includes(`"tool_use_id":${stringifyJson(id)}`);
@@ -54,8 +55,8 @@ export function unexpectedResultError(result: Result): string {
   return `${dotted(blockPath(result))}: unexpected \`tool_use_id\` found in \`${type}\` blocks: ${result.id}. Each \`${type}\` block must have a corresponding ${where}.`;
 }
 
-/** Puts results after those that already open the round's reply. */
-export function insertResults({ turn, reply: [first] }: Round, results: readonly Json[]): Edit {
+/** Puts results after those that already open the round's follow-up. */
+export function insertResults({ turn, followUp: [first] }: Round, results: readonly Json[]): Edit {
   if (first?.role !== 'user' || !hasBlocks(first)) {
     return insert(['messages', (turn.at(-1)?.index ?? -1) + 1], [{ role: 'user', content: results }]);
   }
@@ -81,7 +82,7 @@ export function placeholderFor({ id, block }: Call): Json {
 
 const VALID_IN_MESSAGE = new Set(['text', 'image', 'document', 'search_result']);
 
-/** Keeps what a result says as ordinary content, after the reply's other results. */
+/** Keeps what a result says as ordinary content, after the follow-up's other results. */
 export function keepAsText(result: Result, round: Round, label: string): Fix {
   const { content } = result.block;
   const blocks = (
@@ -132,11 +133,11 @@ export function dropFromResult(site: Site, isDropped: (block: Json, index: numbe
   };
 }
 
-/** Moves blocks out of a result's content, to follow the reply's results. */
+/** Moves blocks out of a result's content, to follow the follow-up's results. */
 export function moveOutOfResult(site: Site, round: Round, isMoved: (block: Json) => boolean): Fix {
   const moved = asList(site.block.content).filter(isMoved);
   const fix = dropFromResult(site, isMoved);
-  // While a server call waits, the reply may hold nothing but results.
+  // While a server call waits, the follow-up may hold nothing but results.
   if (round.pending.length > 0 || !moved.every((block) => VALID_IN_MESSAGE.has(typeOf(block)))) return fix;
   const last = round.results.at(-1) ?? site;
   return {

@@ -17,13 +17,13 @@ export interface Site {
 export interface Round {
   readonly previous: Round | undefined;
   readonly turn: readonly PairedMessage[];
-  readonly reply: readonly PairedMessage[];
+  readonly followUp: readonly PairedMessage[];
   readonly turnBlocks: readonly Site[];
-  /** The blocks of the reply's user messages, which the API reads as one. */
-  readonly replyBlocks: readonly Site[];
+  /** The blocks of the follow-up's user messages, which the API reads as one. */
+  readonly followUpBlocks: readonly Site[];
   /** The turn's client calls. */
   readonly calls: readonly Call[];
-  /** The reply's client results. */
+  /** The follow-up's client results. */
   readonly results: readonly Result[];
 
   readonly unanswered: readonly Call[];
@@ -86,8 +86,8 @@ function gather<Item>(
 function newRound(messages: readonly PairedMessage[], previous: Round | undefined): Round {
   const firstReply = messages.findIndex(({ role }) => role !== 'assistant');
   const turn = firstReply < 0 ? messages : messages.slice(0, firstReply);
-  const reply = messages.slice(turn.length);
-  const fromUser = only(reply, ({ role }) => role === 'user');
+  const followUp = messages.slice(turn.length);
+  const fromUser = only(followUp, ({ role }) => role === 'user');
   const allCalls = gather(turn, (entry) => entry.calls);
   const calls = only(allCalls, isClient);
   const results = only(
@@ -113,9 +113,9 @@ function newRound(messages: readonly PairedMessage[], previous: Round | undefine
   return {
     previous,
     turn,
-    reply,
+    followUp,
     turnBlocks,
-    replyBlocks: gather(fromUser, sitesOf),
+    followUpBlocks: gather(fromUser, sitesOf),
     calls,
     results,
     unanswered: without(calls, results, ({ id }) => id),
@@ -135,8 +135,8 @@ function without(
   return calls.filter(({ id }) => !answered.has(id));
 }
 
-export const holdsOnlyResults = ({ replyBlocks, results }: Round): boolean =>
-  replyBlocks.length === results.length;
+export const holdsOnlyResults = ({ followUpBlocks, results }: Round): boolean =>
+  followUpBlocks.length === results.length;
 
 /** A response that was stored twice breaks several rules, and is reported for its ids. */
 export const repeatsCall = ({ turn }: Round): boolean =>
@@ -152,10 +152,10 @@ export function memoByRound<Value>(compute: (round: Round) => Value): (round: Ro
 
 const resultsById = memoByRound(({ results }) => groupBy(results, ({ id }) => id));
 
-/** The reply's results that have this id. */
+/** The follow-up's results that have this id. */
 export const answersTo = (round: Round, id: string): readonly Result[] => resultsById(round).get(id) ?? NONE;
 
-/** Whether the reply answers each call once, in the order of the calls, as nearly every reply does. */
+/** Whether the follow-up answers each call once, in the order of the calls, as nearly every follow-up does. */
 export function isAnsweredInOrder({ calls, results }: Round): boolean {
   return calls.length === results.length && results.every(({ call }, index) => call === calls[index]);
 }

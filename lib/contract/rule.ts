@@ -13,7 +13,7 @@ import type { Round, Site } from './rounds';
 export type Severity = 'error' | 'warning' | 'advice';
 
 /** What a rule says about one place. Words between backticks are code. */
-export interface Problem {
+export interface RuleFinding {
   readonly path: Path;
   readonly message: string;
   /** Where it is milder than the rule's own. */
@@ -26,7 +26,7 @@ export interface Problem {
   readonly fix?: (request: CheckedRequest) => Fix;
 }
 
-export interface Finding extends Problem {
+export interface Finding extends RuleFinding {
   readonly rule: string;
   readonly severity: Severity;
   /** The likely cause in the user's code. */
@@ -37,13 +37,14 @@ export interface Finding extends Problem {
   readonly recorded?: string;
 }
 
-export type Problems = Problem | undefined | false | readonly Problems[];
+export type RuleFindings = RuleFinding | undefined | false | readonly RuleFindings[];
 
 /**
  * What a cached hook returns. Where the verdict depends on more than the hook was given (the model, the tools,
  * a later message), it returns a function, and only that runs again on each check.
  */
-export type Verdict = Problems | ((request: CheckedRequest) => Problems) | readonly Verdict[];
+export type CachedFindings =
+  RuleFindings | ((request: CheckedRequest) => RuleFindings) | readonly CachedFindings[];
 
 export interface Rule {
   readonly id: string;
@@ -58,15 +59,15 @@ export interface Rule {
   readonly example: JsonObject;
 
   /** Runs on every check. */
-  readonly request?: (request: CheckedRequest) => Problems;
+  readonly request?: (request: CheckedRequest) => RuleFindings;
   /** Runs once for a definition. */
-  readonly tool?: (definition: Json, path: Path) => Verdict;
+  readonly tool?: (definition: Json, path: Path) => CachedFindings;
   // These run once for a round of the history.
-  readonly round?: (round: Round) => Verdict;
-  readonly message?: (entry: PairedMessage, round: Round) => Verdict;
+  readonly round?: (round: Round) => CachedFindings;
+  readonly message?: (entry: PairedMessage, round: Round) => CachedFindings;
   /** Each call, to a client tool or a server one. */
-  readonly call?: (call: Call, round: Round) => Verdict;
-  /** Each client result in the round's reply. */
-  readonly result?: (result: Result, round: Round) => Verdict;
-  readonly block?: { readonly [Type in BlockType | 'any']?: (site: Site, round: Round) => Verdict };
+  readonly call?: (call: Call, round: Round) => CachedFindings;
+  /** Each client result in the round's follow-up. */
+  readonly result?: (result: Result, round: Round) => CachedFindings;
+  readonly block?: { readonly [Type in BlockType | 'any']?: (site: Site, round: Round) => CachedFindings };
 }

@@ -1,7 +1,7 @@
 import type { StopReason } from '@/lib/protocol/stop-reasons';
 import type { Breakpoint } from './breakpoint';
 import { newId } from './id';
-import type { ToolOutput } from './result-source';
+import type { ToolResult } from './result-source';
 import { BLANK_SETUP, type Setup } from './setup';
 import type { Simulation } from './simulation';
 import { EMPTY_TREE, rowAt, type Exchange, type NodeId, type StateChanges, type Tree } from './tree';
@@ -10,8 +10,8 @@ import { EMPTY_TREE, rowAt, type Exchange, type NodeId, type StateChanges, type 
 export type BranchId = number;
 
 /** The result of a waiting call, from its first keystroke until it is appended to the history. */
-export interface Answer {
-  readonly output: ToolOutput;
+export interface PendingResult {
+  readonly output: ToolResult;
   readonly producer: string;
   /** False while it is being typed, or is held for review. */
   readonly ready: boolean;
@@ -21,7 +21,7 @@ export interface Answer {
 }
 
 /** The next assistant message, where the user writes it. A call's `input` is text that may not parse yet. */
-export interface ReplyDraft {
+export interface WrittenTurn {
   readonly text: string;
   readonly calls: readonly { readonly name: string; readonly toolset?: string; readonly input: string }[];
   readonly stopReason?: StopReason;
@@ -37,10 +37,10 @@ export interface Branch {
   /** For a sub-agent, the id of the call that started it. */
   readonly startedBy?: string;
   /** By call id. */
-  readonly answers?: Readonly<Record<string, Answer>>;
+  readonly answers?: Readonly<Record<string, PendingResult>>;
   /** The next user message, as typed so far. */
   readonly prompt?: string;
-  readonly reply?: ReplyDraft;
+  readonly reply?: WrittenTurn;
   /** The user's own changes to the tool state, by how many messages came before them. */
   readonly edits?: Readonly<Record<number, StateChanges>>;
 }
@@ -84,13 +84,17 @@ export function withSetup(conversation: Conversation, change: (setup: Setup) => 
 }
 
 /** Sets a call's answer, or with `undefined` takes it back. An edit keeps its place among the others. */
-export function withAnswer(conversation: Conversation, callId: string, answer?: Answer): Conversation {
+export function withPendingResult(
+  conversation: Conversation,
+  callId: string,
+  answer?: PendingResult,
+): Conversation {
   const answers = new Map(Object.entries(branchOf(conversation).answers ?? {}));
   if (answer) answers.set(callId, answer);
   else answers.delete(callId);
   return withBranch(conversation, { answers: Object.fromEntries(answers) });
 }
 
-export function answerTo({ answers = {} }: Branch, callId: string): Answer | undefined {
+export function pendingResultOf({ answers = {} }: Branch, callId: string): PendingResult | undefined {
   return Object.hasOwn(answers, callId) ? answers[callId] : undefined;
 }

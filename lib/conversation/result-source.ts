@@ -1,7 +1,7 @@
 import type { Json } from '@/lib/protocol/json';
 
 /** What a tool gives back: a `tool_result` without its ids. */
-export interface ToolOutput {
+export interface ToolResult {
   readonly content?: Json;
   readonly isError?: boolean;
   /** An async tool has started, and a later result will end the call. */
@@ -49,7 +49,7 @@ export type MockReply = {
   /** The call is first answered with `status: "running"`, and gets this reply when the model waits for it. */
   readonly async?: boolean;
 } & (
-  | { readonly kind: 'fixed'; readonly output: ToolOutput }
+  | { readonly kind: 'fixed'; readonly output: ToolResult }
   /** `{{path.in.input}}` in the text is replaced. */
   | { readonly kind: 'template'; readonly text: string; readonly isError?: boolean }
   /** Data that fits a JSON Schema, which is kept as typed. One seed and one input give one result. */

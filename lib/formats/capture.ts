@@ -8,7 +8,7 @@ import { requestWithoutSecrets } from './credentials';
 import { present, STREAM_CUT, type Dialect } from './dialects/dialect';
 import { DIALECTS } from './dialects/list';
 import { messages } from './dialects/messages';
-import type { Source } from './importer';
+import type { InputFile } from './importer';
 import { checkDepth } from './limits';
 
 /** One exchange as a file holds it, in any API's dialect. Either side may be missing. */
@@ -40,16 +40,16 @@ export function dialectOf({ path = '', request, response, events }: Capture): Di
   );
 }
 
-export function lossReporter(from: string, { note }: Source): OnLoss {
+export function lossReporter(from: string, { note }: InputFile): OnLoss {
   note(`Converted from ${from}.`);
   return (what) => note(`Did not carry over: ${what}.`);
 }
 
-const lossesOf = (dialect: Dialect, source: Source): OnLoss =>
+const lossesOf = (dialect: Dialect, source: InputFile): OnLoss =>
   dialect === messages ? () => {} : lossReporter(dialect.name, source);
 
 /** A body that is not known to have been sent. It becomes a conversation without an exchange. */
-export function addBody(source: Source, { request = {}, headers }: Capture, kind: string): void {
+export function addBody(source: InputFile, { request = {}, headers }: Capture, kind: string): void {
   const dialect = dialectOf({ request }) ?? messages;
   const body = requestWithoutSecrets(dialect.request(request, lossesOf(dialect, source)), source);
   const builder = source.begin(`${dialect.name} ${kind}`);
@@ -58,7 +58,7 @@ export function addBody(source: Source, { request = {}, headers }: Capture, kind
 }
 
 /** Files an exchange with the conversation that it belongs to. Gives its step where the loop must have gone on. */
-export function addCapture(source: Source, format: string, capture: Capture): Step | undefined {
+export function addCapture(source: InputFile, format: string, capture: Capture): Step | undefined {
   const { request, response, events, status, path = '', line, follows, ...details } = capture;
   const dialect = dialectOf(capture) ?? messages;
   const onLoss = lossesOf(dialect, source);
@@ -122,7 +122,7 @@ function streamOutcomes(
   }));
 }
 
-function noteBreak({ failure, fragments = {}, response }: Outcome, { note }: Source, line?: number): void {
+function noteBreak({ failure, fragments = {}, response }: Outcome, { note }: InputFile, line?: number): void {
   const where = line === undefined ? '' : ` at line ${line}`;
   if (failure === STREAM_CUT)
     note(`A stream breaks off${where}, after ${asList(response?.content).length} block(s) had begun.`);

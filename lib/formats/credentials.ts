@@ -1,8 +1,8 @@
 import type { RequestHeaders } from '@/lib/conversation/setup';
 import { asObject, asString, isList, isObject, type Json, type JsonObject } from '@/lib/protocol/json';
-import type { Source } from './importer';
+import type { InputFile } from './importer';
 
-type Listener = Pick<Source, 'note'>;
+type Listener = Pick<InputFile, 'note'>;
 
 const SECRET_NAME =
   /^(?:(?:proxy-)?authorization|(?:set-)?cookies?|token|(?:.*[-_])?(?:auth|password)|.*(?:api[-_]?key|secret(?:_access_key)?|(?:api|auth|authorization|access|bearer|refresh|security|session)[-_]?token))$/i;

@@ -17,7 +17,7 @@ export interface Entry {
 export type Reading = Entry | Unreadable;
 
 /** The file being read, and where its conversations go. */
-export interface Source {
+export interface InputFile {
   /** Shared by all files that are opened together. */
   readonly log: ExchangeLog;
   /** Tells the user of something dropped, converted or found broken. Repeats are shown once. */
@@ -31,7 +31,7 @@ export interface Source {
 /** An object that an importer has recognised. */
 export interface Found extends Entry {
   readonly value: JsonObject;
-  readonly source: Source;
+  readonly source: InputFile;
 }
 
 /** Takes the records of one format, from all files that are opened together. */

@@ -1,7 +1,7 @@
 import { isKnownBlockType, partOf, typeOf } from '@/lib/protocol/blocks';
 import { asObject, isList, isObject, tryParseJson, type Json, type JsonObject } from '@/lib/protocol/json';
 import { dialectOf } from './capture';
-import type { Importer, Source } from './importer';
+import type { Importer, InputFile } from './importer';
 import { bodyOfHistory, isMessage } from './importers/bodies';
 import { IMPORTERS } from './importers/list';
 import { checkDepth } from './limits';
@@ -12,7 +12,7 @@ interface Recognised {
 }
 
 /** Finds the records in a value: itself, or whatever its lists, wrapping objects and strings of JSON hold. */
-export function recordsIn(value: Json | undefined, note: Source['note']): Recognised[] {
+export function recordsIn(value: Json | undefined, note: InputFile['note']): Recognised[] {
   if (typeof value === 'string') {
     const inner = /^\s*[[{"]/.test(value) ? tryParseJson(value) : undefined;
     checkDepth(inner);
@@ -42,7 +42,7 @@ const isBlockList = (value: Json | undefined): boolean =>
   isList(value) && value.length > 0 && value.every((item) => isKnownBlockType(typeOf(item)));
 
 /** A history stays whole, faults and all. Bare blocks are one message, as when `response.content` is printed. */
-function recordsInList(list: readonly Json[], note: Source['note']): Recognised[] {
+function recordsInList(list: readonly Json[], note: InputFile['note']): Recognised[] {
   if (isBlockList(list)) {
     const role = list.some((block) => partOf(block) === 'client-result') ? 'user' : 'assistant';
     return recordsIn({ messages: [{ role, content: list }] }, note);

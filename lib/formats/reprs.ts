@@ -1,5 +1,5 @@
 import { asList, asObject, isList, isObject, type Json, type JsonObject } from '@/lib/protocol/json';
-import type { Source } from './importer';
+import type { InputFile } from './importer';
 import { attempt, CodeError } from './pasted/language';
 
 const BLOCK_REPR = /^[A-Z]\w*Block\w*(?:\[\w+\])?\(\w+=/;
@@ -13,7 +13,7 @@ const holdsReprs = (message: Json): boolean => asList(asObject(message).content)
  */
 export async function withReprsRead<Value extends Json | undefined>(
   value: Value,
-  { note }: Source,
+  { note }: InputFile,
 ): Promise<Value | JsonObject | Json[]> {
   const messages = isList(value) ? value : asList(asObject(value).messages);
   if (!messages.some(holdsReprs)) return value;

@@ -4,7 +4,7 @@ import type { Conversation } from '@/lib/conversation/conversation';
 import { asList, asObject } from '@/lib/protocol/json';
 import { fileNameOf } from '@/lib/util/file-name';
 import { entriesOf } from './entries';
-import type { Entry, Importer, Reader, Source } from './importer';
+import type { Entry, Importer, Reader, InputFile } from './importer';
 import { checkDepth, CutOff, Unreadable } from './limits';
 import { recordsIn } from './records';
 
@@ -28,7 +28,7 @@ export interface ReadOptions {
 const NOTES_KEPT = 50;
 
 /** One file's share of what is being read. */
-class FileSource implements Source {
+class FileSource implements InputFile {
   readonly notes = new Set<string>();
   readonly builders: TreeBuilder[] = [];
   readonly whole: Conversation[] = [];
@@ -104,7 +104,7 @@ const isSubAgentFile = ({ name }: Input): number => Number(/(?:^|[\\/])agent-[^\
 /** Gives the bytes read after each stretch. */
 async function* readFile(
   blob: Blob,
-  source: Source,
+  source: InputFile,
   readers: Map<Importer, Reader>,
   { whole }: ReadOptions,
 ): AsyncGenerator<number> {

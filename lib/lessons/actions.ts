@@ -1,8 +1,8 @@
 import { appendMessage } from '@/lib/conversation/append';
 import { fork } from '@/lib/conversation/branches';
-import { withAnswer, withSetup } from '@/lib/conversation/conversation';
+import { withPendingResult, withSetup } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
-import type { ToolOutput } from '@/lib/conversation/result-source';
+import type { ToolResult } from '@/lib/conversation/result-source';
 import { newTool } from '@/lib/conversation/setup';
 import type { Simulation } from '@/lib/conversation/simulation';
 import { resultBlock } from '@/lib/loop/results';
@@ -34,11 +34,14 @@ export const resultsFor = (calls: readonly Call[], content: Json): Json[] =>
 
 /** Answers the waiting calls as the learner would. The next Step appends the results. */
 export const answer =
-  (output: ToolOutput): Change =>
+  (output: ToolResult): Change =>
   (conversation) =>
     historyOf(conversation)
       .pairing.openCalls()
-      .reduce((next, { id }) => withAnswer(next, id, { output, producer: 'you', ready: true }), conversation);
+      .reduce(
+        (next, { id }) => withPendingResult(next, id, { output, producer: 'you', ready: true }),
+        conversation,
+      );
 
 export const setParams =
   (params: JsonObject): Change =>

@@ -1,11 +1,11 @@
 // What the page and the local server agree on about Chromium and MCP.
 import type { JsonObject } from '@/lib/protocol/json';
 
-/** POST runs a call, and answers with a `ToolOutput`. DELETE closes every Chromium. */
+/** POST runs a call, and answers with a `ToolResult`. DELETE closes every Chromium. */
 export const BROWSER_PATH = '/api/browser';
 /** GET gives the `OriginLists`; POST and DELETE take `{ origin }`, and answer with the new ones. */
 export const ORIGINS_PATH = '/api/browser/origins';
-/** GET gives the servers' names, and under a name its `McpListing`. POST runs a call, and answers with a `ToolOutput`. */
+/** GET gives the servers' names, and under a name its `McpListing`. POST runs a call, and answers with a `ToolResult`. */
 export const MCP_PATH = '/api/mcp';
 
 /** No such host exists: the guard in front of Chromium answers for it. */

@@ -4,12 +4,12 @@
 export const TOKEN_HEADER = 'x-loopstep-token';
 
 export const SESSION_PATH = '/api/session';
-/** `/api/files/N` holds the bytes of the Nth of `Session.files`. */
+/** `/api/files/N` holds the bytes of the Nth of `ServerInfo.files`. */
 export const FILES_PATH = '/api/files';
 /** The SDK's base URL for requests that go through the relay. */
 export const RELAY_PATH = '/api/relay';
 
-export interface Session {
+export interface ServerInfo {
   readonly upstream: string;
   /** Whether the relay has a key of its own to add. */
   readonly hasKey: boolean;

@@ -1,7 +1,7 @@
 import { expect, test, vi } from 'vitest';
 import { appendMessage } from '@/lib/conversation/append';
 import { fork } from '@/lib/conversation/branches';
-import { branchOf, newConversation, withAnswer, withSetup } from '@/lib/conversation/conversation';
+import { branchOf, newConversation, withPendingResult, withSetup } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
 import { BLANK_SETUP } from '@/lib/conversation/setup';
 import { createResultSources } from '@/lib/tools/sources';
@@ -58,7 +58,7 @@ test("a tool's answer is held, can be edited, and is sent by the next Run with t
     b: { ready: true },
   });
   loop.host.update((conversation) =>
-    withAnswer(conversation, 'a', { ...loop.answers().a, output: { content: 'edited' } }),
+    withPendingResult(conversation, 'a', { ...loop.answers().a, output: { content: 'edited' } }),
   );
   expect(await loop.run()).toBe('ended');
   expect(loop.sent()).toEqual(['edited', 'two', 'three']);

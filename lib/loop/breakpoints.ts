@@ -1,6 +1,6 @@
 import type { Finding, Severity } from '@/lib/contract/rule';
 import type { Breakpoint } from '@/lib/conversation/breakpoint';
-import { branchOf, withBranch, type Answer, type Conversation } from '@/lib/conversation/conversation';
+import { branchOf, withBranch, type PendingResult, type Conversation } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
 import { toolFor } from '@/lib/conversation/setup';
 import { exchangeAt } from '@/lib/conversation/tree';
@@ -8,7 +8,7 @@ import { isFailedResult } from '@/lib/protocol/blocks';
 import type { Call, PairedMessage, Result } from '@/lib/protocol/pairing';
 import { meetsAll } from '@/lib/tools/conditions';
 import { cannotRewind } from '@/lib/tools/remote/rewind';
-import type { ToolResult } from '@/lib/tools/source';
+import type { ProducedResult } from '@/lib/tools/source';
 import type { LoopHost } from './host';
 
 const GRAVITY: Record<Severity, number> = { advice: 0, warning: 1, error: 2 };
@@ -24,14 +24,18 @@ function catchesCall(breakpoint: Breakpoint, conversation: Conversation, { block
 }
 
 /** A source's result as an answer: ready to send, or held by a breakpoint for the user to look at. */
-export function answerOrHold(host: LoopHost, call: Call, { output, producer, changes }: ToolResult): Answer {
+export function answerOrHold(
+  host: LoopHost,
+  call: Call,
+  { output, producer, changes }: ProducedResult,
+): PendingResult {
   const hit = armed(host).find((breakpoint) =>
     breakpoint.kind === 'error' ? output.isError : catchesCall(breakpoint, host.read(), call),
   );
   return { output, producer, changes, ready: !hit, ...(hit && { heldBy: hit.id }) };
 }
 
-const isHeld = (answer: Answer): boolean => answer.heldBy !== undefined && !answer.ready;
+const isHeld = (answer: PendingResult): boolean => answer.heldBy !== undefined && !answer.ready;
 
 export function holdingBreakpoint(host: LoopHost): Breakpoint | undefined {
   const held = Object.values(branchOf(host.read()).answers ?? {}).filter(isHeld);

@@ -12,7 +12,7 @@ import { breakpointAfter, holdingBreakpoint, releaseHeld } from './breakpoints';
 import { nextSetup } from './next-request';
 import { nextStep } from './next-step';
 import { appendResults } from './results';
-import { collectAnswers } from './run-tools';
+import { collectResults } from './run-tools';
 
 /** Why the loop cannot go on by itself. */
 export type Halt =
@@ -80,7 +80,7 @@ async function runTools(
 ): Promise<Halt | undefined> {
   host.update(releaseHeld);
   try {
-    const waiting = await collectAnswers(host, calls, signal);
+    const waiting = await collectResults(host, calls, signal);
     if (waiting.length > 0) return { kind: 'waiting', calls: waiting };
   } catch (error) {
     if (signal.aborted) return { kind: 'stopped' };

@@ -1,6 +1,6 @@
 import { appendMessage } from '@/lib/conversation/append';
 import { fork } from '@/lib/conversation/branches';
-import { withAnswer, withBranch, type Conversation } from '@/lib/conversation/conversation';
+import { withPendingResult, withBranch, type Conversation } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
 import { titleOf, UNTITLED } from '@/lib/conversation/title';
 import { blocksOf, isBlock, isThinking, textBlock } from '@/lib/protocol/blocks';
@@ -38,7 +38,7 @@ export function planPrompt(conversation: Conversation, text: string): PromptPlan
     isError: true,
   };
   const base = unrun.reduce(
-    (next, call) => withAnswer(next, call.id, { output, producer: 'loop', ready: true }),
+    (next, call) => withPendingResult(next, call.id, { output, producer: 'loop', ready: true }),
     conversation,
   );
   const results = resultBlocks(base, unrun);

@@ -1,20 +1,20 @@
 import { appendMessage } from '@/lib/conversation/append';
 import {
-  answerTo,
+  pendingResultOf,
   branchOf,
   withBranch,
-  type Answer,
+  type PendingResult,
   type Conversation,
 } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
-import type { ToolOutput } from '@/lib/conversation/result-source';
+import type { ToolResult } from '@/lib/conversation/result-source';
 import { isList, withFields, type Json, type JsonObject } from '@/lib/protocol/json';
 import type { Call } from '@/lib/protocol/pairing';
 
 /** The API refuses an error without content. */
 const UNEXPLAINED_ERROR = 'The tool failed.';
 
-export function resultBlock(call: Call, { content, isError, running }: ToolOutput): JsonObject {
+export function resultBlock(call: Call, { content, isError, running }: ToolResult): JsonObject {
   const isEmpty = !content || (isList(content) && content.length === 0);
   return withFields(
     { type: 'tool_result', tool_use_id: call.id },
@@ -27,9 +27,12 @@ export function resultBlock(call: Call, { content, isError, running }: ToolOutpu
   );
 }
 
-function readyAnswers(conversation: Conversation, calls: readonly Call[]): (Answer & { call: Call })[] {
+function readyAnswers(
+  conversation: Conversation,
+  calls: readonly Call[],
+): (PendingResult & { call: Call })[] {
   return [...calls, ...historyOf(conversation).pairing.runningCalls()].flatMap((call) => {
-    const answer = answerTo(branchOf(conversation), call.id);
+    const answer = pendingResultOf(branchOf(conversation), call.id);
     return answer?.ready ? [{ call, ...answer }] : [];
   });
 }

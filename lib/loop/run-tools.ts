@@ -1,4 +1,9 @@
-import { answerTo, branchOf, withAnswer, type Answer } from '@/lib/conversation/conversation';
+import {
+  pendingResultOf,
+  branchOf,
+  withPendingResult,
+  type PendingResult,
+} from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
 import { toolFor } from '@/lib/conversation/setup';
 import { applyChanges, toolStateAt } from '@/lib/conversation/tool-state';
@@ -7,18 +12,18 @@ import { stringifyJson } from '@/lib/protocol/json';
 import type { Call } from '@/lib/protocol/pairing';
 import { familyOf } from '@/lib/protocol/tools';
 import { sourceKindOf } from '@/lib/tools/describe';
-import type { ToolResult } from '@/lib/tools/source';
+import type { ProducedResult } from '@/lib/tools/source';
 import { answerOrHold } from './breakpoints';
 import type { LoopHost } from './host';
 import { fragmentOf } from './next-step';
 
 /** Gets an answer for each call that a source can answer, in order. Gives back those left to the user. */
-export async function collectAnswers(
+export async function collectResults(
   host: LoopHost,
   calls: readonly Call[],
   signal: AbortSignal,
 ): Promise<Call[]> {
-  const answerOf = (call: Call): Answer | undefined => answerTo(branchOf(host.read()), call.id);
+  const answerOf = (call: Call): PendingResult | undefined => pendingResultOf(branchOf(host.read()), call.id);
   for (const [index, call] of calls.entries()) {
     if (answerOf(call)) continue;
     const { toolset_name: toolset } = call.block;
@@ -31,12 +36,12 @@ export async function collectAnswers(
   return calls.filter((call) => !answerOf(call)?.ready);
 }
 
-function keep(host: LoopHost, call: Call, result: ToolResult | undefined): void {
+function keep(host: LoopHost, call: Call, result: ProducedResult | undefined): void {
   if (result)
-    host.update((conversation) => withAnswer(conversation, call.id, answerOrHold(host, call, result)));
+    host.update((conversation) => withPendingResult(conversation, call.id, answerOrHold(host, call, result)));
 }
 
-async function answer(host: LoopHost, call: Call, signal: AbortSignal): Promise<ToolResult | undefined> {
+async function answer(host: LoopHost, call: Call, signal: AbortSignal): Promise<ProducedResult | undefined> {
   const conversation = host.read();
   const fragment = fragmentOf(conversation, call);
   if (fragment !== undefined) return loopError(stringifyJson({ INVALID_JSON: fragment }));
@@ -51,7 +56,7 @@ async function ask(
   call: Call,
   signal: AbortSignal,
   resumed = false,
-): Promise<ToolResult | undefined> {
+): Promise<ProducedResult | undefined> {
   const conversation = host.read();
   const { setup, answers = {} } = branchOf(conversation);
   const tool = toolFor(setup, call.block);
@@ -73,20 +78,24 @@ async function ask(
 }
 
 /** The client does the waiting: it asks each running call for its next result. */
-async function wait(host: LoopHost, signal: AbortSignal): Promise<ToolResult | undefined> {
+async function wait(host: LoopHost, signal: AbortSignal): Promise<ProducedResult | undefined> {
   const running = historyOf(host.read()).pairing.runningCalls();
-  const isReady = (call: Call): boolean => answerTo(branchOf(host.read()), call.id)?.ready === true;
+  const isReady = (call: Call): boolean => pendingResultOf(branchOf(host.read()), call.id)?.ready === true;
   for (const call of running) {
-    if (!answerTo(branchOf(host.read()), call.id)) keep(host, call, await ask(host, call, signal, true));
+    if (!pendingResultOf(branchOf(host.read()), call.id))
+      keep(host, call, await ask(host, call, signal, true));
   }
   if (running.length === 0) return { output: { content: 'No call is running.' }, producer: 'loop' };
   return running.some(isReady) ? { output: { content: 'A result is ready.' }, producer: 'loop' } : undefined;
 }
 
-function notExecuted(toolset: unknown): ToolResult {
+function notExecuted(toolset: unknown): ProducedResult {
   return loopError(
     `Not executed: an earlier ${toolset === 'computer' ? 'computer ' : ''}action in this turn failed.`,
   );
 }
 
-const loopError = (content: string): ToolResult => ({ output: { content, isError: true }, producer: 'loop' });
+const loopError = (content: string): ProducedResult => ({
+  output: { content, isError: true },
+  producer: 'loop',
+});

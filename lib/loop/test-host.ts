@@ -1,7 +1,7 @@
-import { withAnswer, type Conversation } from '@/lib/conversation/conversation';
+import { withPendingResult, type Conversation } from '@/lib/conversation/conversation';
 
 import { historyOf } from '@/lib/conversation/history';
-import type { ToolOutput } from '@/lib/conversation/result-source';
+import type { ToolResult } from '@/lib/conversation/result-source';
 import { requestBody } from '@/lib/conversation/setup';
 import { responseOf, type Exchange } from '@/lib/conversation/tree';
 import { simulatorSource } from '@/lib/simulator';
@@ -42,15 +42,17 @@ export class TestHost implements LoopHost {
   }
 
   /** Runs on, and gives `reply`'s output to each call that is left to the user. */
-  async run(reply?: (call: Call) => ToolOutput): Promise<Halt> {
+  async run(reply?: (call: Call) => ToolResult): Promise<Halt> {
     const halt = await run(this, new AbortController().signal);
     if (halt.kind !== 'waiting' || !reply) return halt;
     for (const call of halt.calls) this.answer(call.id, reply(call));
     return this.run(reply);
   }
 
-  answer(callId: string, output: ToolOutput): void {
-    this.update((conversation) => withAnswer(conversation, callId, { output, producer: 'you', ready: true }));
+  answer(callId: string, output: ToolResult): void {
+    this.update((conversation) =>
+      withPendingResult(conversation, callId, { output, producer: 'you', ready: true }),
+    );
   }
 
   get messages(): readonly Json[] {

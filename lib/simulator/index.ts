@@ -7,7 +7,7 @@ import { MODELS } from '@/lib/protocol/models';
 import { HttpError, jsonResponse, messageResponse, serve, streamResponse } from '@/lib/model/http';
 import type { Fetch, ModelSource } from '@/lib/model/source';
 import { eventsOf, writeEvent } from '@/lib/model/sse';
-import { outputTokens, withinLimits, type Reply } from './limits';
+import { outputTokens, withinLimits, type ResponseDraft } from './limits';
 import { TODAY } from './quantities';
 import { stage } from './staging';
 import { Turn, usesContainer } from './turn';
@@ -19,7 +19,7 @@ export interface SimulatorOptions {
   readonly paceMs?: number;
   /** Limits the tools that it calls, for a program that will really run them. */
   readonly mayCall?: (definition: Json) => boolean;
-  /** Opens each reply's text, for a program that has no other way to show who wrote it. */
+  /** Opens each draft's text, for a program that has no other way to show who wrote it. */
   readonly label?: string;
 }
 
@@ -55,27 +55,27 @@ function headersOf({ headers }: Request): RequestHeaders {
 function respond(body: JsonObject, options: SimulatorOptions, signal: AbortSignal): Response {
   const { simulation = {}, paceMs, mayCall = () => true } = options;
   const turn = new Turn(body, asList(body.tools).filter(mayCall), simulation);
-  const reply = withinLimits(labelled(stage(simulation.next, turn), body, options.label), body);
-  const response = envelope(turn, reply);
+  const draft = withinLimits(labelled(stage(simulation.next, turn), body, options.label), body);
+  const response = envelope(turn, draft);
   const pace = { paceMs, signal };
   if (simulation.next !== 'stream_error' && simulation.next !== 'stream_dropped') {
-    return messageResponse(body, response, reply.fragments, pace);
+    return messageResponse(body, response, draft.fragments, pace);
   }
-  const events = eventsOf(response, reply.fragments);
+  const events = eventsOf(response, draft.fragments);
   const sent = events.slice(0, Math.ceil(events.length / 2));
   if (simulation.next === 'stream_error') sent.push(asObject(errorBody(529, 'Overloaded (simulated).')));
   return streamResponse(sent.map(writeEvent), pace);
 }
 
 /** Structured output goes without, since it must stay JSON. */
-function labelled(reply: Reply, body: JsonObject, label?: string): Reply {
-  const first = reply.content.find((block) => block.type === 'text');
-  if (!label || !first || asObject(body.output_config).format) return reply;
+function labelled(draft: ResponseDraft, body: JsonObject, label?: string): ResponseDraft {
+  const first = draft.content.find((block) => block.type === 'text');
+  if (!label || !first || asObject(body.output_config).format) return draft;
   const opened = { ...first, text: label + asString(first.text) };
-  return { ...reply, content: reply.content.map((block) => (block === first ? opened : block)) };
+  return { ...draft, content: draft.content.map((block) => (block === first ? opened : block)) };
 }
 
-function envelope(turn: Turn, { content, stopReason, stopSequence, stopDetails }: Reply): JsonObject {
+function envelope(turn: Turn, { content, stopReason, stopSequence, stopDetails }: ResponseDraft): JsonObject {
   const { body } = turn;
   const count = (type: string): number => content.filter((block) => block.type === type).length;
   const container = asObject(body.container).id ?? body.container;

@@ -6,7 +6,7 @@ import type { Fragments } from '@/lib/model/sse';
 import { cut } from './words';
 
 /** A response before its envelope. */
-export interface Reply {
+export interface ResponseDraft {
   readonly content: readonly JsonObject[];
   readonly stopReason: StopReason;
   readonly stopSequence?: string;
@@ -28,9 +28,9 @@ const tokensOf = (block: JsonObject): number => overheadOf(block) + estimateToke
 export const outputTokens = (content: readonly JsonObject[]): number =>
   content.reduce((sum, block) => sum + tokensOf(block), 0);
 
-/** Ends the reply where the request's `stop_sequences` or `max_tokens` would. */
-export function withinLimits(reply: Reply, body: JsonObject): Reply {
-  const stopped = atStopSequence(reply, asList(body.stop_sequences).map(asString).filter(Boolean));
+/** Ends the draft where the request's `stop_sequences` or `max_tokens` would. */
+export function withinLimits(draft: ResponseDraft, body: JsonObject): ResponseDraft {
+  const stopped = atStopSequence(draft, asList(body.stop_sequences).map(asString).filter(Boolean));
   let left = asNumber(body.max_tokens);
   for (const [index, block] of stopped.content.entries()) {
     // The limit holds for each call of the model, and the server calls it again after each result.
@@ -45,7 +45,12 @@ export function withinLimits(reply: Reply, body: JsonObject): Reply {
 }
 
 /** Drops what follows a block, and keeps only a share of the block itself. */
-export function cutAt({ content }: Reply, index: number, share: number, stopReason: StopReason): Reply {
+export function cutAt(
+  { content }: ResponseDraft,
+  index: number,
+  share: number,
+  stopReason: StopReason,
+): ResponseDraft {
   const block = content[index] ?? {};
   const whole = writtenText(block);
   const kept = cut(whole, Math.max(0, Math.floor(whole.length * share)));
@@ -57,8 +62,8 @@ export function cutAt({ content }: Reply, index: number, share: number, stopReas
   return { content: [...before, { ...block, [asString(block.type)]: kept }], stopReason };
 }
 
-function atStopSequence(reply: Reply, sequences: readonly string[]): Reply {
-  for (const [index, block] of reply.content.entries()) {
+function atStopSequence(draft: ResponseDraft, sequences: readonly string[]): ResponseDraft {
+  for (const [index, block] of draft.content.entries()) {
     const text = isBlock(block, 'text') ? asString(block.text) : '';
     const [stopSequence] = sequences
       .filter((sequence) => text.includes(sequence))
@@ -66,7 +71,7 @@ function atStopSequence(reply: Reply, sequences: readonly string[]): Reply {
     if (stopSequence === undefined) continue;
     // Half a character more, so that rounding cannot cost a whole one.
     const share = (text.indexOf(stopSequence) + 0.5) / text.length;
-    return { ...cutAt(reply, index, share, 'stop_sequence'), stopSequence };
+    return { ...cutAt(draft, index, share, 'stop_sequence'), stopSequence };
   }
-  return reply;
+  return draft;
 }

@@ -4,7 +4,7 @@ import { asList, asObject, asString, sameJson, stringifyJson, type JsonObject } 
 import type { StopReason } from '@/lib/protocol/stop-reasons';
 import { HttpError } from '@/lib/model/http';
 import { bestSteps, moveOf } from './improvise';
-import { cutAt, type Reply } from './limits';
+import { cutAt, type ResponseDraft } from './limits';
 import type { Offer } from './offers';
 import { stepsFor, type Context, type Step } from './plan';
 import { SCENARIOS } from './scenarios';
@@ -35,8 +35,8 @@ const CALLABLE_FROM_CODE: Need = {
   missing: 'add `code_execution`, and give a tool `"allowed_callers": ["code_execution_20260120"]`',
 };
 
-/** The reply that shows a scenario. Those that break a stream leave the reply itself as it would have been. */
-export function stage(scenario: Scenario | undefined, turn: Turn): Reply {
+/** The draft that shows a scenario. Those that break a stream leave the draft itself as it would have been. */
+export function stage(scenario: Scenario | undefined, turn: Turn): ResponseDraft {
   if (!scenario) return turn.play();
   const { body, context } = turn;
   const choice = asObject(body.tool_choice);
@@ -55,8 +55,8 @@ export function stage(scenario: Scenario | undefined, turn: Turn): Reply {
     if (choice.disable_parallel_tool_use) refuse('allow parallel tool use');
     return moveOf(steps, context);
   };
-  const oneCall = (need: Need): Reply => turn.play([moveOf([stepsOf(need)[0]], context)]);
-  const stopWith = (block: JsonObject, stopReason: StopReason, details?: JsonObject): Reply => ({
+  const oneCall = (need: Need): ResponseDraft => turn.play([moveOf([stepsOf(need)[0]], context)]);
+  const stopWith = (block: JsonObject, stopReason: StopReason, details?: JsonObject): ResponseDraft => ({
     content: [...turn.content, block],
     stopReason,
     stopDetails: details && { type: stopReason, ...details },
@@ -78,8 +78,8 @@ export function stage(scenario: Scenario | undefined, turn: Turn): Reply {
       return turn.play([{ ...move, calls: move.calls?.map((call) => ({ ...call, fromCode: true })) }]);
     }
     case 'max_tokens': {
-      const reply = oneCall(CLIENT);
-      return cutAt(reply, reply.content.length - 1, 0.7, 'max_tokens');
+      const draft = oneCall(CLIENT);
+      return cutAt(draft, draft.content.length - 1, 0.7, 'max_tokens');
     }
     case 'broken_json':
       if (body.stream !== true) refuse('set `"stream": true`, since only streamed input can be broken');
@@ -132,12 +132,12 @@ function anotherStep(first: Step, context: Context): Step {
 }
 
 /** Empties the last call's input, and with `rewrite` streams other text in its place. */
-function withLastInput(reply: Reply, rewrite?: (json: string) => string): Reply {
-  const index = reply.content.findLastIndex((block) => isBlock(block, 'tool_use'));
-  const call = asObject(reply.content[index]);
+function withLastInput(draft: ResponseDraft, rewrite?: (json: string) => string): ResponseDraft {
+  const index = draft.content.findLastIndex((block) => isBlock(block, 'tool_use'));
+  const call = asObject(draft.content[index]);
   return {
-    ...reply,
-    content: reply.content.with(index, { ...call, input: {} }),
+    ...draft,
+    content: draft.content.with(index, { ...call, input: {} }),
     fragments: rewrite && { [index]: rewrite(stringifyJson(call.input)) },
   };
 }

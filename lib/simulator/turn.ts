@@ -8,7 +8,7 @@ import { HttpError } from '@/lib/model/http';
 import { answer, citationsOf } from './answer';
 import { hashOf } from './hash';
 import { bestSteps, improvise, waitForResults } from './improvise';
-import type { Reply } from './limits';
+import type { ResponseDraft } from './limits';
 import { offerFor, offersOf } from './offers';
 import { stepsFor, type Context } from './plan';
 import { scriptedFinding, scriptedMove } from './script';
@@ -62,7 +62,7 @@ export class Turn {
   }
 
   /** Plays the given moves, then its own, until the turn ends or needs the client. */
-  play(given: readonly Move[] = []): Reply {
+  play(given: readonly Move[] = []): ResponseDraft {
     for (let iteration = 1; ; iteration++) {
       const { context } = this;
       const chosen = given[iteration - 1] ?? this.#nextMove(context);
@@ -164,8 +164,8 @@ export class Turn {
 
   #add(...blocks: JsonObject[]): void {
     this.#content.push(...blocks);
-    const reply = { role: 'assistant', content: [...this.#content] };
-    this.#pairing = new Pairing([...this.#history.messages, reply], this.#history);
+    const draft = { role: 'assistant', content: [...this.#content] };
+    this.#pairing = new Pairing([...this.#history.messages, draft], this.#history);
   }
 }
 

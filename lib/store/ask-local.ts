@@ -3,12 +3,12 @@ import { parseJson, stringifyJson, tryParseJson } from '@/lib/protocol/json';
 import { fetchLocal, findLocalServer, HOW_TO_CONNECT, useLocalServer } from './local-server';
 
 /** Throws with the server's own message, or with how to get a server. */
-export async function askLocal<Answer>(
+export async function askLocal<Body>(
   method: string,
   path: string,
   body?: unknown,
   signal?: AbortSignal,
-): Promise<Answer> {
+): Promise<Body> {
   const absent = new Error(`This needs Loopstep's local server. ${HOW_TO_CONNECT}`);
   const isConnected =
     useLocalServer.getState().status === 'connected' || (await findLocalServer()).status === 'connected';
@@ -22,5 +22,5 @@ export async function askLocal<Answer>(
   });
   const text = await response.text();
   if (!response.ok) throw new Error(failureFrom(tryParseJson(text)).message);
-  return parseJson(text) as Answer;
+  return parseJson(text) as Body;
 }

@@ -50,7 +50,7 @@ async function runThroughHistory(): Promise<void> {
 }
 
 /** Takes a step with just the answers that the user has confirmed. */
-export function stepWithReadyAnswers(): Promise<void> {
+export function stepWithReadyResults(): Promise<void> {
   return drive('step', (conversation) => conversation);
 }
 

@@ -1,11 +1,11 @@
 import { create } from 'zustand';
-import { SESSION_PATH, TOKEN_HEADER, type Session } from '@/lib/local-api/server';
+import { SESSION_PATH, TOKEN_HEADER, type ServerInfo } from '@/lib/local-api/server';
 import { takeFromFragment } from './location';
 
 const TOKEN_KEY = 'loopstep:token';
 
 export type LocalServer =
-  | { readonly status: 'connected'; readonly session: Session }
+  | { readonly status: 'connected'; readonly session: ServerInfo }
   /** Loopstep's server is there, but this tab lacks its launch token. */
   | { readonly status: 'locked' }
   | { readonly status: 'absent' }
@@ -43,7 +43,7 @@ async function askForSession(): Promise<LocalServer> {
     const response = await fetchLocal(SESSION_PATH);
     if (response.status === 404) return { status: 'absent' };
     // A static host answers with a page, which fails to parse.
-    const session = (await response.json()) as Session;
+    const session = (await response.json()) as ServerInfo;
     return response.ok ? { status: 'connected', session } : { status: 'locked' };
   } catch {
     // A server that has stopped is still where requests belong: they must not turn to another address.

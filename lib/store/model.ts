@@ -5,7 +5,7 @@ import { RELAY_PATH } from '@/lib/local-api/server';
 import type { ModelSource } from '@/lib/model/source';
 import type { McpTokens } from '@/lib/protocol/credentials';
 import { fetchLocal, findLocalServer, HOW_TO_CONNECT } from './local-server';
-import { authoredTurn } from './reply';
+import { authoredTurn } from './written-turn';
 import { currentConversation } from './workbench';
 
 export type ModelChoice = Exclude<SourceKind, 'recording'>;

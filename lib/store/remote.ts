@@ -1,6 +1,6 @@
 import { create } from 'zustand';
-import { withAnswer } from '@/lib/conversation/conversation';
-import type { McpBinding, ToolOutput } from '@/lib/conversation/result-source';
+import { withPendingResult } from '@/lib/conversation/conversation';
+import type { McpBinding, ToolResult } from '@/lib/conversation/result-source';
 import { messageOf } from '@/lib/protocol/failure';
 import { stringifyJson } from '@/lib/protocol/json';
 import type { Call } from '@/lib/protocol/pairing';
@@ -31,7 +31,7 @@ export function setApproval(key: string, isApproved: boolean): void {
 export function denyCall(call: Call): void {
   const output = { content: 'The user did not allow this call.', isError: true };
   updateConversation((conversation) =>
-    withAnswer(conversation, call.id, { output, producer: 'you', ready: true }),
+    withPendingResult(conversation, call.id, { output, producer: 'you', ready: true }),
   );
 }
 
@@ -50,7 +50,7 @@ export const remoteHost: RemoteHost = {
   async post(call, path, body, signal) {
     setObstacle(call.id, '');
     try {
-      return await askLocal<ToolOutput>('POST', path, body, signal);
+      return await askLocal<ToolResult>('POST', path, body, signal);
     } catch (error) {
       if (!signal.aborted) setObstacle(call.id, messageOf(error));
       return undefined;

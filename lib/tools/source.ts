@@ -1,4 +1,4 @@
-import type { ToolOutput } from '@/lib/conversation/result-source';
+import type { ToolResult } from '@/lib/conversation/result-source';
 import type { ToolEntry } from '@/lib/conversation/setup';
 import type { StateChanges, ToolState } from '@/lib/conversation/tree';
 import type { Json } from '@/lib/protocol/json';
@@ -11,8 +11,8 @@ export interface ToolCall {
   readonly resumed?: boolean;
 }
 
-export interface ToolResult {
-  readonly output: ToolOutput;
+export interface ProducedResult {
+  readonly output: ToolResult;
   /** Shown beside the result: "mock", "sandbox". */
   readonly producer: string;
   readonly changes?: StateChanges;
@@ -23,7 +23,7 @@ export type ResultSource = (
   call: ToolCall,
   state: ToolState,
   signal: AbortSignal,
-) => Promise<ToolResult | undefined>;
+) => Promise<ProducedResult | undefined>;
 
 /** The source that answers a tool's calls, or `undefined` where the user does. */
 export type ResultSources = (tool: ToolEntry) => ResultSource | undefined;

@@ -5,18 +5,18 @@ import { blockPath } from '../path';
 import { listed } from '../phrases';
 import type { CheckedRequest } from '../request';
 import { dropBlocks } from '../results';
-import type { Problem, Problems, Rule } from '../rule';
+import type { RuleFinding, RuleFindings, Rule } from '../rule';
 
 const SINCE = '2026-10-21';
 const SAMPLING = ['temperature', 'top_p', 'top_k'];
 
 /** A body does not say its version, so this is an error only where the header is known. */
-function fromThatVersion({ setup: { version } }: CheckedRequest, problem: Problem): Problems {
+function fromThatVersion({ setup: { version } }: CheckedRequest, finding: RuleFinding): RuleFindings {
   if (version !== undefined && version < SINCE) return undefined;
   return {
-    ...problem,
+    ...finding,
     severity: version ? 'error' : 'warning',
-    message: `From version ${SINCE}, ${problem.message}`,
+    message: `From version ${SINCE}, ${finding.message}`,
   };
 }
 

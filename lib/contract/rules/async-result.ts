@@ -6,7 +6,7 @@ import { dropField } from '../fixes';
 import { blockPath, dotted } from '../path';
 import type { CheckedRequest } from '../request';
 import { isProgrammatic } from '../rounds';
-import type { Problems, Rule } from '../rule';
+import type { RuleFindings, Rule } from '../rule';
 
 const STATUSES = new Set<unknown>(['running', 'completed', 'failed']);
 
@@ -46,7 +46,7 @@ export const asyncResult: Rule = {
 function checkRunning(
   answer: Result,
   { lacksSetup, toolsByName, offered, tools, rounds, pairing }: CheckedRequest,
-): Problems {
+): RuleFindings {
   const { call: made } = answer;
   if (!made || lacksSetup) return undefined;
   const where = dotted(blockPath(answer));

@@ -24,10 +24,10 @@ export const blockRole: Rule = {
   wording: ['blocks can only be in', 'blocks may only be in'],
   example: { messages: [QUESTION, assistant(call(), result())] },
 
-  message(entry, { turnBlocks, replyBlocks }) {
+  message(entry, { turnBlocks, followUpBlocks }) {
     const { role } = entry;
     if (role !== 'user' && role !== 'assistant' && role !== 'system') return undefined;
-    const turn = role === 'user' ? replyBlocks : turnBlocks;
+    const turn = role === 'user' ? followUpBlocks : turnBlocks;
     const sites = turn[0]?.owner === entry && turn.at(-1)?.owner === entry ? turn : sitesOf(entry);
     const first = sites.find(isAstray);
     if (!first) return undefined;

@@ -5,7 +5,7 @@ import { call, exchange, result } from '../examples';
 import { dropField } from '../fixes';
 import { blockPath, type Path } from '../path';
 import { dropFromResult } from '../results';
-import type { Problems, Rule } from '../rule';
+import type { RuleFindings, Rule } from '../rule';
 
 const TAB_MEMBERS = new Set(['new_tab', 'list_tabs', 'switch_tab', 'close_tab']);
 const LIMITS = { tabs: 100, changes: 200, characters: 4096 };
@@ -29,7 +29,7 @@ export const browserState: Rule = {
   result: checkResult,
 };
 
-function checkResult(answer: Result): Problems {
+function checkResult(answer: Result): RuleFindings {
   const { call: made, block } = answer;
   const isBrowser = made?.block.toolset_name === 'browser';
   const content = asList(block.content);
@@ -61,7 +61,7 @@ function checkResult(answer: Result): Problems {
   return index >= 0 && checkState(asObject(content[index]), path, made.name);
 }
 
-function checkState(state: JsonObject, path: Path, member: string): Problems {
+function checkState(state: JsonObject, path: Path, member: string): RuleFindings {
   const tabs = asList(state.tabs).map(asObject);
   const changes = asList(state.state_changes).map(asObject);
   if (isList(state.state_changes) && changes.length === 0) {

@@ -5,7 +5,7 @@ import { dropField } from '../fixes';
 import { blockPath, dotted } from '../path';
 import { apiPath } from '../phrases';
 import type { Site } from '../rounds';
-import type { Problems, Rule } from '../rule';
+import type { RuleFindings, Rule } from '../rule';
 
 export const cachePlace: Rule = {
   id: 'cache-place',
@@ -46,7 +46,7 @@ export const cachePlace: Rule = {
   },
 };
 
-function onThinking(site: Site): Problems {
+function onThinking(site: Site): RuleFindings {
   if (site.block.cache_control == null) return undefined;
   const path = blockPath(site, 'cache_control');
   return {

@@ -27,7 +27,7 @@ export const callBeforeServerResult: Rule = {
       path: blockPath(first),
       message: `A finished \`${server.name}\` call follows \`${first.id}\` in the same turn, so the API no longer pairs this call with its result.`,
       apiError: unansweredError(round, early),
-      ending: round.reply.length === 0,
+      ending: round.followUp.length === 0,
       fix: () => ({
         title: 'Move the client call after the server’s result',
         edits: [

@@ -5,7 +5,7 @@ import { blockPath } from '../path';
 import { apiPath, wrongKind } from '../phrases';
 import { changeId } from '../results';
 import { answersTo, type Round } from '../rounds';
-import type { Rule, Verdict } from '../rule';
+import type { Rule, CachedFindings } from '../rule';
 
 const CLIENT_ID = /^[a-zA-Z0-9_-]+$/;
 const SERVER_ID = /^srvtoolu_[a-zA-Z0-9_]+$/;
@@ -31,7 +31,7 @@ export const callId: Rule = {
 
 const patternFor = ({ block }: Call): RegExp => (block.type === 'server_tool_use' ? SERVER_ID : CLIENT_ID);
 
-function badId(made: Call, round: Round): Verdict {
+function badId(made: Call, round: Round): CachedFindings {
   const { id, block, owner, index } = made;
   const pattern = patternFor(made);
   const isServer = pattern === SERVER_ID;

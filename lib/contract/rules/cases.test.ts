@@ -53,7 +53,7 @@ const strictTools = (count, city = { type: 'string' }) => ({
 const searching = (body) => ({ tools: [WEB_SEARCH, tool()], ...body });
 const forCode = tool({ allowed_callers: ['code_execution_20260120'] });
 const code = serverCall({ name: 'code_execution', input: { code: '1' } });
-const suspended = (...reply) => ({
+const suspended = (...followUp) => ({
   tools: [CODE_EXECUTION, forCode],
   container: 'container_1',
   ...exchange([code, call(FROM_CODE)], reply),

@@ -42,7 +42,7 @@ export const container: Rule = {
       suspended &&
       // In a conversation, the id is with the response, and the loop carries it over.
       request.as !== 'record' &&
-      round?.reply.length !== 0 && {
+      round?.followUp.length !== 0 && {
         path: ['container'],
         message: `The code of \`${suspended.id}\` waits for these results, but the request does not name its container. Only the response holds that id.`,
         apiError:

@@ -7,7 +7,7 @@ import { blockPath, dotted, messagePath } from '../path';
 import type { CheckedRequest } from '../request';
 import { changeId, dropBlocks } from '../results';
 import { isBefore } from '../rounds';
-import type { Problem, Rule } from '../rule';
+import type { RuleFinding, Rule } from '../rule';
 
 export const duplicateCallId: Rule = {
   id: 'duplicate-call-id',
@@ -21,22 +21,22 @@ export const duplicateCallId: Rule = {
   message(entry) {
     const { calls, role } = entry;
     if (role !== 'assistant' || !calls.some(({ namesake }) => namesake)) return undefined;
-    const problems = calls.flatMap((made) => (made.namesake && made.id ? repeated(made, made.namesake) : []));
+    const findings = calls.flatMap((made) => (made.namesake && made.id ? repeated(made, made.namesake) : []));
     const original = calls[0]?.namesake?.owner;
     if (
-      problems[0] &&
+      findings[0] &&
       original?.turnStart === entry.turnStart &&
       original !== entry &&
       sameJson(original.message, entry.message)
     ) {
       return {
-        ...problems[0],
+        ...findings[0],
         message: `This message is a copy of ${dotted(messagePath(original))}, so its ids are used twice.`,
         fix: () => ({ ...dropField(messagePath(entry)), title: 'Remove the copy' }),
       };
     }
     return ['error', 'warning'].map((level) =>
-      together(problems.filter(({ severity }) => severity === level)),
+      together(findings.filter(({ severity }) => severity === level)),
     );
   },
 };
@@ -44,7 +44,7 @@ export const duplicateCallId: Rule = {
 const inOneTurn = (left: Call, right: Call | undefined): boolean =>
   left.owner.turnStart === right?.owner.turnStart;
 
-function repeated(repeat: Call, namesake: Call): Problem {
+function repeated(repeat: Call, namesake: Call): RuleFinding {
   const isSameTurn = inOneTurn(repeat, namesake);
   const complaint =
     repeat.side === 'client'

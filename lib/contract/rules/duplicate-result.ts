@@ -7,7 +7,7 @@ import { blockPath, dotted } from '../path';
 import type { CheckedRequest } from '../request';
 import { dropBlocks, keepAsText, unexpectedResultError } from '../results';
 import { isAnsweredInOrder, type Round } from '../rounds';
-import type { Problem, Rule } from '../rule';
+import type { RuleFinding, Rule } from '../rule';
 
 export const duplicateResult: Rule = {
   id: 'duplicate-result',
@@ -36,7 +36,7 @@ export const duplicateResult: Rule = {
   },
 };
 
-function repeated(answer: Result, round: Round, { pairing }: CheckedRequest): Problem | undefined {
+function repeated(answer: Result, round: Round, { pairing }: CheckedRequest): RuleFinding | undefined {
   const all = answer.call ? pairing.resultsOf(answer.call) : [];
   const earlier = all[all.indexOf(answer) - 1];
   if (!earlier || earlier.block.status === 'running') return undefined;

@@ -46,7 +46,7 @@ export const emptyContent: Rule = {
       message: 'This user message is empty.',
       apiError,
       fix: () =>
-        round.replyBlocks.some(({ block }) => block.text !== '')
+        round.followUpBlocks.some(({ block }) => block.text !== '')
           ? removal()
           : replaceWith('Add placeholder text', [...path, 'content'], PLACEHOLDER_TEXT),
     };

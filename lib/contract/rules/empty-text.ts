@@ -4,12 +4,12 @@ import { remove, type Fix } from '../edits';
 import { call, exchange, result } from '../examples';
 import { PLACEHOLDER_TEXT, replaceWith } from '../fixes';
 import { blockPath, type Path } from '../path';
-import type { Problem, Rule } from '../rule';
+import type { RuleFinding, Rule } from '../rule';
 
 const isBlank = (block: Json): boolean =>
   isBlock(block, 'text') && typeof block.text === 'string' && !/\S/.test(block.text);
 
-function blank(path: Path, block: Json): Problem {
+function blank(path: Path, block: Json): RuleFinding {
   const { text, cache_control } = asObject(block);
   const complaint = text ? 'must contain non-whitespace text' : 'must be non-empty';
   return {
@@ -51,19 +51,19 @@ export const emptyText: Rule = {
       if (!isBlank(block)) return undefined;
       const { content } = asObject(owner.message);
       if (content === '') return undefined;
-      const siblings = owner.role === 'assistant' ? round.turnBlocks : round.replyBlocks;
+      const siblings = owner.role === 'assistant' ? round.turnBlocks : round.followUpBlocks;
       const isAlone = siblings.every((sibling) => isBlank(sibling.block));
-      const problem = blank(blockPath(site), block);
-      const path = typeof content === 'string' ? problem.path.slice(0, -1) : problem.path;
+      const finding = blank(blockPath(site), block);
+      const path = typeof content === 'string' ? finding.path.slice(0, -1) : finding.path;
       if (owner.role === 'assistant') {
         if (block.text && !isAlone) return undefined;
         // Responses do hold empty text, so a record may end on one.
-        const ending = round.reply.length === 0;
-        return { ...problem, path, ...(ending && (isAlone ? { severity: 'warning' } : { ending })) };
+        const ending = round.followUp.length === 0;
+        return { ...finding, path, ...(ending && (isAlone ? { severity: 'warning' } : { ending })) };
       }
       const needsText = owner.role === 'user' && isAlone && site === siblings[0];
       return {
-        ...problem,
+        ...finding,
         path,
         ...(needsText && {
           fix: () => replaceWith('Add placeholder text', blockPath(site, 'text'), PLACEHOLDER_TEXT),

@@ -5,14 +5,14 @@ import { call, exchange, result } from '../examples';
 import { blockPath } from '../path';
 import { describeMismatch } from '../phrases';
 import { isPlainlyValid } from '../plainly-valid';
-import type { Problem, Rule } from '../rule';
+import type { RuleFinding, Rule } from '../rule';
 import { inputSchemaOf } from '../schemas';
 import { callsByName } from '../tool-uses';
 
 /** Of a tool's calls that need the full validator, how many of the latest get it. */
 const VALIDATED_PER_TOOL = 200;
 
-const verdicts = new WeakMap<JsonObject, WeakMap<Call, Problem | false>>();
+const verdicts = new WeakMap<JsonObject, WeakMap<Call, RuleFinding | false>>();
 
 export const inputMismatch: Rule = {
   id: 'input-mismatch',
@@ -26,7 +26,7 @@ export const inputMismatch: Rule = {
     [...callsByName(request)].map(([name, calls]) => {
       const schema = inputSchemaOf(request.toolsByName.get(name));
       if (!schema) return undefined;
-      const known = verdicts.get(schema) ?? new WeakMap<Call, Problem | false>();
+      const known = verdicts.get(schema) ?? new WeakMap<Call, RuleFinding | false>();
       verdicts.set(schema, known);
       return calls
         .filter(({ block: { input } }) => isObject(input) && !isPlainlyValid(schema, input))
@@ -39,7 +39,7 @@ export const inputMismatch: Rule = {
     }),
 };
 
-function validate(made: Call, schema: JsonObject): Problem | false {
+function validate(made: Call, schema: JsonObject): RuleFinding | false {
   const mismatch = schemaMismatches(schema, made.block.input ?? null)?.[0];
   return (
     mismatch !== undefined && {

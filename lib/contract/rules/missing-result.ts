@@ -38,7 +38,7 @@ export const missingResult: Rule = {
       if (!first || clientMismatches(round, request).length > 0) return undefined;
       // A transcript writes each result as it comes, so it may stop between two of them.
       const isMidway = request.as === 'record' && request.lacksSetup && holdsOnlyResults(round);
-      const ending = round === request.rounds.at(-1) && (round.reply.length === 0 || isMidway);
+      const ending = round === request.rounds.at(-1) && (round.followUp.length === 0 || isMidway);
       const subject = `${listed(calls.map(({ id }) => id))} (${listed([...new Set(calls.map(({ name }) => name))])})`;
       return {
         path: blockPath(first),

@@ -26,7 +26,7 @@ function isOpenAi({ message, role }: PairedMessage): boolean {
   return asList(asObject(message).content).some(isImageUrl);
 }
 
-const holdsOpenAi = memoByRound(({ turn, reply }) => turn.some(isOpenAi) || reply.some(isOpenAi));
+const holdsOpenAi = memoByRound(({ turn, followUp }) => turn.some(isOpenAi) || followUp.some(isOpenAi));
 
 export const openAiMessage: Rule = {
   id: 'openai-message',
@@ -57,7 +57,7 @@ export const openAiMessage: Rule = {
   request({ rounds }) {
     const found = rounds
       .filter(holdsOpenAi)
-      .flatMap(({ turn, reply }) => [...turn, ...reply].filter(isOpenAi));
+      .flatMap(({ turn, followUp }) => [...turn, ...followUp].filter(isOpenAi));
     const first = found.find(isResult) ?? found[0];
     if (!first) return undefined;
     const path = messagePath(first);

@@ -6,7 +6,7 @@ import { blockPath } from '../path';
 import { continuesThread } from '../request';
 import { changeId, hasForeignMessage, keepAsText, makeAnswer, unexpectedResultError } from '../results';
 import type { Round } from '../rounds';
-import type { Problem, Rule } from '../rule';
+import type { RuleFinding, Rule } from '../rule';
 
 const LABEL = 'Result of a call that is not in the history';
 /** Two ids from the API that agree this far are one id, damaged. */
@@ -52,7 +52,7 @@ export const orphanResult: Rule = {
   },
 };
 
-function mismatched(mismatch: Mismatch, round: Round): Problem {
+function mismatched(mismatch: Mismatch, round: Round): RuleFinding {
   const { call, result: orphan } = mismatch;
   return {
     path: blockPath(call.id ? orphan : call),

@@ -6,7 +6,7 @@ import { serverMismatches } from '../mismatches';
 import { blockPath } from '../path';
 import { continuesThread, type CheckedRequest } from '../request';
 import { dropBlocks, makeAnswer, unexpectedResultError } from '../results';
-import type { Problem, Rule } from '../rule';
+import type { RuleFinding, Rule } from '../rule';
 import { callsByCaller } from '../tool-uses';
 
 export const orphanServerResult: Rule = {
@@ -30,7 +30,7 @@ export const orphanServerResult: Rule = {
 const isOrphan = ({ side, call, block }: Result): boolean =>
   side === 'server' && call?.side !== 'server' && isKnownBlockType(typeOf(block));
 
-function orphaned(orphan: Result, meant: Call | undefined, request: CheckedRequest): Problem | undefined {
+function orphaned(orphan: Result, meant: Call | undefined, request: CheckedRequest): RuleFinding | undefined {
   const { pairing } = request;
   const type = typeOf(orphan.block);
   const apiError = unexpectedResultError(orphan);

@@ -3,7 +3,7 @@ import { textOrJson } from '@/lib/protocol/json';
 import { formatCount } from '@/lib/util/count';
 import { setField } from '../fixes';
 import { hasBeta, type CheckedRequest } from '../request';
-import type { Problems, Rule } from '../rule';
+import type { RuleFindings, Rule } from '../rule';
 
 export const parameterRange: Rule = {
   id: 'parameter-range',
@@ -21,7 +21,7 @@ export const parameterRange: Rule = {
   request: (request) => [checkTemperature(request), checkMaxTokens(request)],
 };
 
-function checkTemperature({ params: { temperature } }: CheckedRequest): Problems {
+function checkTemperature({ params: { temperature } }: CheckedRequest): RuleFindings {
   return (
     typeof temperature === 'number' &&
     (temperature < 0 || temperature > 1) && {
@@ -33,7 +33,7 @@ function checkTemperature({ params: { temperature } }: CheckedRequest): Problems
   );
 }
 
-function checkMaxTokens(request: CheckedRequest): Problems {
+function checkMaxTokens(request: CheckedRequest): RuleFindings {
   const { params, model } = request;
   const { max_tokens: limit } = params;
   const path = ['max_tokens'];

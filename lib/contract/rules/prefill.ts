@@ -26,7 +26,7 @@ export const prefill: Rule = {
     if (lacksSetup && !params.model) return undefined;
     const round = rounds.at(-1);
     const last = round?.turnBlocks.at(-1);
-    if (!round || !last || round.reply.length > 0 || round.calls.length > 0 || round.pending.length > 0)
+    if (!round || !last || round.followUp.length > 0 || round.calls.length > 0 || round.pending.length > 0)
       return undefined;
     const isResumed = isServerWork(last) || asObject(params.resumption).token || params.compaction;
     if (

@@ -6,7 +6,7 @@ import type { Fix } from '../edits';
 import { dropField, replaceWith, setField } from '../fixes';
 import { kindOfValue, wrongKind, type ValueKind } from '../phrases';
 import type { CheckedRequest } from '../request';
-import type { Problems, Rule } from '../rule';
+import type { RuleFindings, Rule } from '../rule';
 
 const KINDS: Readonly<Record<string, ValueKind>> = {
   model: 'a string',
@@ -48,7 +48,7 @@ export const requestShape: Rule = {
   ],
 };
 
-function missing({ as, params, pairing }: CheckedRequest): Problems {
+function missing({ as, params, pairing }: CheckedRequest): RuleFindings {
   const absent = ['model', 'max_tokens'].filter((key) => params[key] === undefined);
   // A bare history has neither, and the body for a cloud platform names its model elsewhere.
   if (as === 'record' || (as === 'file' && absent.length === 2) || params.anthropic_version) return undefined;

@@ -7,14 +7,14 @@ import { attachmentLength, MAX_REQUEST_BYTES, textLength } from '../size';
 
 const MAX_MESSAGES = 100_000;
 
-const sizeOf = memoByRound(({ turnBlocks, replyBlocks }) => {
+const sizeOf = memoByRound(({ turnBlocks, followUpBlocks }) => {
   const size = { text: 0, attachments: 0 };
   const add = ({ block }: Site): void => {
     size.text += textLength(block);
     size.attachments += attachmentLength(block);
   };
   turnBlocks.forEach(add);
-  replyBlocks.forEach(add);
+  followUpBlocks.forEach(add);
   return size;
 });
 

@@ -6,7 +6,7 @@ import { dropField, replaceWith, setField } from '../fixes';
 import { blockPath } from '../path';
 import { apiPath, kindOfValue, wrongKind } from '../phrases';
 import type { Site } from '../rounds';
-import type { Problems, Rule } from '../rule';
+import type { RuleFindings, Rule } from '../rule';
 
 const IN_RESULTS = new Set(['text', 'image', 'document', 'search_result', 'tool_reference', 'browser_state']);
 const isResultBlock = (block: Json): boolean => IN_RESULTS.has(typeOf(block));
@@ -26,7 +26,7 @@ export const resultContent: Rule = {
   block: { tool_result: (site) => checkContent(site) ?? checkFlag(site) },
 };
 
-function checkContent(site: Site): Problems {
+function checkContent(site: Site): RuleFindings {
   const { content } = site.block;
   if (content === undefined || typeof content === 'string') return undefined;
   const path = blockPath(site, 'content');
@@ -50,7 +50,7 @@ function checkContent(site: Site): Problems {
           : replaceWith('Serialise it as JSON text', path, stringifyJson(content)),
     };
   }
-  const problems = content.flatMap((block, index) => {
+  const findings = content.flatMap((block, index) => {
     const type = typeOf(block);
     if (!type || isResultBlock(block)) return malformed(block, [...path, index]) ?? [];
     return {
@@ -61,10 +61,10 @@ function checkContent(site: Site): Problems {
       fix: () => keepAsJson(block, [...path, index]),
     };
   });
-  return problems.length > 0 ? problems : undefined;
+  return findings.length > 0 ? findings : undefined;
 }
 
-function checkFlag(site: Site): Problems {
+function checkFlag(site: Site): RuleFindings {
   const flag = site.block.is_error;
   if (flag == null || typeof flag === 'boolean') return undefined;
   const path = blockPath(site, 'is_error');

@@ -17,7 +17,9 @@ export const resultsFirst: Rule = {
 
   round(round) {
     if (holdsOnlyResults(round)) return undefined;
-    const intruder = round.replyBlocks.find(({ block }) => partOf(block) === 'content' && block.text !== '');
+    const intruder = round.followUpBlocks.find(
+      ({ block }) => partOf(block) === 'content' && block.text !== '',
+    );
     if (!intruder) return undefined;
     const behind = round.calls.flatMap((call) => {
       const answer = answersTo(round, call.id)[0];

@@ -20,7 +20,7 @@ export const resultsOnly: Rule = {
     const [waiting] = round.pending;
     const last = round.results.at(-1);
     if (!waiting || !last || round.unanswered.length > 0) return undefined;
-    const extra = round.replyBlocks.filter(({ block }) => !isBlock(block, 'tool_result'));
+    const extra = round.followUpBlocks.filter(({ block }) => !isBlock(block, 'tool_result'));
     const [first] = extra;
     if (!first || isBefore(first, last) || first.block.text === '' || first.block.tool_use_id)
       return undefined;

@@ -12,7 +12,7 @@ import { schema as exampleSchema, tool } from '../examples';
 import { dropField, replaceWith, setField } from '../fixes';
 import { isWithin, type Path } from '../path';
 import { apiPath, kindOfValue } from '../phrases';
-import type { Problem, Rule } from '../rule';
+import type { RuleFinding, Rule } from '../rule';
 import {
   inputSchemaOf,
   SCHEMA_LISTS,
@@ -86,7 +86,7 @@ export const schemaSyntax: Rule = {
   },
 };
 
-function faultsIn({ schema = null, path }: Subschema, all: readonly Subschema[]): Problem[] {
+function faultsIn({ schema = null, path }: Subschema, all: readonly Subschema[]): RuleFinding[] {
   if (!isSchema(schema)) {
     const type = typeNamed(schema);
     return [

@@ -7,13 +7,13 @@ import { dropField } from '../fixes';
 import { blockPath, dotted } from '../path';
 import { dropBlocks } from '../results';
 import type { Site } from '../rounds';
-import type { Problem, Rule, Verdict } from '../rule';
+import type { RuleFinding, Rule, CachedFindings } from '../rule';
 
 /** The simulator takes its own inventions back, so they matter only on the way to the real API. */
 const whenLive =
-  (problem: Problem): Verdict =>
+  (finding: RuleFinding): CachedFindings =>
   ({ live }) =>
-    live && problem;
+    live && finding;
 
 export const simulatedContent: Rule = {
   id: 'simulated-content',
@@ -41,7 +41,7 @@ export const simulatedContent: Rule = {
   block: { any: checkBlock },
 };
 
-function checkBlock(site: Site): Verdict {
+function checkBlock(site: Site): CachedFindings {
   const { block } = site;
   if (site.owner.role !== 'assistant' || block.type === 'tool_use') return undefined;
   if (isThinking(block)) {

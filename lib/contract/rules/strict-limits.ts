@@ -3,7 +3,7 @@ import { plural } from '@/lib/util/count';
 import { remove } from '../edits';
 import { schema as exampleSchema, tool } from '../examples';
 import { dotted, type Path } from '../path';
-import type { Problem, Rule } from '../rule';
+import type { RuleFinding, Rule } from '../rule';
 import { inputSchemaOf, outputFormats, subschemas } from '../schemas';
 
 type Measure = 'tools' | 'optional' | 'unions';
@@ -102,7 +102,7 @@ function loadOf(root: Json | undefined, path: Path, isDeferred = false): Load {
   return load;
 }
 
-function excess(loads: readonly Load[]): Problem | undefined {
+function excess(loads: readonly Load[]): RuleFinding | undefined {
   for (const { measure, limit, noun, apiError } of LIMITS) {
     let used = 0;
     const over = loads.filter((load) => {

@@ -14,7 +14,7 @@ import { dropField, setField } from '../fixes';
 import { dotted, type Path } from '../path';
 import { apiPath, listed } from '../phrases';
 import type { CheckedRequest } from '../request';
-import type { Problem, Problems, Rule } from '../rule';
+import type { RuleFinding, RuleFindings, Rule } from '../rule';
 import {
   circularRef,
   hasSoundRoot,
@@ -102,7 +102,7 @@ export const strictSchema: Rule = {
     }),
 };
 
-function checkSchema(all: readonly Subschema[], context: Context): Problems {
+function checkSchema(all: readonly Subschema[], context: Context): RuleFindings {
   const { root, where, relax } = context;
   const circular = circularRef(root, all[0]?.path ?? []);
   if (!circular) return all.map((subschema) => checkSubschema(subschema, context));
@@ -114,7 +114,7 @@ function checkSchema(all: readonly Subschema[], context: Context): Problems {
   };
 }
 
-function checkSubschema({ schema, path }: Subschema, context: Context): Problems {
+function checkSubschema({ schema, path }: Subschema, context: Context): RuleFindings {
   const { root, where, relax } = context;
   if (typeof schema === 'boolean' && path.at(-2) === 'properties') {
     const apiError = `${where}: For 'object' type, property 'properties' is not supported`;
@@ -159,7 +159,7 @@ function checkSubschema({ schema, path }: Subschema, context: Context): Problems
   ];
 }
 
-function checkClosed(schema: JsonObject, path: Path, { where, relax }: Context): Problems {
+function checkClosed(schema: JsonObject, path: Path, { where, relax }: Context): RuleFindings {
   if (![schema.type].flat().includes('object') || schema.additionalProperties === false) return undefined;
   // Closing an object that lists no properties would leave it able to hold nothing.
   const isFreeForm = schema.properties === undefined && path.at(-1) !== 'input_schema';
@@ -176,7 +176,7 @@ function checkClosed(schema: JsonObject, path: Path, { where, relax }: Context):
   };
 }
 
-function unsupported(schema: JsonObject, path: Path, keys: readonly string[], where: string): Problem {
+function unsupported(schema: JsonObject, path: Path, keys: readonly string[], where: string): RuleFinding {
   const subject =
     keys.length > 1 ? `properties ${keys.toSorted().join(', ')} are` : `property '${keys[0]}' is`;
   return {
@@ -193,7 +193,11 @@ function unsupported(schema: JsonObject, path: Path, keys: readonly string[], wh
 
 const isNullable = (schema: Json | undefined): boolean => asObject(schema).nullable !== undefined;
 
-function checkNullable(all: readonly Subschema[], { where }: Context, { model }: CheckedRequest): Problems {
+function checkNullable(
+  all: readonly Subschema[],
+  { where }: Context,
+  { model }: CheckedRequest,
+): RuleFindings {
   return all
     .filter(({ schema }) => isNullable(schema))
     .map(({ schema, path }) => ({

@@ -5,7 +5,7 @@ import { insert, remove, set, type Fix } from '../edits';
 import { QUESTION } from '../examples';
 import { dotted, messagePath } from '../path';
 import { continuesThread, type CheckedRequest } from '../request';
-import type { Problems, Rule } from '../rule';
+import type { RuleFindings, Rule } from '../rule';
 
 export const systemMessage: Rule = {
   id: 'system-message',
@@ -26,7 +26,7 @@ export const systemMessage: Rule = {
 };
 
 /** Adjacent system messages count as one. */
-function checkRun(first: PairedMessage, request: CheckedRequest): Problems {
+function checkRun(first: PairedMessage, request: CheckedRequest): RuleFindings {
   const { pairing, model, params } = request;
   const run = pairing.turnAt(first.index);
   const before = pairing.entries[first.index - 1];

@@ -3,7 +3,7 @@ import { MODELS } from '@/lib/protocol/models';
 import { dropField, setField } from '../fixes';
 import { listed, wrongKind } from '../phrases';
 import { hasBeta, type CheckedRequest } from '../request';
-import type { Problems, Rule } from '../rule';
+import type { RuleFindings, Rule } from '../rule';
 
 const MIN_BUDGET = 1024;
 const KNOWN_TYPES = new Set<string>(Object.values(MODELS).flatMap((model) => model.thinking));
@@ -26,7 +26,7 @@ export const thinkingConfig: Rule = {
   request: (request) => [checkType(request) || checkBudget(request), checkEffort(request)],
 };
 
-function checkType({ params, model }: CheckedRequest): Problems {
+function checkType({ params, model }: CheckedRequest): RuleFindings {
   const thinking = asObject(params.thinking);
   const type = asString(thinking.type);
   if (!model || !KNOWN_TYPES.has(type) || model.thinking.some((supported) => supported === type))
@@ -46,7 +46,7 @@ function checkType({ params, model }: CheckedRequest): Problems {
   };
 }
 
-function checkBudget(request: CheckedRequest): Problems {
+function checkBudget(request: CheckedRequest): RuleFindings {
   const { max_tokens: limit, thinking } = request.params;
   const { type, budget_tokens: budget } = asObject(thinking);
   const path = ['thinking', 'budget_tokens'];
@@ -75,7 +75,7 @@ function checkBudget(request: CheckedRequest): Problems {
   };
 }
 
-function checkEffort({ params, model }: CheckedRequest): Problems {
+function checkEffort({ params, model }: CheckedRequest): RuleFindings {
   const effort = asString(asObject(params.output_config).effort);
   const path = ['output_config', 'effort'];
   const isOff = asObject(params.thinking).type === 'disabled' && (effort === 'xhigh' || effort === 'max');

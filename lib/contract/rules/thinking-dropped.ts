@@ -14,7 +14,8 @@ export const thinkingDropped: Rule = {
 
   request({ params, rounds }) {
     if (typeOf(params.thinking) !== 'enabled') return undefined;
-    const start = rounds.findLastIndex(({ results, reply }) => reply.length > 0 && results.length === 0) + 1;
+    const start =
+      rounds.findLastIndex(({ results, followUp }) => followUp.length > 0 && results.length === 0) + 1;
     const opening = rounds[start];
     const first = opening?.turnBlocks[0];
     if (!first || opening.results.length === 0 || opening.turnBlocks.some(({ block }) => isThinking(block)))

@@ -27,7 +27,7 @@ export const thinkingOrder: Rule = {
     const last = thinking.at(-1);
     const hasLostCalls = round.calls.length === 0 && round.results.some(({ call }) => !call);
     if (!last || hasLostCalls || repeatsCall(round)) return undefined;
-    const ending = round.reply.length === 0;
+    const ending = round.followUp.length === 0;
     if (last === round.turnBlocks.at(-1) && isBlock(last.block, 'thinking')) {
       return {
         path: blockPath(last),

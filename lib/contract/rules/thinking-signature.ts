@@ -5,7 +5,7 @@ import { blockPath, dotted } from '../path';
 import { apiPath } from '../phrases';
 import { dropBlocks } from '../results';
 import type { Site } from '../rounds';
-import type { Problems, Rule } from '../rule';
+import type { RuleFindings, Rule } from '../rule';
 
 export const thinkingSignature: Rule = {
   id: 'thinking-signature',
@@ -23,12 +23,12 @@ export const thinkingSignature: Rule = {
   example: exchange([{ ...THINKING, signature: undefined }, call()], [result()]),
 
   block: {
-    thinking: (site, round) => unsigned(site, 'signature', round.reply.length === 0) ?? textless(site),
-    redacted_thinking: (site, round) => unsigned(site, 'data', round.reply.length === 0),
+    thinking: (site, round) => unsigned(site, 'signature', round.followUp.length === 0) ?? textless(site),
+    redacted_thinking: (site, round) => unsigned(site, 'data', round.followUp.length === 0),
   },
 };
 
-function unsigned(site: Site, key: string, isLast: boolean): Problems {
+function unsigned(site: Site, key: string, isLast: boolean): RuleFindings {
   const value = site.block[key];
   if (value && typeof value === 'string') return undefined;
   const path = blockPath(site);
@@ -45,7 +45,7 @@ function unsigned(site: Site, key: string, isLast: boolean): Problems {
   };
 }
 
-function textless(site: Site): Problems {
+function textless(site: Site): RuleFindings {
   return (
     typeof site.block.thinking !== 'string' && {
       path: blockPath(site),

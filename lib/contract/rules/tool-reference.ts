@@ -5,7 +5,7 @@ import { call, exchange, result } from '../examples';
 import { blockPath, dotted } from '../path';
 import { listed } from '../phrases';
 import type { Site } from '../rounds';
-import type { Rule, Verdict } from '../rule';
+import type { Rule, CachedFindings } from '../rule';
 import { referencesIn } from '../tool-uses';
 
 export const toolReference: Rule = {
@@ -23,7 +23,7 @@ export const toolReference: Rule = {
   },
 };
 
-function checkReferences(site: Site): Verdict {
+function checkReferences(site: Site): CachedFindings {
   const references = referencesIn(site).filter(({ name }) => name);
   if (references.length === 0) return undefined;
   return ({ toolsByName, offered, lacksSetup }) => {

@@ -6,7 +6,7 @@ import { rename } from '../edits';
 import { dropField, setField } from '../fixes';
 import { dotted, type Path } from '../path';
 import { apiPath, kindOfValue, wrongKind, type ValueKind } from '../phrases';
-import type { Problem, Problems, Rule } from '../rule';
+import type { RuleFinding, RuleFindings, Rule } from '../rule';
 import { renameTool } from '../tool-uses';
 
 const OPTIONAL: [string, ValueKind][] = [
@@ -54,8 +54,8 @@ export const toolShape: Rule = {
   },
 };
 
-function checkCustom(tool: JsonObject, path: Path): Problems {
-  const wrong = (key: string, kind: ValueKind): Problem =>
+function checkCustom(tool: JsonObject, path: Path): RuleFindings {
+  const wrong = (key: string, kind: ValueKind): RuleFinding =>
     wrongKind([...path, key], tool[key], kind, apiPath(path, 'custom', key));
   const misnamed = ['inputSchema', 'schema'].find((key) => isObject(tool[key]));
   return [
@@ -82,7 +82,7 @@ function checkCustom(tool: JsonObject, path: Path): Problems {
   ];
 }
 
-function checkBuiltIn(tool: JsonObject, { name, family }: BuiltInTool, path: Path): Problems {
+function checkBuiltIn(tool: JsonObject, { name, family }: BuiltInTool, path: Path): RuleFindings {
   const sizes = family === 'computer' ? ['display_width_px', 'display_height_px'] : [];
   return [
     name !== undefined &&

@@ -4,7 +4,7 @@ import { remove } from '../edits';
 import { dropField } from '../fixes';
 import type { Path } from '../path';
 import { hasBeta, nameOf } from '../request';
-import type { Problem, Problems, Rule } from '../rule';
+import type { RuleFinding, RuleFindings, Rule } from '../rule';
 
 const REFUSED = [
   'name',
@@ -18,7 +18,11 @@ const REFUSED = [
 ];
 const OLD_STREAMING = 'fine-grained-tool-streaming-2025-05-14';
 
-const removable = (path: Path, message: string): Problem => ({ path, message, fix: () => dropField(path) });
+const removable = (path: Path, message: string): RuleFinding => ({
+  path,
+  message,
+  fix: () => dropField(path),
+});
 
 export const toolsetDefinition: Rule = {
   id: 'toolset-definition',
@@ -65,7 +69,7 @@ export const toolsetDefinition: Rule = {
     }),
 };
 
-function checkConfigs(configs: JsonObject, toolset: ToolsetName, path: Path): Problems {
+function checkConfigs(configs: JsonObject, toolset: ToolsetName, path: Path): RuleFindings {
   const members: Record<string, boolean> = TOOLSET_MEMBERS[toolset];
   const unknown = Object.keys(configs).filter((member) => !Object.hasOwn(members, member));
   if (unknown.length > 0)

@@ -5,7 +5,7 @@ import { exchange, serverCall, WEB_SEARCH } from '../examples';
 import { serverMismatches } from '../mismatches';
 import { blockPath } from '../path';
 import { dropBlocks, strayResultOf, unfinishedError } from '../results';
-import type { Problem, Rule } from '../rule';
+import type { RuleFinding, Rule } from '../rule';
 
 export const unfinishedServerCall: Rule = {
   id: 'unfinished-server-call',
@@ -41,12 +41,12 @@ export const unfinishedServerCall: Rule = {
         ...dropping(call),
         message: `The \`${call.name}\` call \`${call.id}\` has yet to run, but the request no longer declares that tool.`,
         apiError: `${unfinishedError(call)}, but no \`${call.name}\` tool was provided`,
-        ending: round.reply.length === 0,
+        ending: round.followUp.length === 0,
       }));
   },
 };
 
-const dropping = (call: Call): Pick<Problem, 'path' | 'fix'> => ({
+const dropping = (call: Call): Pick<RuleFinding, 'path' | 'fix'> => ({
   path: blockPath(call),
   fix: () => dropBlocks('Remove the call, which has no result', [call]),
 });

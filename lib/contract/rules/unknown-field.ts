@@ -12,7 +12,7 @@ import { QUESTION } from '../examples';
 import { blockPath, dotted, messagePath, type Path } from '../path';
 import { listed } from '../phrases';
 import type { Site } from '../rounds';
-import type { Problem, Rule } from '../rule';
+import type { RuleFinding, Rule } from '../rule';
 
 /** Takes every key of `Shape`, so that one added to the SDK is a type error here. */
 const keysOf = <Shape>(keys: Record<keyof Shape, 1>): ReadonlySet<string> => new Set(Object.keys(keys));
@@ -59,7 +59,7 @@ function extra(
   path: Path,
   known: ReadonlySet<string>,
   refused: readonly string[] = [],
-): Problem {
+): RuleFinding {
   const keys = Object.keys(value).filter((key) => !known.has(key) && value[key] !== undefined);
   const stray = keys.find((key) => refused.includes(key));
   const paths = keys.map((key) => [...path, key]);
@@ -77,12 +77,12 @@ function extra(
 
 const inBlock =
   (known: ReadonlySet<string>, refused: readonly string[]) =>
-  (site: Site): Problem | false =>
+  (site: Site): RuleFinding | false =>
     hasExtra(site.block, known) && extra(site.block, blockPath(site), known, refused);
 
 const inResult = inBlock(RESULT_KEYS, ['tool_call_id']);
 
-function inResultText(site: Site, value: Json, index: number): Problem | false {
+function inResultText(site: Site, value: Json, index: number): RuleFinding | false {
   const block = asObject(value);
   return (
     block.type === 'text' &&

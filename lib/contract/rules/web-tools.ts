@@ -4,7 +4,7 @@ import { familyOf, providesCodeExecution } from '@/lib/protocol/tools';
 import { WEB_SEARCH } from '../examples';
 import { dropField, setField } from '../fixes';
 import type { Path } from '../path';
-import type { Problems, Rule } from '../rule';
+import type { RuleFindings, Rule } from '../rule';
 
 const LISTS = ['allowed_domains', 'blocked_domains'];
 const OLDEST_CODE_EXECUTION = 'code_execution_20260120';
@@ -51,7 +51,7 @@ export const webTools: Rule = {
     }),
 };
 
-function checkDomain(domain: string, path: Path): Problems {
+function checkDomain(domain: string, path: Path): RuleFindings {
   const bare = domain.replace(/^\w+:\/\//, '').replace(/^\*\./, '');
   const hasWildHost = /^[^/]*\*/.test(bare);
   return (

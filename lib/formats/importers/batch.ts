@@ -1,6 +1,6 @@
 import { asList, asObject, asString, isObject, type JsonObject } from '@/lib/protocol/json';
 import { addBody, addCapture, type Capture } from '../capture';
-import type { Reader, Source } from '../importer';
+import type { Reader, InputFile } from '../importer';
 
 const FORMAT = 'Message batch';
 
@@ -19,7 +19,7 @@ function answerOf({ result, response, error: refusal }: JsonObject): Capture {
 
 /** A batch's requests and its results, which come in any order and are joined by `custom_id`. */
 export default (): Reader => {
-  const items: { id: string; capture: Capture; source: Source; answered: boolean }[] = [];
+  const items: { id: string; capture: Capture; source: InputFile; answered: boolean }[] = [];
   const halves = new Map<string, (typeof items)[number]>();
   return {
     read({ value, source }) {
@@ -41,7 +41,10 @@ export default (): Reader => {
     },
     end() {
       for (const [index, { id, capture, source, answered }] of items.entries()) {
-        const named: Source = { ...source, begin: () => Object.assign(source.begin(FORMAT), { title: id }) };
+        const named: InputFile = {
+          ...source,
+          begin: () => Object.assign(source.begin(FORMAT), { title: id }),
+        };
         if (answered)
           addCapture(named, FORMAT, { ...capture, scope: `batch ${index}`, extra: { custom_id: id } });
         else addBody(named, capture, 'request');

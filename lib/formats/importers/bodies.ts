@@ -5,7 +5,7 @@ import { addBody, addCapture, dialectOf, isErrorBody, type Capture } from '../ca
 import { keptHeaders, readHeaders } from '../credentials';
 import { DIALECTS } from '../dialects/list';
 import { isResponsesItem } from '../dialects/openai-responses';
-import type { Found, Importer, Reader, Source } from '../importer';
+import type { Found, Importer, Reader, InputFile } from '../importer';
 import { withReprsRead } from '../reprs';
 
 const isRequest = (value: JsonObject): boolean => DIALECTS.some((dialect) => dialect.isRequest(value));
@@ -22,11 +22,11 @@ export const bodyOfHistory = (history: readonly Json[]): JsonObject =>
 /** Requests, responses, errors, stream events and messages with nothing around them. Their order pairs them. */
 class BodyReader implements Reader {
   /** It waits to see whether a response comes. `alone` where its file has had no other. */
-  #request?: { readonly capture: Capture; readonly source: Source; readonly alone: boolean };
-  #lastRequestSource?: Source;
+  #request?: { readonly capture: Capture; readonly source: InputFile; readonly alone: boolean };
+  #lastRequestSource?: InputFile;
   #run?: { readonly kind: 'events' | 'messages'; readonly values: JsonObject[]; last: Found };
   /** The last response, where it had no request and its loop went on. */
-  #open?: { readonly step?: Step; readonly source: Source };
+  #open?: { readonly step?: Step; readonly source: InputFile };
 
   async read(found: Found): Promise<void> {
     const { value, source, line } = found;
@@ -69,7 +69,7 @@ class BodyReader implements Reader {
     else addBody(last.source, { request: bodyOfHistory(values) }, 'history');
   }
 
-  #answer(answer: Capture, source: Source): void {
+  #answer(answer: Capture, source: InputFile): void {
     const request = this.#request?.capture;
     if (this.#request && this.#request.source !== source)
       source.note('Taken as the response to the request in the file before it.');
@@ -90,7 +90,7 @@ class BodyReader implements Reader {
   }
 
   /** Several requests in a file are a log, but a body that ends in a response is a saved conversation. */
-  #endRequest(next?: Source): void {
+  #endRequest(next?: InputFile): void {
     if (!this.#request) return;
     const { capture, source, alone } = this.#request;
     this.#request = undefined;

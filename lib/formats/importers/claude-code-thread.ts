@@ -3,7 +3,7 @@ import type { ExchangeId, NodeId, SetupId } from '@/lib/conversation/tree';
 import { blocksOf, isBlock, textOf } from '@/lib/protocol/blocks';
 import { failureFrom, type Failure } from '@/lib/protocol/failure';
 import { asObject, asString, tryParseJson, type Json, type JsonObject } from '@/lib/protocol/json';
-import type { Session } from './claude-code-session';
+import type { Transcript } from './claude-code-transcript';
 
 /** The point in the conversation after some record. It has a node once its turn is closed. */
 export interface Place {
@@ -48,7 +48,7 @@ export class Thread {
   readonly #early: JsonObject[] = [];
 
   constructor(
-    readonly session: Session,
+    readonly session: Transcript,
     readonly name: string,
     /** For a sub-agent, its first record. */
     readonly agent: JsonObject | undefined,

@@ -1,8 +1,8 @@
 import { typeOf } from '@/lib/protocol/blocks';
 import { asString, isObject, type JsonObject } from '@/lib/protocol/json';
 import { withoutSecrets } from '../credentials';
-import type { Found, Importer, Reader, Source } from '../importer';
-import { Session } from './claude-code-session';
+import type { Found, Importer, Reader, InputFile } from '../importer';
+import { Transcript } from './claude-code-transcript';
 import type { Place } from './claude-code-thread';
 
 /** Records that say nothing about the conversation, or repeat what others say. */
@@ -22,13 +22,13 @@ const holdsMessage = ({ type, message }: JsonObject): boolean =>
  * stream's come in order, a lane for each agent.
  */
 class ClaudeCodeReader implements Reader {
-  readonly #sessions = new Map<string, Session>();
+  readonly #sessions = new Map<string, Transcript>();
   /** By `uuid`. A resumed session repeats the records of the one before it. */
   readonly #places = new Map<string, Place>();
   /** By session and agent, the place of the last record. */
   readonly #lanes = new Map<string, Place>();
-  readonly #titles = new Map<Source, string>();
-  readonly #leftOut = new Map<Source, Set<string>>();
+  readonly #titles = new Map<InputFile, string>();
+  readonly #leftOut = new Map<InputFile, Set<string>>();
 
   read({ value: record, source, line }: Found): void {
     const uuid = asString(record.uuid);
@@ -72,14 +72,14 @@ class ClaudeCodeReader implements Reader {
     }
   }
 
-  #sessionOf(id: string, record: JsonObject, source: Source): Session {
+  #sessionOf(id: string, record: JsonObject, source: InputFile): Transcript {
     const format = record.session_id === undefined ? 'Claude Code transcript' : 'Claude Code stream-json';
-    const session = this.#sessions.get(id) ?? new Session(source.begin(format), source);
+    const session = this.#sessions.get(id) ?? new Transcript(source.begin(format), source);
     this.#sessions.set(id, session);
     return session;
   }
 
-  #leaveOut(record: JsonObject, source: Source): void {
+  #leaveOut(record: JsonObject, source: InputFile): void {
     if (record.type === undefined) return;
     this.#leftOut.set(source, (this.#leftOut.get(source) ?? new Set<string>()).add(typeOf(record)));
   }

@@ -1,7 +1,7 @@
 import { asList, asNumber, asObject, asString, type JsonObject } from '@/lib/protocol/json';
 import { present } from '../dialects/dialect';
 import { timeOf } from '../http';
-import type { Reader, Source } from '../importer';
+import type { Reader, InputFile } from '../importer';
 import { Attributes } from '../spans/attributes';
 import { unpack } from '../spans/logged-messages';
 import { addObservations, type Observation } from '../spans/observations';
@@ -18,7 +18,7 @@ function usageOf(counts: JsonObject): JsonObject | undefined {
   });
 }
 
-function observationOf(logged: JsonObject, source: Source): Observation[] {
+function observationOf(logged: JsonObject, source: InputFile): Observation[] {
   const { type, name, model, input, output } = logged;
   if (type !== 'GENERATION' && type !== 'TOOL') return [];
   const attributes = new Attributes(asObject(unpack(logged.metadata)).attributes);

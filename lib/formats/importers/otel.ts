@@ -10,7 +10,7 @@ import {
 } from '@/lib/protocol/json';
 import { dialectOf } from '../capture';
 import { present, usageFromTotals } from '../dialects/dialect';
-import type { Reader, Source } from '../importer';
+import type { Reader, InputFile } from '../importer';
 import { Attributes, plainValue } from '../spans/attributes';
 import { unpack } from '../spans/logged-messages';
 import { addObservations, type Observation } from '../spans/observations';
@@ -116,7 +116,7 @@ function errorOf(
 function observationOf(
   span: JsonObject,
   logs: readonly JsonObject[],
-  source: Source,
+  source: InputFile,
 ): Observation | undefined {
   const attributes = attributesOf(span);
   const get = attributes.get.bind(attributes);
@@ -211,9 +211,9 @@ function observationOf(
 
 /** GenAI and OpenInference spans, as OTLP JSON or as Tempo, Jaeger, Zipkin, Phoenix and console exporters write them. */
 export default (): Reader => {
-  const spans: { span: JsonObject; source: Source }[] = [];
+  const spans: { span: JsonObject; source: InputFile }[] = [];
   /** By the id of their span. */
-  const logs = new Map<string, { records: JsonObject[]; source: Source }>();
+  const logs = new Map<string, { records: JsonObject[]; source: InputFile }>();
   return {
     read({ value, source }) {
       for (const span of spansIn(value)) {

@@ -15,14 +15,14 @@ import { dialectOf, lossReporter } from '../capture';
 import { requestWithoutSecrets } from '../credentials';
 import { convertedResponse, present, reportLost, stopReasonFor } from '../dialects/dialect';
 import { isResponsesItem } from '../dialects/openai-responses';
-import type { Source } from '../importer';
+import type { InputFile } from '../importer';
 import { withReprsRead } from '../reprs';
 import { LoggedMessages, resultContent, toolOfLogged, unpack } from './logged-messages';
 
 /** A call of a model or a run of a tool, as any tracer saw it. */
 export interface Observation {
   readonly kind: 'model' | 'tool';
-  readonly source: Source;
+  readonly source: InputFile;
   readonly trace: string;
   readonly id: string;
   readonly parentId: string;
@@ -86,7 +86,7 @@ export async function addObservations(observations: readonly Observation[], form
   const byTrace = new Map<string, Loop>();
   // Without a context manager, every span is a trace of its own.
   const byCallId = new Map<Json | undefined, Loop>();
-  const converters = new Map<Source, LoggedMessages>();
+  const converters = new Map<InputFile, LoggedMessages>();
   const loops: Loop[] = [];
   for (const observation of calls.toSorted((a, b) => (a.start ?? 0) - (b.start ?? 0))) {
     const { kind, trace, id, source, params, error } = observation;

@@ -1,6 +1,6 @@
 import { appendMessage } from '@/lib/conversation/append';
 import { newConversation, type Conversation } from '@/lib/conversation/conversation';
-import type { ResultSourceConfig, ToolOutput } from '@/lib/conversation/result-source';
+import type { ResultSourceConfig, ToolResult } from '@/lib/conversation/result-source';
 import { BLANK_SETUP, newTool, type ToolEntry } from '@/lib/conversation/setup';
 import type { Move } from '@/lib/conversation/simulation';
 import { textOrJson, type Json, type JsonObject } from '@/lib/protocol/json';
@@ -47,10 +47,10 @@ export function definition(name: string, description: string, parameters: JsonOb
   };
 }
 
-export const returning = (value: Json): ToolOutput => ({ content: textOrJson(value) });
+export const returning = (value: Json): ToolResult => ({ content: textOrJson(value) });
 
 /** A mock that gives these outputs, one call after another. */
-export function mock(...outputs: ToolOutput[]): ResultSourceConfig {
+export function mock(...outputs: ToolResult[]): ResultSourceConfig {
   return { kind: 'rules', rules: [{ replies: outputs.map((output) => ({ kind: 'fixed', output })) }] };
 }
 

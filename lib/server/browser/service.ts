@@ -4,7 +4,7 @@ import { BROWSER_PATH, ORIGINS_PATH } from '@/lib/local-api/remote-tools';
 import { checkedBody } from '../checked';
 import type { Service } from '../server';
 import { AllowedOrigins } from './origins';
-import type { Session } from './session';
+import type { ChromiumSession } from './session';
 
 const MAX_SESSIONS = 3;
 
@@ -22,18 +22,18 @@ const ORIGIN = z.object({ origin: z.string() });
 export function browserService(): Service {
   const origins = new AllowedOrigins();
   /** By conversation, the one used longest ago first. */
-  const sessions = new Map<string, Promise<Session>>();
+  const sessions = new Map<string, Promise<ChromiumSession>>();
 
-  function start(conversation: string): Promise<Session> {
+  function start(conversation: string): Promise<ChromiumSession> {
     const forget = (): void => {
       if (sessions.get(conversation) === session) sessions.delete(conversation);
     };
-    const session = import('./session').then(({ startSession }) => startSession(origins, forget));
+    const session = import('./session').then(({ startChromium }) => startChromium(origins, forget));
     session.catch(forget);
     return session;
   }
 
-  async function sessionFor(conversation: string): Promise<Session> {
+  async function sessionFor(conversation: string): Promise<ChromiumSession> {
     const session = sessions.get(conversation) ?? start(conversation);
     sessions.delete(conversation);
     sessions.set(conversation, session);

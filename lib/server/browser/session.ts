@@ -1,6 +1,6 @@
 import { ToolError } from '@anthropic-ai/sdk/helpers/beta/toolsets';
 import type { ViewportSize } from 'playwright-core';
-import type { ToolOutput } from '@/lib/conversation/result-source';
+import type { ToolResult } from '@/lib/conversation/result-source';
 import { asNumber, asObject, sameJson, type Json } from '@/lib/protocol/json';
 import type { ToolsetName } from '@/lib/protocol/tools';
 import { PRACTICE_ORIGIN } from '@/lib/local-api/remote-tools';
@@ -20,8 +20,8 @@ export interface BrowserCall {
   readonly viewport?: ViewportSize;
 }
 
-export interface Session {
-  run(call: BrowserCall, signal: AbortSignal): Promise<ToolOutput>;
+export interface ChromiumSession {
+  run(call: BrowserCall, signal: AbortSignal): Promise<ToolResult>;
   close(): Promise<void>;
 }
 
@@ -33,7 +33,7 @@ const CLOSED =
   'Chromium stopped answering or was closed. The next call starts a new one on the practice site.';
 
 /** One Chromium behind its guard, open at the practice site. It closes itself when it hangs or is left idle. */
-export async function startSession(origins: AllowedOrigins, onClosed: () => void): Promise<Session> {
+export async function startChromium(origins: AllowedOrigins, onClosed: () => void): Promise<ChromiumSession> {
   const guard = await startGuard(origins);
   const chromium = await launchChromium(guard.address).catch((error: unknown) => {
     guard.close();
@@ -67,7 +67,7 @@ export async function startSession(origins: AllowedOrigins, onClosed: () => void
   async function act(
     { toolset, member, input, viewport = VIEWPORT }: BrowserCall,
     signal: AbortSignal,
-  ): Promise<ToolOutput> {
+  ): Promise<ToolResult> {
     const toolUse = { type: 'tool_use', id: 'call', toolset_name: toolset, name: member, input } as const;
     try {
       const { page } = await browser.tab();

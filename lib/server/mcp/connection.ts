@@ -1,7 +1,7 @@
 import type { MCPCallToolResultLike } from '@anthropic-ai/sdk/helpers/beta/mcp';
 import { Client, StreamableHTTPClientTransport, type Transport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import type { ToolOutput } from '@/lib/conversation/result-source';
+import type { ToolResult } from '@/lib/conversation/result-source';
 import { messageOf } from '@/lib/protocol/failure';
 import { asObject, sameJson, stringifyJson, type Json, type JsonObject } from '@/lib/protocol/json';
 import type { McpListing } from '@/lib/local-api/remote-tools';
@@ -38,7 +38,7 @@ export class Connection {
     }
   }
 
-  async call(name: string, input: Json, signal: AbortSignal): Promise<ToolOutput> {
+  async call(name: string, input: Json, signal: AbortSignal): Promise<ToolResult> {
     if (!sameJson(input, JSON.parse(stringifyJson(input)))) {
       return {
         content: 'Not sent: the MCP client would round an integer beyond 2^53 in this input.',

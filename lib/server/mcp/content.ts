@@ -1,12 +1,12 @@
 import { mcpContent, type MCPCallToolResultLike } from '@anthropic-ai/sdk/helpers/beta/mcp';
-import type { ToolOutput } from '@/lib/conversation/result-source';
+import type { ToolResult } from '@/lib/conversation/result-source';
 import { isBlock, textBlock } from '@/lib/protocol/blocks';
 import { asString, stringifyJson, type Json } from '@/lib/protocol/json';
 
 type Item = MCPCallToolResultLike['content'][number];
 
 /** An MCP result as a `tool_result` that the API accepts. What cannot be sent is named in its place. */
-export function outputOf({ content, structuredContent, isError }: MCPCallToolResultLike): ToolOutput {
+export function outputOf({ content, structuredContent, isError }: MCPCallToolResultLike): ToolResult {
   const blocks = content
     .map((item) => blockOf(item, isError))
     .filter((block) => !isBlock(block, 'text') || asString(block.text).trim());

@@ -4,7 +4,7 @@ import { ExchangeLog } from '@/lib/conversation/builder/log';
 import type { Conversation } from '@/lib/conversation/conversation';
 import { newId } from '@/lib/conversation/id';
 import { addCapture } from '@/lib/formats/capture';
-import type { Source } from '@/lib/formats/importer';
+import type { InputFile } from '@/lib/formats/importer';
 import { ATTACHED_FORMAT, type Arrival, type Capture } from '@/lib/local-api/attach';
 import { requestOf } from '@/lib/local-api/captured';
 import { messageOf } from '@/lib/protocol/failure';
@@ -31,7 +31,7 @@ const PROGRAM_LEFT = { type: 'stopped', message: 'The program left before any an
 
 const published = new Map<TreeBuilder, Conversation | undefined>();
 
-const program: Source = {
+const program: InputFile = {
   log: new ExchangeLog(),
   begin(format) {
     const builder = new TreeBuilder(format);

@@ -16,7 +16,7 @@ interface AttachState {
 
 export const useAttach = create<AttachState>(() => ({ connection: 'none', held: [], underWay: 0 }));
 
-const call = <Answer>(method: string, path: string, body: unknown): Promise<Answer> =>
+const call = <Body>(method: string, path: string, body: unknown): Promise<Body> =>
   askLocal(method, ATTACH_PATH + path, body);
 
 /** Learns the server's settings, changing them first if asked to, and listens if attach is on. */

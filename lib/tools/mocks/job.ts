@@ -1,4 +1,4 @@
-import type { ToolOutput } from '@/lib/conversation/result-source';
+import type { ToolResult } from '@/lib/conversation/result-source';
 import type { Json } from '@/lib/protocol/json';
 import type { ToolCall } from '../source';
 
@@ -27,7 +27,7 @@ export type MockJob = FunctionJob | FakeJob;
 
 export interface MockJobResult {
   /** Absent where a function returned nothing. */
-  readonly output?: ToolOutput;
+  readonly output?: ToolResult;
   readonly state?: Json;
   readonly shared?: Json;
   readonly logs?: readonly string[];

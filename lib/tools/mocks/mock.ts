@@ -3,12 +3,12 @@ import type { ToolEntry } from '@/lib/conversation/setup';
 import type { ToolState } from '@/lib/conversation/tree';
 import { messageOf } from '@/lib/protocol/failure';
 import { asNumber, sameJson } from '@/lib/protocol/json';
-import type { ToolCall, ToolResult } from '../source';
+import type { ToolCall, ProducedResult } from '../source';
 import { MAX_RESULT_CHARACTERS, type MockJobResult, type RunMockJob } from './job';
 import { isSequence, matches, positionKey, replyAfter, rulesOf } from './rules';
 import { fillTemplate } from './template';
 
-export interface MockResult extends ToolResult {
+export interface MockResult extends ProducedResult {
   /** What a function gave to `console.log`. */
   readonly logs?: readonly string[];
 }

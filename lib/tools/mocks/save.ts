@@ -3,7 +3,7 @@ import type {
   InputCondition,
   MockRule,
   ResultSourceConfig,
-  ToolOutput,
+  ToolResult,
 } from '@/lib/conversation/result-source';
 import type { ToolEntry } from '@/lib/conversation/setup';
 import { asObject, sameJson, type Json } from '@/lib/protocol/json';
@@ -24,7 +24,7 @@ export function conditionsFor(input: Json): InputCondition[] {
 export function withSavedMock(
   tool: ToolEntry,
   input: Json,
-  output: ToolOutput,
+  output: ToolResult,
   callName = '',
 ): ResultSourceConfig {
   const member = (toolsetNameOf(tool.definition) && callName) || undefined;

@@ -1,4 +1,4 @@
-import type { McpBinding, ToolOutput } from '@/lib/conversation/result-source';
+import type { McpBinding, ToolResult } from '@/lib/conversation/result-source';
 import { asObject, type Json, type JsonObject } from '@/lib/protocol/json';
 import { toolsetNameOf } from '@/lib/protocol/tools';
 import type { ResultSources, ToolCall } from '@/lib/tools/source';
@@ -7,7 +7,7 @@ import { BROWSER_PATH, MCP_PATH } from '@/lib/local-api/remote-tools';
 
 export interface RemoteHost {
   /** Resolves to `undefined` where the local server cannot take the call, and the user is asked instead. */
-  post(call: ToolCall, path: string, body: JsonObject, signal: AbortSignal): Promise<ToolOutput | undefined>;
+  post(call: ToolCall, path: string, body: JsonObject, signal: AbortSignal): Promise<ToolResult | undefined>;
   /** Each conversation has a Chromium of its own. */
   conversationId(): string;
   /** Whether the user lets this call go to its server. Asking uses up an approval given for one call. */

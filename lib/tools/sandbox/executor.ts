@@ -1,4 +1,4 @@
-import type { ToolOutput } from '@/lib/conversation/result-source';
+import type { ToolResult } from '@/lib/conversation/result-source';
 import type { StateChanges, ToolState } from '@/lib/conversation/tree';
 import { messageOf } from '@/lib/protocol/failure';
 import type { Json } from '@/lib/protocol/json';
@@ -8,7 +8,7 @@ import { FileSystem } from './file-system';
 
 const MAX_OUTPUT_CHARACTERS = 100_000;
 
-export interface Execution extends ToolOutput {
+export interface Execution extends ToolResult {
   /** To the state other than the files. */
   readonly changes?: StateChanges;
 }

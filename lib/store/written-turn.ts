@@ -1,20 +1,20 @@
-import { branchOf, withBranch, type Branch, type ReplyDraft } from '@/lib/conversation/conversation';
+import { branchOf, withBranch, type Branch, type WrittenTurn } from '@/lib/conversation/conversation';
 import { newId } from '@/lib/conversation/id';
 import { textBlock } from '@/lib/protocol/blocks';
 import { isObject, tryParseJson, type Json } from '@/lib/protocol/json';
 import type { StopReason } from '@/lib/protocol/stop-reasons';
 import { updateConversation } from './workbench';
 
-export const BLANK_REPLY: ReplyDraft = { text: '', calls: [] };
+export const BLANK_TURN: WrittenTurn = { text: '', calls: [] };
 
-export function editReply(change: Partial<ReplyDraft>): void {
+export function editTurn(change: Partial<WrittenTurn>): void {
   updateConversation((conversation) =>
-    withBranch(conversation, { reply: { ...(branchOf(conversation).reply ?? BLANK_REPLY), ...change } }),
+    withBranch(conversation, { reply: { ...(branchOf(conversation).reply ?? BLANK_TURN), ...change } }),
   );
 }
 
 /** The assistant's turn as the user has written it. Throws where it is not finished. */
-export function authoredTurn({ reply = BLANK_REPLY }: Pick<Branch, 'reply'>): {
+export function authoredTurn({ reply = BLANK_TURN }: Pick<Branch, 'reply'>): {
   content: Json[];
   stopReason?: StopReason;
 } {

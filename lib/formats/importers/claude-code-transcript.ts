@@ -2,7 +2,7 @@ import type { TreeBuilder } from '@/lib/conversation/builder';
 import type { SetupId } from '@/lib/conversation/tree';
 import { blocksOf, isBlock } from '@/lib/protocol/blocks';
 import { asObject, asString, type Json, type JsonObject } from '@/lib/protocol/json';
-import type { Source } from '../importer';
+import type { InputFile } from '../importer';
 import { Thread, type Place } from './claude-code-thread';
 
 /** What the tree itself says. */
@@ -28,7 +28,7 @@ const SETTINGS = new Set([
 ]);
 
 /** One conversation: its threads, and what ties the sub-agents to their calls. */
-export class Session {
+export class Transcript {
   readonly #threads: Thread[] = [];
   readonly #setups = new Map<string, SetupId>();
   readonly #settings = new Map<string, Json | undefined>();
@@ -39,7 +39,7 @@ export class Session {
 
   constructor(
     readonly builder: TreeBuilder,
-    readonly source: Source,
+    readonly source: InputFile,
   ) {
     builder.notes.add('Claude Code does not record the system prompt or the tool definitions.');
   }

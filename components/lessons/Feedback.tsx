@@ -18,7 +18,7 @@ function reveal(element: HTMLElement | null): void {
   element?.scrollIntoView({ block: 'nearest' });
 }
 
-export function Verdict({ open }: { open: OpenStep }): ReactNode {
+export function Feedback({ open }: { open: OpenStep }): ReactNode {
   const conversation = useWorkbench((state) => state.conversation);
   const { step, solved, wrong } = open;
   const miss = 'misses' in step && !solved ? step.misses?.find(({ when }) => when(conversation)) : undefined;

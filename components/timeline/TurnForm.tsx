@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { Button, IconButton } from '@/components/ui/Button';
 import { onEnter } from '@/components/ui/keys';
 import { Menu, MenuItem } from '@/components/ui/Menu';
-import type { ReplyDraft } from '@/lib/conversation/conversation';
+import type { WrittenTurn } from '@/lib/conversation/conversation';
 import { definitionsOf } from '@/lib/conversation/setup';
 import {
   asList,
@@ -18,12 +18,12 @@ import {
 import { STOP_REASON_NAMES, type StopReason } from '@/lib/protocol/stop-reasons';
 import { kindOf, labelOf, toolsetNameOf } from '@/lib/protocol/tools';
 import { step } from '@/lib/store/controls';
-import { BLANK_REPLY, editReply } from '@/lib/store/reply';
+import { BLANK_TURN, editTurn } from '@/lib/store/written-turn';
 import { select, useBranch } from '@/lib/store/workbench';
 import { keepTypingAfter } from './awaited-field';
 import { CARD, LANES } from './BlockCard';
 
-type DraftCall = ReplyDraft['calls'][number];
+type DraftCall = WrittenTurn['calls'][number];
 
 const BLANK_VALUES: Readonly<Record<string, Json>> = {
   string: '',
@@ -49,8 +49,8 @@ function blankCall(definition: Json): DraftCall {
 }
 
 /** The user plays the model. */
-export default function ReplyForm(): ReactNode {
-  const { reply = BLANK_REPLY, setup } = useBranch();
+export default function TurnForm(): ReactNode {
+  const { reply = BLANK_TURN, setup } = useBranch();
   const send = (): void => {
     select(undefined);
     void keepTypingAfter(step());
@@ -61,19 +61,19 @@ export default function ReplyForm(): ReactNode {
       className={clsx(CARD, LANES.claude, 'space-y-2 pb-2.5 ring-3 ring-warn/20')}
     >
       <p className="font-semibold">Your turn: reply as the assistant</p>
-      <ReplyEditor reply={reply} definitions={definitionsOf(setup)} onChange={editReply} onSend={send} />
+      <TurnEditor reply={reply} definitions={definitionsOf(setup)} onChange={editTurn} onSend={send} />
     </section>
   );
 }
 
-interface ReplyEditorProps {
-  readonly reply: ReplyDraft;
+interface TurnEditorProps {
+  readonly reply: WrittenTurn;
   readonly definitions: readonly Json[];
-  readonly onChange: (change: Partial<ReplyDraft>) => void;
+  readonly onChange: (change: Partial<WrittenTurn>) => void;
   readonly onSend: () => void;
 }
 
-export function ReplyEditor({ reply, definitions, onChange, onSend }: ReplyEditorProps): ReactNode {
+export function TurnEditor({ reply, definitions, onChange, onSend }: TurnEditorProps): ReactNode {
   const { text, calls, stopReason } = reply;
   const clientTools = definitions.filter((definition) => kindOf(definition) !== 'server');
   const editCall = (index: number, call: DraftCall): void => onChange({ calls: calls.with(index, call) });

@@ -1,10 +1,10 @@
-import { answerTo, branchOf, withAnswer, withSetup } from '@/lib/conversation/conversation';
-import type { ToolOutput } from '@/lib/conversation/result-source';
+import { pendingResultOf, branchOf, withPendingResult, withSetup } from '@/lib/conversation/conversation';
+import type { ToolResult } from '@/lib/conversation/result-source';
 import { toolFor, withTool, type Setup } from '@/lib/conversation/setup';
 import { nextStep } from '@/lib/loop/next-step';
 import type { Call } from '@/lib/protocol/pairing';
 import { sourceKindOf } from '@/lib/tools/describe';
-import { stepWithReadyAnswers } from './controls';
+import { stepWithReadyResults } from './controls';
 import { notify } from './notices';
 import { currentConversation, updateConversation } from './workbench';
 
@@ -15,23 +15,23 @@ export function isAnsweredByHand(setup: Setup, call: Call): boolean {
   return !tool || sourceKindOf(tool) === 'manual';
 }
 
-const outputFor = (call: Call): ToolOutput =>
-  answerTo(branchOf(currentConversation()), call.id)?.output ?? { content: '' };
+const outputFor = (call: Call): ToolResult =>
+  pendingResultOf(branchOf(currentConversation()), call.id)?.output ?? { content: '' };
 
-export function editAnswer(call: Call, change: ToolOutput): void {
+export function editResult(call: Call, change: ToolResult): void {
   updateConversation((conversation) => {
-    const before = answerTo(branchOf(conversation), call.id);
+    const before = pendingResultOf(branchOf(conversation), call.id);
     const output = { ...before?.output, ...change };
     const isBlank = !output.content && !output.isError && !output.running && !before?.changes;
     const answer = { changes: before?.changes, output, producer: BY_HAND, ready: false };
-    return withAnswer(conversation, call.id, isBlank ? undefined : answer);
+    return withPendingResult(conversation, call.id, isBlank ? undefined : answer);
   });
 }
 
-export function setAnswerReady(call: Call, ready: boolean): void {
+export function setResultReady(call: Call, ready: boolean): void {
   updateConversation((conversation) => {
-    const before = answerTo(branchOf(conversation), call.id);
-    return withAnswer(conversation, call.id, {
+    const before = pendingResultOf(branchOf(conversation), call.id);
+    return withPendingResult(conversation, call.id, {
       producer: BY_HAND,
       ...before,
       output: outputFor(call),
@@ -41,15 +41,15 @@ export function setAnswerReady(call: Call, ready: boolean): void {
 }
 
 /** Once no other call is left to the user, the results are collected and appended. */
-export async function confirmAnswer(call: Call): Promise<void> {
-  setAnswerReady(call, true);
+export async function confirmResult(call: Call): Promise<void> {
+  setResultReady(call, true);
   const branch = branchOf(currentConversation());
   const next = nextStep(currentConversation());
   const isLeftToUser = (other: Call): boolean => {
-    const answer = answerTo(branch, other.id);
+    const answer = pendingResultOf(branch, other.id);
     return answer ? !answer.ready : isAnsweredByHand(branch.setup, other);
   };
-  if (next.kind === 'run-tools' && !next.calls.some(isLeftToUser)) await stepWithReadyAnswers();
+  if (next.kind === 'run-tools' && !next.calls.some(isLeftToUser)) await stepWithReadyResults();
 }
 
 /** Makes the answer its tool's mock, and uses it for this call too. */
@@ -62,5 +62,5 @@ export async function saveAsMock(call: Call): Promise<void> {
     withSetup(conversation, (setup) => withTool(setup, tool.key, { source })),
   );
   notify(`Saved. The mock answers \`${call.name}\` from now on.`);
-  await confirmAnswer(call);
+  await confirmResult(call);
 }
