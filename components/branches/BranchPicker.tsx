@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import { Bot, Columns2, CornerDownRight, GitBranch, Pencil, Repeat } from 'lucide-react';
 import { useEffect, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
-import { VirtualList } from '@/components/navigate/VirtualList';
+import { VirtualList } from '@/components/ui/VirtualList';
 import { IconButton } from '@/components/ui/Button';
 import { plural } from '@/components/ui/format';
 import { isComposing, onEnter } from '@/components/ui/keys';

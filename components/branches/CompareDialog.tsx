@@ -16,7 +16,7 @@ import { useComparison } from '@/lib/store/branches';
 import { goToBranch } from '@/lib/store/navigation';
 import { closeDialog } from '@/lib/store/ui';
 import { useWorkbench } from '@/lib/store/workbench';
-import { TextDiff } from './TextDiff';
+import { TextDiff } from '@/components/ui/TextDiff';
 
 const SIDES = [0, 1] as const;
 const HEADING = 'pt-2 text-sm font-semibold';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { toolLabelOf } from '@/components/timeline/tool-label';
+import { toolLabelOf } from '@/components/blocks/tool-label';
 import { CopyButton } from '@/components/ui/CopyButton';
 import { formatCount } from '@/components/ui/format';
 import { JsonView } from '@/components/ui/JsonView';

@@ -1,5 +1,5 @@
 import { useMemo, type ReactNode } from 'react';
-import { Disclosure } from '@/components/timeline/blocks/parts';
+import { Disclosure } from '@/components/blocks/parts';
 import { CopyButton } from '@/components/ui/CopyButton';
 import { plural } from '@/components/ui/format';
 import { JsonView } from '@/components/ui/JsonView';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import Markdown from '@/components/timeline/blocks/Markdown';
+import Markdown from '@/components/blocks/Markdown';
 import type { Text } from '@/lib/lessons/text';
 import { useLanguage } from '@/lib/store/lesson/progress';
 

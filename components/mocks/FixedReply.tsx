@@ -1,7 +1,7 @@
 import { Paperclip, X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { attachmentsOf, blockFromFile, contentFrom } from '@/components/timeline/attachments';
-import { BlockView } from '@/components/timeline/blocks/BlockView';
+import { attachmentsOf, blockFromFile, contentFrom } from '@/components/blocks/attachments';
+import { BlockView } from '@/components/blocks/BlockView';
 import { Button, IconButton } from '@/components/ui/Button';
 import { Checkbox } from '@/components/ui/Field';
 import { FileButton } from '@/components/ui/FileButton';

@@ -22,7 +22,7 @@ import { closeSearch, useNavigation } from '@/lib/store/navigation';
 import { goToHit, useSearch, type Found } from '@/lib/store/search';
 import { useHistory, useWorkbench } from '@/lib/store/workbench';
 import { useHighlight } from './use-highlight';
-import { VirtualList } from './VirtualList';
+import { VirtualList } from '@/components/ui/VirtualList';
 
 /** The filters narrow both the timeline and the search. */
 export function SearchBar(): ReactNode {

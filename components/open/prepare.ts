@@ -6,6 +6,6 @@ export function prepareToOpen(): void {
   void Promise.allSettled([
     import('./ImportBar'),
     import('@/components/navigate/Navigator'),
-    import('@/components/timeline/blocks/Markdown'),
+    import('@/components/blocks/Markdown'),
   ]);
 }

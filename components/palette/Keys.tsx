@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Command } from '@/components/shell/commands';
+import type { Command } from './commands';
 
 function labelOf(key: string): string {
   const modifier = /Mac|iPhone|iPad/.test(navigator.userAgent) ? '⌘ ' : 'Ctrl ';

@@ -1,7 +1,7 @@
 import { Command as Cmdk } from 'cmdk';
 import { useState, type ReactNode } from 'react';
 import { flushSync } from 'react-dom';
-import { COMMAND_GROUPS, runCommand, type Command } from '@/components/shell/commands';
+import { COMMAND_GROUPS, runCommand, type Command } from './commands';
 import { Dialog } from '@/components/ui/Dialog';
 import type { Conversation } from '@/lib/conversation/conversation';
 import { branchOf } from '@/lib/conversation/conversation';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { COMMAND_GROUPS } from '@/components/shell/commands';
+import { COMMAND_GROUPS } from './commands';
 import { Dialog } from '@/components/ui/Dialog';
 import { Keys } from './Keys';
 

@@ -17,7 +17,7 @@ import {
 import { notifyError } from '@/lib/store/notices';
 import { useSaving } from '@/lib/store/saving';
 import { useWorkbench } from '@/lib/store/workbench';
-import ExampleItems from './ExampleItems';
+import ExampleItems from '@/components/open/ExampleItems';
 
 const WHEN = new Intl.DateTimeFormat('en', { dateStyle: 'medium', timeStyle: 'short' });
 

@@ -11,7 +11,7 @@ import { Panes } from './Panes';
 import { SaveFailure } from './SaveFailure';
 import { StatusBar } from './StatusBar';
 import { TopBar } from './TopBar';
-import { useShortcuts } from './use-shortcuts';
+import { useShortcuts } from '@/components/palette/use-shortcuts';
 
 export function Workbench(): ReactNode {
   useEffect(startWorkbench, []);

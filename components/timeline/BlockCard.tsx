@@ -5,10 +5,10 @@ import { TOOL_KINDS } from '@/components/ui/tool-kinds';
 import { isBlock, partOf, typeOf } from '@/lib/protocol/blocks';
 import { asObject, textOrJson, type Json } from '@/lib/protocol/json';
 import { estimateTokens } from '@/lib/protocol/usage';
-import { BlockView } from './blocks/BlockView';
-import { Code } from './blocks/parts';
-import { TextView } from './blocks/TextView';
-import type { ToolLabel } from './tool-label';
+import { BlockView } from '@/components/blocks/BlockView';
+import { Code } from '@/components/blocks/parts';
+import { TextView } from '@/components/blocks/TextView';
+import type { ToolLabel } from '@/components/blocks/tool-label';
 
 /** A card's place across the timeline says who produced it. */
 export const LANES = {

@@ -1,6 +1,6 @@
 import clsx from 'clsx';
 import { lazy, useEffect, type ReactNode } from 'react';
-import { WhyStopped } from '@/components/inspector/WhyStopped';
+import { WhyStopped } from './WhyStopped';
 import { Boundary } from '@/components/ui/Boundary';
 import { Button } from '@/components/ui/Button';
 import { plural } from '@/components/ui/format';
@@ -20,7 +20,7 @@ import { PartialResponse } from './PartialResponse';
 import { PromptForm } from './PromptForm';
 import { WaitingCall } from './WaitingCall';
 
-const BreakpointNote = lazy(() => import('@/components/mocks/BreakpointNote'));
+const BreakpointNote = lazy(() => import('./BreakpointNote'));
 const LiveNotice = lazy(() => import('@/components/problems/LiveNotice'));
 const TurnForm = lazy(() => import('./TurnForm'));
 

@@ -13,7 +13,7 @@ import { pathOf } from '@/lib/store/location';
 import { select, type Selection } from '@/lib/store/workbench';
 import { BlockCard } from './BlockCard';
 import type { BlockGroup } from './rows';
-import { toolLabelOf } from './tool-label';
+import { toolLabelOf } from '@/components/blocks/tool-label';
 
 const MarkedScreenshot = lazy(() => import('@/components/remote/MarkedScreenshot'));
 

@@ -16,10 +16,10 @@ import { rowOfSelection, rowsOf, type Row } from './rows';
 import { useFollowEnd } from './use-follow-end';
 import { Welcome } from './Welcome';
 
-const IterationRow = lazy(() => import('@/components/navigate/IterationRow'));
-const MatchRow = lazy(() => import('@/components/navigate/MatchRow'));
-const RewriteRow = lazy(() => import('@/components/navigate/RewriteRow'));
-const SubAgentRow = lazy(() => import('@/components/navigate/SubAgentRow'));
+const IterationRow = lazy(() => import('./IterationRow'));
+const MatchRow = lazy(() => import('./MatchRow'));
+const RewriteRow = lazy(() => import('./RewriteRow'));
+const SubAgentRow = lazy(() => import('./SubAgentRow'));
 
 const ESTIMATED_ROW_PX = { full: 180, compact: 28 };
 /** The selection's bar floats over this much of the bottom. */

@@ -25,7 +25,7 @@ import { continueFrom } from '@/lib/store/controls';
 import { SOURCE_LABELS } from '@/lib/store/model';
 import { isStepping, select, useWorkbench } from '@/lib/store/workbench';
 import { BlockCard, CARD, LANES } from './BlockCard';
-import { Aside, Data } from './blocks/parts';
+import { Aside, Data } from '@/components/blocks/parts';
 import { HistoryBlock } from './HistoryBlock';
 import { groupBlocks, type Row } from './rows';
 

@@ -5,7 +5,7 @@ import { blocksOf, partOf } from '@/lib/protocol/blocks';
 import { useSetup } from '@/lib/store/workbench';
 import { BlockCard } from './BlockCard';
 import { groupBlocks } from './rows';
-import { toolLabelOf } from './tool-label';
+import { toolLabelOf } from '@/components/blocks/tool-label';
 
 /** A response that is not in the history: it is still arriving, or it broke off. */
 export function PartialResponse({

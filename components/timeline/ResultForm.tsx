@@ -15,11 +15,11 @@ import { familyOf, isCustomTool } from '@/lib/protocol/tools';
 import { confirmResult, editResult, saveAsMock } from '@/lib/store/pending-results';
 import { notifyError } from '@/lib/store/notices';
 import { useBranch } from '@/lib/store/workbench';
-import { attachmentsOf, blockFromFile, contentFrom } from './attachments';
+import { attachmentsOf, blockFromFile, contentFrom } from '@/components/blocks/attachments';
 import { keepTypingAfter } from './awaited-field';
 import { CARD, KIND_EDGE, LANES } from './BlockCard';
-import { BlockView } from './blocks/BlockView';
-import { toolLabelOf } from './tool-label';
+import { BlockView } from '@/components/blocks/BlockView';
+import { toolLabelOf } from '@/components/blocks/tool-label';
 
 const InputCheck = lazy(() => import('./InputCheck'));
 

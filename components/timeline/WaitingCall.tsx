@@ -15,7 +15,7 @@ import { describeSource } from '@/lib/tools/describe';
 import { cannotRewind } from '@/lib/tools/remote/rewind';
 import { BlockCard, CARD, KIND_EDGE, LANES } from './BlockCard';
 import { ResultForm } from './ResultForm';
-import { toolLabelOf } from './tool-label';
+import { toolLabelOf } from '@/components/blocks/tool-label';
 
 const RemoteCall = lazy(() => import('@/components/remote/RemoteCall'));
 

@@ -1,6 +1,6 @@
 import { FolderOpen, Plus, StepForward } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { ExamplesMenu } from '@/components/shell/ExamplesMenu';
+import { ExamplesMenu } from '@/components/open/ExamplesMenu';
 import { Button } from '@/components/ui/Button';
 import { branchOf } from '@/lib/conversation/conversation';
 import { step } from '@/lib/store/controls';

@@ -1,6 +1,6 @@
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
-import { LessonPage } from '@/components/lessons/LessonPage';
+import { LessonPage } from '@/components/shell/LessonPage';
 import { LESSON_IDS, LESSONS, type LessonId } from '@/lib/lessons/catalogue';
 
 interface Props {

@@ -1,5 +1,5 @@
 import { prerender } from 'react-dom/static';
-import { BlockView } from '@/components/timeline/blocks/BlockView';
+import { BlockView } from '@/components/blocks/BlockView';
 import { blocksOf, isKnownBlockType, typeOf } from '@/lib/protocol/blocks';
 import { messageOf } from '@/lib/protocol/failure';
 import { asList, type Json } from '@/lib/protocol/json';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { HistoryBlock } from '@/components/timeline/HistoryBlock';
-import type { RowOf } from '@/components/timeline/rows';
+import { HistoryBlock } from './HistoryBlock';
+import type { RowOf } from './rows';
 import { formatCount } from '@/components/ui/format';
 import { historyOf } from '@/lib/conversation/history';
 import { blocksOf } from '@/lib/protocol/blocks';

@@ -1,7 +1,7 @@
 import { formatBytes } from '@/components/ui/format';
 import { contentBlocks, isBlock, textBlock } from '@/lib/protocol/blocks';
 import type { Json } from '@/lib/protocol/json';
-import { IMAGE_TYPES } from './blocks/media';
+import { IMAGE_TYPES } from './media';
 
 /** As base64, this nearly fills the 32 MB that a request may have. */
 const LARGEST_FILE = 20e6;

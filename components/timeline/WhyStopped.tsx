@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { LessonLink } from '@/components/lessons/LessonLink';
-import { explainStep } from '@/components/timeline/explain-step';
+import { explainStep } from './explain-step';
 import { Note, Sentence } from '@/components/ui/Note';
 import { historyOf } from '@/lib/conversation/history';
 import { nextStep } from '@/lib/loop/next-step';

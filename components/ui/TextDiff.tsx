@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import { diffWordsWithSpace, type Change } from 'diff';
 import { useMemo, type ReactNode } from 'react';
-import { LongText } from '@/components/ui/LongText';
+import { LongText } from './LongText';
 
 /** Texts that differ by more than this are shown whole, as removed and added. */
 const MOST_EDITS = 200;

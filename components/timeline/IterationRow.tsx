@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
-import type { RowOf } from '@/components/timeline/rows';
-import { toolLabelOf } from '@/components/timeline/tool-label';
+import type { RowOf } from './rows';
+import { toolLabelOf } from '@/components/blocks/tool-label';
 import { formatCount } from '@/components/ui/format';
 import { TOOL_KINDS } from '@/components/ui/tool-kinds';
 import { plainTextOf } from '@/lib/conversation/plain-text';

@@ -2,10 +2,10 @@
 
 import { useRouter } from 'next/navigation';
 import { useEffect, type ReactNode } from 'react';
-import { Frame } from '@/components/shell/Workbench';
+import { Frame } from './Workbench';
 import type { LessonId } from '@/lib/lessons/catalogue';
 import { startLesson, useLesson } from '@/lib/store/lesson';
-import { Guide } from './Guide';
+import { Guide } from '@/components/lessons/Guide';
 
 export function LessonPage({ id }: { id: LessonId }): ReactNode {
   const router = useRouter();

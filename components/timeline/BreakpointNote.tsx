@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { LANES } from '@/components/timeline/BlockCard';
+import { LANES } from './BlockCard';
 import { Button } from '@/components/ui/Button';
 import { Note, Sentence } from '@/components/ui/Note';
 import type { Breakpoint } from '@/lib/conversation/breakpoint';

@@ -1,8 +1,8 @@
 import clsx from 'clsx';
 import { CornerDownRight } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { LANES } from '@/components/timeline/BlockCard';
-import type { RowOf } from '@/components/timeline/rows';
+import { LANES } from './BlockCard';
+import type { RowOf } from './rows';
 import { plural } from '@/components/ui/format';
 import { pathTo } from '@/lib/conversation/tree';
 import { goToBranch } from '@/lib/store/navigation';

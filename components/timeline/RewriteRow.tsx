@@ -1,6 +1,6 @@
 import { useMemo, useState, type ReactNode } from 'react';
-import { TextDiff } from '@/components/branches/TextDiff';
-import type { RowOf } from '@/components/timeline/rows';
+import { TextDiff } from '@/components/ui/TextDiff';
+import type { RowOf } from './rows';
 import { Button } from '@/components/ui/Button';
 import { plural } from '@/components/ui/format';
 import { LongList } from '@/components/ui/LongList';
