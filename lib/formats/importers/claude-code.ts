@@ -2,8 +2,7 @@ import { typeOf } from '@/lib/protocol/blocks';
 import { asString, isObject, type JsonObject } from '@/lib/protocol/json';
 import { withoutSecrets } from '../credentials';
 import type { Found, Importer, Reader, InputFile } from '../importer';
-import { Transcript } from './claude-code-transcript';
-import type { Place } from './claude-code-thread';
+import { Transcript, type Place } from './claude-code-transcript';
 
 /** Records that say nothing about the conversation, or repeat what others say. */
 const BOOKKEEPING = new Set([
@@ -47,7 +46,7 @@ class ClaudeCodeReader implements Reader {
     if (isMessage && record.parentUuid && !parent && last) {
       source.note(`The parent of the record at line ${line} is missing, so it follows the record before it.`);
     }
-    const session = (parent ?? last)?.thread.session ?? this.#sessionOf(sessionId, record, source);
+    const session = (parent ?? last)?.thread.transcript ?? this.#sessionOf(sessionId, record, source);
     const compacted = record.subtype === 'compact_boundary';
     // A sub-agent's first record may name the parent's call as its parent.
     const own = parent && parent.thread.isSubAgent === Boolean(agent) ? parent : undefined;

@@ -1,0 +1,83 @@
+/** What a folder may import, apart from its own files. */
+export interface Allowance {
+  readonly folders: readonly string[];
+  /** `node` stands for all of Node's own modules. */
+  readonly packages?: readonly string[];
+}
+
+const SDK = '@anthropic-ai/sdk';
+
+const BASE = ['lib/util', 'lib/protocol', 'lib/conversation'];
+const CORE = [...BASE, 'lib/contract', 'lib/local-api'];
+const ENGINE = [...CORE, 'lib/model', 'lib/simulator', 'lib/authoring', 'lib/tools', 'lib/loop'];
+const FEATURES = [...ENGINE, 'lib/formats', 'lib/experiments', 'lib/lessons'];
+
+/** From the bottom up. A folder that is not listed may import nothing. */
+export const ALLOWED: Readonly<Record<string, Allowance>> = {
+  'lib/util': { folders: [] },
+  'lib/protocol': { folders: ['lib/util'], packages: [SDK, '@cfworker/json-schema', 'eventsource-parser'] },
+  'lib/conversation': { folders: BASE, packages: ['diff'] },
+  'lib/contract': { folders: BASE, packages: [SDK] },
+  'lib/local-api': { folders: BASE },
+  'lib/storage': { folders: BASE, packages: ['idb'] },
+  'lib/authoring': { folders: BASE, packages: ['jsonc-parser'] },
+  'lib/model': { folders: CORE, packages: [SDK] },
+  'lib/simulator': { folders: [...CORE, 'lib/model'], packages: ['json-schema-faker'] },
+  'lib/tools': {
+    folders: [...CORE, 'lib/authoring'],
+    packages: [
+      SDK,
+      '@jitl/quickjs-wasmfile-release-sync',
+      'json-schema-faker',
+      'just-bash',
+      'quickjs-emscripten-core',
+    ],
+  },
+  'lib/loop': { folders: ENGINE },
+  'lib/formats': { folders: ENGINE, packages: ['@lezer/python', 'acorn', 'js-yaml', 'shell-quote', 'zod'] },
+  'lib/experiments': { folders: ENGINE },
+  'lib/lessons': { folders: ENGINE },
+  'lib/platform': { folders: FEATURES, packages: ['node', 'comlink', 'tsx'] },
+  'lib/server': {
+    folders: [...FEATURES, 'lib/platform', 'package.json'],
+    packages: [
+      'node',
+      SDK,
+      '@hono/node-server',
+      '@modelcontextprotocol/client',
+      'hono',
+      'playwright-core',
+      'zod',
+    ],
+  },
+  'lib/cli': {
+    folders: [...FEATURES, 'lib/platform', 'lib/server', 'package.json'],
+    packages: ['node', 'open'],
+  },
+  'lib/store': { folders: [...FEATURES, 'lib/platform', 'lib/storage'], packages: ['react', 'zustand'] },
+  components: {
+    folders: [...FEATURES, 'lib/store'],
+    packages: [
+      '@monaco-editor/react',
+      '@radix-ui/react-tabs',
+      '@tanstack/react-virtual',
+      'ajv',
+      'clsx',
+      'cmdk',
+      'diff',
+      'jsonc-parser',
+      'lucide-react',
+      'marked',
+      'monaco-editor',
+      'next',
+      'react',
+      'react-dom',
+      'react-resizable-panels',
+      'zustand',
+    ],
+  },
+  app: {
+    folders: ['components', 'lib/store', 'lib/lessons'],
+    packages: ['@fontsource-variable/inter', '@fontsource-variable/jetbrains-mono', 'next', 'react'],
+  },
+};
