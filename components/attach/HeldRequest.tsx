@@ -16,7 +16,8 @@ import { asList, type Json } from '@/lib/protocol/json';
 import { release } from '@/lib/store/attach';
 import { errorsIn } from '@/lib/store/attach/verdict';
 import { notifyError } from '@/lib/store/notices';
-import { authoredTurn, BLANK_TURN } from '@/lib/store/written-turn';
+import { authoredTurn } from '@/lib/model/authored';
+import { BLANK_TURN } from '@/lib/store/written-turn';
 
 /** What programs handle badly. */
 const INJECTED: readonly Scenario[] = [
@@ -93,7 +94,7 @@ export function HeldRequest({ arrival }: { arrival: Arrival }): ReactNode {
               reply={reply}
               definitions={asList(request.tools)}
               onChange={(change) => setReply({ ...reply, ...change })}
-              onSend={() => answer(() => authoredTurn({ reply }))}
+              onSend={() => answer(() => authoredTurn(reply))}
             />
           )}
         </div>

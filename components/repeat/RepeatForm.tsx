@@ -7,10 +7,10 @@ import { Empty, Note, Sentence } from '@/components/ui/Note';
 import { nearestBranches } from '@/lib/conversation/branch-tree';
 import { historyOf } from '@/lib/conversation/history';
 import { plainMessage } from '@/lib/conversation/plain-text';
-import { MOST, refusalOf, variantsOf, type RepeatPlan } from '@/lib/experiments/repeat';
+import { MOST, refusalOf, suggestedLength, variantsOf, type RepeatPlan } from '@/lib/experiments/repeat';
 import { MODELS } from '@/lib/protocol/models';
 import { SOURCE_LABELS, useModel } from '@/lib/store/model';
-import { startRepeat, suggestedLength } from '@/lib/store/repeat';
+import { startRepeat } from '@/lib/store/repeat';
 import { useWorkbench } from '@/lib/store/workbench';
 
 const DEFAULTS = { models: [], runs: 10, requestsPerRun: 5, concurrency: 4, dollarLimit: 1 };
@@ -21,7 +21,7 @@ export function RepeatForm({ earlier }: { earlier: RepeatPlan | undefined }): Re
   const [plan, setPlan] = useState<RepeatPlan>(() => ({
     ...DEFAULTS,
     ...earlier,
-    length: suggestedLength(),
+    length: suggestedLength(conversation, useWorkbench.getState().selection?.message),
     branches: [conversation.current],
   }));
   const { length, branches, models } = plan;

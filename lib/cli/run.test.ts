@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { LLMock } from '@copilotkit/aimock';
 import { afterAll, afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { appendMessage } from '@/lib/conversation/append';
-import { newConversation } from '@/lib/conversation/conversation';
+import { newConversation, withBranch } from '@/lib/conversation/conversation';
 import { BLANK_SETUP, newTool } from '@/lib/conversation/setup';
 import { toLoopstepFile } from '@/lib/formats/loopstep';
 import { print, tell } from './output';
@@ -63,6 +63,16 @@ test('an experiment that has ended runs again only with --restart', async () => 
     said: expect.stringContaining('--restart'),
   });
   expect((await runFile(ended, '--restart')).messages[2].content[0].content).toBe('Snow in Oslo');
+});
+
+test('a follow-up that was typed is sent, as by Run in the workbench', async () => {
+  const blank = newConversation('Weather', { setup: { ...BLANK_SETUP, tools: [newTool(weather, mock)] } });
+  const ended = appendMessage(appendMessage(blank, prompt), { role: 'assistant', content: 'No idea.' });
+  const followUp = 'What is the weather in Rome?';
+  const { status, messages } = await runFile(toLoopstepFile(withBranch(ended, { prompt: followUp })));
+  expect(status).toBe(0);
+  expect(messages[2]).toEqual({ role: 'user', content: followUp });
+  expect(messages[4].content[0].content).toBe('Snow in Rome');
 });
 
 test('a waiting call is answered first, here by the sandbox', async () => {

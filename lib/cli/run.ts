@@ -4,10 +4,11 @@ import { historyOf } from '@/lib/conversation/history';
 import { toolFor } from '@/lib/conversation/setup';
 import { toRequestLine } from '@/lib/formats/body';
 import { readConversations } from '@/lib/formats/read';
-import { DEFAULT_REQUEST_LIMIT, type LoopHost } from '@/lib/loop/host';
-import { run, type Halt } from '@/lib/loop/loop';
+import { DEFAULT_REQUEST_LIMIT } from '@/lib/loop/host';
+import type { Halt } from '@/lib/loop/loop';
 import { nextStep } from '@/lib/loop/next-step';
-import { appendPrompt } from '@/lib/loop/prompt';
+import { acceptDrafts } from '@/lib/loop/prompt';
+import { Runner } from '@/lib/loop/runner';
 import { earlyStopOf } from '@/lib/experiments/repeat-summary';
 import { simulatorSource } from '@/lib/simulator';
 import type { ModelSource } from '@/lib/model/source';
@@ -40,17 +41,19 @@ const runCommand: Command = async (args) => {
   for (const note of notes) tell(note);
   if (!api) tell('Responses come from the simulator, not from Claude.');
 
+  const sources = { modelFor: api ? () => api : simulatorSource, resultSources };
   const interrupt = new AbortController();
   process.once('SIGINT', () => interrupt.abort());
   let failed = false;
   for (const conversation of conversations) {
-    const host = hostFor(values.restart ? atLatestPrompt(conversation) : conversation, api);
-    if (nextStep(host.read()).kind === 'ask-user')
+    const start = acceptDrafts(values.restart ? atLatestPrompt(conversation) : conversation);
+    if (nextStep(start).kind === 'ask-user')
       tell(
         'Nothing to run: no request is due and no call is waiting. --restart runs the latest prompt again.',
       );
-    const failure = failureOf(await run(host, interrupt.signal, limit), host.read());
-    print(toRequestLine(host.read()));
+    const runner = new Runner(start, sources, interrupt.signal);
+    const failure = failureOf(await runner.run(limit), runner.conversation);
+    print(toRequestLine(runner.conversation));
     if (failure) tell(conversations.length > 1 ? `"${conversation.title}": ${failure}` : failure);
     failed ||= failure !== undefined;
   }
@@ -74,21 +77,6 @@ function apiSource(): ModelSource {
 function atLatestPrompt(conversation: Conversation): Conversation {
   const prompt = historyOf(conversation).pairing.entries.findLast(isPrompt);
   return prompt ? fork(conversation, prompt.index + 1) : conversation;
-}
-
-function hostFor(saved: Conversation, api: ModelSource | undefined): LoopHost {
-  const { head, prompt } = branchOf(saved);
-  let conversation = head === null && prompt ? appendPrompt(saved, prompt) : saved;
-  return {
-    read: () => conversation,
-    update: (change) => {
-      conversation = change(conversation);
-    },
-    get model() {
-      return api ?? simulatorSource({ simulation: conversation.simulation });
-    },
-    resultSources,
-  };
 }
 
 function failureOf(halt: Halt, conversation: Conversation): string | undefined {

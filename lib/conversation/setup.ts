@@ -1,5 +1,5 @@
-import { isList, type Json, type JsonObject } from '@/lib/protocol/json';
-import { API_VERSION, DEFAULT_MODEL } from '@/lib/protocol/models';
+import { asNumber, isList, type Json, type JsonObject } from '@/lib/protocol/json';
+import { API_VERSION, DEFAULT_MODEL, modelFacts } from '@/lib/protocol/models';
 import { isCallTo } from '@/lib/protocol/tools';
 import { newId } from './id';
 import type { ResultSourceConfig } from './result-source';
@@ -71,4 +71,10 @@ export function newTool(definition: Json, source?: ResultSourceConfig): ToolEntr
 
 export function withTool(setup: Setup, key: string, change: Partial<ToolEntry>): Setup {
   return { ...setup, tools: setup.tools.map((tool) => (tool.key === key ? { ...tool, ...change } : tool)) };
+}
+
+export function withDoubledMaxTokens(setup: Setup): Setup {
+  const { model, max_tokens } = setup.params;
+  const larger = Math.min(Math.max(asNumber(max_tokens) * 2, 1024), modelFacts(model)?.maxOutput ?? Infinity);
+  return { ...setup, params: { ...setup.params, max_tokens: larger } };
 }

@@ -11,7 +11,7 @@ import { simulatorSource } from '@/lib/simulator';
 import type { ModelSource } from '@/lib/model/source';
 import { dollarsOf, refusalOf, repeat, variantsOf, type RepeatPlan, type RepeatRun } from './repeat';
 import { choiceOf, earlyStopOf, factsOf } from './repeat-summary';
-import { TestHost } from '@/lib/loop/test-host';
+import { TestRunner } from '@/lib/loop/test-runner';
 
 const PLAN: RepeatPlan = {
   length: 1,
@@ -36,7 +36,7 @@ async function repeated(change: Partial<RepeatPlan>, conversation = example, res
       return (respond ?? simulatorSource({ simulation }).fetch)(input, init).finally(() => requests.open--);
     },
   });
-  const { resultSources } = new TestHost(conversation);
+  const { resultSources } = new TestRunner(conversation);
   const host = { modelFor, resultSources, onSpend() {}, onRun: (run: RepeatRun) => runs.push(run) };
   const ending = await repeat(variantsOf(conversation, plan), plan, host, new AbortController().signal);
   return { runs, requests, ending };
@@ -92,7 +92,7 @@ test('a model without a price is refused only where money is spent', () => {
 
 test('runs join a conversation that has grown since, each as it ran', async () => {
   const { runs } = await repeated({ runs: 2 });
-  const host = new TestHost(
+  const host = new TestRunner(
     withSetup(example, (setup) => ({ ...setup, params: { ...setup.params, max_tokens: 999 } })),
   );
   await host.run();
@@ -111,7 +111,7 @@ test('runs join a conversation that has grown since, each as it ran', async () =
 });
 
 test("a repeat from an edited result goes on from the mock's place in its sequence", async () => {
-  const host = new TestHost(example);
+  const host = new TestRunner(example);
   await host.run();
   const message = {
     role: 'user',

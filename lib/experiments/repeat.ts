@@ -3,17 +3,16 @@ import { branchOf, withSetup, type BranchId, type Conversation } from '@/lib/con
 import { historyOf } from '@/lib/conversation/history';
 import { enabledTools, requestBody } from '@/lib/conversation/setup';
 import type { Exchange } from '@/lib/conversation/tree';
-import type { ModelSource } from '@/lib/model/source';
 import { asString } from '@/lib/protocol/json';
 import { modelFacts } from '@/lib/protocol/models';
 import { labelOf } from '@/lib/protocol/tools';
 import { costOf, estimateTokens } from '@/lib/protocol/usage';
 import { cannotRewind } from '@/lib/tools/remote/rewind';
-import type { ResultSources } from '@/lib/tools/source';
-import type { LoopHost } from '@/lib/loop/host';
-import { run, send, type Halt } from '@/lib/loop/loop';
+import type { Sources } from '@/lib/loop/host';
+import type { Gate, Halt } from '@/lib/loop/loop';
 import { nextSetup } from '@/lib/loop/next-request';
 import { nextStep } from '@/lib/loop/next-step';
+import { Runner } from '@/lib/loop/runner';
 import { Budget } from './repeat-budget';
 
 export interface RepeatPlan {
@@ -48,14 +47,22 @@ export interface RepeatRun {
 
 export type RepeatEnding = 'finished' | 'stopped' | 'dollar-limit' | 'key-refused';
 
-export interface RepeatHost {
-  modelFor(conversation: Conversation): ModelSource;
-  readonly resultSources: ResultSources;
+export interface RepeatHost extends Sources {
   onSpend(dollars: number): void;
   onRun(run: RepeatRun): void;
 }
 
 const modelOf = (conversation: Conversation): string => asString(nextSetup(conversation).params.model);
+
+/** Where to start: at the selected message, or just before it if it is a response. With none, at the last prompt. */
+export function suggestedLength(conversation: Conversation, selected?: number): number {
+  const { entries } = historyOf(conversation).pairing;
+  const start = entries.findLast(
+    ({ index, role, results }) =>
+      role !== 'assistant' && (selected === undefined ? results.length === 0 : index <= selected),
+  );
+  return start ? start.index + 1 : entries.length;
+}
 
 export function variantsOf(
   conversation: Conversation,
@@ -134,35 +141,25 @@ export async function repeat(
   const isOver = (): boolean => signal.aborted || cutShortBy !== undefined;
 
   const runOnce = async (variant: Variant, number: number): Promise<void> => {
-    let conversation: Conversation = {
-      ...variant.start,
-      simulation: { script: variant.start.simulation?.script, seed: number },
-    };
-    const loopHost: LoopHost = {
-      model: host.modelFor(conversation),
-      resultSources: host.resultSources,
-      read: () => conversation,
-      update: (change) => void (conversation = change(conversation)),
-    };
-    const runUpToRequest = (): Promise<Halt> => run(loopHost, signal, 0);
-    const sendWithinBudget = async (): Promise<Halt | undefined> => {
+    const simulation = { script: variant.start.simulation?.script, seed: number };
+    const runner = new Runner({ ...variant.start, simulation }, host, signal);
+    const spent = (): number => dollarsOf({ variant, conversation: runner.conversation });
+    const withinBudget: Gate = async (send) => {
       let halt: Halt | undefined = { kind: 'stopped' };
-      const hadRoom = await budget.spend(mostDollarsOf(conversation), async () => {
-        const before = dollarsOf({ variant, conversation });
-        if (!isOver()) halt = await send(loopHost, signal);
+      const hadRoom = await budget.spend(mostDollarsOf(runner.conversation), async () => {
+        const before = spent();
+        if (!isOver()) halt = await send();
         if (halt?.kind === 'failed' && halt.failure.status === 401) cutShortBy = 'key-refused';
-        return dollarsOf({ variant, conversation }) - before;
+        return spent() - before;
       });
       if (!hadRoom) cutShortBy ??= 'dollar-limit';
       host.onSpend(budget.spent);
       return halt;
     };
 
-    let halt = await runUpToRequest();
-    for (let sent = 0; halt.kind === 'limit' && sent < plan.requestsPerRun; sent++)
-      halt = (await sendWithinBudget()) ?? (await runUpToRequest());
-    const hasBegun = halt.kind !== 'stopped' || exchangesOf({ variant, conversation }).length > 0;
-    if (hasBegun) host.onRun({ variant, number, conversation, halt });
+    const halt = await runner.run(plan.requestsPerRun, withinBudget);
+    const run = { variant, number, conversation: runner.conversation, halt };
+    if (halt.kind !== 'stopped' || exchangesOf(run).length > 0) host.onRun(run);
   };
 
   const queue = Array.from({ length: plan.runs }, (_, index) =>

@@ -1,11 +1,8 @@
 import { newConversation, type Conversation } from '@/lib/conversation/conversation';
-import type { LoopHost } from '@/lib/loop/host';
-import { run, send, step } from '@/lib/loop/loop';
+import { Runner } from '@/lib/loop/runner';
 import { simulatorSource } from '@/lib/simulator';
 import type { ResultSources } from '@/lib/tools/source';
 import type { Action, Choice, Lesson, LessonStep, Question } from './lesson';
-
-const LOOP = { step, run, send };
 
 export interface Attempt {
   readonly conversation: Conversation;
@@ -17,22 +14,12 @@ export class Player {
   constructor(readonly resultSources: ResultSources) {}
 
   async perform(start: Conversation, actions: readonly Action[] = []): Promise<Conversation> {
-    let conversation = start;
-    const host: LoopHost = {
-      read: () => conversation,
-      update(change) {
-        conversation = change(conversation);
-      },
-      get model() {
-        return simulatorSource({ simulation: conversation.simulation });
-      },
-      resultSources: this.resultSources,
-    };
+    const runner = new Runner(start, { modelFor: simulatorSource, resultSources: this.resultSources });
     for (const action of actions) {
-      if (typeof action === 'function') host.update(action);
-      else await LOOP[action](host, new AbortController().signal);
+      if (typeof action === 'function') runner.update(action);
+      else await runner[action]();
     }
-    return conversation;
+    return runner.conversation;
   }
 
   async attempt(start: Conversation, question: Question, choice: Choice): Promise<Attempt> {

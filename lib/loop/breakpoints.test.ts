@@ -4,9 +4,8 @@ import { fork } from '@/lib/conversation/branches';
 import { branchOf, newConversation, withPendingResult, withSetup } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
 import { BLANK_SETUP } from '@/lib/conversation/setup';
-import { createResultSources } from '@/lib/tools/sources';
 import { firstBreakFrom } from './breakpoints';
-import { run } from './loop';
+import { TestRunner } from './test-runner';
 
 const call = (id, n) => ({ type: 'tool_use', id, name: 'count', input: { n } });
 const calling = (...content) => ({ content, stop_reason: 'tool_use' });
@@ -24,23 +23,18 @@ const tool = {
 
 function debug(breakpoint, responses, stopsAtBreakpoints = true) {
   const blank = newConversation('', { setup: { ...BLANK_SETUP, tools: [tool] } });
-  let conversation = {
+  const conversation = {
     ...appendMessage(blank, { role: 'user', content: 'Count.' }),
     breakpoints: [{ id: 'b', enabled: true, ...breakpoint }],
   };
-  const host = {
-    read: () => conversation,
-    update: (change) => (conversation = change(conversation)),
-    model: { kind: 'replay', fetch: async () => Response.json(responses.shift() ?? DONE) },
-    resultSources: createResultSources({ runMockJob: vi.fn() }),
-    stopsAtBreakpoints,
-  };
+  const model = { kind: 'replay', fetch: async () => Response.json(responses.shift() ?? DONE) };
+  const host = Object.assign(new TestRunner(conversation, () => model), { stopsAtBreakpoints });
   return {
     host,
-    run: async () => (await run(host, new AbortController().signal)).kind,
-    answers: () => branchOf(conversation).answers,
+    run: async () => (await host.run()).kind,
+    answers: () => branchOf(host.conversation).answers,
     sent: () =>
-      historyOf(conversation).pairing.entries.flatMap(({ results }) =>
+      historyOf(host.conversation).pairing.entries.flatMap(({ results }) =>
         results.map(({ block }) => block.content),
       ),
   };

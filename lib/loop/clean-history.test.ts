@@ -8,7 +8,7 @@ import { callerIdOf } from '@/lib/protocol/blocks';
 import { familyOf } from '@/lib/protocol/tools';
 import { nextStep } from './next-step';
 import { appendPrompt } from './prompt';
-import { TestHost } from './test-host';
+import { TestRunner } from './test-runner';
 
 const CODE = 'code_execution_20260120';
 const stock = definition('get_stock_price', 'A share price', { ticker: '' });
@@ -69,7 +69,7 @@ test('whatever the loop builds checks clean', async () => {
     fc.array(turn, { minLength: 6, maxLength: 14 }),
     async (tools, params, prompt, turns) => {
       fc.pre(tools.length === 0 || tools.some((tool) => !tool.defer_loading));
-      const host = new TestHost(
+      const host = new TestRunner(
         example({ title: '', prompt, params, tools: tools.map((tool) => newTool(tool)) }),
       );
       const canWait = tools.some((tool) => familyOf(tool) === 'wait');

@@ -3,10 +3,11 @@ import { branchOf, withBranch, withSetup } from '@/lib/conversation/conversation
 import { newTool } from '@/lib/conversation/setup';
 import { example, mock, returning, webSearch } from '@/lib/lessons/examples/build';
 import { messageResponse, serve } from '@/lib/model/http';
-import { authoredSource } from '@/lib/model/authored';
+import { authoredSource, responseWith } from '@/lib/model/authored';
 import { nextStep } from './next-step';
+import { step } from './loop';
 import { appendPrompt } from './prompt';
-import { TestHost } from './test-host';
+import { TestRunner } from './test-runner';
 
 const tool = (name, source, fields) => newTool({ name, input_schema: { type: 'object' }, ...fields }, source);
 const TOOLS = [tool('mocked', mock(returning('fixed'))), tool('manual'), webSearch()];
@@ -30,7 +31,7 @@ function hostWith(responses, tools = TOOLS) {
     const { fragments, ...response } = responses[requests.push(body) - 1] ?? responses.at(-1);
     return messageResponse(body, response, fragments);
   });
-  const host = new TestHost(example({ title: '', prompt: 'Go', tools }), { kind: 'api', fetch });
+  const host = new TestRunner(example({ title: '', prompt: 'Go', tools }), () => ({ kind: 'api', fetch }));
   return Object.assign(host, { requests });
 }
 
@@ -92,7 +93,7 @@ describe('client calls', () => {
       return { output: { content: 'late' }, producer: 'mock' };
     };
     await host.step();
-    expect(await host.step(stop.signal)).toEqual({ kind: 'stopped' });
+    expect(await step(host, stop.signal)).toEqual({ kind: 'stopped' });
     expect(host.messages).toHaveLength(2);
   });
 
@@ -208,20 +209,15 @@ test.each([
   [[call('a'), SEARCH], 'tool_use'],
   [[SEARCH], 'pause_turn'],
   [[SEARCH, FOUND], 'end_turn'],
-])(
-  'a turn that the user writes gets the stop reason that it implies, case %#',
-  async (content, stop_reason) => {
-    const host = new TestHost(example({ title: '', prompt: 'Go', tools: TOOLS }), authoredSource(content));
-    await host.step();
-    expect(host.response).toMatchObject({ content, stop_reason });
-  },
-);
+])('a turn that the user writes gets the stop reason that it implies, case %#', (content, stop_reason) => {
+  expect(responseWith({}, content)).toMatchObject({ content, stop_reason });
+});
 
 test('a written turn is kept where its request fails', async () => {
   const draft = { text: 'Hi', calls: [] };
   const conversation = withBranch(example({ title: '', prompt: 'Go', tools: TOOLS }), { reply: draft });
-  const host = new TestHost(conversation, authoredSource([text('Hi')]));
-  await host.step(AbortSignal.abort());
+  const host = new TestRunner(conversation, authoredSource);
+  await step(host, AbortSignal.abort());
   expect(branchOf(host.conversation).reply).toBe(draft);
   await host.step();
   expect(branchOf(host.conversation).reply).toBeUndefined();
@@ -229,7 +225,7 @@ test('a written turn is kept where its request fails', async () => {
 
 test('a scenario waits for a request that is not refused', async () => {
   const conversation = example({ title: '', prompt: 'Go', tools: TOOLS });
-  const host = new TestHost({ ...conversation, simulation: { next: 'refusal' } });
+  const host = new TestRunner({ ...conversation, simulation: { next: 'refusal' } });
   const chooseTool = (tool_choice) =>
     host.update((latest) =>
       withSetup(latest, (setup) => ({ ...setup, params: { ...setup.params, tool_choice } })),

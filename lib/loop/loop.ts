@@ -23,22 +23,38 @@ export type Halt =
   | { readonly kind: 'breakpoint'; readonly breakpoint: Breakpoint }
   | { readonly kind: 'limit'; readonly requests: number };
 
+/** Stands round each request of a run. It may wait before it calls `send`, or halt the run instead. */
+export type Gate = (send: () => Promise<Halt | undefined>) => Promise<Halt | undefined>;
+
+const OPEN: Gate = (send) => send();
+
 /** Sends a request and reads its response, or collects and appends the results. */
-export async function step(host: LoopHost, signal: AbortSignal): Promise<Halt | undefined> {
+export async function step(host: LoopHost, signal: AbortSignal, gate = OPEN): Promise<Halt | undefined> {
   const next = nextStep(host.read());
   if (next.kind === 'ask-user') return { kind: 'ended' };
-  const halt = await (next.kind === 'send' ? send(host, signal) : runTools(host, next.calls, signal));
-  const breakpoint = halt ? halt.kind === 'waiting' && holdingBreakpoint(host) : await breakpointAfter(host);
-  return breakpoint ? { kind: 'breakpoint', breakpoint } : halt;
+  const halt = await (next.kind === 'send'
+    ? gate(() => send(host, signal))
+    : runTools(host, next.calls, signal));
+  if (!halt) return haltAt(await breakpointAfter(host));
+  if (halt.kind === 'waiting') return haltAt(holdingBreakpoint(host)) ?? halt;
+  return halt;
 }
 
+const haltAt = (breakpoint?: Breakpoint): Halt | undefined =>
+  breakpoint && { kind: 'breakpoint', breakpoint };
+
 /** Steps until something halts the loop. Every request counts towards the limit, resumed pauses too. */
-export async function run(host: LoopHost, signal: AbortSignal, limit = DEFAULT_REQUEST_LIMIT): Promise<Halt> {
+export async function run(
+  host: LoopHost,
+  signal: AbortSignal,
+  limit = DEFAULT_REQUEST_LIMIT,
+  gate = OPEN,
+): Promise<Halt> {
   let requests = 0;
   while (!signal.aborted) {
     if (nextStep(host.read()).kind === 'send' && ++requests > limit)
       return { kind: 'limit', requests: limit };
-    const halt = await step(host, signal);
+    const halt = await step(host, signal, gate);
     if (halt) return halt;
   }
   return { kind: 'stopped' };
@@ -48,7 +64,8 @@ export async function run(host: LoopHost, signal: AbortSignal, limit = DEFAULT_R
 export async function send(host: LoopHost, signal: AbortSignal): Promise<Halt | undefined> {
   const conversation = host.read();
   const setup = nextSetup(conversation);
-  const { kind: source } = host.model;
+  const model = host.modelFor(conversation);
+  const { kind: source } = model;
   const { head: parent } = branchOf(conversation);
   const showProgress = (partial: Outcome): void =>
     host.update((latest) => ({ ...latest, inFlight: { ...partial, source, parent, setup } }));
@@ -56,7 +73,7 @@ export async function send(host: LoopHost, signal: AbortSignal): Promise<Halt | 
   showProgress({ startedAt: Date.now() });
   const body = requestBody(setup, historyOf(conversation).messages);
   const { betas, version } = setup;
-  const outcome = await sendRequest(host.model, { body, betas, version, signal }, showProgress);
+  const outcome = await sendRequest(model, { body, betas, version, signal }, showProgress);
   host.update((latest) => appendExchange(withoutSpentInput(latest, source, outcome), source, setup, outcome));
   return outcome.failure && { kind: 'failed', failure: outcome.failure };
 }

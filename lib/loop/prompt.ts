@@ -1,6 +1,6 @@
 import { appendMessage } from '@/lib/conversation/append';
 import { fork } from '@/lib/conversation/branches';
-import { withPendingResult, withBranch, type Conversation } from '@/lib/conversation/conversation';
+import { branchOf, withPendingResult, withBranch, type Conversation } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
 import { titleOf, UNTITLED } from '@/lib/conversation/title';
 import { blocksOf, isBlock, isThinking, textBlock } from '@/lib/protocol/blocks';
@@ -8,6 +8,16 @@ import { isList, type JsonObject } from '@/lib/protocol/json';
 import { isPrompt, type Call } from '@/lib/protocol/pairing';
 import { nextStep, type Ending } from './next-step';
 import { appendResults, resultBlocks } from './results';
+
+/** Step, Run and `loopstep run` take what has been typed as meant. */
+export function acceptDrafts(conversation: Conversation): Conversation {
+  const { answers = {}, prompt = '' } = branchOf(conversation);
+  const ready = Object.entries(answers).map(([id, answer]) => [id, { ...answer, ready: true }] as const);
+  const accepted =
+    ready.length > 0 ? withBranch(conversation, { answers: Object.fromEntries(ready) }) : conversation;
+  const hasMessage = prompt.trim() !== '' || hasLateResults(accepted);
+  return hasMessage && nextStep(accepted).kind === 'ask-user' ? appendPrompt(accepted, prompt) : accepted;
+}
 
 /**
  * Adds what the user typed as the next message, and keeps the history one that the API accepts. Empty text
@@ -46,7 +56,7 @@ export function planPrompt(conversation: Conversation, text: string): PromptPlan
   return { base, unrun, message: { role: 'user', content } };
 }
 
-export function hasLateResults(conversation: Conversation): boolean {
+function hasLateResults(conversation: Conversation): boolean {
   return resultBlocks(conversation, []).length > 0;
 }
 

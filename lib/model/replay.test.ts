@@ -5,19 +5,17 @@ import { newTool } from '@/lib/conversation/setup';
 import { example } from '@/lib/lessons/examples/build';
 import { GET_WEATHER } from '@/lib/lessons/examples/tools';
 import { appendPrompt } from '@/lib/loop/prompt';
-import { TestHost } from '@/lib/loop/test-host';
+import { TestRunner } from '@/lib/loop/test-runner';
 import { replaySource } from './replay';
-import { simulatorSource } from '@/lib/simulator';
 
 const rain = () => ({ content: 'Rain' });
 const start = () => example({ title: '', prompt: 'Weather in Oslo?', tools: [newTool(GET_WEATHER)] });
-const replaying = (conversation) => new TestHost(conversation, replaySource(conversation));
+const replaying = (conversation) => new TestRunner(conversation, replaySource);
 
 async function record(first) {
-  const host = new TestHost(start(), simulatorSource({ simulation: { next: first } }));
+  const host = new TestRunner({ ...start(), simulation: { next: first } });
   await host.step();
-  host.source = undefined;
-  await host.run(rain);
+  await host.runAnswering(rain);
   return host;
 }
 
@@ -25,7 +23,7 @@ test('gives back the recorded bytes, however the request is spelt', async () => 
   const recorded = await record();
   const respelt = { role: 'user', content: [{ type: 'text', text: 'Weather in Oslo?', citations: null }] };
   const host = replaying(forkWithMessages(recorded.conversation, [respelt]));
-  await host.run(rain);
+  await host.runAnswering(rain);
   expect(host.exchange).toMatchObject({ source: 'replay', sse: recorded.exchange.sse });
   expect(host.messages.slice(1)).toEqual(recorded.messages.slice(1));
 });
@@ -36,25 +34,26 @@ test.each(['rate_limit', 'stream_error', 'stream_dropped'])(
     const { conversation } = await record(scenario);
     const host = replaying(fork(conversation, 1));
     expect(await host.step()).toEqual({ kind: 'failed', failure: conversation.tree.exchanges[0].failure });
-    host.source = replaySource(host.conversation);
-    expect(await host.run(rain)).toEqual({ kind: 'ended' });
+    expect(await host.runAnswering(rain)).toEqual({ kind: 'ended' });
   },
 );
 
 test('names the message that left the path', async () => {
   const host = replaying(fork((await record()).conversation, 2));
-  const { failure } = await host.run(() => ({ content: 'Sun' }));
+  const { failure } = await host.runAnswering(() => ({ content: 'Sun' }));
   expect(failure.message).toContain('`messages.2` differs from the recording');
 });
 
 test('names it also where the recorded client respelt the reply before it', async () => {
-  const recorded = new TestHost(start());
+  const recorded = new TestRunner(start());
   await recorded.step();
   const [prompt, reply] = recorded.messages;
   const content = reply.content.map((block) => ({ ...block, cache_control: null }));
   recorded.update((conversation) => forkWithMessages(conversation, [prompt, { ...reply, content }]));
-  await recorded.run(rain);
-  const { failure } = await replaying(fork(recorded.conversation, 2)).run(() => ({ content: 'Sun' }));
+  await recorded.runAnswering(rain);
+  const { failure } = await replaying(fork(recorded.conversation, 2)).runAnswering(() => ({
+    content: 'Sun',
+  }));
   expect(failure.message).toContain('`messages.2` differs from the recording');
 });
 
@@ -74,6 +73,6 @@ test('says where the recording ends', async () => {
 test('replays a history that came without its exchanges', async () => {
   const { messages } = await record();
   const host = replaying(fork(forkWithMessages(start(), messages), 1));
-  await host.run(rain);
+  await host.runAnswering(rain);
   expect(host.messages).toEqual(messages);
 });

@@ -1,3 +1,4 @@
+import type { Conversation } from '@/lib/conversation/conversation';
 import type { SourceKind } from '@/lib/conversation/tree';
 import type { McpTokens } from '@/lib/protocol/credentials';
 
@@ -12,3 +13,6 @@ export interface ModelSource {
   readonly apiKey?: string;
   readonly mcpTokens?: McpTokens;
 }
+
+/** Asked before each request, since a scenario and a written turn lie in the conversation and serve just one. */
+export type ModelSourceFor = (conversation: Conversation) => ModelSource;

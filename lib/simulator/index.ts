@@ -24,8 +24,11 @@ export interface SimulatorOptions {
 }
 
 /** A stand-in for the model. Its response depends only on the request and the `Simulation`. */
-export function simulatorSource(options: SimulatorOptions = {}): ModelSource {
-  return { kind: 'simulator', fetch: simulatorFetch(options) };
+export function simulatorSource(
+  { simulation }: { simulation?: Simulation } = {},
+  paceMs?: number,
+): ModelSource {
+  return { kind: 'simulator', fetch: simulatorFetch({ simulation, paceMs }) };
 }
 
 /** Answers `POST /v1/messages`, `POST /v1/messages/count_tokens` and `GET /v1/models`. */

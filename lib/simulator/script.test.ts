@@ -4,7 +4,7 @@ import { withSetup } from '@/lib/conversation/conversation';
 import { newTool, withTool } from '@/lib/conversation/setup';
 import { definition, example } from '@/lib/lessons/examples/build';
 import { GET_WEATHER } from '@/lib/lessons/examples/tools';
-import { TestHost } from '@/lib/loop/test-host';
+import { TestRunner } from '@/lib/loop/test-runner';
 
 const SCRIPTED = 'Take an umbrella.';
 
@@ -13,7 +13,7 @@ function scripted(expectation = { returns: { sky: 'rain' } }) {
     { calls: [{ name: 'get_weather', input: { city: 'Oslo' }, ...expectation }] },
     { say: SCRIPTED },
   ];
-  return new TestHost(
+  return new TestRunner(
     example({ title: '', prompt: 'Weather in Oslo?', tools: [newTool(GET_WEATHER)], moves }),
   );
 }
@@ -27,7 +27,7 @@ test.each([
   [{ fails: true }, { content: 'Sun' }, false],
 ])('a script that relies on %j, given %j, holds: %s', async (expectation, output, holds) => {
   const host = scripted(expectation);
-  await host.run(() => output);
+  await host.runAnswering(() => output);
   expect(host.text === SCRIPTED).toBe(holds);
   expect(host.response.stop_reason).toBe('end_turn');
 });

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { newTool } from '@/lib/conversation/setup';
 import { definition, example } from '@/lib/lessons/examples/build';
 import { appendPrompt } from '@/lib/loop/prompt';
-import { TestHost } from '@/lib/loop/test-host';
+import { TestRunner } from '@/lib/loop/test-runner';
 import { blocksOf, typeOf } from '@/lib/protocol/blocks';
 import { schemaMismatches } from '@/lib/protocol/schema';
 import { isSimulated } from '@/lib/protocol/simulated';
@@ -32,7 +32,7 @@ const search = { type: 'web_search_20250305', name: 'web_search' };
 const FORCING_MODEL = 'claude-opus-4-6';
 
 const hostFor = (prompt, tools = TOOLS, params = {}) =>
-  new TestHost(example({ title: '', prompt, tools: tools.map((tool) => newTool(tool)), params }));
+  new TestRunner(example({ title: '', prompt, tools: tools.map((tool) => newTool(tool)), params }));
 const callsOf = (host) => host.calls.map(({ name, block }) => [name, block.input]);
 const typesOf = (host) => blocksOf(host.messages.at(-1)).map(typeOf);
 const ok = () => ({ content: 'ok' });
@@ -93,7 +93,7 @@ describe('tools that it has never seen', () => {
   test('chains tools, and carries a large id from a result into the next input', async () => {
     const orders = definition('list_orders', '', { customer_id: { type: 'integer' } });
     const host = hostFor('List the orders of Alice Wong', [orders, TOOLS[3]]);
-    await host.run(() => ({ content: '{"id": 9007199254740993}' }));
+    await host.runAnswering(() => ({ content: '{"id": 9007199254740993}' }));
     expect(callsOf(host)).toEqual([
       ['find_customer', { name: 'Alice Wong' }],
       ['list_orders', { customer_id: 9007199254740993n }],
@@ -121,7 +121,7 @@ describe('tools that it has never seen', () => {
       definition('book_table', '', { restaurant: '', date: '' }),
       definition('find_train', '', { station: '', date: '' }),
     ]);
-    await host.run(ok);
+    await host.runAnswering(ok);
     expect(host.calls.map(({ name }) => name)).toEqual(['book_table']);
   });
 
@@ -141,7 +141,7 @@ describe('tools that it has never seen', () => {
   test('goes on from a computed number', async () => {
     const tools = ['add', 'divide'].map((name) => definition(name, '', { a: number, b: number }));
     const host = hostFor('Add 15 and 27, then divide by 2', tools);
-    await host.run(() => ({ content: '42' }));
+    await host.runAnswering(() => ({ content: '42' }));
     expect(callsOf(host).at(-1)).toEqual(['divide', { a: 42, b: 2 }]);
   });
 
@@ -166,15 +166,15 @@ describe('tools that it has never seen', () => {
 
   test('follows up on an earlier call', async () => {
     const host = hostFor('Weather in Oslo?');
-    await host.run(ok);
+    await host.runAnswering(ok);
     host.update((conversation) => appendPrompt(conversation, 'And in Rome?'));
-    await host.run(ok);
+    await host.runAnswering(ok);
     expect(callsOf(host).at(-1)).toEqual(['get_weather', { city: 'Rome' }]);
   });
 
   test('answers from the result that it was given', async () => {
     const host = hostFor('Weather in Oslo?');
-    await host.run(() => ({ content: '{"sky": "frogs"}' }));
+    await host.runAnswering(() => ({ content: '{"sky": "frogs"}' }));
     expect(host.response.stop_reason).toBe('end_turn');
     expect(host.text).toContain('frogs');
   });
@@ -201,15 +201,15 @@ describe('a condition', () => {
     ['查訂單 A-1，如果遺失就退款', '已遺失', ['refund_order']],
   ])('%s, given %s', async (prompt, content, after) => {
     const host = hostFor(prompt, tools);
-    await host.run(() => ({ content }));
+    await host.runAnswering(() => ({ content }));
     expect(host.calls.map(({ name }) => name)).toEqual(['get_order', ...after]);
   });
 
   test('keeps its limit out of the input, and is named where it rules a call out', async () => {
     const prompt = 'Check order A-1. If the total is under 100, refund it.';
     const [cheap, dear] = [hostFor(prompt, tools), hostFor(prompt, tools)];
-    await cheap.run(() => ({ content: '{"total": 60}' }));
-    await dear.run(() => ({ content: '{"total": 600}' }));
+    await cheap.runAnswering(() => ({ content: '{"total": 60}' }));
+    await dear.runAnswering(() => ({ content: '{"total": 600}' }));
     expect(callsOf(cheap).at(-1)).toEqual(['refund_order', { order_id: 'A-1', amount: 60 }]);
     expect(dear.text).toMatch(/left out a call to `refund_order`.*If the total is under 100/);
   });
@@ -222,7 +222,7 @@ describe('after an error result', () => {
     ['Permission denied', 1],
   ])('"%s" gets %i attempts and is then reported', async (content, attempts) => {
     const host = hostFor('Weather in Oslo?');
-    expect(await host.run(() => ({ content, isError: true }))).toEqual({ kind: 'ended' });
+    expect(await host.runAnswering(() => ({ content, isError: true }))).toEqual({ kind: 'ended' });
     expect(host.calls).toHaveLength(attempts);
     expect(host.text).toContain(content);
   });
@@ -232,7 +232,7 @@ describe('after an error result', () => {
     async (content) => {
       const host = hostFor('Weather in Olso?');
       const unknown = { content, isError: true };
-      await host.run(({ block }) => (block.input.city === 'Oslo' ? ok() : unknown));
+      await host.runAnswering(({ block }) => (block.input.city === 'Oslo' ? ok() : unknown));
       expect(host.calls.map(({ block }) => block.input.city)).toEqual(['Olso', 'Oslo']);
       expect(host.text).not.toContain('Unknown');
     },
@@ -254,7 +254,7 @@ describe('request parameters', () => {
   test('makes the second call later where parallel use is off', async () => {
     const tool_choice = { type: 'auto', disable_parallel_tool_use: true };
     const host = hostFor('Weather in Oslo and Rome', [weather], { tool_choice });
-    await host.run(ok);
+    await host.runAnswering(ok);
     expect(host.calls.map(({ owner, block }) => [owner.index, block.input.city])).toEqual([
       [1, 'Oslo'],
       [3, 'Rome'],
@@ -300,7 +300,7 @@ describe('request parameters', () => {
   test('writes the cache, reads it, and misses once the tools or a message have changed', async () => {
     const cached = { cache_control: { type: 'ephemeral' } };
     const host = hostFor('Weather in Oslo?', [weather], cached);
-    await host.run(ok);
+    await host.runAnswering(ok);
     const [first, second] = host.conversation.tree.exchanges.map(({ response }) => usageOf(response));
     expect(first).toMatchObject({ cacheRead: 0, cacheWrite: first.input });
     expect(second.cacheRead).toBe(first.cacheWrite);
@@ -344,7 +344,7 @@ describe("Anthropic's tools", () => {
     ],
   ])('calls $type', async (tool, prompt, inputs) => {
     const host = hostFor(prompt, [tool]);
-    await host.run(ok);
+    await host.runAnswering(ok);
     expect(host.calls.map(({ block }) => block.input)).toMatchObject(inputs);
   });
 
@@ -377,7 +377,7 @@ describe("Anthropic's tools", () => {
 
   test('gives up waiting for a call that never ends', async () => {
     const host = hostFor('Weather in Oslo?', [weather, { type: 'wait_20261101', name: 'wait' }]);
-    const halt = await host.run(({ name }) => ({ content: 'Not yet', running: name !== 'wait' }));
+    const halt = await host.runAnswering(({ name }) => ({ content: 'Not yet', running: name !== 'wait' }));
     expect(halt).toEqual({ kind: 'ended' });
     expect(host.calls.map(({ name }) => name)).toEqual(['get_weather', 'wait', 'wait', 'wait']);
     expect(host.text).toContain('still running');
@@ -435,14 +435,15 @@ describe('as an endpoint for other programs', () => {
 
   test('a paced stream can be stopped part of the way', async () => {
     const host = hostFor('Weather in Oslo?');
-    host.source = simulatorSource({ paceMs: 1 });
+    host.modelFor = (conversation) => simulatorSource(conversation, 1);
     const stop = new AbortController();
     const update = host.update.bind(host);
     host.update = (change) => {
       update(change);
       if (host.conversation.inFlight?.sse) stop.abort();
     };
-    expect(await host.step(stop.signal)).toMatchObject({ failure: { type: 'stopped' } });
+    host.signal = stop.signal;
+    expect(await host.step()).toMatchObject({ failure: { type: 'stopped' } });
     expect(host.messages).toHaveLength(1);
   });
 });

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { newTool } from '@/lib/conversation/setup';
 import { example, webSearch } from '@/lib/lessons/examples/build';
 import { GET_WEATHER } from '@/lib/lessons/examples/tools';
-import { TestHost } from '@/lib/loop/test-host';
+import { TestRunner } from '@/lib/loop/test-runner';
 import { SCENARIOS } from './scenarios';
 
 const strict = {
@@ -19,7 +19,7 @@ const EVERY_KIND = [
 
 async function play(next, tools = EVERY_KIND, params = { stop_sequences: ['END'] }) {
   const conversation = example({ title: '', prompt: 'Weather in Oslo?', tools, params });
-  const host = new TestHost({ ...conversation, simulation: { next } });
+  const host = new TestRunner({ ...conversation, simulation: { next } });
   await host.step();
   return host;
 }

@@ -1,17 +1,16 @@
 import { settleInFlight } from '@/lib/conversation/append';
 import { fork, forkToRerun } from '@/lib/conversation/branches';
-import { branchOf, withBranch, withSetup, type Conversation } from '@/lib/conversation/conversation';
+import { branchOf, withSetup, type Conversation } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
+import { withDoubledMaxTokens } from '@/lib/conversation/setup';
+import { withBatchedUpdates } from '@/lib/loop/batched-host';
 import type { LoopHost } from '@/lib/loop/host';
 import type { Halt } from '@/lib/loop/loop';
 import { nextStep } from '@/lib/loop/next-step';
-import { appendPrompt, hasLateResults } from '@/lib/loop/prompt';
-import { asNumber } from '@/lib/protocol/json';
-import { modelFacts } from '@/lib/protocol/models';
+import { acceptDrafts } from '@/lib/loop/prompt';
 import type { ResultSources } from '@/lib/tools/source';
 import { changeBranch } from './activity';
-import { withBatchedUpdates } from './batched-host';
-import { modelSource, useModel } from './model';
+import { loadModelSource, useModel } from './model';
 import { dismissErrors, notifyError } from './notices';
 import { usePreferences } from './preferences';
 import { showPane } from './ui';
@@ -72,30 +71,9 @@ export function continueFrom(length = positionOf(useWorkbench.getState())): void
 export async function retryLastRequest({ doubleMaxTokens = false } = {}): Promise<void> {
   changeBranch((conversation) => {
     const forked = fork(conversation, historyOf(conversation).messages.length - 1);
-    return doubleMaxTokens ? withLargerMaxTokens(forked) : forked;
+    return doubleMaxTokens ? withSetup(forked, withDoubledMaxTokens) : forked;
   });
   await step();
-}
-
-function withLargerMaxTokens(conversation: Conversation): Conversation {
-  return withSetup(conversation, (setup) => {
-    const { model, max_tokens } = setup.params;
-    const larger = Math.min(
-      Math.max(asNumber(max_tokens) * 2, 1024),
-      modelFacts(model)?.maxOutput ?? Infinity,
-    );
-    return { ...setup, params: { ...setup.params, max_tokens: larger } };
-  });
-}
-
-/** Step and Run take what has been typed as meant. */
-function acceptDrafts(conversation: Conversation): Conversation {
-  const { answers = {}, prompt = '' } = branchOf(conversation);
-  const ready = Object.entries(answers).map(([id, answer]) => [id, { ...answer, ready: true }] as const);
-  const accepted =
-    ready.length > 0 ? withBranch(conversation, { answers: Object.fromEntries(ready) }) : conversation;
-  const hasMessage = prompt.trim() !== '' || hasLateResults(accepted);
-  return hasMessage && nextStep(accepted).kind === 'ask-user' ? appendPrompt(accepted, prompt) : accepted;
 }
 
 async function drive(
@@ -132,13 +110,13 @@ async function advance(
   // The user writes one turn at a time, so with that source a Run is a Step.
   const runs = kind === 'run' && choice !== 'you';
   // Tools are run before a source is needed, so a missing key is no reason to refuse that step.
-  const model = await modelSource(sends || runs ? choice : 'simulator', runs ? 0 : STEP_PACE_MS);
+  const modelFor = await loadModelSource(sends || runs ? choice : 'simulator', runs ? 0 : STEP_PACE_MS);
   const host: LoopHost = {
     read: currentConversation,
     update: (change) => {
       if (isCurrent()) updateConversation(change);
     },
-    model,
+    modelFor,
     resultSources,
     stopsAtBreakpoints: true,
   };

@@ -1,12 +1,9 @@
 import { create } from 'zustand';
-import { branchOf } from '@/lib/conversation/conversation';
 import type { SourceKind } from '@/lib/conversation/tree';
 import { RELAY_PATH } from '@/lib/local-api/server';
-import type { ModelSource } from '@/lib/model/source';
+import type { ModelSource, ModelSourceFor } from '@/lib/model/source';
 import type { McpTokens } from '@/lib/protocol/credentials';
 import { fetchLocal, findLocalServer, HOW_TO_CONNECT } from './local-server';
-import { authoredTurn } from './written-turn';
-import { currentConversation } from './workbench';
 
 export type ModelChoice = Exclude<SourceKind, 'recording'>;
 
@@ -28,28 +25,24 @@ export const SOURCE_LABELS: Record<SourceKind, string> = {
 };
 
 /** Throws, saying what is missing, where the source cannot be used yet. */
-export async function modelSource(choice = useModel.getState().choice, paceMs = 0): Promise<ModelSource> {
+export async function loadModelSource(choice: ModelChoice, paceMs: number): Promise<ModelSourceFor> {
   switch (choice) {
-    case 'api':
-      return apiSource();
+    case 'api': {
+      const api = await apiSource();
+      return () => api;
+    }
     case 'simulator': {
       const { simulatorSource } = await import('@/lib/simulator');
-      // Made for each request, since a scenario is played once.
-      const fetch: ModelSource['fetch'] = (input, init) =>
-        simulatorSource({ simulation: currentConversation().simulation, paceMs }).fetch(input, init);
-      return { kind: 'simulator', fetch };
+      return (conversation) => simulatorSource(conversation, paceMs);
     }
-    case 'you': {
-      const { authoredSource } = await import('@/lib/model/authored');
-      const { content, stopReason } = authoredTurn(branchOf(currentConversation()));
-      return authoredSource(content, stopReason);
-    }
+    case 'you':
+      return (await import('@/lib/model/authored')).authoredSource;
     case 'replay':
-      return (await import('@/lib/model/replay')).replaySource(currentConversation());
+      return (await import('@/lib/model/replay')).replaySource;
   }
 }
 
-async function apiSource(): Promise<ModelSource> {
+export async function apiSource(): Promise<ModelSource> {
   const { mcpTokens, apiKey: typed } = useModel.getState();
   const apiKey = typed.trim() || undefined;
   const server = await findLocalServer();

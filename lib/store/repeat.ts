@@ -1,7 +1,6 @@
 import { create } from 'zustand';
 import type { BranchId } from '@/lib/conversation/conversation';
 import { graft } from '@/lib/experiments/graft';
-import { historyOf } from '@/lib/conversation/history';
 import {
   repeat,
   type RepeatEnding,
@@ -12,12 +11,12 @@ import {
 } from '@/lib/experiments/repeat';
 import { simulatorSource } from '@/lib/simulator';
 import { abandonActivity } from './activity';
-import { modelSource } from './model';
+import { apiSource } from './model';
 import { goToBranch } from './navigation';
 import { notify, notifyError } from './notices';
 import { resultSources } from './result-sources';
 import { closeDialog, openDialog, useUi } from './ui';
-import { currentConversation, positionOf, updateConversation, useWorkbench } from './workbench';
+import { currentConversation, updateConversation, useWorkbench } from './workbench';
 
 export type RepeatSource = 'api' | 'simulator';
 
@@ -46,16 +45,6 @@ useWorkbench.subscribe(({ conversation }, before) => {
   useRepeat.setState({ experiment: undefined });
 });
 
-/** From the selection, or just before it if it is a response. With none, from the last thing that the user said. */
-export function suggestedLength(): number {
-  const state = useWorkbench.getState();
-  const { entries } = historyOf(state.conversation).pairing;
-  const start = entries
-    .slice(0, positionOf(state))
-    .findLast(({ role, results }) => role !== 'assistant' && (state.selection || results.length === 0));
-  return start ? start.index + 1 : entries.length;
-}
-
 export async function startRepeat(
   plan: RepeatPlan,
   variants: readonly Variant[],
@@ -68,9 +57,9 @@ export async function startRepeat(
       useRepeat.setState({ experiment: { ...experiment, ...change(experiment) } });
   };
   try {
-    const api = source === 'api' ? await modelSource('api') : undefined;
+    const api = source === 'api' ? await apiSource() : undefined;
     const host: RepeatHost = {
-      modelFor: ({ simulation }) => api ?? simulatorSource({ simulation }),
+      modelFor: api ? () => api : simulatorSource,
       resultSources,
       onSpend: (spent) => update(() => ({ spent })),
       onRun: (run) => update(({ runs }) => ({ runs: [...runs, run] })),

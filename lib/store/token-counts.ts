@@ -5,7 +5,7 @@ import { stringifyJson, type Json } from '@/lib/protocol/json';
 import { API_VERSION } from '@/lib/protocol/models';
 import { builtInOf, familyOf } from '@/lib/protocol/tools';
 import { estimateTokens } from '@/lib/protocol/usage';
-import { modelSource, useModel } from './model';
+import { apiSource, useModel } from './model';
 import { useWorkbench } from './workbench';
 
 export interface TokenCost {
@@ -32,7 +32,7 @@ function countWith(model: Json | undefined, tools: readonly Json[]): Promise<num
   const count = queue.then(async () => {
     const { countTokens } = await import('@/lib/model/client');
     const betas = tools.flatMap((tool) => builtInOf(tool)?.beta ?? []);
-    return countTokens(await modelSource('api'), { body, betas, version: API_VERSION });
+    return countTokens(await apiSource(), { body, betas, version: API_VERSION });
   });
   counts.set(key, count);
   queue = count.catch(() => counts.delete(key));

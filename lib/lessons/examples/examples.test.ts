@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
 import { checkBody } from '@/lib/contract/check';
-import { TestHost } from '@/lib/loop/test-host';
+import { TestRunner } from '@/lib/loop/test-runner';
 import { EXAMPLES } from '.';
 
 test.each(EXAMPLES)(
   '$id opens under its title, with nothing for the checker to say',
   async ({ title, load }) => {
-    const host = new TestHost(await load());
+    const host = new TestRunner(await load());
     expect(host.conversation.title).toBe(title);
     expect(checkBody(host.request, 'request').findings).toEqual([]);
   },
@@ -24,8 +24,8 @@ test.each([
   ['cut-off', ['max_tokens'], ''],
   ['thinking', ['tool_use', 'tool_use', 'end_turn'], 'Leave it at home'],
 ])('%s plays as it promises', async (id, stopReasons, ending) => {
-  const host = new TestHost(await EXAMPLES.find((example) => example.id === id).load());
-  await host.run(() => ({ content: 'rf_881' }));
+  const host = new TestRunner(await EXAMPLES.find((example) => example.id === id).load());
+  await host.runAnswering(() => ({ content: 'rf_881' }));
   expect(host.conversation.tree.exchanges.map(({ response }) => response?.stop_reason)).toEqual(stopReasons);
   expect(host.text).toContain(ending);
 });

@@ -4,7 +4,7 @@ import { historyOf } from '@/lib/conversation/history';
 import { setupOfBody } from '@/lib/conversation/setup';
 import { nextStep } from '@/lib/loop/next-step';
 import { appendPrompt } from '@/lib/loop/prompt';
-import { TestHost } from '@/lib/loop/test-host';
+import { TestRunner } from '@/lib/loop/test-runner';
 import { jsonResponse, streamResponse } from '@/lib/model/http';
 import { blocksOf, roleOf, textOf } from '@/lib/protocol/blocks';
 import { asList, asObject, sameJson, stringifyJson, withFields, type Json } from '@/lib/protocol/json';
@@ -55,7 +55,7 @@ function continues(later: Recording, earlier: Recording, ids: readonly string[])
   return added[0]?.role === 'assistant' && commonPrefixLength(before, after, sameMessage) === before.length;
 }
 
-async function afterResponse(recording: Recording): Promise<TestHost> {
+async function afterResponse(recording: Recording): Promise<TestRunner> {
   const { request, betas, sse, response } = recording;
   const conversation = messagesOf(recording).reduce(
     (grown, message) => appendMessage(grown, message),
@@ -63,13 +63,13 @@ async function afterResponse(recording: Recording): Promise<TestHost> {
   );
   const fetch = (): Promise<Response> =>
     Promise.resolve(sse ? streamResponse([sse]) : jsonResponse(response));
-  const host = new TestHost(conversation, { kind: 'replay', fetch });
+  const host = new TestRunner(conversation, () => ({ kind: 'replay', fetch }));
   await host.step();
   return host;
 }
 
 /** Supplies what only the client could know: its tools' results, or what its user said next. */
-async function goOnAs(host: TestHost, theirs: readonly Json[]): Promise<void> {
+async function goOnAs(host: TestRunner, theirs: readonly Json[]): Promise<void> {
   const step = nextStep(host.conversation);
   const said = textOf(blocksOf(theirs[host.messages.length]).slice(0, 1));
   if (step.kind === 'ask-user') host.update((conversation) => appendPrompt(conversation, said));

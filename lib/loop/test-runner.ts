@@ -1,52 +1,34 @@
 import { withPendingResult, type Conversation } from '@/lib/conversation/conversation';
-
 import { historyOf } from '@/lib/conversation/history';
 import type { ToolResult } from '@/lib/conversation/result-source';
 import { requestBody } from '@/lib/conversation/setup';
 import { responseOf, type Exchange } from '@/lib/conversation/tree';
 import { simulatorSource } from '@/lib/simulator';
-import type { ModelSource } from '@/lib/model/source';
+import type { ModelSourceFor } from '@/lib/model/source';
 import { blocksOf, textOf } from '@/lib/protocol/blocks';
 import type { Json, JsonObject } from '@/lib/protocol/json';
 import type { Call } from '@/lib/protocol/pairing';
 import { createResultSources } from '@/lib/tools/sources';
-import type { LoopHost } from './host';
-import { run, step, type Halt } from './loop';
+import type { Halt } from './loop';
 import { nextSetup } from './next-request';
+import { Runner } from './runner';
 
-/** Drives the real loop in tests and in conformance: on the simulator, unless given another source. */
-export class TestHost implements LoopHost {
-  resultSources = createResultSources({
-    runMockJob: () => Promise.reject(new Error('This host has no worker.')),
-  });
+const resultSources = createResultSources({
+  runMockJob: () => Promise.reject(new Error('Tests have no worker.')),
+});
 
-  constructor(
-    public conversation: Conversation,
-    public source?: ModelSource,
-  ) {}
-
-  get model(): ModelSource {
-    return this.source ?? simulatorSource({ simulation: this.conversation.simulation });
+/** A runner with the short cuts that tests and conformance want. It uses the simulator unless given another source. */
+export class TestRunner extends Runner {
+  constructor(conversation: Conversation, modelFor: ModelSourceFor = simulatorSource) {
+    super(conversation, { modelFor, resultSources });
   }
 
-  read(): Conversation {
-    return this.conversation;
-  }
-
-  update(change: (conversation: Conversation) => Conversation): void {
-    this.conversation = change(this.conversation);
-  }
-
-  step(signal = new AbortController().signal): Promise<Halt | undefined> {
-    return step(this, signal);
-  }
-
-  /** Runs on, and gives `reply`'s output to each call that is left to the user. */
-  async run(reply?: (call: Call) => ToolResult): Promise<Halt> {
-    const halt = await run(this, new AbortController().signal);
-    if (halt.kind !== 'waiting' || !reply) return halt;
-    for (const call of halt.calls) this.answer(call.id, reply(call));
-    return this.run(reply);
+  /** Runs on, and gives each call that is left to the user its result. */
+  async runAnswering(resultFor: (call: Call) => ToolResult): Promise<Halt> {
+    const halt = await this.run();
+    if (halt.kind !== 'waiting') return halt;
+    for (const call of halt.calls) this.answer(call.id, resultFor(call));
+    return this.runAnswering(resultFor);
   }
 
   answer(callId: string, output: ToolResult): void {

@@ -1,15 +1,15 @@
 import { expect, test, vi } from 'vitest';
 import { appendMessage } from '@/lib/conversation/append';
 import errors from '@/lib/lessons/examples/errors';
-import { run } from '@/lib/loop/loop';
-import { TestHost } from '@/lib/loop/test-host';
+import { run } from './loop';
+import { TestRunner } from './test-runner';
 import { withBatchedUpdates } from './batched-host';
 
 function plainHost() {
-  const page = new TestHost(errors('Errors'));
-  const { model, resultSources } = page;
+  const page = new TestRunner(errors('Errors'));
+  const { modelFor, resultSources } = page;
   const update = vi.fn(page.update.bind(page));
-  return { page, host: { model, resultSources, read: () => page.read(), update } };
+  return { page, host: { modelFor, resultSources, read: () => page.read(), update } };
 }
 
 const reply = (conversation) => appendMessage(conversation, { role: 'assistant', content: 'Yes' });
@@ -41,5 +41,15 @@ test('stopping publishes what is pending at once', async () => {
     expect(page.messages).toHaveLength(1);
     controller.abort();
     expect(page.messages).toHaveLength(2);
+  });
+});
+
+test('a scenario is played once, although the page has not heard that it was', async () => {
+  const { page, host } = plainHost();
+  page.update((conversation) => ({ ...conversation, simulation: { next: 'overloaded' } }));
+  const { signal } = new AbortController();
+  await withBatchedUpdates(host, signal, async (batched) => {
+    expect(await run(batched, signal)).toMatchObject({ failure: { status: 529 } });
+    expect(await run(batched, signal)).toEqual({ kind: 'ended' });
   });
 });

@@ -1,5 +1,5 @@
 import type { Conversation } from '@/lib/conversation/conversation';
-import type { LoopHost } from '@/lib/loop/host';
+import type { LoopHost } from './host';
 
 /** Often enough that a response still looks streamed. */
 const BATCH_MS = 50;
@@ -38,8 +38,7 @@ export async function withBatchedUpdates<Result>(
   const update = (change: Change): void => {
     ahead = change(read());
     pending.push(change);
-    // The simulator takes its scenario from the store, and must not play it twice.
-    if (signal.aborted || ahead.simulation !== base.simulation) publish();
+    if (signal.aborted) publish();
   };
 
   const publishInTurn = (): void => {
