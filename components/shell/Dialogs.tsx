@@ -1,5 +1,6 @@
-import { lazy, type ComponentType, type ReactNode } from 'react';
+import { lazy, useEffect, type ComponentType, type ReactNode } from 'react';
 import { Boundary } from '@/components/ui/Boundary';
+import { tieDialogsToPlace } from '@/lib/store/place';
 import { useUi } from '@/lib/store/ui';
 
 /** By the name given to `openDialog`. Each is `lazy`, and renders a `Dialog`. */
@@ -24,6 +25,7 @@ const DIALOGS: Readonly<Record<string, ComponentType>> = {
 };
 
 export function Dialogs(): ReactNode {
+  useEffect(tieDialogsToPlace, []);
   const name = useUi((state) => state.dialog);
   const Open = name && DIALOGS[name];
   return (

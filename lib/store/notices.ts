@@ -8,6 +8,8 @@ export interface Notice {
   readonly action?: { readonly label: string; readonly run: () => void };
   /** Stays until it is dismissed, as errors do. */
   readonly lasting?: boolean;
+  /** It takes the place of an earlier notice on the same topic. */
+  readonly topic?: string;
 }
 
 export const NOTICE_MS = 10_000;
@@ -19,7 +21,8 @@ let nextId = 0;
 
 export function notify(text: string, details: Omit<Notice, 'id' | 'text'> = {}): void {
   const id = nextId++;
-  useNotices.setState((notices) => [...notices, { id, text, ...details }].slice(-MOST_SHOWN), true);
+  const others = useNotices.getState().filter(({ topic }) => !topic || topic !== details.topic);
+  useNotices.setState([...others, { id, text, ...details }].slice(-MOST_SHOWN), true);
   if (!details.lasting && details.tone !== 'error') setTimeout(() => dismiss(id), NOTICE_MS);
 }
 

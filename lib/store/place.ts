@@ -1,0 +1,67 @@
+import type { BranchId } from '@/lib/conversation/conversation';
+import { notify, notifyError } from './notices';
+import { closeDialog, useUi } from './ui';
+import { currentConversation, useWorkbench } from './workbench';
+
+/**
+ * An action belongs to the place where it was begun. What arrives by itself asks before it moves the page
+ * (`offerPage`). Where the page moves all the same, a dialog closes (`tieDialogsToPlace`) and what was being
+ * awaited is given up (`inPlace`).
+ */
+export interface Place {
+  readonly id: string;
+  readonly current: BranchId;
+}
+
+const isSamePlace = (one: Place, other: Place): boolean =>
+  one.id === other.id && one.current === other.current;
+
+/** Awaits something on behalf of the open branch, and throws if another is open by then. */
+export async function inPlace<Value>(pending: Promise<Value>): Promise<Value> {
+  const begun = currentConversation();
+  const value = await pending;
+  if (isSamePlace(begun, currentConversation())) return value;
+  throw new Error(`You left that branch of "${begun.title}" before this was ready, so nothing was changed.`);
+}
+
+/** These are about what is to be opened next, or about nothing that is open. */
+const DIALOGS_OF_NO_PLACE = ['attach', 'open', 'found', 'shortcuts'];
+
+function hasDialogOfPlace(): boolean {
+  const { dialog } = useUi.getState();
+  return dialog !== undefined && !DIALOGS_OF_NO_PLACE.includes(dialog);
+}
+
+export function tieDialogsToPlace(): () => void {
+  return useWorkbench.subscribe(({ conversation }, before) => {
+    if (hasDialogOfPlace() && !isSamePlace(conversation, before.conversation)) closeDialog();
+  });
+}
+
+const holds = new Set<Promise<unknown>>();
+
+/** Keeps the page from being taken over while work that the user began is under way. */
+export function holdPage<Value>(work: Promise<Value>): Promise<Value> {
+  holds.add(work);
+  return work.finally(() => holds.delete(work));
+}
+
+const TYPED_IN = ':is(textarea, input:read-write):focus:not(dialog *)';
+
+/** Whether the user is in the middle of something that another conversation or branch would cut short. */
+export function isEngaged(): boolean {
+  if (hasDialogOfPlace() || holds.size > 0 || useWorkbench.getState().activity) return true;
+  const page = globalThis.document as Document | undefined;
+  return Boolean(
+    page?.querySelector('[popover=auto]:popover-open') ??
+    page?.querySelector<HTMLInputElement>(TYPED_IN)?.value,
+  );
+}
+
+/** Shows what has arrived by itself. If the user is engaged, a notice with this `news` offers it instead. */
+export async function offerPage(news: string, show: () => unknown): Promise<void> {
+  const run = async (): Promise<void> => void (await show());
+  if (!isEngaged()) return run();
+  const action = { label: 'Open', run: () => void run().catch(notifyError) };
+  notify(news, { action, lasting: true, topic: 'arrival' });
+}
