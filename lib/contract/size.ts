@@ -13,8 +13,28 @@ function total(block: Json | undefined, measure: (block: Json | undefined) => nu
 export const textLength = (block: Json | undefined): number =>
   asString(asObject(block).content).length || total(block, ownText);
 
-/** The characters of base64 and documents in a block. */
-export const attachmentLength = (block: Json | undefined): number => total(block, ownData);
-
 /** The most that the API takes in one body. */
 export const MAX_REQUEST_BYTES = 32_000_000;
+
+export interface Size {
+  /** Characters of text. */
+  readonly text: number;
+  /** With base64 and documents too. It is a lower bound of what would be sent. */
+  readonly bytes: number;
+}
+
+export function sizeOfBlocks(blocks: readonly (Json | undefined)[]): Size {
+  const size = { text: 0, bytes: 0 };
+  for (const block of blocks) {
+    const text = textLength(block);
+    size.text += text;
+    size.bytes += text + total(block, ownData);
+  }
+  return size;
+}
+
+/** Says so where the API would refuse this many bytes. */
+export const oversize = (bytes: number): string | undefined =>
+  bytes > MAX_REQUEST_BYTES
+    ? `The messages hold over ${Math.floor(bytes / 1e6)} MB. Above 32 MB the API answers 413.`
+    : undefined;

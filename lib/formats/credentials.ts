@@ -1,15 +1,16 @@
 import type { RequestHeaders } from '@/lib/conversation/setup';
+import { KEY_LOOK, type Keys } from '@/lib/protocol/credentials';
 import { asObject, asString, isList, isObject, type Json, type JsonObject } from '@/lib/protocol/json';
 import type { InputFile } from './importer';
 
-type Listener = Pick<InputFile, 'note'>;
+interface Listener extends Pick<InputFile, 'note'> {
+  /** Gets each credential that is removed by its name, so that it can be taken out of what quotes it too. */
+  readonly onSecret?: (secret: string) => void;
+}
 
 const SECRET_NAME =
   /^(?:(?:proxy-)?authorization|(?:set-)?cookies?|token|(?:.*[-_])?(?:auth|password)|.*(?:api[-_]?key|secret(?:_access_key)?|(?:api|auth|authorization|access|bearer|refresh|security|session)[-_]?token))$/i;
 const SECRET_VARIABLE = /^[A-Z_]+_(?:TOKEN|KEY)$/;
-/** A key by its look: an API key, a bearer token, or the password or key in a URL. */
-const SECRET_VALUE =
-  /\bsk-[\w-]{20,}|(?<=\bBearer )[\w.~+/=-]+|(?<=:\/\/)[^\s/:@]+:[^\s/@]+@|(?<=[?&](?:api[-_]?key|key|(?:access_)?token)=)[^\s&#"']+/gi;
 
 /** The user's own data, where a property may well be called `password`, and a `token` that opens no account. */
 const USER_DATA = new Set([
@@ -23,10 +24,12 @@ const USER_DATA = new Set([
   'fallback_credit_token',
 ]);
 
-function dropsAsSecret(name: string, { note }: Listener): boolean {
+function dropsAsSecret(name: string, value: Json | undefined, { note, onSecret }: Listener): boolean {
   const secret = name.length < 100 && (SECRET_NAME.test(name) || SECRET_VARIABLE.test(name));
-  if (secret) note(`Removed a credential: \`${name}\`.`);
-  return secret;
+  if (!secret) return false;
+  note(`Removed a credential: \`${name}\`.`);
+  onSecret?.(asString(value).replace(/^(?:Bearer|Basic) +/i, ''));
+  return true;
 }
 
 const headerName = (item: Json): string =>
@@ -42,20 +45,22 @@ export function withoutSecrets(
 ): JsonObject {
   const clean = (value: Json, name: string): Json => {
     if (typeof value === 'string') {
-      const cleaned = value.replace(SECRET_VALUE, '');
+      const cleaned = value.replace(KEY_LOOK, '');
       if (cleaned !== value) source.note(`Removed a credential from \`${name.slice(0, 40)}\`.`);
       return cleaned;
     }
     if (isList(value))
       return value
-        .filter((item) => !dropsAsSecret(headerName(item), source))
+        .filter(
+          (item) => !dropsAsSecret(headerName(item), isList(item) ? item[1] : asObject(item).value, source),
+        )
         .map((item) => clean(item, name));
     return isObject(value) ? withoutSecrets(value, source) : value;
   };
   return Object.fromEntries(
     Object.entries(fields).flatMap(([name, value]) => {
       if (value == null || spared?.has(name)) return [[name, value]];
-      return dropsAsSecret(name, source) ? [] : [[name, clean(value, name)]];
+      return dropsAsSecret(name, value, source) ? [] : [[name, clean(value, name)]];
     }),
   );
 }
@@ -65,7 +70,7 @@ export function requestWithoutSecrets(body: JsonObject, source: Listener): JsonO
   return withoutSecrets(body, source, USER_DATA);
 }
 
-/** Headers in any capture's shape (a map, of strings or lists, or a list of pairs), by lower-case name. */
+/** Headers in any recording's shape (a map, of strings or lists, or a list of pairs), by lower-case name. */
 export function readHeaders(headers: Json | undefined, source: Listener): Map<string, string> {
   const pairs = isList(headers)
     ? headers.map((pair) => (isList(pair) ? pair : [asObject(pair).name, asObject(pair).value]))
@@ -74,17 +79,22 @@ export function readHeaders(headers: Json | undefined, source: Listener): Map<st
   for (const [key, value] of pairs) {
     const name = asString(key).toLowerCase();
     const values = [read.get(name), ...(isList(value) ? value : [value])].map(asString).filter(Boolean);
-    if (!dropsAsSecret(name, source)) read.set(name, values.join(','));
+    if (!dropsAsSecret(name, values.at(-1), source)) read.set(name, values.join(','));
   }
   return read;
 }
 
-/** The only request headers that are kept. Without the version, the capture may have left out the betas too. */
-export function keptHeaders(headers: ReadonlyMap<string, string>): RequestHeaders {
+/** The only request headers that are kept, and the keys among the rest. Without the version, the betas may be missing too. */
+export function readRequestHeaders(
+  sent: Json | undefined,
+  { note }: Listener,
+): { headers: RequestHeaders; keys: Keys } {
+  const keys: string[] = [];
+  const headers = readHeaders(sent, { note, onSecret: (secret) => keys.push(secret) });
   const version = headers.get('anthropic-version');
   const betas = (headers.get('anthropic-beta') ?? '')
     .split(',')
     .map((beta) => beta.trim())
     .filter(Boolean);
-  return { ...((version || betas.length > 0) && { betas }), ...(version && { version }) };
+  return { headers: { ...((version || betas.length > 0) && { betas }), ...(version && { version }) }, keys };
 }

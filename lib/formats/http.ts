@@ -1,3 +1,4 @@
+import { KEY_LOOK } from '@/lib/protocol/credentials';
 import { messageOf } from '@/lib/protocol/failure';
 import {
   asObject,
@@ -10,8 +11,8 @@ import {
 } from '@/lib/protocol/json';
 import { parseSse } from '@/lib/protocol/stream';
 import { fromBase64, gunzip, isGzip, type Bytes } from './bytes';
-import { addCapture, dialectOf, type Capture } from './capture';
-import { keptHeaders, readHeaders } from './credentials';
+import { addRecorded, dialectOf, type RecordedExchange } from './recorded';
+import { readHeaders, readRequestHeaders } from './credentials';
 import { DIALECTS } from './dialects/list';
 import type { Found } from './importer';
 import { checkDepth, OverLimit } from './limits';
@@ -24,7 +25,10 @@ export interface HttpMessage {
 }
 
 /** An HTTP call as any recorder keeps it. */
-interface HttpCall extends Pick<Capture, 'scope' | 'extra' | 'startedAt' | 'durationMs' | 'failure'> {
+interface HttpCall extends Pick<
+  RecordedExchange,
+  'scope' | 'extra' | 'startedAt' | 'durationMs' | 'failure'
+> {
   readonly url?: Json;
   readonly method?: Json;
   readonly status?: Json;
@@ -64,7 +68,7 @@ export async function addHttpCall({ source, line }: Found, format: string, call:
   const [sent, received] = [await decode(request), await decode(response)];
   checkDepth(sent, line);
   checkDepth(received, line);
-  const capture: Capture = {
+  const recorded: RecordedExchange = {
     ...details,
     ...answerOf(received),
     path,
@@ -73,7 +77,7 @@ export async function addHttpCall({ source, line }: Found, format: string, call:
   };
   // Chat products have a `/messages` endpoint too, so the path alone proves nothing.
   const isModelCall =
-    dialectOf({ ...capture, path: '' }) ??
+    dialectOf({ ...recorded, path: '' }) ??
     (sent ? DIALECTS.find(({ endpoint }) => endpoint.test(path) && asObject(sent).messages) : !path);
   if (!isModelCall) return skip();
   if (sent != null && !isObject(sent)) source.note('A request body is not valid JSON, and was left out.');
@@ -81,16 +85,17 @@ export async function addHttpCall({ source, line }: Found, format: string, call:
     source.note('The response to some requests is not in the capture.');
 
   const requestId = readHeaders(response.headers, source).get('request-id');
-  const headers = keptHeaders(readHeaders(request.headers, source));
-  addCapture(source, format, {
-    ...capture,
+  const { headers, keys } = readRequestHeaders(request.headers, source);
+  addRecorded(source, format, {
+    ...recorded,
     headers,
+    keys: [...keys, ...(asString(url).match(KEY_LOOK) ?? [])],
     status: Number(status) || undefined,
     ...(requestId && { requestId }),
   });
 }
 
-function answerOf(body: Json | undefined): Pick<Capture, 'response' | 'events' | 'sse'> {
+function answerOf(body: Json | undefined): Pick<RecordedExchange, 'response' | 'events' | 'sse'> {
   if (isList(body)) {
     return body.every((chunk) => typeof chunk === 'string')
       ? answerOf(body.join(''))

@@ -1,6 +1,6 @@
 import { isKnownBlockType, partOf, typeOf } from '@/lib/protocol/blocks';
 import { asObject, isList, isObject, tryParseJson, type Json, type JsonObject } from '@/lib/protocol/json';
-import { dialectOf } from './capture';
+import { dialectOf } from './recorded';
 import type { Importer, InputFile } from './importer';
 import { bodyOfHistory, isMessage } from './importers/bodies';
 import { IMPORTERS } from './importers/list';

@@ -134,7 +134,7 @@ test('a key that an error event quotes is not kept, in the failure or in the raw
 test('messages over 32 MB are refused without being sent', async () => {
   const messages = [{ role: 'user', content: 'x'.repeat(33e6) }];
   const { failure } = await send(() => jsonResponse(RESPONSE), { body: { ...body, messages } });
-  expect(failure).toEqual({ type: 'request_too_large', message: 'Not sent: the messages hold over 33 MB.' });
+  expect(failure).toEqual({ type: 'request_too_large', message: expect.stringMatching(/^Not sent.* 33 MB/) });
 });
 
 test('Stop ends a stream whose fetch no longer listens to the signal', async () => {

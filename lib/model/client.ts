@@ -1,21 +1,20 @@
 import Anthropic, { APIError } from '@anthropic-ai/sdk';
-import { attachmentLength, MAX_REQUEST_BYTES, textLength } from '@/lib/contract/size';
+import { oversize, sizeOfBlocks } from '@/lib/contract/size';
+import { record, Recorder, scrubbed } from '@/lib/conversation/recorder';
 import type { RequestHeaders } from '@/lib/conversation/setup';
 import type { Outcome } from '@/lib/conversation/tree';
 import { blocksOf } from '@/lib/protocol/blocks';
-import { withMcpTokens, withoutKeys } from '@/lib/protocol/credentials';
-import { failureFrom, messageOf, STOPPED, type Failure } from '@/lib/protocol/failure';
+import { withMcpTokens } from '@/lib/protocol/credentials';
+import { messageOf, STOPPED, type Failure } from '@/lib/protocol/failure';
 import {
   asList,
   asNumber,
   asObject,
-  isList,
-  parseJson,
   stringifyJson,
-  tryParseJson,
+  textOrJson,
+  type Json,
+  type JsonObject,
 } from '@/lib/protocol/json';
-import type { Json, JsonObject } from '@/lib/protocol/json';
-import { sseReader, StreamAssembler } from '@/lib/protocol/stream';
 import { OFFICIAL_API } from '@/lib/local-api/server';
 import type { ModelSource } from './source';
 
@@ -24,8 +23,6 @@ export interface ModelRequest extends RequestHeaders {
   readonly signal?: AbortSignal;
 }
 
-const STREAM_CUT: Failure = { type: 'stream_cut', message: 'The stream ended before `message_stop`.' };
-
 /** Sends one request, and never throws: a failure is an outcome too, with whatever came before it. */
 export async function sendRequest(
   source: ModelSource,
@@ -33,38 +30,45 @@ export async function sendRequest(
   onProgress?: (partial: Outcome) => void,
 ): Promise<Outcome> {
   const startedAt = Date.now();
-  const failure = sizeFailure(request.body);
-  if (failure) return { startedAt, failure };
-  let outcome: Outcome = { startedAt };
-  const report = (news: Outcome): void => {
-    outcome = { ...outcome, ...news };
-    onProgress?.(outcome);
-  };
+  // Writing out a body only to have it refused would stall the page.
+  const excess = oversize(sizeOfBlocks(asList(request.body.messages).flatMap(blocksOf)).bytes);
+  if (excess) return { startedAt, failure: { type: 'request_too_large', message: `Not sent. ${excess}` } };
+  const outcome = await receive(source, request, (partial) => onProgress?.({ startedAt, ...partial }));
+  return { startedAt, ...outcome, durationMs: Date.now() - startedAt };
+}
+
+async function receive(
+  source: ModelSource,
+  request: ModelRequest,
+  onProgress: (partial: Outcome) => void,
+): Promise<Outcome> {
+  const { signal } = request;
+  const keys = [source.apiKey, ...Object.values(source.mcpTokens ?? {})];
+  let recorder: Recorder | undefined;
   try {
     const response = await post(source, '/v1/messages', request);
-    report({ requestId: response.headers.get('request-id') ?? undefined });
-    const streamed = response.headers.get('content-type')?.includes('text/event-stream');
-    report(streamed ? await readStream(response, report, request.signal) : await readBody(response));
+    recorder = new Recorder(response, keys);
+    onProgress(recorder.soFar());
+    // The SDK has handed the response over, so Stop must not depend on its still holding the signal.
+    const chunks = response.body?.pipeThrough(new TextDecoderStream(), { signal }).getReader();
+    for (let chunk = await chunks?.read(); chunk && !chunk.done; chunk = await chunks?.read()) {
+      recorder.write(chunk.value);
+      onProgress(recorder.soFar());
+    }
+    return recorder.end();
   } catch (error) {
-    outcome = { ...outcome, failure: request.signal?.aborted ? STOPPED : failureOf(error) };
+    if (error instanceof APIError && typeof error.status === 'number') {
+      const head = { status: error.status, headers: error.headers as Headers };
+      return record(head, textOrJson((error.error as Json | undefined) ?? error.message), keys);
+    }
+    const failure = signal?.aborted ? STOPPED : connectionFailure(error);
+    return recorder?.end(failure) ?? scrubbed({ failure }, keys);
   }
-  return {
-    ...(outcome.failure ? withoutKeysOf(source, outcome) : outcome),
-    durationMs: Date.now() - startedAt,
-  };
 }
 
-/** Writing out a body only to have it refused would stall the page. The count is a lower bound. */
-function sizeFailure({ messages }: JsonObject): Failure | undefined {
-  const bytes = asList(messages)
-    .flatMap(blocksOf)
-    .reduce<number>((sum, block) => sum + textLength(block) + attachmentLength(block), 0);
-  const message = `Not sent: the messages hold over ${Math.floor(bytes / 1e6)} MB.`;
-  return bytes > MAX_REQUEST_BYTES ? { type: 'request_too_large', message } : undefined;
-}
-
-function withoutKeysOf({ apiKey, mcpTokens = {} }: ModelSource, outcome: Outcome): Outcome {
-  return parseJson(withoutKeys(stringifyJson(outcome), [apiKey, ...Object.values(mcpTokens)])) as Outcome;
+function connectionFailure(error: unknown): Failure {
+  const cause = error instanceof Error && error.cause ? error.cause : error;
+  return { type: 'connection_error', message: `The connection failed: ${messageOf(cause)}` };
 }
 
 /** Asks the API how many input tokens a request has. Throws where it will not say. */
@@ -97,46 +101,4 @@ function post(
   const text = stringifyJson(withMcpTokens(body, source.mcpTokens ?? {}));
   // The SDK leaves a listener on the signal that it is given, and a Run uses one signal for all its requests.
   return client.post(path, { body: text, headers, signal: signal && AbortSignal.any([signal]) }).asResponse();
-}
-
-async function readStream(
-  http: Response,
-  report: (partial: Outcome) => void,
-  signal?: AbortSignal,
-): Promise<Outcome> {
-  const assembler = new StreamAssembler();
-  const events = sseReader((event) => assembler.push(event));
-  // The SDK has handed the response over, so Stop must not depend on its still holding the signal.
-  const chunks = http.body?.pipeThrough(new TextDecoderStream(), { signal }).getReader();
-  let sse = '';
-  for (let chunk = await chunks?.read(); chunk && !chunk.done; chunk = await chunks?.read()) {
-    sse += chunk.value;
-    events.feed(chunk.value);
-    const { response, fragments } = assembler.snapshot();
-    report({ response, fragments, sse });
-  }
-  events.end();
-  const { response, fragments, error, complete } = assembler.snapshot();
-  if (error) return { response, fragments, failure: failureFrom(error) };
-  return { response, fragments, ...(!complete && { failure: STREAM_CUT }) };
-}
-
-async function readBody(http: Response): Promise<Outcome> {
-  const text = await http.text();
-  const response = asObject(tryParseJson(text));
-  if (isList(response.content)) return { response };
-  const message = 'The response is not a Messages API response. Check the address of the upstream.';
-  return { failure: { type: 'api_error', message, status: http.status, body: text } };
-}
-
-function failureOf(error: unknown): Failure {
-  if (!(error instanceof APIError) || typeof error.status !== 'number') {
-    const cause = error instanceof Error && error.cause ? error.cause : error;
-    return { type: 'connection_error', message: `The connection failed: ${messageOf(cause)}` };
-  }
-  const retryAfter = Number((error.headers as Headers | undefined)?.get('retry-after'));
-  return {
-    ...failureFrom((error.error as Json | undefined) ?? error.message, error.status),
-    ...(retryAfter > 0 && { retryAfterSeconds: retryAfter }),
-  };
 }

@@ -35,10 +35,70 @@ export function blankMcpTokens(text: string): string {
   return text.replace(TOKEN_FIELD, '$1');
 }
 
-/** Some gateways quote the key or the request that they refuse. A short key is a placeholder, and may be any word. */
-export function withoutKeys(errorText: string, keys: readonly (string | undefined)[]): string {
-  return keys.reduce<string>(
-    (text, key) => (key && key.length >= 8 ? text.replaceAll(key, '[key]') : text),
-    errorText,
-  );
+/** The keys and tokens that went out with a request. */
+export type Keys = readonly (string | undefined)[];
+
+/** A key by its look: an API key, a bearer token that is not just a word, or the password or key in a URL. */
+export const KEY_LOOK =
+  /(?:\b|(?<=\\[nrt]))sk-[\w-]{20,}|(?<=\b[Bb]earer )(?![A-Za-z][a-z]{0,14}\.?(?![\w.~+/=-]))[\w.~+/=-]+|(?<=:\/\/)[^\s/:@"\\]+:[^\s/@"\\]+@|(?<=[?&](?:[Aa]pi[-_]?[Kk]ey|API[-_]?KEY|[Kk]ey|(?:access_)?[Tt]oken)=)(?!\[key\])[^\s&#"'\\]+/g;
+
+const MARK = '[key]';
+/** Anything shorter is a placeholder. */
+const SHORTEST_KEY = 8;
+/** A shorter key may be a word, such as `anything`, that a conversation uses in its own right. */
+const LONG_KEY = 20;
+
+/** For errors, since some gateways quote what they refuse. `onKey` hears of each key that is replaced. */
+export function withoutKeys<Value>(value: Value, keys: Keys, onKey?: (key: string) => void): Value {
+  return replaced(value, [...spellingsOf(keys, SHORTEST_KEY), KEY_LOOK.source], onKey);
+}
+
+/** For what a user, a tool or a model said, which is changed only where it is certain to hold a key. */
+export function withoutLongKeys<Value>(value: Value, keys: Keys): Value {
+  return replaced(value, spellingsOf(keys, LONG_KEY));
+}
+
+/** For text that may have broken off in the middle of a key. */
+export function withoutCutKey(text: string, keys: Keys): string {
+  for (const key of keys) {
+    if (!key || key.length < LONG_KEY) continue;
+    const start = text.lastIndexOf(key.slice(0, SHORTEST_KEY));
+    if (start >= 0 && key.startsWith(text.slice(start))) return text.slice(0, start) + MARK;
+  }
+  return text;
+}
+
+/** A pattern for each key, whose punctuation JSON or a URL may have escaped. The longest comes first. */
+function spellingsOf(keys: Keys, shortest: number): string[] {
+  const spellings = (character: string): string => {
+    const code = character.charCodeAt(0).toString(16).padStart(4, '0');
+    const hex = code.replace(/[a-f]/g, (digit) => `[${digit}${digit.toUpperCase()}]`);
+    return `(?:\\\\{0,3}\\u${code}|\\\\{1,2}u${hex}|%${hex.slice(2)})`;
+  };
+  return keys
+    .flatMap((key) => (key && key.length >= shortest ? key : []))
+    .sort((a, b) => b.length - a.length)
+    .map((key) => key.replace(/[^\w-]/g, spellings));
+}
+
+/** Replaces in every string at any depth. What holds no key stays the same object. */
+function replaced<Value>(root: Value, patterns: readonly string[], onKey?: (key: string) => void): Value {
+  if (patterns.length === 0) return root;
+  const pattern = new RegExp(patterns.join('|'), 'g');
+  const mark = (key: string): string => {
+    onKey?.(key);
+    return MARK;
+  };
+  const clean = (value: unknown): unknown => {
+    if (typeof value === 'string') return value.replace(pattern, mark);
+    if (isList(value)) {
+      const items = value.map(clean);
+      return items.every((item, index) => item === value[index]) ? value : items;
+    }
+    if (!isObject(value)) return value;
+    const fields = Object.entries(value);
+    const cleaned = clean(fields) as typeof fields;
+    return cleaned === fields ? value : Object.fromEntries(cleaned);
+  };
+  return clean(root) as Value;
 }

@@ -1,4 +1,4 @@
-import { asObject, asString, textOrJson, type Json } from './json';
+import { asObject, asString, isObject, textOrJson, type Json, type JsonObject } from './json';
 
 /** Why a request brought no whole response. */
 export interface Failure {
@@ -12,6 +12,8 @@ export interface Failure {
 }
 
 export const STOPPED: Failure = { type: 'stopped', message: 'You stopped the request.' };
+
+export const STREAM_CUT: Failure = { type: 'stream_cut', message: 'The stream broke off before its end.' };
 
 const ERROR_TYPES: Readonly<Record<number, string>> = {
   400: 'invalid_request_error',
@@ -28,12 +30,17 @@ const ERROR_TYPES: Readonly<Record<number, string>> = {
 
 const errorTypeOf = (status = 500): string => ERROR_TYPES[status] ?? 'api_error';
 
+export const isErrorBody = (body: JsonObject): boolean =>
+  isObject(body.error) && (body.type === 'error' || typeof body.error.message === 'string');
+
 /** Reads an error response or an `error` event. A proxy's body may be anything. */
 export function failureFrom(body: Json | undefined, status?: number): Failure {
   const error = asObject(asObject(body).error);
   return {
     type: asString(error.type) || errorTypeOf(status),
-    message: asString(error.message) || (body == null ? 'The response had no body.' : textOrJson(body)),
+    message:
+      asString(error.message) ||
+      (body == null || body === '' ? 'The response had no body.' : textOrJson(body)),
     status,
     body,
   };

@@ -29,14 +29,20 @@ const echo: RequestListener = (request, response) =>
   void text(request).then((body) =>
     response.end(JSON.stringify({ url: request.url, headers: request.headers, body })),
   );
+const SSE = { 'content-type': 'text/event-stream' };
 
 test('adds its key, and passes on nothing that belongs to the page', async () => {
-  const { post, server } = await relayTo(echo);
+  let key;
+  const { post, server } = await relayTo((request, response) => {
+    key = request.headers['x-api-key'];
+    echo(request, response);
+  });
   const sent = { origin: server.origin, cookie: 'a=b', referer: server.origin, 'anthropic-beta': 'x' };
   const body = '{"id": 12345678901234567890}';
   const seen = JSON.parse(await text(await post(sent, body, '/v1/messages/count_tokens')));
   const { host, connection, 'content-length': length, ...headers } = seen.headers;
-  expect(headers).toEqual({ 'x-api-key': KEY, 'anthropic-beta': 'x' });
+  expect(headers).toEqual({ 'x-api-key': '[key]', 'anthropic-beta': 'x' });
+  expect(key).toBe(KEY);
   expect(seen).toMatchObject({ url: '/gateway/v1/messages/count_tokens', body });
 });
 
@@ -60,6 +66,19 @@ test('keeps the key out of an error that quotes it, and keeps the rest', async (
   expect([answer.statusCode, answer.headers['retry-after']]).toEqual([429, '7']);
   expect(answer.rawHeaders.join()).not.toContain(KEY);
   expect(await text(answer)).toBe('Slow down, [key]');
+});
+
+test('keeps the key out of an error event, though a chunk ends in the middle of it', async () => {
+  let finish;
+  const { post } = await relayTo((_request, response) => {
+    response.writeHead(200, { ...SSE, 'request-id': KEY }).write(`event: error\ndata: "${KEY.slice(0, 9)}`);
+    finish = () => response.end(`${KEY.slice(9)}"\n\n`);
+  });
+  const answer = await post();
+  await once(answer, 'readable');
+  finish();
+  expect(await text(answer)).toBe('event: error\ndata: "[key]"\n\n');
+  expect(answer.rawHeaders.join()).not.toContain(KEY);
 });
 
 test('neither follows a redirect nor hands it to the page', async () => {
@@ -103,10 +122,10 @@ test('streams, and leaves the upstream when the page does', async () => {
   let left: Promise<unknown> | undefined;
   const { post } = await relayTo((_request, response) => {
     left = once(response, 'close');
-    response.write('first');
+    response.writeHead(200, SSE).write('first\n');
   });
   const answer = await post();
-  expect(String(await once(answer, 'data'))).toBe('first');
+  expect(String(await once(answer, 'data'))).toBe('first\n');
   answer.destroy();
   await expect(left).resolves.toEqual([]);
 });

@@ -1,14 +1,17 @@
-import { text } from 'node:stream/consumers';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { finished } from 'node:stream';
 import type { HttpBindings } from '@hono/node-server';
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import { Hono } from 'hono';
+import { Recorder } from '@/lib/conversation/recorder';
 import { RELAY_PATH } from '@/lib/local-api/server';
 import { withoutKeys } from '@/lib/protocol/credentials';
 import { apiBodyLimit, apiError } from './api-error';
-import { apiHeadersOf, askUpstream, headersWhere, streamBack, unreachable } from './upstream';
+import { askUpstream, headersWhere, headOf, unreachable } from './upstream';
 
 const PATHS = ['/v1/messages', '/v1/messages/count_tokens'];
 const SENT_ON = /^(accept|content-type|authorization|x-api-key|anthropic-(version|beta))$/;
+const SENT_BACK = /^(content-type|request-id|retry-after(-ms)?|anthropic-ratelimit-.*)$/;
 
 /** Takes the page's requests to the one upstream, adding `apiKey` where the page has no key of its own. */
 export function relayRoutes(upstream: string, apiKey: string | undefined): Hono<{ Bindings: HttpBindings }> {
@@ -23,16 +26,29 @@ export function relayRoutes(upstream: string, apiKey: string | undefined): Hono<
         body: new Uint8Array(await req.arrayBuffer()),
         signal: req.raw.signal,
       });
-      const status = answer.statusCode ?? 502;
-      if (status < 300) {
-        streamBack(answer, env.outgoing, apiHeadersOf(answer));
+      const { status } = headOf(answer);
+      if (status < 300 || status >= 400) {
+        passOnWithoutKey(answer, env.outgoing, apiKey);
         return RESPONSE_ALREADY_SENT;
       }
-      const body = withoutKeys(await text(answer), [apiKey]);
-      if (status >= 400) return new Response(body, { status, headers: apiHeadersOf(answer) });
+      answer.destroy();
       return apiError(502, `${upstream} answered with a redirect, which is never followed.`);
     } catch (error) {
       return unreachable(upstream, error);
     }
+  });
+}
+
+/** Where the upstream drops, so does this, after the last byte that came. */
+function passOnWithoutKey(answer: IncomingMessage, page: ServerResponse, apiKey: string | undefined): void {
+  const head = headOf(answer);
+  const headers = headersWhere(answer.headers, (name) => SENT_BACK.test(name));
+  page.writeHead(head.status, withoutKeys(headers, [apiKey])).flushHeaders();
+  const recorder = new Recorder(head, [apiKey], (text) => page.write(text));
+  answer.setEncoding('utf8').on('data', (chunk: string) => recorder.write(chunk));
+  finished(answer, (dropped) => {
+    recorder.end();
+    if (dropped) page.write('', () => page.socket?.destroySoon());
+    else page.end();
   });
 }

@@ -1,6 +1,7 @@
 // Node's own client, since `fetch` adds headers, decompresses bodies and gives up on a response after 5 minutes.
 import * as http from 'node:http';
 import * as https from 'node:https';
+import type { ResponseHead } from '@/lib/conversation/recorder';
 import { messageOf } from '@/lib/protocol/failure';
 import { apiError } from './api-error';
 
@@ -53,4 +54,8 @@ export function headersWhere(
 /** The headers that the page may see. */
 export function apiHeadersOf({ headers }: http.IncomingMessage): Record<string, string> {
   return headersWhere(headers, (name) => API_RESPONSE_HEADERS.test(name)) as Record<string, string>;
+}
+
+export function headOf({ statusCode = 502, headers }: http.IncomingMessage): ResponseHead {
+  return { status: statusCode, headers: new Headers(headers as Record<string, string>) };
 }

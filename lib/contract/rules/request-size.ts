@@ -1,22 +1,15 @@
 import { asObject } from '@/lib/protocol/json';
 import { CHARACTERS_PER_TOKEN } from '@/lib/protocol/usage';
 import { formatCount } from '@/lib/util/count';
-import { memoByRound, type Site } from '../rounds';
+import { memoByRound } from '../rounds';
 import type { Rule } from '../rule';
-import { attachmentLength, MAX_REQUEST_BYTES, textLength } from '../size';
+import { oversize, sizeOfBlocks } from '../size';
 
 const MAX_MESSAGES = 100_000;
 
-const sizeOf = memoByRound(({ turnBlocks, followUpBlocks }) => {
-  const size = { text: 0, attachments: 0 };
-  const add = ({ block }: Site): void => {
-    size.text += textLength(block);
-    size.attachments += attachmentLength(block);
-  };
-  turnBlocks.forEach(add);
-  followUpBlocks.forEach(add);
-  return size;
-});
+const sizeOf = memoByRound(({ turnBlocks, followUpBlocks }) =>
+  sizeOfBlocks([...turnBlocks, ...followUpBlocks].map(({ block }) => block)),
+);
 
 export const requestSize: Rule = {
   id: 'request-size',
@@ -52,12 +45,10 @@ export const requestSize: Rule = {
     let bytes = 0;
     for (const size of rounds.map(sizeOf)) {
       text += size.text;
-      bytes += size.text + size.attachments;
+      bytes += size.bytes;
     }
-    if (bytes > MAX_REQUEST_BYTES) {
-      const message = `The messages hold over ${Math.floor(bytes / 1e6)} MB. Above 32 MB the API answers 413.`;
-      return { path, severity: 'warning', message, apiError: 'request_too_large' };
-    }
+    const message = oversize(bytes);
+    if (message) return { path, severity: 'warning', message, apiError: 'request_too_large' };
     const tokens = Math.round(text / CHARACTERS_PER_TOKEN);
     return (
       model &&

@@ -1,5 +1,5 @@
 import { roleOf } from '@/lib/protocol/blocks';
-import { takeMcpTokens } from '@/lib/protocol/credentials';
+import { takeMcpTokens, withoutKeys } from '@/lib/protocol/credentials';
 import { stringifyJson, type Json, type JsonObject } from '@/lib/protocol/json';
 import type { Branch, BranchId, Conversation } from '../conversation';
 import { newId } from '../id';
@@ -92,9 +92,11 @@ export class TreeBuilder {
 
   /** Records a request. Given `reply`, the stored message of its response, that becomes the next node. */
   addExchange(
-    exchange: Exchange,
+    logged: Exchange,
     reply?: Pick<TreeNode, 'message' | 'extra'>,
   ): { id: ExchangeId; end: NodeId | null } {
+    // A trace may quote a key in an error without showing which key was sent.
+    const exchange = logged.failure ? { ...logged, failure: withoutKeys(logged.failure, []) } : logged;
     const { parent, response } = exchange;
     if (!reply) return { id: this.#add('exchanges', exchange), end: parent };
     const id = this.#add('exchanges', {

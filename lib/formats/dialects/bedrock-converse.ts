@@ -1,4 +1,5 @@
 import { textBlock } from '@/lib/protocol/blocks';
+import { STREAM_CUT } from '@/lib/protocol/failure';
 import {
   asList,
   asNumber,
@@ -11,14 +12,7 @@ import {
 } from '@/lib/protocol/json';
 import type { Json, JsonObject } from '@/lib/protocol/json';
 import type { OnLoss } from '@/lib/protocol/openai';
-import {
-  convertedRequest,
-  convertedResponse,
-  present,
-  reportLost,
-  stopReasonFor,
-  STREAM_CUT,
-} from './dialect';
+import { convertedRequest, convertedResponse, present, reportLost, stopReasonFor } from './dialect';
 import type { Dialect } from './dialect';
 
 const EVENTS = ['messageStart', 'contentBlockStart', 'contentBlockDelta', 'contentBlockStop', 'messageStop'];

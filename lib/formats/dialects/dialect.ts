@@ -1,7 +1,6 @@
 import { DEFAULT_PARAMS } from '@/lib/conversation/setup';
 import type { Outcome } from '@/lib/conversation/tree';
 import { isBlock } from '@/lib/protocol/blocks';
-import type { Failure } from '@/lib/protocol/failure';
 import { isList, withFields, type Json, type JsonObject } from '@/lib/protocol/json';
 import type { OnLoss } from '@/lib/protocol/openai';
 
@@ -20,11 +19,6 @@ export interface Dialect {
   /** Puts the events of one response together. */
   stream(events: readonly JsonObject[], onLoss: OnLoss): Outcome;
 }
-
-export const STREAM_CUT: Failure = {
-  type: 'stream_cut',
-  message: 'The recorded stream breaks off before its end.',
-};
 
 /** The fields that have a value. */
 export const present = (fields: JsonObject): JsonObject =>

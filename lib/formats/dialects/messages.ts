@@ -1,8 +1,9 @@
+import { outcomeOfStream } from '@/lib/conversation/recorder';
 import { typeOf } from '@/lib/protocol/blocks';
-import { failureFrom } from '@/lib/protocol/failure';
+import { STREAM_CUT } from '@/lib/protocol/failure';
 import { isList, isObject } from '@/lib/protocol/json';
 import { assembleResponses } from '@/lib/protocol/stream';
-import { STREAM_CUT, type Dialect } from './dialect';
+import type { Dialect } from './dialect';
 
 const EVENT = /^(?:message_(?:start|delta|stop)|content_block_(?:start|delta|stop)|ping)$/;
 
@@ -23,12 +24,9 @@ export const messages: Dialect = {
   request: (body) => body,
   response: (body) => body,
   stream(events) {
-    const { response, fragments = {}, error, complete } = assembleResponses(events).at(-1) ?? {};
-    const cut = !complete && response?.stop_reason == null;
-    return {
-      response,
-      ...(Object.keys(fragments).length > 0 && { fragments }),
-      ...((error || cut) && { failure: error ? failureFrom(error) : STREAM_CUT }),
-    };
+    const last = assembleResponses(events).at(-1);
+    if (!last) return { failure: STREAM_CUT };
+    // Logs often leave out `message_stop`, which says nothing new.
+    return outcomeOfStream({ ...last, complete: last.complete || last.response.stop_reason != null });
   },
 };

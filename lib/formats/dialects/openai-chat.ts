@@ -1,5 +1,5 @@
 import { blocksOf, roleOf, typeOf } from '@/lib/protocol/blocks';
-import { failureFrom } from '@/lib/protocol/failure';
+import { failureFrom, STREAM_CUT } from '@/lib/protocol/failure';
 import {
   asList,
   asNumber,
@@ -11,14 +11,7 @@ import {
 } from '@/lib/protocol/json';
 import { hasOpenAiShape, isOpenAiTool, messageFromOpenAi, messagesFromOpenAi } from '@/lib/protocol/openai';
 import { toolChoiceFromOpenAi, toolFromOpenAi, type OnLoss } from '@/lib/protocol/openai';
-import {
-  convertedRequest,
-  convertedResponse,
-  reportLost,
-  stopReasonFor,
-  STREAM_CUT,
-  usageFromTotals,
-} from './dialect';
+import { convertedRequest, convertedResponse, reportLost, stopReasonFor, usageFromTotals } from './dialect';
 import type { Dialect } from './dialect';
 
 const OPENAI_MODEL = /^(?:openai\/)?(?:gpt-|chatgpt|o\d)/;

@@ -1,5 +1,5 @@
 import { blocksOf, roleOf, textOf, typeOf } from '@/lib/protocol/blocks';
-import { failureFrom } from '@/lib/protocol/failure';
+import { failureFrom, STREAM_CUT } from '@/lib/protocol/failure';
 import {
   asList,
   asNumber,
@@ -10,14 +10,7 @@ import {
   type JsonObject,
 } from '@/lib/protocol/json';
 import { arrangeMessages, callFromOpenAi, contentFromOpenAi, type OnLoss } from '@/lib/protocol/openai';
-import {
-  convertedRequest,
-  convertedResponse,
-  reportLost,
-  stopReasonFor,
-  STREAM_CUT,
-  usageFromTotals,
-} from './dialect';
+import { convertedRequest, convertedResponse, reportLost, stopReasonFor, usageFromTotals } from './dialect';
 import type { Dialect } from './dialect';
 import { sharedParams } from './openai-chat';
 

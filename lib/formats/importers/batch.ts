@@ -1,10 +1,10 @@
 import { asList, asObject, asString, isObject, type JsonObject } from '@/lib/protocol/json';
-import { addBody, addCapture, type Capture } from '../capture';
+import { addBody, addRecorded, type RecordedExchange } from '../recorded';
 import type { Reader, InputFile } from '../importer';
 
 const FORMAT = 'Message batch';
 
-function answerOf({ result, response, error: refusal }: JsonObject): Capture {
+function answerOf({ result, response, error: refusal }: JsonObject): RecordedExchange {
   // OpenAI's batches wrap an HTTP response.
   if (isObject(response)) return { response: response.body, status: Number(response.status_code) };
   if (isObject(refusal)) return { response: { error: refusal } };
@@ -19,7 +19,7 @@ function answerOf({ result, response, error: refusal }: JsonObject): Capture {
 
 /** A batch's requests and its results, which come in any order and are joined by `custom_id`. */
 export default (): Reader => {
-  const items: { id: string; capture: Capture; source: InputFile; answered: boolean }[] = [];
+  const items: { id: string; recorded: RecordedExchange; source: InputFile; answered: boolean }[] = [];
   const halves = new Map<string, (typeof items)[number]>();
   return {
     read({ value, source }) {
@@ -30,24 +30,24 @@ export default (): Reader => {
         const answered = !isObject(request);
         const other = halves.get(id);
         if (other && other.answered !== answered) {
-          Object.assign(other, { capture: { ...other.capture, ...half }, answered: true });
+          Object.assign(other, { recorded: { ...other.recorded, ...half }, answered: true });
           halves.delete(id);
         } else {
-          const item = { id, capture: half, source, answered };
+          const item = { id, recorded: half, source, answered };
           items.push(item);
           halves.set(id, item);
         }
       }
     },
     end() {
-      for (const [index, { id, capture, source, answered }] of items.entries()) {
+      for (const [index, { id, recorded, source, answered }] of items.entries()) {
         const named: InputFile = {
           ...source,
           begin: () => Object.assign(source.begin(FORMAT), { title: id }),
         };
         if (answered)
-          addCapture(named, FORMAT, { ...capture, scope: `batch ${index}`, extra: { custom_id: id } });
-        else addBody(named, capture, 'request');
+          addRecorded(named, FORMAT, { ...recorded, scope: `batch ${index}`, extra: { custom_id: id } });
+        else addBody(named, recorded, 'request');
       }
     },
   };

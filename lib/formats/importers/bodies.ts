@@ -1,8 +1,9 @@
 import type { Step } from '@/lib/conversation/builder/log';
 import { roleOf } from '@/lib/protocol/blocks';
+import { isErrorBody } from '@/lib/protocol/failure';
 import { asList, asObject, type Json, type JsonObject } from '@/lib/protocol/json';
-import { addBody, addCapture, dialectOf, isErrorBody, type Capture } from '../capture';
-import { keptHeaders, readHeaders } from '../credentials';
+import { addBody, addRecorded, dialectOf, type RecordedExchange } from '../recorded';
+import { readRequestHeaders } from '../credentials';
 import { DIALECTS } from '../dialects/list';
 import { isResponsesItem } from '../dialects/openai-responses';
 import type { Found, Importer, Reader, InputFile } from '../importer';
@@ -22,7 +23,7 @@ export const bodyOfHistory = (history: readonly Json[]): JsonObject =>
 /** Requests, responses, errors, stream events and messages with nothing around them. Their order pairs them. */
 class BodyReader implements Reader {
   /** It waits to see whether a response comes. `alone` where its file has had no other. */
-  #request?: { readonly capture: Capture; readonly source: InputFile; readonly alone: boolean };
+  #request?: { readonly recorded: RecordedExchange; readonly source: InputFile; readonly alone: boolean };
   #lastRequestSource?: InputFile;
   #run?: { readonly kind: 'events' | 'messages'; readonly values: JsonObject[]; last: Found };
   /** The last response, where it had no request and its loop went on. */
@@ -40,8 +41,8 @@ class BodyReader implements Reader {
     if (isResponse(value) || !isRequest(value)) return this.#answer({ response: value, line }, source);
     this.#endRequest(source);
     const request = asObject(await withReprsRead(value, source));
-    const capture = { request, headers: keptHeaders(readHeaders(found.headers, source)) };
-    this.#request = { capture, source, alone: this.#lastRequestSource !== source };
+    const recorded = { request, ...readRequestHeaders(found.headers, source) };
+    this.#request = { recorded, source, alone: this.#lastRequestSource !== source };
     this.#lastRequestSource = source;
   }
 
@@ -69,8 +70,8 @@ class BodyReader implements Reader {
     else addBody(last.source, { request: bodyOfHistory(values) }, 'history');
   }
 
-  #answer(answer: Capture, source: InputFile): void {
-    const request = this.#request?.capture;
+  #answer(answer: RecordedExchange, source: InputFile): void {
+    const request = this.#request?.recorded;
     if (this.#request && this.#request.source !== source)
       source.note('Taken as the response to the request in the file before it.');
     this.#request = undefined;
@@ -79,26 +80,26 @@ class BodyReader implements Reader {
         'Left out an API error that comes without its request. Paste it in the workbench to have it explained.',
       );
     }
-    const capture = {
+    const recorded = {
       ...request,
       ...answer,
       follows: !request && this.#open?.source === source ? this.#open.step : undefined,
     };
     const kind = request ? 'log' : answer.events ? 'stream' : 'response';
-    const step = addCapture(source, `${dialectOf(capture)?.name} ${kind}`, capture);
+    const step = addRecorded(source, `${dialectOf(recorded)?.name} ${kind}`, recorded);
     this.#open = request ? undefined : { step, source };
   }
 
   /** Several requests in a file are a log, but a body that ends in a response is a saved conversation. */
   #endRequest(next?: InputFile): void {
     if (!this.#request) return;
-    const { capture, source, alone } = this.#request;
+    const { recorded, source, alone } = this.#request;
     this.#request = undefined;
-    const { messages, ...params } = capture.request ?? {};
+    const { messages, ...params } = recorded.request ?? {};
     const isHistory = Object.keys(params).length === 0;
     if (isHistory || (alone && next !== source) || roleOf(asList(messages).at(-1)) === 'assistant') {
-      addBody(source, capture, isHistory ? 'history' : 'request');
-    } else addCapture(source, `${dialectOf(capture)?.name} log`, capture);
+      addBody(source, recorded, isHistory ? 'history' : 'request');
+    } else addRecorded(source, `${dialectOf(recorded)?.name} log`, recorded);
   }
 }
 

@@ -70,3 +70,25 @@ test('a broken cassette is refused with its line', async () => {
     /Line \d: This is not valid YAML/,
   );
 });
+
+test.each([
+  ['is in a header', 'planted-key', { headers: [{ name: 'Authorization', value: 'Bearer planted-key' }] }],
+  ['is in the URL', 'planted-key', { url: `${URL}?key=planted-key` }],
+  [
+    'is in the body',
+    'planted-key',
+    { postData: { text: quoted({ ...FIRST_REQUEST, api_key: 'planted-key' }) } },
+  ],
+  ['was filtered from the headers', 'sk-ant-planted-0123456789abcdef', {}],
+])('an error does not keep quoting a key that %s', async (_, key, sent) => {
+  const error = quoted({ type: 'error', error: { type: 'authentication_error', message: `Bad ${key}!` } });
+  for (const [status, text] of [
+    [401, error],
+    [200, `event: error\ndata: ${error}\n\n`],
+  ]) {
+    const request = { ...entry(URL, {}).request, ...sent };
+    const { conversations } = await open(har({ request, response: { status, content: { text } } }));
+    expect(conversations[0].tree.exchanges[0].failure.message).toBe('Bad [key]!');
+    expect(stringifyJson(conversations)).not.toContain('planted');
+  }
+});

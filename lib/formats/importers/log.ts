@@ -7,7 +7,7 @@ import {
   type Json,
   type JsonObject,
 } from '@/lib/protocol/json';
-import { dialectOf } from '../capture';
+import { dialectOf } from '../recorded';
 import { withoutSecrets } from '../credentials';
 import { present } from '../dialects/dialect';
 import { addHttpCall, timeOf, type HttpMessage } from '../http';

@@ -8,7 +8,7 @@ import {
   type Json,
   type JsonObject,
 } from '@/lib/protocol/json';
-import { dialectOf } from '../capture';
+import { dialectOf } from '../recorded';
 import { present, usageFromTotals } from '../dialects/dialect';
 import type { Reader, InputFile } from '../importer';
 import { Attributes, plainValue } from '../spans/attributes';

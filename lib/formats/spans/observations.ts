@@ -11,7 +11,7 @@ import {
   type JsonObject,
 } from '@/lib/protocol/json';
 import { arrangeMessages, toolChoiceFromOpenAi, type OnLoss } from '@/lib/protocol/openai';
-import { dialectOf, lossReporter } from '../capture';
+import { dialectOf, lossReporter } from '../recorded';
 import { requestWithoutSecrets } from '../credentials';
 import { convertedResponse, present, reportLost, stopReasonFor } from '../dialects/dialect';
 import { isResponsesItem } from '../dialects/openai-responses';

@@ -3,7 +3,7 @@ import { applyUpdate, TreeBuilder } from '@/lib/conversation/builder';
 import { ExchangeLog } from '@/lib/conversation/builder/log';
 import type { Conversation } from '@/lib/conversation/conversation';
 import { newId } from '@/lib/conversation/id';
-import { addCapture } from '@/lib/formats/capture';
+import { addRecorded } from '@/lib/formats/recorded';
 import type { InputFile } from '@/lib/formats/importer';
 import { ATTACHED_FORMAT, type Arrival, type Capture } from '@/lib/local-api/attach';
 import { requestOf } from '@/lib/local-api/captured';
@@ -71,7 +71,7 @@ function addToLog(capture: Capture): void {
   const received = streamed
     ? { events: parseSse(text), sse: text }
     : { response: tryParseJson(text) ?? text };
-  addCapture(program, ATTACHED_FORMAT, {
+  addRecorded(program, ATTACHED_FORMAT, {
     path: '/v1/messages',
     request: requestOf(capture),
     headers: { version, betas },

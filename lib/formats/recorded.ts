@@ -1,24 +1,28 @@
 import type { LoggedExchange, Step } from '@/lib/conversation/builder/log';
+import { outcomeOfBody, scrubbed } from '@/lib/conversation/recorder';
 import type { Outcome } from '@/lib/conversation/tree';
-import { failureFrom } from '@/lib/protocol/failure';
-import { asList, asObject, asString, isList, isObject, stringifyJson } from '@/lib/protocol/json';
+import { withoutLongKeys, type Keys } from '@/lib/protocol/credentials';
+import { STREAM_CUT } from '@/lib/protocol/failure';
+import { asList, asObject, asString, isList, stringifyJson } from '@/lib/protocol/json';
 import type { Json, JsonObject } from '@/lib/protocol/json';
 import type { OnLoss } from '@/lib/protocol/openai';
 import { requestWithoutSecrets } from './credentials';
-import { present, STREAM_CUT, type Dialect } from './dialects/dialect';
+import { present, type Dialect } from './dialects/dialect';
 import { DIALECTS } from './dialects/list';
 import { messages } from './dialects/messages';
 import type { InputFile } from './importer';
 import { checkDepth } from './limits';
 
 /** One exchange as a file holds it, in any API's dialect. Either side may be missing. */
-export interface Capture extends Omit<LoggedExchange, 'request' | 'response' | 'fragments'> {
+export interface RecordedExchange extends Omit<LoggedExchange, 'request' | 'response' | 'fragments'> {
   readonly request?: JsonObject;
   readonly response?: Json;
   readonly events?: readonly JsonObject[];
   readonly status?: number;
   /** The path of the request's URL. */
   readonly path?: string;
+  /** Those that the file shows the request to have carried. They are taken out wherever they are quoted. */
+  readonly keys?: Keys;
   /** Where the exchange ends in its file. */
   readonly line?: number;
 }
@@ -26,11 +30,8 @@ export interface Capture extends Omit<LoggedExchange, 'request' | 'response' | '
 const MODEL_IN_PATH = /\/models?\/([^/]+?)(?::\w+Predict|\/[\w-]+)$/;
 const LOOP_GOES_ON = new Set(['tool_use', 'pause_turn', 'compaction']);
 
-export const isErrorBody = (body: JsonObject): boolean =>
-  isObject(body.error) && (body.type === 'error' || typeof body.error.message === 'string');
-
 /** The endpoint is the best evidence, then the response. Nothing else sets a gateway's Claude apart from the API's. */
-export function dialectOf({ path = '', request, response, events }: Capture): Dialect | undefined {
+export function dialectOf({ path = '', request, response, events }: RecordedExchange): Dialect | undefined {
   return (
     DIALECTS.find((dialect) => dialect.endpoint.test(path)) ??
     DIALECTS.find(
@@ -49,7 +50,7 @@ const lossesOf = (dialect: Dialect, source: InputFile): OnLoss =>
   dialect === messages ? () => {} : lossReporter(dialect.name, source);
 
 /** A body that is not known to have been sent. It becomes a conversation without an exchange. */
-export function addBody(source: InputFile, { request = {}, headers }: Capture, kind: string): void {
+export function addBody(source: InputFile, { request = {}, headers }: RecordedExchange, kind: string): void {
   const dialect = dialectOf({ request }) ?? messages;
   const body = requestWithoutSecrets(dialect.request(request, lossesOf(dialect, source)), source);
   const builder = source.begin(`${dialect.name} ${kind}`);
@@ -58,15 +59,34 @@ export function addBody(source: InputFile, { request = {}, headers }: Capture, k
 }
 
 /** Files an exchange with the conversation that it belongs to. Gives its step where the loop must have gone on. */
-export function addCapture(source: InputFile, format: string, capture: Capture): Step | undefined {
-  const { request, response, events, status, path = '', line, follows, ...details } = capture;
-  const dialect = dialectOf(capture) ?? messages;
+export function addRecorded(source: InputFile, format: string, recorded: RecordedExchange): Step | undefined {
+  const {
+    request,
+    response,
+    events,
+    sse,
+    status,
+    path = '',
+    line,
+    follows,
+    keys: sentKeys = [],
+    ...details
+  } = recorded;
+  const dialect = dialectOf(recorded) ?? messages;
   const onLoss = lossesOf(dialect, source);
   const model = MODEL_IN_PATH.exec(path)?.[1]?.replace(/%3A/gi, ':');
-  const body = request && requestWithoutSecrets(dialect.request(request, onLoss), source);
+  const keys = [...sentKeys];
+  const listener = { note: source.note, onSecret: (secret: string) => keys.push(secret) };
+  const converted = request && requestWithoutSecrets(dialect.request(request, onLoss), listener);
+  checkDepth(converted, line);
+  const body = withoutLongKeys(converted, keys);
   const outcomes = events
-    ? streamOutcomes(dialect, events, details.sse, onLoss)
-    : [outcomeOf(dialect, capture, onLoss)];
+    ? streamOutcomes(dialect, events, sse, onLoss)
+    : [
+        outcomeOfBody(response, status, (fields) =>
+          dialect.isResponse(fields) || isList(fields.content) ? dialect.response(fields, onLoss) : undefined,
+        ),
+      ];
   if (!body)
     source.note('Holds responses without their requests: the prompts, tools and results are not in it.');
 
@@ -74,32 +94,22 @@ export function addCapture(source: InputFile, format: string, capture: Capture):
   let step: Step | undefined;
   for (const [index, outcome] of outcomes.entries()) {
     checkDepth(outcome.response, line);
-    checkDepth(body, line);
     noteBreak(outcome, source, line);
     const own = index === 0 ? body : undefined;
     const sent = own ? { ...(model && { model }), ...own } : present({ model: outcome.response?.model });
-    const logged = { ...details, ...outcome, request: sent, follows: open, ...(!own && { inferred: true }) };
+    const logged = {
+      ...scrubbed({ ...details, ...outcome }, keys),
+      request: sent,
+      follows: open,
+      ...(!own && { inferred: true }),
+    };
     step = source.log.add(logged, () => source.begin(format));
     open = step = LOOP_GOES_ON.has(asString(outcome.response?.stop_reason)) ? step : undefined;
   }
   return step;
 }
 
-function outcomeOf(dialect: Dialect, { response, status }: Capture, onLoss: OnLoss): Outcome {
-  const body = asObject(response);
-  if ((status ?? 0) >= 400) return { failure: failureFrom(response, status) };
-  if (isErrorBody(body)) {
-    return {
-      failure: failureFrom(body, asObject(body.error).type === 'invalid_request_error' ? 400 : undefined),
-    };
-  }
-  if (response == null) return {};
-  if (dialect.isResponse(body) || isList(body.content)) return { response: dialect.response(body, onLoss) };
-  const message = `The recorded response is not one of ${dialect.name}, or is cut off.`;
-  return { failure: { type: 'api_error', message, status, body: response } };
-}
-
-/** A capture may hold several responses in a row. Each then gets its own part of the stream. */
+/** A recording may hold several responses in a row. Each then gets its own part of the stream. */
 function streamOutcomes(
   dialect: Dialect,
   events: readonly JsonObject[],
