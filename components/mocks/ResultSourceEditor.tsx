@@ -11,7 +11,7 @@ import type { ToolEntry } from '@/lib/conversation/setup';
 import { kindOf } from '@/lib/protocol/tools';
 import { setSource } from '@/lib/store/mocks';
 import { useBranchId } from '@/lib/store/tools';
-import { executorNameOf, hasSandbox, sourceKindOf } from '@/lib/tools/describe';
+import { executorOf, RESULT_SOURCES, sourceKindOf } from '@/lib/tools/kinds';
 import { FAULTS, withFault } from '@/lib/tools/mocks/faults';
 import { rulesOf, withRules } from '@/lib/tools/mocks/rules';
 import { Choice } from './Choice';
@@ -40,12 +40,12 @@ export function ResultSourceEditor({ tool }: { tool: ToolEntry }): ReactNode {
       </Empty>
     );
   }
-  const kind = sourceKindOf(tool);
-  const executor = executorNameOf(tool);
+  const kind = RESULT_SOURCES[sourceKindOf(tool)].setting;
+  const executor = executorOf(tool);
   const kinds = {
     manual: 'Ask me each time',
     rules: 'Mock',
-    executor: executor && `Run it: ${executor}`,
+    executor: executor && `Run it: ${RESULT_SOURCES[executor].label}`,
     mcp: tool.source?.mcp && `MCP server ${tool.source.mcp.server}`,
   };
   return (
@@ -111,7 +111,7 @@ function Rules({ tool }: { tool: ToolEntry }): ReactNode {
           {catchAll < 0 && !source?.otherwise && ' If none does, you are asked.'}
         </p>
       </div>
-      {source && hasSandbox(tool) && (
+      {source && executorOf(tool) === 'sandbox' && (
         <Checkbox
           checked={source.otherwise !== undefined}
           onChange={(on) => setSource(tool, { ...source, otherwise: on ? 'sandbox' : undefined })}

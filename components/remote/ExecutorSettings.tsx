@@ -12,17 +12,16 @@ import { notify, notifyError } from '@/lib/store/notices';
 import { approvalKey, setApproval, useRemote } from '@/lib/store/remote';
 import { useUi } from '@/lib/store/ui';
 import { useWorkbench } from '@/lib/store/workbench';
-import { executorNameOf, sourceKindOf } from '@/lib/tools/describe';
-import { runsInChromium } from '@/lib/tools/remote/rewind';
+import { sourceKindOf } from '@/lib/tools/kinds';
 import { BROWSER_PATH, ORIGINS_PATH, PRACTICE_ORIGIN, type OriginLists } from '@/lib/local-api/remote-tools';
 import { useLocalAnswer } from './use-local-answer';
 
 /** What there is to know and to set about a tool that runs for real. */
 export function ExecutorSettings({ tool }: { tool: ToolEntry }): ReactNode {
   if (tool.source?.kind === 'mcp') return <McpSettings binding={tool.source.mcp} />;
-  if (runsInChromium(tool))
+  if (sourceKindOf(tool) === 'chromium')
     return <BrowserSettings isDesktop={toolsetNameOf(tool.definition) !== 'browser'} />;
-  if (sourceKindOf(tool) !== 'executor' || executorNameOf(tool) !== 'sandbox') return null;
+  if (sourceKindOf(tool) !== 'sandbox') return null;
   return (
     <Note>
       It works on this conversation's virtual{' '}

@@ -11,7 +11,7 @@ import { useToolFindings } from '@/lib/store/findings';
 import { useTokenCost } from '@/lib/store/token-counts';
 import { updateTool } from '@/lib/store/tools';
 import { showTool } from '@/lib/store/ui';
-import { describeSource } from '@/lib/tools/describe';
+import { describeSource } from '@/lib/tools/kinds';
 
 interface ToolRowProps {
   readonly tool: ToolEntry;

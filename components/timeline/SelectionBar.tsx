@@ -5,7 +5,7 @@ import { branchOf } from '@/lib/conversation/conversation';
 import { continueFrom } from '@/lib/store/controls';
 import { openDialog } from '@/lib/store/ui';
 import { isInPast, positionOf, select, useWorkbench } from '@/lib/store/workbench';
-import { cannotRewind } from '@/lib/tools/remote/rewind';
+import { cannotRewind } from '@/lib/tools/kinds';
 
 /** Floats over the timeline while something is selected, with what can be done from there. */
 export function SelectionBar(): ReactNode {

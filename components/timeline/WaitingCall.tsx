@@ -4,15 +4,15 @@ import { Boundary } from '@/components/ui/Boundary';
 import { Button } from '@/components/ui/Button';
 import { TOOL_KINDS } from '@/components/ui/tool-kinds';
 import { pendingResultOf } from '@/lib/conversation/conversation';
+import { BY_HAND } from '@/lib/conversation/result-source';
 import { toolFor } from '@/lib/conversation/setup';
 import { fragmentOf } from '@/lib/loop/next-step';
 import { resultBlock } from '@/lib/loop/results';
 import { ATTACHED_FORMAT } from '@/lib/local-api/attach';
 import type { Call } from '@/lib/protocol/pairing';
-import { isAnsweredByHand, setResultReady } from '@/lib/store/pending-results';
+import { setResultReady } from '@/lib/store/pending-results';
 import { useBranch, useWorkbench } from '@/lib/store/workbench';
-import { describeSource } from '@/lib/tools/describe';
-import { cannotRewind } from '@/lib/tools/remote/rewind';
+import { cannotRewind, describeSource, isAnsweredByHand } from '@/lib/tools/kinds';
 import { BlockCard, CARD, KIND_EDGE, LANES } from './BlockCard';
 import { ResultForm } from './ResultForm';
 import { toolLabelOf } from '@/components/blocks/tool-label';
@@ -61,7 +61,7 @@ export function WaitingCall({ call, running = false }: { call: Call; running?: b
   }
   if (answer || takenOver || (wasDeclined && !isRemote) || (byHand && !running)) {
     const ask = isAttached ? 'Wait for your program, or answer' : 'Your turn: answer';
-    const isHeld = answer && answer.producer !== 'you';
+    const isHeld = answer && answer.producer !== BY_HAND;
     return (
       <ResultForm
         call={call}

@@ -4,6 +4,7 @@ import { appendMessage } from './append';
 import { fork, forkWithMessages } from './branches';
 import { withBranch, type Conversation } from './conversation';
 import { historyOf } from './history';
+import { BY_HAND } from './result-source';
 import { rowAt } from './tree';
 
 export interface MessageEdit {
@@ -31,6 +32,6 @@ export function forkWithEdit(
   const forked = withBranch(fork(conversation, index + 1, name), { head: parent });
   return appendMessage(forked, message, {
     changes,
-    producers: { ...producers, ...Object.fromEntries(editedResults.map((id) => [id, 'you'])) },
+    producers: { ...producers, ...Object.fromEntries(editedResults.map((id) => [id, BY_HAND])) },
   });
 }

@@ -8,6 +8,9 @@ export interface ToolResult {
   readonly running?: boolean;
 }
 
+/** The producer of a result that the user typed. */
+export const BY_HAND = 'you';
+
 /** Names a tool of an MCP server. What the server's name stands for is up to the local server's config. */
 export interface McpBinding {
   readonly server: string;

@@ -7,7 +7,7 @@ import { asString } from '@/lib/protocol/json';
 import { modelFacts } from '@/lib/protocol/models';
 import { labelOf } from '@/lib/protocol/tools';
 import { costOf, estimateTokens } from '@/lib/protocol/usage';
-import { cannotRewind } from '@/lib/tools/remote/rewind';
+import { cannotRewind } from '@/lib/tools/kinds';
 import type { Sources } from '@/lib/loop/host';
 import type { Gate, Halt } from '@/lib/loop/loop';
 import { nextSetup } from '@/lib/loop/next-request';

@@ -2,7 +2,7 @@ import { appendMessage } from '@/lib/conversation/append';
 import { fork } from '@/lib/conversation/branches';
 import { withPendingResult, withSetup } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
-import type { ToolResult } from '@/lib/conversation/result-source';
+import { BY_HAND, type ToolResult } from '@/lib/conversation/result-source';
 import { newTool } from '@/lib/conversation/setup';
 import type { Simulation } from '@/lib/conversation/simulation';
 import { resultBlock } from '@/lib/loop/results';
@@ -39,7 +39,7 @@ export const answer =
     historyOf(conversation)
       .pairing.openCalls()
       .reduce(
-        (next, { id }) => withPendingResult(next, id, { output, producer: 'you', ready: true }),
+        (next, { id }) => withPendingResult(next, id, { output, producer: BY_HAND, ready: true }),
         conversation,
       );
 

@@ -7,7 +7,7 @@ import { exchangeAt } from '@/lib/conversation/tree';
 import { isFailedResult } from '@/lib/protocol/blocks';
 import type { Call, PairedMessage, Result } from '@/lib/protocol/pairing';
 import { meetsAll } from '@/lib/tools/conditions';
-import { cannotRewind } from '@/lib/tools/remote/rewind';
+import { cannotRewind } from '@/lib/tools/kinds';
 import type { ProducedResult } from '@/lib/tools/source';
 import type { LoopHost } from './host';
 

@@ -6,6 +6,7 @@ import { titleOf, UNTITLED } from '@/lib/conversation/title';
 import { blocksOf, isBlock, isThinking, textBlock } from '@/lib/protocol/blocks';
 import { isList, type JsonObject } from '@/lib/protocol/json';
 import { isPrompt, type Call } from '@/lib/protocol/pairing';
+import { RESULT_SOURCES } from '@/lib/tools/kinds';
 import { nextStep, type Ending } from './next-step';
 import { appendResults, resultBlocks } from './results';
 
@@ -48,7 +49,8 @@ export function planPrompt(conversation: Conversation, text: string): PromptPlan
     isError: true,
   };
   const base = unrun.reduce(
-    (next, call) => withPendingResult(next, call.id, { output, producer: 'loop', ready: true }),
+    (next, call) =>
+      withPendingResult(next, call.id, { output, producer: RESULT_SOURCES.loop.producer, ready: true }),
     conversation,
   );
   const results = resultBlocks(base, unrun);

@@ -10,12 +10,13 @@ import { applyChanges, toolStateAt } from '@/lib/conversation/tool-state';
 import { messageOf } from '@/lib/protocol/failure';
 import { stringifyJson } from '@/lib/protocol/json';
 import type { Call } from '@/lib/protocol/pairing';
-import { familyOf } from '@/lib/protocol/tools';
-import { sourceKindOf } from '@/lib/tools/describe';
+import { RESULT_SOURCES, sourceKindOf } from '@/lib/tools/kinds';
 import type { ProducedResult } from '@/lib/tools/source';
 import { answerOrHold } from './breakpoints';
 import type { LoopHost } from './host';
 import { fragmentOf } from './next-step';
+
+const { producer } = RESULT_SOURCES.loop;
 
 /** Gets an answer for each call that a source can answer, in order. Gives back those left to the user. */
 export async function collectResults(
@@ -46,8 +47,7 @@ async function answer(host: LoopHost, call: Call, signal: AbortSignal): Promise<
   const fragment = fragmentOf(conversation, call);
   if (fragment !== undefined) return loopError(stringifyJson({ INVALID_JSON: fragment }));
   const tool = toolFor(branchOf(conversation).setup, call.block);
-  if (tool && familyOf(tool.definition) === 'wait' && sourceKindOf(tool) === 'executor')
-    return wait(host, signal);
+  if (tool && sourceKindOf(tool) === 'loop') return wait(host, signal);
   return ask(host, call, signal);
 }
 
@@ -85,8 +85,8 @@ async function wait(host: LoopHost, signal: AbortSignal): Promise<ProducedResult
     if (!pendingResultOf(branchOf(host.read()), call.id))
       keep(host, call, await ask(host, call, signal, true));
   }
-  if (running.length === 0) return { output: { content: 'No call is running.' }, producer: 'loop' };
-  return running.some(isReady) ? { output: { content: 'A result is ready.' }, producer: 'loop' } : undefined;
+  if (running.length === 0) return { output: { content: 'No call is running.' }, producer };
+  return running.some(isReady) ? { output: { content: 'A result is ready.' }, producer } : undefined;
 }
 
 function notExecuted(toolset: unknown): ProducedResult {
@@ -97,5 +97,5 @@ function notExecuted(toolset: unknown): ProducedResult {
 
 const loopError = (content: string): ProducedResult => ({
   output: { content, isError: true },
-  producer: 'loop',
+  producer,
 });

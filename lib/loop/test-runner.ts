@@ -1,6 +1,6 @@
 import { withPendingResult, type Conversation } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
-import type { ToolResult } from '@/lib/conversation/result-source';
+import { BY_HAND, type ToolResult } from '@/lib/conversation/result-source';
 import { requestBody } from '@/lib/conversation/setup';
 import { responseOf, type Exchange } from '@/lib/conversation/tree';
 import { simulatorSource } from '@/lib/simulator';
@@ -33,7 +33,7 @@ export class TestRunner extends Runner {
 
   answer(callId: string, output: ToolResult): void {
     this.update((conversation) =>
-      withPendingResult(conversation, callId, { output, producer: 'you', ready: true }),
+      withPendingResult(conversation, callId, { output, producer: BY_HAND, ready: true }),
     );
   }
 

@@ -1,19 +1,12 @@
 import { pendingResultOf, branchOf, withPendingResult, withSetup } from '@/lib/conversation/conversation';
-import type { ToolResult } from '@/lib/conversation/result-source';
-import { toolFor, withTool, type Setup } from '@/lib/conversation/setup';
+import { BY_HAND, type ToolResult } from '@/lib/conversation/result-source';
+import { toolFor, withTool } from '@/lib/conversation/setup';
 import { nextStep } from '@/lib/loop/next-step';
 import type { Call } from '@/lib/protocol/pairing';
-import { sourceKindOf } from '@/lib/tools/describe';
+import { isAnsweredByHand } from '@/lib/tools/kinds';
 import { stepWithReadyResults } from './controls';
 import { notify } from './notices';
 import { currentConversation, updateConversation } from './workbench';
-
-const BY_HAND = 'you';
-
-export function isAnsweredByHand(setup: Setup, call: Call): boolean {
-  const tool = toolFor(setup, call.block);
-  return !tool || sourceKindOf(tool) === 'manual';
-}
 
 const outputFor = (call: Call): ToolResult =>
   pendingResultOf(branchOf(currentConversation()), call.id)?.output ?? { content: '' };

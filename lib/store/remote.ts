@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import { withPendingResult } from '@/lib/conversation/conversation';
-import type { McpBinding, ToolResult } from '@/lib/conversation/result-source';
+import { BY_HAND, type McpBinding, type ToolResult } from '@/lib/conversation/result-source';
 import { messageOf } from '@/lib/protocol/failure';
 import { stringifyJson } from '@/lib/protocol/json';
 import type { Call } from '@/lib/protocol/pairing';
@@ -31,7 +31,7 @@ export function setApproval(key: string, isApproved: boolean): void {
 export function denyCall(call: Call): void {
   const output = { content: 'The user did not allow this call.', isError: true };
   updateConversation((conversation) =>
-    withPendingResult(conversation, call.id, { output, producer: 'you', ready: true }),
+    withPendingResult(conversation, call.id, { output, producer: BY_HAND, ready: true }),
   );
 }
 

@@ -7,5 +7,6 @@ import { remoteHost } from './remote';
 
 export const resultSources = createResultSources({
   runMockJob,
-  executors: [sandboxSources(runShellJob), remoteSources(remoteHost)],
+  sandbox: sandboxSources(runShellJob),
+  ...remoteSources(remoteHost),
 });

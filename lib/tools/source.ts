@@ -13,7 +13,7 @@ export interface ToolCall {
 
 export interface ProducedResult {
   readonly output: ToolResult;
-  /** Shown beside the result: "mock", "sandbox". */
+  /** Shown beside the result: its kind's `producer`, to which a mock may add its rule. */
   readonly producer: string;
   readonly changes?: StateChanges;
 }

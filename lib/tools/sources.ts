@@ -1,23 +1,20 @@
-import { hasSandbox, sourceKindOf } from './describe';
+import { executorOf, sourceKindOf, type ResultSourceKind } from './kinds';
 import type { RunMockJob } from './mocks/job';
 import { mockSource } from './mocks/mock';
 import type { ResultSources } from './source';
 
-/** What differs between the page and the command line. */
-export interface ToolRuntime {
+/** What differs between the page and the command line. A kind that is left out leaves its calls to the user. */
+export interface ToolRuntime extends Partial<Record<ResultSourceKind, ResultSources>> {
   /** Runs functions and makes fake data, in a worker that can be killed. */
   readonly runMockJob: RunMockJob;
-  /** The sandbox, Chromium, MCP. Each is offered the tools that are neither mocked nor left to the user. */
-  readonly executors?: readonly ResultSources[];
 }
 
-export function createResultSources({ runMockJob, executors = [] }: ToolRuntime): ResultSources {
-  const executorFor: ResultSources = (tool) => executors.map((sourceFor) => sourceFor(tool)).find(Boolean);
+export function createResultSources(runtime: ToolRuntime): ResultSources {
   return (tool) => {
     const { source } = tool;
-    if (source?.kind !== 'rules') return sourceKindOf(tool) === 'manual' ? undefined : executorFor(tool);
-    const mock = mockSource(tool, runMockJob);
-    const sandbox = source.otherwise && hasSandbox(tool) && executorFor({ ...tool, source: undefined });
+    if (source?.kind !== 'rules') return runtime[sourceKindOf(tool)]?.(tool);
+    const mock = mockSource(tool, runtime.runMockJob);
+    const sandbox = source.otherwise && executorOf(tool) === 'sandbox' && runtime.sandbox?.(tool);
     return sandbox ? async (...request) => (await mock(...request)) ?? sandbox(...request) : mock;
   };
 }

@@ -4,7 +4,7 @@ import { newTool } from '@/lib/conversation/setup';
 import { applyChanges } from '@/lib/conversation/tool-state';
 import { schemaMismatches } from '@/lib/protocol/schema';
 import { meetsAll } from '../conditions';
-import { describeSource } from '../describe';
+import { describeSource, RESULT_SOURCES } from '../kinds';
 import { createResultSources } from '../sources';
 import { FAULTS, withFault } from './faults';
 import { withSavedMock } from './save';
@@ -251,7 +251,7 @@ test('a tool with no source goes to its executor, else to the user', () => {
   const executor = async () => undefined;
   const withExecutor = createResultSources({
     runMockJob: vi.fn(),
-    executors: [() => undefined, () => executor],
+    sandbox: () => executor,
   });
   const bash = newTool({ type: 'bash_20250124', name: 'bash' });
   const tools = [bash, { ...bash, source: { kind: 'manual' } }, newTool({ name: 'tool' })];
@@ -262,11 +262,16 @@ test('a tool with no source goes to its executor, else to the user', () => {
 test('after a fault, a sandboxed tool goes back to its sandbox', async () => {
   const sandbox = async () => ({ output: { content: 'ran' }, producer: 'sandbox' });
   const bash = newTool({ type: 'bash_20250124', name: 'bash' });
-  const source = createResultSources({ runMockJob: vi.fn(), executors: [() => sandbox] })({
+  const source = createResultSources({ runMockJob: vi.fn(), sandbox: () => sandbox })({
     ...bash,
     source: withFault(bash, FAULTS.Error),
   });
   const first = await source({ name: 'bash', input: {} }, {});
   expect(first.output.isError).toBe(true);
   expect((await source({ name: 'bash', input: {} }, first.changes)).producer).toBe('sandbox');
+});
+
+test('results are signed with the words that version 1 stored', () => {
+  const producers = Object.values(RESULT_SOURCES).map(({ producer }) => producer);
+  expect(producers).toEqual(expect.arrayContaining(['you', 'mock', 'sandbox', 'Chromium', 'MCP', 'loop']));
 });

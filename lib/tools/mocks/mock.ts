@@ -3,6 +3,7 @@ import type { ToolEntry } from '@/lib/conversation/setup';
 import type { ToolState } from '@/lib/conversation/tree';
 import { messageOf } from '@/lib/protocol/failure';
 import { asNumber, sameJson } from '@/lib/protocol/json';
+import { RESULT_SOURCES } from '@/lib/tools/kinds';
 import type { ToolCall, ProducedResult } from '../source';
 import { MAX_RESULT_CHARACTERS, type MockJobResult, type RunMockJob } from './job';
 import { isSequence, matches, positionKey, replyAfter, rulesOf } from './rules';
@@ -51,7 +52,7 @@ export function mockSource(tool: ToolEntry, runJob: RunMockJob): MockSource {
       const answered = asNumber(toolState[countKey]);
       const reply = matches(rule, call) && replyAfter(rule, answered);
       if (!reply) continue;
-      const producer = rules.length > 1 ? `mock · rule ${index + 1}` : 'mock';
+      const producer = RESULT_SOURCES.mock.producer + (rules.length > 1 ? ` · rule ${index + 1}` : '');
       if (reply.async && !call.resumed) return { output: RUNNING, producer };
 
       const result = await evaluate(reply).catch((error: unknown): MockJobResult => {

@@ -1,7 +1,8 @@
 import { describe, expect, test, vi } from 'vitest';
 import { Pairing } from '@/lib/protocol/pairing';
 import { markOf, placeText } from './marks';
-import { cannotRewind } from './rewind';
+import { cannotRewind } from '../kinds';
+import { createResultSources } from '../sources';
 import { remoteSources } from './sources';
 
 describe('marks', () => {
@@ -61,7 +62,9 @@ describe('sources', () => {
 
   async function posted(tool, input, isApproved) {
     const post = vi.fn(async () => ({ content: 'Done' }));
-    const sources = remoteSources({ post, conversationId: () => 'one', takeApproval: () => isApproved });
+    const sources = createResultSources(
+      remoteSources({ post, conversationId: () => 'one', takeApproval: () => isApproved }),
+    );
     await sources(tool)({ id: 'id', name: 'name', input }, {});
     return post.mock.lastCall?.[2];
   }

@@ -1,8 +1,8 @@
 import type { McpBinding, ToolResult } from '@/lib/conversation/result-source';
 import { asObject, type Json, type JsonObject } from '@/lib/protocol/json';
 import { toolsetNameOf } from '@/lib/protocol/tools';
+import { RESULT_SOURCES } from '@/lib/tools/kinds';
 import type { ResultSources, ToolCall } from '@/lib/tools/source';
-import { runsInChromium } from './rewind';
 import { BROWSER_PATH, MCP_PATH } from '@/lib/local-api/remote-tools';
 
 export interface RemoteHost {
@@ -15,22 +15,22 @@ export interface RemoteHost {
 }
 
 /** The tools that the local server runs. */
-export function remoteSources(host: RemoteHost): ResultSources {
-  return (tool) => {
-    const { source, definition } = tool;
-    if (source?.kind === 'mcp') {
-      return async (call, _state, signal) => {
-        if (!host.takeApproval(source.mcp, call)) return undefined;
+export function remoteSources(host: RemoteHost): Record<'mcp' | 'chromium', ResultSources> {
+  return {
+    mcp:
+      ({ source }) =>
+      async (call, _state, signal) => {
+        if (!source?.mcp || !host.takeApproval(source.mcp, call)) return undefined;
         const output = await host.post(call, MCP_PATH, { ...source.mcp, input: call.input }, signal);
-        return output && { output, producer: 'MCP' };
-      };
-    }
-    if (!runsInChromium(tool)) return undefined;
-    return async (call, _state, signal) => {
-      const body = { conversation: host.conversationId(), ...browserCall(definition, call) };
-      const output = await host.post(call, BROWSER_PATH, body, signal);
-      return output && { output, producer: 'Chromium' };
-    };
+        return output && { output, producer: RESULT_SOURCES.mcp.producer };
+      },
+    chromium:
+      ({ definition }) =>
+      async (call, _state, signal) => {
+        const body = { conversation: host.conversationId(), ...browserCall(definition, call) };
+        const output = await host.post(call, BROWSER_PATH, body, signal);
+        return output && { output, producer: RESULT_SOURCES.chromium.producer };
+      },
   };
 }
 

@@ -3,10 +3,12 @@ import type { StateChanges, ToolState } from '@/lib/conversation/tree';
 import { messageOf } from '@/lib/protocol/failure';
 import type { Json } from '@/lib/protocol/json';
 import { clipped } from '@/lib/tools/clip';
+import { RESULT_SOURCES } from '@/lib/tools/kinds';
 import type { ResultSource } from '@/lib/tools/source';
 import { FileSystem } from './file-system';
 
 const MAX_OUTPUT_CHARACTERS = 100_000;
+const { producer } = RESULT_SOURCES.sandbox;
 
 export interface Execution extends ToolResult {
   /** To the state other than the files. */
@@ -31,13 +33,13 @@ export function sandboxed(execute: Executor): ResultSource {
           ...output,
           content: typeof content === 'string' ? clipped(content, MAX_OUTPUT_CHARACTERS) : content,
         },
-        producer: 'sandbox',
+        producer,
         changes: { ...files.changes(), ...changes },
       };
     } catch (error) {
       return {
         output: { content: clipped(messageOf(error), MAX_OUTPUT_CHARACTERS), isError: true },
-        producer: 'sandbox',
+        producer,
       };
     }
   };

@@ -1,0 +1,65 @@
+import { BY_HAND, type ResultSourceConfig } from '@/lib/conversation/result-source';
+import { toolFor, type Setup, type ToolEntry } from '@/lib/conversation/setup';
+import type { Call } from '@/lib/protocol/pairing';
+import { familyOf, type ToolFamily } from '@/lib/protocol/tools';
+
+export type ResultSourceKind = 'manual' | 'mock' | 'sandbox' | 'chromium' | 'mcp' | 'loop';
+
+interface ResultSourceFacts {
+  /** For people to read. Nothing depends on it. */
+  readonly label: string;
+  /** Signs its results. Files hold this word, so it never changes. */
+  readonly producer: string;
+  /** The stored setting that chooses it. */
+  readonly setting: ResultSourceConfig['kind'];
+  /** False where it acts on something outside the conversation, which Back and branches leave as it is. */
+  readonly rewinds: boolean;
+}
+
+export const RESULT_SOURCES: Record<ResultSourceKind, ResultSourceFacts> = {
+  manual: { label: 'ask me', producer: BY_HAND, setting: 'manual', rewinds: true },
+  mock: { label: 'mock', producer: 'mock', setting: 'rules', rewinds: true },
+  sandbox: { label: 'sandbox', producer: 'sandbox', setting: 'executor', rewinds: true },
+  chromium: { label: 'Chromium', producer: 'Chromium', setting: 'executor', rewinds: false },
+  mcp: { label: 'MCP', producer: 'MCP', setting: 'mcp', rewinds: false },
+  loop: { label: 'the loop', producer: 'loop', setting: 'executor', rewinds: true },
+};
+
+const EXECUTORS: Partial<Record<ToolFamily, ResultSourceKind>> = {
+  memory: 'sandbox',
+  bash: 'sandbox',
+  text_editor: 'sandbox',
+  computer: 'chromium',
+  computer_toolset: 'chromium',
+  browser_toolset: 'chromium',
+  wait: 'loop',
+};
+
+/** What could run a tool for real, whatever it is set to. */
+export function executorOf({ definition }: ToolEntry): ResultSourceKind | undefined {
+  const family = familyOf(definition);
+  return family && EXECUTORS[family];
+}
+
+/** What answers a tool's calls, with the default worked out. */
+export function sourceKindOf(tool: ToolEntry): ResultSourceKind {
+  const setting = tool.source?.kind ?? 'executor';
+  if (setting === 'executor') return executorOf(tool) ?? 'manual';
+  return setting === 'rules' ? 'mock' : setting;
+}
+
+export const cannotRewind = (tool: ToolEntry): boolean => !RESULT_SOURCES[sourceKindOf(tool)].rewinds;
+
+export function isAnsweredByHand(setup: Setup, call: Call): boolean {
+  const tool = toolFor(setup, call.block);
+  return !tool || sourceKindOf(tool) === 'manual';
+}
+
+/** A few words for the list of tools. */
+export function describeSource(tool: ToolEntry): string {
+  const { source } = tool;
+  const { label } = RESULT_SOURCES[sourceKindOf(tool)];
+  if (source?.kind === 'mcp') return `${label} · ${source.mcp.server}`;
+  if (source?.kind === 'rules' && source.rules.length !== 1) return `${label} · ${source.rules.length} rules`;
+  return label;
+}
