@@ -1,8 +1,8 @@
-import { contentBlocks, isThinking } from '@/lib/protocol/blocks';
-import { asObject, sameJson, type Json } from '@/lib/protocol/json';
-import { essenceOfBlock } from '@/lib/protocol/loose';
+import { isThinking } from '@/lib/protocol/blocks';
+import { asObject } from '@/lib/protocol/json';
 import type { ModelFacts } from '@/lib/protocol/models';
-import { definitionsOf, type Setup } from '@/lib/conversation/setup';
+import type { Setup } from '@/lib/conversation/setup';
+import { changedFields } from '@/lib/conversation/setup-changes';
 import type { CheckedRequest } from './request';
 import type { Site } from './rounds';
 
@@ -15,11 +15,7 @@ export function bindingOf({ model, params }: CheckedRequest): ModelFacts['bindin
 
 /** Whether two set-ups put the same before the messages. Other parameters and cache markers do not count. */
 export function samePreamble(left: Setup, right: Setup): boolean {
-  const preamble = (setup: Setup): Json[] => [
-    contentBlocks(setup.params.system || undefined).map(essenceOfBlock),
-    definitionsOf(setup).map((tool) => ({ ...asObject(tool), cache_control: undefined })),
-  ];
-  return left === right || sameJson(preamble(left), preamble(right));
+  return !changedFields(left, right, 'loosely').some((field) => field === 'tools' || field === 'system');
 }
 
 /** The thinking blocks from a place in the history onward. */

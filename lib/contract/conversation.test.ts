@@ -40,6 +40,19 @@ test('a 400 that the body does not explain is still tied to its block', () => {
   expect(checkConversation(refuse(open, 'Your credit balance is too low.'))).toEqual([]);
 });
 
+test('a refusal no longer holds once a parameter is removed or a header is added', () => {
+  const sent = { ...setup, params: { ...setup.params, metadata: { user_id: 'a' } } };
+  const failure = { type: 'invalid_request_error', status: 400, message: 'messages.0: Not allowed.' };
+  const refused = appendExchange(holding(QUESTION), 'api', sent, { failure });
+  const isHeld = (now) =>
+    checkBranch(withSetup(refused, () => now)).findings.some(({ recorded }) => recorded);
+  expect([sent, setup, { ...sent, betas: ['files-api-2025-04-14'] }].map(isHeld)).toEqual([
+    true,
+    false,
+    false,
+  ]);
+});
+
 test('a fault that many requests of a log share is reported once', () => {
   let open = holding(user(result()));
   for (let turn = 0; turn < 3; turn++)

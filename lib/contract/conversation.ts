@@ -1,10 +1,9 @@
 import { forkWithMessages } from '@/lib/conversation/branches';
 import { branchOf, withBranch, type Conversation } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
+import { changedFields, isLeftToLoop } from '@/lib/conversation/setup-changes';
 import { messageAt, rowAt, type Exchange, type Tree } from '@/lib/conversation/tree';
 import { roleOf } from '@/lib/protocol/blocks';
-import { sameJson } from '@/lib/protocol/json';
-import { samePreamble } from './binding';
 import { checkRequest, type Report } from './check';
 import { dotted } from './path';
 import { checkExchange, wasRefused, withRefusal } from './refusals';
@@ -28,7 +27,7 @@ export function checkBranch(conversation: Conversation, as?: Stance): Report {
   const sent = rowAt(tree.setups, attempt.setup);
   // The loop fills in what a file leaves out, and its own parameters.
   const asSent = { ...setup, version: setup.version ?? sent.version };
-  const isUnchanged = samePreamble(setup, sent) && sameJson({ ...sent.params, ...setup.params }, sent.params);
+  const isUnchanged = changedFields(setup, sent, 'exactly').every((field) => isLeftToLoop(setup, field));
   const isOwn = attempt.source !== 'recording' || attempt.inferred;
   const report = checkRequest(asSent, messages, as ?? (isOwn ? 'record' : 'request'));
   return isUnchanged ? withRefusal(report, attempt) : report;

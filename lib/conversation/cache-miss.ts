@@ -3,7 +3,7 @@ import { sameJson, type Json } from '@/lib/protocol/json';
 import { essenceOfBlock, sameMessage } from '@/lib/protocol/loose';
 import { commonPrefixLength } from '@/lib/protocol/pairing';
 import { usageOf } from '@/lib/protocol/usage';
-import { definitionsOf } from './setup';
+import { changedFields, fieldsOf } from './setup-changes';
 import { messagesTo, rowAt, type Exchange, type Tree } from './tree';
 
 export interface CacheMiss {
@@ -13,8 +13,8 @@ export interface CacheMiss {
   readonly changedAt?: string;
 }
 
-/** Settings that are part of the cached prefix from the first message on. */
-const MESSAGE_SETTINGS = ['tool_choice', 'thinking', 'output_config'];
+/** What the cached prefix holds before its messages, in the order in which the API caches it. */
+const CACHED_FIELDS = ['model', 'tools', 'system', 'tool_choice', 'thinking', 'output_config'];
 
 export function cacheMissOf(tree: Tree, exchange: Exchange): CacheMiss | undefined {
   const previous = tree.exchanges[exchange.previous ?? -1];
@@ -24,15 +24,16 @@ export function cacheMissOf(tree: Tree, exchange: Exchange): CacheMiss | undefin
   return lostTokens > 0 ? { lostTokens, changedAt: firstChange(tree, previous, exchange) } : undefined;
 }
 
-/** In the order in which the API caches a prompt. */
 function firstChange(tree: Tree, earlier: Exchange, later: Exchange): string | undefined {
   const [before, now] = [rowAt(tree.setups, earlier.setup), rowAt(tree.setups, later.setup)];
-  if (before.params.model !== now.params.model) return 'model';
-  return (
-    firstChangedBlock('tools', definitionsOf(before), definitionsOf(now)) ??
-    firstChangedBlock('system', contentBlocks(before.params.system), contentBlocks(now.params.system)) ??
-    MESSAGE_SETTINGS.find((name) => !sameJson(before.params[name], now.params[name])) ??
-    firstChangedMessage(messagesTo(tree, earlier.parent), messagesTo(tree, later.parent))
+  const changed = changedFields(before, now, 'loosely');
+  const field = CACHED_FIELDS.find((name) => changed.includes(name));
+  if (!field) return firstChangedMessage(messagesTo(tree, earlier.parent), messagesTo(tree, later.parent));
+  if (field !== 'tools' && field !== 'system') return field;
+  return firstChangedBlock(
+    field,
+    contentBlocks(fieldsOf(before)[field]),
+    contentBlocks(fieldsOf(now)[field]),
   );
 }
 

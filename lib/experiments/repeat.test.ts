@@ -4,6 +4,7 @@ import { branchOf, withSetup, type Conversation } from '@/lib/conversation/conve
 import { forkWithEdit } from '@/lib/conversation/edit';
 import { graft } from './graft';
 import { historyOf } from '@/lib/conversation/history';
+import { newTool } from '@/lib/conversation/setup';
 import { toolStateAt } from '@/lib/conversation/tool-state';
 import { totalsOf } from '@/lib/conversation/totals';
 import errors from '@/lib/lessons/examples/errors';
@@ -108,6 +109,13 @@ test('runs join a conversation that has grown since, each as it ran', async () =
       compare(conversation.tree, [branchOf({ ...conversation, current: 0 }), branchOf(conversation)]),
     ).toMatchObject({ shared: 1, setupChanges: [{ name: 'max_tokens', values: [999, 4096] }] });
   }
+});
+
+test('Compare shows tools that were only reordered', () => {
+  const tools = ['a', 'b'].map((name) => newTool({ name }));
+  const branch = branchOf(example);
+  const both = [tools, tools.toReversed()].map((tools) => ({ ...branch, setup: { ...branch.setup, tools } }));
+  expect(compare(example.tree, both).setupChanges).toMatchObject([{ name: 'tools' }]);
 });
 
 test("a repeat from an edited result goes on from the mock's place in its sequence", async () => {

@@ -1,3 +1,4 @@
+import type { RequestHeaders } from '@/lib/conversation/setup';
 import { errorBody } from '@/lib/protocol/failure';
 import { asObject, stringifyJson, tryParseJson, type Json, type JsonObject } from '@/lib/protocol/json';
 import { sleep } from '@/lib/util/sleep';
@@ -33,6 +34,13 @@ export function serve(handle: (body: JsonObject, request: Request) => Response):
       if (!(error instanceof HttpError)) throw error;
       return jsonResponse(errorBody(error.status, error.message), error.status, error.headers);
     }
+  };
+}
+
+export function headersOf({ headers }: Request): RequestHeaders {
+  return {
+    version: headers.get('anthropic-version') ?? undefined,
+    betas: headers.get('anthropic-beta')?.match(/[^,\s]+/g) ?? [],
   };
 }
 

@@ -65,6 +65,21 @@ test('names the part of the set-up that changed', async () => {
   expect((await host.step()).failure.message).toContain('a different `system`');
 });
 
+const withProperty = (name) => (setup) => {
+  const { input_schema } = GET_WEATHER;
+  const properties = { ...input_schema.properties, [name]: { type: 'string' } };
+  return { ...setup, tools: [newTool({ ...GET_WEATHER, input_schema: { ...input_schema, properties } })] };
+};
+
+test.each([
+  ['tools', withProperty('caller')],
+  ['tools', withProperty('cache_control')],
+  ['anthropic-beta', (setup) => ({ ...setup, betas: ['context-management-2025-06-27'] })],
+])('notices a change to %s, case %#', async (field, change) => {
+  const host = replaying(withSetup(fork((await record()).conversation, 1), change));
+  expect((await host.step()).failure.message).toContain(`a different \`${field}\``);
+});
+
 test('says where the recording ends', async () => {
   const host = replaying(appendPrompt((await record()).conversation, 'And Rome?'));
   expect((await host.step()).failure.message).toContain('the recording ends at `messages.3`');

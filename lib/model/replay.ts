@@ -1,27 +1,26 @@
 import type { Conversation } from '@/lib/conversation/conversation';
-import { requestBody } from '@/lib/conversation/setup';
+import { setupOfBody, type Setup } from '@/lib/conversation/setup';
+import { changedFields, isLeftToLoop } from '@/lib/conversation/setup-changes';
 import { messageAt, responseOf, rowAt } from '@/lib/conversation/tree';
 import type { Exchange, NodeId, Tree } from '@/lib/conversation/tree';
 import { blocksOf, roleOf } from '@/lib/protocol/blocks';
 import { errorBody } from '@/lib/protocol/failure';
-import { asList, sameJson, type Json, type JsonObject } from '@/lib/protocol/json';
-import { essenceOfBlock, sameMessage } from '@/lib/protocol/loose';
+import { asList, type Json, type JsonObject } from '@/lib/protocol/json';
+import { sameMessage } from '@/lib/protocol/loose';
 import { responseWith } from './authored';
-import { HttpError, jsonResponse, messageResponse, serve, streamResponse } from './http';
+import { headersOf, HttpError, jsonResponse, messageResponse, serve, streamResponse } from './http';
 import type { ModelSource } from './source';
 
 /** Not the user's choice: the loop or the client sets these on each request. */
-const CARRIED = new Set(['messages', 'stream', 'container', 'resumption', 'cache_control']);
-/** The loop supplies these where a trace lacks them. */
-const DEFAULTED = new Set(['model', 'max_tokens']);
+const CARRIED = new Set(['stream', 'container', 'resumption']);
 
 /**
  * Answers each request as the conversation records it. Where one request was sent several times, as after a
  * 429, the attempts come back in their order and the last one repeats.
  */
 export function replaySource({ tree }: Conversation): ModelSource {
-  const served = new Map<Exchange, number>();
-  const fetch = serve((body) => {
+  const fetch = serve((body, request) => {
+    const setup = setupOfBody(body, headersOf(request));
     const messages = asList(body.messages);
     const depths = matchingNodes(tree, messages);
     const isHere = ({ parent }: { parent: NodeId | null }): boolean => depths.get(parent) === messages.length;
@@ -29,17 +28,15 @@ export function replaySource({ tree }: Conversation): ModelSource {
       (exchange) => isHere(exchange) && exchange.failure?.type !== 'stopped',
     );
     const recorded = here.filter(({ source }) => source !== 'replay');
-    const isSameSetup = (exchange: Exchange): boolean => changedFields(tree, exchange, body).length === 0;
+    const isSameSetup = (exchange: Exchange): boolean => changesSince(tree, exchange, setup).length === 0;
     const attempts = recorded.filter(isSameSetup);
 
-    const [first] = attempts;
-    if (first) {
-      const replayed = served.get(first) ?? here.filter(isSameSetup).length - attempts.length;
-      served.set(first, replayed + 1);
+    if (attempts.length > 0) {
+      const replayed = here.filter(isSameSetup).length - attempts.length;
       return replay(tree, rowAt(attempts, Math.min(replayed, attempts.length - 1)), body);
     }
     if (recorded[0]) {
-      const fields = changedFields(tree, recorded[0], body).map((field) => `\`${field}\``);
+      const fields = changesSince(tree, recorded[0], setup).map((field) => `\`${field}\``);
       throw leftThePath(`it was recorded with a different ${fields.join(' and ')}`);
     }
     // A bare history holds replies without their exchanges.
@@ -64,13 +61,12 @@ function matchingNodes(tree: Tree, messages: readonly Json[]): Map<NodeId | null
   return depths;
 }
 
-function changedFields(tree: Tree, exchange: Exchange, body: JsonObject): string[] {
+function changesSince(tree: Tree, exchange: Exchange, setup: Setup): string[] {
   if (exchange.inferred) return [];
-  const recorded = requestBody(rowAt(tree.setups, exchange.setup), []);
-  return Object.keys({ ...recorded, ...body }).filter((key) => {
-    if (CARRIED.has(key) || (DEFAULTED.has(key) && recorded[key] == null)) return false;
-    return !sameJson(essenceOfBlock(recorded[key] ?? []), essenceOfBlock(body[key] ?? []));
-  });
+  const recorded = rowAt(tree.setups, exchange.setup);
+  return changedFields(recorded, setup, 'loosely').filter(
+    (field) => !CARRIED.has(field) && !isLeftToLoop(recorded, field),
+  );
 }
 
 /** The user's new messages are in the tree too, so only nodes that led to a recorded response count. */

@@ -1,10 +1,9 @@
 import { checkBody, refusalOf } from '@/lib/contract/check';
-import type { RequestHeaders } from '@/lib/conversation/setup';
 import type { Simulation } from '@/lib/conversation/simulation';
 import { errorBody } from '@/lib/protocol/failure';
 import { asList, asObject, asString, type Json, type JsonObject } from '@/lib/protocol/json';
 import { MODELS } from '@/lib/protocol/models';
-import { HttpError, jsonResponse, messageResponse, serve, streamResponse } from '@/lib/model/http';
+import { headersOf, HttpError, jsonResponse, messageResponse, serve, streamResponse } from '@/lib/model/http';
 import type { Fetch, ModelSource } from '@/lib/model/source';
 import { eventsOf, writeEvent } from '@/lib/model/sse';
 import { outputTokens, withinLimits, type ResponseDraft } from './limits';
@@ -46,13 +45,6 @@ export function simulatorFetch(options: SimulatorOptions = {}): Fetch {
     if (refusal) throw new HttpError(refusal.status, refusal.message);
     return respond(body, options, request.signal);
   });
-}
-
-function headersOf({ headers }: Request): RequestHeaders {
-  return {
-    version: headers.get('anthropic-version') ?? undefined,
-    betas: headers.get('anthropic-beta')?.match(/[^,\s]+/g) ?? [],
-  };
 }
 
 function respond(body: JsonObject, options: SimulatorOptions, signal: AbortSignal): Response {
