@@ -7,11 +7,12 @@ import { LongText } from '@/components/ui/LongText';
 import { Sentence } from '@/components/ui/Note';
 import { Tabs } from '@/components/ui/Tabs';
 import type { Conversation } from '@/lib/conversation/conversation';
+import { EXPORTERS, type Exporter } from '@/lib/formats/export/list';
 import { estimateTokens } from '@/lib/protocol/usage';
 import { notifyError } from '@/lib/store/notices';
 import { currentConversation } from '@/lib/store/workbench';
+import { saveAs } from './save-as';
 import { ShareLink } from './ShareLink';
-import { saveAs, TARGETS, type Target } from './targets';
 
 /** Writing out more than this is felt, so it waits for Copy or Download. */
 const MOST_PREVIEWED = { messages: 1000, tokens: 150_000 };
@@ -20,10 +21,10 @@ export default function ExportDialog(): ReactNode {
   // A run may go on behind the dialog. What is shown is what is copied.
   const [conversation] = useState(currentConversation);
   const [tab, setTab] = useState<string>('loopstep');
-  const files = Object.entries(TARGETS).map(([id, target]) => ({
+  const files = Object.entries(EXPORTERS).map(([id, exporter]) => ({
     id,
-    label: target.label,
-    content: <Preview conversation={conversation} target={target} />,
+    label: exporter.label,
+    content: <Preview conversation={conversation} exporter={exporter} />,
   }));
   return (
     <Dialog title="Export" wide>
@@ -38,7 +39,7 @@ export default function ExportDialog(): ReactNode {
   );
 }
 
-function Preview({ conversation, target }: { conversation: Conversation; target: Target }): ReactNode {
+function Preview({ conversation, exporter }: { conversation: Conversation; exporter: Exporter }): ReactNode {
   const { messages } = conversation.tree;
   const isLong =
     messages.length > MOST_PREVIEWED.messages || estimateTokens(messages) > MOST_PREVIEWED.tokens;
@@ -46,21 +47,21 @@ function Preview({ conversation, target }: { conversation: Conversation; target:
     () =>
       isLong
         ? 'This conversation is too long to preview. Copy and Download give all of it.'
-        : target.write(conversation),
-    [conversation, target, isLong],
+        : exporter.write(conversation),
+    [conversation, exporter, isLong],
   );
   return (
     <div className="flex min-h-0 flex-1 flex-col gap-3 p-4">
       <div className="flex flex-wrap items-start gap-2">
         <p className="flex-1 basis-64 text-sm text-muted">
-          <Sentence>{target.about}</Sentence>
+          <Sentence>{exporter.about}</Sentence>
         </p>
         <div className="flex gap-2">
-          <CopyButton small={false} text={() => target.write(conversation)} />
+          <CopyButton small={false} text={() => exporter.write(conversation)} />
           <Button
             variant="primary"
             icon={Download}
-            onClick={() => void saveAs(target, conversation).catch(notifyError)}
+            onClick={() => void saveAs(exporter, conversation).catch(notifyError)}
           >
             Download
           </Button>

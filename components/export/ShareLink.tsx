@@ -6,10 +6,11 @@ import { formatCount, plural } from '@/components/ui/format';
 import { Note } from '@/components/ui/Note';
 import type { Conversation } from '@/lib/conversation/conversation';
 import { MAX_LINK_CHARACTERS } from '@/lib/formats/export/link';
+import { EXPORTERS } from '@/lib/formats/export/list';
 import { labelOf } from '@/lib/protocol/tools';
 import { linkTo } from '@/lib/store/share';
 import { notifyError } from '@/lib/store/notices';
-import { saveAs, TARGETS } from './targets';
+import { saveAs } from './save-as';
 
 const NAMES_SHOWN = 8;
 
@@ -71,7 +72,7 @@ function LinkOrFile({
         <Button
           variant="primary"
           icon={Download}
-          onClick={() => void saveAs(TARGETS.loopstep, conversation).catch(notifyError)}
+          onClick={() => void saveAs(EXPORTERS.loopstep, conversation).catch(notifyError)}
         >
           Download the Loopstep file
         </Button>

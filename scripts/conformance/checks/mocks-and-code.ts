@@ -6,7 +6,7 @@ import { historyOf } from '@/lib/conversation/history';
 import { toolFor } from '@/lib/conversation/setup';
 import { applyChanges } from '@/lib/conversation/tool-state';
 import type { ToolState } from '@/lib/conversation/tree';
-import { CODE_EXPORTERS } from '@/lib/formats/export/code';
+import { toTypeScript } from '@/lib/formats/export/typescript';
 import { readConversations } from '@/lib/formats/read';
 import { runMockJob } from '@/lib/platform/mock-node';
 import { messageOf } from '@/lib/protocol/failure';
@@ -48,7 +48,7 @@ const check: Check = async () => {
         if (!same) faults.push(`${name}: the mock gives another result for ${id}`);
       }
       try {
-        transformSync(CODE_EXPORTERS.typescript(conversation), { loader: 'ts' });
+        transformSync(toTypeScript(conversation), { loader: 'ts' });
       } catch (error) {
         faults.push(`${name}: the TypeScript of "${conversation.title}": ${messageOf(error)}`);
       }
