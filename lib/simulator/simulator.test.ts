@@ -267,7 +267,7 @@ describe('request parameters', () => {
       const host = hostFor('Weather in Oslo?', [weather], { max_tokens });
       await host.step();
       expect(usageOf(host.response).output).toBeLessThanOrEqual(max_tokens);
-      fragments.push(...Object.values(host.exchange.fragments));
+      fragments.push(...Object.values(host.exchange.fragments ?? {}));
     }
     expect(fragments).toContainEqual(expect.stringMatching(/^\{"city":"?O?s?$/));
   });

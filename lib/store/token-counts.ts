@@ -1,9 +1,9 @@
 import { useEffect, useMemo, useState } from 'react';
 import { branchOf } from '@/lib/conversation/conversation';
+import { ToolTokenCounter } from '@/lib/model/tool-tokens';
 import { messageOf } from '@/lib/protocol/failure';
-import { stringifyJson, type Json } from '@/lib/protocol/json';
-import { API_VERSION } from '@/lib/protocol/models';
-import { builtInOf, familyOf } from '@/lib/protocol/tools';
+import type { Json } from '@/lib/protocol/json';
+import { familyOf } from '@/lib/protocol/tools';
 import { estimateTokens } from '@/lib/protocol/usage';
 import { apiSource, useModel } from './model';
 import { useWorkbench } from './workbench';
@@ -17,32 +17,11 @@ export interface TokenCost {
 
 const DEBOUNCE_MS = 700;
 
-/** Offering any tool at all adds instructions to the prompt. Counting beside this one leaves those out. */
-const BASELINE_TOOL = { name: 'loopstep_baseline', input_schema: { type: 'object' } };
-
-const counts = new Map<string, Promise<number>>();
-let queue: Promise<unknown> = Promise.resolve();
-
-/** Asks once for each set of tools, and one request at a time. A failure is asked again the next time. */
-function countWith(model: Json | undefined, tools: readonly Json[]): Promise<number> {
-  const body = { model, tools: [BASELINE_TOOL, ...tools], messages: [{ role: 'user', content: 'Hello' }] };
-  const key = stringifyJson(body);
-  const known = counts.get(key);
-  if (known) return known;
-  const count = queue.then(async () => {
-    const { countTokens } = await import('@/lib/model/client');
-    const betas = tools.flatMap((tool) => builtInOf(tool)?.beta ?? []);
-    return countTokens(await apiSource(), { body, betas, version: API_VERSION });
-  });
-  counts.set(key, count);
-  queue = count.catch(() => counts.delete(key));
-  return count;
-}
+const counter = new ToolTokenCounter(apiSource);
 
 async function countTool(model: Json | undefined, definition: Json): Promise<TokenCost> {
   try {
-    const baseline = await countWith(model, []);
-    return { tokens: (await countWith(model, [definition])) - baseline, counted: true };
+    return { tokens: await counter.count(model, definition), counted: true };
   } catch (error) {
     return { tokens: estimateTokens(definition), counted: false, failure: messageOf(error) };
   }
