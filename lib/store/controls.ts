@@ -1,5 +1,5 @@
 import { settleInFlight } from '@/lib/conversation/append';
-import { fork, forkToRerun } from '@/lib/conversation/branches';
+import { forkToRerun } from '@/lib/conversation/branches';
 import { branchOf, withSetup, type Conversation } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
 import { withDoubledMaxTokens } from '@/lib/conversation/setup';
@@ -70,7 +70,7 @@ export function continueFrom(length = positionOf(useWorkbench.getState())): void
 /** Asks again, on a new branch, for a response that was cut off or is to be discarded. */
 export async function retryLastRequest({ doubleMaxTokens = false } = {}): Promise<void> {
   changeBranch((conversation) => {
-    const forked = fork(conversation, historyOf(conversation).messages.length - 1);
+    const forked = forkToRerun(conversation, historyOf(conversation).messages.length - 1);
     return doubleMaxTokens ? withSetup(forked, withDoubledMaxTokens) : forked;
   });
   await step();

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { BranchId } from '@/lib/conversation/conversation';
+import type { BranchId, Conversation } from '@/lib/conversation/conversation';
 import { graft } from '@/lib/experiments/graft';
 import {
   repeat,
@@ -11,12 +11,14 @@ import {
 } from '@/lib/experiments/repeat';
 import { simulatorSource } from '@/lib/simulator';
 import { abandonActivity } from './activity';
+import { openConversation, openSaved } from './library';
 import { apiSource } from './model';
 import { goToBranch } from './navigation';
 import { notify, notifyError } from './notices';
+import { holdPage, inPlace } from './place';
 import { resultSources } from './result-sources';
 import { closeDialog, openDialog, useUi } from './ui';
-import { currentConversation, updateConversation, useWorkbench } from './workbench';
+import { currentConversation, updateConversation } from './workbench';
 
 export type RepeatSource = 'api' | 'simulator';
 
@@ -32,32 +34,30 @@ export interface Experiment {
   readonly ending?: RepeatEnding;
 }
 
-/** The latest repeat in the open conversation. Only runs that are kept as branches are saved. */
-export const useRepeat = create<{ readonly experiment?: Experiment }>(() => ({}));
-
-const SHOW = { label: 'Show', run: () => openDialog('repeat') };
+/** Each conversation's latest repeat, by its id. Only runs that are kept as branches are saved. */
+export const useRepeats = create<Readonly<Record<string, Experiment>>>(() => ({}));
 
 const keptAs = new WeakMap<RepeatRun, BranchId>();
 
-useWorkbench.subscribe(({ conversation }, before) => {
-  if (conversation.id === before.conversation.id) return;
-  stopRepeat();
-  useRepeat.setState({ experiment: undefined });
-});
+const controllerOf = ({ id }: Conversation): AbortController | undefined =>
+  useRepeats.getState()[id]?.controller;
 
+/** It belongs to the open conversation, and goes on if another is opened. */
 export async function startRepeat(
   plan: RepeatPlan,
   variants: readonly Variant[],
   source: RepeatSource,
 ): Promise<void> {
+  const conversation = currentConversation();
+  const { id } = conversation;
   const controller = new AbortController();
   const update = (change: (experiment: Experiment) => Partial<Experiment>): void => {
-    const { experiment } = useRepeat.getState();
+    const experiment = useRepeats.getState()[id];
     if (experiment?.controller === controller)
-      useRepeat.setState({ experiment: { ...experiment, ...change(experiment) } });
+      useRepeats.setState({ [id]: { ...experiment, ...change(experiment) } });
   };
   try {
-    const api = source === 'api' ? await apiSource() : undefined;
+    const api = source === 'api' ? await inPlace(apiSource()) : undefined;
     const host: RepeatHost = {
       modelFor: api ? () => api : simulatorSource,
       resultSources,
@@ -65,26 +65,36 @@ export async function startRepeat(
       onRun: (run) => update(({ runs }) => ({ runs: [...runs, run] })),
     };
     stopRepeat();
-    useRepeat.setState({ experiment: { plan, source, variants, runs: [], spent: 0, controller } });
-    const ending = await repeat(variants, plan, host, controller.signal);
+    useRepeats.setState({ [id]: { plan, source, variants, runs: [], spent: 0, controller } });
+    const ending = await holdPage(repeat(variants, plan, host, controller.signal));
     update(() => ({ ending }));
   } catch (error) {
     controller.abort();
     notifyError(error);
   }
   update(() => ({ controller: undefined }));
-  if (!controller.signal.aborted && useUi.getState().dialog !== 'repeat')
-    notify('The repeat has ended.', { action: SHOW });
+  const isShown = useUi.getState().dialog === 'repeat' && currentConversation().id === id;
+  if (!controller.signal.aborted && !isShown) announce('The repeat has ended.', conversation);
+}
+
+function announce(news: string, conversation: Conversation): void {
+  const show = async (): Promise<void> => {
+    const isOpen = currentConversation().id === conversation.id || (await openSaved(conversation.id));
+    // An example is not saved until it is changed.
+    if (!isOpen) openConversation(conversation, { save: 'once-changed' });
+    openDialog('repeat');
+  };
+  notify(news, { action: { label: 'Show', run: () => void show().catch(notifyError) } });
 }
 
 /** Closes the dialog. Runs that may be spending money do not go on unannounced. */
 export function leaveRepeat(): void {
   closeDialog();
-  if (useRepeat.getState().experiment?.controller) notify('The repeat goes on.', { action: SHOW });
+  if (controllerOf(currentConversation())) announce('The repeat goes on.', currentConversation());
 }
 
 export function stopRepeat(): void {
-  useRepeat.getState().experiment?.controller?.abort();
+  controllerOf(currentConversation())?.abort();
 }
 
 /** Saves a run with the conversation, once. */
