@@ -6,13 +6,10 @@ import { plural } from '@/lib/util/count';
 /** Of each rule's warnings or advice, how many are written out. Every error is. */
 const SHOWN_PER_RULE = 5;
 
-/** Ids and names come from the trace, and must not drive the terminal. */
-export const printable = (line: string): string => line.replace(/\p{Cc}/gu, '\uFFFD');
-
 /** Errors first. A rule's cause is given once. */
-export function describeFindings(findings: readonly Finding[]): string {
+export function describeFindings(findings: readonly Finding[]): string[] {
   const seen = new Map<string, number>();
-  const lines = [...findings.filter(isError), ...findings.filter((finding) => !isError(finding))].flatMap(
+  return [...findings.filter(isError), ...findings.filter((finding) => !isError(finding))].flatMap(
     (finding) => {
       const { rule, severity, path, tool, message, cause, apiError, recorded } = finding;
       const count = (seen.get(rule) ?? 0) + 1;
@@ -35,7 +32,6 @@ export function describeFindings(findings: readonly Finding[]): string {
       ];
     },
   );
-  return lines.map(printable).join('\n');
 }
 
 export function summarise(findings: readonly Finding[]): string {

@@ -1,17 +1,18 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, expect, test, vi } from 'vitest';
+import { afterAll, beforeEach, expect, test, vi } from 'vitest';
 import { assistant, call, exampleBody, exchange, QUESTION, result } from '@/lib/contract/examples';
 import { stringifyJson } from '@/lib/protocol/json';
 import check from './check';
 import fix from './fix';
 
-const output = vi.hoisted(() => ({ out: [], err: [] }));
-vi.mock('./output', () => ({
-  print: (line) => output.out.push(line),
-  tell: (line) => output.err.push(line),
-}));
+const output = { out: [], err: [] };
+beforeEach(() => {
+  vi.spyOn(process.stdout, 'write').mockImplementation((text) => output.out.push(text) > 0);
+  vi.spyOn(process.stderr, 'write').mockImplementation((text) => output.err.push(text) > 0);
+  return () => vi.restoreAllMocks();
+});
 
 const folder = mkdtempSync(join(tmpdir(), 'loopstep-check-'));
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -24,7 +25,11 @@ function file(name, example) {
 
 async function run(command, ...args) {
   const status = await command(args);
-  return { status, out: output.out.splice(0).join('\n'), err: output.err.splice(0).join('\n') };
+  return {
+    status,
+    out: output.out.splice(0).join('').trimEnd(),
+    err: output.err.splice(0).join('').trimEnd(),
+  };
 }
 
 const clean = file('clean.json', exchange([call()], [result()]));

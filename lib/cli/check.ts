@@ -7,9 +7,9 @@ import { readConversations, type Trace } from '@/lib/formats/read';
 import { messageOf } from '@/lib/protocol/failure';
 import { stringifyJson } from '@/lib/protocol/json';
 import { EXIT, oneOf, parseFlags, UsageError, type Command, type ExitStatus } from './command';
-import { describeFindings, printable, summarise } from './check-output';
+import { describeFindings, summarise } from './check-output';
 import { openInputs } from './inputs';
-import { print, tell } from './output';
+import { print, report, tell } from './output';
 
 const check: Command = async (args) => {
   const { values, positionals } = parseFlags(args, { json: { type: 'boolean' }, as: { type: 'string' } });
@@ -19,7 +19,7 @@ const check: Command = async (args) => {
   for (const file of positionals) {
     const own = await checkFile(file, as, values.json ? printJson : printText).catch((error: unknown) => {
       if (values.json) print(stringifyJson({ file, error: messageOf(error) }));
-      else tell(printable(`${file}: ${messageOf(error)}`));
+      else tell(`${file}: ${messageOf(error)}`);
       return EXIT.unusable;
     });
     if (own > status) status = own;
@@ -34,7 +34,7 @@ type Printer = (file: string, trace: Trace, findings: readonly Finding[][]) => v
 
 async function checkFile(file: string, as: Stance | undefined, show: Printer): Promise<ExitStatus> {
   const trace = await readConversations(await openInputs(file), { whole: true });
-  for (const note of trace.notes) tell(printable(`${file}: ${note}`));
+  for (const note of trace.notes) tell(`${file}: ${note}`);
   const findings = trace.conversations.map((conversation) => checkConversation(conversation, as));
   show(file, trace, findings);
   return findings.flat().some(isError) ? EXIT.failed : EXIT.fine;
@@ -60,12 +60,9 @@ const printJson: Printer = (file, { format }, lists) => {
 const printText: Printer = (file, { format, conversations }, lists) => {
   lists.forEach((findings, index) => {
     if (findings.length === 0) return;
-    print(
-      printable(
-        conversations.length > 1 ? `${file}, conversation ${index}: ${conversations[index]?.title}` : file,
-      ),
-    );
-    print(`${describeFindings(findings)}\n`);
+    const heading =
+      conversations.length > 1 ? `${file}, conversation ${index}: ${conversations[index]?.title}` : file;
+    report([heading, ...describeFindings(findings), '']);
   });
-  print(printable(`${file} (${format}): ${summarise(lists.flat())}`));
+  report([`${file} (${format}): ${summarise(lists.flat())}`]);
 };

@@ -5,7 +5,7 @@ import { repair } from '@/lib/contract/repair';
 import { bodyOf } from '@/lib/contract/request';
 import { readConversations } from '@/lib/formats/read';
 import { stringifyJson } from '@/lib/protocol/json';
-import { describeFindings, printable } from './check-output';
+import { describeFindings } from './check-output';
 import { EXIT, oneOf, parseFlags, UsageError, type Command, type ExitStatus } from './command';
 import { openInputs } from './inputs';
 import { print, tell } from './output';
@@ -16,24 +16,24 @@ const fix: Command = async (args) => {
   if (file === undefined || others.length > 0) throw new UsageError('Name one file to fix.');
   const as = values.as === undefined ? undefined : oneOf('as', values.as, ['request']);
   const { conversations, notes } = await readConversations(await openInputs(file), { whole: true });
-  for (const note of notes) tell(printable(note));
+  for (const note of notes) tell(note);
 
   let status: ExitStatus = EXIT.fine;
   for (const conversation of conversations) {
-    if (conversations.length > 1) tell(printable(`${conversation.title}:`));
+    if (conversations.length > 1) tell(`${conversation.title}:`);
     const { changes, report, caution } = repair(checkBranch(conversation, as));
     print(stringifyJson(bodyOf(report.request)));
     for (const {
       path,
       fix: { title, dropped = [] },
     } of changes) {
-      tell(printable(`${dotted(path)}: ${title}.`));
-      for (const loss of dropped) tell(printable(`  Dropped: ${loss}.`));
+      tell(`${dotted(path)}: ${title}.`);
+      for (const loss of dropped) tell(`  Dropped: ${loss}.`);
     }
     if (caution) tell(caution);
     const left = report.findings.filter(isError);
     if (left.length > 0) {
-      tell(`Could not mend:\n${describeFindings(left)}`);
+      tell(['Could not mend:', ...describeFindings(left)].join('\n'));
       status = EXIT.failed;
     } else if (changes.length === 0) tell('There are no errors, so nothing was changed.');
   }

@@ -1,11 +1,20 @@
-/** A line of data, on standard output. */
+/** Titles, ids and messages come from files, and must not drive the terminal. In JSON, these escapes mean the same. */
+const printable = (text: string): string =>
+  text.replace(/[^\P{Cc}\n\t]/gu, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
+/** A line of data, on standard output. A pipe or a file gets it exactly. */
 export function print(line: string): void {
-  process.stdout.write(`${line}\n`);
+  process.stdout.write(`${process.stdout.isTTY ? printable(line) : line}\n`);
 }
 
-/** A line for the person at the terminal, on standard error. */
-export function tell(line: string): void {
-  process.stderr.write(`${line}\n`);
+/** Lines for a person, on standard output. Through a pager or a build log, they too end up on a terminal. */
+export function report(lines: readonly string[]): void {
+  print(lines.map((line) => printable(line).replaceAll('\n', '\\n')).join('\n'));
+}
+
+/** A message for the person at the terminal, on standard error. */
+export function tell(message: string): void {
+  process.stderr.write(`${printable(message)}\n`);
 }
 
 /** A reader such as `head` may leave early. The command still finishes, so that its exit status is true. */
