@@ -10,7 +10,7 @@ import type { StateChanges } from '@/lib/conversation/tree';
 import { contentBlocks, textOf, typeOf } from '@/lib/protocol/blocks';
 import { asObject, stringifyJson, tryParseJson, type Json } from '@/lib/protocol/json';
 import type { Call, Pairing } from '@/lib/protocol/pairing';
-import { schemaMismatches } from '@/lib/protocol/schema';
+import { validate } from '@/lib/protocol/schema';
 import { isCallTo, labelOf, toolsetNameOf } from '@/lib/protocol/tools';
 import { tryMock } from '@/lib/store/mocks';
 import { currentConversation, useHistory } from '@/lib/store/workbench';
@@ -38,10 +38,7 @@ export function TryMock({ tool }: { tool: ToolEntry }): ReactNode {
 
   const isToolset = toolsetNameOf(tool.definition) !== undefined;
   const input = tryParseJson(call.input);
-  const mismatch =
-    input === undefined
-      ? 'This is not valid JSON.'
-      : schemaMismatches(asObject(tool.definition).input_schema, input)?.[0]?.message;
+  const hint = hintFor(asObject(tool.definition).input_schema, input);
 
   const start = (): void => {
     const controller = new AbortController();
@@ -71,7 +68,7 @@ export function TryMock({ tool }: { tool: ToolEntry }): ReactNode {
           />
         </Field>
       )}
-      <Field label="Input to try" hint={mismatch}>
+      <Field label="Input to try" hint={hint}>
         <textarea
           className="field field-sizing-content max-h-40 font-mono"
           aria-invalid={input === undefined}
@@ -127,4 +124,13 @@ function Outcome({ number, result }: { number: number; result?: MockResult }): R
       )}
     </Note>
   );
+}
+
+function hintFor(schema: Json | undefined, input: Json | undefined): string | undefined {
+  if (input === undefined) return 'This is not valid JSON.';
+  if (schema === undefined) return undefined;
+  const { mismatches, whyUnchecked } = validate(schema, input);
+  if (!mismatches) return `This could not be checked, since ${whyUnchecked}.`;
+  const [first] = mismatches;
+  return first && (first.path ? `${first.path}: ${first.message}` : first.message);
 }

@@ -1,13 +1,18 @@
 import { useMemo, type ReactNode } from 'react';
 import type { Json } from '@/lib/protocol/json';
-import { schemaMismatches } from '@/lib/protocol/schema';
+import { validate } from '@/lib/protocol/schema';
 
 const MOST_SHOWN = 5;
 
 /** Whether a call's input fits its tool's schema. Unless the tool is strict, the API does not check. */
 export default function InputCheck({ schema, input }: { schema: Json; input: Json }): ReactNode {
-  const mismatches = useMemo(() => schemaMismatches(schema, input), [schema, input]);
-  if (!mismatches) return <p className="ms-auto text-xs text-warn">the schema cannot be checked</p>;
+  const { mismatches, whyUnchecked } = useMemo(() => validate(schema, input), [schema, input]);
+  if (!mismatches)
+    return (
+      <p className="w-full text-xs wrap-anywhere text-warn">
+        The input could not be checked, since {whyUnchecked}.
+      </p>
+    );
   if (mismatches.length === 0) return <p className="ms-auto text-xs text-muted">input fits the schema ✓</p>;
   return (
     <div className="w-full text-xs wrap-anywhere text-warn">

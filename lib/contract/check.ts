@@ -1,8 +1,10 @@
 import { setupOfBody, type RequestHeaders, type Setup } from '@/lib/conversation/setup';
 import type { BlockType } from '@/lib/protocol/blocks';
+import { messageOf } from '@/lib/protocol/failure';
 import { asList, asObject, isObject, type Json } from '@/lib/protocol/json';
 import type { PairedMessage } from '@/lib/protocol/pairing';
-import { comparePaths, dotted } from './path';
+import { comparePaths, dotted, type Path } from './path';
+import { unchecked } from './phrases';
 import { describeRequest, nameOf, type CheckedRequest, type Live, type Stance } from './request';
 import { memoByRound, sitesOf, type Round, type Site } from './rounds';
 import type { Finding, RuleFinding, Rule, CachedFindings } from './rule';
@@ -15,7 +17,13 @@ export interface Report {
 }
 
 /** A finding, or a rule's question that waits for the rest of the request. */
-type Note = Finding | { readonly asks: Rule; readonly cached: (request: CheckedRequest) => CachedFindings };
+type Note =
+  | Finding
+  | {
+      readonly asks: Rule;
+      readonly where: Path;
+      readonly cached: (request: CheckedRequest) => CachedFindings;
+    };
 
 export const isError = ({ severity }: Finding): boolean => severity === 'error';
 
@@ -27,12 +35,12 @@ export function checkRequest(setup: Setup, messages: readonly Json[], as: Stance
   request.tools.forEach((definition, index) =>
     notesOnTool(definition, index).forEach((item) => notes.push(item)),
   );
-  for (const rule of RULES) note(notes, rule, rule.request?.(request));
+  for (const rule of RULES) ask(notes, rule, ['messages'], rule.request, request);
 
   const findings: Finding[] = [];
   // Answering a question adds to the notes, which this loop then reaches.
   for (const item of notes) {
-    if ('asks' in item) note(notes, item.asks, item.cached(request));
+    if ('asks' in item) ask(notes, item.asks, item.where, item.cached, request);
     else if (!item.ending || as === 'request') findings.push(withToolName(item, request));
     else if (as === 'file') findings.push({ ...item, severity: 'warning' });
   }
@@ -60,13 +68,30 @@ function withToolName(finding: Finding, { tools }: CheckedRequest): Finding {
   return tool ? { ...finding, tool } : finding;
 }
 
-function note(notes: Note[], rule: Rule, cached: CachedFindings): void {
+/** A rule that throws fails alone: it warns at `where`, and the others go on. */
+function ask<Subject, Context>(
+  notes: Note[],
+  rule: Rule,
+  where: Path,
+  hook: ((subject: Subject, context: Context) => CachedFindings) | undefined,
+  subject: Subject,
+  context?: Context,
+): void {
+  try {
+    note(notes, rule, where, hook?.(subject, context as Context));
+  } catch (error) {
+    note(notes, rule, where, unchecked(where, `The rule \`${rule.id}\` failed here: ${messageOf(error)}`));
+  }
+}
+
+function note(notes: Note[], rule: Rule, where: Path, cached: CachedFindings): void {
   if (!cached) return;
-  if (typeof cached === 'function') notes.push({ asks: rule, cached });
-  else if (Array.isArray(cached)) for (const item of cached as CachedFindings[]) note(notes, rule, item);
+  if (typeof cached === 'function') notes.push({ asks: rule, where, cached });
+  else if (Array.isArray(cached))
+    for (const item of cached as CachedFindings[]) note(notes, rule, where, item);
   else {
-    const finding = cached as RuleFinding;
-    notes.push({ ...finding, rule: rule.id, severity: finding.severity ?? rule.severity, cause: rule.cause });
+    const { severity = rule.severity, cause = rule.cause, ...finding } = cached as RuleFinding;
+    notes.push({ ...finding, rule: rule.id, severity, cause });
   }
 }
 
@@ -76,7 +101,8 @@ function notesOnTool(definition: Json, index: number): Note[] {
   const known = isObject(definition) ? toolNotes.get(definition) : undefined;
   if (known?.index === index) return known.notes;
   const notes: Note[] = [];
-  for (const rule of RULES) note(notes, rule, rule.tool?.(definition, ['tools', index]));
+  const path = ['tools', index];
+  for (const rule of RULES) ask(notes, rule, path, rule.tool, definition, path);
   if (isObject(definition)) toolNotes.set(definition, { index, notes });
   return notes;
 }
@@ -107,20 +133,21 @@ const BLOCK_HOOKS = new Map<Json | undefined, Hook<Site>[]>(
 
 const notesOnRound = memoByRound((round) => {
   const notes: Note[] = [];
-  const ask = <Subject>(list: readonly Hook<Subject>[], subject: Subject): void => {
-    for (const { rule, run } of list) note(notes, rule, run(subject, round));
+  const where = ['messages', (round.turn[0] ?? round.followUp[0])?.index ?? 0];
+  const askAll = <Subject>(list: readonly Hook<Subject>[], subject: Subject): void => {
+    for (const { rule, run } of list) ask(notes, rule, where, run, subject, round);
   };
-  const visitBlock = (site: Site): void => ask(BLOCK_HOOKS.get(site.block.type) ?? ANY_BLOCK_HOOKS, site);
+  const visitBlock = (site: Site): void => askAll(BLOCK_HOOKS.get(site.block.type) ?? ANY_BLOCK_HOOKS, site);
   const visitMessage = (entry: PairedMessage): void => {
-    ask(MESSAGE_HOOKS, entry);
-    for (const call of entry.calls) ask(CALL_HOOKS, call);
+    askAll(MESSAGE_HOOKS, entry);
+    for (const call of entry.calls) askAll(CALL_HOOKS, call);
     if (entry.role === 'system') sitesOf(entry).forEach(visitBlock);
   };
   round.turn.forEach(visitMessage);
   round.followUp.forEach(visitMessage);
   round.turnBlocks.forEach(visitBlock);
   round.followUpBlocks.forEach(visitBlock);
-  for (const result of round.results) ask(RESULT_HOOKS, result);
-  ask(ROUND_HOOKS, round);
+  for (const result of round.results) askAll(RESULT_HOOKS, result);
+  askAll(ROUND_HOOKS, round);
   return notes;
 });

@@ -59,5 +59,13 @@ export function claimName(name: string, illegal: RegExp, maxLength: number, take
   return candidate;
 }
 
+/** Loopstep could not tell, which must not pass for "no problem". */
+export const unchecked = (path: Path, message: string): RuleFinding => ({
+  path,
+  message,
+  severity: 'warning',
+  cause: 'Loopstep reached no verdict here. The request may be right or wrong.',
+});
+
 export const describeMismatch = ({ path, message }: SchemaMismatch): string =>
   path ? `At \`${path}\`: ${message}` : message;

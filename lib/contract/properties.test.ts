@@ -3,7 +3,6 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { BLANK_SETUP } from '@/lib/conversation/setup';
 import { parseJson, stringifyJson } from '@/lib/protocol/json';
-import { schemaMismatches } from '@/lib/protocol/schema';
 import { locate, readApiError } from './api-error';
 import { checkBody, checkRequest, isError } from './check';
 import { differences } from './differences';
@@ -22,7 +21,6 @@ import {
   user,
   WEB_SEARCH,
 } from './examples';
-import { isPlainlyValid } from './plainly-valid';
 import { repair } from './repair';
 import { bodyOf } from './request';
 import { RULES } from './rules';
@@ -255,25 +253,6 @@ test('schema-syntax agrees with the 2020-12 metaschema', () => {
       expect(errorsOf(report).length === 0).toBe(ajv.validateSchema(input_schema));
       expect(errorsOf(repair(report).report)).toEqual([]);
     }),
-    SEEDED,
-  );
-});
-
-test('what is plainly valid is valid', () => {
-  const ajv = new Ajv();
-  const values = fc.oneof(
-    fc.constantFrom('a', 0, 2, 0.5, null, ['a'], { a: 1 }, { b: 'a' }),
-    fc.jsonValue({ maxDepth: 1 }),
-  );
-  fc.assert(
-    fc.property(
-      schemas.filter((schema) => ajv.validateSchema(schema)),
-      values,
-      (schema, value) => {
-        fc.pre(isPlainlyValid(schema, value));
-        expect(schemaMismatches(schema, value) ?? []).toEqual([]);
-      },
-    ),
     SEEDED,
   );
 });

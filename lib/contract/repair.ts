@@ -1,5 +1,6 @@
 import { newTool, setupOfBody, type Setup, type ToolEntry } from '@/lib/conversation/setup';
 import { blocksOf, roleOf } from '@/lib/protocol/blocks';
+import { messageOf } from '@/lib/protocol/failure';
 import { asList, asObject, sameJson, type Json } from '@/lib/protocol/json';
 import { essenceOfBlock, sameMessage } from '@/lib/protocol/loose';
 import { commonPrefixLength } from '@/lib/protocol/pairing';
@@ -24,12 +25,14 @@ export interface Repair {
   readonly changes: readonly Change[];
   /** The repaired request, checked. Its errors are what could not be mended. */
   readonly report: Report;
-  /** What the changes may have done to thinking signatures, where that depends on the account. */
+  /** Any fix that failed, and what the changes may have done to thinking, where that depends on the account. */
   readonly caution?: string;
 }
 
 /** One fix can uncover another fault, or overlap another fix and have to wait. */
 const MAX_PASSES = 30;
+const MAY_BE_STALE =
+  'Thinking follows the changes. On some accounts this model refuses it: if so, remove it from the first change onward.';
 
 /** Applies the fixes of `chosen`, or else mends every error that can be mended. */
 export function repair(original: Report, chosen?: readonly Finding[]): Repair {
@@ -43,20 +46,26 @@ export function repair(original: Report, chosen?: readonly Finding[]): Repair {
     report = patched(report.request, patch);
     return true;
   };
-  const applyFixes = (findings: readonly Finding[]): boolean =>
-    apply(findings.flatMap(({ rule, path, fix }) => (fix ? [{ rule, path, fix: fix(report.request) }] : [])));
+  const cautions = new Set<string>();
+  const changeFor = ({ rule, path, fix }: Finding): Change[] => {
+    try {
+      return fix ? [{ rule, path, fix: fix(report.request) }] : [];
+    } catch (error) {
+      cautions.add(`The fix of \`${rule}\` failed, and was left out: ${messageOf(error)}`);
+      return [];
+    }
+  };
 
   let mayBeStale = false;
   for (let pass = 0; pass < (chosen ? 1 : MAX_PASSES); pass++) {
-    if (!applyFixes(chosen ?? report.findings.filter(isError))) break;
+    if (!apply((chosen ?? report.findings.filter(isError)).flatMap(changeFor))) break;
     apply(keepEnding(original.request, report.request));
     const stale = staleThinking(original.request, report.request);
     if (bindingOf(report.request) === 'yes') apply(stale);
     else mayBeStale = stale.length > 0;
   }
-  const caution =
-    'Thinking follows the changes. On some accounts this model refuses it: if so, remove it from the first change onward.';
-  return { changes, report, ...(mayBeStale && { caution }) };
+  if (mayBeStale) cautions.add(MAY_BE_STALE);
+  return { changes, report, ...(cautions.size > 0 && { caution: [...cautions].join(' ') }) };
 }
 
 function patched(request: CheckedRequest, patch: Patch): Report {

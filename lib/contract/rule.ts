@@ -18,6 +18,8 @@ export interface RuleFinding {
   readonly message: string;
   /** Where it is milder than the rule's own. */
   readonly severity?: Severity;
+  /** Where it is not the rule's own. */
+  readonly cause?: string;
   /** What the API would answer. */
   readonly apiError?: string;
   /** It is wrong only because the history ends here, as a saved conversation may. */

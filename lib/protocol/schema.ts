@@ -1,39 +1,49 @@
-import { Validator, type OutputUnit, type Schema } from '@cfworker/json-schema';
-import { isObject, stringifyJson, type Json } from './json';
+import { messageOf } from './failure';
+import { isObject, type Json } from './json';
+import { Budget, NoVerdict } from './validation/budget';
+import { faultsOf, Prepared } from './validation/evaluate';
 
 export interface SchemaMismatch {
   /** Dotted, from the root of the value; empty for the root itself. */
   readonly path: string;
+  readonly keyword: string;
   readonly message: string;
 }
 
-const validators = new WeakMap<object, Validator>();
+export type Validation = { readonly steps: number } & (
+  | { readonly mismatches: readonly SchemaMismatch[]; readonly whyUnchecked?: undefined }
+  | {
+      readonly mismatches?: undefined;
+      /** A clause, to follow "since". */
+      readonly whyUnchecked: string;
+    }
+);
 
-/** The validator changes the schemas that it is given, and knows no bigint. */
-const plainCopy = (value: Json): unknown => JSON.parse(stringifyJson(value));
+/** A step is about one keyword, or one character against a pattern. */
+export const STEPS_PER_VALUE = 500_000;
 
-/** How a value breaks a JSON Schema. Undefined where the schema itself cannot be used. */
-export function schemaMismatches(schema: Json | undefined, value: Json): SchemaMismatch[] | undefined {
-  if (!isObject(schema)) return undefined;
+const preparedSchemas = new WeakMap<object, Prepared>();
+
+/** How a value breaks a JSON Schema, or why that cannot be told. No schema or value makes it throw or take long. */
+export function validate(schema: Json | undefined, value: Json): Validation {
+  if (!isObject(schema)) return { whyUnchecked: 'there is no schema', steps: 0 };
+  const budget = new Budget(STEPS_PER_VALUE);
   try {
-    const validator = validators.get(schema) ?? new Validator(plainCopy(schema) as Schema, '2020-12', false);
-    validators.set(schema, validator);
-    return causes(validator.validate(plainCopy(value)).errors);
-  } catch {
-    return undefined;
+    const prepared = preparedSchemas.get(schema) ?? new Prepared(schema);
+    preparedSchemas.set(schema, prepared);
+    const mismatches = faultsOf(prepared, value, budget).map(({ path, keyword, complaint }) => ({
+      path: path.join('.'),
+      keyword,
+      message: complaint(),
+    }));
+    return { mismatches, steps: budget.spent };
+  } catch (error) {
+    const whyUnchecked =
+      error instanceof NoVerdict ? error.message : `validation failed (${messageOf(error)})`;
+    return { whyUnchecked, steps: budget.spent };
   }
 }
 
-const WRAPPERS = new Set(['properties', 'items', 'prefixItems', '$ref', 'allOf', 'false']);
-const ALTERNATIVE = /\/(anyOf|oneOf)\/\d+/;
-
-/** The validator reports every keyword on the way down to a fault. Only the fault is of use. */
-function causes(errors: OutputUnit[]): SchemaMismatch[] {
-  const faults = errors.filter(
-    ({ keyword, keywordLocation }) => !WRAPPERS.has(keyword) && !ALTERNATIVE.test(keywordLocation),
-  );
-  return (faults.length > 0 ? faults : errors).map(({ instanceLocation, error }) => ({
-    path: decodeURI(instanceLocation).split('/').slice(1).join('.'),
-    message: error,
-  }));
-}
+/** For callers that have no use for the reason. Undefined where there is no verdict. */
+export const schemaMismatches = (schema: Json | undefined, value: Json): Validation['mismatches'] =>
+  validate(schema, value).mismatches;

@@ -1,10 +1,10 @@
-import { generateSync, type JsonSchema } from 'json-schema-faker';
 import { resolveRef } from '@/lib/contract/schemas';
-import { asList, asNumber, asObject, asString, isList, isObject, stringifyJson } from '@/lib/protocol/json';
+import { asList, asNumber, asObject, asString, isList } from '@/lib/protocol/json';
 import type { Json, JsonObject } from '@/lib/protocol/json';
 import { schemaMismatches } from '@/lib/protocol/schema';
 import { findValue, takesProse, type Clues, type Parameter } from './clues';
 import { factFor } from './facts';
+import { generateInput } from './generate';
 import { TODAY } from './quantities';
 import { propertiesOf } from './relevance';
 
@@ -18,8 +18,6 @@ const DEEPEST = 5;
 const MOST_SIBLINGS = 12;
 /** A schema that requires itself has no end. */
 const MOST_VALUES = 300;
-/** Five digits of required length or items would stall the page. */
-const DEMANDS_TOO_MUCH = /"min(?:Items|Length|Properties)":\d{5}|\{\d{5}/;
 
 const SAMPLES: readonly (readonly [RegExp, readonly string[]])[] = [
   [/date-time/, [`${TODAY}T09:00:00Z`]],
@@ -126,20 +124,7 @@ function mend(schema: JsonObject, input: JsonObject, seed: number): JsonObject {
   if (faults.length === 0) return input;
   const broken = new Set(faults.map(({ path }) => path.split('.')[0]));
   const sound = Object.fromEntries(Object.entries(input).filter(([name]) => !broken.has(name)));
-  const generated = generate(schema, seed);
+  const generated = generateInput(schema, seed);
   const candidates = [sound, { ...generated, ...sound }, generated];
   return candidates.find((candidate) => schemaMismatches(schema, candidate)?.length === 0) ?? input;
-}
-
-function generate(schema: JsonObject, seed: number): JsonObject {
-  const text = stringifyJson(schema);
-  if (DEMANDS_TOO_MUCH.test(text)) return {};
-  try {
-    const options = { seed: seed + 1, optionalsProbability: 0, maxDateTime: `${TODAY}T00:00:00Z` };
-    const value = generateSync(JSON.parse(text) as JsonSchema, options);
-    return isObject(value) ? value : {};
-  } catch {
-    // No value fits a schema that contradicts itself. The call goes out as it is, and the checker says so.
-    return {};
-  }
 }

@@ -15,14 +15,20 @@ const FEATURES = [...ENGINE, 'lib/formats', 'lib/experiments', 'lib/lessons'];
 /** From the bottom up. A folder that is not listed may import nothing. */
 export const ALLOWED: Readonly<Record<string, Allowance>> = {
   'lib/util': { folders: [] },
-  'lib/protocol': { folders: ['lib/util'], packages: [SDK, '@cfworker/json-schema', 'eventsource-parser'] },
+  'lib/protocol': {
+    folders: ['lib/util'],
+    packages: [SDK, '@cfworker/json-schema', '@eslint-community/regexpp', 'eventsource-parser'],
+  },
   'lib/conversation': { folders: BASE, packages: ['diff'] },
   'lib/contract': { folders: BASE, packages: [SDK] },
   'lib/local-api': { folders: BASE },
   'lib/storage': { folders: BASE, packages: ['idb'] },
   'lib/authoring': { folders: BASE, packages: ['jsonc-parser'] },
   'lib/model': { folders: CORE, packages: [SDK] },
-  'lib/simulator': { folders: [...CORE, 'lib/model'], packages: ['json-schema-faker'] },
+  'lib/simulator': {
+    folders: [...CORE, 'lib/model'],
+    packages: ['@eslint-community/regexpp', 'json-schema-faker'],
+  },
   'lib/tools': {
     folders: [...CORE, 'lib/authoring'],
     packages: [

@@ -56,7 +56,7 @@ const code = serverCall({ name: 'code_execution', input: { code: '1' } });
 const suspended = (...followUp) => ({
   tools: [CODE_EXECUTION, forCode],
   container: 'container_1',
-  ...exchange([code, call(FROM_CODE)], reply),
+  ...exchange([code, call(FROM_CODE)], followUp),
 });
 const WAIT = { type: 'wait_20261101', name: 'wait' };
 const running = [assistant(call()), user(result({ status: 'running' })), assistant('Started.')];

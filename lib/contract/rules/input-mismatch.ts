@@ -1,18 +1,16 @@
-import { isObject, type JsonObject } from '@/lib/protocol/json';
+import { isObject } from '@/lib/protocol/json';
 import type { Call } from '@/lib/protocol/pairing';
-import { schemaMismatches } from '@/lib/protocol/schema';
+import { plural } from '@/lib/util/count';
 import { call, exchange, result } from '../examples';
 import { blockPath } from '../path';
-import { describeMismatch } from '../phrases';
-import { isPlainlyValid } from '../plainly-valid';
+import { describeMismatch, unchecked } from '../phrases';
 import type { RuleFinding, Rule } from '../rule';
 import { inputSchemaOf } from '../schemas';
 import { callsByName } from '../tool-uses';
+import { requestValidator } from '../validator';
 
-/** Of a tool's calls that need the full validator, how many of the latest get it. */
-const VALIDATED_PER_TOOL = 200;
-
-const verdicts = new WeakMap<JsonObject, WeakMap<Call, RuleFinding | false>>();
+/** Of a tool's calls that break its schema, how many of the latest are reported. */
+const REPORTED_PER_TOOL = 200;
 
 export const inputMismatch: Rule = {
   id: 'input-mismatch',
@@ -22,29 +20,28 @@ export const inputMismatch: Rule = {
     'The response was cut off by `max_tokens`, the schema has changed since, or the model erred. Validate input before running a tool, or set `strict`.',
   example: exchange([call({ input: { town: 'Oslo' } })], [result()]),
 
-  request: (request) =>
-    [...callsByName(request)].map(([name, calls]) => {
+  request(request) {
+    const validate = requestValidator();
+    return [...callsByName(request)].map(([name, calls]) => {
       const schema = inputSchemaOf(request.toolsByName.get(name));
       if (!schema) return undefined;
-      const known = verdicts.get(schema) ?? new WeakMap<Call, RuleFinding | false>();
-      verdicts.set(schema, known);
-      return calls
-        .filter(({ block: { input } }) => isObject(input) && !isPlainlyValid(schema, input))
-        .slice(-VALIDATED_PER_TOOL)
-        .map((made) => {
-          const verdict = known.get(made) ?? validate(made, schema);
-          known.set(made, verdict);
-          return verdict;
-        });
-    }),
+      const findings: RuleFinding[] = [];
+      const open: [Call, why: string][] = [];
+      for (const made of calls.toReversed()) {
+        if (findings.length === REPORTED_PER_TOOL) break;
+        if (!isObject(made.block.input)) continue;
+        const { mismatches, whyUnchecked } = validate(schema, made.block.input);
+        if (!mismatches) open.push([made, whyUnchecked]);
+        else if (mismatches[0]) {
+          const message = `This input breaks the schema of \`${name}\`. ${describeMismatch(mismatches[0])}`;
+          findings.push({ path: blockPath(made, 'input'), message });
+        }
+      }
+      if (!open[0]) return findings;
+      const [latest, why] = open[0];
+      const others = open.length > 1 ? ` Nor could ${plural(open.length - 1, 'earlier input')}.` : '';
+      const message = `This input could not be checked against the schema of \`${name}\`, since ${why}.${others}`;
+      return [findings, unchecked(blockPath(latest, 'input'), message)];
+    });
+  },
 };
-
-function validate(made: Call, schema: JsonObject): RuleFinding | false {
-  const mismatch = schemaMismatches(schema, made.block.input ?? null)?.[0];
-  return (
-    mismatch !== undefined && {
-      path: blockPath(made, 'input'),
-      message: `This input breaks the schema of \`${made.name}\`. ${describeMismatch(mismatch)}`,
-    }
-  );
-}
