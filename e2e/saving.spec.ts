@@ -49,7 +49,10 @@ test('a tab killed in the middle of a large save leaves the database as it was',
   await expect(bench.blocks('tool_result')).toHaveCount(1);
 });
 
-test('conversations are renamed, duplicated, and deleted with undo', async ({ bench, page }) => {
+test('conversations are renamed, duplicated, and deleted one at a time with undo', async ({
+  bench,
+  page,
+}) => {
   await expect(page.getByRole('contentinfo')).not.toContainText('Saved');
   await bench.press('Step');
   const list = page.getByRole('list', { name: 'Conversations' }).getByRole('listitem');
@@ -59,7 +62,8 @@ test('conversations are renamed, duplicated, and deleted with undo', async ({ be
   await page.keyboard.press('Enter');
   await bench.button('Duplicate Mine').click();
   await expect(list).toHaveCount(2);
-  await bench.button('Delete Mine (copy)').click();
+  await bench.button('Delete Mine (copy)').dblclick({ delay: 100 });
+  await expect(page.getByText('Bin (1)')).toBeVisible();
   await expect(list).toHaveCount(1);
   await bench.button('Undo').click();
   await expect(bench.button('Conversations: Mine (copy)')).toBeVisible();
@@ -98,6 +102,95 @@ test('two tabs that collide keep both versions', async ({ bench, context }) => {
   await Promise.all([bench.reload(), deaf.reload()]);
   await expect(bench.resultField('issue_refund')).toHaveValue('first');
   await expect(deaf.resultField('issue_refund')).toHaveValue('second');
+});
+
+test('a conversation that another tab has deleted says so, and keeps its draft in the bin', async ({
+  bench,
+  context,
+}) => {
+  await bench.press('Run');
+  await bench.saved();
+  const other = new Workbench(await context.newPage());
+  await other.open(bench.page.url());
+  await other.button(/^Conversations:/).click();
+  await other.button('Delete Refund a late order').click();
+  await expect(bench.page.getByText('This conversation is in the bin.')).toBeVisible();
+  await bench.resultField('issue_refund').fill('a draft');
+
+  await other.page.getByText('Bin (1)').click();
+  await other.button('Restore Refund a late order').click();
+  await bench.reload();
+  await expect(bench.resultField('issue_refund')).toHaveValue('a draft');
+});
+
+test("another tab's request is under way until that tab dies", async ({ bench, page, context }) => {
+  const asked = new Promise((resolve) => void page.route('**/v1/messages*', resolve));
+  await bench.chooseSource('Claude API', 'sk-ant-dummy');
+  await bench.button('Step').click();
+  await asked;
+  await bench.saved();
+  const other = new Workbench(await context.newPage());
+  await other.open(page.url());
+  await other.button(/^Conversations:/).click();
+  await other.button('Rename Refund a late order').click();
+  await other.page.getByLabel('Title').fill('Mine');
+  await other.page.keyboard.press('Enter');
+  await expect(bench.button('Conversations: Mine')).toBeVisible();
+  await expect(other.timeline).toContainText('is responding in another tab');
+  await expect(other.timeline).not.toContainText('stream_cut');
+
+  await (
+    await bench.killer()
+  )();
+  await expect(other.timeline).toContainText('stream_cut');
+});
+
+test('Back and a reload lead to the conversation that was there, saved or not', async ({ bench, page }) => {
+  await bench.press('Step');
+  await bench.openExample('Parallel calls');
+  await page.reload();
+  await expect(bench.button('Conversations: Parallel calls')).toBeVisible();
+  await page.getByRole('link', { name: 'Lessons', exact: true }).click();
+  await page.locator('a[href*="/learn/contract"]').click();
+  await expect(bench.button('Step')).toBeVisible();
+  await page.goBack();
+  await page.goBack();
+  await expect(bench.button('Conversations: Parallel calls')).toBeVisible();
+  await page.goBack();
+  await expect(bench.blocks('tool_use')).toHaveCount(1);
+  await page.goForward();
+  await expect(bench.button('Conversations: Parallel calls')).toBeVisible();
+});
+
+test('a visit gets past a conversation that crashed the last one, or is damaged', async ({
+  bench,
+  context,
+}) => {
+  await bench.press('Step');
+  await bench.reload();
+  await (
+    await bench.killer()
+  )();
+  const next = new Workbench(await context.newPage());
+  await next.open();
+  await expect(next.page.getByText('froze or crashed')).toBeVisible();
+  await expect(next.blocks('tool_use')).toHaveCount(0);
+  await next.button('Open it anyway').click();
+  await expect(next.blocks('tool_use')).toHaveCount(1);
+
+  await next.page.evaluate(
+    () =>
+      new Promise((resolve) => {
+        const opening = indexedDB.open('loopstep');
+        opening.onsuccess = () => {
+          const transaction = opening.result.transaction('pages', 'readwrite');
+          transaction.objectStore('pages').clear();
+          transaction.oncomplete = resolve;
+        };
+      }),
+  );
+  await next.reload();
+  await expect(next.page.getByText('"Refund a late order" could not be opened')).toBeVisible();
 });
 
 test('a full disk is reported, and the work is saved once there is room', async ({

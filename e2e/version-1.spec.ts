@@ -32,6 +32,27 @@ test('a file of format version 1 opens whole, and runs on', async ({ bench }) =>
   await expectEverything(bench);
 });
 
+test('a library of format version 1 is added whole, and its export adds nothing twice', async ({
+  bench,
+  page,
+}) => {
+  const add = async (buffer) => {
+    const [picker] = await Promise.all([
+      page.waitForEvent('filechooser'),
+      bench.button('Import all').click(),
+    ]);
+    await picker.setFiles({ name: 'library.jsonl', mimeType: 'text/plain', buffer });
+  };
+  await bench.button(/^Conversations:/).click();
+  await add(Buffer.from(fixture('version-1.library.jsonl')));
+  await expect(page.getByText('Added 2 to your conversations')).toBeVisible();
+  await add(readFileSync(await bench.download('Export all')));
+  await expect(page.getByText('Added 0 to your conversations. Already there: 2.')).toBeVisible();
+  await page.keyboard.press('Escape');
+  await bench.openFromList('Saved by version 1');
+  await expectEverything(bench);
+});
+
 test('a database of format version 1 opens whole, and runs on', async ({ page }) => {
   await page.route('**/empty', (route) => route.fulfill({ contentType: 'text/html', body: '' }));
   await page.goto('/empty');

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { MenuItem } from '@/components/ui/Menu';
 import { EXAMPLES } from '@/lib/lessons/examples';
-import { openConversation } from '@/lib/store/library';
+import { openExample } from '@/lib/store/library';
 import { notifyError } from '@/lib/store/notices';
 
 export default function ExampleItems(): ReactNode {
@@ -9,11 +9,7 @@ export default function ExampleItems(): ReactNode {
     <MenuItem
       key={example.id}
       detail={example.summary}
-      onSelect={() =>
-        void example
-          .load()
-          .then((conversation) => openConversation(conversation, { save: 'once-changed' }), notifyError)
-      }
+      onSelect={() => void openExample(example.id).catch(notifyError)}
     >
       {example.title}
     </MenuItem>

@@ -6,9 +6,10 @@ import { LongList } from '@/components/ui/LongList';
 import { branchOf, type Conversation } from '@/lib/conversation/conversation';
 import { pathTo } from '@/lib/conversation/tree';
 import { asString } from '@/lib/protocol/json';
+import { saveAll } from '@/lib/store/backup';
 import { useImport } from '@/lib/store/import';
-import { keepAll, openFound } from '@/lib/store/import/reader';
-import { notify, notifyError } from '@/lib/store/notices';
+import { openFound } from '@/lib/store/import/reader';
+import { notifyError } from '@/lib/store/notices';
 import { useWorkbench } from '@/lib/store/workbench';
 
 /** The conversations of a file that holds several. */
@@ -20,8 +21,6 @@ export default function FoundDialog(): ReactNode {
   const matching = conversations.filter(({ id, title }) =>
     `${title}\n${files.get(id) ?? ''}`.toLowerCase().includes(query.toLowerCase()),
   );
-  const keep = (): Promise<void> =>
-    keepAll(conversations).then(() => notify('They are now in your list of conversations.'), notifyError);
 
   return (
     <Dialog title={`${plural(conversations.length, 'conversation')} in ${label}`}>
@@ -44,7 +43,7 @@ export default function FoundDialog(): ReactNode {
       {matching.length === 0 && <p className="text-sm text-muted">No title or file name holds that text.</p>}
       <div className="flex items-center justify-between gap-2">
         <p className="text-xs text-muted">Those that you open are saved in this browser.</p>
-        <Button onClick={() => void keep()}>Save all</Button>
+        <Button onClick={() => void saveAll(conversations).catch(notifyError)}>Save all</Button>
       </div>
     </Dialog>
   );

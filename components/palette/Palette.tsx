@@ -8,7 +8,7 @@ import { branchOf } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
 import { EXAMPLES } from '@/lib/lessons/examples';
 import { labelOf } from '@/lib/protocol/tools';
-import { openConversation } from '@/lib/store/library';
+import { openExample } from '@/lib/store/library';
 import { selectionAt } from '@/lib/store/location';
 import { goToBranch, openSearch } from '@/lib/store/navigation';
 import { closeDialog, showTool } from '@/lib/store/ui';
@@ -43,7 +43,7 @@ function groupsFor(query: string, conversation: Conversation): [string, readonly
     ),
     Examples: EXAMPLES.map((example) => ({
       title: `Open the example: ${example.title}`,
-      run: async () => openConversation(await example.load(), { save: 'once-changed' }),
+      run: () => openExample(example.id),
     })),
   };
   const words = query.toLowerCase().split(/\s+/);

@@ -5,7 +5,7 @@ import { ProblemCounts } from '@/components/problems/ProblemCounts';
 import { IconButton } from '@/components/ui/Button';
 import { formatCount, formatDollars, plural } from '@/components/ui/format';
 import { totalsOf } from '@/lib/conversation/totals';
-import { isUntouchedAndNew, useSaving } from '@/lib/store/saving';
+import { library, useLibrary } from '@/lib/store/saving';
 import { toggleTheme } from '@/lib/store/theme';
 import { foldPane, openDialog } from '@/lib/store/ui';
 import { useHistory, useWorkbench } from '@/lib/store/workbench';
@@ -62,13 +62,14 @@ function Totals(): ReactNode {
 }
 
 function SaveStatus(): ReactNode {
-  const { saving, error } = useSaving();
-  const hasNothingToSave = useWorkbench((state) => state.scratch || isUntouchedAndNew(state.conversation));
-  if (hasNothingToSave) return null;
-  if (error) return <p className="font-medium text-danger">Not saved</p>;
+  const id = useWorkbench((state) => state.conversation.id);
+  const status = useLibrary(() => library.statusOf(id));
+  if (status === 'new') return null;
+  if (status !== 'saving' && status !== 'saved')
+    return <p className="font-medium text-danger">{status === 'binned' ? 'In the bin' : 'Not saved'}</p>;
   return (
     <p data-save-status className="w-11">
-      {saving ? 'Saving…' : 'Saved'}
+      {status === 'saving' ? 'Saving…' : 'Saved'}
     </p>
   );
 }

@@ -47,7 +47,7 @@ export function Frontier(): ReactNode {
       <div className="space-y-1.5" aria-busy>
         <p className="animate-pulse pt-2 text-sm text-muted motion-reduce:animate-none">
           {SOURCE_LABELS[inFlight.source]} is responding
-          {activity ? '…' : ' in another tab. If that tab has closed, Step sends the request again.'}
+          {activity ? '…' : ' in another tab. Step here sends the request again, in a copy.'}
         </p>
         <PartialResponse outcome={inFlight} />
       </div>

@@ -108,6 +108,9 @@ export class Workbench {
   /** Everything that the origin has stored, as text. */
   async everythingStored() {
     const state = await this.page.context().storageState({ indexedDB: true });
+    // The mark of a conversation that has just opened comes and goes with time.
+    for (const origin of state.origins)
+      origin.localStorage = origin.localStorage.filter(({ name }) => !name.startsWith('loopstep:opening:'));
     const session = await this.page.evaluate(() => JSON.stringify(sessionStorage));
     return JSON.stringify(state) + session + this.page.url();
   }

@@ -1,9 +1,13 @@
-import { settleInFlight } from '@/lib/conversation/append';
 import type { Conversation } from '@/lib/conversation/conversation';
 import { stringifyJson } from '@/lib/protocol/json';
 
 export const FILE_FORMAT = 'loopstep';
 export const FILE_VERSION = 1;
+
+export const LIBRARY_FORMAT = 'loopstep-library';
+export const LIBRARY_VERSION = 1;
+/** How a note begins where a library's file has lost a conversation. */
+export const LIBRARY_LOSS = 'The library is not whole.';
 
 /** A longer line would be felt while it is written, and in the end could not be opened again. */
 const LONGEST_SINGLE_LINE = 5_000_000;
@@ -13,7 +17,7 @@ const LONGEST_SINGLE_LINE = 5_000_000;
  * would be too long, one line without the tables and then a line for each of their rows.
  */
 export function* loopstepFileParts(conversation: Conversation): Generator<string> {
-  const { id, ...saved } = settleInFlight(conversation, 'closed');
+  const { id, inFlight, ...saved } = conversation;
   const { tree, branches, ...header } = saved;
   const file = { format: FILE_FORMAT, version: FILE_VERSION };
   const rows = Object.entries({ ...tree, branches }).flatMap(([table, list]: [string, readonly unknown[]]) =>

@@ -1,95 +1,106 @@
+import type { IDBPTransaction } from 'idb';
 import { branchOf, type Conversation } from '@/lib/conversation/conversation';
 import { EMPTY_TREE, pathTo, type Tree } from '@/lib/conversation/tree';
-import { openDatabase, type Summary } from './database';
+import { openDatabase, type Schema, type Summary } from './database';
 
-/** A conversation as the database holds it. The next save or load transfers only what differs. */
+/** A conversation as the database holds it. The next write or read transfers only what differs. */
 export interface Stored {
   readonly conversation: Conversation;
-  readonly revision: number;
-  readonly pages: number;
+  readonly summary: Summary;
 }
-
-/** Another tab has saved the conversation since this one read it. */
-export class SaveConflict extends Error {}
 
 /** Few enough that copying a page to or from the database is never a long task. */
 const ROWS_PER_PAGE = 200;
 const STORES = ['summaries', 'heads', 'pages'] as const;
 
-export async function listConversations(): Promise<Summary[]> {
-  const summaries = await (await openDatabase()).getAll('summaries');
-  return summaries.filter(({ deletedAt }) => !deletedAt).sort((a, b) => b.updatedAt - a.updatedAt);
+type Transaction<Mode extends IDBTransactionMode> = IDBPTransaction<Schema, typeof STORES, Mode>;
+export type Writing = Transaction<'readwrite'>;
+
+/** All of the work is kept or none of it, so a tab that dies in the middle leaves the last save whole. */
+export async function transact<Mode extends 'readonly' | 'readwrite', Result>(
+  mode: Mode,
+  work: (transaction: Transaction<Mode>) => Promise<Result>,
+): Promise<Result> {
+  const transaction = (await openDatabase()).transaction(STORES, mode);
+  const [result] = await Promise.all([work(transaction), transaction.done]);
+  return result;
 }
 
-export async function loadConversation(id: string, known?: Stored): Promise<Stored | undefined> {
-  const transaction = (await openDatabase()).transaction(STORES);
-  const [summary, head] = await Promise.all([
-    transaction.objectStore('summaries').get(id),
+export async function readSummaries(): Promise<Summary[]> {
+  return (await openDatabase()).getAll('summaries');
+}
+
+export async function readStored(
+  transaction: Transaction<'readonly'> | Writing,
+  id: string,
+  known?: Stored,
+): Promise<Stored | undefined> {
+  const summary = await transaction.objectStore('summaries').get(id);
+  if (!summary) return undefined;
+  if (summary.revision === known?.summary.revision) return { ...known, summary };
+  const first = known?.summary.pages ?? 0;
+  const [head, ...pages] = await Promise.all([
     transaction.objectStore('heads').get(id),
-  ]);
-  if (!summary || !head) return undefined;
-  const first = known?.pages ?? 0;
-  const pages = await Promise.all(
-    Array.from({ length: summary.pages - first }, (_, n) =>
+    ...Array.from({ length: summary.pages - first }, (_, n) =>
       transaction.objectStore('pages').get([id, first + n]),
     ),
-  );
-  const tree = joinPages([
-    known?.conversation.tree ?? EMPTY_TREE,
-    ...pages.filter((page) => page !== undefined),
   ]);
-  return { conversation: { ...head, tree }, revision: summary.revision, pages: summary.pages };
+  if (!head || !pages.every((page) => page !== undefined))
+    throw new Error('Some of its records are missing.');
+  const tree = joinPages([known?.conversation.tree ?? EMPTY_TREE, ...pages]);
+  return { conversation: { ...head, tree }, summary };
 }
 
-/** One transaction, so a tab that dies in the middle leaves the last save whole. */
-export async function saveConversation(conversation: Conversation, stored?: Stored): Promise<Stored> {
+/** The conversation's tree must have grown from that of `present`. */
+export async function writeStored(
+  transaction: Writing,
+  conversation: Conversation,
+  present?: Stored,
+): Promise<Stored> {
   const { tree, ...head } = conversation;
   const { id, title } = head;
-  const transaction = (await openDatabase()).transaction(STORES, 'readwrite');
-
-  const write = async (): Promise<Stored> => {
-    const present = await transaction.objectStore('summaries').get(id);
-    if (present && present.revision !== stored?.revision) throw new SaveConflict();
-    const base = present && stored;
-    let pages = base?.pages ?? 0;
-    for (const page of pagesAfter(tree, base?.conversation.tree ?? EMPTY_TREE)) {
-      await transaction.objectStore('pages').put(page, [id, pages++]);
-    }
-    const revision = (stored?.revision ?? 0) + 1;
-    const messages = pathTo(tree, branchOf(conversation).head).length;
-    await Promise.all([
-      transaction.objectStore('heads').put(head),
-      transaction
-        .objectStore('summaries')
-        .put({ id, title, updatedAt: Date.now(), messages, revision, pages }),
-    ]);
-    return { conversation, revision, pages };
+  let { pages = 0, revision = 0 } = present?.summary ?? {};
+  for (const page of pagesAfter(tree, present?.conversation.tree ?? EMPTY_TREE)) {
+    await transaction.objectStore('pages').put(page, [id, pages++]);
+  }
+  const messages = pathTo(tree, branchOf(conversation).head).length;
+  const summary = {
+    ...present?.summary,
+    id,
+    title,
+    updatedAt: Date.now(),
+    messages,
+    revision: ++revision,
+    pages,
   };
-  const [saved] = await Promise.all([write(), transaction.done]);
-  return saved;
-}
-
-export async function markDeleted(id: string, deleted: boolean): Promise<void> {
-  const { store, done } = (await openDatabase()).transaction('summaries', 'readwrite');
-  const summary = await store.get(id);
   await Promise.all([
-    summary && store.put({ ...summary, deletedAt: deleted ? Date.now() : undefined }),
-    done,
+    transaction.objectStore('heads').put(head),
+    transaction.objectStore('summaries').put(summary),
   ]);
+  return { conversation, summary };
 }
 
-/** Frees the space of conversations that were deleted before this time. */
-export async function purgeDeleted(before: number): Promise<void> {
-  const transaction = (await openDatabase()).transaction(STORES, 'readwrite');
-  const summaries = await transaction.objectStore('summaries').getAll();
-  const removals = summaries
-    .filter(({ deletedAt }) => deletedAt !== undefined && deletedAt <= before)
-    .flatMap(({ id }) => [
+/** False where the database holds no such conversation. */
+export async function markDeleted(transaction: Writing, id: string, deletedAt?: number): Promise<boolean> {
+  const summary = await transaction.objectStore('summaries').get(id);
+  if (summary) await transaction.objectStore('summaries').put({ ...summary, deletedAt });
+  return summary !== undefined;
+}
+
+/** Gives the ids of those that it erased. */
+export async function eraseStored(
+  transaction: Writing,
+  isDoomed: (summary: Summary) => boolean,
+): Promise<string[]> {
+  const ids = (await transaction.objectStore('summaries').getAll()).filter(isDoomed).map(({ id }) => id);
+  await Promise.all(
+    ids.flatMap((id) => [
       transaction.objectStore('summaries').delete(id),
       transaction.objectStore('heads').delete(id),
       transaction.objectStore('pages').delete(IDBKeyRange.bound([id, 0], [id, Infinity])),
-    ]);
-  await Promise.all([...removals, transaction.done]);
+    ]),
+  );
+  return ids;
 }
 
 function* pagesAfter(tree: Tree, saved: Tree): Generator<Tree> {

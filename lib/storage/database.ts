@@ -11,11 +11,11 @@ export interface Summary {
   /** Counts the saves, so that a tab can tell when another has saved since it last looked. */
   readonly revision: number;
   readonly pages: number;
-  /** Set while a delete can still be undone. */
+  /** Set while it is in the bin. */
   readonly deletedAt?: number;
 }
 
-interface Schema extends DBSchema {
+export interface Schema extends DBSchema {
   summaries: { key: string; value: Summary };
   /** The part of a conversation that changes, rewritten by every save. */
   heads: { key: string; value: Omit<Conversation, 'tree'> };

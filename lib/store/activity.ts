@@ -1,5 +1,6 @@
 import { settleInFlight } from '@/lib/conversation/append';
 import type { Conversation } from '@/lib/conversation/conversation';
+import { library } from './saving';
 import { currentConversation, updateConversation, useWorkbench, type Selection } from './workbench';
 
 export function stop(): void {
@@ -14,12 +15,18 @@ export function abandonActivity(): void {
   updateConversation((conversation) => settleInFlight(conversation, 'stopped'));
 }
 
+/** The open conversation with no request in flight. While another tab awaits one, this tab goes on in a copy. */
+export function takeOver(): Conversation {
+  if (library.isStreamingElsewhere(currentConversation().id)) void library.saveAsCopy(currentConversation());
+  return settleInFlight(currentConversation(), 'stopped');
+}
+
 /** Forks or switches branches, and goes to the end of the new one or to `selection`. */
 export function changeBranch(
   change: (conversation: Conversation) => Conversation,
   selection?: Selection,
 ): void {
   abandonActivity();
-  const conversation = change(settleInFlight(currentConversation(), 'closed'));
+  const conversation = change(takeOver());
   useWorkbench.setState({ conversation, selection, halt: undefined });
 }

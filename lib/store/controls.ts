@@ -1,4 +1,3 @@
-import { settleInFlight } from '@/lib/conversation/append';
 import { forkToRerun } from '@/lib/conversation/branches';
 import { branchOf, withSetup, type Conversation } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
@@ -9,7 +8,7 @@ import type { Halt } from '@/lib/loop/loop';
 import { nextStep } from '@/lib/loop/next-step';
 import { acceptDrafts } from '@/lib/loop/prompt';
 import type { ResultSources } from '@/lib/tools/source';
-import { changeBranch } from './activity';
+import { changeBranch, takeOver } from './activity';
 import { loadModelSource, useModel } from './model';
 import { dismissErrors, notifyError } from './notices';
 import { usePreferences } from './preferences';
@@ -83,7 +82,7 @@ async function drive(
   if (useWorkbench.getState().activity) return;
   const activity = { kind, controller: new AbortController() };
   const isCurrent = (): boolean => useWorkbench.getState().activity === activity;
-  updateConversation((conversation) => prepare(settleInFlight(conversation, 'closed')));
+  updateConversation(() => prepare(takeOver()));
   useWorkbench.setState({ activity, selection: undefined, halt: undefined });
   showPane('loop');
   dismissErrors();

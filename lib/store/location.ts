@@ -3,10 +3,10 @@ import type { Selection, WorkbenchState } from './workbench';
 /** The URL's fragment, which is never sent to a server. */
 export const readFragment = (): URLSearchParams => new URLSearchParams(location.hash.slice(1));
 
-export function writeFragment(fields: URLSearchParams): void {
+export function writeFragment(fields: URLSearchParams, how: 'push' | 'replace' = 'replace'): void {
   const fragment = fields.size > 0 ? `#${fields}` : '';
   if (fragment !== location.hash)
-    history.replaceState(history.state, '', location.pathname + location.search + fragment);
+    history[`${how}State`](history.state, '', location.pathname + location.search + fragment);
 }
 
 /** Reads a field that is meant to be used once, and removes it from the URL. */
@@ -29,9 +29,12 @@ export function selectionAt(path: string): Selection | undefined {
     : { message: Number(message), block: block ? Number(block) : undefined };
 }
 
-export function fragmentOf({ conversation, selection }: WorkbenchState): URLSearchParams {
+export function fragmentOf(
+  { conversation, example, selection }: WorkbenchState,
+  isNew: boolean,
+): URLSearchParams {
   return new URLSearchParams({
-    conversation: conversation.id,
+    ...(isNew && example ? { example } : { conversation: conversation.id }),
     ...(conversation.current > 0 && { branch: String(conversation.current) }),
     ...(selection && { at: pathOf(selection) }),
   });

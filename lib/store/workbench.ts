@@ -27,6 +27,8 @@ export interface WorkbenchState {
   readonly conversation: Conversation;
   /** A lesson, or an import that is still arriving: it is not saved among the user's conversations. */
   readonly scratch: boolean;
+  /** The example that the conversation began as, by which the URL names it until it is saved. */
+  readonly example?: string;
   /** Undefined follows the end of the branch. */
   readonly selection?: Selection;
   /** Present while a Step or a Run is under way. */

@@ -12,7 +12,7 @@ const MAX_FILE_CHARACTERS = MAX_LINK_CHARACTERS * 750;
 export async function packLink(conversation: Conversation): Promise<string | undefined> {
   const { tree } = conversation;
   const exchanges = tree.exchanges.map(({ sse, ...exchange }) => exchange);
-  const file = toLoopstepFile({ ...conversation, inFlight: undefined, tree: { ...tree, exchanges } });
+  const file = toLoopstepFile({ ...conversation, tree: { ...tree, exchanges } });
   if (file.length > MAX_FILE_CHARACTERS) return undefined;
   const packed = await new Response(
     new Blob([file]).stream().pipeThrough(new CompressionStream('gzip')),

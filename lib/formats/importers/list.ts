@@ -1,6 +1,6 @@
 import { asList, asObject, isList, isObject, type Json, type JsonObject } from '@/lib/protocol/json';
 import type { Importer, Reader } from '../importer';
-import { FILE_FORMAT } from '../loopstep';
+import { FILE_FORMAT, LIBRARY_FORMAT } from '../loopstep';
 import { bodies } from './bodies';
 import { claudeCode } from './claude-code';
 import { log } from './log';
@@ -28,7 +28,7 @@ const isSpan = (value: JsonObject): boolean =>
 export const IMPORTERS: readonly Importer[] = [
   claudeCode,
   rare(
-    (value) => value.format === FILE_FORMAT,
+    (value) => value.format === FILE_FORMAT || value.format === LIBRARY_FORMAT,
     () => import('./loopstep'),
   ),
   rare(

@@ -2,11 +2,11 @@ import type { Conversation } from '@/lib/conversation/conversation';
 import { newId } from '@/lib/conversation/id';
 import type { Setup } from '@/lib/conversation/setup';
 import { blankMcpTokens } from '@/lib/protocol/credentials';
-import { asObject, isObject, type Json } from '@/lib/protocol/json';
+import { asNumber, asObject, isObject, type Json } from '@/lib/protocol/json';
 import { requestWithoutSecrets, withoutSecrets } from '../credentials';
-import type { Found, Reader } from '../importer';
+import type { Found, InputFile, Reader } from '../importer';
 import { Unreadable } from '../limits';
-import { FILE_VERSION } from '../loopstep';
+import { FILE_VERSION, LIBRARY_FORMAT, LIBRARY_LOSS, LIBRARY_VERSION } from '../loopstep';
 import { savedConversation, type SavedConversation } from './loopstep-schema';
 
 const damaged = (what: string): Unreadable => new Unreadable(`This Loopstep file is damaged: ${what}.`);
@@ -38,12 +38,17 @@ function brokenReference({ tree, branches, current }: SavedConversation): string
   return below(current, branches.length) ? undefined : 'current';
 }
 
-function read({ value, source, line }: Found): void {
-  if (typeof value.version === 'number' && value.version > FILE_VERSION) {
-    const newer = `This file has format version ${value.version}, and this Loopstep reads up to ${FILE_VERSION}. Update Loopstep to open it.`;
+function checkVersion({ value: { version }, line }: Found, known: number): void {
+  if (typeof version === 'number' && version > known) {
+    const newer = `This file has format version ${version}, and this Loopstep reads up to ${known}. Update Loopstep to open it.`;
     throw new Unreadable(newer, line);
   }
-  if (value.version !== FILE_VERSION) throw damaged('it has no known `version`');
+  if (version !== known) throw damaged('it has no known `version`');
+}
+
+function read(found: Found): void {
+  checkVersion(found, FILE_VERSION);
+  const { value, source } = found;
   const issue = savedConversation.safeParse(value.conversation).error?.issues[0];
   if (issue)
     throw damaged(`\`${['conversation', ...issue.path].join('.')}\` is missing or of the wrong type`);
@@ -80,23 +85,43 @@ function gathered({ opening, tables }: Gathering): Found {
 
 export default (): Reader => {
   let large: Gathering | undefined;
-  const end = (): void => {
-    if (large) throw damaged(`${large.missing} of its lines are missing`);
+  /** By file, how many conversations a library has promised and not given. One that is damaged fails alone. */
+  const owed = new Map<InputFile, number>();
+  const take = (found: Found): void => {
+    const count = owed.get(found.source);
+    try {
+      read(found);
+      if (count !== undefined) owed.set(found.source, count - 1);
+    } catch (error) {
+      if (count === undefined || !(error instanceof Unreadable)) throw error;
+      found.source.note(`${LIBRARY_LOSS} ${error.message}`);
+    }
+  };
+  const endLarge = (): void => {
+    if (large && !owed.has(large.opening.source)) throw damaged(`${large.missing} of its lines are missing`);
+    large = undefined;
   };
   return {
     read(found) {
-      const { rows, table, row = null } = found.value;
+      const { format, conversations, rows, table, row = null } = found.value;
       if (large && typeof table === 'string') {
         if (!large.tables.get(table)?.push(row)) large.tables.set(table, [row]);
         if (--large.missing > 0) return;
         const whole = gathered(large);
         large = undefined;
-        return read(whole);
+        return take(whole);
       }
-      end();
-      if (typeof rows === 'number') large = { opening: found, tables: new Map(), missing: rows };
-      else read(found);
+      endLarge();
+      if (format === LIBRARY_FORMAT) {
+        checkVersion(found, LIBRARY_VERSION);
+        owed.set(found.source, asNumber(conversations));
+      } else if (typeof rows === 'number') large = { opening: found, tables: new Map(), missing: rows };
+      else take(found);
     },
-    end,
+    end() {
+      endLarge();
+      for (const [source, count] of owed)
+        if (count > 0) source.note(`${LIBRARY_LOSS} It lacks ${count} of its conversations.`);
+    },
   };
 };

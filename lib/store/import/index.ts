@@ -1,30 +1,10 @@
-import { create } from 'zustand';
-import type { Conversation } from '@/lib/conversation/conversation';
 import type { Input } from '@/lib/formats/stream';
 import { FILES_PATH } from '@/lib/local-api/server';
 import { fetchLocal, useLocalServer } from '../local-server';
 import { notifyError } from '../notices';
+import { PASTE_BOX_LIMIT, useImport } from './state';
 
-export interface ImportState {
-  /** Present while files are being read. */
-  readonly reading?: { readonly label: string; readonly progress: number; readonly cancel: () => void };
-  /** Why the last import failed. */
-  readonly failure?: { readonly label: string; readonly message: string };
-  /** The paste box. It outlives the dialog, so that text which did not open is not lost. */
-  readonly text: string;
-  /** All conversations of the last import, where it had several. Each is saved once it is opened. */
-  readonly found?: {
-    readonly label: string;
-    readonly conversations: readonly Conversation[];
-    /** By id, the file that each is from, where there were several. */
-    readonly files: ReadonlyMap<string, string>;
-  };
-}
-
-export const useImport = create<ImportState>(() => ({ text: '' }));
-
-/** More than this would make the paste box slow. */
-export const PASTE_BOX_LIMIT = 200_000;
+export * from './state';
 
 const reader = (): Promise<typeof import('./reader')> => import('./reader');
 

@@ -9,19 +9,17 @@ import { fileNameOf } from '@/lib/util/file-name';
 import { useFindings } from '../findings';
 import { explainError } from '../findings/explain';
 import { showFirstError, watchFindings } from '../findings/watch';
-import { PASTE_BOX_LIMIT, useImport, type ImportState } from '.';
-import { openConversation, openSaved } from '../library';
+import { PASTE_BOX_LIMIT, useImport, type ImportState } from './state';
+import { Preview } from './preview';
+import { library, openConversation, openSaved } from '../library';
 import { pairAhead } from '../long-history';
-import { read, save } from '../saving';
+import { isEngaged, offerPage } from '../place';
 import { closeDialog, openDialog, showPane } from '../ui';
 import { currentConversation, useWorkbench, type Selection } from '../workbench';
 
 export { prepareImport } from '@/lib/platform/import-browser';
 
 const PASTED = 'the pasted text';
-
-/** Each showing pairs and checks what is new. Waiting longer would make that a pause that the user can feel. */
-const ROWS_PER_SHOWING = 1500;
 
 /** A log that rewrites its history in every request has a branch for each, too many to check at once. */
 const BRANCHES_SEARCHED = 50;
@@ -65,10 +63,9 @@ async function run(pending: Promise<readonly Input[]>): Promise<boolean> {
       reading: { label, progress, cancel: () => controller.abort() },
       failure: undefined,
     });
-  const before = useWorkbench.getState();
   const conversations = new Map<string, Conversation>();
   const files = new Map<string, string>();
-  let shown: Conversation | undefined;
+  let preview: Preview | undefined;
   let inputs: readonly Input[] = [];
   report(labelOf(inputs), 0);
   try {
@@ -84,21 +81,13 @@ async function run(pending: Promise<readonly Input[]>): Promise<boolean> {
       report(label, progress);
       const [first] = conversations.values();
       if (!first || !whole || (first.tree.nodes.length === 0 && progress < 1)) continue;
-      if (!shown) await pairAhead(first);
-      shown = preview(first, shown);
+      if (preview) preview.grow(first);
+      else preview = await startPreview(first);
     }
-    await finish({ label, conversations: [...conversations.values()], files });
+    await finish({ label, conversations: [...conversations.values()], files }, preview);
     return true;
   } catch (error) {
-    if (
-      currentConversation().id === shown?.id &&
-      !(await openSaved(before.conversation.id, before.selection))
-    ) {
-      openConversation(before.conversation, {
-        save: before.scratch ? 'never' : 'once-changed',
-        selection: before.selection,
-      });
-    }
+    await preview?.cancel();
     if (!controller.signal.aborted) await explainFailure(error, inputs);
     return false;
   } finally {
@@ -130,32 +119,34 @@ async function explainFailure(error: unknown, inputs: readonly Input[]): Promise
   }
   const refuse = (): void => {
     useImport.setState({ failure: { label: labelOf(inputs), message: messageOf(error) } });
-    openDialog('open');
+    void offerPage(`Could not open ${labelOf(inputs)}.`, () => openDialog('open'));
   };
   if (/^\s*\[/.test(text) && TOOL_SCHEMA.test(text)) await addAsTools(text).catch(refuse);
   else refuse();
 }
 
-/** Gives what has now been shown. The user may have gone on to another conversation. */
-function preview(conversation: Conversation, shown: Conversation | undefined): Conversation {
-  if (!shown) {
-    closeDialog();
-    showPane('loop');
-    openConversation(conversation, { save: 'never', selection: startOf(conversation) });
-  } else if (conversation.tree.nodes.length - shown.tree.nodes.length < ROWS_PER_SHOWING) return shown;
-  else if (currentConversation().id === shown.id) useWorkbench.setState({ conversation });
-  return conversation;
+async function startPreview(start: Conversation): Promise<Preview | undefined> {
+  await pairAhead(start);
+  if (isEngaged()) return undefined;
+  closeDialog();
+  showPane('loop');
+  return new Preview(start, startOf(start));
 }
 
-async function finish(found: NonNullable<ImportState['found']>): Promise<void> {
-  const { conversations } = found;
+async function finish(found: NonNullable<ImportState['found']>, preview: Preview | undefined): Promise<void> {
+  const { conversations, label } = found;
   const [first] = conversations;
-  const { conversation, selection } = useWorkbench.getState();
-  if (first?.id === conversation.id) openConversation(first, { selection });
-  else if (first) await save(first);
-  if (first?.id === conversation.id) await goToFirstError(first);
-  useImport.setState({ found: conversations.length > 1 ? found : undefined });
-  if (conversations.length > 1) openDialog('found');
+  if (!first) return;
+  if (preview) preview.finish(first);
+  else void library.save(first);
+  if (preview?.isOpen) await goToFirstError(first);
+  const hasSeveral = conversations.length > 1;
+  useImport.setState({ found: hasSeveral ? found : undefined });
+  if (hasSeveral || !preview) {
+    await offerPage(`Finished reading ${label}.`, () =>
+      hasSeveral ? openDialog('found') : openFound(first),
+    );
+  }
 }
 
 /** A long history is checked a slice at a time. To ask for its errors sooner would check it all in one task. */
@@ -177,7 +168,7 @@ async function goToFirstError(conversation: Conversation): Promise<void> {
   await checked();
   const { selection } = useWorkbench.getState();
   const hasMovedOn = selection?.block !== undefined || Boolean(selection?.message);
-  if (hasMovedOn || currentConversation().id !== conversation.id) return;
+  if (hasMovedOn || isEngaged() || currentConversation().id !== conversation.id) return;
   const { tree, branches, current } = conversation;
   const failed = new Set(tree.exchanges.filter(({ failure }) => failure).map(({ parent }) => parent));
   const endsInFailure = (id: BranchId): number => Number(failed.has(rowAt(branches, id).head));
@@ -193,8 +184,4 @@ export async function openFound(conversation: Conversation): Promise<void> {
   if (!(await openSaved(conversation.id, selection))) openConversation(conversation, { selection });
   closeDialog();
   await goToFirstError(conversation);
-}
-
-export async function keepAll(conversations: readonly Conversation[]): Promise<void> {
-  for (const conversation of conversations) if (!(await read(conversation.id))) await save(conversation);
 }

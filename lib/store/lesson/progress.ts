@@ -20,15 +20,17 @@ export const useLessonProgress = create<LessonProgress>()(
   persist(() => ({ lessons: {} }), { name: 'loopstep:lessons' }),
 );
 
-export function recordProgress(id: LessonId, progress: Progress): void {
-  // Another tab may have finished a lesson since this one last looked.
+/** All of it is written at once, so it starts from what another tab may have written since this one looked. */
+function update(change: (latest: LessonProgress) => Partial<LessonProgress>): void {
   void useLessonProgress.persist.rehydrate();
-  useLessonProgress.setState(({ lessons }) => ({
-    lessons: { ...lessons, [id]: { ...lessons[id], ...progress } },
-  }));
+  useLessonProgress.setState(change);
 }
 
-export const chooseLanguage = (language: Language): void => void useLessonProgress.setState({ language });
+export function recordProgress(id: LessonId, progress: Progress): void {
+  update(({ lessons }) => ({ lessons: { ...lessons, [id]: { ...lessons[id], ...progress } } }));
+}
+
+export const chooseLanguage = (language: Language): void => update(() => ({ language }));
 
 function onLanguageChange(listener: () => void): () => void {
   addEventListener('languagechange', listener);

@@ -1,0 +1,23 @@
+import { create } from 'zustand';
+import type { Conversation } from '@/lib/conversation/conversation';
+
+export interface ImportState {
+  /** Present while files are being read. */
+  readonly reading?: { readonly label: string; readonly progress: number; readonly cancel: () => void };
+  /** Why the last import failed. */
+  readonly failure?: { readonly label: string; readonly message: string };
+  /** The paste box. It outlives the dialog, so that text which did not open is not lost. */
+  readonly text: string;
+  /** All conversations of the last import, where it had several. Each is saved once it is opened. */
+  readonly found?: {
+    readonly label: string;
+    readonly conversations: readonly Conversation[];
+    /** By id, the file that each is from, where there were several. */
+    readonly files: ReadonlyMap<string, string>;
+  };
+}
+
+export const useImport = create<ImportState>(() => ({ text: '' }));
+
+/** More than this would make the paste box slow. */
+export const PASTE_BOX_LIMIT = 200_000;
