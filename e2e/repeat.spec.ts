@@ -65,6 +65,11 @@ test('on the API, a repeat stops at its dollar limit and on Stop', async ({ benc
     await bench.button('New repeat').click();
     await bench.button('Start 10 runs').click();
     await expect.poll(() => requests).toBe(3);
+    // It stays with its conversation while another is open.
+    await page.keyboard.press('Escape');
+    await bench.openExample('Parallel calls');
+    await bench.button('Show').click();
+    await expect(dialog).toContainText('Running: 0 of 10 runs');
     await dialog.getByRole('button', { name: 'Stop' }).click();
     await expect(dialog).toContainText('Stopped: 1 of 10 runs');
     expect(requests).toBe(3);
