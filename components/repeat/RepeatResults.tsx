@@ -5,9 +5,7 @@ import { formatCount, formatDollars, plural } from '@/components/ui/format';
 import { Note } from '@/components/ui/Note';
 import type { RepeatEnding, RepeatRun } from '@/lib/experiments/repeat';
 import { choiceOf, earlyStopOf, factsOf, type RunFacts } from '@/lib/experiments/repeat-summary';
-import { notify } from '@/lib/store/notices';
-import { keepRun, openRun, stopRepeat, type Experiment } from '@/lib/store/repeat';
-import { closeDialog } from '@/lib/store/ui';
+import { keepRuns, openRun, stopRepeat, type Experiment } from '@/lib/store/repeat';
 
 const ENDINGS: Record<RepeatEnding, string> = {
   finished: 'Finished',
@@ -27,11 +25,6 @@ export function RepeatResults({
   const planned = variants.length * plan.runs;
   const about = source === 'simulator' ? '≈' : '';
   const tools = [...new Set(runs.flatMap((run) => factsOf(run).calls.map(({ tool }) => tool)))].sort();
-  const keepAll = (): void => {
-    runs.forEach(keepRun);
-    closeDialog();
-    notify(`Kept ${plural(runs.length, 'run')} as branches.`);
-  };
   return (
     <>
       <div className="flex flex-wrap items-center gap-2">
@@ -40,7 +33,9 @@ export function RepeatResults({
           {formatCount(runs.length)} of {plural(planned, 'run')}, {about}
           {formatDollars(spent)} of {formatDollars(plan.dollarLimit)}
         </p>
-        {!controller && runs.length > 0 && <Button onClick={keepAll}>Keep all as branches</Button>}
+        {!controller && runs.length > 0 && (
+          <Button onClick={() => keepRuns(runs)}>Keep all as branches</Button>
+        )}
         <Button autoFocus onClick={controller ? stopRepeat : onNew}>
           {controller ? 'Stop' : 'New repeat'}
         </Button>

@@ -1,5 +1,6 @@
 import { branchOf, type Conversation } from '@/lib/conversation/conversation';
 import { appendPage, type Tree } from '@/lib/conversation/tree';
+import { sameJson } from '@/lib/protocol/json';
 
 /**
  * Makes a branch of `offshoot`, a copy of the conversation that grew by itself from the tree `base`. The
@@ -12,6 +13,8 @@ export function graft(
   name: string,
 ): Conversation {
   const { tree, branches } = conversation;
+  if (!base.nodes.every((node, id) => sameJson(node, tree.nodes[id])))
+    throw new Error('This conversation no longer holds the history that the run began from.');
   const moved = <Id extends number | null | undefined>(table: keyof Tree, id: Id): Id =>
     id == null || id < base[table].length ? id : ((id - base[table].length + tree[table].length) as Id);
   const grown = offshoot.tree;

@@ -111,6 +111,15 @@ test('runs join a conversation that has grown since, each as it ran', async () =
   }
 });
 
+test('a run is not grafted where the history has been taken back, as by a lesson', async () => {
+  const host = new TestRunner(example);
+  await host.run();
+  const { runs } = await repeated({ runs: 1 }, host.conversation);
+  expect(() => graft(example, runs[0].variant.start.tree, runs[0].conversation, 'run')).toThrow(
+    'no longer holds',
+  );
+});
+
 test('Compare shows tools that were only reordered', () => {
   const tools = ['a', 'b'].map((name) => newTool({ name }));
   const branch = branchOf(example);

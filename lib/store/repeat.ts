@@ -98,7 +98,7 @@ export function stopRepeat(): void {
 }
 
 /** Saves a run with the conversation, once. */
-export function keepRun(run: RepeatRun): BranchId {
+function keepRun(run: RepeatRun): BranchId {
   const known = keptAs.get(run);
   if (known !== undefined) return known;
   abandonActivity();
@@ -111,7 +111,21 @@ export function keepRun(run: RepeatRun): BranchId {
   return branch;
 }
 
+export function keepRuns(runs: readonly RepeatRun[]): void {
+  closeDialog();
+  try {
+    runs.forEach(keepRun);
+    notify(`Kept ${runs.length === 1 ? 'the run as a branch' : `${runs.length} runs as branches`}.`);
+  } catch (error) {
+    notifyError(error);
+  }
+}
+
 export function openRun(run: RepeatRun): void {
   leaveRepeat();
-  goToBranch(keepRun(run));
+  try {
+    goToBranch(keepRun(run));
+  } catch (error) {
+    notifyError(error);
+  }
 }
