@@ -1,7 +1,8 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { appendExchange, appendMessage, settleInFlight } from './append';
 import { fork, forkToRerun, forkWithMessages } from './branches';
 import { branchOf, newConversation, withSetup } from './conversation';
+import { forkWithEdit } from './edit';
 import { historyOf } from './history';
 import { BLANK_SETUP, requestBody, setupOfBody } from './setup';
 import { editToolState, toolStateAt } from './tool-state';
@@ -39,10 +40,31 @@ test("going back restores the tool state, without the user's later edits", () =>
   expect(toolStateAt(fork(edited, 2))).toEqual({ a: 1 });
 });
 
-test('a rerun takes the edited set-up, and the branch left behind gets its own back', () => {
-  const edit = (setup) => ({ ...setup, params: { ...setup.params, system: 'Be brief' } });
-  const rerun = forkToRerun(withSetup(threeMessages(), edit), 1);
-  expect(rerun.branches.map(({ setup }) => setup.params.system)).toEqual([undefined, 'Be brief']);
+const withSystem = (conversation, system) =>
+  withSetup(conversation, (setup) => ({ ...setup, params: { ...setup.params, system } }));
+const systems = ({ branches }) => branches.map(({ setup }) => setup.params.system);
+const editAt = (index, keepsLater) => (conversation) =>
+  forkWithEdit(conversation, { index, message: user('Hey'), keepsLater });
+
+describe.each([
+  ['a fork', (conversation) => forkToRerun(conversation, 2)],
+  ['an edit', editAt(2, false)],
+  ['an edit that keeps later messages', editAt(0, true)],
+])('%s', (_, branch) => {
+  test('takes the edited set-up, and leaves a branch that has run with the one that it ran with', () => {
+    expect(systems(branch(withSystem(threeMessages(), 'A')))).toEqual([undefined, 'A']);
+  });
+
+  test('leaves a branch that has not run with its edits', () => {
+    const first = withSystem(branch(threeMessages()), 'A');
+    expect(systems(withSystem(forkToRerun(first, 2), 'B'))).toEqual([undefined, 'A', 'B']);
+  });
+});
+
+test('a request that failed counts as having run', () => {
+  const edited = withSystem(threeMessages(), 'A');
+  const failed = appendExchange(edited, 'api', branchOf(edited).setup, { failure: { type: 'x' } });
+  expect(systems(forkToRerun(withSystem(failed, 'B'), 1))).toEqual(['A', 'B']);
 });
 
 test('a failed attempt is recorded without a message, and shares its set-up', () => {

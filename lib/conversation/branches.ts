@@ -1,10 +1,9 @@
 import { sameJson, withFields, type Json } from '@/lib/protocol/json';
 import { commonPrefixLength } from '@/lib/protocol/pairing';
-import { latestExchange } from './append';
 import { branchOf, withBranch, withSetup, type Branch, type Conversation } from './conversation';
 import { historyOf } from './history';
 import type { Setup } from './setup';
-import { appendPage, rowAt, type TreeNode } from './tree';
+import { appendPage, pathTo, rowAt, type Exchange, type TreeNode } from './tree';
 
 /** A new branch, made current, that keeps the first `length` messages and the present set-up. */
 export function fork(conversation: Conversation, length: number, name?: string): Conversation {
@@ -23,18 +22,37 @@ export function fork(conversation: Conversation, length: number, name?: string):
   };
 }
 
-/**
- * Forks to try an edited set-up from an earlier point. The edit was made for the new branch, so the one left
- * behind gets back the set-up that it last ran with.
- */
+/** Forks to try an edited set-up from an earlier point. */
 export function forkToRerun(conversation: Conversation, length: number): Conversation {
-  const { tree } = conversation;
-  const { head, setup } = branchOf(conversation);
-  const last = latestExchange(tree, head);
-  if (last === undefined) return fork(conversation, length);
-  const ranWith = rowAt(tree.setups, rowAt(tree.exchanges, last).setup);
-  const restored = withSetup(conversation, () => withSourcesOf(setup, ranWith));
-  return withBranch(fork(restored, length), { setup });
+  return asExperiment(conversation, (original) => fork(original, length));
+}
+
+/**
+ * Makes a branch to hold against the current one. If that one has sent requests, it is the record of them: it
+ * keeps the set-up that they had, and edits made since go to the new branch. If it has sent none, its set-up is
+ * all that it has of its own, so both branches have the edits.
+ */
+export function asExperiment(
+  conversation: Conversation,
+  makeBranch: (conversation: Conversation) => Conversation,
+): Conversation {
+  const forked = makeBranch(conversation);
+  const last = lastOwnExchange(conversation);
+  if (!last) return forked;
+  const ranWith = rowAt(conversation.tree.setups, last.setup);
+  const left = withSetup({ ...forked, current: conversation.current }, (setup) =>
+    withSourcesOf(setup, ranWith),
+  );
+  return { ...left, current: forked.current };
+}
+
+/** The branch's last request, unless it only inherited it from the branch that it was made from. */
+function lastOwnExchange(conversation: Conversation): Exchange | undefined {
+  const { tree, branches } = conversation;
+  const { head, parent } = branchOf(conversation);
+  const inherited = new Set(pathTo(tree, branches[parent ?? -1]?.head ?? null));
+  const own = new Set(pathTo(tree, head).filter((node) => !inherited.has(node)));
+  return tree.exchanges.findLast(({ parent: sentFrom, reply }) => own.has(reply ?? sentFrom ?? -1));
 }
 
 /** A mock saved since the last request serves both branches. */

@@ -1,7 +1,7 @@
 import { blocksOf } from '@/lib/protocol/blocks';
 import { asObject, asString, sameJson, type Json } from '@/lib/protocol/json';
 import { appendMessage } from './append';
-import { fork, forkWithMessages } from './branches';
+import { asExperiment, fork, forkWithMessages } from './branches';
 import { withBranch, type Conversation } from './conversation';
 import { historyOf } from './history';
 import { BY_HAND } from './result-source';
@@ -15,7 +15,11 @@ export interface MessageEdit {
 }
 
 /** A new branch on which one message is another. The tool state after it stays as it was. */
-export function forkWithEdit(
+export function forkWithEdit(conversation: Conversation, edit: MessageEdit): Conversation {
+  return asExperiment(conversation, (original) => branchWithEdit(original, edit));
+}
+
+function branchWithEdit(
   conversation: Conversation,
   { index, message, keepsLater }: MessageEdit,
 ): Conversation {
