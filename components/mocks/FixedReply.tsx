@@ -9,6 +9,7 @@ import { formatCount } from '@/components/ui/format';
 import type { ToolResult } from '@/lib/conversation/result-source';
 import { textOf } from '@/lib/protocol/blocks';
 import { notifyError } from '@/lib/store/notices';
+import { inPlace } from '@/lib/store/place';
 
 /** A recorded result can be so long that laying it out in a text area is felt. */
 const LONGEST_SHOWN = 20_000;
@@ -26,7 +27,7 @@ export function FixedReply({ output, onChange }: FixedReplyProps): ReactNode {
     onChange({ ...output, content: contentFrom(newText, blocks) });
 
   const attach = (files: File[]): void => {
-    Promise.all(files.map(blockFromFile)).then(
+    inPlace(Promise.all(files.map(blockFromFile))).then(
       (blocks) => change(text, [...attachments, ...blocks]),
       notifyError,
     );

@@ -19,6 +19,8 @@ export function Notices(): ReactNode {
       ref={ref}
       popover="manual"
       role="status"
+      // The second half of a double click would land on the notice that has moved into the first one's place.
+      onClickCapture={(event) => event.detail > 1 && event.stopPropagation()}
       className="inset-auto start-3 bottom-10 m-0 w-fit max-w-[min(26rem,100vw-1.5rem)] space-y-2 overflow-visible bg-transparent text-ink max-lg:bottom-20"
     >
       {notices.map(({ id, text, tone, action }) => (

@@ -14,6 +14,7 @@ import type { Call } from '@/lib/protocol/pairing';
 import { familyOf, isCustomTool } from '@/lib/protocol/tools';
 import { confirmResult, editResult, saveAsMock } from '@/lib/store/pending-results';
 import { notifyError } from '@/lib/store/notices';
+import { inPlace } from '@/lib/store/place';
 import { useBranch } from '@/lib/store/workbench';
 import { attachmentsOf, blockFromFile, contentFrom } from '@/components/blocks/attachments';
 import { keepTypingAfter } from './awaited-field';
@@ -46,7 +47,7 @@ export function ResultForm({ call, heading, autoFocus }: ResultFormProps): React
   const confirm = (): void => void keepTypingAfter(confirmResult(call));
 
   const attach = async (files: readonly File[]): Promise<void> => {
-    const blocks = await Promise.all(files.map(blockFromFile));
+    const blocks = await inPlace(Promise.all(files.map(blockFromFile)));
     if (blocks.length > 0) editResult(call, { content: contentFrom(text, [...attachments, ...blocks]) });
   };
 

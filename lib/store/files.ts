@@ -1,31 +1,22 @@
+import { undoFileChange } from '@/lib/authoring/undo';
 import { branchOf, newConversation } from '@/lib/conversation/conversation';
 import { editToolState, toolStateAt } from '@/lib/conversation/tool-state';
-import type { StateChanges } from '@/lib/conversation/tree';
 import { fileOfBytes, keyOf } from '@/lib/tools/sandbox/entries';
 import { FileSystem, MAX_BYTES, TOO_LARGE } from '@/lib/tools/sandbox/file-system';
 import { childOf, MEMORIES } from '@/lib/tools/sandbox/paths';
 import { openConversation } from './library';
-import { notify } from './notices';
+import { inPlace } from './place';
+import { withUndo } from './undo';
 import { currentConversation, updateConversation } from './workbench';
-
-const record = (changes: StateChanges): void =>
-  updateConversation((conversation) => editToolState(conversation, changes));
 
 /** Changes the files at the end of the branch. With a `notice`, the user is offered an undo. */
 function changeFiles(change: (files: FileSystem) => void, notice?: string): void {
-  const conversation = currentConversation();
-  const state = toolStateAt(conversation);
-  const files = new FileSystem(state);
+  const files = new FileSystem(toolStateAt(currentConversation()));
   change(files);
-  const changes = files.changes();
-  record(changes);
-
-  const undo = (): void => {
-    const { id, current } = currentConversation();
-    if (id !== conversation.id || current !== conversation.current) notify('That was on another branch.');
-    else record(Object.fromEntries(Object.keys(changes).map((key) => [key, state[key] ?? null])));
-  };
-  if (notice) notify(notice, { action: { label: 'Undo', run: undo } });
+  const record = (): void =>
+    updateConversation((conversation) => editToolState(conversation, files.changes()));
+  if (notice) withUndo(notice, record, undoFileChange);
+  else record();
 }
 
 export function writeText(path: string, text: string): void {
@@ -46,9 +37,11 @@ export function deletePath(path: string): void {
 
 export async function uploadFiles(uploads: readonly File[], folder: string): Promise<void> {
   if (uploads.reduce((sum, { size }) => sum + size, 0) > MAX_BYTES) throw new Error(TOO_LARGE);
-  const read = await Promise.all(
-    uploads.map(
-      async (upload) => [upload.name, fileOfBytes(new Uint8Array(await upload.arrayBuffer()))] as const,
+  const read = await inPlace(
+    Promise.all(
+      uploads.map(
+        async (upload) => [upload.name, fileOfBytes(new Uint8Array(await upload.arrayBuffer()))] as const,
+      ),
     ),
   );
   changeFiles((files) => {

@@ -8,8 +8,9 @@ import { mocksFromTrace } from '@/lib/tools/mocks/from-trace';
 import { mockSource, type MockResult } from '@/lib/tools/mocks/mock';
 import type { ToolCall } from '@/lib/tools/source';
 import { notify } from './notices';
-import { notifyWithUndo, updateTool } from './tools';
-import { currentConversation, updateConversation, updateSetup } from './workbench';
+import { updateTool } from './tools';
+import { withUndo } from './undo';
+import { currentConversation, updateConversation } from './workbench';
 
 export function setSource(tool: ToolEntry, source: ResultSourceConfig): void {
   updateTool(tool.key, { source });
@@ -17,8 +18,7 @@ export function setSource(tool: ToolEntry, source: ResultSourceConfig): void {
 
 /** For a change that throws something away. */
 export function replaceSource(tool: ToolEntry, source: ResultSourceConfig, what: string): void {
-  setSource(tool, source);
-  notifyWithUndo(what, () => updateTool(tool.key, { source: tool.source }));
+  withUndo(what, () => setSource(tool, source));
 }
 
 export function makeMocksFromTrace(): void {
@@ -30,10 +30,9 @@ export function makeMocksFromTrace(): void {
     earlierEdits,
   );
   if (rules + drafted === 0) return notify('This conversation has no tool results to make mocks from yet.');
-  updateConversation((latest) => withBranch(latest, { setup, edits }));
   const definitions = drafted > 0 ? ` Definitions drafted from their calls: ${drafted}.` : '';
-  notifyWithUndo(`Rules made from recorded results: ${rules}.${definitions}`, () =>
-    updateSetup((later) => ({ ...later, tools: before.tools })),
+  withUndo(`Rules made from recorded results: ${rules}.${definitions}`, () =>
+    updateConversation((latest) => withBranch(latest, { setup, edits })),
   );
 }
 

@@ -6,6 +6,7 @@ import type { Call } from '@/lib/protocol/pairing';
 import { isAnsweredByHand } from '@/lib/tools/kinds';
 import { stepWithReadyResults } from './controls';
 import { notify } from './notices';
+import { inPlace } from './place';
 import { currentConversation, updateConversation } from './workbench';
 
 const outputFor = (call: Call): ToolResult =>
@@ -47,7 +48,7 @@ export async function confirmResult(call: Call): Promise<void> {
 
 /** Makes the answer its tool's mock, and uses it for this call too. */
 export async function saveAsMock(call: Call): Promise<void> {
-  const { withSavedMock } = await import('@/lib/tools/mocks/save');
+  const { withSavedMock } = await inPlace(import('@/lib/tools/mocks/save'));
   const tool = toolFor(branchOf(currentConversation()).setup, call.block);
   if (!tool) return;
   const source = withSavedMock(tool, call.block.input ?? {}, outputFor(call), call.name);

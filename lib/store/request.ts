@@ -1,8 +1,9 @@
-import { asObject, parseJson, stringifyJson, withFields, type JsonObject } from '@/lib/protocol/json';
+import { asObject, parseJson, stringifyJson, type JsonObject } from '@/lib/protocol/json';
 import { paramsFault, withEditedParams, withModel } from '@/lib/authoring/request-params';
 import { draftToStore } from '@/lib/authoring/text';
 import { takeTypedTokens } from '@/lib/authoring/tokens';
-import { currentSetup, keepMcpTokens, notifyWithUndo } from './tools';
+import { currentSetup, keepMcpTokens } from './tools';
+import { withUndo } from './undo';
 import { updateSetup } from './workbench';
 
 export function setParams(params: JsonObject, draft?: string): void {
@@ -21,13 +22,9 @@ export function editParams(text: string): void {
 export function chooseModel(model: string): void {
   const { params } = currentSetup();
   const { changed, mended } = withModel(params, model);
-  setParams(changed);
-  if (mended.length === 0) return;
+  if (mended.length === 0) return setParams(changed);
   const changes = mended.map(
     (key) => `${key} is now ${key in changed ? stringifyJson(changed[key]) : 'unset'}`,
   );
-  const before = Object.fromEntries(['model', ...mended].map((key) => [key, params[key]]));
-  notifyWithUndo(`To suit ${model}, ${changes.join(', ')}.`, () =>
-    setParams(withFields(currentSetup().params, before)),
-  );
+  withUndo(`To suit ${model}, ${changes.join(', ')}.`, () => setParams(changed));
 }

@@ -10,9 +10,9 @@ import { draftToStore, objectFault } from '@/lib/authoring/text';
 import { takeTypedTokens } from '@/lib/authoring/tokens';
 import { copyOf, mcpServerOf, mergeTools, withTools, withUnusedName } from '@/lib/authoring/tool-list';
 import { useModel } from './model';
-import { notify } from './notices';
 import { showTool, useUi } from './ui';
-import { currentConversation, updateSetup, useSetup, useWorkbench, type WorkbenchState } from './workbench';
+import { withUndo } from './undo';
+import { currentConversation, updateSetup, useSetup, useWorkbench } from './workbench';
 
 export type ToolTab = 'definition' | 'parameters' | 'source';
 
@@ -21,25 +21,14 @@ export const useToolEditor = create<{ tab: ToolTab; naming?: string }>(() => ({ 
 
 export const currentSetup = (): Setup => branchOf(currentConversation()).setup;
 
-const branchIdOf = ({ conversation }: WorkbenchState): string => `${conversation.id} ${conversation.current}`;
-
 /** Tells set-ups apart, since a tool's key is unique only within one. */
-export const useBranchId = (): string => useWorkbench(branchIdOf);
+export const useBranchId = (): string =>
+  useWorkbench(({ conversation }) => `${conversation.id} ${conversation.current}`);
 
 export function useShownTool(): ToolEntry | undefined {
   const { tools } = useSetup();
   const key = useUi((state) => state.tool);
   return tools.find((tool) => tool.key === key) ?? tools[0];
-}
-
-export function notifyWithUndo(text: string, undo: () => void): void {
-  const branchId = branchIdOf(useWorkbench.getState());
-  const run = (): void => {
-    if (branchId === branchIdOf(useWorkbench.getState())) return undo();
-    notify('Go back to the conversation and branch where you did this, then undo it.', { action });
-  };
-  const action = { label: 'Undo', run };
-  notify(text, { action });
 }
 
 export function keepMcpTokens(tokens: McpTokens): void {
@@ -90,11 +79,9 @@ export function addBuiltInTool(type: BuiltInType): void {
 
 export function changeVersion(tool: ToolEntry, type: BuiltInType): void {
   const { changed, dropped } = withVersion(tool.definition, type);
-  setDefinition(tool, changed);
-  if (dropped.length === 0) return;
-  notifyWithUndo(`Removed ${dropped.join(' and ')}, which ${type} does not take.`, () =>
-    updateTool(tool.key, tool),
-  );
+  const change = (): void => setDefinition(tool, changed);
+  if (dropped.length === 0) change();
+  else withUndo(`Removed ${dropped.join(' and ')}, which ${type} does not take.`, change);
 }
 
 export function duplicateTool(tool: ToolEntry): void {
@@ -105,12 +92,8 @@ export function duplicateTool(tool: ToolEntry): void {
 export function deleteTool(tool: ToolEntry): void {
   const setup = currentSetup();
   const index = setup.tools.indexOf(tool);
-  const mcpServer = mcpServerOf(setup, tool);
-  updateTools((tools) => tools.toSpliced(index, 1));
+  withUndo(`Deleted ${labelOf(tool.definition)}.`, () => updateTools((tools) => tools.toSpliced(index, 1)));
   useUi.setState({ tool: (setup.tools[index + 1] ?? setup.tools[index - 1])?.key });
-  notifyWithUndo(`Deleted ${labelOf(tool.definition)}.`, () =>
-    insertTool({ ...tool, ...(mcpServer !== undefined && { mcpServer }) }, index),
-  );
 }
 
 export function addPastedTools({ tools: incoming, tokens }: PastedTools): void {
@@ -118,9 +101,6 @@ export function addPastedTools({ tools: incoming, tokens }: PastedTools): void {
   const merged = mergeTools(before, incoming);
   const added = merged.length - before.length;
   keepMcpTokens(tokens);
-  updateTools(() => merged);
+  withUndo(`Tools: ${added} added, ${incoming.length - added} replaced.`, () => updateTools(() => merged));
   useUi.setState({ tool: merged.find((tool, index) => tool !== before[index])?.key });
-  notifyWithUndo(`Tools: ${added} added, ${incoming.length - added} replaced.`, () =>
-    updateTools(() => before),
-  );
 }
