@@ -41,7 +41,7 @@ for (const colorScheme of ['light', 'dark'] as const) {
       await bench.press('Fork before iteration 2');
       for (const key of ['o', 'x', 't', 'd', 'm', '?', 'Control+k']) {
         await page.keyboard.press(key);
-        await expect(page.getByRole('dialog')).toBeVisible();
+        await expect(page.getByRole('dialog').getByRole('button', { name: 'Close' })).toBeVisible();
         await expectNoSeriousViolation(page, 'dialog');
         await page.keyboard.press('Escape');
         await expect(page.getByRole('dialog')).toBeHidden();
@@ -83,7 +83,7 @@ test('the main job can be done by keyboard alone', async ({ bench, page }) => {
   await keyboard.press('Control+Enter');
   await expect(bench.phase).toContainText('Repeat');
   await expect(bench.button('Run')).toBeVisible();
-  await keyboard.press('r');
+  await keyboard.press('Control+Shift+Enter');
   await expect(bench.phase).toContainText('end_turn');
   await expect(bench.blocks('text').last()).toContainText('14:05');
 });

@@ -122,7 +122,7 @@ test('Back and Step move through history without sending, until the user continu
   await page.keyboard.press('b');
   await expect(bench.timeline).toContainText('At messages.1');
   await expect(bench.inspector.getByRole('tab', { selected: true })).toHaveText('Response');
-  await page.keyboard.press('s');
+  await page.keyboard.press('Control+Enter');
   await bench.reload();
   await expect(bench.timeline).toContainText('At messages.2');
   await expect(page.getByRole('contentinfo')).toContainText('2 iterations');

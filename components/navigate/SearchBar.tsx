@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import {
   useDeferredValue,
-  useEffect,
+  useLayoutEffect,
   useMemo,
   useRef,
   useState,
@@ -22,6 +22,7 @@ import { closeSearch, useNavigation } from '@/lib/store/navigation';
 import { goToHit, useSearch, type Found } from '@/lib/store/search';
 import { useHistory, useWorkbench } from '@/lib/store/workbench';
 import { useHighlight } from './use-highlight';
+import { catchUpWithTyping } from '@/components/ui/TypeAhead';
 import { VirtualList } from '@/components/ui/VirtualList';
 
 /** The filters narrow both the timeline and the search. */
@@ -32,9 +33,10 @@ export function SearchBar(): ReactNode {
   const [visited, setVisited] = useState({ query, filter, index: -1 });
   const active = visited.query === query && visited.filter === filter ? visited.index : -1;
   const input = useRef<HTMLInputElement>(null);
-  useEffect(() => {
+  useLayoutEffect(() => {
     input.current?.focus();
     input.current?.select();
+    catchUpWithTyping();
   }, [searchRequests]);
   useHighlight(query);
 

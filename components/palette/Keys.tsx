@@ -6,6 +6,8 @@ function labelOf(key: string): string {
   return key
     .replace(/\b[a-z]$/, (letter) => letter.toUpperCase())
     .replace('Mod+', modifier)
+    .replace('Shift+', '⇧ ')
+    .replace('Enter', '↵')
     .replace('Escape', 'Esc');
 }
 

@@ -26,7 +26,8 @@ export default function ShortcutsDialog(): ReactNode {
         ))}
       </div>
       <p className="text-xs text-muted">
-        In a text field, press Esc first. In the timeline, ↑ and ↓ move between blocks too.
+        In a text field, or just after sending from one, press Esc before a one-key shortcut. In the timeline,
+        ↑ and ↓ move between blocks too.
       </p>
     </Dialog>
   );

@@ -5,30 +5,36 @@ import { back, continueFrom, run, step } from '@/lib/store/controls';
 import { openBlank } from '@/lib/store/library';
 import { openSearch, toggleCompact } from '@/lib/store/navigation';
 import { notifyError } from '@/lib/store/notices';
+import { inPlace } from '@/lib/store/place';
 import { toggleTheme } from '@/lib/store/theme';
 import { foldPane, openDialog } from '@/lib/store/ui';
 
 export interface Command {
   readonly title: string;
-  /** As `KeyboardEvent.key` gives it, after `Mod+` for Ctrl or ⌘. Only `Mod+` keys work inside a text field. */
+  /**
+   * As `KeyboardEvent.key` gives it, after `Mod+` for Ctrl or ⌘. Only `Mod+` keys work inside a text field.
+   * A letter can be typed by mistake, so it never sends a request or changes the history.
+   */
   readonly key?: string;
   readonly otherKey?: string;
   readonly run: () => unknown;
 }
 
+export const PALETTE_KEY = 'Mod+k';
+
 const WORKBENCH: readonly Command[] = [
-  { title: 'Step', key: 's', run: step },
-  { title: 'Run', key: 'r', run },
+  { title: 'Step', key: 'Mod+Enter', run: step },
+  { title: 'Run', key: 'Mod+Shift+Enter', run },
   { title: 'Back', key: 'b', run: back },
   { title: 'Stop', key: 'Escape', run: stop },
-  { title: 'Continue from here, on a new branch', key: 'f', run: () => continueFrom() },
+  { title: 'Continue from here, on a new branch', run: () => continueFrom() },
   { title: 'Open a trace', key: 'o', run: () => openDialog('open') },
   { title: 'Export', key: 'x', run: () => openDialog('export') },
   { title: 'Attach your own program', run: () => openDialog('attach') },
   { title: 'Breakpoints', run: () => openDialog('breakpoints') },
   {
     title: 'Make mocks from this trace',
-    run: async () => (await import('@/lib/store/mocks')).makeMocksFromTrace(),
+    run: async () => (await inPlace(import('@/lib/store/mocks'))).makeMocksFromTrace(),
   },
   { title: 'New blank conversation', run: openBlank },
   { title: 'Fold or unfold the set-up', key: '[', run: () => foldPane('setup') },
@@ -59,13 +65,13 @@ const EXPERIMENTS: readonly Command[] = [
   {
     title: 'Compare two branches',
     key: 'd',
-    run: async () => (await import('@/lib/store/branches')).compareBranches(),
+    run: async () => (await inPlace(import('@/lib/store/branches'))).compareBranches(),
   },
   { title: 'Repeat from a point', key: 'm', run: () => openDialog('repeat') },
 ];
 
 const HELP: readonly Command[] = [
-  { title: 'All commands', key: 'Mod+k', run: () => openDialog('palette') },
+  { title: 'All commands', key: PALETTE_KEY, run: () => openDialog('palette') },
   { title: 'Keyboard shortcuts', key: '?', run: () => openDialog('shortcuts') },
 ];
 

@@ -2,7 +2,8 @@ import clsx from 'clsx';
 import { useEffect, type ReactNode } from 'react';
 import { formatCount, plural } from '@/components/ui/format';
 import type { Severity } from '@/lib/contract/rule';
-import { startChecking, useFindings } from '@/lib/store/findings';
+import { useFindings } from '@/lib/store/findings';
+import { notifyError } from '@/lib/store/notices';
 import { foldPane, showPane, useUi } from '@/lib/store/ui';
 
 export function toggleProblems(): void {
@@ -18,7 +19,10 @@ const useCount = (severity: Severity): number | undefined =>
 
 /** In the status bar. */
 export function ProblemCounts(): ReactNode {
-  useEffect(startChecking, []);
+  useEffect(() => {
+    // The rules are not needed to show the page, so they load after it.
+    import('@/lib/store/findings/watch').then(({ watchFindings }) => watchFindings()).catch(notifyError);
+  }, []);
   const [errors, warnings, advice] = [useCount('error'), useCount('warning'), useCount('advice')];
   return (
     <button

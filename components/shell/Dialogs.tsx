@@ -1,7 +1,8 @@
 import { lazy, useEffect, type ComponentType, type ReactNode } from 'react';
 import { Boundary } from '@/components/ui/Boundary';
+import { TypeAhead } from '@/components/ui/TypeAhead';
 import { tieDialogsToPlace } from '@/lib/store/place';
-import { useUi } from '@/lib/store/ui';
+import { closeDialog, useUi } from '@/lib/store/ui';
 
 /** By the name given to `openDialog`. Each is `lazy`, and renders a `Dialog`. */
 const DIALOGS: Readonly<Record<string, ComponentType>> = {
@@ -30,7 +31,7 @@ export function Dialogs(): ReactNode {
   const Open = name && DIALOGS[name];
   return (
     Open && (
-      <Boundary key={name}>
+      <Boundary key={name} loading={<TypeAhead onCancel={closeDialog} />}>
         <Open />
       </Boundary>
     )

@@ -15,7 +15,7 @@ export function LoopControls(): ReactNode {
       {/* Not `disabled`, which would take the focus away in the middle of a step. */}
       <Button
         variant="primary"
-        shortcut="S"
+        shortcut="Ctrl ↵"
         aria-disabled={isBusy}
         className="aria-disabled:opacity-60"
         onClick={() => void step()}
@@ -23,8 +23,8 @@ export function LoopControls(): ReactNode {
         Step
       </Button>
       <Button
-        shortcut={isBusy ? 'Esc' : 'R'}
-        className="w-13 lg:w-19"
+        shortcut={isBusy ? 'Esc' : 'Ctrl ⇧ ↵'}
+        className="w-13 lg:w-26"
         onClick={() => (isBusy ? stop() : void run())}
       >
         {isBusy ? 'Stop' : 'Run'}

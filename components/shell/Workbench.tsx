@@ -3,6 +3,7 @@
 import { useEffect, type ReactNode } from 'react';
 import { Attach } from '@/components/attach/Attach';
 import { OpenAnywhere } from '@/components/open/OpenAnywhere';
+import { tieSearchToConversation } from '@/lib/store/navigation';
 import { startWorkbench } from '@/lib/store/start';
 import { useWorkbench } from '@/lib/store/workbench';
 import { Dialogs } from './Dialogs';
@@ -22,6 +23,7 @@ export function Workbench(): ReactNode {
 export function Frame({ guide }: { guide?: ReactNode }): ReactNode {
   const ready = useWorkbench((state) => state.ready);
   useShortcuts();
+  useEffect(tieSearchToConversation, []);
   if (!ready) {
     return (
       <main className="grid h-dvh place-items-center text-muted">

@@ -29,7 +29,7 @@ export function SelectionBar(): ReactNode {
         Edit
       </Button>
       {inPast && (
-        <Button icon={GitBranch} shortcut="F" onClick={() => continueFrom()}>
+        <Button icon={GitBranch} onClick={() => continueFrom()}>
           Continue from here
         </Button>
       )}

@@ -1,7 +1,8 @@
 import { lazy, type ReactNode } from 'react';
 import { Boundary } from '@/components/ui/Boundary';
+import { TypeAhead } from '@/components/ui/TypeAhead';
 import { branchOf } from '@/lib/conversation/conversation';
-import { useNavigation } from '@/lib/store/navigation';
+import { closeSearch, useNavigation } from '@/lib/store/navigation';
 import { useWorkbench } from '@/lib/store/workbench';
 import { LoopStrip } from './LoopStrip';
 import { MessageList } from './MessageList';
@@ -24,7 +25,13 @@ export function Timeline(): ReactNode {
       <div className="flex items-center gap-2 border-b bg-panel px-3 @lg:px-4">
         <LoopStrip />
       </div>
-      <Boundary loading={<div className="box-content h-9 shrink-0 border-b bg-panel" />}>
+      <Boundary
+        loading={
+          <div className="box-content h-9 shrink-0 border-b bg-panel">
+            {isSearching && <TypeAhead onCancel={closeSearch} />}
+          </div>
+        }
+      >
         {(isLong || compact || isSearching) && <Navigator />}
       </Boundary>
       <Boundary>{isSubAgent && <SubAgentBar />}</Boundary>

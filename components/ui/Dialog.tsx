@@ -3,6 +3,7 @@ import { X } from 'lucide-react';
 import { useId, useLayoutEffect, useRef, type ReactNode } from 'react';
 import { closeDialog } from '@/lib/store/ui';
 import { IconButton } from './Button';
+import { catchUpWithTyping } from './TypeAhead';
 
 interface DialogProps {
   readonly title: string;
@@ -19,6 +20,7 @@ export function Dialog({ title, wide, onClose = closeDialog, children }: DialogP
     const dialog = ref.current;
     dialog?.showModal();
     dialog?.querySelector<HTMLElement>('[data-autofocus]')?.focus();
+    catchUpWithTyping();
     // Closing, unlike removing, gives the focus back.
     return () => dialog?.close();
   }, []);

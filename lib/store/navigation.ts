@@ -21,11 +21,13 @@ const NOT_SEARCHING = { searchRequests: 0, query: '', filter: {}, sought: undefi
 
 export const useNavigation = create<NavigationState>(() => ({ compact: false, ...NOT_SEARCHING }));
 
-useWorkbench.subscribe(({ conversation, activity }, before) => {
-  if (conversation.id !== before.conversation.id) closeSearch();
-  // A filter would hide what the step brings, and whatever the loop then asks of the user.
-  else if (activity && !before.activity) clearFilter();
-});
+export function tieSearchToConversation(): () => void {
+  return useWorkbench.subscribe(({ conversation, activity }, before) => {
+    if (conversation.id !== before.conversation.id) closeSearch();
+    // A filter would hide what the step brings, and whatever the loop then asks of the user.
+    else if (activity && !before.activity) clearFilter();
+  });
+}
 
 export function toggleCompact(): void {
   useNavigation.setState(({ compact }) => ({ compact: !compact }));

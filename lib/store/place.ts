@@ -8,7 +8,7 @@ import { currentConversation, useWorkbench } from './workbench';
  * (`offerPage`). Where the page moves all the same, a dialog closes (`tieDialogsToPlace`) and what was being
  * awaited is given up (`inPlace`).
  */
-export interface Place {
+interface Place {
   readonly id: string;
   readonly current: BranchId;
 }
@@ -33,9 +33,22 @@ function hasDialogOfPlace(): boolean {
 }
 
 export function tieDialogsToPlace(): () => void {
-  return useWorkbench.subscribe(({ conversation }, before) => {
+  const unsubscribe = useWorkbench.subscribe(({ conversation }, before) => {
     if (hasDialogOfPlace() && !isSamePlace(conversation, before.conversation)) closeDialog();
   });
+  const navigation = window.navigation as Navigation | undefined;
+  navigation?.addEventListener('navigate', closeDialogOnBack);
+  return () => {
+    unsubscribe();
+    navigation?.removeEventListener('navigate', closeDialogOnBack);
+  };
+}
+
+/** With a dialog open, the browser's Back means "back to the page", as it does on a phone. */
+function closeDialogOnBack(event: NavigateEvent): void {
+  if (event.navigationType !== 'traverse' || !event.cancelable || !hasDialogOfPlace()) return;
+  event.preventDefault();
+  closeDialog();
 }
 
 const holds = new Set<Promise<unknown>>();
@@ -60,7 +73,9 @@ export function isEngaged(): boolean {
 
 /** Shows what has arrived by itself. If the user is engaged, a notice with this `news` offers it instead. */
 export async function offerPage(news: string, show: () => unknown): Promise<void> {
-  const run = async (): Promise<void> => void (await show());
+  const run = async (): Promise<void> => {
+    await show();
+  };
   if (!isEngaged()) return run();
   const action = { label: 'Open', run: () => void run().catch(notifyError) };
   notify(news, { action, lasting: true, topic: 'arrival' });

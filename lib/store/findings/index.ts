@@ -5,7 +5,6 @@ import type { Finding } from '@/lib/contract/rule';
 import { branchOf } from '@/lib/conversation/conversation';
 import { enabledTools } from '@/lib/conversation/setup';
 import { selectionAt } from '../location';
-import { notifyError } from '../notices';
 import { showPane, useUi, type Pane } from '../ui';
 import { currentConversation, select } from '../workbench';
 
@@ -40,11 +39,6 @@ export const useToolFindings = (key: string): readonly Finding[] =>
 
 /** The same for a finding from one check to the next. */
 export const keyOf = ({ rule, path }: Finding): string => `${rule} ${dotted(path)}`;
-
-/** Keeps the findings current. The rules are not needed to show the page, so they load after it. */
-export function startChecking(): void {
-  import('./watch').then(({ watchFindings }) => watchFindings()).catch(notifyError);
-}
 
 /** Selects a place in the request, and gives the pane that shows it. */
 export function selectPath(path: Path): Pane {

@@ -76,7 +76,7 @@ async function mockedRun(page: Page, url: string): Promise<Figure[]> {
   await open(page, url, toLoopstepFile(pagingLoop()));
   await page.keyboard.press('End');
   const start = Date.now();
-  await page.keyboard.press('r');
+  await page.keyboard.press('Control+Shift+Enter');
   await page.waitForFunction(
     (text) => document.querySelector('[data-timeline]')?.textContent?.includes(text),
     LAST_MARKER,

@@ -1,0 +1,38 @@
+import { useLayoutEffect, useRef, type ReactNode } from 'react';
+
+let typedAhead = '';
+
+/**
+ * Stands in, unseen, for something that is loading and will take the keyboard. It is modal, so what is typed
+ * meanwhile reaches neither the shortcuts nor the field that had the focus.
+ */
+export function TypeAhead({ onCancel }: { onCancel: () => void }): ReactNode {
+  const ref = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => {
+    const dialog = ref.current;
+    dialog?.showModal();
+    return () => {
+      dialog?.close();
+      // Its successor mounts in this same task, or not at all.
+      setTimeout(() => (typedAhead = ''));
+    };
+  }, []);
+  return (
+    <dialog
+      ref={ref}
+      aria-label="Loading"
+      onCancel={onCancel}
+      className="size-0 overflow-hidden opacity-0 backdrop:cursor-progress backdrop:bg-transparent"
+    >
+      <input aria-label="Type ahead" onChange={({ target }) => (typedAhead = target.value)} />
+    </dialog>
+  );
+}
+
+/** Types, in the field that has just taken the focus, what was typed while it loaded. */
+export function catchUpWithTyping(): void {
+  const text = typedAhead;
+  typedAhead = '';
+  // Only this command edits a field as typing does, with the events that React listens for.
+  if (text) queueMicrotask(() => document.execCommand('insertText', false, text));
+}
