@@ -53,6 +53,8 @@ test('what is typed while the palette or the search loads goes there, even from 
   await expect(page.getByRole('combobox', { name: 'Command' })).toHaveValue('repeat');
   await expect(page.getByRole('option', { name: /^Repeat from/, selected: true })).toBeVisible();
   await page.keyboard.press('Escape');
+  await page.keyboard.type('12');
+  await expect(editor).toContainText('12{');
   await expect(editor).not.toContainText('repeat');
   await expect(bench.blocks('tool_use')).toHaveCount(0);
 

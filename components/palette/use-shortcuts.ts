@@ -27,14 +27,12 @@ function nameOf({ key = '', ctrlKey, metaKey, altKey, shiftKey }: Partial<Keyboa
 }
 
 function runShortcut(event: KeyboardEvent): void {
-  if (event.defaultPrevented || isComposing(event) || document.querySelector(OVERLAYS)) return;
+  if (isComposing(event) || document.querySelector(OVERLAYS)) return;
   const pressed = nameOf(event);
   const field = fieldOf(event);
-  if (field && !pressed.startsWith('Mod+')) {
-    // The way from a field back to the one-key shortcuts.
-    if (pressed === 'Escape') field.blur();
-    return;
-  }
+  // The way from a field back to the one-key shortcuts. The code editor prevents its default, even unused.
+  if (field && pressed === 'Escape') return field.blur();
+  if (event.defaultPrevented || (field && !pressed.startsWith('Mod+'))) return;
   const command = COMMANDS.get(pressed);
   if (!command) return;
   event.preventDefault();

@@ -1,9 +1,10 @@
 import clsx from 'clsx';
 import { X } from 'lucide-react';
-import { useId, useLayoutEffect, useRef, type ReactNode } from 'react';
+import { useId, useLayoutEffect, type ReactNode } from 'react';
 import { closeDialog } from '@/lib/store/ui';
 import { IconButton } from './Button';
 import { catchUpWithTyping } from './TypeAhead';
+import { useModal } from './use-modal';
 
 interface DialogProps {
   readonly title: string;
@@ -15,15 +16,11 @@ interface DialogProps {
 /** Modal while it is mounted. The element marked `data-autofocus` takes the focus. */
 export function Dialog({ title, wide, onClose = closeDialog, children }: DialogProps): ReactNode {
   const titleId = useId();
-  const ref = useRef<HTMLDialogElement>(null);
+  const ref = useModal();
   useLayoutEffect(() => {
-    const dialog = ref.current;
-    dialog?.showModal();
-    dialog?.querySelector<HTMLElement>('[data-autofocus]')?.focus();
+    ref.current?.querySelector<HTMLElement>('[data-autofocus]')?.focus();
     catchUpWithTyping();
-    // Closing, unlike removing, gives the focus back.
-    return () => dialog?.close();
-  }, []);
+  }, [ref]);
 
   return (
     <dialog

@@ -1,4 +1,5 @@
-import { useLayoutEffect, useRef, type ReactNode } from 'react';
+import { useModal } from './use-modal';
+import { useLayoutEffect, type ReactNode } from 'react';
 
 let typedAhead = '';
 
@@ -7,16 +8,9 @@ let typedAhead = '';
  * meanwhile reaches neither the shortcuts nor the field that had the focus.
  */
 export function TypeAhead({ onCancel }: { onCancel: () => void }): ReactNode {
-  const ref = useRef<HTMLDialogElement>(null);
-  useLayoutEffect(() => {
-    const dialog = ref.current;
-    dialog?.showModal();
-    return () => {
-      dialog?.close();
-      // Its successor mounts in this same task, or not at all.
-      setTimeout(() => (typedAhead = ''));
-    };
-  }, []);
+  const ref = useModal();
+  // What it stands in for mounts in the same task in which it goes, or not at all.
+  useLayoutEffect(() => () => void setTimeout(() => (typedAhead = '')), []);
   return (
     <dialog
       ref={ref}
