@@ -144,6 +144,23 @@ test('a held request is passed through once the page has gone', async ({ bench, 
   expect(await answer.finally(() => upstream.close())).toMatchObject({ id: 'msg_upstream' });
 });
 
+test('a request that the browser cannot save stays on the server', async ({ bench, page, start }) => {
+  const loopstep = await start(['--attach', 'simulator']);
+  await bench.open(loopstep.url);
+  await expect(barOf(bench)).toContainText('Waiting for your program');
+  await page.evaluate(() => {
+    IDBObjectStore.prototype.put = () => {
+      throw new DOMException('Full', 'QuotaExceededError');
+    };
+  });
+  await clientOf(loopstep).messages.create(requestFor('Bergen'));
+  await expect(barOf(bench)).toContainText('could not be saved');
+  page.on('dialog', (leaving) => void leaving.accept());
+  await page.reload();
+  await expect(bench.timeline).toContainText('weather in Bergen');
+  await bench.saved();
+});
+
 test("the user's changes to a running conversation are kept, and one tab receives", async ({
   bench,
   context,
@@ -158,10 +175,9 @@ test("the user's changes to a running conversation are kept, and one tab receive
   const draft = bench.page.getByRole('textbox', { name: 'User message' });
   await draft.fill('Half a thought');
   await messages.create({ ...request, messages: [ask('Oslo'), { role: 'assistant', content }, ask('Lima')] });
-  await expect(bench.page.getByText('goes on in a copy')).toBeVisible();
-  await expect(draft).toHaveValue('Half a thought');
-  await bench.openFromList('(continued)');
   await expect(bench.timeline).toContainText('weather in Lima');
+  await expect(draft).toHaveValue('Half a thought');
+  await expect(bench.button('1 conversation')).toBeVisible();
 
   await (await context.newPage()).goto(loopstep.url);
   await expect(barOf(bench)).toContainText('Another tab is receiving');

@@ -17,11 +17,15 @@ const SECRETS = {
 };
 const MCP_URL = 'https://mcp.example.com';
 
+async function unpackedLink({ page }: Workbench) {
+  const link = await page.getByRole('textbox', { name: 'Link' }).inputValue();
+  return String(gunzipSync(Buffer.from(link.split('#share=')[1], 'base64url')));
+}
+
 /** Each kind of export of the open conversation, its link unpacked. */
 async function everyExport(bench: Workbench) {
   await bench.openExport('Link');
-  const link = await bench.page.getByRole('textbox', { name: 'Link' }).inputValue();
-  const exports = [String(gunzipSync(Buffer.from(link.split('#share=')[1], 'base64url')))];
+  const exports = [await unpackedLink(bench)];
   for (const tab of await bench.page.getByRole('dialog').getByRole('tab').allInnerTexts()) {
     if (tab === 'Link') continue;
     await bench.openExport(tab);
@@ -38,13 +42,15 @@ test('planted keys and tokens reach the upstream, and no export, link, log or st
 }) => {
   let received = '';
   const upstream = await startStub(async (request, response) => {
-    // As a careless gateway does, it quotes the credentials that it refuses.
+    // As a careless gateway does, it quotes the credentials that it refuses, in a 401 or after a 200.
     const quoted = (request.rawHeaders.join(' ') + (await text(request))).match(/[\w-]*planted[\w-]*/g);
     const error = { type: 'authentication_error', message: `Upstream refuses ${quoted?.join(', ')}` };
     received += error.message;
-    response
-      .writeHead(401, { 'content-type': 'application/json' })
-      .end(JSON.stringify({ type: 'error', error }));
+    const body = JSON.stringify({ type: 'error', error });
+    if (error.message.includes(SECRETS.typedKey))
+      response.writeHead(401, { 'content-type': 'application/json' }).end(body);
+    else
+      response.writeHead(200, { 'content-type': 'text/event-stream' }).end(`event: error\ndata: ${body}\n\n`);
   });
   const logged: string[] = [];
   page.on('console', (message) => logged.push(message.text()));
@@ -65,13 +71,13 @@ test('planted keys and tokens reach the upstream, and no export, link, log or st
   const exports = await everyExport(bench);
 
   const program = new Anthropic({ baseURL: loopstep.origin, apiKey: SECRETS.programKey, authToken: null });
-  const answer = program.beta.messages.create({
+  const answer = program.beta.messages.stream({
     model: 'claude-opus-5',
     max_tokens: 1000,
     messages: [{ role: 'user', content: 'From the program' }],
     mcp_servers: [{ type: 'url', name: 'docs', url: MCP_URL, authorization_token: SECRETS.programToken }],
   });
-  await expect(answer).rejects.toThrow('Upstream refuses');
+  await expect(answer.done()).rejects.toThrow('Upstream refuses');
   await expect(bench.timeline).toContainText('From the program');
   exports.push(...(await everyExport(bench)));
   await bench.saved();
@@ -84,4 +90,27 @@ test('planted keys and tokens reach the upstream, and no export, link, log or st
   }
   expect(loopstep.output()).toContain(loopstep.url);
   expect(loopstep.output() + logged.join()).not.toContain('planted');
+});
+
+test('a key in a result is named on the Link tab, and is shared only when asked for', async ({
+  bench,
+  page,
+}) => {
+  await bench.drop(
+    'trace.json',
+    JSON.stringify([
+      { role: 'user', content: 'Print the environment.' },
+      { role: 'assistant', content: [{ type: 'tool_use', id: 'toolu_1', name: 'env', input: {} }] },
+      {
+        role: 'user',
+        content: [{ type: 'tool_result', tool_use_id: 'toolu_1', content: `KEY=${SECRETS.serverKey}` }],
+      },
+    ]),
+  );
+  await expect(bench.blocks('tool_result')).toContainText('planted');
+  await bench.openExport('Link');
+  await expect(page.getByRole('dialog')).toContainText('seems to hold 1 key');
+  expect(await unpackedLink(bench)).toContain('KEY=[key]');
+  await page.getByLabel('Share it unchanged').check();
+  await expect.poll(() => unpackedLink(bench)).toContain(SECRETS.serverKey);
 });

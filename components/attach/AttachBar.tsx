@@ -9,7 +9,7 @@ import { Sentence } from '@/components/ui/Note';
 import type { Conversation } from '@/lib/conversation/conversation';
 import type { AttachSettings } from '@/lib/local-api/attach';
 import { SCENARIOS } from '@/lib/simulator/scenarios';
-import { configureAttach, useAttach } from '@/lib/store/attach';
+import { configureAttach, receive, useAttach } from '@/lib/store/attach';
 import { useCaptures } from '@/lib/store/attach/captures';
 import { openSaved } from '@/lib/store/library';
 import { HOW_TO_CONNECT } from '@/lib/store/local-server';
@@ -55,6 +55,7 @@ export default function AttachBar({ settings }: { settings: AttachSettings }): R
           )}
         </div>
       </div>
+      <NotSaved />
       <Trial />
       <LongList items={held}>{(arrival) => <HeldRequest key={arrival.id} arrival={arrival} />}</LongList>
     </section>
@@ -66,6 +67,36 @@ function Traffic(): ReactNode {
   const isFirst = useCaptures((state) => state.conversations.length === 0);
   if (underWay > 0) return <p className="text-muted">{plural(underWay, 'request')} under way…</p>;
   return isFirst && <p className="text-muted">Waiting for your program…</p>;
+}
+
+function NotSaved(): ReactNode {
+  const { lost, isBlocked, connection } = useAttach();
+  const withheld = useCaptures((state) => state.withheld);
+  return (
+    <>
+      {isBlocked && connection === 'listening' && (
+        <div className="flex items-center justify-between gap-2">
+          <p role="alert" className="text-danger">
+            The program's requests could not be saved in this browser. The server keeps them until they are.
+          </p>
+          <Button small onClick={() => void receive()}>
+            Try again
+          </Button>
+        </div>
+      )}
+      {lost > 0 && (
+        <p role="alert" className="text-danger">
+          The server ran out of room before a page could save its oldest requests. It lost{' '}
+          {plural(lost, 'request')}.
+        </p>
+      )}
+      {withheld > 0 && (
+        <p className="text-muted">
+          Not saved: {plural(withheld, 'request')} that continued a conversation that you deleted.
+        </p>
+      )}
+    </>
+  );
 }
 
 function CapturedMenu(): ReactNode {

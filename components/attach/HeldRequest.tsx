@@ -8,13 +8,11 @@ import { Sentence } from '@/components/ui/Note';
 import { dotted } from '@/lib/contract/path';
 import type { Scenario } from '@/lib/conversation/simulation';
 import type { Arrival, Release } from '@/lib/local-api/attach';
-import { requestOf } from '@/lib/local-api/captured';
 import { SCENARIOS } from '@/lib/simulator/scenarios';
 import { blocksOf, textOf, typeOf } from '@/lib/protocol/blocks';
-import { takeMcpTokens } from '@/lib/protocol/credentials';
 import { asList, type Json } from '@/lib/protocol/json';
 import { release } from '@/lib/store/attach';
-import { errorsIn } from '@/lib/store/attach/verdict';
+import { errorsIn } from '@/lib/attach/verdict';
 import { notifyError } from '@/lib/store/notices';
 import { authoredTurn } from '@/lib/model/authored';
 import { BLANK_TURN } from '@/lib/store/written-turn';
@@ -38,8 +36,8 @@ const gistOf = (message: Json | undefined): string =>
 export function HeldRequest({ arrival }: { arrival: Arrival }): ReactNode {
   // Each piece of news brings the same request again, as a new object.
   const [first] = useState(arrival);
-  const request = useMemo(() => takeMcpTokens(requestOf(first)).params, [first]);
-  const [error] = useMemo(() => errorsIn(request, first), [request, first]);
+  const { request } = first;
+  const [error] = useMemo(() => errorsIn(first), [first]);
   const [shown, setShown] = useState<'request' | 'reply'>();
   const [reply, setReply] = useState(BLANK_TURN);
   const messages = asList(request.messages);

@@ -1,14 +1,17 @@
 import { Download } from 'lucide-react';
-import { Suspense, use, useState, type ReactNode } from 'react';
+import { Suspense, use, useMemo, useState, type ReactNode } from 'react';
 import { Button } from '@/components/ui/Button';
 import { CopyButton } from '@/components/ui/CopyButton';
+import { Checkbox } from '@/components/ui/Field';
 import { formatCount, plural } from '@/components/ui/format';
 import { Note } from '@/components/ui/Note';
 import type { Conversation } from '@/lib/conversation/conversation';
 import { MAX_LINK_CHARACTERS } from '@/lib/formats/export/link';
 import { EXPORTERS } from '@/lib/formats/export/list';
+import { withoutKeys } from '@/lib/protocol/credentials';
 import { labelOf } from '@/lib/protocol/tools';
 import { linkTo } from '@/lib/store/share';
+import { useModel } from '@/lib/store/model';
 import { notifyError } from '@/lib/store/notices';
 import { saveAs } from './save-as';
 
@@ -34,24 +37,58 @@ function contentsOf({ title, tree, branches }: Conversation): string[] {
   ].filter((line) => line !== false);
 }
 
+/** The conversation with `[key]` for each key in it, and how those begin. */
+function findKeys(conversation: Conversation): { cleaned: Conversation; keys: string[] } {
+  const { apiKey, mcpTokens } = useModel.getState();
+  const keys = new Set<string>();
+  const cleaned = withoutKeys(conversation, [apiKey.trim(), ...Object.values(mcpTokens)], (key) =>
+    keys.add(key),
+  );
+  return { cleaned, keys: [...keys].map((key) => `${key.slice(0, Math.min(10, key.length / 3))}…`) };
+}
+
 export function ShareLink({ conversation }: { conversation: Conversation }): ReactNode {
-  const [link] = useState(() => linkTo(conversation));
+  const [{ original, cleaned, keys }] = useState(() => ({
+    original: conversation,
+    ...findKeys(conversation),
+  }));
+  const [keepsKeys, setKeepsKeys] = useState(false);
+  const shared = keepsKeys ? original : cleaned;
+  const link = useMemo(() => linkTo(shared), [shared]);
   return (
     <div className="space-y-3 p-4 text-sm">
       <Note title="Anyone who has the link can read">
         <ul className="list-disc ps-5">
-          {contentsOf(conversation).map((line) => (
+          {contentsOf(shared).map((line) => (
             <li key={line}>{line}</li>
           ))}
         </ul>
       </Note>
+      {keys.length > 0 && (
+        <Note
+          tone="warn"
+          title={`The conversation seems to hold ${plural(keys.length, 'key')}`}
+          className="space-y-2"
+        >
+          <p>
+            <code className="font-mono">{keys.slice(0, NAMES_SHOWN).join(', ')}</code>.{' '}
+            {keepsKeys
+              ? 'Anyone who has the link can read and use what it holds.'
+              : 'The link has [key] instead.'}
+          </p>
+          <Checkbox checked={keepsKeys} onChange={setKeepsKeys}>
+            Share it unchanged
+          </Checkbox>
+        </Note>
+      )}
       <p className="text-muted">
-        It holds no key, model source, approval or raw stream. Nothing is uploaded: the conversation is in the
-        link itself. It opens wherever Loopstep is served at{' '}
+        Loopstep knows a key only by its look, or because you typed it as one, so check the messages and
+        results for other secrets. The link holds no model source, approval or raw stream. Nothing is
+        uploaded: the conversation is in the link itself. It opens wherever Loopstep is served at{' '}
         <code className="font-mono">{location.host}</code>.
       </p>
       <Suspense fallback={<p className="text-muted">Compressing…</p>}>
-        <LinkOrFile conversation={conversation} pending={link} />
+        <LinkOrFile conversation={shared} pending={link} />
       </Suspense>
     </div>
   );

@@ -74,3 +74,8 @@ test('an error loses a short key too, and keeps its prose', () => {
   expect(failure.message).toBe('Invalid bearer token. Got [key]');
   expect(sse).not.toContain('anything');
 });
+
+test('a body too deep to search for keys is a failure, and is not kept', () => {
+  const body = `{"content":${'['.repeat(50_000)}${']'.repeat(50_000)}}`;
+  expect(record(head(200), body, [KEY])).toEqual({ failure: expect.objectContaining({ type: 'api_error' }) });
+});

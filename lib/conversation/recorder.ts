@@ -75,8 +75,12 @@ export class Recorder {
 
   #finished({ sse, ...outcome }: Outcome): Outcome {
     const requestId = this.head.headers.get('request-id') ?? undefined;
-    const clean = scrubbed({ ...outcome, requestId }, this.keys);
-    return sse && spellsNoKey(outcome, clean) ? { ...clean, sse } : clean;
+    try {
+      const clean = scrubbed({ ...outcome, requestId }, this.keys);
+      return sse && spellsNoKey(outcome, clean) ? { ...clean, sse } : clean;
+    } catch {
+      return { failure: { type: 'api_error', message: 'The response is nested too deeply to be kept.' } };
+    }
   }
 }
 

@@ -1,6 +1,7 @@
 // What the page and the local server agree on about an attached program.
 import type { Scenario } from '@/lib/conversation/simulation';
-import type { Json } from '@/lib/protocol/json';
+import type { Outcome } from '@/lib/conversation/tree';
+import type { Json, JsonObject } from '@/lib/protocol/json';
 
 export const ATTACH_PATH = '/api/attach';
 
@@ -22,28 +23,35 @@ export interface AttachSettings {
   readonly hold: boolean;
 }
 
-/** A program's request, less every header that may hold a key. */
+/** A program's request, less its keys. */
 export interface Arrival {
   readonly id: number;
-  readonly body: string;
+  readonly request: JsonObject;
   readonly version?: string;
   readonly betas: readonly string[];
   readonly startedAt: number;
-  /** It continues a message thread. Where that is `known`, the thread's history has been put back into `body`. */
+  /** It continues a message thread. Where that is `known`, the thread's history has been put back into `request`. */
   readonly thread?: { readonly previous: string; readonly known: boolean };
 }
 
+/** An attached program's exchange, on its way to the page. */
 export interface Capture extends Arrival {
   readonly source: 'api' | 'simulator' | 'you';
   /** What was injected in place of the usual answer. */
   readonly scenario?: Scenario;
-  /** Absent where the program left before any answer. */
-  readonly answer?: {
-    readonly status: number;
-    readonly headers: Readonly<Record<string, string>>;
-    readonly body: string;
-  };
-  readonly durationMs: number;
+  readonly outcome: Outcome;
+}
+
+/** A capture whose bulk has been swapped for parts: JSON texts, or whatever stands for them. */
+export interface PackedCapture<Part> extends Omit<Capture, 'request' | 'outcome'> {
+  /** The outcome, the request less its messages, and then each message. */
+  readonly parts: readonly Part[];
+}
+
+export interface CaptureBatch {
+  readonly texts: readonly string[];
+  /** Their parts are indices into `texts`. */
+  readonly captures: readonly PackedCapture<number>[];
 }
 
 /** What to do with a held request. With no field, it goes on as usual. */
@@ -59,9 +67,9 @@ export interface AttachNews {
   /** How many requests the upstream is still answering. */
   readonly underWay: number;
   /** In the order in which they ended. Each comes again until the page says that it is saved. */
-  readonly captures: readonly Capture[];
-  /** How many captures the buffer has lost since the last news. */
-  readonly dropped: number;
+  readonly batch: CaptureBatch;
+  /** How many captures the server has had to let go since it started. */
+  readonly lost: number;
 }
 
 /** The `imported.format` of a conversation that a program's requests make up. */

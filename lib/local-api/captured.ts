@@ -1,13 +1,22 @@
-import { asObject, tryParseJson, type JsonObject } from '@/lib/protocol/json';
-import { assembleResponses, parseSse } from '@/lib/protocol/stream';
-import type { Arrival, Capture } from './attach';
+// A loop sends its whole history in every request. Captures wait and travel in parts, so that each is there once.
+import { asObject, isList, parseJson, stringifyJson } from '@/lib/protocol/json';
+import type { Capture, CaptureBatch, PackedCapture } from './attach';
 
-export const requestOf = ({ body }: Arrival): JsonObject => asObject(tryParseJson(body));
+export function packCapture<Part>(
+  { request, outcome, ...rest }: Capture,
+  partOf: (text: string) => Part,
+): PackedCapture<Part> {
+  const { messages } = request;
+  const values = isList(messages) ? [outcome, { ...request, messages: [] }, ...messages] : [outcome, request];
+  return { ...rest, parts: values.map((value) => partOf(stringifyJson(value))) };
+}
 
-/** Undefined where the request failed, or its stream broke off. */
-export function wholeResponseOf({ answer }: Capture): JsonObject | undefined {
-  if (answer?.status !== 200) return undefined;
-  const [streamed] = assembleResponses(parseSse(answer.body));
-  if (!streamed) return asObject(tryParseJson(answer.body));
-  return streamed.complete ? streamed.response : undefined;
+/** A message that several of them hold is one object. */
+export function unpackCaptures({ texts, captures }: CaptureBatch): Capture[] {
+  const values = texts.map(parseJson);
+  return captures.map(({ parts, ...rest }) => {
+    const [outcome, params, ...messages] = parts.map((index) => values[index] ?? null);
+    const request = { ...asObject(params), ...(messages.length > 0 && { messages }) };
+    return { ...rest, request, outcome: asObject(outcome) };
+  });
 }

@@ -5,8 +5,6 @@ import type { ResponseHead } from '@/lib/conversation/recorder';
 import { messageOf } from '@/lib/protocol/failure';
 import { apiError } from './api-error';
 
-const API_RESPONSE_HEADERS = /^(content-type|request-id|retry-after(-ms)?|anthropic-ratelimit-.*)$/;
-
 interface UpstreamRequest {
   readonly method: string;
   readonly path: string;
@@ -34,26 +32,11 @@ export function unreachable(upstream: string, error: unknown): Response {
   return apiError(502, `Loopstep could not reach ${upstream}: ${messageOf(cause)}`);
 }
 
-/** Passes each chunk on as it comes. Where the upstream drops, so does this, after the last byte that came. */
-export function streamBack(
-  answer: http.IncomingMessage,
-  outgoing: http.ServerResponse,
-  headers: http.OutgoingHttpHeaders,
-): void {
-  outgoing.writeHead(answer.statusCode ?? 502, headers).flushHeaders();
-  answer.on('error', () => outgoing.socket?.destroySoon()).pipe(outgoing);
-}
-
 export function headersWhere(
   headers: http.IncomingHttpHeaders,
   wanted: (name: string) => boolean,
 ): http.IncomingHttpHeaders {
   return Object.fromEntries(Object.entries(headers).filter(([name]) => wanted(name)));
-}
-
-/** The headers that the page may see. */
-export function apiHeadersOf({ headers }: http.IncomingMessage): Record<string, string> {
-  return headersWhere(headers, (name) => API_RESPONSE_HEADERS.test(name)) as Record<string, string>;
 }
 
 export function headOf({ statusCode = 502, headers }: http.IncomingMessage): ResponseHead {

@@ -54,7 +54,3 @@ function follow({ id, latest }: LibraryChange): void {
   followed = next;
   useWorkbench.setState({ conversation: next, halt: hasMoved ? undefined : halt });
 }
-
-export const read = (id: string): Promise<Conversation | undefined> => library.load(id);
-export const save = (conversation: Conversation): Promise<unknown> => library.save(conversation);
-export const saveAll = (): Promise<unknown> => library.flush();

@@ -23,6 +23,7 @@ export const ALLOWED: Readonly<Record<string, Allowance>> = {
   'lib/contract': { folders: BASE, packages: [SDK] },
   'lib/local-api': { folders: BASE },
   'lib/storage': { folders: BASE, packages: ['idb'] },
+  'lib/attach': { folders: [...CORE, 'lib/storage'] },
   'lib/authoring': { folders: BASE, packages: ['jsonc-parser'] },
   'lib/model': { folders: CORE, packages: [SDK] },
   'lib/simulator': {
@@ -60,9 +61,12 @@ export const ALLOWED: Readonly<Record<string, Allowance>> = {
     folders: [...FEATURES, 'lib/platform', 'lib/server', 'package.json'],
     packages: ['node', 'open'],
   },
-  'lib/store': { folders: [...FEATURES, 'lib/platform', 'lib/storage'], packages: ['react', 'zustand'] },
+  'lib/store': {
+    folders: [...FEATURES, 'lib/platform', 'lib/storage', 'lib/attach'],
+    packages: ['react', 'zustand'],
+  },
   components: {
-    folders: [...FEATURES, 'lib/store'],
+    folders: [...FEATURES, 'lib/attach', 'lib/store'],
     packages: [
       '@monaco-editor/react',
       '@radix-ui/react-tabs',

@@ -39,6 +39,9 @@ export class Lineage<Step> {
   readonly #refused = new Map<number | undefined, Step>();
   #summaries: { sample: string; step: Step }[] = [];
 
+  /** Where several steps wait for the same request, those that are `shunned` come last. */
+  constructor(private readonly shunned: (step: Step) => boolean) {}
+
   /** The later a trace of an earlier step lies in the request, the better the evidence. */
   originOf(messages: readonly Spelling[]): Origin<Step> | undefined {
     let origin: Origin<Step> | undefined;
@@ -47,7 +50,7 @@ export class Lineage<Step> {
       const isReply = roleOf(spelling.message) === 'assistant';
       const changedReply = isReply ? point.answered : undefined;
       point = point.after(spelling);
-      const whole = point.waiting?.values().next().value ?? point.ended;
+      const whole = this.#firstWaiting(point) ?? point.ended;
       if (whole) {
         origin = { step: whole, intact: true };
         continue;
@@ -97,6 +100,11 @@ export class Lineage<Step> {
   /** Two runs of one prompt can get the same reply. Each is then continued once. */
   markContinued(step: Step): void {
     this.#ends.get(step)?.waiting?.delete(step);
+  }
+
+  #firstWaiting({ waiting }: Point<Step>): Step | undefined {
+    for (const step of waiting ?? []) if (!this.shunned(step)) return step;
+    return waiting?.values().next().value;
   }
 
   #callerOf(message: Json): Step | undefined {

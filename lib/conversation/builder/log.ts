@@ -1,3 +1,4 @@
+import { roleOf } from '@/lib/protocol/blocks';
 import { asList, asObject, asString, withFields, type JsonObject } from '@/lib/protocol/json';
 import { replyOf, type TreeBuilder } from '.';
 import { Lineage, type Origin } from './lineage';
@@ -74,18 +75,21 @@ export class ExchangeLog {
   readonly #byResponseId = new Map<string, Step>();
   #lastHistory: readonly Spelling[] = [];
 
+  /** A conversation that `isDeleted` is continued only by a request that can belong to no other. */
+  constructor(private readonly isDeleted: (builder: TreeBuilder) => boolean = () => false) {}
+
   /** `begin` is called where the exchange opens a new conversation. */
   add(logged: LoggedExchange, begin: () => TreeBuilder): Step {
     const { request: sent, headers, source = 'recording', scope, follows, extra, ...outcome } = logged;
     const earlier = follows ?? asString(asObject(sent.thread).previous_message_id);
     const after = typeof earlier === 'string' ? this.#byResponseId.get(earlier) : earlier;
     const request = after ? standingAlone(sent, after) : sent;
-    const lineage = this.#lineages.get(scope) ?? new Lineage<Step>();
+    const lineage = this.#lineages.get(scope) ?? new Lineage<Step>(({ builder }) => this.isDeleted(builder));
     this.#lineages.set(scope, lineage);
     const messages = asList(request.messages).map((item, i) => this.#pool.intern(item, this.#lastHistory[i]));
     this.#lastHistory = messages;
 
-    const origin = after ? { step: after, intact: true } : lineage.originOf(messages);
+    const origin = after ? { step: after, intact: true } : this.#originOf(lineage, messages);
     const builder = origin?.step.builder ?? begin();
     if (after && sent.thread)
       builder.notes.add('Requests that continue a `thread` are shown with the history that the server held.');
@@ -123,6 +127,15 @@ export class ExchangeLog {
     lineage.add(step, messages, { reply, failed }, after);
     if (outcome.response?.id) this.#byResponseId.set(asString(outcome.response.id), step);
     return step;
+  }
+
+  #originOf(lineage: Lineage<Step>, messages: readonly Spelling[]): Origin<Step> | undefined {
+    const origin = lineage.originOf(messages);
+    const startsAfresh =
+      origin &&
+      this.isDeleted(origin.step.builder) &&
+      !messages.some(({ message }) => roleOf(message) === 'assistant');
+    return startsAfresh ? undefined : origin;
   }
 
   #contentsOf(builder: TreeBuilder): Contents {

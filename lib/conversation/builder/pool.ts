@@ -14,11 +14,20 @@ export class MessagePool {
   readonly #originals = new Map<number, Spelling[]>();
   /** The later ones, by the hash of all that they hold. */
   readonly #respellings = new Map<number, Spelling[]>();
+  /** An attached program's requests share their messages' objects. */
+  readonly #byIdentity = new WeakMap<object, Spelling>();
   #meanings = 0;
 
   /** Comparing with a good guess is several times quicker than hashing. */
   intern(message: Json, guess?: Spelling): Spelling {
     if (guess && identical(guess.message, message)) return guess;
+    if (!isObject(message)) return this.#find(message);
+    const spelling = this.#byIdentity.get(message) ?? this.#find(message);
+    this.#byIdentity.set(message, spelling);
+    return spelling;
+  }
+
+  #find(message: Json): Spelling {
     const originals = bucketOf(this.#originals, essenceOfMessage(message));
     const original = originals.find((candidate) => sameMessage(candidate.message, message));
     if (original && identical(original.message, message)) return original;

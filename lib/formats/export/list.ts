@@ -27,7 +27,7 @@ export const EXPORTERS = {
   loopstep: {
     label: 'File',
     about:
-      'A Loopstep file with everything: branches, mocks, files and drafts, but no key. Open it in Loopstep, or run it in CI with `loopstep run FILE`.',
+      'A Loopstep file with everything: branches, mocks, files and drafts, but not your API key unless a message holds it. Open it in Loopstep, or run it in CI with `loopstep run FILE`.',
     fileName: (title) => `${title}.loopstep.json`,
     write: toLoopstepFile,
     parts: loopstepFileParts,

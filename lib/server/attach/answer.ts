@@ -1,16 +1,25 @@
+import type { IncomingHttpHeaders } from 'node:http';
 import type { HttpBindings } from '@hono/node-server';
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import type { Handler } from 'hono';
-import type { Capture } from '@/lib/local-api/attach';
+import { record } from '@/lib/conversation/recorder';
+import type { Outcome } from '@/lib/conversation/tree';
+import { readRequestHeaders, requestWithoutSecrets } from '@/lib/formats/credentials';
+import { checkDepth } from '@/lib/formats/limits';
+import { withoutLongKeys, type Keys } from '@/lib/protocol/credentials';
+import { messageOf } from '@/lib/protocol/failure';
+import { asObject, stringifyJson, tryParseJson, type JsonObject } from '@/lib/protocol/json';
 import { apiError } from '../api-error';
 import { unreachable } from '../upstream';
-import type { Inbox } from './inbox';
+import type { Asked, Inbox } from './inbox';
 import { decoded, passThrough } from './pass-through';
 import { Threads } from './threads';
 
 export const MESSAGES = '/v1/messages';
 /** Vercel's SDK takes `ANTHROPIC_BASE_URL` to end in `/v1` already. */
 export const UNVERSIONED_MESSAGES = '/messages';
+
+const PROGRAM_LEFT = { type: 'stopped', message: 'The program left before any answer came.' };
 
 /** Answers an attached program. Only its turns are held and captured, not its token counts or model lists. */
 export function answerProgram(inbox: Inbox, upstream: string): Handler {
@@ -20,54 +29,72 @@ export function answerProgram(inbox: Inbox, upstream: string): Handler {
     const { signal } = req.raw;
     const connection = env as HttpBindings;
     const bytes = Buffer.from(await req.arrayBuffer());
-    const arrival = threads.complete({
-      id: ++lastId,
-      body: decoded(bytes, connection.incoming.headers),
-      version: req.header('anthropic-version'),
-      betas: req.header('anthropic-beta')?.match(/[^\s,]+/g) ?? [],
-      startedAt: Date.now(),
-    });
+    const startedAt = Date.now();
+    const text = decoded(bytes, connection.incoming.headers);
+    const sent = readRequest(text);
+    const { request: whole, thread } = threads.complete(sent.request);
+    const { request, keys } = withoutCredentials(whole, connection.incoming.headers);
+    const version = req.header('anthropic-version');
+    const betas = req.header('anthropic-beta')?.match(/[^\s,]+/g) ?? [];
+    const arrival = { id: ++lastId, request, version, betas, startedAt, thread };
+    const asked: Asked = { arrival, body: () => (thread?.known ? stringifyJson(whole) : text) };
+
     const path = req.path === UNVERSIONED_MESSAGES ? MESSAGES : req.path;
     const isTurn = path === MESSAGES;
-    let invented = isTurn ? await inbox.hold(arrival, signal) : undefined;
-    const { mode } = inbox.settings;
+    let invented = isTurn ? await inbox.hold(asked, signal) : undefined;
+    const { mode, allowedTools } = inbox.settings;
     if (mode === 'off') {
       return apiError(404, 'Attach is off. Switch it on in the workbench, or start Loopstep with --attach.');
     }
     if (!invented && mode === 'simulator') {
       const { invent } = await import('./invent');
-      invented = await invent(
-        { method: req.method, url: new URL(path, req.url).href },
-        arrival,
-        inbox.settings.allowedTools,
-      );
+      invented = await invent({ method: req.method, url: new URL(path, req.url).href }, asked, allowedTools);
     }
 
-    const capture = (answer: Capture['answer']): void => {
+    const capture = (recorded: Outcome): void => {
       if (!isTurn) return;
       const { source = 'api', scenario } = invented ?? {};
-      const ended = { ...arrival, source, scenario, answer, durationMs: Date.now() - arrival.startedAt };
+      const outcome = { ...recorded, ...sent.unreadable, startedAt, durationMs: Date.now() - startedAt };
+      const ended = { ...arrival, source, scenario, outcome };
       threads.remember(ended);
       inbox.add(ended);
     };
     const respond = async (response: Response): Promise<Response> => {
-      const { status } = response;
-      const headers = Object.fromEntries(response.headers);
       const body = await response.text();
-      capture(signal.aborted ? undefined : { status, headers, body });
-      return new Response(body, { status, headers });
+      capture(signal.aborted ? { failure: PROGRAM_LEFT } : record(response, body, keys));
+      return new Response(body, response);
     };
 
     if (invented) {
       invented.response.headers.set('x-loopstep-source', invented.source);
       return respond(invented.response);
     }
-    try {
-      const answering = passThrough(upstream, path + new URL(req.url).search, connection, bytes, signal);
-      capture(await inbox.countWhile(answering));
-      return RESPONSE_ALREADY_SENT;
-    } catch (error) {
-      return respond(unreachable(upstream, error));
-    }
+    const answering = passThrough(upstream, path + new URL(req.url).search, connection, bytes, signal);
+    const answer = await inbox.countWhile(answering).catch((error: unknown) => unreachable(upstream, error));
+    if (answer instanceof Response) return respond(answer);
+    capture(record(answer.head, answer.body, keys));
+    return RESPONSE_ALREADY_SENT;
   };
+}
+
+/** A body that the page could not show is captured as a failure, and still answered as usual. */
+function readRequest(text: string): { request: JsonObject; unreadable?: Outcome } {
+  const request = asObject(tryParseJson(text));
+  try {
+    checkDepth(request);
+    return { request };
+  } catch (error) {
+    const message = `Loopstep did not keep this request’s body. ${messageOf(error)}`;
+    return { request: {}, unreadable: { failure: { type: 'api_error', message } } };
+  }
+}
+
+function withoutCredentials(
+  sent: JsonObject,
+  headers: IncomingHttpHeaders,
+): { request: JsonObject; keys: Keys } {
+  const listener = { note: () => {} };
+  const keys = [...readRequestHeaders(headers, listener).keys];
+  const request = requestWithoutSecrets(sent, { ...listener, onSecret: (secret) => keys.push(secret) });
+  return { request: withoutLongKeys(request, keys), keys };
 }

@@ -1,28 +1,26 @@
 import type { Arrival, AttachNews, AttachSettings, Capture } from '@/lib/local-api/attach';
-
-const MOST_CAPTURES = 1000;
-const MOST_CHARACTERS = 100_000_000;
-/** The page takes this many at a time, so that a full buffer does not stall it. */
-const BATCH = 50;
+import { Backlog } from './backlog';
 
 /** A reply made in this process, in place of the upstream's. */
 export interface Invented extends Pick<Capture, 'source' | 'scenario'> {
   readonly response: Response;
 }
 
-interface Held {
+export interface Asked {
   readonly arrival: Arrival;
-  release(reply?: Invented): void;
+  /** The request as the simulator is to judge it, with nothing taken out. It never leaves the server. */
+  body(): string;
 }
 
-const sizeOf = ({ body, answer }: Capture): number => body.length + (answer?.body.length ?? 0);
+interface Held extends Asked {
+  release(reply?: Invented): void;
+}
 
 /** What waits for the page: captures that it has not saved, and requests held for it. */
 export class Inbox {
   readonly held = new Map<number, Held>();
+  readonly #backlog = new Backlog();
   #settings: AttachSettings;
-  #captures: Capture[] = [];
-  #dropped = 0;
   #underWay = 0;
   #page: ReadableStreamDefaultController<Uint8Array> | undefined;
 
@@ -58,21 +56,14 @@ export class Inbox {
   }
 
   news(saved: readonly number[]): AttachNews {
-    const dropped = this.#dropped;
-    this.#dropped = 0;
-    this.#captures = this.#captures.filter(({ id }) => !saved.includes(id));
+    for (const id of saved) this.#backlog.acknowledge(id);
     const held = [...this.held.values()].map(({ arrival }) => arrival);
-    const captures = this.#captures.slice(0, BATCH);
-    return { settings: this.#settings, held, underWay: this.#underWay, captures, dropped };
+    const { lost } = this.#backlog;
+    return { settings: this.#settings, held, underWay: this.#underWay, batch: this.#backlog.oldest(), lost };
   }
 
   add(capture: Capture): void {
-    this.#captures.push(capture);
-    let size = this.#captures.reduce((sum, kept) => sum + sizeOf(kept), 0);
-    while (this.#captures.length > MOST_CAPTURES || size > MOST_CHARACTERS) {
-      for (const oldest of this.#captures.splice(0, 1)) size -= sizeOf(oldest);
-      this.#dropped++;
-    }
+    this.#backlog.add(capture);
     this.#ring();
   }
 
@@ -87,14 +78,14 @@ export class Inbox {
   }
 
   /** Waits at the breakpoint, if one is set, until the page decides or either side leaves. */
-  async hold(arrival: Arrival, programLeft: AbortSignal): Promise<Invented | undefined> {
+  async hold(asked: Asked, programLeft: AbortSignal): Promise<Invented | undefined> {
     if (!this.#isHolding || programLeft.aborted) return undefined;
     const reply = await new Promise<Invented | undefined>((release) => {
-      this.held.set(arrival.id, { arrival, release });
+      this.held.set(asked.arrival.id, { ...asked, release });
       programLeft.addEventListener('abort', () => release(undefined));
       this.#ring();
     });
-    this.held.delete(arrival.id);
+    this.held.delete(asked.arrival.id);
     this.#ring();
     return reply;
   }

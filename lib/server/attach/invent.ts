@@ -1,13 +1,12 @@
 import { OWN_TOOLS, type Arrival, type Release } from '@/lib/local-api/attach';
 import { responseWith } from '@/lib/model/authored';
-import { requestOf } from '@/lib/local-api/captured';
 import { messageResponse } from '@/lib/model/http';
 import { simulatorFetch } from '@/lib/simulator';
 import { tryParseJson, type Json } from '@/lib/protocol/json';
 import { SIMULATED } from '@/lib/protocol/simulated';
 import { kindOf, labelOf } from '@/lib/protocol/tools';
 import { apiError } from '../api-error';
-import type { Invented } from './inbox';
+import type { Asked, Invented } from './inbox';
 import { threadNotFound } from './threads';
 
 const LABEL = '[Simulated, not Claude] ';
@@ -23,15 +22,17 @@ function mayCall(definition: Json, allowedTools: readonly string[]): boolean {
 /** The simulator's reply, or the one that the user asked for in its place. */
 export async function invent(
   { url, method }: Pick<Request, 'url' | 'method'>,
-  arrival: Arrival,
+  asked: Asked,
   allowedTools: readonly string[],
   release: Release = {},
 ): Promise<Invented> {
+  const { arrival } = asked;
   if (release.content)
     return { source: 'you', response: written(arrival, release.content, release.stopReason) };
-  const { id, body, version, betas, thread } = arrival;
+  const { id, version, betas, thread } = arrival;
   if (thread?.known === false) return { source: 'simulator', response: threadNotFound() };
 
+  const body = asked.body();
   const { scenario } = release;
   const simulator = simulatorFetch({
     simulation: { next: scenario },
@@ -49,10 +50,9 @@ export async function invent(
 }
 
 /** No model ran, but SDKs cannot do without `usage`. */
-function written(arrival: Arrival, content: readonly Json[], stopReason?: string): Response {
-  const request = requestOf(arrival);
+function written({ id, request }: Arrival, content: readonly Json[], stopReason?: string): Response {
   return messageResponse(request, {
-    id: `msg_authored_${arrival.id}`,
+    id: `msg_authored_${id}`,
     ...responseWith(request, content, stopReason),
     usage: { input_tokens: 0, output_tokens: 0 },
   });

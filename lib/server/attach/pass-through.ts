@@ -1,11 +1,9 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { brotliDecompressSync, constants, unzipSync } from 'node:zlib';
 import type { HttpBindings } from '@hono/node-server';
-import type { Capture } from '@/lib/local-api/attach';
-import { takeMcpTokens, withoutKeys } from '@/lib/protocol/credentials';
+import type { ResponseHead } from '@/lib/conversation/recorder';
 import { messageOf } from '@/lib/protocol/failure';
-import { asObject, tryParseJson } from '@/lib/protocol/json';
-import { apiHeadersOf, askUpstream, headersWhere, streamBack } from '../upstream';
+import { askUpstream, headersWhere, headOf } from '../upstream';
 
 const PER_CONNECTION = /^(host|connection|keep-alive|transfer-encoding|te|upgrade|expect|proxy-.*)$/;
 const endToEnd = (headers: IncomingHttpHeaders): IncomingHttpHeaders =>
@@ -21,29 +19,17 @@ export async function passThrough(
   { incoming, outgoing }: HttpBindings,
   body: Uint8Array,
   signal: AbortSignal,
-): Promise<Capture['answer']> {
+): Promise<{ head: ResponseHead; body: string }> {
   const { method = 'GET', headers } = incoming;
   const answer = await askUpstream(upstream, { method, path, headers: endToEnd(headers), body, signal });
-  streamBack(answer, outgoing, endToEnd(answer.headers));
+  const head = headOf(answer);
+  outgoing.writeHead(head.status, endToEnd(answer.headers)).flushHeaders();
+  // Where the upstream drops, so does this, after the last byte that came.
+  answer.on('error', () => outgoing.socket?.destroySoon()).pipe(outgoing);
 
   const chunks: Buffer[] = [];
   await new Promise((ended) => answer.on('data', (chunk: Buffer) => chunks.push(chunk)).on('close', ended));
-  const status = answer.statusCode ?? 502;
-  const text = decoded(Buffer.concat(chunks), answer.headers);
-  return {
-    status,
-    headers: apiHeadersOf(answer),
-    body: status < 300 ? text : withoutKeys(text, keysIn(headers, body)),
-  };
-}
-
-function keysIn(headers: IncomingHttpHeaders, body: Uint8Array): (string | undefined)[] {
-  const { tokens } = takeMcpTokens(asObject(tryParseJson(decoded(Buffer.from(body), headers))));
-  return [
-    headers['x-api-key']?.toString(),
-    headers.authorization?.replace(/^\w+ /, ''),
-    ...Object.values(tokens),
-  ];
+  return { head, body: decoded(Buffer.concat(chunks), answer.headers) };
 }
 
 /** The flush settings let a body that was cut off give what it has. */

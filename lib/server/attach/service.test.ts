@@ -5,7 +5,9 @@ import { gzipSync } from 'node:zlib';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { rawRequest, startStub } from '@/e2e/support/server-stub';
 import type { AttachNews, AttachSettings } from '@/lib/local-api/attach';
+import { unpackCaptures } from '@/lib/local-api/captured';
 import { TOKEN_HEADER } from '@/lib/local-api/server';
+import { stringifyJson } from '@/lib/protocol/json';
 import { startServer } from '../server';
 import { attachService } from './service';
 
@@ -43,8 +45,10 @@ async function attach(
       { method, headers: { [TOKEN_HEADER]: server.token } },
       JSON.stringify(body),
     );
-  const news = async (saved: number[] = []): Promise<AttachNews> =>
-    JSON.parse(await text(await page('POST', '/news', saved)));
+  const news = async (saved: number[] = []) => {
+    const { batch, ...rest }: AttachNews = JSON.parse(await text(await page('POST', '/news', saved)));
+    return { ...rest, captures: unpackCaptures(batch) };
+  };
   const send = (body: string | Buffer, options = {}, path = '/v1/messages') =>
     rawRequest(server.origin + path, { method: 'POST', ...options }, body);
   return { origin: server.origin, page, news, send };
@@ -112,19 +116,17 @@ describe('simulator', () => {
       ({ id } = await turn({ type: 'continue', previous_message_id: id }));
 
     const last = (await news()).captures.at(-1)!;
-    expect(last).toMatchObject({ thread: { known: true }, answer: { status: 200 } });
-    expect(JSON.parse(last.body)).toMatchObject({ system: 'First', messages: { length: 11 } });
+    expect(last).toMatchObject({ thread: { known: true }, outcome: { response: { role: 'assistant' } } });
+    expect(last.request).toMatchObject({ system: 'First', messages: { length: 11 } });
     const lost = await turn({ type: 'continue', previous_message_id: 'msg_unknown' });
     expect(lost.error.details.error_code).toBe('thread_not_found');
   });
 
-  test('the buffer keeps the newest captures until they are saved, and says what it dropped', async () => {
+  test('a capture comes again until it is acknowledged', async () => {
     const { send, news } = await attach({ mode: 'simulator' });
-    for (let sent = 0; sent < 1002; sent++) await text(await send('{}'));
-    const { captures, dropped } = await news();
-    expect([captures[0]!.id, dropped]).toEqual([3, 2]);
-    const later = await news([4]);
-    expect([later.captures[0]!.id, later.captures[1]!.id, later.dropped]).toEqual([3, 5, 0]);
+    for (let sent = 0; sent < 3; sent++) await text(await send('{}'));
+    expect((await news()).captures.map(({ id }) => id)).toEqual([1, 2, 3]);
+    expect((await news([2])).captures.map(({ id }) => id)).toEqual([1, 3]);
   });
 });
 
@@ -152,9 +154,13 @@ describe('api', () => {
 
     const { captures } = await news();
     expect(captures).toMatchObject([
-      { body: String(sent), betas: ['a', 'b'], answer: { body: '{"content": []}' } },
+      {
+        request: { id: 12345678901234567890n, text: 'é é' },
+        betas: ['a', 'b'],
+        outcome: { response: { content: [] } },
+      },
     ]);
-    expect(JSON.stringify(captures)).not.toContain(PROGRAM_KEY);
+    expect(stringifyJson(captures)).not.toContain(PROGRAM_KEY);
   });
 
   test("never lends Loopstep's key, nor keeps one that an error quotes", async () => {
@@ -166,6 +172,24 @@ describe('api', () => {
       PROGRAM_KEY,
     );
     expect(JSON.stringify(await news())).not.toContain(PROGRAM_KEY);
+  });
+
+  test('keeps no key that an error event quotes or a message holds, and the program gets the event as it came', async () => {
+    const event = `event: error\ndata: {"type":"error","error":{"message":"Bad ${PROGRAM_KEY}, planted-token"}}\n\n`;
+    const { send, news } = await attach({ mode: 'api' }, (_, response) =>
+      response.writeHead(200, { 'content-type': 'text/event-stream' }).end(event),
+    );
+    const body = asking(`KEY=${PROGRAM_KEY}`, { mcp_servers: [{ authorization_token: 'planted-token' }] });
+    expect(await text(await send(body, { headers: { 'x-api-key': PROGRAM_KEY } }))).toBe(event);
+    const { captures } = await news();
+    expect(captures[0]!.outcome.failure?.message).toBe('Bad [key], [key]');
+    expect(JSON.stringify(captures)).not.toMatch(/sk-ant|planted/);
+  });
+
+  test('passes on a body that is nested too deeply to keep, and says so', async () => {
+    const { send, news } = await attach({ mode: 'api' }, (_, response) => response.end('Fine'));
+    expect(await text(await send(`{"messages":${'['.repeat(50_000)}${']'.repeat(50_000)}}`))).toBe('Fine');
+    expect((await news()).captures[0]!.outcome.failure?.message).toContain('nested');
   });
 
   test('sends a threaded request on as it came, and captures it with its history', async () => {
@@ -180,7 +204,7 @@ describe('api', () => {
     ];
     for (const body of bodies) await text(await send(body));
     expect(received).toEqual(bodies);
-    expect(JSON.parse((await news()).captures[1]!.body)).toMatchObject({
+    expect((await news()).captures[1]!.request).toMatchObject({
       system: 'Be brief.',
       messages: [{ content: 'One' }, { content }, { content: 'Two' }],
     });
@@ -194,7 +218,9 @@ describe('api', () => {
       ends.push(() => response.end(`${name} ends`));
     });
     const names = Array.from({ length: 50 }, (_, index) => `stream ${index}`);
-    const answers = await Promise.all(names.map((name) => send(name)));
+    const answers = await Promise.all(
+      names.map((name) => send(name, { headers: { 'anthropic-beta': name.replace(' ', ',') } })),
+    );
     await Promise.all(answers.map((answer) => once(answer, 'readable')));
     expect((await news()).underWay).toBe(50);
     for (const end of ends) end();
@@ -202,7 +228,9 @@ describe('api', () => {
     expect(await Promise.all(answers.map((answer) => text(answer)))).toEqual(names.map(whole));
     const { captures, underWay } = await news();
     expect(underWay).toBe(0);
-    expect(captures.filter(({ body, answer }) => answer?.body === whole(body))).toHaveLength(50);
+    expect(
+      captures.filter(({ betas, outcome }) => outcome.failure?.body === whole(betas.join(' '))),
+    ).toHaveLength(50);
   });
 });
 
@@ -258,7 +286,7 @@ describe('a held request', () => {
     program.abort();
     await expect(answer).rejects.toThrow('aborted');
     await expect.poll(async () => (await news()).captures, { timeout: 30_000 }).toHaveLength(1);
-    expect((await news()).captures[0]!.answer).toBeUndefined();
+    expect((await news()).captures[0]!.outcome.failure?.type).toBe('stopped');
     expect([(await release({})).statusCode, upstreamRequests()]).toEqual([404, 0]);
   });
 });

@@ -1,6 +1,6 @@
 import { Hono } from 'hono';
 import { ATTACH_PATH, type AttachSettings, type Release } from '@/lib/local-api/attach';
-import { parseJson } from '@/lib/protocol/json';
+import { parseJson, stringifyJson } from '@/lib/protocol/json';
 import { apiBodyLimit, apiError } from '../api-error';
 import { programsOnly } from '../guards';
 import type { Service } from '../server';
@@ -31,7 +31,9 @@ function pageRoutes(inbox: Inbox): Hono {
   routes.get('/changes', (context) =>
     context.body(inbox.listen(), 200, { 'content-type': 'text/event-stream' }),
   );
-  routes.post('/news', async (context) => context.json(inbox.news(await context.req.json<number[]>())));
+  routes.post('/news', async (context) =>
+    context.text(stringifyJson(inbox.news(await context.req.json<number[]>()))),
+  );
   routes.patch('/settings', async (context) => {
     inbox.configure(await context.req.json<Partial<AttachSettings>>());
     return context.json(inbox.settings);
@@ -43,7 +45,7 @@ function pageRoutes(inbox: Inbox): Hono {
     const { invent } = await import('./invent');
     const request = { method: 'POST', url: new URL(MESSAGES, context.req.url).href };
     const wanted = release.scenario ?? release.content;
-    const reply = wanted && (await invent(request, held.arrival, inbox.settings.allowedTools, release));
+    const reply = wanted && (await invent(request, held, inbox.settings.allowedTools, release));
     // What cannot be played for this request is for the user to hear. The program goes on waiting.
     if (reply?.response.status === 400) return reply.response;
     held.release(reply);

@@ -1,12 +1,8 @@
 import type { Arrival, Capture } from '@/lib/local-api/attach';
-import { requestOf, wholeResponseOf } from '@/lib/local-api/captured';
-import { asList, asObject, asString, isList, isObject, stringifyJson, withFields } from '@/lib/protocol/json';
+import { asList, asObject, asString, isList, isObject, withFields } from '@/lib/protocol/json';
 import type { Json, JsonObject } from '@/lib/protocol/json';
 
 const MOST_THREADS = 200;
-
-/** Spares every other request a parse. */
-const mayBeThreaded = ({ body }: Arrival): boolean => body.includes('"thread"');
 
 /**
  * A program that uses message threads, as the SDK's tool runner does, sends only what is new. This remembers the
@@ -16,24 +12,21 @@ export class Threads {
   /** By the id of its last response, a thread's `system`, `tools` and `messages`. */
   readonly #threads = new Map<string, JsonObject>();
 
-  /** With `thread.known`, its body is now the request that would start the same thread afresh. */
-  complete(arrival: Arrival): Arrival {
-    const request = mayBeThreaded(arrival) ? requestOf(arrival) : {};
+  /** With `thread.known`, the request is now the one that would start the same thread afresh. */
+  complete(request: JsonObject): Pick<Arrival, 'request' | 'thread'> {
     const { type, previous_message_id: previous } = asObject(request.thread);
-    if (type !== 'continue') return arrival;
+    if (type !== 'continue') return { request };
     const before = this.#threads.get(asString(previous));
     const thread = { previous: asString(previous), known: before !== undefined };
-    if (!before) return { ...arrival, thread };
+    if (!before) return { request, thread };
     const messages = [...asList(before.messages), ...asList(request.messages)];
-    const body = stringifyJson({ ...request, ...before, messages, thread: { type: 'create' } });
-    return { ...arrival, thread, body };
+    return { request: { ...request, ...before, messages, thread: { type: 'create' } }, thread };
   }
 
   remember(capture: Capture): void {
-    if (!mayBeThreaded(capture)) return;
-    const { thread, system, tools, messages } = requestOf(capture);
-    const response = asObject(thread).type === 'create' && wholeResponseOf(capture);
-    if (!response) return;
+    const { thread, system, tools, messages } = capture.request;
+    const { response, failure } = capture.outcome;
+    if (asObject(thread).type !== 'create' || !response || failure) return;
     const history = [
       ...asList(messages).map(withoutMarkers),
       { role: 'assistant', content: response.content },

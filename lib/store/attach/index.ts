@@ -3,7 +3,7 @@ import { ATTACH_PATH } from '@/lib/local-api/attach';
 import type { Arrival, AttachNews, AttachSettings, Release } from '@/lib/local-api/attach';
 import { askLocal } from '../ask-local';
 import { fetchLocal } from '../local-server';
-import { notify, notifyError } from '../notices';
+import { notifyError } from '../notices';
 
 interface AttachState {
   /** Absent until the local server has been asked. */
@@ -12,9 +12,13 @@ interface AttachState {
   readonly connection: 'none' | 'listening' | 'elsewhere' | 'lost';
   readonly held: readonly Arrival[];
   readonly underWay: number;
+  /** How many requests the server has had to let go. */
+  readonly lost: number;
+  /** The last captures could not be saved, so the server still holds them and all that came after. */
+  readonly isBlocked?: boolean;
 }
 
-export const useAttach = create<AttachState>(() => ({ connection: 'none', held: [], underWay: 0 }));
+export const useAttach = create<AttachState>(() => ({ connection: 'none', held: [], underWay: 0, lost: 0 }));
 
 const call = <Body>(method: string, path: string, body: unknown): Promise<Body> =>
   askLocal(method, ATTACH_PATH + path, body);
@@ -37,7 +41,8 @@ async function listen(): Promise<void> {
   try {
     const response = await fetchLocal(`${ATTACH_PATH}/changes`, { signal: leaving.signal });
     const changes = response.body?.getReader();
-    while (changes && !(await changes.read()).done) await receive();
+    // It reads on while captures are being saved, so that it stops as soon as another tab takes over.
+    while (changes && !(await changes.read()).done) void receive();
     useAttach.setState({ connection: 'elsewhere', held: [] });
   } catch {
     useAttach.setState({ connection: 'lost', held: [] });
@@ -45,17 +50,33 @@ async function listen(): Promise<void> {
   }
 }
 
-/** Takes what the server has, a batch at a time. Each call tells it what the last one brought. */
-async function receive(saved: readonly number[] = []): Promise<void> {
-  const { settings, held, underWay, captures, dropped } = await call<AttachNews>('POST', '/news', saved);
-  useAttach.setState({ settings, held, underWay });
-  if (dropped > 0) {
-    notify(`The server's buffer overflowed before a page could save it. Oldest requests lost: ${dropped}.`, {
-      lasting: true,
-    });
+let hasNews = false;
+let isReceiving = false;
+
+/** Takes what the server has. News that comes meanwhile is taken next. */
+export async function receive(): Promise<void> {
+  hasNews = true;
+  if (isReceiving) return;
+  isReceiving = true;
+  await receiveBatches().catch(notifyError);
+  isReceiving = false;
+}
+
+/** Each call acknowledges the batch before it, and only if that was saved. */
+async function receiveBatches(): Promise<void> {
+  let saved: number[] = [];
+  while (hasNews || saved.length > 0) {
+    hasNews = false;
+    // Where the server has gone, `listen` says so.
+    const news: AttachNews | undefined = await call<AttachNews>('POST', '/news', saved).catch(
+      () => undefined,
+    );
+    if (!news || useAttach.getState().connection !== 'listening') return;
+    const { batch, ...state } = news;
+    useAttach.setState(state);
+    const isEmpty = batch.captures.length + news.held.length === 0;
+    const isSaved = isEmpty || (await (await import('./captures')).keepCaptures(news));
+    useAttach.setState({ isBlocked: !isSaved });
+    saved = isSaved ? batch.captures.map(({ id }) => id) : [];
   }
-  if (captures.length + held.length === 0) return;
-  const { keepCaptures } = await import('./captures');
-  await keepCaptures(captures, held);
-  if (captures.length > 0) await receive(captures.map(({ id }) => id));
 }

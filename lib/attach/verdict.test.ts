@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { record } from '@/lib/conversation/recorder';
 import type { Capture } from '@/lib/local-api/attach';
 import { simulatorFetch } from '@/lib/simulator';
 import { judge } from './verdict';
@@ -21,21 +22,16 @@ async function injected(scenario: Capture['scenario'], stream = false, fields = 
     method: 'POST',
     body,
   });
-  const answer = {
-    status: response.status,
-    headers: Object.fromEntries(response.headers),
-    body: await response.text(),
-  };
+  const outcome = { ...record(response, await response.text(), []), durationMs: 1000 };
   const capture: Capture = {
     id: 1,
-    body,
+    request: JSON.parse(body),
     betas: [],
     startedAt: 0,
-    durationMs: 1000,
     source: 'simulator',
-    answer,
+    outcome,
   };
-  const content = stream ? [] : (JSON.parse(answer.body).content ?? []);
+  const content: any = outcome.response?.content ?? [];
   return {
     reply: { role: 'assistant', content },
     results: content
@@ -46,7 +42,7 @@ async function injected(scenario: Capture['scenario'], stream = false, fields = 
         id: 2,
         betas: [],
         startedAt,
-        body: JSON.stringify({ ...request, messages, ...fields }),
+        request: { ...request, messages, ...fields },
       }),
   };
 }

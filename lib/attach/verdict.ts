@@ -1,9 +1,8 @@
 import { checkBody, isError } from '@/lib/contract/check';
 import type { Finding } from '@/lib/contract/rule';
 import type { Arrival, Capture } from '@/lib/local-api/attach';
-import { requestOf, wholeResponseOf } from '@/lib/local-api/captured';
 import { blocksOf, isBlock } from '@/lib/protocol/blocks';
-import { asList, asNumber, asObject, asString, type Json, type JsonObject } from '@/lib/protocol/json';
+import { asList, asNumber, asObject, type Json } from '@/lib/protocol/json';
 import { sameMessage } from '@/lib/protocol/loose';
 
 export interface Verdict {
@@ -17,17 +16,18 @@ const CLOCK_SLACK_MS = 100;
 const right = (reason: string): Verdict => ({ right: true, reason });
 const wrong = (reason: string): Verdict => ({ right: false, reason });
 
-export function errorsIn(request: JsonObject, { version, betas }: Arrival): Finding[] {
+export function errorsIn({ request, version, betas }: Arrival): Finding[] {
   return checkBody(request, 'request', { version, betas }).findings.filter(isError);
 }
 
 /** Whether `next` is what a correct loop sends after `capture`. Undefined where it is another conversation's. */
 export function judge(capture: Capture, next: Arrival): Verdict | undefined {
-  const [before, after] = [requestOf(capture), requestOf(next)];
+  const [before, after] = [capture.request, next.request];
   const [sent, messages] = [asList(before.messages), asList(after.messages)];
-  const response = wholeResponseOf(capture);
+  const { failure, durationMs = 0 } = capture.outcome;
+  const response = failure ? undefined : capture.outcome.response;
   const reply = { role: 'assistant', content: response?.content };
-  const waitedMs = next.startedAt - capture.startedAt - capture.durationMs;
+  const waitedMs = next.startedAt - capture.startedAt - durationMs;
   const keptReply = messages.some((message) => sameMessage(message, reply));
   const keptHistory = sent.every((message, index) => sameMessage(message, messages[index] ?? {}));
   const repeats = keptHistory && sent.length === messages.length;
@@ -36,11 +36,11 @@ export function judge(capture: Capture, next: Arrival): Verdict | undefined {
   const follows = keptReply || (keptHistory && !isRerun && !makesOtherCalls(messages[sent.length], capture));
   if (waitedMs < 0 || !follows) return undefined;
 
-  const [error] = errorsIn(after, next);
+  const [error] = errorsIn(next);
   if (error) return wrong(error.message);
   if (!response) {
     if (!repeats) return wrong('It changed the history, though no whole response had come.');
-    const asked = Number(capture.answer?.headers['retry-after'] ?? 0);
+    const asked = failure?.retryAfterSeconds ?? 0;
     return waitedMs + CLOCK_SLACK_MS < asked * 1000
       ? wrong(`It tried again after ${(waitedMs / 1000).toFixed(1)} s, though \`retry-after\` said ${asked}.`)
       : right('It sent the same request again.');
@@ -56,9 +56,10 @@ export function judge(capture: Capture, next: Arrival): Verdict | undefined {
 }
 
 /** A concurrent run from the same prompt has had a reply of its own. */
-function makesOtherCalls(message: Json | undefined, { answer }: Capture): boolean {
+function makesOtherCalls(message: Json | undefined, { outcome }: Capture): boolean {
   const calls = blocksOf(message).filter((block) => isBlock(block, 'tool_use'));
-  return calls.length > 0 && !calls.some(({ id }) => answer?.body.includes(asString(id)));
+  const given = blocksOf(outcome.response).map((block) => asObject(block).id);
+  return calls.length > 0 && !calls.some(({ id }) => given.includes(id));
 }
 
 function ranLastCall(reply: Json, messages: readonly Json[]): boolean {

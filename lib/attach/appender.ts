@@ -1,0 +1,116 @@
+import type { Branch, BranchId, Conversation } from '@/lib/conversation/conversation';
+import { appendPage, rowAt, type Tree } from '@/lib/conversation/tree';
+import { sameJson } from '@/lib/protocol/json';
+
+export interface Deference {
+  /** A Step or Run is under way, so the current branch is the user's even before its head has moved. */
+  readonly isRunning?: boolean;
+  /** The page must stay on the current branch. */
+  readonly isEngaged?: boolean;
+}
+
+/**
+ * Appends what a program adds to its own version of a conversation to the saved one. The user may have added rows
+ * and branches to that too, so the two number theirs differently.
+ */
+export class Appender {
+  /** By the program's id, the saved one. */
+  readonly #ids: Record<keyof Tree | 'branches', number[]> = {
+    messages: [],
+    setups: [],
+    nodes: [],
+    exchanges: [],
+    branches: [],
+  };
+  #appended?: Conversation;
+
+  /** The program's version, as far as it has been appended. */
+  get appended(): Conversation | undefined {
+    return this.#appended;
+  }
+
+  /** Whether `saved` still holds what was appended. After a collision between tabs, only a copy of it may. */
+  fits({ tree }: Conversation): boolean {
+    const last = this.#appended?.tree.exchanges.at(-1);
+    const stored = tree.exchanges[this.#ids.exchanges.at(-1) ?? -1];
+    return stored?.startedAt === last?.startedAt && stored?.durationMs === last?.durationMs;
+  }
+
+  /** `onDiverted` hears of each branch that the program gets because the user has taken over its last. */
+  append(
+    saved: Conversation,
+    program: Conversation,
+    { isRunning, isEngaged }: Deference = {},
+    onDiverted?: (branch: Branch) => void,
+  ): Conversation {
+    const tree = this.#appendRows(saved.tree, program.tree);
+    const ids = this.#ids.branches;
+    const branches = [...saved.branches];
+    const headOf = ({ head }: Branch): Branch['head'] =>
+      head === null ? null : rowAt(this.#ids.nodes, head);
+    const watched = this.#appended ? ids[this.#appended.current] : saved.current;
+    let follows = watched === saved.current && !isEngaged;
+
+    const begin = (branch: Branch, parent: BranchId | undefined): BranchId =>
+      branches.push({ ...branch, head: headOf(branch), parent }) - 1;
+    for (const [index, branch] of program.branches.entries()) {
+      const before = this.#appended?.branches[index];
+      if (branch === before) continue;
+      if (!before) {
+        ids[index] = begin(branch, ids[branch.parent ?? -1]);
+        continue;
+      }
+      const id = rowAt(ids, index);
+      const theirs = rowAt(branches, id);
+      const isTaken =
+        theirs.head !== headOf(before) ||
+        Object.keys(theirs.answers ?? {}).length > 0 ||
+        (id === saved.current && (isRunning || saved.inFlight));
+      if (isTaken) {
+        ids[index] = begin(
+          { ...branch, name: `program, from request ${saved.tree.exchanges.length + 1}` },
+          id,
+        );
+        onDiverted?.(rowAt(branches, branches.length - 1));
+        follows = false;
+      } else {
+        const setup = sameJson(theirs.setup, before.setup) ? branch.setup : theirs.setup;
+        branches[id] = { ...theirs, head: headOf(branch), setup };
+      }
+    }
+    this.#appended = program;
+    const current = follows && !saved.inFlight ? rowAt(ids, program.current) : saved.current;
+    return { ...saved, tree, branches, current, imported: program.imported };
+  }
+
+  #appendRows(saved: Tree, program: Tree): Tree {
+    const newRows = <Row>(table: keyof Tree, all: readonly Row[]): Row[] => {
+      const rows = all.slice(this.#ids[table].length);
+      for (const offset of rows.keys()) this.#ids[table].push(saved[table].length + offset);
+      return rows;
+    };
+    const page = {
+      messages: newRows('messages', program.messages),
+      setups: newRows('setups', program.setups),
+      nodes: newRows('nodes', program.nodes),
+      exchanges: newRows('exchanges', program.exchanges),
+    };
+    const renumbered = <Row extends object>(row: Row, tables: { [Field in keyof Row]?: keyof Tree }): Row => {
+      const copy = { ...row } as Record<string, unknown>;
+      for (const [field, table] of Object.entries(tables) as [string, keyof Tree][]) {
+        const id = copy[field];
+        if (typeof id === 'number') copy[field] = rowAt(this.#ids[table], id);
+      }
+      return copy as Row;
+    };
+    return appendPage(saved, {
+      ...page,
+      nodes: page.nodes.map((node) =>
+        renumbered(node, { parent: 'nodes', message: 'messages', exchange: 'exchanges', twinOf: 'nodes' }),
+      ),
+      exchanges: page.exchanges.map((exchange) =>
+        renumbered(exchange, { parent: 'nodes', setup: 'setups', previous: 'exchanges', reply: 'nodes' }),
+      ),
+    });
+  }
+}

@@ -1,0 +1,128 @@
+import 'fake-indexeddb/auto';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { appendMessage } from '@/lib/conversation/append';
+import { fork } from '@/lib/conversation/branches';
+import { branchOf, withBranch, withSetup } from '@/lib/conversation/conversation';
+import { exchangeAt, messagesTo } from '@/lib/conversation/tree';
+import { Library } from '@/lib/storage/library';
+import { CaptureKeeper } from './keeper';
+
+const user = (content) => ({ role: 'user', content });
+const historyOn = ({ tree, branches }, branch) => messagesTo(tree, branches[branch].head);
+
+function openLibrary() {
+  const library = new Library();
+  onTestFinished(() => library.close());
+  return library;
+}
+
+/** A program whose first turn has been saved, and what the database then holds of its conversation. */
+async function attached({ deference = {}, first = undefined as object | undefined } = {}) {
+  const library = openLibrary();
+  const onDiverted = vi.fn();
+  const keeper = new CaptureKeeper(library, { deference: () => deference, onDiverted, onChange: () => {} });
+  const history: any[] = [];
+  let lastId = 0;
+  const send = (messages, outcome) => {
+    const id = ++lastId;
+    const capture = {
+      id,
+      request: { model: 'm', messages },
+      betas: [],
+      startedAt: id,
+      source: 'api' as const,
+      outcome: { ...outcome, startedAt: id },
+    };
+    keeper.add(capture);
+    return capture;
+  };
+  const turn = () => {
+    history.push(user(`Question ${lastId}`));
+    const reply = { role: 'assistant', content: [{ type: 'text', text: `Answer ${lastId}` }] };
+    const capture = send([...history], { response: { ...reply, id: `msg_${lastId + 1}` } });
+    history.push(reply);
+    return capture;
+  };
+  if (first) send([user('Hello')], first);
+  else turn();
+  const { id } = (await keeper.save()).begun!;
+  const stored = async () => (await openLibrary().load(id))!;
+  return { library, keeper, history, send, turn, id, stored, onDiverted };
+}
+
+test('what the user has set on the conversation outlasts the next request', async () => {
+  const { library, keeper, history, turn, id, stored } = await attached();
+  const set = { title: 'Mine', breakpoints: [{ id: 'b' }] as any };
+  await library.update(id, (saved) => {
+    const edited = withSetup(saved, (setup) => ({ ...setup, params: { model: 'mine' } }));
+    return { ...withBranch(edited, { name: 'renamed', prompt: 'Half a' }), ...set };
+  });
+  turn();
+  expect(await keeper.save()).toEqual({ isSaved: true });
+  const saved = await stored();
+  expect(saved).toMatchObject({
+    ...set,
+    branches: [{ name: 'renamed', prompt: 'Half a', setup: { params: { model: 'mine' } } }],
+  });
+  expect(historyOn(saved, 0)).toEqual(history);
+});
+
+test("the program's rows go after the user's, whose branch stays open", async () => {
+  const { library, keeper, history, turn, id, stored } = await attached();
+  await library.update(id, (saved) => appendMessage(fork(saved, 0), user('Mine')));
+  turn();
+  turn();
+  await keeper.save();
+  const saved = await stored();
+  expect([historyOn(saved, 0), historyOn(saved, 1), saved.current]).toEqual([history, [user('Mine')], 1]);
+  const { head } = saved.branches[0]!;
+  expect(exchangeAt(saved.tree, head)).toMatchObject({ reply: head, previous: 1, response: { id: 'msg_3' } });
+});
+
+test.each([
+  ['has gone on from its last message', (saved) => appendMessage(saved, user('Mine')), {}],
+  ['is running it', (saved) => saved, { isRunning: true }],
+])('where the user %s, the program gets one new branch', async (_, change, deference) => {
+  const { library, keeper, history, turn, id, stored, onDiverted } = await attached({ deference });
+  await library.update(id, change);
+  const theirs = branchOf(await stored());
+  for (let requests = 0; requests < 2; requests++) {
+    turn();
+    await keeper.save();
+  }
+  const saved = await stored();
+  expect([branchOf(saved), historyOn(saved, 1), saved.branches.length]).toEqual([theirs, history, 2]);
+  expect(onDiverted).toHaveBeenCalledOnce();
+});
+
+test('a failed save is reported, and the capture that then comes again is kept once', async () => {
+  const { keeper, history, turn, stored } = await attached();
+  const full = vi.spyOn(IDBObjectStore.prototype, 'put').mockImplementation(() => {
+    throw new DOMException('Full', 'QuotaExceededError');
+  });
+  const capture = turn();
+  const { isSaved } = await keeper.save();
+  full.mockRestore();
+  expect([isSaved, keeper.add(capture), await keeper.save()]).toEqual([false, false, { isSaved: true }]);
+  const saved = await stored();
+  expect([historyOn(saved, 0), saved.tree.exchanges.length]).toEqual([history, 2]);
+});
+
+test('a deleted conversation stays deleted, and catches up if it is restored', async () => {
+  const { library, keeper, history, turn, id, stored } = await attached();
+  await library.remove(id);
+  turn();
+  expect(await keeper.save()).toEqual({ isSaved: true });
+  expect([library.statusOf(id), keeper.conversations, keeper.withheld]).toEqual(['binned', [], 1]);
+  await library.restore(id);
+  await expect.poll(async () => historyOn(await stored(), 0)).toEqual(history);
+});
+
+test('a new run does not vanish into the deleted attempt that it resembles', async () => {
+  const refused = { failure: { type: 'invalid_request_error', message: 'No.' } };
+  const { library, keeper, send, id } = await attached({ first: refused });
+  await library.remove(id);
+  send([user('Hello')], refused);
+  send([user('Hello')], { response: { content: [] } });
+  expect((await keeper.save()).begun?.tree.exchanges).toHaveLength(2);
+});
