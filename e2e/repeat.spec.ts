@@ -34,7 +34,7 @@ test('a repeat across two models fills one table, and a run opens as a branch', 
 });
 
 test('a tool that cannot rewind is refused', async ({ bench, page }) => {
-  await bench.openFromList(/browser/i);
+  await bench.openExample('The browser toolset');
   await page.keyboard.press('m');
   await expect(page.getByRole('dialog')).toContainText('cannot rewind');
   await expect(bench.button('Start')).toBeDisabled();
