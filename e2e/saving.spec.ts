@@ -124,7 +124,8 @@ test('a conversation that another tab has deleted says so, and keeps its draft i
 });
 
 test("another tab's request is under way until that tab dies", async ({ bench, page, context }) => {
-  const asked = new Promise((resolve) => void page.route('**/v1/messages*', resolve));
+  await page.route('**/api/session', (route) => route.fulfill({ status: 404 }));
+  const asked = new Promise((resolve) => void page.route('https://api.anthropic.com/**', resolve));
   await bench.chooseSource('Claude API', 'sk-ant-dummy');
   await bench.button('Step').click();
   await asked;

@@ -112,9 +112,11 @@ export async function duplicateConversation(id: string): Promise<void> {
   openConversation({ ...original, id: newId(), title, createdAt: Date.now(), inFlight: undefined });
 }
 
-export async function deleteConversation({ id, title }: Listed): Promise<void> {
+export async function deleteConversation({ id, title, updatedAt }: Listed): Promise<void> {
   const wasOpen = currentConversation().id === id;
   if (wasOpen && !(await reopenLatest(id))) openBlank();
+  // An example that was never changed has nothing to keep.
+  if (!updatedAt && library.statusOf(id) === 'new') return;
   const undo = async (): Promise<void> => {
     await library.restore(id);
     if (wasOpen) await openSaved(id);
