@@ -63,3 +63,29 @@ test('a history of nonsense shows as raw JSON, and the page goes on working', as
   await bench.press('Step');
   await expect(bench.blocks('tool_use')).toHaveCount(3);
 });
+
+test('a costly schema or text holds nothing up, and a missing verdict is said', async ({ bench }) => {
+  const tool = (name, pattern) => ({
+    name,
+    input_schema: { type: 'object', properties: { q: { pattern } } },
+  });
+  const call = (name, q) => ({ type: 'tool_use', id: `toolu_${name}`, name, input: { q } });
+  const content = [
+    { type: 'text', text: `${'>'.repeat(7000)} deep` },
+    call('words', 'Please refund the late order for this customer and tell them about it today.'),
+    call('echoes', 'a'.repeat(500)),
+  ];
+  const body = {
+    model: 'claude-sonnet-4-6',
+    max_tokens: 1024,
+    tools: [tool('words', '^(\\w+\\s?)*$'), tool('echoes', '^(a*)(a*)(a*)\\1\\2\\3b')],
+    messages: [
+      { role: 'user', content: 'Go' },
+      { role: 'assistant', content },
+    ],
+  };
+  await bench.drop('costly.json', JSON.stringify(body));
+  await expect(bench.timeline).toContainText('It does not match the pattern');
+  await expect(bench.timeline).toContainText('could not be checked, since it takes more work');
+  await expect(bench.blocks('text').last()).toContainText('>>> deep');
+});

@@ -1,11 +1,18 @@
-import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
+import type { MarkedToken, Token, Tokens } from 'marked';
 import { Fragment, useMemo, type ReactNode } from 'react';
 import { SafeLink } from './SafeLink';
 import { withCitationMarks } from './citations';
+import { tokensOf } from './markdown-tokens';
 
 /** Tokens become elements, never HTML: markup in the text stays text, and no image is fetched. */
 export default function Markdown({ text }: { text: string }): ReactNode {
-  const tokens = useMemo(() => Lexer.lex(text, { gfm: true, breaks: true }), [text]);
+  const tokens = useMemo(() => tokensOf(text), [text]);
+  if (!tokens)
+    return (
+      <p dir="auto" className="wrap-anywhere whitespace-pre-wrap">
+        {withCitationMarks(text)}
+      </p>
+    );
   return <div className="markdown">{renderAll(tokens)}</div>;
 }
 

@@ -68,6 +68,8 @@ export function SearchBar(): ReactNode {
           placeholder="Search every branch"
           className="field w-auto flex-1 basis-40 @max-xl:basis-full"
           value={query}
+          // A pasted page of text would be more than a regular expression can hold.
+          maxLength={1000}
           onChange={({ target }) => useNavigation.setState({ query: target.value })}
           onKeyDown={onKeyDown}
         />

@@ -41,8 +41,8 @@ function compacted(text: string): string {
   const compact = text
     .slice(0, MAX_LENGTH)
     .replace(/[\s\u2500-\u257f\u23bf]+/g, '')
-    .replace(/\\+u([0-9a-f]{4})/gi, (_, hex: string) => String.fromCharCode(parseInt(hex, 16)))
-    .replace(/&(?:quot|#\d+|#x[0-9a-f]+);|\\+[nr]|\\|\p{Cc}?\[[\d;]+m/gu, '');
+    .replace(/(?<!\\)\\+u([0-9a-f]{4})/gi, (_, hex: string) => String.fromCharCode(parseInt(hex, 16)))
+    .replace(/&(?:quot|#\d+|#x[0-9a-f]+);|\\+[nr]?|\p{Cc}?\[[\d;]+m/gu, '');
   return compact.slice(Math.max(0, compact.lastIndexOf(PYTHON_OPENING)));
 }
 

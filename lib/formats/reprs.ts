@@ -2,7 +2,7 @@ import { asList, asObject, isList, isObject, type Json, type JsonObject } from '
 import type { InputFile } from './importer';
 import { attempt, CodeError } from './pasted/language';
 
-const BLOCK_REPR = /^[A-Z]\w*Block\w*(?:\[\w+\])?\(\w+=/;
+const BLOCK_REPR = /^[A-Z](?=\w*Block)\w*(?:\[\w+\])?\(\w+=/;
 
 const isRepr = (block: Json): block is string => typeof block === 'string' && BLOCK_REPR.test(block);
 const holdsReprs = (message: Json): boolean => asList(asObject(message).content).some(isRepr);

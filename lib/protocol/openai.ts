@@ -6,7 +6,7 @@ import type { Json, JsonObject } from './json';
 export type OnLoss = (what: string) => void;
 
 const ignore: OnLoss = () => {};
-const DATA_URL = /^data:([^;,]+)[^,]*;base64,/;
+const DATA_URL = /^data:([^;,]+)(?:;[^,]*)?;base64,/;
 const TOOL_CHOICES: Readonly<Record<string, string>> = { auto: 'auto', required: 'any', none: 'none' };
 
 /** Chat Completions nests the function; Responses and the legacy `functions` list do not. */

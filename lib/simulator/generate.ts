@@ -80,7 +80,7 @@ function sizeOf(node: AST.Node): number {
   const total = (nodes: readonly AST.Node[]): number => nodes.reduce((sum, each) => sum + sizeOf(each), 0);
   if ('alternatives' in node) return 1 + total(node.alternatives);
   if (node.type === 'Alternative') return total(node.elements);
-  if (node.type === 'CharacterClass') return 1 + total(node.elements) / 1000;
+  if (node.type === 'CharacterClass') return 1 + total(node.elements) / 100;
   if (node.type === 'CharacterClassRange') return node.max.value - node.min.value;
   if (node.type !== 'Quantifier') return 1;
   return sizeOf(node.element) * (node.max === Infinity ? node.min + SLACK : node.max);

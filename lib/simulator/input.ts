@@ -6,7 +6,7 @@ import { findValue, takesProse, type Clues, type Parameter } from './clues';
 import { factFor } from './facts';
 import { generateInput } from './generate';
 import { TODAY } from './quantities';
-import { propertiesOf } from './relevance';
+import { DESCRIPTION_CHARACTERS_READ, propertiesOf } from './relevance';
 
 export interface FilledInput {
   readonly input: JsonObject;
@@ -115,7 +115,13 @@ function sample({ name, schema }: Parameter, seed: number): Json {
   const shown = /(?:e\.g\.|such as|for example)[,:]?\s*["'`]?([^"'`,)]*[^"'`,).\s])/i;
   const hint = `${name} ${asString(schema.format)}`.toLowerCase();
   const samples = SAMPLES.find(([pattern]) => pattern.test(hint))?.[1] ?? [];
-  return (seed === 0 ? shown.exec(asString(schema.description))?.[1] : undefined) ?? pick(samples) ?? '';
+  return (
+    (seed === 0
+      ? shown.exec(asString(schema.description).slice(0, DESCRIPTION_CHARACTERS_READ))?.[1]
+      : undefined) ??
+    pick(samples) ??
+    ''
+  );
 }
 
 /** Replaces the fields that break the schema with generated ones, or failing that the whole input. */

@@ -5,7 +5,7 @@ import type { Offer } from './offers';
 import { stemsOf, topicOf } from './words';
 
 const WEIGHT = { name: 3, builtIn: 2.5, description: 1, parameter: 1, lookupVerb: 0.3, synonymShare: 0.8 };
-const DESCRIPTION_CHARACTERS_READ = 600;
+export const DESCRIPTION_CHARACTERS_READ = 600;
 const OPTIONS_READ = 20;
 
 /** The scores that a word earns as a synonym of one in a description, as that word itself, and by a tool's name. */

@@ -50,7 +50,7 @@ const FORMATS = new Set([
 ]);
 
 /** Backreferences, word boundaries and lookaround. Other escapes and classes are matched only to be skipped. */
-const PATTERN_TOKEN = /(\\[1-9bB]|\\k<|\(\?<?[=!])|\\.|\[(?:\\.|[^\]\\])*\]/g;
+const PATTERN_TOKEN = /(\\[1-9bB]|\\k<|\(\?<?[=!])|\\.|\[(?:\\.|[^\]\\])*\]?/g;
 const isComplexPattern = (pattern: Json | undefined): boolean =>
   [...asString(pattern).matchAll(PATTERN_TOKEN)].some((match) => match[1]);
 

@@ -4,7 +4,7 @@ import type { JsonObject } from '@/lib/protocol/json';
 import { Unreadable } from '../limits';
 
 const DATA_FLAGS = new Set(['-d', '--data', '--data-raw', '--data-binary', '--data-ascii', '--json']);
-const HERE_DOCUMENT = /<<-?\s*(['"]?)(\w+)\1.*\n([^]*?)\n\s*\2\b/;
+const HERE_DOCUMENT = /<<-?\s*(['"]?)(\w+)\b\1.*\n([^]*?)\n[ \t]*\2\b/y;
 /** Up to the first line break that is neither quoted nor escaped. */
 const ONE_COMMAND = /(?:\$'(?:[^'\\]|\\[^])*'|'[^']*'|"(?:[^"\\]|\\[^])*"|[\\^][ \t]*\n|\\.|.)*/;
 
@@ -19,9 +19,15 @@ interface Curl {
 const withoutCarets = (command: string): string =>
   /^\S+ \^"/.test(command) ? command.replace(/\^(.)/gs, '$1') : command;
 
+/** Only the first opening is tried, since each would be followed to the end of the text. */
+function hereDocumentIn(command: string): RegExpExecArray | null {
+  HERE_DOCUMENT.lastIndex = Math.max(0, command.search(/<<-?\s*['"]?\w/));
+  return HERE_DOCUMENT.exec(command);
+}
+
 /** Reads a `curl` command as a shell would split it. Variables are left as they are written. */
 export function readCurl(command: string): Curl {
-  const here = HERE_DOCUMENT.exec(command);
+  const here = hereDocumentIn(command);
   const line = withoutCarets(command.slice(0, here?.index)).replace(/\\[ \t]*\n/g, ' ');
   const words = wordsOf(line);
   const headers = new Map<string, string[]>();

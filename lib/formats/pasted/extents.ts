@@ -6,7 +6,7 @@ const OPENING = String.raw`\{\s*(?:["']|[\w$]+:[\s"'[{\d]|/[/*])|\[\s*(?:[{]|/[/
 /** Lazy, since a greedy loop over millions of escapes would overflow the stack. */
 const stringIn = (quote: string): string =>
   String.raw`${quote}[^\n]*?(?:\\\n[^\n]*?)*?(?<!\\)(?:\\\\)*${quote}`;
-const TOKEN = String.raw`"""[^]*?"""|'''[^]*?'''|${stringIn('"')}|${stringIn("'")}|\x60[^\x60\\]*(?:\\[^][^\x60\\]*)*\x60|(?://|#).*|/\*[^]*?(?:\*/|$)|[[\]{}()"']`;
+const TOKEN = String.raw`"""[^]*?"""|'''[^]*?'''|${stringIn('"')}|${stringIn("'")}|(?<!\\)\x60[^\x60\\]*(?:\\[^][^\x60\\]*)*\x60|(?://|#).*|/\*[^]*?(?:\*/|$)|[[\]{}()"']`;
 const CLOSERS: Readonly<Record<string, string>> = { '{': '}', '[': ']', '(': ')' };
 
 interface Extent {

@@ -16,7 +16,7 @@ const elision = (what: string, offset: number): CodeError =>
 
 /** Enough of TypeScript for a pasted call. Blanks keep every offset in place. */
 const TYPE_SYNTAX =
-  /(?<=\b(?:const|let) \w+): [\w.<>[\]]+(?= =)|(?<=["'`\]}]) (?:as|satisfies) [\w.<>[\]]+(?=[,;\s)])/g;
+  /:(?<=\b(?:const|let) \w+:) [\w.<>[\]]+(?= =)|(?<=["'`\]}]) (?:as|satisfies) [\w.<>[\]]+(?=[,;\s)])/g;
 
 function parsed<Tree>(code: string, read: () => Tree): Tree {
   try {

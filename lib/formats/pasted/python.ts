@@ -27,7 +27,7 @@ const ESCAPES: Readonly<Record<string, string>> = {
 
 /** A string, or else `<function f at 0x1>` or `<Role.USER: 'user'>`, which are printed but are not Python. */
 const STRING_OR_OPAQUE =
-  /'[^'\\\n]*(?:\\.[^'\\\n]*)*'|"[^"\\\n]*(?:\\.[^"\\\n]*)*"|<[\w.]+(?:: ('[^'\n]*')| (?:[^<>\n]|<\w+>){1,300})>/g;
+  /'[^'\\\n]*(?:\\.[^'\\\n]*)*'?|"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|<[\w.]+(?:: ('[^'\n]*')| (?:[^<>\n]|<\w+>){1,300})>/g;
 
 function unquote(literal: string): string {
   const [, prefix = '', , body = ''] = STRING.exec(literal) ?? [];

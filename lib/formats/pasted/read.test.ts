@@ -108,3 +108,14 @@ test('damaged input opens or is refused with a message, and never crashes', asyn
     { ...SEEDED, numRuns: 1500 },
   );
 });
+
+// Each took minutes, when a regular expression went over the run again from every place in it.
+test.each([
+  ['', '~'],
+  ['curl <<', 'a'],
+  ['curl <<A', '\n'],
+  ['curl ', '<<A\n'],
+  ["{'a': ", '\\`'],
+])('%j and a long run of %j are refused', async (opening, unit) => {
+  await expect(parsePasted(`${opening}${unit.repeat(500_000 / unit.length)}`)).rejects.toThrow(Unreadable);
+});

@@ -25,7 +25,7 @@ interface Passage {
 /** The parsers for code build a tree many times the size of its text. */
 const MAX_CODE_LENGTH = 20 * MB;
 const COLOUR_CODE = new RegExp(`${String.fromCharCode(27)}\\[[\\d;]*m`, 'g');
-const FENCE = /^([ \t>]*)(`{3,}|~{3,})[^`\n]*\n([^]*?)(?:^[ \t>]*\2|(?![^]))/gm;
+const FENCE = /^([ \t>]*)(`{3,}|~{3,}(?!~))[^`\n]*\n([^]*?)(?:^[ \t>]*\2|(?![^]))/gm;
 const YAML = /^(?:(?:http_)?interactions|when|messages):[ \t]*(?:\[\])?$/m;
 const CURL = /^[ \t$%>]*(?=curl(?:\.exe)?\s)/m;
 const SSE_DATA = /^(?:event: ?\S+\n+)?data: ?(\{[^\n]*)/gm;
