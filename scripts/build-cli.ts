@@ -1,33 +1,6 @@
-import { readdirSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { build } from 'esbuild';
+import { CLI_BUNDLE } from './cli-bundle';
 
-const workers = readdirSync('lib', { recursive: true, encoding: 'utf8' }).filter((path) =>
-  path.endsWith('.node-worker.ts'),
-);
-
-rmSync('bin/dist', { recursive: true, force: true });
-await build({
-  // Everything lands in one folder, so any chunk finds a worker or the WASM beside its own `import.meta.url`.
-  entryPoints: [
-    'lib/cli/main.ts',
-    ...workers.map((path) => `lib/${path}`),
-    'node_modules/@jitl/quickjs-wasmfile-release-sync/dist/emscripten-module.wasm',
-  ],
-  outdir: 'bin/dist',
-  entryNames: '[name]',
-  loader: { '.wasm': 'copy' },
-  bundle: true,
-  splitting: true,
-  format: 'esm',
-  platform: 'node',
-  mainFields: ['module', 'main'],
-  target: 'node20',
-  minifyWhitespace: true,
-  minifySyntax: true,
-  external: ['playwright-core'],
-  // Bundled CommonJS packages still `require` Node's own modules.
-  banner: {
-    js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
-  },
-  logLevel: 'warning',
-});
+rmSync(CLI_BUNDLE.outdir, { recursive: true, force: true });
+await build(CLI_BUNDLE);

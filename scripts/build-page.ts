@@ -1,10 +1,12 @@
 import { execSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { OFFICIAL_API } from '@/lib/local-api/server';
+import { commandSources, noticesFor, pageSources } from './notices';
 
 const INLINE_SCRIPT = /<script(?![^>]*\ssrc=)[^>]*>(.*?)<\/script>/gs;
+const MAP_COMMENT = /\/[/*]# sourceMappingURL=\S+(?: ?\*\/)?\s*$/;
 const CHARSET = '<meta charSet="utf-8"/>';
 
 /** A static host sends no headers of ours, so each page carries its own policy, ahead of any script. */
@@ -29,7 +31,16 @@ function withSecurityPolicy(html: string): string {
 
 execSync('next build', { stdio: 'inherit', env: { ...process.env, NEXT_TELEMETRY_DISABLED: '1' } });
 
-for (const name of readdirSync('out', { recursive: true, encoding: 'utf8' })) {
-  const path = join('out', name);
-  if (name.endsWith('.html')) writeFileSync(path, withSecurityPolicy(readFileSync(path, 'utf8')));
+const files = readdirSync('out', { recursive: true, encoding: 'utf8' }).map((name) => join('out', name));
+const maps = files.filter((path) => path.endsWith('.map'));
+const notices = noticesFor([...pageSources(maps), ...(await commandSources())]);
+mkdirSync('public', { recursive: true });
+for (const folder of ['public', 'out']) writeFileSync(join(folder, 'THIRD-PARTY-NOTICES.txt'), notices);
+
+for (const path of files) {
+  const rewrite = (change: (text: string) => string): void =>
+    writeFileSync(path, change(readFileSync(path, 'utf8')));
+  if (path.endsWith('.map')) rmSync(path);
+  else if (path.endsWith('.html')) rewrite(withSecurityPolicy);
+  else if (/\.(js|css)$/.test(path)) rewrite((code) => code.replace(MAP_COMMENT, ''));
 }

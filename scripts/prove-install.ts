@@ -15,6 +15,15 @@ import { name, version } from '@/package.json';
 
 const SUB_PATH = '/tools/loopstep';
 
+/** One each for a font, Monaco's own list, the WASM, a copy inside Next.js, and the command alone. */
+const NOTICES = [
+  'SIL OPEN FONT LICENSE',
+  'ThirdPartyNotices.txt',
+  'Fabrice Bellard',
+  'compiled/react/LICENSE',
+  '@hono/node-server',
+];
+
 /** It ends in a waiting call to bash, which needs the bundled worker. */
 const REQUEST = {
   model: 'claude-opus-5',
@@ -57,6 +66,11 @@ function stepInBrowser(url: string): Promise<void> {
     await page.locator('.monaco-editor').first().waitFor();
     await page.waitForLoadState('networkidle');
     assert.deepEqual(faults, []);
+    await page.getByRole('button', { name: 'Keyboard shortcuts' }).click();
+    const link = page.getByRole('link', { name: 'Third-party notices' });
+    const response = await fetch(await link.evaluate(({ href }: HTMLAnchorElement) => href));
+    const notices = await response.text();
+    for (const notice of NOTICES) assert.ok(notices.includes(notice), `The notices lack ${notice}.`);
   });
 }
 

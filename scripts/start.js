@@ -2,15 +2,7 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { installIfStale, run } from './shell.js';
 
-const SOURCES = [
-  'app',
-  'components',
-  'lib',
-  'public',
-  'next.config.js',
-  'tailwind.config.ts',
-  'package-lock.json',
-];
+const SOURCES = ['app', 'components', 'lib', 'next.config.js', 'tailwind.config.ts', 'package-lock.json'];
 const PRODUCTS = ['out/index.html', 'bin/dist/main.js'];
 
 function lastChange(path) {
