@@ -1,6 +1,6 @@
 import { expect, type Page } from '@playwright/test';
 import { codeEditor } from './support/editor';
-import { test } from './support/workbench';
+import { test } from './support/server-test';
 
 /** Keeps back whatever the page loads on demand, until the function that it gives is called. */
 async function delayLoading(page: Page) {
@@ -63,4 +63,48 @@ test('what is typed while the palette or the search loads goes there, even from 
   await page.keyboard.type('/refund');
   releaseSearch();
   await expect(page.getByLabel('Search the trace')).toHaveValue('refund');
+});
+
+const requestOf = (content: string) => ({
+  model: 'claude-opus-5',
+  max_tokens: 100,
+  messages: [{ role: 'user', content }],
+});
+
+test('an import, an attached program and Back all leave an edit where it was begun', async ({
+  bench,
+  page,
+  start,
+}) => {
+  const { url, origin } = await start(['--attach', 'simulator']);
+  await bench.open(url);
+  await bench.openExample('Parallel calls');
+  await page.keyboard.press('e');
+  const field = page.getByRole('dialog').getByRole('textbox', { name: 'Text' });
+  await field.fill('Half typed');
+  await page.keyboard.press('Escape');
+
+  const release = await delayLoading(page);
+  await bench.drop('trace.json', JSON.stringify(requestOf('From a file')));
+  await page.keyboard.press('e');
+  await expect(field).toBeVisible();
+  release();
+  await expect(page.getByText('Finished reading trace.json.')).toBeVisible();
+
+  await fetch(`${origin}/v1/messages`, {
+    method: 'POST',
+    headers: { 'content-type': 'application/json', 'anthropic-version': '2023-06-01', 'x-api-key': 'dummy' },
+    body: JSON.stringify(requestOf('From a program')),
+  });
+  await expect(page.getByText('Your program began "From a program".')).toBeVisible();
+  await expect(field).toHaveValue('Half typed');
+
+  await page.evaluate(() => history.back());
+  await expect(page.getByRole('dialog')).toHaveCount(0);
+  await page.keyboard.press('e');
+  await bench.button('Save').click();
+  await expect(bench.button('Conversations: Parallel calls')).toBeVisible();
+  await expect(bench.blocks('text')).toContainText('Half typed');
+  await bench.button('Open').click();
+  await expect(bench.blocks('text').first()).toContainText('From a program');
 });

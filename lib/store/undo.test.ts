@@ -1,4 +1,5 @@
-import { beforeEach, expect, test } from 'vitest';
+import 'fake-indexeddb/auto';
+import { beforeEach, expect, test, vi } from 'vitest';
 import { readTools } from '@/lib/authoring/pasted-tools';
 import { fork } from '@/lib/conversation/branches';
 import { newConversation } from '@/lib/conversation/conversation';
@@ -7,6 +8,7 @@ import { deletePath, uploadFiles, writeText } from './files';
 import { replaceSource, setSource } from './mocks';
 import { useNotices } from './notices';
 import { chooseModel, setParams } from './request';
+import { library } from './saving';
 import {
   addBuiltInTool,
   addCustomTool,
@@ -78,13 +80,13 @@ test('undoing a change of model keeps a parameter that was set since', () => {
   expect(currentSetup().params).toEqual({ ...params, system: 'Be brief' });
 });
 
-test('an undo that would lose a later edit changes nothing, and says so', () => {
+test('an undo that would lose a later edit changes nothing, and says so', async () => {
   const undo = undoOf(() => paste('a', 'b'));
   setDefinition(tool(), { ...tool().definition, description: 'Typed since' });
   const edited = currentConversation();
   undo();
   expect(currentConversation()).toBe(edited);
-  expect(lastNotice().text).toContain('not undone');
+  await vi.waitFor(() => expect(lastNotice().text).toContain('not undone'));
 });
 
 test('a deleted file returns, unless another has taken its name', () => {
@@ -100,19 +102,24 @@ test('a deleted file returns, unless another has taken its name', () => {
   expect(JSON.stringify(toolStateAt(currentConversation()))).toContain('second');
 });
 
-test('an undo acts on its own branch, and waits for its own conversation', () => {
+test('an undo acts on its own branch, whichever is open', () => {
   const undo = undoOf(() => paste('a'));
   updateConversation((conversation) => fork(conversation, 0));
-  const forked = currentConversation();
-  const other = { ...forked, id: 'other' };
-  open(other);
   undo();
-  expect(currentConversation()).toBe(other);
-
-  open(forked);
-  lastNotice().action.run();
   expect(currentConversation().branches.map(({ setup }) => names(setup))).toEqual([[], ['a']]);
   expect(currentConversation().current).toBe(1);
+});
+
+test('an undo acts on its own conversation, even while a copy of it is open', async () => {
+  const undo = undoOf(() => paste('a'));
+  const original = currentConversation();
+  await library.save(original);
+  const copy = { ...original, id: 'copy' };
+  open(copy);
+  undo();
+  await vi.waitFor(() => expect(lastNotice().text).toBe('Undone in "Test".'));
+  expect(currentConversation()).toBe(copy);
+  expect(names((await library.load(original.id)).branches[0].setup)).toEqual([]);
 });
 
 test('an upload that ends on another branch is written to neither', async () => {

@@ -1,6 +1,7 @@
 import { undoSetupChange, type Undo } from '@/lib/authoring/undo';
-import { branchOf } from '@/lib/conversation/conversation';
+import { branchOf, type Conversation } from '@/lib/conversation/conversation';
 import { notify, notifyError } from './notices';
+import { library } from './saving';
 import { currentConversation, updateConversation } from './workbench';
 
 /** Makes a change to the open branch, and says so in a notice whose Undo takes back that change alone. */
@@ -9,16 +10,21 @@ export function withUndo(text: string, change: () => void, undo: Undo = undoSetu
   change();
   const after = currentConversation();
 
-  const run = (): void => {
+  const undoOnItsBranch = (now: Conversation): Conversation => ({
+    ...undo(before, after, { ...now, current: after.current }),
+    current: now.current,
+  });
+  const undoWhereItWas = async (): Promise<void> => {
     const { id, current } = currentConversation();
-    if (id !== after.id) return notify(`That was in "${after.title}". Open it, then undo.`, { action });
-    try {
-      updateConversation((now) => ({ ...undo(before, after, { ...now, current: after.current }), current }));
+    if (id === after.id) {
+      updateConversation(undoOnItsBranch);
       if (current !== after.current) notify(`Undone on the branch "${branchOf(after).name}".`);
-    } catch (error) {
-      notifyError(error);
+      return;
     }
+    const outcome = await library.update(after.id, undoOnItsBranch);
+    if (outcome.kind === 'failed') throw new Error(outcome.reason);
+    if (outcome.kind === 'deleted') throw new Error(`That was not undone, since "${after.title}" is gone.`);
+    notify(`Undone in "${after.title}".`);
   };
-  const action = { label: 'Undo', run };
-  notify(text, { action });
+  notify(text, { action: { label: 'Undo', run: () => void undoWhereItWas().catch(notifyError) } });
 }

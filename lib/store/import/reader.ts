@@ -13,7 +13,7 @@ import { PASTE_BOX_LIMIT, useImport, type ImportState } from './state';
 import { Preview } from './preview';
 import { library, openConversation, openSaved } from '../library';
 import { pairAhead } from '../long-history';
-import { isEngaged, offerPage } from '../place';
+import { inPlace, isEngaged, offerPage } from '../place';
 import { closeDialog, openDialog, showPane } from '../ui';
 import { currentConversation, useWorkbench, type Selection } from '../workbench';
 
@@ -98,14 +98,16 @@ async function run(pending: Promise<readonly Input[]>): Promise<boolean> {
 const TOOL_SCHEMA = /\b(?:input_schema|inputSchema|parameters)\b/;
 
 async function addAsTools(text: string): Promise<void> {
-  const [{ parsePasted }, { readTools }, { addPastedTools }] = await Promise.all([
-    import('@/lib/formats/pasted/read'),
-    import('@/lib/authoring/pasted-tools'),
-    import('../tools'),
-  ]);
-  addPastedTools(readTools(await parsePasted(text)));
+  const [pasted, { readTools }, { addPastedTools }] = await inPlace(
+    Promise.all([
+      import('@/lib/formats/pasted/read').then(({ parsePasted }) => parsePasted(text)),
+      import('@/lib/authoring/pasted-tools'),
+      import('../tools'),
+    ]),
+  );
+  addPastedTools(readTools(pasted));
   useImport.setState({ text: '' });
-  closeDialog();
+  if (!isEngaged()) closeDialog();
   showPane('setup');
 }
 
