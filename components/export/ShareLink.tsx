@@ -71,7 +71,7 @@ export function ShareLink({ conversation }: { conversation: Conversation }): Rea
           className="space-y-2"
         >
           <p>
-            <code className="font-mono">{keys.slice(0, NAMES_SHOWN).join(', ')}</code>.{' '}
+            <code className="block font-mono">{keys.slice(0, NAMES_SHOWN).join(', ')}</code>
             {keepsKeys
               ? 'Anyone who has the link can read and use what it holds.'
               : 'The link has [key] instead.'}

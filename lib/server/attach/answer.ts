@@ -7,8 +7,8 @@ import type { Outcome } from '@/lib/conversation/tree';
 import { readRequestHeaders, requestWithoutSecrets } from '@/lib/formats/credentials';
 import { checkDepth } from '@/lib/formats/limits';
 import { withoutLongKeys, type Keys } from '@/lib/protocol/credentials';
-import { messageOf } from '@/lib/protocol/failure';
-import { asObject, stringifyJson, tryParseJson, type JsonObject } from '@/lib/protocol/json';
+import { messageOf, type Failure } from '@/lib/protocol/failure';
+import { asObject, stringifyJson, tryParseJson, type Json, type JsonObject } from '@/lib/protocol/json';
 import { apiError } from '../api-error';
 import { unreachable } from '../upstream';
 import type { Asked, Inbox } from './inbox';
@@ -31,8 +31,9 @@ export function answerProgram(inbox: Inbox, upstream: string): Handler {
     const bytes = Buffer.from(await req.arrayBuffer());
     const startedAt = Date.now();
     const text = decoded(bytes, connection.incoming.headers);
-    const sent = readRequest(text);
-    const { request: whole, thread } = threads.complete(sent.request);
+    const sent = asObject(tryParseJson(text));
+    const unkept = depthFailure(sent);
+    const { request: whole, thread } = threads.complete(unkept ? {} : sent);
     const { request, keys } = withoutCredentials(whole, connection.incoming.headers);
     const version = req.header('anthropic-version');
     const betas = req.header('anthropic-beta')?.match(/[^\s,]+/g) ?? [];
@@ -54,7 +55,12 @@ export function answerProgram(inbox: Inbox, upstream: string): Handler {
     const capture = (recorded: Outcome): void => {
       if (!isTurn) return;
       const { source = 'api', scenario } = invented ?? {};
-      const outcome = { ...recorded, ...sent.unreadable, startedAt, durationMs: Date.now() - startedAt };
+      const failure = unkept ?? depthFailure(recorded.response ?? recorded.failure?.body);
+      const outcome = {
+        ...(failure ? { failure } : recorded),
+        startedAt,
+        durationMs: Date.now() - startedAt,
+      };
       const ended = { ...arrival, source, scenario, outcome };
       threads.remember(ended);
       inbox.add(ended);
@@ -77,15 +83,16 @@ export function answerProgram(inbox: Inbox, upstream: string): Handler {
   };
 }
 
-/** A body that the page could not show is captured as a failure, and still answered as usual. */
-function readRequest(text: string): { request: JsonObject; unreadable?: Outcome } {
-  const request = asObject(tryParseJson(text));
+/** A body that no page could save would hold up every capture after it. The program is still answered as usual. */
+function depthFailure(body: Json | undefined): Failure | undefined {
   try {
-    checkDepth(request);
-    return { request };
+    checkDepth(body);
+    return undefined;
   } catch (error) {
-    const message = `Loopstep did not keep this request’s body. ${messageOf(error)}`;
-    return { request: {}, unreadable: { failure: { type: 'api_error', message } } };
+    return {
+      type: 'api_error',
+      message: `Loopstep did not keep a body of this exchange. ${messageOf(error)}`,
+    };
   }
 }
 

@@ -186,9 +186,13 @@ describe('api', () => {
     expect(JSON.stringify(captures)).not.toMatch(/sk-ant|planted/);
   });
 
-  test('passes on a body that is nested too deeply to keep, and says so', async () => {
-    const { send, news } = await attach({ mode: 'api' }, (_, response) => response.end('Fine'));
-    expect(await text(await send(`{"messages":${'['.repeat(50_000)}${']'.repeat(50_000)}}`))).toBe('Fine');
+  const deep = (field: string, depth: number) => `{"${field}":${'['.repeat(depth)}${']'.repeat(depth)}}`;
+  test.each([
+    ['request', deep('messages', 50_000), '{"content":[]}'],
+    ['response', asking('Hello'), deep('content', 3000)],
+  ])('passes on a %s that is nested too deeply to keep, and says so', async (_, sent, returned) => {
+    const { send, news } = await attach({ mode: 'api' }, (_, response) => response.end(returned));
+    expect(await text(await send(sent))).toBe(returned);
     expect((await news()).captures[0]!.outcome.failure?.message).toContain('nested');
   });
 
