@@ -152,7 +152,9 @@ test('Back and a reload lead to the conversation that was there, saved or not', 
   await page.reload();
   await expect(bench.button('Conversations: Parallel calls')).toBeVisible();
   await page.getByRole('link', { name: 'Lessons', exact: true }).click();
-  await page.locator('a[href*="/learn/contract"]').click();
+  await page.waitForURL('/learn/');
+  await page.locator('main li a[href="/learn/contract/"]').click();
+  await page.waitForURL('/learn/contract/');
   await expect(bench.button('Step')).toBeVisible();
   await page.goBack();
   await page.goBack();
