@@ -153,6 +153,7 @@ test('the bin keeps a conversation for its days, and after that no tab brings it
   await a.emptyBin(DAYS_IN_BIN);
   expect(await b.save(grown(ofB, 1))).toEqual({ kind: 'deleted' });
   expect([b.statusOf(id), b.unsaved, await b.load(id)]).toEqual(['erased', [], undefined]);
+  await expect(a.restore(id)).rejects.toThrow('deleted for good');
   expect(await (await openDatabase()).count('pages')).toBe(0);
 });
 

@@ -286,6 +286,7 @@ export class Library {
     const outcome = await this.#enqueue(this.#entry(id));
     const isHeld = await transact('readwrite', (transaction) => markDeleted(transaction, id, deletedAt));
     if (!isHeld && outcome.kind === 'failed') throw new Error(outcome.reason);
+    if (!isHeld && !deletedAt) throw new Error('That conversation has been deleted for good.');
     await this.#announce(id);
   }
 
