@@ -49,7 +49,7 @@ async function attach(
     const { batch, ...rest }: AttachNews = JSON.parse(await text(await page('POST', '/news', saved)));
     return { ...rest, captures: unpackCaptures(batch) };
   };
-  const send = (body: string | Buffer, options = {}, path = '/v1/messages') =>
+  const send = (body: string | Uint8Array, options = {}, path = '/v1/messages') =>
     rawRequest(server.origin + path, { method: 'POST', ...options }, body);
   return { origin: server.origin, page, news, send };
 }
