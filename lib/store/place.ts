@@ -71,6 +71,12 @@ export function isEngaged(): boolean {
   );
 }
 
+/** Whoever asks for another conversation has finished with the dialog or the field that they were in. */
+export function disengage(): void {
+  if (hasDialogOfPlace()) closeDialog();
+  document.querySelector<HTMLElement>(TYPED_IN)?.blur();
+}
+
 /** Shows what has arrived by itself. If the user is engaged, a notice with this `news` offers it instead. */
 export async function offerPage(news: string, show: () => unknown): Promise<void> {
   const run = async (): Promise<void> => {

@@ -2,6 +2,7 @@ import type { Input } from '@/lib/formats/stream';
 import { FILES_PATH } from '@/lib/local-api/server';
 import { fetchLocal, useLocalServer } from '../local-server';
 import { notifyError } from '../notices';
+import { disengage } from '../place';
 import { PASTE_BOX_LIMIT, useImport } from './state';
 
 export * from './state';
@@ -17,12 +18,14 @@ export function expectImport(): void {
 }
 
 export function openFiles(inputs: readonly Input[] | Promise<readonly Input[]>): void {
+  disengage();
   reader()
     .then(({ readAndOpen }) => readAndOpen(Promise.resolve(inputs)))
     .catch(notifyError);
 }
 
 export function openText(text: string): void {
+  disengage();
   useImport.setState({ text: text.length <= PASTE_BOX_LIMIT ? text : '' });
   reader()
     .then(({ readAndOpenText }) => readAndOpenText(text))
