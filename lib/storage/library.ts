@@ -112,7 +112,8 @@ export class Library {
   /** Goes on with this version under a new id, and leaves the original to the other tab. */
   saveAsCopy(ours: Conversation): Promise<SaveOutcome> {
     const entry = this.#entry(ours.id);
-    const inFlight = entry.streaming && ours.inFlight;
+    const isOurRequest = entry.streaming !== undefined || !sameJson(ours.inFlight, latestOf(entry)?.inFlight);
+    const inFlight = isOurRequest ? ours.inFlight : undefined;
     const copy = { ...ours, id: newId(), title: `${ours.title} (this tab's copy)`, inFlight };
     entry.unsaved = entry.failure = undefined;
     this.#unlock(entry);

@@ -9,7 +9,7 @@ import { markOpening, stoppedLastVisit } from './crash-guard';
 import { pairAhead } from './long-history';
 import { notify, notifyError } from './notices';
 import { library } from './saving';
-import { currentConversation, useWorkbench, type Selection } from './workbench';
+import { currentConversation, updateConversation, useWorkbench, type Selection } from './workbench';
 
 export { DAYS_IN_BIN, type Listed } from '@/lib/storage/library';
 export { library };
@@ -98,10 +98,9 @@ export async function reopenLatest(exceptId?: string): Promise<boolean> {
 }
 
 export async function renameConversation(id: string, title: string): Promise<void> {
-  const open = currentConversation();
-  const renamed =
-    open.id === id ? library.save({ ...open, title }) : library.update(id, (saved) => ({ ...saved, title }));
-  const outcome = await renamed;
+  const rename = (conversation: Conversation): Conversation => ({ ...conversation, title });
+  if (currentConversation().id === id) return updateConversation(rename);
+  const outcome = await library.update(id, rename);
   if (outcome.kind === 'failed' && !library.failure) throw new Error(outcome.reason);
 }
 
