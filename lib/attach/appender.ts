@@ -51,13 +51,15 @@ export class Appender {
     const watched = this.#appended ? ids[this.#appended.current] : saved.current;
     let follows = watched === saved.current && !isEngaged;
 
+    const name = `program, from request ${saved.tree.exchanges.length + 1}`;
     const begin = (branch: Branch, parent: BranchId | undefined): BranchId =>
       branches.push({ ...branch, head: headOf(branch), parent }) - 1;
     for (const [index, branch] of program.branches.entries()) {
       const before = this.#appended?.branches[index];
       if (branch === before) continue;
       if (!before) {
-        ids[index] = begin(branch, ids[branch.parent ?? -1]);
+        const joinsLate = index === 0 && saved.branches.length > 0;
+        ids[index] = begin(joinsLate ? { ...branch, name } : branch, ids[branch.parent ?? -1]);
         continue;
       }
       const id = rowAt(ids, index);
@@ -67,10 +69,7 @@ export class Appender {
         Object.keys(theirs.answers ?? {}).length > 0 ||
         (id === saved.current && (isRunning || saved.inFlight));
       if (isTaken) {
-        ids[index] = begin(
-          { ...branch, name: `program, from request ${saved.tree.exchanges.length + 1}` },
-          id,
-        );
+        ids[index] = begin({ ...branch, name }, id);
         onDiverted?.(rowAt(branches, branches.length - 1));
         follows = false;
       } else {

@@ -118,6 +118,25 @@ test('a deleted conversation stays deleted, and catches up if it is restored', a
   await expect.poll(async () => historyOn(await stored(), 0)).toEqual(history);
 });
 
+test.each([
+  ['stays deleted', false],
+  ['does not swallow a loop that is like it', true],
+])('after a reload, a deleted conversation %s', async (title, hasTwin) => {
+  const first = { response: { role: 'assistant', content: [{ type: 'text', text: title }] } };
+  const { library, id, stored } = await attached({ first });
+  if (hasTwin) await attached({ first });
+  await library.remove(id);
+
+  const reloaded = openLibrary();
+  const keeper = new CaptureKeeper(reloaded, { deference: () => ({}), onDiverted() {}, onChange() {} });
+  const messages = [user('Hello'), { role: 'assistant', content: title }, user('Go on')];
+  keeper.add({ id: 2, startedAt: 2, request: { messages }, betas: [], source: 'api', outcome: first });
+  const { begun } = await keeper.save();
+  expect([begun !== undefined, keeper.withheld]).toEqual([hasTwin, hasTwin ? 0 : 1]);
+  await reloaded.restore(id);
+  await expect.poll(async () => (await stored()).tree.exchanges.length).toBe(hasTwin ? 1 : 2);
+});
+
 test('a new run does not vanish into the deleted attempt that it resembles', async () => {
   const refused = { failure: { type: 'invalid_request_error', message: 'No.' } };
   const { library, keeper, send, id } = await attached({ first: refused });

@@ -2,9 +2,11 @@ import { applyUpdate, TreeBuilder } from '@/lib/conversation/builder';
 import { ExchangeLog } from '@/lib/conversation/builder/log';
 import type { Branch, Conversation } from '@/lib/conversation/conversation';
 import { newId } from '@/lib/conversation/id';
-import { EMPTY_TREE } from '@/lib/conversation/tree';
+import { EMPTY_TREE, messagesTo } from '@/lib/conversation/tree';
 import { ATTACHED_FORMAT, type Capture } from '@/lib/local-api/attach';
-import type { Library } from '@/lib/storage/library';
+import { sameMessage } from '@/lib/protocol/loose';
+import { roleOf } from '@/lib/protocol/blocks';
+import type { Library, Listed } from '@/lib/storage/library';
 import { Appender, type Deference } from './appender';
 
 /** What the keeper needs to know of the page, and has to tell it. */
@@ -80,6 +82,12 @@ export class CaptureKeeper {
     const behind = [...this.#kept.values()].filter(
       ({ program, place }) => program !== place?.appender.appended,
     );
+    for (const kept of behind.filter(({ place }) => !place)) {
+      // A library that cannot be read is reported by the write.
+      const id = await binnedOrigin(this.library, kept.program).catch(() => undefined);
+      if (id && !kept.place)
+        Object.assign(kept, { place: { id, appender: new Appender() }, wasDeleted: true });
+    }
     const newest = behind.findLast(({ place }) => !place);
     await Promise.all(behind.map((kept) => this.#write(kept)));
     await this.library.flush();
@@ -125,4 +133,37 @@ export class CaptureKeeper {
     const status = kept?.place && this.library.statusOf(kept.place.id);
     return status === 'binned' || status === 'erased';
   }
+}
+
+/**
+ * The conversation in the bin that a program is carrying on, where this tab missed the start of its run. Of those
+ * whose first response is in its history, the one that began furthest along counts, and a living one wins a tie.
+ */
+async function binnedOrigin(library: Library, program: Conversation): Promise<string | undefined> {
+  const history = messagesTo(program.tree, program.tree.exchanges[0]?.parent ?? null);
+  if (!history.some((message) => roleOf(message) === 'assistant')) return undefined;
+  const furthestOf = async (candidates: readonly Listed[]): Promise<{ id?: string; length: number }> => {
+    let furthest: { id?: string; length: number } = { length: 0 };
+    for (const { id } of candidates) {
+      const saved = await library.load(id);
+      if (saved?.imported?.format !== ATTACHED_FORMAT) continue;
+      const start = messagesTo(
+        saved.tree,
+        saved.tree.exchanges.find(({ reply }) => reply != null)?.reply ?? null,
+      );
+      if (
+        start.length > furthest.length &&
+        start.every((message, n) => sameMessage(message, history[n] ?? null))
+      )
+        furthest = { id, length: start.length };
+    }
+    return furthest;
+  };
+  const listed = await library.list();
+  const binned = await furthestOf(listed.filter(({ deletedAt }) => deletedAt));
+  if (!binned.id) return undefined;
+  const living = await furthestOf(
+    listed.filter(({ deletedAt, title }) => !deletedAt && title === program.title),
+  );
+  return living.length < binned.length ? binned.id : undefined;
 }
