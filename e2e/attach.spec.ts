@@ -2,13 +2,13 @@ import { createAnthropic } from '@ai-sdk/anthropic';
 import Anthropic from '@anthropic-ai/sdk';
 import { betaZodTool } from '@anthropic-ai/sdk/helpers/beta/zod';
 import AxeBuilder from '@axe-core/playwright';
-import { expect } from '@playwright/test';
+import { expect, type Route } from '@playwright/test';
 import { stepCountIs, streamText, tool } from 'ai';
 import { z } from 'zod';
 import type { Loopstep } from './support/server';
 import { startStub } from './support/server-stub';
 import { test } from './support/server-test';
-import type { Workbench } from './support/workbench';
+import { Workbench } from './support/workbench';
 
 const KEY = 'sk-ant-dummy-of-the-program';
 const MODEL = 'claude-opus-5';
@@ -181,4 +181,30 @@ test("the user's changes to a running conversation are kept, and one tab receive
 
   await (await context.newPage()).goto(loopstep.url);
   await expect(barOf(bench)).toContainText('Another tab is receiving');
+});
+
+test('a batch that is being saved as another tab takes over is saved once', async ({
+  bench,
+  page,
+  context,
+  start,
+}) => {
+  const loopstep = await start(['--attach', 'simulator']);
+  await bench.open(loopstep.url);
+  const acknowledging = new Promise<Route>((resolve) => {
+    void page.route('**/news', (route) =>
+      route.request().postData() === '[]' ? route.continue() : resolve(route),
+    );
+  });
+  await clientOf(loopstep).messages.create(requestFor('Oslo'));
+  const acknowledgement = await acknowledging;
+
+  const other = new Workbench(await context.newPage());
+  await other.open(loopstep.url);
+  await expect(barOf(bench)).toContainText('Another tab is receiving');
+  await clientOf(loopstep).messages.create(requestFor('Lima'));
+  await acknowledgement.continue();
+  await expect(other.timeline).toContainText('weather in Lima');
+  await other.button(/^Conversations:/).click();
+  await expect(other.page.getByRole('list', { name: 'Conversations' }).getByRole('listitem')).toHaveCount(2);
 });

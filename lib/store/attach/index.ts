@@ -35,12 +35,20 @@ export async function release({ id }: Arrival, how: Release = {}): Promise<void>
   await call('POST', `/held/${id}`, how);
 }
 
+/** Held from asking for a batch until it is acknowledged. A plain-HTTP host has no locks. */
+const RECEIVING = 'loopstep:receiving';
+/** A tab that has frozen with a batch must not keep this one from receiving. */
+const HANDOVER_MS = 10_000;
+
 async function listen(): Promise<void> {
   const leaving = new AbortController();
   useAttach.setState({ connection: 'listening' });
   try {
     const response = await fetchLocal(`${ATTACH_PATH}/changes`, { signal: leaving.signal });
     const changes = response.body?.getReader();
+    // The tab that received until now may still be saving a batch, which the server would send here too.
+    const signal = AbortSignal.timeout(HANDOVER_MS);
+    await navigator.locks?.request(RECEIVING, { signal }, () => {}).catch(() => undefined);
     // It reads on while captures are being saved, so that it stops as soon as another tab takes over.
     while (changes && !(await changes.read()).done) void receive();
     useAttach.setState({ connection: 'elsewhere', held: [] });
@@ -58,7 +66,9 @@ export async function receive(): Promise<void> {
   hasNews = true;
   if (isReceiving) return;
   isReceiving = true;
-  await receiveBatches().catch(notifyError);
+  await (navigator.locks?.request(RECEIVING, { mode: 'shared' }, receiveBatches) ?? receiveBatches()).catch(
+    notifyError,
+  );
   isReceiving = false;
 }
 
