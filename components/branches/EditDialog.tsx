@@ -165,7 +165,7 @@ function Editor({ entry, block, later }: { entry: PairedMessage; block: number; 
       <div className="flex flex-wrap items-center justify-end gap-2">
         <p className="me-auto text-xs text-muted max-sm:w-full">The edit makes a new branch.</p>
         <Button onClick={() => withMessage(save)}>Save</Button>
-        <Button variant="primary" shortcut="Ctrl ↵" onClick={saveAndRun}>
+        <Button variant="primary" shortcut="Mod+Enter" onClick={saveAndRun}>
           Save and run on
         </Button>
       </div>

@@ -1,15 +1,6 @@
 import type { ReactNode } from 'react';
+import { keyLabel } from '@/components/ui/keys';
 import type { Command } from './commands';
-
-function labelOf(key: string): string {
-  const modifier = /Mac|iPhone|iPad/.test(navigator.userAgent) ? '⌘ ' : 'Ctrl ';
-  return key
-    .replace(/\b[a-z]$/, (letter) => letter.toUpperCase())
-    .replace('Mod+', modifier)
-    .replace('Shift+', '⇧ ')
-    .replace('Enter', '↵')
-    .replace('Escape', 'Esc');
-}
 
 export function Keys({
   command: { key, otherKey },
@@ -25,7 +16,7 @@ export function Keys({
             key={name}
             className="min-w-5 rounded border px-1 text-center font-sans text-xs leading-4.5 text-muted"
           >
-            {labelOf(name)}
+            {keyLabel(name)}
           </kbd>
         ))}
     </span>

@@ -15,7 +15,7 @@ export function LoopControls(): ReactNode {
       {/* Not `disabled`, which would take the focus away in the middle of a step. */}
       <Button
         variant="primary"
-        shortcut="Ctrl ↵"
+        shortcut="Mod+Enter"
         aria-disabled={isBusy}
         className="aria-disabled:opacity-60"
         onClick={() => void step()}
@@ -23,7 +23,7 @@ export function LoopControls(): ReactNode {
         Step
       </Button>
       <Button
-        shortcut={isBusy ? 'Esc' : 'Ctrl ⇧ ↵'}
+        shortcut={isBusy ? 'Escape' : 'Mod+Shift+Enter'}
         className="w-13 lg:w-26"
         onClick={() => (isBusy ? stop() : void run())}
       >

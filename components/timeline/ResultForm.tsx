@@ -106,7 +106,7 @@ export function ResultForm({ call, heading, autoFocus }: ResultFormProps): React
         </p>
       )}
       <div className="flex flex-wrap items-center gap-2">
-        <Button variant="primary" shortcut="Ctrl ↵" onClick={confirm}>
+        <Button variant="primary" shortcut="Mod+Enter" onClick={confirm}>
           Use result
         </Button>
         {tool && (

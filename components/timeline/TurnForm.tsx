@@ -115,7 +115,7 @@ export function TurnEditor({ reply, definitions, onChange, onSend }: TurnEditorP
         </div>
       ))}
       <div className="flex flex-wrap items-center gap-2">
-        <Button variant="primary" shortcut="Ctrl ↵" onClick={onSend}>
+        <Button variant="primary" shortcut="Mod+Enter" onClick={onSend}>
           Use turn
         </Button>
         <Menu label="Add a call" icon={Plus} disabled={clientTools.length === 0}>

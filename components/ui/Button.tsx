@@ -1,6 +1,7 @@
 import clsx from 'clsx';
 import type { LucideIcon } from 'lucide-react';
 import type { ComponentProps, ReactNode } from 'react';
+import { keyLabel } from './keys';
 
 const VARIANTS = {
   primary: 'border-ink bg-ink text-panel enabled:hover:opacity-85',
@@ -34,7 +35,7 @@ export function Button(props: ButtonProps): ReactNode {
       {children}
       {shortcut && (
         <kbd aria-hidden className="font-sans text-xs font-normal opacity-70 max-lg:hidden">
-          {shortcut}
+          {keyLabel(shortcut)}
         </kbd>
       )}
     </button>

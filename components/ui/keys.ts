@@ -14,3 +14,14 @@ export function onEnter(action: () => void, { modified = false } = {}): (event: 
     action();
   };
 }
+
+/** A key such as `Mod+Enter`, as this platform's keyboard has it. */
+export function keyLabel(key: string): string {
+  const modifier = /Mac|iPhone|iPad/.test(navigator.userAgent) ? '⌘ ' : 'Ctrl ';
+  return key
+    .replace(/\b[a-z]$/, (letter) => letter.toUpperCase())
+    .replace('Mod+', modifier)
+    .replace('Shift+', '⇧ ')
+    .replace('Enter', '↵')
+    .replace('Escape', 'Esc');
+}
