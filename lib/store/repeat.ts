@@ -64,7 +64,8 @@ export async function startRepeat(
       onSpend: (spent) => update(() => ({ spent })),
       onRun: (run) => update(({ runs }) => ({ runs: [...runs, run] })),
     };
-    stopRepeat();
+    // The second click of a double click.
+    if (controllerOf(conversation)) return;
     useRepeats.setState({ [id]: { plan, source, variants, runs: [], spent: 0, controller } });
     const ending = await holdPage(repeat(variants, plan, host, controller.signal));
     update(() => ({ ending }));
