@@ -65,6 +65,20 @@ test('what is typed while the palette or the search loads goes there, even from 
   await expect(page.getByLabel('Search the trace')).toHaveValue('refund');
 });
 
+test('a palette that was opened while an example loaded stays, with its text', async ({ bench, page }) => {
+  await page.keyboard.press('ControlOrMeta+k');
+  const command = page.getByRole('combobox', { name: 'Command' });
+  await command.fill('example parallel');
+  const release = await delayLoading(page);
+  await page.keyboard.press('Enter');
+  await page.keyboard.press('ControlOrMeta+k');
+  await command.fill('run');
+  await expect(bench.button('Conversations: Parallel calls')).toHaveCount(0);
+  release();
+  await expect(bench.button('Conversations: Parallel calls')).toBeVisible();
+  await expect(command).toHaveValue('run');
+});
+
 const requestOf = (content: string) => ({
   model: 'claude-opus-5',
   max_tokens: 100,

@@ -34,6 +34,8 @@ function hasDialogOfPlace(): boolean {
 
 export function tieDialogsToPlace(): () => void {
   const unsubscribe = useWorkbench.subscribe(({ conversation }, before) => {
+    // The palette has begun nothing yet, and may have been opened for what was still loading.
+    if (useUi.getState().dialog === 'palette') return;
     if (hasDialogOfPlace() && !isSamePlace(conversation, before.conversation)) closeDialog();
   });
   const navigation = window.navigation as Navigation | undefined;
