@@ -3,6 +3,7 @@ import { checkConversation } from '@/lib/contract/conversation';
 import { dotted } from '@/lib/contract/path';
 import type { Stance } from '@/lib/contract/request';
 import type { Finding } from '@/lib/contract/rule';
+import { withFileAllowance } from '@/lib/contract/validator';
 import { readConversations, type Trace } from '@/lib/formats/read';
 import { messageOf } from '@/lib/protocol/failure';
 import { stringifyJson } from '@/lib/protocol/json';
@@ -35,7 +36,9 @@ type Printer = (file: string, trace: Trace, findings: readonly Finding[][]) => v
 async function checkFile(file: string, as: Stance | undefined, show: Printer): Promise<ExitStatus> {
   const trace = await readConversations(await openInputs(file), { whole: true });
   for (const note of trace.notes) tell(`${file}: ${note}`);
-  const findings = trace.conversations.map((conversation) => checkConversation(conversation, as));
+  const findings = withFileAllowance(() =>
+    trace.conversations.map((conversation) => checkConversation(conversation, as)),
+  );
   show(file, trace, findings);
   return findings.flat().some(isError) ? EXIT.failed : EXIT.fine;
 }

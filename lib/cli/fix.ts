@@ -3,6 +3,7 @@ import { checkBranch } from '@/lib/contract/conversation';
 import { dotted } from '@/lib/contract/path';
 import { repair } from '@/lib/contract/repair';
 import { bodyOf } from '@/lib/contract/request';
+import { withFileAllowance } from '@/lib/contract/validator';
 import { readConversations } from '@/lib/formats/read';
 import { stringifyJson } from '@/lib/protocol/json';
 import { describeFindings } from './check-output';
@@ -18,10 +19,15 @@ const fix: Command = async (args) => {
   const { conversations, notes } = await readConversations(await openInputs(file), { whole: true });
   for (const note of notes) tell(note);
 
+  const repairs = withFileAllowance(() =>
+    conversations.map((conversation) => ({
+      name: conversation.title,
+      ...repair(checkBranch(conversation, as)),
+    })),
+  );
   let status: ExitStatus = EXIT.fine;
-  for (const conversation of conversations) {
-    if (conversations.length > 1) tell(`${conversation.title}:`);
-    const { changes, report, caution } = repair(checkBranch(conversation, as));
+  for (const { name, changes, report, caution } of repairs) {
+    if (repairs.length > 1) tell(`${name}:`);
     print(stringifyJson(bodyOf(report.request)));
     for (const {
       path,

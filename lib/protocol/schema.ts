@@ -25,9 +25,9 @@ export const STEPS_PER_VALUE = 500_000;
 const preparedSchemas = new WeakMap<object, Prepared>();
 
 /** How a value breaks a JSON Schema, or why that cannot be told. No schema or value makes it throw or take long. */
-export function validate(schema: Json | undefined, value: Json): Validation {
+export function validate(schema: Json | undefined, value: Json, mostSteps = STEPS_PER_VALUE): Validation {
   if (!isObject(schema)) return { whyUnchecked: 'there is no schema', steps: 0 };
-  const budget = new Budget(STEPS_PER_VALUE);
+  const budget = new Budget(mostSteps);
   try {
     const prepared = preparedSchemas.get(schema) ?? new Prepared(schema);
     preparedSchemas.set(schema, prepared);
