@@ -57,9 +57,10 @@ function isAmong(value: Json, options: readonly Json[], budget: Budget): boolean
 }
 
 /** In decimal, as it was written: 19.99 is a multiple of 0.01. */
-function isMultiple(value: number | bigint, divisor: number | bigint): boolean {
+function isMultiple(value: number | bigint, divisor: number | bigint, budget: Budget): boolean {
   const decimal = (number: number | bigint): [digits: bigint, exponent: number] => {
     const [, whole, fraction = '', exponent = 0] = /(\d+)(?:\.(\d+))?(?:e(.+))?/.exec(String(number)) ?? [];
+    budget.spend(whole?.length);
     return [BigInt((whole ?? 0) + fraction), Number(exponent) - fraction.length];
   };
   const [[digits, exponent], [unit, unitExponent]] = [decimal(value), decimal(divisor)];
@@ -67,14 +68,14 @@ function isMultiple(value: number | bigint, divisor: number | bigint): boolean {
   return (exponent > unitExponent ? (digits * shift) % unit : digits % (unit * shift)) === 0n;
 }
 
-type Comparison = (value: number | bigint, limit: number | bigint) => boolean;
+type Comparison = (value: number | bigint, limit: number | bigint, budget: Budget) => boolean;
 
 const bound =
   (relation: string, holds: Comparison): Assertion =>
-  (value, limit) =>
+  (value, limit, { budget }) =>
     isNumber(value) &&
     isNumber(limit) &&
-    !holds(value, limit) &&
+    !holds(value, limit, budget) &&
     (() => `It is ${value}, and must be ${relation} ${limit}.`);
 
 function sizeBounds(
@@ -89,7 +90,8 @@ function sizeBounds(
       if (size === false || !isNumber(limit)) return false;
       budget.spend(isObject(value) ? size : size / CHARACTERS_PER_STEP);
       return (
-        !holds(size, limit) && (() => `It has ${plural(size, unit)}, and must have ${relation} ${limit}.`)
+        !holds(size, limit, budget) &&
+        (() => `It has ${plural(size, unit)}, and must have ${relation} ${limit}.`)
       );
     };
   return {
@@ -116,7 +118,7 @@ export const ASSERTIONS: Readonly<Record<string, Assertion>> = {
   exclusiveMaximum: bound('below', (value, limit) => value < limit),
   multipleOf: bound(
     'a multiple of',
-    (value, unit) => !(unit > 0 && unit < Infinity) || isMultiple(value, unit),
+    (value, unit, budget) => !(unit > 0 && unit < Infinity) || isMultiple(value, unit, budget),
   ),
 
   ...sizeBounds('Length', 'character', (value) => typeof value === 'string' && ucs2length(value)),

@@ -1,11 +1,11 @@
 // Draft 2020-12. The validators on offer either need `eval`, which the page forbids, or cannot be interrupted, and
 // all take exponential time over a recursive `anyOf`. Here each reference is judged once for a value.
-import { dereference, type Schema } from '@cfworker/json-schema';
-import { asList, asObject, isList, isObject, parseJson, stringifyJson } from '../json';
+import { asList, asObject, isList, isObject, stringifyJson } from '../json';
 import type { Json, JsonObject } from '../json';
 import { ASSERTIONS, type Complaint, type Tools } from './assertions';
 import { NoVerdict, type Budget } from './budget';
 import { compilePattern } from './pattern';
+import { References } from './references';
 
 type Key = string | number;
 
@@ -22,16 +22,12 @@ const MOST_NESTED = 800;
 
 /** A schema, with what is worked out once for all values. */
 export class Prepared {
-  readonly root: JsonObject;
   readonly tracksKeys: boolean;
   private readonly patterns = new Map<string, ReturnType<typeof compilePattern>>();
-  private lookup?: Record<string, unknown>;
+  private references?: References;
 
-  constructor(schema: JsonObject) {
-    const text = stringifyJson(schema);
-    // A copy, since `dereference` writes on it.
-    this.root = asObject(parseJson(text));
-    this.tracksKeys = text.includes('"unevaluated');
+  constructor(readonly root: JsonObject) {
+    this.tracksKeys = stringifyJson(root).includes('"unevaluated');
   }
 
   matches(pattern: string, text: string, budget: Budget): boolean {
@@ -40,17 +36,8 @@ export class Prepared {
     return test(text, budget);
   }
 
-  target(schema: JsonObject, keyword: string): Json {
-    const lookup = (this.lookup ??= dereference(this.root as Schema));
-    const uri = schema[keyword === '$ref' ? '__absolute_ref__' : '__absolute_dynamic_ref__'];
-    const target = lookup[typeof uri === 'string' ? uri : ''] as Json | undefined;
-    const named = (): string => `\`${keyword}\` ${stringifyJson(schema[keyword]).slice(0, 100)}`;
-    if (target === undefined) throw new NoVerdict(`${named()} names nothing in the schema`);
-    const anchor = keyword === '$dynamicRef' && asObject(target).$dynamicAnchor;
-    const isRival = (other: unknown): boolean =>
-      other !== target && asObject(other).$dynamicAnchor === anchor;
-    if (anchor && Object.values(lookup).some(isRival)) throw new NoVerdict(`${named()} has several targets`);
-    return target;
+  target(schema: JsonObject, keyword: '$ref' | '$dynamicRef'): Json {
+    return (this.references ??= new References(this.root)).target(schema, keyword);
   }
 }
 
@@ -148,8 +135,10 @@ class Judgement {
 
 type Keyword = (judgement: Judgement, operand: Json, keyword: string) => void;
 
-const reference: Keyword = (it, _uri, keyword) =>
-  it.adopt(it.evaluation.judgeOnce(it.evaluation.prepared.target(it.schema, keyword), it.value));
+const reference =
+  (keyword: '$ref' | '$dynamicRef'): Keyword =>
+  (it) =>
+    it.adopt(it.evaluation.judgeOnce(it.evaluation.prepared.target(it.schema, keyword), it.value));
 
 /** `dependencies` is the older name of both `dependentRequired` and `dependentSchemas`. */
 const dependents: Keyword = (it, operand) => {
@@ -172,8 +161,8 @@ function judgeUnevaluated(it: Judgement): void {
 }
 
 const APPLICATORS: Readonly<Record<string, Keyword>> = {
-  $ref: reference,
-  $dynamicRef: reference,
+  $ref: reference('$ref'),
+  $dynamicRef: reference('$dynamicRef'),
 
   allOf: (it, schemas) => asList(schemas).forEach((schema) => it.adopt(it.against(schema))),
   anyOf(it, schemas, keyword) {
