@@ -1,9 +1,9 @@
 import { lazy, type ComponentType, type ReactNode } from 'react';
-import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels';
 import { Timeline } from '@/components/timeline/Timeline';
 import { Boundary } from '@/components/ui/Boundary';
 import { useMediaQuery } from '@/components/ui/use-media-query';
 import { showPane, useUi, type Pane } from '@/lib/store/ui';
+import { leastWidth, SidePane } from './SidePane';
 
 const PANES: Record<Pane, { label: string; View: ComponentType }> = {
   setup: { label: 'Set-up', View: lazy(() => import('@/components/setup/SetupPane')) },
@@ -12,8 +12,7 @@ const PANES: Record<Pane, { label: string; View: ComponentType }> = {
   problems: { label: 'Problems', View: lazy(() => import('@/components/problems/Problems')) },
 };
 
-const SEPARATOR =
-  'bg-line outline-none focus-visible:bg-accent data-[separator=active]:bg-accent data-[separator=hover]:bg-accent';
+const LOOP_LEAST_PX = { width: 380, height: 160 };
 
 export function Panes(): ReactNode {
   return useMediaQuery('(min-width: 64rem)') ? <SideBySide /> : <OneAtATime />;
@@ -30,47 +29,49 @@ function PaneView({ pane }: { pane: Pane }): ReactNode {
 
 function SideBySide(): ReactNode {
   const folded = useUi((state) => state.folded);
-  const shown = (panes: Pane[]): Pane[] => panes.filter((pane) => !folded[pane]);
-  const columns = useDefaultLayout({
-    id: 'columns',
-    panelIds: shown(['setup', 'loop', 'inspector']),
-    onlySaveAfterUserInteractions: true,
-  });
   return (
-    <main className="min-h-0 flex-1">
-      <Group {...columns}>
-        {!folded.setup && (
-          <>
-            <Panel id="setup" defaultSize="25%" minSize={300}>
-              <PaneView pane="setup" />
-            </Panel>
-            <Separator aria-label="Resize the set-up" className={`w-px ${SEPARATOR}`} />
-          </>
+    <main className="flex min-h-0 flex-1 overflow-hidden">
+      {!folded.setup && (
+        <SidePane
+          pane="setup"
+          label="Resize the set-up"
+          edge="left"
+          defaultShare={25}
+          leastPx={300}
+          neighbourLeastPx={LOOP_LEAST_PX.width}
+        >
+          <PaneView pane="setup" />
+        </SidePane>
+      )}
+      <div className="flex flex-1 flex-col" style={{ minWidth: leastWidth(LOOP_LEAST_PX.width) }}>
+        <div className="flex-1 overflow-auto" style={{ minHeight: LOOP_LEAST_PX.height }}>
+          <PaneView pane="loop" />
+        </div>
+        {!folded.problems && (
+          <SidePane
+            pane="problems"
+            label="Resize the problems"
+            edge="bottom"
+            defaultShare={34}
+            leastPx={100}
+            neighbourLeastPx={LOOP_LEAST_PX.height}
+          >
+            <PaneView pane="problems" />
+          </SidePane>
         )}
-        <Panel id="loop" minSize={380}>
-          <Group orientation="vertical">
-            <Panel id="timeline" minSize={160}>
-              <PaneView pane="loop" />
-            </Panel>
-            {!folded.problems && (
-              <>
-                <Separator aria-label="Resize the problems" className={`h-px ${SEPARATOR}`} />
-                <Panel id="problems" defaultSize="34%" minSize={100}>
-                  <PaneView pane="problems" />
-                </Panel>
-              </>
-            )}
-          </Group>
-        </Panel>
-        {!folded.inspector && (
-          <>
-            <Separator aria-label="Resize the inspector" className={`w-px ${SEPARATOR}`} />
-            <Panel id="inspector" defaultSize="25%" minSize={280}>
-              <PaneView pane="inspector" />
-            </Panel>
-          </>
-        )}
-      </Group>
+      </div>
+      {!folded.inspector && (
+        <SidePane
+          pane="inspector"
+          label="Resize the inspector"
+          edge="right"
+          defaultShare={25}
+          leastPx={280}
+          neighbourLeastPx={LOOP_LEAST_PX.width}
+        >
+          <PaneView pane="inspector" />
+        </SidePane>
+      )}
     </main>
   );
 }

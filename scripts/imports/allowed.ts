@@ -82,7 +82,6 @@ export const ALLOWED: Readonly<Record<string, Allowance>> = {
       'next',
       'react',
       'react-dom',
-      'react-resizable-panels',
       'zustand',
     ],
   },
