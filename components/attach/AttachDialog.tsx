@@ -19,7 +19,7 @@ export default function AttachDialog(): ReactNode {
         with no change to its code.
       </p>
       {server.status === 'connected' ? (
-        settings && <Settings settings={settings} upstream={server.session.upstream} />
+        settings && <Settings settings={settings} upstream={server.info.upstream} />
       ) : (
         <Note title="This needs Loopstep's local server">
           <Sentence>{HOW_TO_CONNECT}</Sentence>

@@ -39,7 +39,7 @@ export function HeldRequest({ arrival }: { arrival: Arrival }): ReactNode {
   const { request } = first;
   const [error] = useMemo(() => errorsIn(first), [first]);
   const [shown, setShown] = useState<'request' | 'reply'>();
-  const [reply, setReply] = useState(BLANK_TURN);
+  const [turn, setTurn] = useState(BLANK_TURN);
   const messages = asList(request.messages);
   const answer = (how: () => Release): void =>
     void Promise.resolve()
@@ -89,10 +89,10 @@ export function HeldRequest({ arrival }: { arrival: Arrival }): ReactNode {
             <JsonView value={request} />
           ) : (
             <TurnEditor
-              reply={reply}
+              reply={turn}
               definitions={asList(request.tools)}
-              onChange={(change) => setReply({ ...reply, ...change })}
-              onSend={() => answer(() => authoredTurn(reply))}
+              onChange={(change) => setTurn({ ...turn, ...change })}
+              onSend={() => answer(() => authoredTurn(turn))}
             />
           )}
         </div>

@@ -11,7 +11,7 @@ import { PRICES_DATED } from '@/lib/protocol/models';
 import { costOf, usageOf } from '@/lib/protocol/usage';
 import { nearestExchange } from '@/lib/store/exchanges';
 import { selectionAt } from '@/lib/store/location';
-import { SOURCE_LABELS } from '@/lib/store/model';
+import { MODEL_SOURCE_LABELS } from '@/lib/store/model';
 import { select, useWorkbench } from '@/lib/store/workbench';
 import { Facts } from './Facts';
 
@@ -30,7 +30,7 @@ export function ResponseTab(): ReactNode {
     <div className="space-y-3 p-3">
       <Facts
         facts={{
-          Source: SOURCE_LABELS[exchange.source],
+          Source: MODEL_SOURCE_LABELS[exchange.source],
           Model: asString(response?.model),
           Failure: failure && `${failure.status ?? ''} ${failure.type}`,
           stop_reason: asString(response?.stop_reason),

@@ -9,9 +9,9 @@ import { newId } from '@/lib/conversation/id';
 import type { MockRule, ResultSourceConfig } from '@/lib/conversation/result-source';
 import type { ToolEntry } from '@/lib/conversation/setup';
 import { kindOf } from '@/lib/protocol/tools';
-import { setSource } from '@/lib/store/mocks';
+import { setResultSource } from '@/lib/store/mocks';
 import { useBranchId } from '@/lib/store/tools';
-import { executorOf, RESULT_SOURCES, sourceKindOf } from '@/lib/tools/kinds';
+import { executorOf, RESULT_SOURCES, resultSourceKindOf } from '@/lib/tools/kinds';
 import { FAULTS, withFault } from '@/lib/tools/mocks/faults';
 import { rulesOf, withRules } from '@/lib/tools/mocks/rules';
 import { Choice } from './Choice';
@@ -40,7 +40,7 @@ export function ResultSourceEditor({ tool }: { tool: ToolEntry }): ReactNode {
       </Empty>
     );
   }
-  const kind = RESULT_SOURCES[sourceKindOf(tool)].setting;
+  const kind = RESULT_SOURCES[resultSourceKindOf(tool)].setting;
   const executor = executorOf(tool);
   const kinds = {
     manual: 'Ask me each time',
@@ -54,7 +54,7 @@ export function ResultSourceEditor({ tool }: { tool: ToolEntry }): ReactNode {
         label="Answered by"
         value={kind}
         options={kinds}
-        onChange={(next) => setSource(tool, switchedTo(next, tool))}
+        onChange={(next) => setResultSource(tool, switchedTo(next, tool))}
       />
       {kind === 'manual' && (
         <Note>The loop stops at each call, and you type the result. A mock answers for you.</Note>
@@ -64,7 +64,7 @@ export function ResultSourceEditor({ tool }: { tool: ToolEntry }): ReactNode {
         <p className="text-xs font-medium text-muted">Make the next call go wrong</p>
         <div className="flex flex-wrap gap-1">
           {Object.entries(FAULTS).map(([name, replies]) => (
-            <Button key={name} small onClick={() => setSource(tool, withFault(tool, replies))}>
+            <Button key={name} small onClick={() => setResultSource(tool, withFault(tool, replies))}>
               {name}
             </Button>
           ))}
@@ -86,7 +86,7 @@ function Rules({ tool }: { tool: ToolEntry }): ReactNode {
   const add = (): void => {
     const rule: MockRule = { id: newId(), replies: [BLANK_TURN] };
     const when = [{ path: parametersOf(tool.definition)[0] ?? '', test: 'is', value: '' } as const];
-    setSource(
+    setResultSource(
       tool,
       withRules(
         tool,
@@ -114,7 +114,7 @@ function Rules({ tool }: { tool: ToolEntry }): ReactNode {
       {source && executorOf(tool) === 'sandbox' && (
         <Checkbox
           checked={source.otherwise !== undefined}
-          onChange={(on) => setSource(tool, { ...source, otherwise: on ? 'sandbox' : undefined })}
+          onChange={(on) => setResultSource(tool, { ...source, otherwise: on ? 'sandbox' : undefined })}
         >
           Run other calls in the sandbox
         </Checkbox>

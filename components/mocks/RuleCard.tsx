@@ -6,7 +6,7 @@ import type { MockReply, MockRule } from '@/lib/conversation/result-source';
 import type { ToolEntry } from '@/lib/conversation/setup';
 import { sameJson } from '@/lib/protocol/json';
 import { TOOLSET_MEMBERS, toolsetNameOf } from '@/lib/protocol/tools';
-import { replaceSource, setSource } from '@/lib/store/mocks';
+import { replaceResultSource, setResultSource } from '@/lib/store/mocks';
 import { isSequence, withRules, type IdentifiedRule } from '@/lib/tools/mocks/rules';
 import { Choice } from './Choice';
 import { Conditions } from './Conditions';
@@ -33,15 +33,16 @@ export function RuleCard({ tool, rules, rule }: RuleCardProps): ReactNode {
   const isShadowed = rules.slice(0, index).some(answersEverything);
 
   const changed = (fields: Partial<MockRule>): MockRule[] => rules.with(index, { ...rule, ...fields });
-  const change = (fields: Partial<MockRule>): void => setSource(tool, withRules(tool, changed(fields)));
-  const moveTo = (place: number): void => setSource(tool, withRules(tool, others.toSpliced(place, 0, rule)));
+  const change = (fields: Partial<MockRule>): void => setResultSource(tool, withRules(tool, changed(fields)));
+  const moveTo = (place: number): void =>
+    setResultSource(tool, withRules(tool, others.toSpliced(place, 0, rule)));
   const replaceReply = (place: number, reply?: MockReply): void => {
     const source = withRules(
       tool,
       changed({ replies: replies.toSpliced(place, 1, ...(reply ? [reply] : [])) }),
     );
-    if (sameJson(replies[place], BLANK_TURN)) setSource(tool, source);
-    else replaceSource(tool, source, reply ? 'Changed the kind of reply.' : 'Removed the reply.');
+    if (sameJson(replies[place], BLANK_TURN)) setResultSource(tool, source);
+    else replaceResultSource(tool, source, reply ? 'Changed the kind of reply.' : 'Removed the reply.');
   };
 
   return (
@@ -73,7 +74,7 @@ export function RuleCard({ tool, rules, rule }: RuleCardProps): ReactNode {
           <IconButton
             label="Delete rule"
             icon={Trash2}
-            onClick={() => replaceSource(tool, withRules(tool, others), `Deleted rule ${index + 1}.`)}
+            onClick={() => replaceResultSource(tool, withRules(tool, others), `Deleted rule ${index + 1}.`)}
           />
         </div>
         {isShadowed && <p className="text-xs text-warn">Never reached: a rule above answers every call.</p>}

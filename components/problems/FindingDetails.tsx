@@ -36,17 +36,17 @@ export function Labelled({ label, children }: { label: string; children: ReactNo
 
 export function FindingDetails({ finding }: { finding: Finding }): ReactNode {
   const { rule, severity, path, cause, apiError, recorded } = finding;
-  const answer = recorded ?? apiError;
+  const refusal = recorded ?? apiError;
   const verb = recorded ? 'answered' : severity === 'error' ? 'would answer' : 'might answer';
   return (
     <div className="space-y-1.5 ps-8 pe-3 pb-2">
       <Labelled label="Likely cause">
         <Sentence>{cause}</Sentence>
       </Labelled>
-      {answer ? (
+      {refusal ? (
         <Labelled label={`The API ${verb}`}>
           <samp className="font-mono text-xs">
-            <LongText text={answer} />
+            <LongText text={refusal} />
           </samp>
         </Labelled>
       ) : (

@@ -12,16 +12,16 @@ import { notify, notifyError } from '@/lib/store/notices';
 import { approvalKey, setApproval, useRemote } from '@/lib/store/remote';
 import { useUi } from '@/lib/store/ui';
 import { useWorkbench } from '@/lib/store/workbench';
-import { sourceKindOf } from '@/lib/tools/kinds';
+import { resultSourceKindOf } from '@/lib/tools/kinds';
 import { BROWSER_PATH, ORIGINS_PATH, PRACTICE_ORIGIN, type OriginLists } from '@/lib/local-api/remote-tools';
-import { useLocalAnswer } from './use-local-answer';
+import { useLocalRoute } from './use-local-route';
 
 /** What there is to know and to set about a tool that runs for real. */
 export function ExecutorSettings({ tool }: { tool: ToolEntry }): ReactNode {
   if (tool.source?.kind === 'mcp') return <McpSettings binding={tool.source.mcp} />;
-  if (sourceKindOf(tool) === 'chromium')
+  if (resultSourceKindOf(tool) === 'chromium')
     return <BrowserSettings isDesktop={toolsetNameOf(tool.definition) !== 'browser'} />;
-  if (sourceKindOf(tool) !== 'sandbox') return null;
+  if (resultSourceKindOf(tool) !== 'sandbox') return null;
   return (
     <Note>
       It works on this conversation's virtual{' '}
@@ -51,7 +51,7 @@ function McpSettings({ binding }: { binding: McpBinding }): ReactNode {
 
 function BrowserSettings({ isDesktop }: { isDesktop: boolean }): ReactNode {
   const isBusy = useWorkbench((state) => state.activity !== undefined);
-  const { answer: origins, error, ask } = useLocalAnswer<OriginLists>(ORIGINS_PATH, isBusy);
+  const { data: origins, error, ask } = useLocalRoute<OriginLists>(ORIGINS_PATH, isBusy);
   const [origin, setOrigin] = useState('');
   const allow = async (): Promise<void> => {
     if (origin.trim() && (await ask('POST', { origin }))) setOrigin('');

@@ -10,7 +10,7 @@ import { DEFAULT_PARAMS, newTool } from '@/lib/conversation/setup';
 import { asString, stringifyJson, type JsonObject } from '@/lib/protocol/json';
 import { updateSetup, useSetup } from '@/lib/store/workbench';
 import { MCP_PATH, type McpListing } from '@/lib/local-api/remote-tools';
-import { useLocalAnswer } from './use-local-answer';
+import { useLocalRoute } from './use-local-route';
 
 const SAMPLE_CONFIG = stringifyJson(
   { mcpServers: { everything: { command: 'npx', args: ['-y', '@modelcontextprotocol/server-everything'] } } },
@@ -19,7 +19,7 @@ const SAMPLE_CONFIG = stringifyJson(
 
 /** The tools of the servers that the local server was started with. */
 export default function McpDialog(): ReactNode {
-  const { answer: servers, error } = useLocalAnswer<string[]>(MCP_PATH);
+  const { data: servers, error } = useLocalRoute<string[]>(MCP_PATH);
   return (
     <Dialog title="Tools from MCP servers">
       {error && (
@@ -48,8 +48,8 @@ export default function McpDialog(): ReactNode {
 
 /** Each is asked on its own, so that a slow one does not hide the others. */
 function Server({ server }: { server: string }): ReactNode {
-  const asked = useLocalAnswer<McpListing>(`${MCP_PATH}/${encodeURIComponent(server)}`);
-  const { tools = [], error = asked.error } = asked.answer ?? {};
+  const asked = useLocalRoute<McpListing>(`${MCP_PATH}/${encodeURIComponent(server)}`);
+  const { tools = [], error = asked.error } = asked.data ?? {};
   const added = new Set(
     useSetup().tools.flatMap(({ source }) => (source?.mcp?.server === server ? source.mcp.tool : [])),
   );
@@ -76,7 +76,7 @@ function Server({ server }: { server: string }): ReactNode {
         </Note>
       )}
       {!error && tools.length === 0 && (
-        <p className="text-muted">{asked.answer ? 'It offers no tools.' : 'Connecting…'}</p>
+        <p className="text-muted">{asked.data ? 'It offers no tools.' : 'Connecting…'}</p>
       )}
       <LongList items={tools}>
         {(tool, index) => (

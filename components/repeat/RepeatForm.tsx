@@ -9,7 +9,7 @@ import { historyOf } from '@/lib/conversation/history';
 import { plainMessage } from '@/lib/conversation/plain-text';
 import { MOST, refusalOf, suggestedLength, variantsOf, type RepeatPlan } from '@/lib/experiments/repeat';
 import { MODELS } from '@/lib/protocol/models';
-import { SOURCE_LABELS, useModel } from '@/lib/store/model';
+import { MODEL_SOURCE_LABELS, useModel } from '@/lib/store/model';
 import { startRepeat } from '@/lib/store/repeat';
 import { useWorkbench } from '@/lib/store/workbench';
 
@@ -106,7 +106,7 @@ export function RepeatForm({ earlier }: { earlier: RepeatPlan | undefined }): Re
         ) : (
           <Note
             tone={source === 'api' ? 'plain' : 'warn'}
-            title={`At most ${plural(runs * plan.requestsPerRun, 'request')} to ${SOURCE_LABELS[source]}`}
+            title={`At most ${plural(runs * plan.requestsPerRun, 'request')} to ${MODEL_SOURCE_LABELS[source]}`}
           >
             <p>
               {source === 'api'

@@ -11,7 +11,7 @@ import { useToolFindings } from '@/lib/store/findings';
 import { useTokenCost } from '@/lib/store/token-counts';
 import { updateTool } from '@/lib/store/tools';
 import { showTool } from '@/lib/store/ui';
-import { describeSource } from '@/lib/tools/kinds';
+import { describeResultSource } from '@/lib/tools/kinds';
 
 interface ToolRowProps {
   readonly tool: ToolEntry;
@@ -23,7 +23,7 @@ const GRAVEST_FIRST = ['error', 'warning', 'advice'] as const;
 
 function summaryOf(tool: ToolEntry): string {
   if (!tool.enabled) return 'off';
-  if (kindOf(tool.definition) !== 'server') return describeSource(tool);
+  if (kindOf(tool.definition) !== 'server') return describeResultSource(tool);
   const { max_uses } = asObject(tool.definition);
   return max_uses == null ? '' : `max_uses ${textOrJson(max_uses)}`;
 }

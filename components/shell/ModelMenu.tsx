@@ -2,7 +2,7 @@ import clsx from 'clsx';
 import { lazy, type ReactNode } from 'react';
 import { Boundary } from '@/components/ui/Boundary';
 import { Menu } from '@/components/ui/Menu';
-import { SOURCE_LABELS, useModel } from '@/lib/store/model';
+import { MODEL_SOURCE_LABELS, useModel } from '@/lib/store/model';
 
 const ModelPanel = lazy(() => import('./ModelPanel'));
 
@@ -14,13 +14,13 @@ export function ModelMenu(): ReactNode {
         aria-hidden
         className={clsx('me-1.5 inline-block size-2 rounded-full', choice === 'api' ? 'bg-ok' : 'bg-warn')}
       />
-      {SOURCE_LABELS[choice]}
+      {MODEL_SOURCE_LABELS[choice]}
     </>
   );
   return (
     <Menu
       label={label}
-      aria-label={`Model source: ${SOURCE_LABELS[choice]}`}
+      aria-label={`Model source: ${MODEL_SOURCE_LABELS[choice]}`}
       align="end"
       className="min-w-0 shrink!"
       panelClassName="w-88"

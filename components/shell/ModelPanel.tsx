@@ -5,7 +5,7 @@ import { Sentence } from '@/components/ui/Note';
 import { OFFICIAL_API } from '@/lib/local-api/server';
 import { SCENARIOS } from '@/lib/simulator/scenarios';
 import { findLocalServer, HOW_TO_CONNECT, useLocalServer, type LocalServer } from '@/lib/store/local-server';
-import { SOURCE_LABELS, useModel, type ModelChoice } from '@/lib/store/model';
+import { MODEL_SOURCE_LABELS, useModel, type ModelChoice } from '@/lib/store/model';
 import { usePreferences } from '@/lib/store/preferences';
 import { updateConversation, useWorkbench } from '@/lib/store/workbench';
 import type { Scenario } from '@/lib/conversation/simulation';
@@ -32,7 +32,7 @@ export default function ModelPanel(): ReactNode {
           keepOpen={choice === 'api'}
           onSelect={() => useModel.setState({ choice })}
         >
-          {SOURCE_LABELS[choice]}
+          {MODEL_SOURCE_LABELS[choice]}
         </MenuItem>
       ))}
       <div className="mt-1 space-y-3 border-t p-2">
@@ -59,8 +59,8 @@ function routeOf(server: LocalServer): string {
   if (server.status === 'unknown') return '';
   if (server.status === 'locked') return `This tab cannot use the local server. ${HOW_TO_CONNECT}`;
   if (server.status === 'absent') return `Requests go from this page straight to ${OFFICIAL_API}.`;
-  const key = server.session.hasKey ? ' Without a key here, it adds its own `ANTHROPIC_API_KEY`.' : '';
-  return `The local server relays requests to ${server.session.upstream}.${key}`;
+  const key = server.info.hasKey ? ' Without a key here, it adds its own `ANTHROPIC_API_KEY`.' : '';
+  return `The local server relays requests to ${server.info.upstream}.${key}`;
 }
 
 function KeyField(): ReactNode {

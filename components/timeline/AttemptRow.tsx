@@ -5,10 +5,10 @@ import { ExplainButton } from '@/components/problems/ExplainButton';
 import { Button } from '@/components/ui/Button';
 import { LongText } from '@/components/ui/LongText';
 import { Sentence } from '@/components/ui/Note';
-import { rowAt, type SourceKind } from '@/lib/conversation/tree';
+import { rowAt, type ModelSourceKind } from '@/lib/conversation/tree';
 import type { Failure } from '@/lib/protocol/failure';
 import { step } from '@/lib/store/controls';
-import { SOURCE_LABELS, useModel } from '@/lib/store/model';
+import { MODEL_SOURCE_LABELS, useModel } from '@/lib/store/model';
 import { select, useWorkbench } from '@/lib/store/workbench';
 import { CARD, LANES } from './BlockCard';
 import { PartialResponse } from './PartialResponse';
@@ -28,7 +28,7 @@ const ADVICE = new Map(
 );
 
 /** A replay or a recording fails for reasons that the key, the account and the network have no part in. */
-function adviceFor({ type, retryAfterSeconds }: Failure, source: SourceKind): string {
+function adviceFor({ type, retryAfterSeconds }: Failure, source: ModelSourceKind): string {
   if (source === 'replay' || source === 'recording') return '';
   const wait = retryAfterSeconds ? `Retry in ${retryAfterSeconds} s.` : '';
   return [ADVICE.get(type), wait, 'Nothing was added to the history.'].filter(Boolean).join(' ');
@@ -66,7 +66,7 @@ export function AttemptRow({
           <button type="button" className={clsx('font-mono font-semibold', !stopped && 'text-danger')}>
             {failure.status} {failure.type}
           </button>
-          <span className="text-xs text-muted">{SOURCE_LABELS[exchange.source]}</span>
+          <span className="text-xs text-muted">{MODEL_SOURCE_LABELS[exchange.source]}</span>
         </div>
         <p className="wrap-anywhere">
           <LongText text={failure.message}>{(shown) => <Sentence>{shown}</Sentence>}</LongText>
@@ -77,7 +77,7 @@ export function AttemptRow({
             <p className="text-muted">
               {adviceFor(failure, exchange.source)}
               {choice !== exchange.source &&
-                ` A retry goes to the source chosen now: ${SOURCE_LABELS[choice]}.`}
+                ` A retry goes to the source chosen now: ${MODEL_SOURCE_LABELS[choice]}.`}
             </p>
             <Button
               icon={RotateCw}

@@ -11,7 +11,7 @@ import { historyOf } from '@/lib/conversation/history';
 import { isUnusable, nextStep, type Ending } from '@/lib/loop/next-step';
 import { stopReasonFacts } from '@/lib/protocol/stop-reasons';
 import { retryLastRequest, run } from '@/lib/store/controls';
-import { SOURCE_LABELS, useModel } from '@/lib/store/model';
+import { MODEL_SOURCE_LABELS, useModel } from '@/lib/store/model';
 import { useUi } from '@/lib/store/ui';
 import { currentConversation, useWorkbench } from '@/lib/store/workbench';
 import { focusAwaitedField } from './awaited-field';
@@ -46,7 +46,7 @@ export function Frontier(): ReactNode {
     return (
       <div className="space-y-1.5" aria-busy>
         <p className="animate-pulse pt-2 text-sm text-muted motion-reduce:animate-none">
-          {SOURCE_LABELS[inFlight.source]} is responding
+          {MODEL_SOURCE_LABELS[inFlight.source]} is responding
           {activity ? '…' : ' in another tab. Step here sends the request again, in a copy.'}
         </p>
         <PartialResponse outcome={inFlight} />

@@ -22,7 +22,7 @@ import {
 import { stopReasonFacts } from '@/lib/protocol/stop-reasons';
 import { usageOf } from '@/lib/protocol/usage';
 import { continueFrom } from '@/lib/store/controls';
-import { SOURCE_LABELS } from '@/lib/store/model';
+import { MODEL_SOURCE_LABELS } from '@/lib/store/model';
 import { isStepping, select, useWorkbench } from '@/lib/store/workbench';
 import { BlockCard, CARD, LANES } from './BlockCard';
 import { Aside, Data } from '@/components/blocks/parts';
@@ -112,7 +112,7 @@ function IterationHeading({ iteration, message, exchange }: IterationHeadingProp
       <span className="font-mono @max-lg:hidden">messages.{message}</span>
       {source && source !== 'recording' && (
         <span className={clsx('whitespace-nowrap', estimated && 'text-warn')}>
-          {source === 'you' ? 'Written by you' : SOURCE_LABELS[source]}
+          {source === 'you' ? 'Written by you' : MODEL_SOURCE_LABELS[source]}
         </span>
       )}
       <span className="flex-1 border-t" />

@@ -12,7 +12,7 @@ import { ATTACHED_FORMAT } from '@/lib/local-api/attach';
 import type { Call } from '@/lib/protocol/pairing';
 import { setResultReady } from '@/lib/store/pending-results';
 import { useBranch, useWorkbench } from '@/lib/store/workbench';
-import { cannotRewind, describeSource, isAnsweredByHand } from '@/lib/tools/kinds';
+import { cannotRewind, describeResultSource, isAnsweredByHand } from '@/lib/tools/kinds';
 import { BlockCard, CARD, KIND_EDGE, LANES } from './BlockCard';
 import { ResultForm } from './ResultForm';
 import { toolLabelOf } from '@/components/blocks/tool-label';
@@ -28,14 +28,14 @@ export function WaitingCall({ call, running = false }: { call: Call; running?: b
   );
   const isAttached = useWorkbench((state) => state.conversation.imported?.format === ATTACHED_FORMAT);
   const [takenOver, setTakenOver] = useState(false);
-  const answer = pendingResultOf(branch, call.id);
+  const pending = pendingResultOf(branch, call.id);
   const label = toolLabelOf(branch.setup, call.block);
   const tool = toolFor(branch.setup, call.block);
   const isBroken = useWorkbench(({ conversation }) => fragmentOf(conversation, call) !== undefined);
   const byHand = !isBroken && isAnsweredByHand(branch.setup, call);
   const isRemote = !isBroken && tool && cannotRewind(tool);
 
-  if (answer?.ready) {
+  if (pending?.ready) {
     const reopen = (): void => {
       setResultReady(call, false);
       setTakenOver(true);
@@ -47,31 +47,31 @@ export function WaitingCall({ call, running = false }: { call: Call; running?: b
     );
     return (
       <BlockCard
-        blocks={[resultBlock(call, answer.output)]}
+        blocks={[resultBlock(call, pending.output)]}
         role="user"
         tool={label}
         dashed
         tags={
           <>
-            {answer.producer} · ready {edit}
+            {pending.producer} · ready {edit}
           </>
         }
       />
     );
   }
-  if (answer || takenOver || (wasDeclined && !isRemote) || (byHand && !running)) {
+  if (pending || takenOver || (wasDeclined && !isRemote) || (byHand && !running)) {
     const ask = isAttached ? 'Wait for your program, or answer' : 'Your turn: answer';
-    const isHeld = answer && answer.producer !== BY_HAND;
+    const isHeld = pending && pending.producer !== BY_HAND;
     return (
       <ResultForm
         call={call}
         autoFocus={takenOver}
-        heading={isHeld ? `From ${answer.producer}: review` : running ? 'Next result of' : ask}
+        heading={isHeld ? `From ${pending.producer}: review` : running ? 'Next result of' : ask}
       />
     );
   }
 
-  const source = isBroken ? 'an INVALID_JSON error' : tool && !byHand ? describeSource(tool) : 'you';
+  const source = isBroken ? 'an INVALID_JSON error' : tool && !byHand ? describeResultSource(tool) : 'you';
   const status = running ? 'still running' : isBusy ? `running: ${source}` : `next step: ${source}`;
   return (
     <div

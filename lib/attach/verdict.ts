@@ -26,14 +26,14 @@ export function judge(capture: Capture, next: Arrival): Verdict | undefined {
   const [sent, messages] = [asList(before.messages), asList(after.messages)];
   const { failure, durationMs = 0 } = capture.outcome;
   const response = failure ? undefined : capture.outcome.response;
-  const reply = { role: 'assistant', content: response?.content };
+  const turn = { role: 'assistant', content: response?.content };
   const waitedMs = next.startedAt - capture.startedAt - durationMs;
-  const keptReply = messages.some((message) => sameMessage(message, reply));
+  const keptTurn = messages.some((message) => sameMessage(message, turn));
   const keptHistory = sent.every((message, index) => sameMessage(message, messages[index] ?? {}));
   const repeats = keptHistory && sent.length === messages.length;
   // Once a turn has ended, the same request again is a new run of the program.
   const isRerun = repeats && response?.stop_reason === 'end_turn';
-  const follows = keptReply || (keptHistory && !isRerun && !makesOtherCalls(messages[sent.length], capture));
+  const follows = keptTurn || (keptHistory && !isRerun && !makesOtherCalls(messages[sent.length], capture));
   if (waitedMs < 0 || !follows) return undefined;
 
   const [error] = errorsIn(next);
@@ -46,12 +46,12 @@ export function judge(capture: Capture, next: Arrival): Verdict | undefined {
       : right('It sent the same request again.');
   }
   if (response.stop_reason === 'max_tokens') {
-    if (ranLastCall(reply, messages)) return wrong('It ran a call whose input was cut off.');
+    if (ranLastCall(turn, messages)) return wrong('It ran a call whose input was cut off.');
     return repeats && asNumber(after.max_tokens) <= asNumber(before.max_tokens)
       ? wrong('It tried again with no larger `max_tokens`, which would cut the call off again.')
       : right('It did not run the call that was cut off.');
   }
-  if (!keptReply) return wrong('It did not send the response back as it came.');
+  if (!keptTurn) return wrong('It did not send the response back as it came.');
   return right('It sent the response back as it came, and broke no rule.');
 }
 
@@ -62,8 +62,8 @@ function makesOtherCalls(message: Json | undefined, { outcome }: Capture): boole
   return calls.length > 0 && !calls.some(({ id }) => given.includes(id));
 }
 
-function ranLastCall(reply: Json, messages: readonly Json[]): boolean {
-  const { id } = asObject(blocksOf(reply).at(-1));
+function ranLastCall(turn: Json, messages: readonly Json[]): boolean {
+  const { id } = asObject(blocksOf(turn).at(-1));
   return messages
     .flatMap(blocksOf)
     .some((block) => isBlock(block, 'tool_result') && block.tool_use_id === id && block.is_error !== true);

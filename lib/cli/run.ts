@@ -17,7 +17,7 @@ import { runMockJob } from '@/lib/platform/mock-node';
 import { isPrompt, type Call } from '@/lib/protocol/pairing';
 import { stopReasonFacts } from '@/lib/protocol/stop-reasons';
 import { labelOf } from '@/lib/protocol/tools';
-import { sourceKindOf } from '@/lib/tools/kinds';
+import { resultSourceKindOf } from '@/lib/tools/kinds';
 import { sandboxSources } from '@/lib/tools/sandbox/sources';
 import { createResultSources } from '@/lib/tools/sources';
 import { apiKeyFromEnvironment, upstreamFrom } from './api-settings';
@@ -101,6 +101,7 @@ function whyUnanswered(call: Call, conversation: Conversation): string {
   const tool = toolFor(branchOf(conversation).setup, call.block);
   if (!tool) return `The tool ${call.name} has no definition, and so no result source.`;
   const name = labelOf(tool.definition);
-  if (sourceKindOf(tool) === 'mock') return `No rule in the mock of ${name} answers the call ${call.id}.`;
+  if (resultSourceKindOf(tool) === 'mock')
+    return `No rule in the mock of ${name} answers the call ${call.id}.`;
   return `The tool ${name} has no result source that runs here. Give it a mock in the workbench, and export the Loopstep file.`;
 }

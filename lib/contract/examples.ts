@@ -72,9 +72,9 @@ export const WEB_SEARCH: JsonObject = { type: 'web_search_20250305', name: 'web_
 export const CODE_EXECUTION: JsonObject = { type: 'code_execution_20260120', name: 'code_execution' };
 export const FROM_CODE: JsonObject = { caller: { type: 'code_execution_20260120', tool_id: 'srvtoolu_01' } };
 
-/** The question, one assistant message and the reply to it. */
-export const exchange = (turn: Json[], reply: Json[]): JsonObject => ({
-  messages: [QUESTION, assistant(...turn), user(...reply)],
+/** The question, one assistant message and the user message after it. */
+export const exchange = (turn: Json[], following: Json[]): JsonObject => ({
+  messages: [QUESTION, assistant(...turn), user(...following)],
 });
 
 /** A whole request around a rule's example. */

@@ -98,7 +98,7 @@ export function keepAsText(result: Result, round: Round, label: string): Fix {
   };
 }
 
-export const makeAnswer = (result: Result, { id }: Call): Fix => ({
+export const makeResultOf = (result: Result, { id }: Call): Fix => ({
   title: `Make it answer \`${id}\``,
   edits: [set(blockPath(result, 'tool_use_id'), id)],
 });

@@ -153,7 +153,7 @@ export function memoByRound<Value>(compute: (round: Round) => Value): (round: Ro
 const resultsById = memoByRound(({ results }) => groupBy(results, ({ id }) => id));
 
 /** The follow-up's results that have this id. */
-export const answersTo = (round: Round, id: string): readonly Result[] => resultsById(round).get(id) ?? NONE;
+export const resultsFor = (round: Round, id: string): readonly Result[] => resultsById(round).get(id) ?? NONE;
 
 /** Whether the follow-up answers each call once, in the order of the calls, as nearly every follow-up does. */
 export function isAnsweredInOrder({ calls, results }: Round): boolean {

@@ -3,7 +3,7 @@ import { sameJson, type Json } from '@/lib/protocol/json';
 import { branchOf, withBranch, type Conversation } from './conversation';
 import type { Setup } from './setup';
 import { appendPage, rowAt } from './tree';
-import type { Exchange, ExchangeId, NodeId, Outcome, SourceKind, Tree, TreeNode } from './tree';
+import type { Exchange, ExchangeId, NodeId, Outcome, ModelSourceKind, Tree, TreeNode } from './tree';
 
 export type NodeDetails = Omit<TreeNode, 'parent' | 'message'>;
 
@@ -22,13 +22,13 @@ export function appendMessage(
 /** Records a request from the head of the current branch. A whole response becomes the next message. */
 export function appendExchange(
   conversation: Conversation,
-  source: SourceKind,
+  source: ModelSourceKind,
   setup: Setup,
   outcome: Outcome,
 ): Conversation {
   const { tree } = conversation;
   const { head } = branchOf(conversation);
-  const reply = outcome.failure ? undefined : outcome.response;
+  const response = outcome.failure ? undefined : outcome.response;
   const known = tree.setups.findLastIndex((other) => sameJson(other, setup));
   const exchange: Exchange = {
     ...outcome,
@@ -36,17 +36,17 @@ export function appendExchange(
     parent: head,
     setup: known >= 0 ? known : tree.setups.length,
     previous: latestExchange(tree, head),
-    ...(reply && { response: { ...reply, content: [] }, reply: tree.nodes.length }),
+    ...(response && { response: { ...response, content: [] }, reply: tree.nodes.length }),
   };
   const recorded = {
     ...conversation,
     inFlight: undefined,
     tree: appendPage(tree, { exchanges: [exchange], setups: known >= 0 ? [] : [setup] }),
   };
-  if (!reply) return recorded;
+  if (!response) return recorded;
   return appendMessage(
     recorded,
-    { role: 'assistant', content: reply.content },
+    { role: 'assistant', content: response.content },
     { exchange: tree.exchanges.length },
   );
 }

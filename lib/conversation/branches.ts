@@ -41,7 +41,7 @@ export function asExperiment(
   if (!last) return forked;
   const ranWith = rowAt(conversation.tree.setups, last.setup);
   const left = withSetup({ ...forked, current: conversation.current }, (setup) =>
-    withSourcesOf(setup, ranWith),
+    withResultSourcesOf(setup, ranWith),
   );
   return { ...left, current: forked.current };
 }
@@ -56,7 +56,7 @@ function lastOwnExchange(conversation: Conversation): Exchange | undefined {
 }
 
 /** A mock saved since the last request serves both branches. */
-function withSourcesOf(edited: Setup, setup: Setup): Setup {
+function withResultSourcesOf(edited: Setup, setup: Setup): Setup {
   const sources = new Map(edited.tools.map(({ key, source }) => [key, source]));
   const { container, stream, resumption } = edited.params;
   return {

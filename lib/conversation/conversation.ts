@@ -83,14 +83,14 @@ export function withSetup(conversation: Conversation, change: (setup: Setup) => 
   return withBranch(conversation, { setup: change(branchOf(conversation).setup) });
 }
 
-/** Sets a call's answer, or with `undefined` takes it back. An edit keeps its place among the others. */
+/** Sets a call's pending result, or with `undefined` takes it back. An edit keeps its place among the others. */
 export function withPendingResult(
   conversation: Conversation,
   callId: string,
-  answer?: PendingResult,
+  pending?: PendingResult,
 ): Conversation {
   const answers = new Map(Object.entries(branchOf(conversation).answers ?? {}));
-  if (answer) answers.set(callId, answer);
+  if (pending) answers.set(callId, pending);
   else answers.delete(callId);
   return withBranch(conversation, { answers: Object.fromEntries(answers) });
 }

@@ -28,7 +28,7 @@ export interface TreeNode {
   readonly extra?: JsonObject;
 }
 
-export type SourceKind = 'api' | 'simulator' | 'you' | 'replay' | 'recording';
+export type ModelSourceKind = 'api' | 'simulator' | 'you' | 'replay' | 'recording';
 
 /** What came back from one request. */
 export interface Outcome {
@@ -47,7 +47,7 @@ export interface Outcome {
 
 /** One request, and what became of it. */
 export interface Exchange extends Outcome {
-  readonly source: SourceKind;
+  readonly source: ModelSourceKind;
   /** The last message of the request. */
   readonly parent: NodeId | null;
   readonly setup: SetupId;

@@ -38,40 +38,36 @@ const headerName = (item: Json): string =>
   );
 
 /** For what a log holds beside a message: nothing with the name or the look of a key or a cookie, at any depth. */
-export function withoutSecrets(
-  fields: JsonObject,
-  source: Listener,
-  spared?: ReadonlySet<string>,
-): JsonObject {
+export function withoutSecrets(fields: JsonObject, file: Listener, spared?: ReadonlySet<string>): JsonObject {
   const clean = (value: Json, name: string): Json => {
     if (typeof value === 'string') {
       const cleaned = value.replace(KEY_LOOK, '');
-      if (cleaned !== value) source.note(`Removed a credential from \`${name.slice(0, 40)}\`.`);
+      if (cleaned !== value) file.note(`Removed a credential from \`${name.slice(0, 40)}\`.`);
       return cleaned;
     }
     if (isList(value))
       return value
         .filter(
-          (item) => !dropsAsSecret(headerName(item), isList(item) ? item[1] : asObject(item).value, source),
+          (item) => !dropsAsSecret(headerName(item), isList(item) ? item[1] : asObject(item).value, file),
         )
         .map((item) => clean(item, name));
-    return isObject(value) ? withoutSecrets(value, source) : value;
+    return isObject(value) ? withoutSecrets(value, file) : value;
   };
   return Object.fromEntries(
     Object.entries(fields).flatMap(([name, value]) => {
       if (value == null || spared?.has(name)) return [[name, value]];
-      return dropsAsSecret(name, value, source) ? [] : [[name, clean(value, name)]];
+      return dropsAsSecret(name, value, file) ? [] : [[name, clean(value, name)]];
     }),
   );
 }
 
 /** Some clients log their keyword arguments, key included, as if they were the body. */
-export function requestWithoutSecrets(body: JsonObject, source: Listener): JsonObject {
-  return withoutSecrets(body, source, USER_DATA);
+export function requestWithoutSecrets(body: JsonObject, file: Listener): JsonObject {
+  return withoutSecrets(body, file, USER_DATA);
 }
 
 /** Headers in any recording's shape (a map, of strings or lists, or a list of pairs), by lower-case name. */
-export function readHeaders(headers: Json | undefined, source: Listener): Map<string, string> {
+export function readHeaders(headers: Json | undefined, file: Listener): Map<string, string> {
   const pairs = isList(headers)
     ? headers.map((pair) => (isList(pair) ? pair : [asObject(pair).name, asObject(pair).value]))
     : Object.entries(asObject(headers));
@@ -79,7 +75,7 @@ export function readHeaders(headers: Json | undefined, source: Listener): Map<st
   for (const [key, value] of pairs) {
     const name = asString(key).toLowerCase();
     const values = [read.get(name), ...(isList(value) ? value : [value])].map(asString).filter(Boolean);
-    if (!dropsAsSecret(name, values.at(-1), source)) read.set(name, values.join(','));
+    if (!dropsAsSecret(name, values.at(-1), file)) read.set(name, values.join(','));
   }
   return read;
 }

@@ -46,13 +46,13 @@ export function timeOf(value: Json | undefined): number | undefined {
 }
 
 /** Adds a call to a model's endpoint, and passes over all other traffic. */
-export async function addHttpCall({ source, line }: Found, format: string, call: HttpCall): Promise<void> {
+export async function addHttpCall({ file, line }: Found, format: string, call: HttpCall): Promise<void> {
   const { url, method, status, request, response, ...details } = call;
   // The query may hold a key, and is never kept.
   const path = asString(url)
     .replace(/[?#].*/s, '')
     .replace(/\/$/, '');
-  const skip = (): void => source.note('Left out the HTTP calls that do not ask a model for a response.');
+  const skip = (): void => file.note('Left out the HTTP calls that do not ask a model for a response.');
   if (!/^(?:post)?$/i.test(asString(method)) || /count[-_]tokens|\/batches|\/embeddings/.test(path))
     return skip();
 
@@ -61,7 +61,7 @@ export async function addHttpCall({ source, line }: Found, format: string, call:
       return await decodeBody(body);
     } catch (error) {
       if (error instanceof OverLimit) throw error;
-      source.note(`Left out a body that is neither text nor sound gzip (${messageOf(error)}).`);
+      file.note(`Left out a body that is neither text nor sound gzip (${messageOf(error)}).`);
       return undefined;
     }
   };
@@ -70,23 +70,23 @@ export async function addHttpCall({ source, line }: Found, format: string, call:
   checkDepth(received, line);
   const recorded: RecordedExchange = {
     ...details,
-    ...answerOf(received),
+    ...responseOf(received),
     path,
     line,
-    request: isObject(sent) ? asObject(await withReprsRead(sent, source)) : undefined,
+    request: isObject(sent) ? asObject(await withReprsRead(sent, file)) : undefined,
   };
   // Chat products have a `/messages` endpoint too, so the path alone proves nothing.
   const isModelCall =
     dialectOf({ ...recorded, path: '' }) ??
     (sent ? DIALECTS.find(({ endpoint }) => endpoint.test(path) && asObject(sent).messages) : !path);
   if (!isModelCall) return skip();
-  if (sent != null && !isObject(sent)) source.note('A request body is not valid JSON, and was left out.');
+  if (sent != null && !isObject(sent)) file.note('A request body is not valid JSON, and was left out.');
   if (received == null && !call.failure && !(Number(status) >= 400))
-    source.note('The response to some requests is not in the capture.');
+    file.note('The response to some requests is not in the capture.');
 
-  const requestId = readHeaders(response.headers, source).get('request-id');
-  const { headers, keys } = readRequestHeaders(request.headers, source);
-  addRecorded(source, format, {
+  const requestId = readHeaders(response.headers, file).get('request-id');
+  const { headers, keys } = readRequestHeaders(request.headers, file);
+  addRecorded(file, format, {
     ...recorded,
     headers,
     keys: [...keys, ...(asString(url).match(KEY_LOOK) ?? [])],
@@ -95,10 +95,10 @@ export async function addHttpCall({ source, line }: Found, format: string, call:
   });
 }
 
-function answerOf(body: Json | undefined): Pick<RecordedExchange, 'response' | 'events' | 'sse'> {
+function responseOf(body: Json | undefined): Pick<RecordedExchange, 'response' | 'events' | 'sse'> {
   if (isList(body)) {
     return body.every((chunk) => typeof chunk === 'string')
-      ? answerOf(body.join(''))
+      ? responseOf(body.join(''))
       : { events: body.map(asObject) };
   }
   return typeof body === 'string' && SSE_DATA.test(body)

@@ -31,7 +31,7 @@ export interface InputFile {
 /** An object that an importer has recognised. */
 export interface Found extends Entry {
   readonly value: JsonObject;
-  readonly source: InputFile;
+  readonly file: InputFile;
 }
 
 /** Takes the records of one format, from all files that are opened together. */

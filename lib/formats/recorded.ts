@@ -46,20 +46,20 @@ export function lossReporter(from: string, { note }: InputFile): OnLoss {
   return (what) => note(`Did not carry over: ${what}.`);
 }
 
-const lossesOf = (dialect: Dialect, source: InputFile): OnLoss =>
-  dialect === messages ? () => {} : lossReporter(dialect.name, source);
+const lossesOf = (dialect: Dialect, file: InputFile): OnLoss =>
+  dialect === messages ? () => {} : lossReporter(dialect.name, file);
 
 /** A body that is not known to have been sent. It becomes a conversation without an exchange. */
-export function addBody(source: InputFile, { request = {}, headers }: RecordedExchange, kind: string): void {
+export function addBody(file: InputFile, { request = {}, headers }: RecordedExchange, kind: string): void {
   const dialect = dialectOf({ request }) ?? messages;
-  const body = requestWithoutSecrets(dialect.request(request, lossesOf(dialect, source)), source);
-  const builder = source.begin(`${dialect.name} ${kind}`);
+  const body = requestWithoutSecrets(dialect.request(request, lossesOf(dialect, file)), file);
+  const builder = file.begin(`${dialect.name} ${kind}`);
   const setup = builder.addSetup(body, headers);
   builder.addBranch({ name: 'main', head: builder.addHistory(asList(body.messages)), setup });
 }
 
 /** Files an exchange with the conversation that it belongs to. Gives its step where the loop must have gone on. */
-export function addRecorded(source: InputFile, format: string, recorded: RecordedExchange): Step | undefined {
+export function addRecorded(file: InputFile, format: string, recorded: RecordedExchange): Step | undefined {
   const {
     request,
     response,
@@ -73,10 +73,10 @@ export function addRecorded(source: InputFile, format: string, recorded: Recorde
     ...details
   } = recorded;
   const dialect = dialectOf(recorded) ?? messages;
-  const onLoss = lossesOf(dialect, source);
+  const onLoss = lossesOf(dialect, file);
   const model = MODEL_IN_PATH.exec(path)?.[1]?.replace(/%3A/gi, ':');
   const keys = [...sentKeys];
-  const listener = { note: source.note, onSecret: (secret: string) => keys.push(secret) };
+  const listener = { note: file.note, onSecret: (secret: string) => keys.push(secret) };
   const converted = request && requestWithoutSecrets(dialect.request(request, onLoss), listener);
   checkDepth(converted, line);
   const body = withoutLongKeys(converted, keys);
@@ -88,13 +88,13 @@ export function addRecorded(source: InputFile, format: string, recorded: Recorde
         ),
       ];
   if (!body)
-    source.note('Holds responses without their requests: the prompts, tools and results are not in it.');
+    file.note('Holds responses without their requests: the prompts, tools and results are not in it.');
 
   let open = follows ?? (asString(request?.previous_response_id) || undefined);
   let step: Step | undefined;
   for (const [index, outcome] of outcomes.entries()) {
     checkDepth(outcome.response, line);
-    noteBreak(outcome, source, line);
+    noteBreak(outcome, file, line);
     const own = index === 0 ? body : undefined;
     const sent = own ? { ...(model && { model }), ...own } : present({ model: outcome.response?.model });
     const logged = {
@@ -103,7 +103,7 @@ export function addRecorded(source: InputFile, format: string, recorded: Recorde
       follows: open,
       ...(!own && { inferred: true }),
     };
-    step = source.log.add(logged, () => source.begin(format));
+    step = file.log.add(logged, () => file.begin(format));
     open = step = LOOP_GOES_ON.has(asString(outcome.response?.stop_reason)) ? step : undefined;
   }
   return step;

@@ -28,7 +28,7 @@ export interface ReadOptions {
 const NOTES_KEPT = 50;
 
 /** One file's share of what is being read. */
-class FileSource implements InputFile {
+class FileInProgress implements InputFile {
   readonly notes = new Set<string>();
   readonly builders: TreeBuilder[] = [];
   readonly whole: Conversation[] = [];
@@ -69,17 +69,17 @@ export async function* streamConversations(
 ): AsyncGenerator<Batch> {
   const log = new ExchangeLog();
   const readers = new Map<Importer, Reader>();
-  const sources: FileSource[] = [];
+  const files: FileInProgress[] = [];
   const failures: Unreadable[] = [];
   const total = inputs.reduce((sum, { blob }) => sum + blob.size, 0) || 1;
   let done = 0;
 
   for (const { name, blob } of inputs.toSorted((a, b) => isSubAgentFile(a) - isSubAgentFile(b))) {
-    const source = new FileSource(name, log);
-    sources.push(source);
+    const file = new FileInProgress(name, log);
+    files.push(file);
     try {
-      for await (const position of readFile(blob, source, readers, options)) {
-        const changed = source.builders.filter((builder) => builder.changed && builder.branches.length > 0);
+      for await (const position of readFile(blob, file, readers, options)) {
+        const changed = file.builders.filter((builder) => builder.changed && builder.branches.length > 0);
         yield {
           updates: changed.map((builder) => builder.takeUpdate()),
           progress: (done + position) / total,
@@ -88,14 +88,14 @@ export async function* streamConversations(
     } catch (error) {
       if (!(error instanceof Unreadable) || inputs.length === 1) throw error;
       failures.push(new Unreadable(`${name}: ${error.message}`));
-      source.note(`Could not be read. ${error.message}`);
+      file.note(`Could not be read. ${error.message}`);
     }
     done += blob.size;
   }
   for (const reader of readers.values()) await reader.end?.();
 
-  const updates = lastUpdates(sources);
-  if (updates.length === 0) throw failures[0] ?? nothingFound(sources);
+  const updates = lastUpdates(files);
+  if (updates.length === 0) throw failures[0] ?? nothingFound(files);
   yield { updates, progress: 1 };
 }
 
@@ -104,7 +104,7 @@ const isSubAgentFile = ({ name }: Input): number => Number(/(?:^|[\\/])agent-[^\
 /** Gives the bytes read after each stretch. */
 async function* readFile(
   blob: Blob,
-  source: InputFile,
+  file: InputFile,
   readers: Map<Importer, Reader>,
   { whole }: ReadOptions,
 ): AsyncGenerator<number> {
@@ -112,7 +112,7 @@ async function* readFile(
   let recognised = 0;
   let strangers = 0;
   let firstStranger: Entry | undefined;
-  for await (const { entries, position } of entriesOf(blob, source.note)) {
+  for await (const { entries, position } of entriesOf(blob, file.note)) {
     for (const entry of entries) {
       if (whole && entry instanceof CutOff) throw entry;
       if (entry instanceof Unreadable) {
@@ -120,7 +120,7 @@ async function* readFile(
         continue;
       }
       checkDepth(entry.value, entry.line);
-      const records = recordsIn(entry.value, source.note);
+      const records = recordsIn(entry.value, file.note);
       if (records.length === 0) {
         strangers++;
         firstStranger ??= entry;
@@ -129,16 +129,16 @@ async function* readFile(
         recognised++;
         const reader = readers.get(importer) ?? (await importer.reader());
         readers.set(importer, reader);
-        const reading = reader.read({ value, line: entry.line, headers: entry.headers, source });
+        const reading = reader.read({ value, line: entry.line, headers: entry.headers, file });
         if (reading) await reading;
       }
     }
     yield position;
   }
   if (recognised === 0) throw errors[0] ?? unknownFormat(firstStranger);
-  for (const { message } of errors) source.note(`Skipped a part. ${message}`);
+  for (const { message } of errors) file.note(`Skipped a part. ${message}`);
   const where = firstStranger?.line === undefined ? '' : `, the first at line ${firstStranger.line}`;
-  if (strangers > 0) source.note(`Left out ${strangers} record(s) of no known format${where}.`);
+  if (strangers > 0) file.note(`Left out ${strangers} record(s) of no known format${where}.`);
 }
 
 function unknownFormat(entry: Entry | undefined): Unreadable {
@@ -153,33 +153,31 @@ function unknownFormat(entry: Entry | undefined): Unreadable {
   );
 }
 
-const nothingFound = (sources: readonly FileSource[]): Unreadable =>
+const nothingFound = (files: readonly FileInProgress[]): Unreadable =>
   new Unreadable(
-    ['It holds no conversation.', ...sources.flatMap(({ notes }) => [...notes]).slice(0, 3)].join(' '),
+    ['It holds no conversation.', ...files.flatMap(({ notes }) => [...notes]).slice(0, 3)].join(' '),
   );
 
 /** A file's notes go with its conversations. Those of a file that began none go with all that were built. */
-function lastUpdates(sources: readonly FileSource[]): ConversationUpdate[] {
+function lastUpdates(files: readonly FileInProgress[]): ConversationUpdate[] {
   // Notes are exported and shared, so they leave out the folders, which may name the user.
-  const notesOf = ({ name, notes }: FileSource): string[] =>
-    [...notes].map((note) => (sources.length > 1 ? `${fileNameOf(name)}: ${note}` : note));
-  const common = sources
+  const notesOf = ({ name, notes }: FileInProgress): string[] =>
+    [...notes].map((note) => (files.length > 1 ? `${fileNameOf(name)}: ${note}` : note));
+  const common = files
     .filter(({ conversations, whole }) => conversations.length + whole.length === 0)
     .flatMap(notesOf)
     .slice(0, NOTES_KEPT);
-  return sources.flatMap((source) => {
-    const notes = notesOf(source);
-    const built = source.conversations.map((builder) => {
+  return files.flatMap((file) => {
+    const notes = notesOf(file);
+    const built = file.conversations.map((builder) => {
       for (const note of [...notes, ...common]) builder.notes.add(note);
       return builder.takeUpdate();
     });
-    const whole = source.whole.map(({ tree, ...header }) => ({
+    const whole = file.whole.map(({ tree, ...header }) => ({
       header: withNotes(header, notes),
       page: tree,
     }));
-    return [...built, ...whole].map((update) =>
-      sources.length > 1 ? { ...update, file: source.name } : update,
-    );
+    return [...built, ...whole].map((update) => (files.length > 1 ? { ...update, file: file.name } : update));
   });
 }
 

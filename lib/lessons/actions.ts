@@ -34,12 +34,12 @@ export const resultsFor = (calls: readonly Call[], content: Json): Json[] =>
 
 /** Answers the waiting calls as the learner would. The next Step appends the results. */
 export const answer =
-  (output: ToolResult): Change =>
+  (result: ToolResult): Change =>
   (conversation) =>
     historyOf(conversation)
       .pairing.openCalls()
       .reduce(
-        (next, { id }) => withPendingResult(next, id, { output, producer: BY_HAND, ready: true }),
+        (next, { id }) => withPendingResult(next, id, { output: result, producer: BY_HAND, ready: true }),
         conversation,
       );
 

@@ -3,7 +3,7 @@
 /** The launch token arrives as `#token=…` in the printed URL, and goes in this header on every `/api/*` call. */
 export const TOKEN_HEADER = 'x-loopstep-token';
 
-export const SESSION_PATH = '/api/session';
+export const INFO_PATH = '/api/session';
 /** `/api/files/N` holds the bytes of the Nth of `ServerInfo.files`. */
 export const FILES_PATH = '/api/files';
 /** The SDK's base URL for requests that go through the relay. */

@@ -23,7 +23,7 @@ function catchesCall(breakpoint: Breakpoint, conversation: Conversation, { block
   return isTool && meetsAll(block.input ?? {}, breakpoint.when);
 }
 
-/** A source's result as an answer: ready to send, or held by a breakpoint for the user to look at. */
+/** A result source's result, pending: ready to send, or held by a breakpoint for the user to look at. */
 export function answerOrHold(
   host: LoopHost,
   call: Call,
@@ -35,7 +35,7 @@ export function answerOrHold(
   return { output, producer, changes, ready: !hit, ...(hit && { heldBy: hit.id }) };
 }
 
-const isHeld = (answer: PendingResult): boolean => answer.heldBy !== undefined && !answer.ready;
+const isHeld = (pending: PendingResult): boolean => pending.heldBy !== undefined && !pending.ready;
 
 export function holdingBreakpoint(host: LoopHost): Breakpoint | undefined {
   const held = Object.values(branchOf(host.read()).answers ?? {}).filter(isHeld);
@@ -45,9 +45,9 @@ export function holdingBreakpoint(host: LoopHost): Breakpoint | undefined {
 /** Going on from a breakpoint accepts what it held, edited or not. */
 export function releaseHeld(conversation: Conversation): Conversation {
   const answers = Object.entries(branchOf(conversation).answers ?? {});
-  if (!answers.some(([, answer]) => isHeld(answer))) return conversation;
+  if (!answers.some(([, pending]) => isHeld(pending))) return conversation;
   const released = answers.map(
-    ([id, answer]) => [id, isHeld(answer) ? { ...answer, ready: true } : answer] as const,
+    ([id, pending]) => [id, isHeld(pending) ? { ...pending, ready: true } : pending] as const,
   );
   return withBranch(conversation, { answers: Object.fromEntries(released) });
 }

@@ -3,7 +3,7 @@ import { branchOf, withBranch, type Conversation } from '@/lib/conversation/conv
 import type { Breakpoint } from '@/lib/conversation/breakpoint';
 import { historyOf } from '@/lib/conversation/history';
 import { requestBody } from '@/lib/conversation/setup';
-import type { Outcome, SourceKind } from '@/lib/conversation/tree';
+import type { Outcome, ModelSourceKind } from '@/lib/conversation/tree';
 import { sendRequest } from '@/lib/model/client';
 import type { Failure } from '@/lib/protocol/failure';
 import type { Call } from '@/lib/protocol/pairing';
@@ -81,7 +81,7 @@ export async function send(host: LoopHost, signal: AbortSignal): Promise<Halt | 
 /** A scenario and a written turn each serve one request, and are kept for the retry of one that never used them. */
 function withoutSpentInput(
   conversation: Conversation,
-  source: SourceKind,
+  source: ModelSourceKind,
   { failure }: Outcome,
 ): Conversation {
   if (source === 'you' && !failure) return withBranch(conversation, { reply: undefined });

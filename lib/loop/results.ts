@@ -27,19 +27,19 @@ export function resultBlock(call: Call, { content, isError, running }: ToolResul
   );
 }
 
-function readyAnswers(
+function readyResults(
   conversation: Conversation,
   calls: readonly Call[],
 ): (PendingResult & { call: Call })[] {
   return [...calls, ...historyOf(conversation).pairing.runningCalls()].flatMap((call) => {
-    const answer = pendingResultOf(branchOf(conversation), call.id);
-    return answer?.ready ? [{ call, ...answer }] : [];
+    const pending = pendingResultOf(branchOf(conversation), call.id);
+    return pending?.ready ? [{ call, ...pending }] : [];
   });
 }
 
-/** The ready answers to these calls and to any running ones. */
+/** The ready results of these calls and of any running ones. */
 export function resultBlocks(conversation: Conversation, calls: readonly Call[]): JsonObject[] {
-  return readyAnswers(conversation, calls).map(({ call, output }) => resultBlock(call, output));
+  return readyResults(conversation, calls).map(({ call, output }) => resultBlock(call, output));
 }
 
 /** Appends the user message that delivers the `resultBlocks` of these calls. */
@@ -49,12 +49,12 @@ export function appendResults(
   message: Json = { role: 'user', content: resultBlocks(conversation, calls) },
 ): Conversation {
   const branch = branchOf(conversation);
-  const answered = readyAnswers(conversation, calls);
+  const answered = readyResults(conversation, calls);
   const producers = Object.fromEntries(answered.map(({ call, producer }) => [call.id, producer]));
-  // Answers are kept in the order in which they were made, which is the order in which the state changed.
+  // Pending results are kept in the order in which they were made, which is the order in which the state changed.
   const used = Object.entries(branch.answers ?? {}).filter(([id]) => Object.hasOwn(producers, id));
   const unused = Object.entries(branch.answers ?? {}).filter(([id]) => !Object.hasOwn(producers, id));
-  const changes = Object.fromEntries(used.flatMap(([, answer]) => Object.entries(answer.changes ?? {})));
+  const changes = Object.fromEntries(used.flatMap(([, pending]) => Object.entries(pending.changes ?? {})));
   const appended = appendMessage(conversation, message, { producers, changes });
   return withBranch(appended, { answers: Object.fromEntries(unused) });
 }

@@ -10,7 +10,7 @@ import { applyChanges, toolStateAt } from '@/lib/conversation/tool-state';
 import { messageOf } from '@/lib/protocol/failure';
 import { stringifyJson } from '@/lib/protocol/json';
 import type { Call } from '@/lib/protocol/pairing';
-import { RESULT_SOURCES, sourceKindOf } from '@/lib/tools/kinds';
+import { RESULT_SOURCES, resultSourceKindOf } from '@/lib/tools/kinds';
 import type { ProducedResult } from '@/lib/tools/source';
 import { answerOrHold } from './breakpoints';
 import type { LoopHost } from './host';
@@ -18,23 +18,24 @@ import { fragmentOf } from './next-step';
 
 const { producer } = RESULT_SOURCES.loop;
 
-/** Gets an answer for each call that a source can answer, in order. Gives back those left to the user. */
+/** Gets a result for each call that a source can answer, in order. Gives back those left to the user. */
 export async function collectResults(
   host: LoopHost,
   calls: readonly Call[],
   signal: AbortSignal,
 ): Promise<Call[]> {
-  const answerOf = (call: Call): PendingResult | undefined => pendingResultOf(branchOf(host.read()), call.id);
+  const pendingOf = (call: Call): PendingResult | undefined =>
+    pendingResultOf(branchOf(host.read()), call.id);
   for (const [index, call] of calls.entries()) {
-    if (answerOf(call)) continue;
+    if (pendingOf(call)) continue;
     const { toolset_name: toolset } = call.block;
     // A toolset's calls act on one screen, so each waits for those before it and is skipped after a failure.
     const earlier = calls.slice(0, index).filter(({ block }) => toolset && block.toolset_name === toolset);
-    if (earlier.some((other) => !answerOf(other)?.ready)) continue;
-    const skipped = earlier.some((other) => answerOf(other)?.output.isError);
+    if (earlier.some((other) => !pendingOf(other)?.ready)) continue;
+    const skipped = earlier.some((other) => pendingOf(other)?.output.isError);
     keep(host, call, skipped ? notExecuted(toolset) : await answer(host, call, signal));
   }
-  return calls.filter((call) => !answerOf(call)?.ready);
+  return calls.filter((call) => !pendingOf(call)?.ready);
 }
 
 function keep(host: LoopHost, call: Call, result: ProducedResult | undefined): void {
@@ -47,7 +48,7 @@ async function answer(host: LoopHost, call: Call, signal: AbortSignal): Promise<
   const fragment = fragmentOf(conversation, call);
   if (fragment !== undefined) return loopError(stringifyJson({ INVALID_JSON: fragment }));
   const tool = toolFor(branchOf(conversation).setup, call.block);
-  if (tool && sourceKindOf(tool) === 'loop') return wait(host, signal);
+  if (tool && resultSourceKindOf(tool) === 'loop') return wait(host, signal);
   return ask(host, call, signal);
 }
 

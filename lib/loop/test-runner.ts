@@ -31,9 +31,9 @@ export class TestRunner extends Runner {
     return this.runAnswering(resultFor);
   }
 
-  answer(callId: string, output: ToolResult): void {
+  answer(callId: string, result: ToolResult): void {
     this.update((conversation) =>
-      withPendingResult(conversation, callId, { output, producer: BY_HAND, ready: true }),
+      withPendingResult(conversation, callId, { output: result, producer: BY_HAND, ready: true }),
     );
   }
 

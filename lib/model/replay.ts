@@ -40,11 +40,11 @@ export function replaySource({ tree }: Conversation): ModelSource {
       throw leftThePath(`it was recorded with a different ${fields.join(' and ')}`);
     }
     // A bare history holds replies without their exchanges.
-    const reply = tree.nodes
+    const turn = tree.nodes
       .filter(isHere)
       .map((node) => rowAt(tree.messages, node.message))
       .find((message) => roleOf(message) === 'assistant');
-    if (reply) return messageResponse(body, responseWith(body, blocksOf(reply)));
+    if (turn) return messageResponse(body, responseWith(body, blocksOf(turn)));
     throw leftThePath(departure(tree, messages, depths));
   });
   return { kind: 'replay', fetch };

@@ -1,12 +1,12 @@
 import type { Conversation } from '@/lib/conversation/conversation';
-import type { SourceKind } from '@/lib/conversation/tree';
+import type { ModelSourceKind } from '@/lib/conversation/tree';
 import type { McpTokens } from '@/lib/protocol/credentials';
 
 export type Fetch = (input: string | URL | Request, init?: RequestInit) => Promise<Response>;
 
 /** Whatever answers `POST /v1/messages`. The loop cannot tell one from another. */
 export interface ModelSource {
-  readonly kind: SourceKind;
+  readonly kind: ModelSourceKind;
   readonly fetch: Fetch;
   readonly baseUrl?: string;
   /** Absent where none is needed, or where the relay adds its own. */

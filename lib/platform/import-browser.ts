@@ -29,10 +29,10 @@ export async function* importInWorker(inputs: readonly Input[], signal: AbortSig
     signal.addEventListener('abort', () => reject(signal.reason)),
   );
   const ask = (files?: readonly Input[]): Promise<Parcel | undefined> => {
-    const answer = Promise.race([cancelled, nextParcel(files), thread.crashed]);
+    const arriving = Promise.race([cancelled, nextParcel(files), thread.crashed]);
     // Those asked for ahead are dropped when an earlier one fails.
-    answer.catch(() => undefined);
-    return answer;
+    arriving.catch(() => undefined);
+    return arriving;
   };
   try {
     const asked = [ask(inputs), ...Array.from({ length: PARCELS_AHEAD }, () => ask())];

@@ -19,19 +19,19 @@ export function relayRoutes(upstream: string, apiKey: string | undefined): Hono<
     const headers = headersWhere(env.incoming.headers, (name) => SENT_ON.test(name));
     if (apiKey && !headers.authorization && !headers['x-api-key']) headers['x-api-key'] = apiKey;
     try {
-      const answer = await askUpstream(upstream, {
+      const response = await askUpstream(upstream, {
         method: 'POST',
         path: req.path.slice(RELAY_PATH.length),
         headers,
         body: new Uint8Array(await req.arrayBuffer()),
         signal: req.raw.signal,
       });
-      const { status } = headOf(answer);
+      const { status } = headOf(response);
       if (status < 300 || status >= 400) {
-        passOnWithoutKey(answer, env.outgoing, apiKey);
+        passOnWithoutKey(response, env.outgoing, apiKey);
         return RESPONSE_ALREADY_SENT;
       }
-      answer.destroy();
+      response.destroy();
       return apiError(502, `${upstream} answered with a redirect, which is never followed.`);
     } catch (error) {
       return unreachable(upstream, error);
@@ -40,13 +40,13 @@ export function relayRoutes(upstream: string, apiKey: string | undefined): Hono<
 }
 
 /** Where the upstream drops, so does this, after the last byte that came. */
-function passOnWithoutKey(answer: IncomingMessage, page: ServerResponse, apiKey: string | undefined): void {
-  const head = headOf(answer);
-  const headers = headersWhere(answer.headers, (name) => SENT_BACK.test(name));
+function passOnWithoutKey(response: IncomingMessage, page: ServerResponse, apiKey: string | undefined): void {
+  const head = headOf(response);
+  const headers = headersWhere(response.headers, (name) => SENT_BACK.test(name));
   page.writeHead(head.status, withoutKeys(headers, [apiKey])).flushHeaders();
   const recorder = new Recorder(head, [apiKey], (text) => page.write(text));
-  answer.setEncoding('utf8').on('data', (chunk: string) => recorder.write(chunk));
-  finished(answer, (dropped) => {
+  response.setEncoding('utf8').on('data', (chunk: string) => recorder.write(chunk));
+  finished(response, (dropped) => {
     recorder.end();
     if (dropped) page.write('', () => page.socket?.destroySoon());
     else page.end();

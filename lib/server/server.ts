@@ -8,7 +8,7 @@ import { fileURLToPath } from 'node:url';
 import { getRequestListener } from '@hono/node-server';
 import { serveStatic } from '@hono/node-server/serve-static';
 import { Hono, type MiddlewareHandler } from 'hono';
-import { FILES_PATH, RELAY_PATH, SESSION_PATH, type ServerInfo } from '@/lib/local-api/server';
+import { FILES_PATH, RELAY_PATH, INFO_PATH, type ServerInfo } from '@/lib/local-api/server';
 import { apiError } from './api-error';
 import { ownOriginOnly, requireToken } from './guards';
 import { relayRoutes } from './relay';
@@ -51,11 +51,11 @@ const pageHeaders: MiddlewareHandler = (context, next) => {
 };
 
 function createApp({ upstream, apiKey, files, services }: ServerOptions, token: string): Hono {
-  const session: ServerInfo = { upstream, hasKey: Boolean(apiKey), files: files.map(({ name }) => name) };
+  const info: ServerInfo = { upstream, hasKey: Boolean(apiKey), files: files.map(({ name }) => name) };
   const app = new Hono();
   app.use(ownOriginOnly);
   app.use('/api/*', requireToken(token));
-  app.get(SESSION_PATH, (context) => context.json(session));
+  app.get(INFO_PATH, (context) => context.json(info));
   app.get(`${FILES_PATH}/:index`, (context) => {
     const file = files[Number(context.req.param('index'))];
     const headers = { 'content-type': 'application/octet-stream', 'cache-control': 'no-store' };

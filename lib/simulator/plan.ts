@@ -33,8 +33,8 @@ const MOST_STEPS = 12;
 /** The calls that the prompt asks for, with their input as far as the results so far give it. */
 export function planFor(context: Context): Step[] {
   const tasks = tasksFor(context.situation, context.offers).slice(0, MOST_STEPS);
-  const sources = new Set(tasks.flatMap((task) => sourceOf(task, tasks, context)));
-  return [...sources]
+  const suppliers = new Set(tasks.flatMap((task) => suppliersOf(task, tasks, context)));
+  return [...suppliers]
     .flatMap((offer) => stepsFor(offer, context))
     .concat(tasks.flatMap((task) => stepsOf(task, context)))
     .slice(0, MOST_STEPS);
@@ -46,7 +46,7 @@ export function stepsFor(offer: Offer, context: Context): Step[] {
 }
 
 /** A lookup to run first: for a `customer_id` that the prompt lacks, or for a condition that nothing else tests. */
-function sourceOf({ offer, condition }: Task, tasks: readonly Task[], context: Context): Offer[] {
+function suppliersOf({ offer, condition }: Task, tasks: readonly Task[], context: Context): Offer[] {
   if (offer.family) return [];
   // Judged before any result, so that the plan stays the same once the lookup has run.
   const unaided = { ...context, situation: { ...context.situation, calls: [] } };

@@ -47,7 +47,7 @@ async function runThroughHistory(): Promise<void> {
     select(message === undefined ? undefined : { message, isBreakpoint: true });
 }
 
-/** Takes a step with just the answers that the user has confirmed. */
+/** Takes a step with just the results that the user has confirmed. */
 export function stepWithReadyResults(): Promise<void> {
   return drive('step', (conversation) => conversation);
 }

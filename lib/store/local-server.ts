@@ -1,11 +1,11 @@
 import { create } from 'zustand';
-import { SESSION_PATH, TOKEN_HEADER, type ServerInfo } from '@/lib/local-api/server';
+import { INFO_PATH, TOKEN_HEADER, type ServerInfo } from '@/lib/local-api/server';
 import { takeFromFragment } from './location';
 
 const TOKEN_KEY = 'loopstep:token';
 
 export type LocalServer =
-  | { readonly status: 'connected'; readonly session: ServerInfo }
+  | { readonly status: 'connected'; readonly info: ServerInfo }
   /** Loopstep's server is there, but this tab lacks its launch token. */
   | { readonly status: 'locked' }
   | { readonly status: 'absent' }
@@ -33,18 +33,18 @@ export async function connectLocalServer(): Promise<void> {
 }
 
 export async function findLocalServer(): Promise<LocalServer> {
-  const server = await askForSession();
+  const server = await askForInfo();
   useLocalServer.setState(server, true);
   return server;
 }
 
-async function askForSession(): Promise<LocalServer> {
+async function askForInfo(): Promise<LocalServer> {
   try {
-    const response = await fetchLocal(SESSION_PATH);
+    const response = await fetchLocal(INFO_PATH);
     if (response.status === 404) return { status: 'absent' };
     // A static host answers with a page, which fails to parse.
-    const session = (await response.json()) as ServerInfo;
-    return response.ok ? { status: 'connected', session } : { status: 'locked' };
+    const info = (await response.json()) as ServerInfo;
+    return response.ok ? { status: 'connected', info } : { status: 'locked' };
   } catch {
     // A server that has stopped is still where requests belong: they must not turn to another address.
     const known = useLocalServer.getState();

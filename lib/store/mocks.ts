@@ -12,13 +12,13 @@ import { updateTool } from './tools';
 import { withUndo } from './undo';
 import { currentConversation, updateConversation } from './workbench';
 
-export function setSource(tool: ToolEntry, source: ResultSourceConfig): void {
+export function setResultSource(tool: ToolEntry, source: ResultSourceConfig): void {
   updateTool(tool.key, { source });
 }
 
 /** For a change that throws something away. */
-export function replaceSource(tool: ToolEntry, source: ResultSourceConfig, what: string): void {
-  withUndo(what, () => setSource(tool, source));
+export function replaceResultSource(tool: ToolEntry, source: ResultSourceConfig, what: string): void {
+  withUndo(what, () => setResultSource(tool, source));
 }
 
 export function makeMocksFromTrace(): void {

@@ -1,11 +1,11 @@
 import { create } from 'zustand';
-import type { SourceKind } from '@/lib/conversation/tree';
+import type { ModelSourceKind } from '@/lib/conversation/tree';
 import { RELAY_PATH } from '@/lib/local-api/server';
 import type { ModelSource, ModelSourceFor } from '@/lib/model/source';
 import type { McpTokens } from '@/lib/protocol/credentials';
 import { fetchLocal, findLocalServer, HOW_TO_CONNECT } from './local-server';
 
-export type ModelChoice = Exclude<SourceKind, 'recording'>;
+export type ModelChoice = Exclude<ModelSourceKind, 'recording'>;
 
 /** Held in memory alone, so keys end with the tab and every visit starts on the simulator. */
 interface ModelState {
@@ -16,7 +16,7 @@ interface ModelState {
 
 export const useModel = create<ModelState>(() => ({ choice: 'simulator', apiKey: '', mcpTokens: {} }));
 
-export const SOURCE_LABELS: Record<SourceKind, string> = {
+export const MODEL_SOURCE_LABELS: Record<ModelSourceKind, string> = {
   simulator: 'Simulator (not Claude)',
   api: 'Claude API',
   you: 'You',
@@ -48,7 +48,7 @@ export async function apiSource(): Promise<ModelSource> {
   const server = await findLocalServer();
   if (server.status === 'locked') throw new Error(`This tab cannot use the local server. ${HOW_TO_CONNECT}`);
   const relayed = server.status === 'connected';
-  if (!apiKey && !(relayed && server.session.hasKey)) {
+  if (!apiKey && !(relayed && server.info.hasKey)) {
     throw new Error(
       'The Claude API needs a key. Type one in the model source menu, or set `ANTHROPIC_API_KEY`.',
     );

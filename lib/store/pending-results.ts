@@ -9,7 +9,7 @@ import { notify } from './notices';
 import { inPlace } from './place';
 import { currentConversation, updateConversation } from './workbench';
 
-const outputFor = (call: Call): ToolResult =>
+const resultFor = (call: Call): ToolResult =>
   pendingResultOf(branchOf(currentConversation()), call.id)?.output ?? { content: '' };
 
 export function editResult(call: Call, change: ToolResult): void {
@@ -17,8 +17,8 @@ export function editResult(call: Call, change: ToolResult): void {
     const before = pendingResultOf(branchOf(conversation), call.id);
     const output = { ...before?.output, ...change };
     const isBlank = !output.content && !output.isError && !output.running && !before?.changes;
-    const answer = { changes: before?.changes, output, producer: BY_HAND, ready: false };
-    return withPendingResult(conversation, call.id, isBlank ? undefined : answer);
+    const pending = { changes: before?.changes, output, producer: BY_HAND, ready: false };
+    return withPendingResult(conversation, call.id, isBlank ? undefined : pending);
   });
 }
 
@@ -28,7 +28,7 @@ export function setResultReady(call: Call, ready: boolean): void {
     return withPendingResult(conversation, call.id, {
       producer: BY_HAND,
       ...before,
-      output: outputFor(call),
+      output: resultFor(call),
       ready,
     });
   });
@@ -40,18 +40,18 @@ export async function confirmResult(call: Call): Promise<void> {
   const branch = branchOf(currentConversation());
   const next = nextStep(currentConversation());
   const isLeftToUser = (other: Call): boolean => {
-    const answer = pendingResultOf(branch, other.id);
-    return answer ? !answer.ready : isAnsweredByHand(branch.setup, other);
+    const pending = pendingResultOf(branch, other.id);
+    return pending ? !pending.ready : isAnsweredByHand(branch.setup, other);
   };
   if (next.kind === 'run-tools' && !next.calls.some(isLeftToUser)) await stepWithReadyResults();
 }
 
-/** Makes the answer its tool's mock, and uses it for this call too. */
+/** Makes the result its tool's mock, and uses it for this call too. */
 export async function saveAsMock(call: Call): Promise<void> {
   const { withSavedMock } = await inPlace(import('@/lib/tools/mocks/save'));
   const tool = toolFor(branchOf(currentConversation()).setup, call.block);
   if (!tool) return;
-  const source = withSavedMock(tool, call.block.input ?? {}, outputFor(call), call.name);
+  const source = withSavedMock(tool, call.block.input ?? {}, resultFor(call), call.name);
   updateConversation((conversation) =>
     withSetup(conversation, (setup) => withTool(setup, tool.key, { source })),
   );

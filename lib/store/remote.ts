@@ -29,9 +29,9 @@ export function setApproval(key: string, isApproved: boolean): void {
 }
 
 export function denyCall(call: Call): void {
-  const output = { content: 'The user did not allow this call.', isError: true };
+  const result = { content: 'The user did not allow this call.', isError: true };
   updateConversation((conversation) =>
-    withPendingResult(conversation, call.id, { output, producer: BY_HAND, ready: true }),
+    withPendingResult(conversation, call.id, { output: result, producer: BY_HAND, ready: true }),
   );
 }
 

@@ -32,16 +32,16 @@ export function useTokenCost(definition: Json): TokenCost {
   const model = useWorkbench((state) => branchOf(state.conversation).setup.params.model);
   const apiKey = useModel((state) => (state.choice === 'api' ? state.apiKey : undefined));
   const question = useMemo(() => ({ model, definition, apiKey }), [model, definition, apiKey]);
-  const [answer, setAnswer] = useState<{ question: object; cost: TokenCost }>();
+  const [latest, setLatest] = useState<{ question: object; cost: TokenCost }>();
 
   useEffect(() => {
     const { model, definition, apiKey } = question;
     // An MCP toolset's tools are known only to its server.
     if (apiKey === undefined || familyOf(definition) === 'mcp_toolset') return;
-    const ask = async (): Promise<void> => setAnswer({ question, cost: await countTool(model, definition) });
+    const ask = async (): Promise<void> => setLatest({ question, cost: await countTool(model, definition) });
     const timer = setTimeout(() => void ask(), DEBOUNCE_MS);
     return () => clearTimeout(timer);
   }, [question]);
 
-  return answer?.question === question ? answer.cost : { tokens: estimateTokens(definition), counted: false };
+  return latest?.question === question ? latest.cost : { tokens: estimateTokens(definition), counted: false };
 }

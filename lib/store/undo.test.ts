@@ -5,7 +5,7 @@ import { fork } from '@/lib/conversation/branches';
 import { newConversation } from '@/lib/conversation/conversation';
 import { toolStateAt } from '@/lib/conversation/tool-state';
 import { deletePath, uploadFiles, writeText } from './files';
-import { replaceSource, setSource } from './mocks';
+import { replaceResultSource, setResultSource } from './mocks';
 import { useNotices } from './notices';
 import { chooseModel, setParams } from './request';
 import { library } from './saving';
@@ -64,9 +64,11 @@ test('a deleted toolset returns with its server and beta header, beside one that
 test("a mock's rule returns to its place, and an edit to another rule stays", () => {
   paste('a');
   const mock = (...rules) => ({ kind: 'mock', rules: rules.map(([id, text]) => ({ id, replies: [text] })) });
-  setSource(tool(), mock(['x', 'one'], ['y', 'two'], ['z', 'three']));
-  const undo = undoOf(() => replaceSource(tool(), mock(['x', 'one'], ['z', 'three']), 'Deleted rule 2.'));
-  setSource(tool(), mock(['x', 'edited'], ['z', 'three']));
+  setResultSource(tool(), mock(['x', 'one'], ['y', 'two'], ['z', 'three']));
+  const undo = undoOf(() =>
+    replaceResultSource(tool(), mock(['x', 'one'], ['z', 'three']), 'Deleted rule 2.'),
+  );
+  setResultSource(tool(), mock(['x', 'edited'], ['z', 'three']));
   undo();
   expect(tool().source).toEqual(mock(['x', 'edited'], ['y', 'two'], ['z', 'three']));
 });

@@ -42,23 +42,23 @@ export function executorOf({ definition }: ToolEntry): ResultSourceKind | undefi
 }
 
 /** What answers a tool's calls, with the default worked out. */
-export function sourceKindOf(tool: ToolEntry): ResultSourceKind {
+export function resultSourceKindOf(tool: ToolEntry): ResultSourceKind {
   const setting = tool.source?.kind ?? 'executor';
   if (setting === 'executor') return executorOf(tool) ?? 'manual';
   return setting === 'rules' ? 'mock' : setting;
 }
 
-export const cannotRewind = (tool: ToolEntry): boolean => !RESULT_SOURCES[sourceKindOf(tool)].rewinds;
+export const cannotRewind = (tool: ToolEntry): boolean => !RESULT_SOURCES[resultSourceKindOf(tool)].rewinds;
 
 export function isAnsweredByHand(setup: Setup, call: Call): boolean {
   const tool = toolFor(setup, call.block);
-  return !tool || sourceKindOf(tool) === 'manual';
+  return !tool || resultSourceKindOf(tool) === 'manual';
 }
 
 /** A few words for the list of tools. */
-export function describeSource(tool: ToolEntry): string {
+export function describeResultSource(tool: ToolEntry): string {
   const { source } = tool;
-  const { label } = RESULT_SOURCES[sourceKindOf(tool)];
+  const { label } = RESULT_SOURCES[resultSourceKindOf(tool)];
   if (source?.kind === 'mcp') return `${label} · ${source.mcp.server}`;
   if (source?.kind === 'rules' && source.rules.length !== 1) return `${label} · ${source.rules.length} rules`;
   return label;

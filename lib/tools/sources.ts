@@ -1,4 +1,4 @@
-import { executorOf, sourceKindOf, type ResultSourceKind } from './kinds';
+import { executorOf, resultSourceKindOf, type ResultSourceKind } from './kinds';
 import type { RunMockJob } from './mocks/job';
 import { mockSource } from './mocks/mock';
 import type { ResultSources } from './source';
@@ -12,7 +12,7 @@ export interface ToolRuntime extends Partial<Record<ResultSourceKind, ResultSour
 export function createResultSources(runtime: ToolRuntime): ResultSources {
   return (tool) => {
     const { source } = tool;
-    if (source?.kind !== 'rules') return runtime[sourceKindOf(tool)]?.(tool);
+    if (source?.kind !== 'rules') return runtime[resultSourceKindOf(tool)]?.(tool);
     const mock = mockSource(tool, runtime.runMockJob);
     const sandbox = source.otherwise && executorOf(tool) === 'sandbox' && runtime.sandbox?.(tool);
     return sandbox ? async (...request) => (await mock(...request)) ?? sandbox(...request) : mock;

@@ -20,22 +20,22 @@ export const asyncResult: Rule = {
   wording: ['can set status: "running"', 'status and is_error', 'requires the wait'],
   example: exchange([call()], [result({ status: 'running' })]),
 
-  result(answer) {
-    const { status, is_error } = answer.block;
+  result(toolResult) {
+    const { status, is_error } = toolResult.block;
     if (status == null) return undefined;
-    const where = dotted(blockPath(answer));
+    const where = dotted(blockPath(toolResult));
     if (is_error != null) {
       return {
-        path: blockPath(answer),
+        path: blockPath(toolResult),
         message: 'A result has `status` or `is_error`, never both.',
         apiError: `${where}: \`status\` and \`is_error\` cannot be sent together`,
-        fix: () => dropField(blockPath(answer, is_error ? 'status' : 'is_error')),
+        fix: () => dropField(blockPath(toolResult, is_error ? 'status' : 'is_error')),
       };
     }
-    if (status === 'running') return (request) => checkRunning(answer, request);
+    if (status === 'running') return (request) => checkRunning(toolResult, request);
     return (
       !STATUSES.has(status) && {
-        path: blockPath(answer, 'status'),
+        path: blockPath(toolResult, 'status'),
         severity: 'warning',
         message: 'The known values of `status` are `running`, `completed` and `failed`.',
       }
@@ -44,20 +44,23 @@ export const asyncResult: Rule = {
 };
 
 function checkRunning(
-  answer: Result,
+  toolResult: Result,
   { lacksSetup, toolsByName, offered, tools, rounds, pairing }: CheckedRequest,
 ): RuleFindings {
-  const { call: made } = answer;
+  const { call: made } = toolResult;
   if (!made || lacksSetup) return undefined;
-  const where = dotted(blockPath(answer));
+  const where = dotted(blockPath(toolResult));
   const definition = toolsByName.get(made.name);
   if (!definition || !isCustomTool(definition) || made.block.toolset_name || isProgrammatic(made)) {
     return (
-      pairing.resultsOf(made)[0] === answer && {
-        path: blockPath(answer, 'status'),
+      pairing.resultsOf(made)[0] === toolResult && {
+        path: blockPath(toolResult, 'status'),
         message: `\`${made.name}\` cannot keep running: only a direct call to a custom tool that the request declares can.`,
         apiError: `${where}: a \`tool_result\` can set \`status: "running"\`, or follow an earlier result of the same call, only when the call's tool is a custom tool that the request defines.`,
-        fix: () => ({ title: 'End the call with this result', edits: [remove(blockPath(answer, 'status'))] }),
+        fix: () => ({
+          title: 'End the call with this result',
+          edits: [remove(blockPath(toolResult, 'status'))],
+        }),
       }
     );
   }
@@ -65,8 +68,8 @@ function checkRunning(
   const isRunning = ({ block }: Result): boolean => block.status === 'running';
   const first = rounds.find(({ results }) => results.some(isRunning))?.results.find(isRunning);
   return (
-    first === answer && {
-      path: blockPath(answer, 'status'),
+    first === toolResult && {
+      path: blockPath(toolResult, 'status'),
       message: 'Once a result is `running`, this request and every later one must declare the wait tool.',
       apiError: `${where}: \`status: "running"\` requires the \`wait_20261101\` tool`,
       fix: () => ({

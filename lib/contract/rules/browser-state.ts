@@ -29,18 +29,18 @@ export const browserState: Rule = {
   result: checkResult,
 };
 
-function checkResult(answer: Result): RuleFindings {
-  const { call: made, block } = answer;
+function checkResult(toolResult: Result): RuleFindings {
+  const { call: made, block } = toolResult;
   const isBrowser = made?.block.toolset_name === 'browser';
   const content = asList(block.content);
   const index = content.findIndex(isState);
   if (!made || (!isBrowser && index < 0) || isFailedResult(block)) return undefined;
-  const path = blockPath(answer, 'content', index);
+  const path = blockPath(toolResult, 'content', index);
   if (!isBrowser) {
     return {
       path,
       message: 'Only a browser result holds `browser_state`.',
-      fix: () => dropFromResult(answer, isState),
+      fix: () => dropFromResult(toolResult, isState),
     };
   }
   const last = content.findLastIndex(isState);
@@ -48,14 +48,14 @@ function checkResult(answer: Result): RuleFindings {
     return {
       path,
       message: 'A result holds one `browser_state` at most.',
-      fix: () => dropFromResult(answer, (item, at) => isState(item) && at < last),
+      fix: () => dropFromResult(toolResult, (item, at) => isState(item) && at < last),
     };
   }
   if (TAB_MEMBERS.has(made.name) && (index < 0 || content.length > 1)) {
     return {
-      path: blockPath(answer),
+      path: blockPath(toolResult),
       message: `When \`${made.name}\` succeeds, its result is one \`browser_state\` block and nothing else.`,
-      fix: index < 0 ? undefined : () => dropFromResult(answer, (item) => !isState(item)),
+      fix: index < 0 ? undefined : () => dropFromResult(toolResult, (item) => !isState(item)),
     };
   }
   return index >= 0 && checkState(asObject(content[index]), path, made.name);

@@ -4,7 +4,7 @@ import { clientMismatches } from '../mismatches';
 import { blockPath } from '../path';
 import { apiPath, wrongKind } from '../phrases';
 import { changeId } from '../results';
-import { answersTo, type Round } from '../rounds';
+import { resultsFor, type Round } from '../rounds';
 import type { Rule, CachedFindings } from '../rule';
 
 const CLIENT_ID = /^[a-zA-Z0-9_-]+$/;
@@ -53,7 +53,7 @@ function badId(made: Call, round: Round): CachedFindings {
         const twins = round.calls.filter((twin) => twin.id === id);
         const own =
           twins.length > 1
-            ? answersTo(round, id).slice(twins.indexOf(made)).slice(0, 1)
+            ? resultsFor(round, id).slice(twins.indexOf(made)).slice(0, 1)
             : pairing.resultsOf(made);
         return changeId(made, own, legal);
       },

@@ -66,12 +66,12 @@ function separate(repeat: Call, { pairing }: CheckedRequest): Fix {
 
   // Within a turn, the nth result belongs to the nth call.
   const earlier = calls.filter((twin) => inOneTurn(repeat, twin) && isBefore(twin, repeat));
-  const answers = pairing.resultsWithId(repeat.id).filter(({ call }) => inOneTurn(repeat, call));
-  const own = earlier.length > 0 ? answers.slice(earlier.length, earlier.length + 1) : answers;
+  const results = pairing.resultsWithId(repeat.id).filter(({ call }) => inOneTurn(repeat, call));
+  const own = earlier.length > 0 ? results.slice(earlier.length, earlier.length + 1) : results;
   const isCopy =
     earlier.some(({ name, block }) => name === repeat.name && sameJson(block.input, repeat.block.input)) &&
     own.every(({ block }) =>
-      answers.slice(0, earlier.length).some((other) => sameJson(block.content, other.block.content)),
+      results.slice(0, earlier.length).some((other) => sameJson(block.content, other.block.content)),
     );
   return isCopy
     ? dropBlocks('Remove the repeated call', [repeat, ...own])

@@ -25,31 +25,31 @@ export const duplicateResult: Rule = {
   round(round) {
     if (isAnsweredInOrder(round)) return undefined;
     const callsById = groupBy(round.calls, ({ id }) => id);
-    const suspects = [...groupBy(round.results, ({ call }) => call).entries()].flatMap(([made, answers]) =>
+    const suspects = [...groupBy(round.results, ({ call }) => call).entries()].flatMap(([made, results]) =>
       // Where the call itself is repeated, that is the fault.
-      made.side === 'client' ? answers.slice(callsById.get(made.id)?.length ?? 0) : [],
+      made.side === 'client' ? results.slice(callsById.get(made.id)?.length ?? 0) : [],
     );
     return (
       suspects.length > 0 &&
-      ((request) => together(suspects.map((answer) => repeated(answer, round, request))))
+      ((request) => together(suspects.map((toolResult) => repeated(toolResult, round, request))))
     );
   },
 };
 
-function repeated(answer: Result, round: Round, { pairing }: CheckedRequest): RuleFinding | undefined {
-  const all = answer.call ? pairing.resultsOf(answer.call) : [];
-  const earlier = all[all.indexOf(answer) - 1];
+function repeated(toolResult: Result, round: Round, { pairing }: CheckedRequest): RuleFinding | undefined {
+  const all = toolResult.call ? pairing.resultsOf(toolResult.call) : [];
+  const earlier = all[all.indexOf(toolResult) - 1];
   if (!earlier || earlier.block.status === 'running') return undefined;
-  const isInPlace = answer.call?.owner.turnStart === round.turn[0]?.index;
+  const isInPlace = toolResult.call?.owner.turnStart === round.turn[0]?.index;
   return {
-    path: blockPath(answer),
-    message: `\`${answer.id}\` already has its result, at ${dotted(blockPath(earlier))}.`,
+    path: blockPath(toolResult),
+    message: `\`${toolResult.id}\` already has its result, at ${dotted(blockPath(earlier))}.`,
     apiError: isInPlace
-      ? `${dotted(blockPath(answer))}: each tool_use must have a single result. Found multiple \`tool_result\` blocks with id: ${answer.id}`
-      : unexpectedResultError(answer),
+      ? `${dotted(blockPath(toolResult))}: each tool_use must have a single result. Found multiple \`tool_result\` blocks with id: ${toolResult.id}`
+      : unexpectedResultError(toolResult),
     fix: () =>
-      sameJson(earlier.block.content, answer.block.content)
-        ? dropBlocks('Remove the repeated result', [answer])
-        : keepAsText(answer, round, 'A further result of an earlier call'),
+      sameJson(earlier.block.content, toolResult.block.content)
+        ? dropBlocks('Remove the repeated result', [toolResult])
+        : keepAsText(toolResult, round, 'A further result of an earlier call'),
   };
 }

@@ -4,7 +4,7 @@ import { together } from '../fixes';
 import { clientMismatches, fieldNaming, type Mismatch } from '../mismatches';
 import { blockPath } from '../path';
 import { continuesThread } from '../request';
-import { changeId, hasForeignMessage, keepAsText, makeAnswer, unexpectedResultError } from '../results';
+import { changeId, hasForeignMessage, keepAsText, makeResultOf, unexpectedResultError } from '../results';
 import type { Round } from '../rounds';
 import type { RuleFinding, Rule } from '../rule';
 
@@ -74,5 +74,5 @@ function reunite({ call, result: orphan }: Mismatch, round: Round): Fix {
   const isAnothers =
     [call, orphan].every(({ id }) => id.startsWith('toolu_')) &&
     !call.id.startsWith(orphan.id.slice(0, TELLING_LENGTH));
-  return isAnothers ? keepAsText(orphan, round, LABEL) : makeAnswer(orphan, call);
+  return isAnothers ? keepAsText(orphan, round, LABEL) : makeResultOf(orphan, call);
 }

@@ -5,7 +5,7 @@ import { setField } from '../fixes';
 import { serverMismatches } from '../mismatches';
 import { blockPath } from '../path';
 import { continuesThread, type CheckedRequest } from '../request';
-import { dropBlocks, makeAnswer, unexpectedResultError } from '../results';
+import { dropBlocks, makeResultOf, unexpectedResultError } from '../results';
 import type { RuleFinding, Rule } from '../rule';
 import { callsByCaller } from '../tool-uses';
 
@@ -54,6 +54,6 @@ function orphaned(orphan: Result, meant: Call | undefined, request: CheckedReque
       ? `This result names \`${orphan.id}\`, but the \`${meant.name}\` call before it has the id \`${meant.id}\`.`
       : `No server call before this \`${type}\` has the id \`${orphan.id}\`.`,
     apiError,
-    fix: () => (meant ? makeAnswer(orphan, meant) : dropBlocks('Remove the result', [orphan])),
+    fix: () => (meant ? makeResultOf(orphan, meant) : dropBlocks('Remove the result', [orphan])),
   };
 }

@@ -5,7 +5,7 @@ import { call, CODE_EXECUTION, exchange, FROM_CODE, result, tool } from '../exam
 import { blockPath, dotted } from '../path';
 import { continuesThread } from '../request';
 import { dropFromResult } from '../results';
-import { answersTo, isBefore, isProgrammatic } from '../rounds';
+import { resultsFor, isBefore, isProgrammatic } from '../rounds';
 import type { Rule } from '../rule';
 import { callsByCaller } from '../tool-uses';
 
@@ -45,7 +45,7 @@ export const programmaticCall: Rule = {
           }
         );
       },
-      answersTo(round, made.id).map(
+      resultsFor(round, made.id).map(
         (answer) =>
           asList(answer.block.content).some(isNotText) && {
             path: blockPath(answer, 'content', asList(answer.block.content).findIndex(isNotText)),

@@ -3,7 +3,7 @@ import { remove } from '../edits';
 import { call, exchange, result } from '../examples';
 import { blockPath, messagePath } from '../path';
 import { insertResults, unansweredError } from '../results';
-import { answersTo, holdsOnlyResults, isBefore } from '../rounds';
+import { resultsFor, holdsOnlyResults, isBefore } from '../rounds';
 import type { Rule } from '../rule';
 
 export const resultsFirst: Rule = {
@@ -22,12 +22,12 @@ export const resultsFirst: Rule = {
     );
     if (!intruder) return undefined;
     const behind = round.calls.flatMap((call) => {
-      const answer = answersTo(round, call.id)[0];
-      return answer && isBefore(intruder, answer) ? [{ call, answer }] : [];
+      const toolResult = resultsFor(round, call.id)[0];
+      return toolResult && isBefore(intruder, toolResult) ? [{ call, toolResult }] : [];
     });
     const [first] = behind;
     if (!first) return undefined;
-    const moved = round.results.filter((answer) => isBefore(intruder, answer));
+    const moved = round.results.filter((toolResult) => isBefore(intruder, toolResult));
     return {
       path: intruder.owner.results.length > 0 ? blockPath(intruder) : messagePath(intruder.owner),
       message: `This \`${typeOf(intruder.block)}\` content comes before the result for \`${first.call.id}\`. The result is there, but results must come first.`,
@@ -38,7 +38,7 @@ export const resultsFirst: Rule = {
       fix: () => ({
         title: 'Move the results to the front of the turn',
         edits: [
-          ...moved.map((answer) => remove(blockPath(answer))),
+          ...moved.map((toolResult) => remove(blockPath(toolResult))),
           insertResults(
             round,
             moved.map(({ block }) => block),

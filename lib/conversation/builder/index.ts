@@ -24,7 +24,7 @@ export function applyUpdate(
 }
 
 /** The message that a whole response adds to the history. */
-export function replyOf({ response, failure }: Outcome): JsonObject | undefined {
+export function turnOf({ response, failure }: Outcome): JsonObject | undefined {
   return response && !failure ? { role: 'assistant', content: response.content } : undefined;
 }
 
@@ -90,21 +90,21 @@ export class TreeBuilder {
     return this.#add('setups', setup);
   }
 
-  /** Records a request. Given `reply`, the stored message of its response, that becomes the next node. */
+  /** Records a request. Given `turn`, the stored message of its response, that becomes the next node. */
   addExchange(
     logged: Exchange,
-    reply?: Pick<TreeNode, 'message' | 'extra'>,
+    turn?: Pick<TreeNode, 'message' | 'extra'>,
   ): { id: ExchangeId; end: NodeId | null } {
     // A trace may quote a key in an error without showing which key was sent.
     const exchange = logged.failure ? { ...logged, failure: withoutKeys(logged.failure, []) } : logged;
     const { parent, response } = exchange;
-    if (!reply) return { id: this.#add('exchanges', exchange), end: parent };
+    if (!turn) return { id: this.#add('exchanges', exchange), end: parent };
     const id = this.#add('exchanges', {
       ...exchange,
       response: { ...response, content: [] },
       reply: this.#counts.nodes,
     });
-    return { id, end: this.addNode({ parent, exchange: id, ...reply }) };
+    return { id, end: this.addNode({ parent, exchange: id, ...turn }) };
   }
 
   addBranch({ setup, ...branch }: Omit<Branch, 'setup'> & { readonly setup: SetupId }): BranchId {

@@ -70,28 +70,25 @@ export class Lineage<Step> {
   add(
     step: Step,
     request: readonly Spelling[],
-    outcome: { reply?: Spelling; failed: boolean },
+    outcome: { turn?: Spelling; failed: boolean },
     after?: Step,
   ): void {
-    const { reply, failed } = outcome;
+    const { turn, failed } = outcome;
     const start = (after && this.#ends.get(after)) ?? this.#root;
     const sent = request.reduce((point, spelling) => point.after(spelling), start);
-    const end = reply ? sent.after(reply) : sent;
-    const history = reply ? [...request, reply] : request;
+    const end = turn ? sent.after(turn) : sent;
+    const history = turn ? [...request, turn] : request;
     this.#ends.set(step, end);
     (end.waiting ??= new Set()).add(step);
     if (!failed) end.ended = step;
     if (!failed && history.length > 1) this.#byLastTwo.set(lastTwo(history, history.length - 1), step);
     if (failed) this.#refused.set(request[0]?.meaning, step);
     else this.#refused.delete(request[0]?.meaning);
-    if (!reply) return;
+    if (!turn) return;
     sent.answered = step;
-    for (const id of callIdsOf(reply.message)) this.#byCallId.set(id, step);
+    for (const id of callIdsOf(turn.message)) this.#byCallId.set(id, step);
     // The very end may be a closing tag that the client takes off.
-    const sample = textOf(asObject(reply.message).content).slice(
-      -1.5 * SUMMARY_SAMPLE,
-      -0.5 * SUMMARY_SAMPLE,
-    );
+    const sample = textOf(asObject(turn.message).content).slice(-1.5 * SUMMARY_SAMPLE, -0.5 * SUMMARY_SAMPLE);
     if (request.length > 2 && sample.length === SUMMARY_SAMPLE) {
       this.#summaries = [{ sample, step }, ...this.#summaries.slice(0, SUMMARIES_KEPT - 1)];
     }

@@ -1,6 +1,6 @@
 import { roleOf } from '@/lib/protocol/blocks';
 import { asList, asObject, asString, withFields, type JsonObject } from '@/lib/protocol/json';
-import { replyOf, type TreeBuilder } from '.';
+import { turnOf, type TreeBuilder } from '.';
 import { Lineage, type Origin } from './lineage';
 import { MessagePool, type Spelling } from './pool';
 import type { BranchId } from '../conversation';
@@ -12,7 +12,7 @@ import {
   type NodeId,
   type Outcome,
   type SetupId,
-  type SourceKind,
+  type ModelSourceKind,
 } from '../tree';
 
 /** One request of a log, and what became of it. */
@@ -20,7 +20,7 @@ export interface LoggedExchange extends Outcome {
   readonly request: JsonObject;
   readonly headers?: RequestHeaders;
   /** By default `recording`. */
-  readonly source?: SourceKind;
+  readonly source?: ModelSourceKind;
   /** Exchanges of different scopes are never one conversation. */
   readonly scope?: string;
   /** An earlier step, or its response's id, where `request` holds only the messages that came after it. */
@@ -54,7 +54,7 @@ interface Contents {
   readonly root: Placed;
   readonly messages: Map<Spelling, MessageId>;
   /** By meaning, the exchange that gave a message. */
-  readonly replies: Map<number, ExchangeId>;
+  readonly turns: Map<number, ExchangeId>;
   /** By branch, its last step. */
   readonly tips: Step[];
 }
@@ -100,18 +100,18 @@ export class ExchangeLog {
     );
 
     const setup = builder.addSetup(request, headers);
-    const message = replyOf(outcome);
-    const reply = message && this.#pool.intern(message);
+    const message = turnOf(outcome);
+    const turn = message && this.#pool.intern(message);
     const previous = origin?.step.latest;
     const { id, end: head } = builder.addExchange(
       { ...outcome, ...(after && { inferred: true }), source, parent: parent.id, setup, previous },
-      reply && { message: store(builder, contents, reply), ...(extra && { extra }) },
+      turn && { message: store(builder, contents, turn), ...(extra && { extra }) },
     );
-    const end = reply ? placed(head, id) : parent;
-    if (reply) {
-      parent.bySpelling.set(reply, end);
-      parent.byMeaning.set(reply.meaning, end);
-      contents.replies.set(reply.meaning, id);
+    const end = turn ? placed(head, id) : parent;
+    if (turn) {
+      parent.bySpelling.set(turn, end);
+      parent.byMeaning.set(turn.meaning, end);
+      contents.turns.set(turn.meaning, id);
     } else if (extra) builder.notes.add("Left out the log's own fields where a request got no response.");
 
     const isTip = origin?.intact && contents.tips[origin.step.branch] === origin.step;
@@ -124,7 +124,7 @@ export class ExchangeLog {
     const step: Step = { builder, branch, end, latest: failed ? previous : id, setup };
     contents.tips[branch] = step;
     if (origin) lineage.markContinued(origin.step);
-    lineage.add(step, messages, { reply, failed }, after);
+    lineage.add(step, messages, { turn, failed }, after);
     if (outcome.response?.id) this.#byResponseId.set(asString(outcome.response.id), step);
     return step;
   }
@@ -142,7 +142,7 @@ export class ExchangeLog {
     const contents = this.#contents.get(builder) ?? {
       root: placed(null),
       messages: new Map(),
-      replies: new Map(),
+      turns: new Map(),
       tips: [],
     };
     this.#contents.set(builder, contents);
@@ -171,7 +171,7 @@ function place(builder: TreeBuilder, contents: Contents, parent: Placed, spellin
   const original = parent.byMeaning.get(spelling.meaning);
   const known = parent.bySpelling.get(spelling);
   if (known && (known.twinOf ?? known) === original) return known;
-  const exchange = original ? original.exchange : contents.replies.get(spelling.meaning);
+  const exchange = original ? original.exchange : contents.turns.get(spelling.meaning);
   const id = builder.addNode({
     parent: parent.id,
     message: store(builder, contents, spelling),

@@ -4,7 +4,7 @@ import type { Reader, InputFile } from '../importer';
 
 const FORMAT = 'Message batch';
 
-function answerOf({ result, response, error: refusal }: JsonObject): RecordedExchange {
+function responseOf({ result, response, error: refusal }: JsonObject): RecordedExchange {
   // OpenAI's batches wrap an HTTP response.
   if (isObject(response)) return { response: response.body, status: Number(response.status_code) };
   if (isObject(refusal)) return { response: { error: refusal } };
@@ -19,31 +19,31 @@ function answerOf({ result, response, error: refusal }: JsonObject): RecordedExc
 
 /** A batch's requests and its results, which come in any order and are joined by `custom_id`. */
 export default (): Reader => {
-  const items: { id: string; recorded: RecordedExchange; source: InputFile; answered: boolean }[] = [];
+  const items: { id: string; recorded: RecordedExchange; file: InputFile; answered: boolean }[] = [];
   const halves = new Map<string, (typeof items)[number]>();
   return {
-    read({ value, source }) {
+    read({ value, file }) {
       for (const record of value.requests ? asList(value.requests).map(asObject) : [value]) {
         const id = asString(record.custom_id);
         const request = record.params ?? record.body;
-        const half = isObject(request) ? { request } : answerOf(record);
+        const half = isObject(request) ? { request } : responseOf(record);
         const answered = !isObject(request);
         const other = halves.get(id);
         if (other && other.answered !== answered) {
           Object.assign(other, { recorded: { ...other.recorded, ...half }, answered: true });
           halves.delete(id);
         } else {
-          const item = { id, recorded: half, source, answered };
+          const item = { id, recorded: half, file, answered };
           items.push(item);
           halves.set(id, item);
         }
       }
     },
     end() {
-      for (const [index, { id, recorded, source, answered }] of items.entries()) {
+      for (const [index, { id, recorded, file, answered }] of items.entries()) {
         const named: InputFile = {
-          ...source,
-          begin: () => Object.assign(source.begin(FORMAT), { title: id }),
+          ...file,
+          begin: () => Object.assign(file.begin(FORMAT), { title: id }),
         };
         if (answered)
           addRecorded(named, FORMAT, { ...recorded, scope: `batch ${index}`, extra: { custom_id: id } });

@@ -23,27 +23,27 @@ export const bodyOfHistory = (history: readonly Json[]): JsonObject =>
 /** Requests, responses, errors, stream events and messages with nothing around them. Their order pairs them. */
 class BodyReader implements Reader {
   /** It waits to see whether a response comes. `alone` where its file has had no other. */
-  #request?: { readonly recorded: RecordedExchange; readonly source: InputFile; readonly alone: boolean };
-  #lastRequestSource?: InputFile;
+  #request?: { readonly recorded: RecordedExchange; readonly file: InputFile; readonly alone: boolean };
+  #lastRequestFile?: InputFile;
   #run?: { readonly kind: 'events' | 'messages'; readonly values: JsonObject[]; last: Found };
   /** The last response, where it had no request and its loop went on. */
-  #open?: { readonly step?: Step; readonly source: InputFile };
+  #open?: { readonly step?: Step; readonly file: InputFile };
 
   async read(found: Found): Promise<void> {
-    const { value, source, line } = found;
-    if (this.#run && this.#run.last.source !== source) this.#endRun();
+    const { value, file, line } = found;
+    if (this.#run && this.#run.last.file !== file) this.#endRun();
     const run = this.#run;
     if (isEvent(value) || (run?.kind === 'events' && value.type === 'error'))
       return this.#extendRun('events', found);
     if (isMessage(value) && (run?.kind === 'messages' || !isResponse(value)))
       return this.#extendRun('messages', found);
     this.#endRun();
-    if (isResponse(value) || !isRequest(value)) return this.#answer({ response: value, line }, source);
-    this.#endRequest(source);
-    const request = asObject(await withReprsRead(value, source));
-    const recorded = { request, ...readRequestHeaders(found.headers, source) };
-    this.#request = { recorded, source, alone: this.#lastRequestSource !== source };
-    this.#lastRequestSource = source;
+    if (isResponse(value) || !isRequest(value)) return this.#addResponse({ response: value, line }, file);
+    this.#endRequest(file);
+    const request = asObject(await withReprsRead(value, file));
+    const recorded = { request, ...readRequestHeaders(found.headers, file) };
+    this.#request = { recorded, file, alone: this.#lastRequestFile !== file };
+    this.#lastRequestFile = file;
   }
 
   end(): void {
@@ -66,40 +66,40 @@ class BodyReader implements Reader {
     if (!this.#run) return;
     const { kind, values, last } = this.#run;
     this.#run = undefined;
-    if (kind === 'events') this.#answer({ events: values, line: last.line }, last.source);
-    else addBody(last.source, { request: bodyOfHistory(values) }, 'history');
+    if (kind === 'events') this.#addResponse({ events: values, line: last.line }, last.file);
+    else addBody(last.file, { request: bodyOfHistory(values) }, 'history');
   }
 
-  #answer(answer: RecordedExchange, source: InputFile): void {
+  #addResponse(response: RecordedExchange, file: InputFile): void {
     const request = this.#request?.recorded;
-    if (this.#request && this.#request.source !== source)
-      source.note('Taken as the response to the request in the file before it.');
+    if (this.#request && this.#request.file !== file)
+      file.note('Taken as the response to the request in the file before it.');
     this.#request = undefined;
-    if (!request && !dialectOf(answer)) {
-      return source.note(
+    if (!request && !dialectOf(response)) {
+      return file.note(
         'Left out an API error that comes without its request. Paste it in the workbench to have it explained.',
       );
     }
     const recorded = {
       ...request,
-      ...answer,
-      follows: !request && this.#open?.source === source ? this.#open.step : undefined,
+      ...response,
+      follows: !request && this.#open?.file === file ? this.#open.step : undefined,
     };
-    const kind = request ? 'log' : answer.events ? 'stream' : 'response';
-    const step = addRecorded(source, `${dialectOf(recorded)?.name} ${kind}`, recorded);
-    this.#open = request ? undefined : { step, source };
+    const kind = request ? 'log' : response.events ? 'stream' : 'response';
+    const step = addRecorded(file, `${dialectOf(recorded)?.name} ${kind}`, recorded);
+    this.#open = request ? undefined : { step, file };
   }
 
   /** Several requests in a file are a log, but a body that ends in a response is a saved conversation. */
   #endRequest(next?: InputFile): void {
     if (!this.#request) return;
-    const { recorded, source, alone } = this.#request;
+    const { recorded, file, alone } = this.#request;
     this.#request = undefined;
     const { messages, ...params } = recorded.request ?? {};
     const isHistory = Object.keys(params).length === 0;
-    if (isHistory || (alone && next !== source) || roleOf(asList(messages).at(-1)) === 'assistant') {
-      addBody(source, recorded, isHistory ? 'history' : 'request');
-    } else addRecorded(source, `${dialectOf(recorded)?.name} log`, recorded);
+    if (isHistory || (alone && next !== file) || roleOf(asList(messages).at(-1)) === 'assistant') {
+      addBody(file, recorded, isHistory ? 'history' : 'request');
+    } else addRecorded(file, `${dialectOf(recorded)?.name} log`, recorded);
   }
 }
 

@@ -40,7 +40,7 @@ export class Transcript {
 
   constructor(
     readonly builder: TreeBuilder,
-    readonly source: InputFile,
+    readonly file: InputFile,
   ) {
     builder.notes.add('Claude Code does not record the system prompt or the tool definitions.');
   }

@@ -29,13 +29,13 @@ class ClaudeCodeReader implements Reader {
   readonly #titles = new Map<InputFile, string>();
   readonly #leftOut = new Map<InputFile, Set<string>>();
 
-  read({ value: record, source, line }: Found): void {
+  read({ value: record, file, line }: Found): void {
     const uuid = asString(record.uuid);
     if (this.#places.has(uuid)) return;
     const title = asString(record.customTitle ?? record.aiTitle);
-    if (title) return void this.#titles.set(source, title);
+    if (title) return void this.#titles.set(file, title);
     const isMessage = holdsMessage(record);
-    if (!isMessage && !uuid && record.session_id === undefined) return this.#leaveOut(record, source);
+    if (!isMessage && !uuid && record.session_id === undefined) return this.#leaveOut(record, file);
 
     const sessionId = asString(record.sessionId ?? record.session_id);
     const agent =
@@ -44,9 +44,9 @@ class ClaudeCodeReader implements Reader {
     const parent = this.#places.get(asString(record.parentUuid));
     const last = this.#lanes.get(lane);
     if (isMessage && record.parentUuid && !parent && last) {
-      source.note(`The parent of the record at line ${line} is missing, so it follows the record before it.`);
+      file.note(`The parent of the record at line ${line} is missing, so it follows the record before it.`);
     }
-    const session = (parent ?? last)?.thread.transcript ?? this.#sessionOf(sessionId, record, source);
+    const session = (parent ?? last)?.thread.transcript ?? this.#sessionOf(sessionId, record, file);
     const compacted = record.subtype === 'compact_boundary';
     // A sub-agent's first record may name the parent's call as its parent.
     const own = parent && parent.thread.isSubAgent === Boolean(agent) ? parent : undefined;
@@ -56,31 +56,31 @@ class ClaudeCodeReader implements Reader {
     place ??= session.start(record);
 
     if (isMessage) place = place.thread.addMessage(record, place);
-    else if (BOOKKEEPING.has(typeOf(record))) this.#leaveOut(record, source);
+    else if (BOOKKEEPING.has(typeOf(record))) this.#leaveOut(record, file);
     // A notice of an API error holds its headers, and the first of a stream its MCP servers.
-    else place.thread.addAside(record.type === 'system' ? withoutSecrets(record, source) : record);
+    else place.thread.addAside(record.type === 'system' ? withoutSecrets(record, file) : record);
     session.noteAgent(record);
     if (uuid) this.#places.set(uuid, place);
     this.#lanes.set(lane, place);
   }
 
   end(): void {
-    for (const session of this.#sessions.values()) session.end(this.#titles.get(session.source));
-    for (const [source, types] of this.#leftOut) {
-      source.note(`Left out the bookkeeping records: ${[...types].join(', ')}.`);
+    for (const session of this.#sessions.values()) session.end(this.#titles.get(session.file));
+    for (const [file, types] of this.#leftOut) {
+      file.note(`Left out the bookkeeping records: ${[...types].join(', ')}.`);
     }
   }
 
-  #sessionOf(id: string, record: JsonObject, source: InputFile): Transcript {
+  #sessionOf(id: string, record: JsonObject, file: InputFile): Transcript {
     const format = record.session_id === undefined ? 'Claude Code transcript' : 'Claude Code stream-json';
-    const session = this.#sessions.get(id) ?? new Transcript(source.begin(format), source);
+    const session = this.#sessions.get(id) ?? new Transcript(file.begin(format), file);
     this.#sessions.set(id, session);
     return session;
   }
 
-  #leaveOut(record: JsonObject, source: InputFile): void {
+  #leaveOut(record: JsonObject, file: InputFile): void {
     if (record.type === undefined) return;
-    this.#leftOut.set(source, (this.#leftOut.get(source) ?? new Set<string>()).add(typeOf(record)));
+    this.#leftOut.set(file, (this.#leftOut.get(file) ?? new Set<string>()).add(typeOf(record)));
   }
 }
 

@@ -18,7 +18,7 @@ function usageOf(counts: JsonObject): JsonObject | undefined {
   });
 }
 
-function observationOf(logged: JsonObject, source: InputFile): Observation[] {
+function observationOf(logged: JsonObject, file: InputFile): Observation[] {
   const { type, name, model, input, output } = logged;
   if (type !== 'GENERATION' && type !== 'TOOL') return [];
   const attributes = new Attributes(asObject(unpack(logged.metadata)).attributes);
@@ -26,7 +26,7 @@ function observationOf(logged: JsonObject, source: InputFile): Observation[] {
     unpack(logged.modelParameters ?? logged.model_parameters),
   );
   const common = {
-    source,
+    file,
     input,
     output,
     id: asString(logged.id),
@@ -63,11 +63,11 @@ function observationOf(logged: JsonObject, source: InputFile): Observation[] {
 export default (): Reader => {
   const observations: Observation[] = [];
   return {
-    read({ value, source }) {
+    read({ value, file }) {
       const listed = value.observations ?? asObject(value.trace).observations ?? [value];
       if (asList(listed).length === 0)
-        source.note('A trace comes without its observations, which hold the messages.');
-      for (const logged of asList(listed)) observations.push(...observationOf(asObject(logged), source));
+        file.note('A trace comes without its observations, which hold the messages.');
+      for (const logged of asList(listed)) observations.push(...observationOf(asObject(logged), file));
     },
     end: () => addObservations(observations, 'Langfuse trace'),
   };

@@ -41,7 +41,7 @@ function sideOf(side: Json | undefined): HttpMessage & { readonly envelope: Json
 }
 
 function read(found: Found): Promise<void> {
-  const { value: record, source } = found;
+  const { value: record, file } = found;
   const request = sideOf(pick(record, 'request'));
   const response = sideOf(pick(record, 'response'));
   const { error } = record;
@@ -62,7 +62,7 @@ function read(found: Found): Promise<void> {
     scope: scope === undefined ? undefined : textOrJson(scope),
     ...(startedAt && { startedAt }),
     ...(startedAt && endedAt && { durationMs: endedAt - startedAt }),
-    ...(others.length > 0 && { extra: withoutSecrets(Object.fromEntries(others), source) }),
+    ...(others.length > 0 && { extra: withoutSecrets(Object.fromEntries(others), file) }),
   });
 }
 

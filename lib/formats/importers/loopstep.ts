@@ -48,7 +48,7 @@ function checkVersion({ value: { version }, line }: Found, known: number): void 
 
 function read(found: Found): void {
   checkVersion(found, FILE_VERSION);
-  const { value, source } = found;
+  const { value, file } = found;
   const issue = savedConversation.safeParse(value.conversation).error?.issues[0];
   if (issue)
     throw damaged(`\`${['conversation', ...issue.path].join('.')}\` is missing or of the wrong type`);
@@ -58,15 +58,15 @@ function read(found: Found): void {
 
   const withoutTokens = ({ params, tools, draft, ...setup }: Setup): Setup => ({
     ...setup,
-    params: requestWithoutSecrets(params, source),
+    params: requestWithoutSecrets(params, file),
     tools: tools.map((tool) =>
-      isObject(tool.mcpServer) ? { ...tool, mcpServer: withoutSecrets(tool.mcpServer, source) } : tool,
+      isObject(tool.mcpServer) ? { ...tool, mcpServer: withoutSecrets(tool.mcpServer, file) } : tool,
     ),
     ...(draft !== undefined && { draft: blankMcpTokens(draft) }),
   });
   const tree = { ...saved.tree, setups: saved.tree.setups.map(withoutTokens) };
   const branches = saved.branches.map((branch) => ({ ...branch, setup: withoutTokens(branch.setup) }));
-  source.add({ ...saved, id: newId(), tree, branches });
+  file.add({ ...saved, id: newId(), tree, branches });
 }
 
 /** A large file, while its rows arrive. */
@@ -88,17 +88,17 @@ export default (): Reader => {
   /** By file, how many conversations a library has promised and not given. One that is damaged fails alone. */
   const owed = new Map<InputFile, number>();
   const take = (found: Found): void => {
-    const count = owed.get(found.source);
+    const count = owed.get(found.file);
     try {
       read(found);
-      if (count !== undefined) owed.set(found.source, count - 1);
+      if (count !== undefined) owed.set(found.file, count - 1);
     } catch (error) {
       if (count === undefined || !(error instanceof Unreadable)) throw error;
-      found.source.note(`${LIBRARY_LOSS} ${error.message}`);
+      found.file.note(`${LIBRARY_LOSS} ${error.message}`);
     }
   };
   const endLarge = (): void => {
-    if (large && !owed.has(large.opening.source)) throw damaged(`${large.missing} of its lines are missing`);
+    if (large && !owed.has(large.opening.file)) throw damaged(`${large.missing} of its lines are missing`);
     large = undefined;
   };
   return {
@@ -114,14 +114,14 @@ export default (): Reader => {
       endLarge();
       if (format === LIBRARY_FORMAT) {
         checkVersion(found, LIBRARY_VERSION);
-        owed.set(found.source, asNumber(conversations));
+        owed.set(found.file, asNumber(conversations));
       } else if (typeof rows === 'number') large = { opening: found, tables: new Map(), missing: rows };
       else take(found);
     },
     end() {
       endLarge();
-      for (const [source, count] of owed)
-        if (count > 0) source.note(`${LIBRARY_LOSS} It lacks ${count} of its conversations.`);
+      for (const [file, count] of owed)
+        if (count > 0) file.note(`${LIBRARY_LOSS} It lacks ${count} of its conversations.`);
     },
   };
 };

@@ -66,9 +66,9 @@ function contentOfEvents(events: readonly JsonObject[]): { input?: Json; output?
   for (const event of events) {
     const attributes = attributesOf(event);
     const whole = attributes.get('gen_ai.input.messages', 'gen_ai.prompt');
-    const answer = attributes.get('gen_ai.output.messages', 'gen_ai.completion');
+    const completion = attributes.get('gen_ai.output.messages', 'gen_ai.completion');
     input.push(...asList(unpack(whole)));
-    output.push(...asList(unpack(answer)));
+    output.push(...asList(unpack(completion)));
     const name = asString(event.name ?? event.eventName ?? attributes.get('event.name'));
     const field = (key: string): Json | undefined => attributes.get(key);
     const fields = {
@@ -116,14 +116,14 @@ function errorOf(
 function observationOf(
   span: JsonObject,
   logs: readonly JsonObject[],
-  source: InputFile,
+  file: InputFile,
 ): Observation | undefined {
   const attributes = attributesOf(span);
   const get = attributes.get.bind(attributes);
   const events = [...asList(span.events).map(asObject), ...logs];
   const common = {
     ...idsOf(span),
-    source,
+    file,
     start: millisecondsOf(
       span.startTimeUnixNano ??
         span.start_time_unix_nano ??
@@ -150,7 +150,7 @@ function observationOf(
   }
   if (AGENT_KINDS.test(kind)) return undefined;
   if (get('anthropic.content.truncated'))
-    source.note('The SDK cut the content of some spans to fit its size limit.');
+    file.note('The SDK cut the content of some spans to fit its size limit.');
 
   // OpenInference keeps the bodies as well, which hold more than its own attributes do.
   const [sent, received] = kind === 'LLM' ? [unpack(get('input.value')), unpack(get('output.value'))] : [];
@@ -211,15 +211,15 @@ function observationOf(
 
 /** GenAI and OpenInference spans, as OTLP JSON or as Tempo, Jaeger, Zipkin, Phoenix and console exporters write them. */
 export default (): Reader => {
-  const spans: { span: JsonObject; source: InputFile }[] = [];
+  const spans: { span: JsonObject; file: InputFile }[] = [];
   /** By the id of their span. */
-  const logs = new Map<string, { records: JsonObject[]; source: InputFile }>();
+  const logs = new Map<string, { records: JsonObject[]; file: InputFile }>();
   return {
-    read({ value, source }) {
+    read({ value, file }) {
       for (const span of spansIn(value)) {
-        if ((span.name ?? span.operationName) !== undefined) spans.push({ span, source });
+        if ((span.name ?? span.operationName) !== undefined) spans.push({ span, file });
         else if (!logs.get(idsOf(span).id)?.records.push(span))
-          logs.set(idsOf(span).id, { records: [span], source });
+          logs.set(idsOf(span).id, { records: [span], file });
       }
     },
     end() {
@@ -227,12 +227,12 @@ export default (): Reader => {
       // Log records may be exported without their spans.
       const orphans = [...logs]
         .filter(([id]) => !ids.has(id))
-        .map(([, { records, source }]) => ({ span: { ...records[0], attributes: [] }, source }));
+        .map(([, { records, file }]) => ({ span: { ...records[0], attributes: [] }, file }));
       const observations = [...spans, ...orphans].flatMap(
-        ({ span, source }) => observationOf(span, logs.get(idsOf(span).id)?.records ?? [], source) ?? [],
+        ({ span, file }) => observationOf(span, logs.get(idsOf(span).id)?.records ?? [], file) ?? [],
       );
       if (!observations.some(({ kind, input, output }) => kind === 'model' && (input ?? output) != null)) {
-        spans[0]?.source.note(
+        spans[0]?.file.note(
           "No span holds messages. Turn on content capture; in the Anthropic SDK that is `openTelemetry: { traces: { contentMode: 'content' } }`.",
         );
       }

@@ -22,7 +22,7 @@ import { LoggedMessages, resultContent, toolOfLogged, unpack } from './logged-me
 /** A call of a model or a run of a tool, as any tracer saw it. */
 export interface Observation {
   readonly kind: 'model' | 'tool';
-  readonly source: InputFile;
+  readonly file: InputFile;
   readonly trace: string;
   readonly id: string;
   readonly parentId: string;
@@ -89,14 +89,14 @@ export async function addObservations(observations: readonly Observation[], form
   const converters = new Map<InputFile, LoggedMessages>();
   const loops: Loop[] = [];
   for (const observation of calls.toSorted((a, b) => (a.start ?? 0) - (b.start ?? 0))) {
-    const { kind, trace, id, source, params, error } = observation;
-    const converter = converters.get(source) ?? new LoggedMessages(lossReporter(format, source));
-    converters.set(source, converter);
+    const { kind, trace, id, file, params, error } = observation;
+    const converter = converters.get(file) ?? new LoggedMessages(lossReporter(format, file));
+    converters.set(file, converter);
     if (kind === 'tool') {
       if (error && params.id) converter.failedCalls.add(params.id);
       addToolRun(observation, byCallId.get(params.id) ?? byTrace.get(trace));
     } else if (!id || !wrappers.has(trace + id)) {
-      const request = requestOf(await withReprsRead(unpack(observation.input), source), params, converter);
+      const request = requestOf(await withReprsRead(unpack(observation.input), file), params, converter);
       const messages = asList(request.messages);
       const [first] = blocksOf(messages[0]);
       // Some tracers, and APIs that keep the history, show only what is new in each request.
@@ -135,7 +135,7 @@ const isBlockText = (output: Json | undefined): boolean =>
   typeof unpack(output) === 'string' || isList(resultContent(unpack(output)));
 
 function addModelCall(
-  { source, start, end, error }: Observation,
+  { file, start, end, error }: Observation,
   request: JsonObject,
   response: JsonObject | undefined,
   before: Loop | undefined,
@@ -143,14 +143,14 @@ function addModelCall(
 ): Loop {
   const isUnseen = before !== undefined && asList(request.messages).length === 0;
   if (isUnseen)
-    source.note(
+    file.note(
       'Some requests are not in the trace, and were pieced together from its responses and tool spans.',
     );
   const results = isUnseen &&
     before.results.length > 0 && { messages: [{ role: 'user', content: before.results }] };
-  const step = source.log.add(
+  const step = file.log.add(
     {
-      request: requestWithoutSecrets({ ...request, ...results }, source),
+      request: requestWithoutSecrets({ ...request, ...results }, file),
       response,
       failure: error && { ...error, type: error.type ?? 'api_error' },
       follows: before?.step,
@@ -158,7 +158,7 @@ function addModelCall(
       startedAt: start,
       durationMs: start && end ? end - start : undefined,
     },
-    () => source.begin(format),
+    () => file.begin(format),
   );
   const made = blocksOf(response)
     .filter((block) => isBlock(block, 'tool_use'))

@@ -13,7 +13,7 @@ export interface Asked {
 }
 
 interface Held extends Asked {
-  release(reply?: Invented): void;
+  release(invented?: Invented): void;
 }
 
 /** What waits for the page: captures that it has not saved, and requests held for it. */
@@ -80,14 +80,14 @@ export class Inbox {
   /** Waits at the breakpoint, if one is set, until the page decides or either side leaves. */
   async hold(asked: Asked, programLeft: AbortSignal): Promise<Invented | undefined> {
     if (!this.#isHolding || programLeft.aborted) return undefined;
-    const reply = await new Promise<Invented | undefined>((release) => {
+    const invented = await new Promise<Invented | undefined>((release) => {
       this.held.set(asked.arrival.id, { ...asked, release });
       programLeft.addEventListener('abort', () => release(undefined));
       this.#ring();
     });
     this.held.delete(asked.arrival.id);
     this.#ring();
-    return reply;
+    return invented;
   }
 
   get #isHolding(): boolean {

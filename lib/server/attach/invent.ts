@@ -40,13 +40,13 @@ export async function invent(
     mayCall: (definition) => mayCall(definition, allowedTools),
   });
   const headers = { 'anthropic-beta': betas.join(','), ...(version && { 'anthropic-version': version }) };
-  const reply = await simulator(url, { method, headers, body: body || undefined });
-  if (reply.status === 400 && tryParseJson(body) === undefined) {
+  const simulated = await simulator(url, { method, headers, body: body || undefined });
+  if (simulated.status === 400 && tryParseJson(body) === undefined) {
     return { source: 'simulator', response: apiError(400, 'The request body is not valid JSON.') };
   }
   // The simulator gives like requests the same id, and a thread needs one of its own.
-  const text = (await reply.text()).replace(`"msg_${SIMULATED}_`, `$&${id}_`);
-  return { source: 'simulator', scenario, response: new Response(text, reply) };
+  const text = (await simulated.text()).replace(`"msg_${SIMULATED}_`, `$&${id}_`);
+  return { source: 'simulator', scenario, response: new Response(text, simulated) };
 }
 
 /** No model ran, but SDKs cannot do without `usage`. */

@@ -21,15 +21,15 @@ export async function passThrough(
   signal: AbortSignal,
 ): Promise<{ head: ResponseHead; body: string }> {
   const { method = 'GET', headers } = incoming;
-  const answer = await askUpstream(upstream, { method, path, headers: endToEnd(headers), body, signal });
-  const head = headOf(answer);
-  outgoing.writeHead(head.status, endToEnd(answer.headers)).flushHeaders();
+  const response = await askUpstream(upstream, { method, path, headers: endToEnd(headers), body, signal });
+  const head = headOf(response);
+  outgoing.writeHead(head.status, endToEnd(response.headers)).flushHeaders();
   // Where the upstream drops, so does this, after the last byte that came.
-  answer.on('error', () => outgoing.socket?.destroySoon()).pipe(outgoing);
+  response.on('error', () => outgoing.socket?.destroySoon()).pipe(outgoing);
 
   const chunks: Buffer[] = [];
-  await new Promise((ended) => answer.on('data', (chunk: Buffer) => chunks.push(chunk)).on('close', ended));
-  return { head, body: decoded(Buffer.concat(chunks), answer.headers) };
+  await new Promise((ended) => response.on('data', (chunk: Buffer) => chunks.push(chunk)).on('close', ended));
+  return { head, body: decoded(Buffer.concat(chunks), response.headers) };
 }
 
 /** The flush settings let a body that was cut off give what it has. */

@@ -45,10 +45,10 @@ function pageRoutes(inbox: Inbox): Hono {
     const { invent } = await import('./invent');
     const request = { method: 'POST', url: new URL(MESSAGES, context.req.url).href };
     const wanted = release.scenario ?? release.content;
-    const reply = wanted && (await invent(request, held, inbox.settings.allowedTools, release));
+    const invented = wanted && (await invent(request, held, inbox.settings.allowedTools, release));
     // What cannot be played for this request is for the user to hear. The program goes on waiting.
-    if (reply?.response.status === 400) return reply.response;
-    held.release(reply);
+    if (invented?.response.status === 400) return invented.response;
+    held.release(invented);
     return context.json({});
   });
   return routes;

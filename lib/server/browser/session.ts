@@ -90,8 +90,8 @@ export async function startChromium(origins: AllowedOrigins, onClosed: () => voi
     close,
     async run(call, signal) {
       closeAfter((CALL_LIMIT_SECONDS + Math.max(asNumber(asObject(call.input).duration), 0)) * 1000);
-      const output = await act(call, signal).finally(() => closeAfter(IDLE_LIMIT_MS));
-      return isOpen ? output : { content: CLOSED, isError: true };
+      const result = await act(call, signal).finally(() => closeAfter(IDLE_LIMIT_MS));
+      return isOpen ? result : { content: CLOSED, isError: true };
     },
   };
 }

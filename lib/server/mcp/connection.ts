@@ -7,7 +7,7 @@ import { asObject, sameJson, stringifyJson, type Json, type JsonObject } from '@
 import type { McpListing } from '@/lib/local-api/remote-tools';
 import { version } from '@/package.json';
 import type { ServerConfig } from './config';
-import { outputOf } from './content';
+import { toolResultOf } from './content';
 
 const TIME_LIMIT_MS = 60_000;
 const STDERR_KEPT = 1000;
@@ -51,7 +51,7 @@ export class Connection {
         { name, arguments: asObject(input) },
         { signal, timeout: TIME_LIMIT_MS },
       );
-      return outputOf(result as MCPCallToolResultLike);
+      return toolResultOf(result as MCPCallToolResultLike);
     } catch (error) {
       return { content: this.#failure(error), isError: true };
     }

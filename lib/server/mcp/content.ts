@@ -6,7 +6,7 @@ import { asString, stringifyJson, type Json } from '@/lib/protocol/json';
 type Item = MCPCallToolResultLike['content'][number];
 
 /** An MCP result as a `tool_result` that the API accepts. What cannot be sent is named in its place. */
-export function outputOf({ content, structuredContent, isError }: MCPCallToolResultLike): ToolResult {
+export function toolResultOf({ content, structuredContent, isError }: MCPCallToolResultLike): ToolResult {
   const blocks = content
     .map((item) => blockOf(item, isError))
     .filter((block) => !isBlock(block, 'text') || asString(block.text).trim());

@@ -35,12 +35,12 @@ export function openText(text: string): void {
 /** Opens the files that the command line named, if any. */
 export function openNamedFiles(): void {
   const server = useLocalServer.getState();
-  if (server.status !== 'connected' || server.session.files.length === 0) return;
+  if (server.status !== 'connected' || server.info.files.length === 0) return;
   expectImport();
   const fetchFile = async (name: string, index: number): Promise<Input> => {
     const response = await fetchLocal(`${FILES_PATH}/${index}`);
     if (!response.ok) throw new Error(`The local server could not read ${name}.`);
     return { name, blob: await response.blob() };
   };
-  openFiles(Promise.all(server.session.files.map(fetchFile)));
+  openFiles(Promise.all(server.info.files.map(fetchFile)));
 }

@@ -1,7 +1,7 @@
 import { newId } from '@/lib/conversation/id';
 import type { MockReply, MockRule, ResultSourceConfig } from '@/lib/conversation/result-source';
 import type { ToolEntry } from '@/lib/conversation/setup';
-import { sourceKindOf } from '../kinds';
+import { resultSourceKindOf } from '../kinds';
 import { rulesOf, withRules } from './rules';
 
 const failure = (content: string): MockReply => ({ kind: 'fixed', output: { content, isError: true } });
@@ -18,6 +18,6 @@ export const FAULTS = {
 /** Puts a fault ahead of the rules. It hits the next call or calls, and then the rules or the sandbox answer as before. */
 export function withFault(tool: ToolEntry, replies: readonly MockReply[]): ResultSourceConfig {
   const fault: MockRule = { id: newId(), replies, afterLast: 'next-rule' };
-  const wasSandboxed = sourceKindOf(tool) === 'sandbox';
+  const wasSandboxed = resultSourceKindOf(tool) === 'sandbox';
   return { ...withRules(tool, [fault, ...rulesOf(tool)]), ...(wasSandboxed && { otherwise: 'sandbox' }) };
 }

@@ -4,7 +4,7 @@ import { newTool } from '@/lib/conversation/setup';
 import { applyChanges } from '@/lib/conversation/tool-state';
 import { schemaMismatches } from '@/lib/protocol/schema';
 import { meetsAll } from '../conditions';
-import { describeSource, RESULT_SOURCES } from '../kinds';
+import { describeResultSource, RESULT_SOURCES } from '../kinds';
 import { createResultSources } from '../sources';
 import { FAULTS, withFault } from './faults';
 import { withSavedMock } from './save';
@@ -237,7 +237,7 @@ describe('Save as mock', () => {
     expect(await contents(once, { city: 'Lima' })).toEqual(['cold']);
     const twice = save(save(once, { city: 'Lima' }, 'wet'), { city: 'Lima' }, 'warm');
     expect(await contents(twice, { city: 'Oslo' }, { city: 'Lima' })).toEqual(['cold', 'warm']);
-    expect(describeSource(twice)).toBe('mock · 2 rules');
+    expect(describeResultSource(twice)).toBe('mock · 2 rules');
   });
 
   test("a toolset's members are saved one by one", async () => {
@@ -256,7 +256,7 @@ test('a tool with no source goes to its executor, else to the user', () => {
   const bash = newTool({ type: 'bash_20250124', name: 'bash' });
   const tools = [bash, { ...bash, source: { kind: 'manual' } }, newTool({ name: 'tool' })];
   expect(tools.map(withExecutor)).toEqual([executor, undefined, undefined]);
-  expect(tools.map(describeSource)).toEqual(['sandbox', 'ask me', 'ask me']);
+  expect(tools.map(describeResultSource)).toEqual(['sandbox', 'ask me', 'ask me']);
 });
 
 test('after a fault, a sandboxed tool goes back to its sandbox', async () => {

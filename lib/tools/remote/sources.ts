@@ -21,15 +21,15 @@ export function remoteSources(host: RemoteHost): Record<'mcp' | 'chromium', Resu
       ({ source }) =>
       async (call, _state, signal) => {
         if (!source?.mcp || !host.takeApproval(source.mcp, call)) return undefined;
-        const output = await host.post(call, MCP_PATH, { ...source.mcp, input: call.input }, signal);
-        return output && { output, producer: RESULT_SOURCES.mcp.producer };
+        const result = await host.post(call, MCP_PATH, { ...source.mcp, input: call.input }, signal);
+        return result && { output: result, producer: RESULT_SOURCES.mcp.producer };
       },
     chromium:
       ({ definition }) =>
       async (call, _state, signal) => {
         const body = { conversation: host.conversationId(), ...browserCall(definition, call) };
-        const output = await host.post(call, BROWSER_PATH, body, signal);
-        return output && { output, producer: RESULT_SOURCES.chromium.producer };
+        const result = await host.post(call, BROWSER_PATH, body, signal);
+        return result && { output: result, producer: RESULT_SOURCES.chromium.producer };
       },
   };
 }

@@ -3,26 +3,26 @@ import { messageOf } from '@/lib/protocol/failure';
 import type { JsonObject } from '@/lib/protocol/json';
 import { askLocal } from '@/lib/store/ask-local';
 
-interface LocalAnswer<Answer> {
-  /** The last answer, which outlasts a later error. */
-  readonly answer?: Answer;
+interface LocalRoute<Body> {
+  /** The last that came, which outlasts a later error. */
+  readonly data?: Body;
   readonly error?: string;
   /** Resolves to whether it went well. */
   readonly ask: (method: string, body?: JsonObject) => Promise<boolean>;
 }
 
 /** What a route of the local server says, asked for on mounting, when `occasion` changes, and with `ask`. */
-export function useLocalAnswer<Answer>(path: string, occasion?: unknown): LocalAnswer<Answer> {
-  const [state, setState] = useState<Omit<LocalAnswer<Answer>, 'ask'>>({});
+export function useLocalRoute<Body>(path: string, occasion?: unknown): LocalRoute<Body> {
+  const [state, setState] = useState<Omit<LocalRoute<Body>, 'ask'>>({});
   const ask = useCallback(
     (method: string, body?: JsonObject): Promise<boolean> =>
-      askLocal<Answer>(method, path, body).then(
-        (answer) => {
-          setState({ answer });
+      askLocal<Body>(method, path, body).then(
+        (data) => {
+          setState({ data });
           return true;
         },
         (error: unknown) => {
-          setState(({ answer }) => ({ answer, error: messageOf(error) }));
+          setState(({ data }) => ({ data, error: messageOf(error) }));
           return false;
         },
       ),
