@@ -89,7 +89,7 @@ export function HeldRequest({ arrival }: { arrival: Arrival }): ReactNode {
             <JsonView value={request} />
           ) : (
             <TurnEditor
-              reply={turn}
+              turn={turn}
               definitions={asList(request.tools)}
               onChange={(change) => setTurn({ ...turn, ...change })}
               onSend={() => answer(() => authoredTurn(turn))}

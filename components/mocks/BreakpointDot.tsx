@@ -2,7 +2,8 @@ import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import type { ToolEntry } from '@/lib/conversation/setup';
 import { labelOf } from '@/lib/protocol/tools';
-import { isOnTool, setToolBreakpoint, useBreakpoints } from '@/lib/store/breakpoints';
+import { isOnTool } from '@/lib/conversation/breakpoint';
+import { setToolBreakpoint, useBreakpoints } from '@/lib/store/breakpoints';
 
 /** Sets or clears the breakpoint on a tool's calls. */
 export function BreakpointDot({ tool }: { tool: ToolEntry }): ReactNode {

@@ -18,14 +18,14 @@ import { Choice } from './Choice';
 import { parametersOf } from './Conditions';
 import { MakeMocksButton } from './MakeMocksButton';
 import { answersEverything, RuleCard } from './RuleCard';
-import { BLANK_TURN } from './starters';
+import { BLANK_REPLY } from './starters';
 import { TryMock } from './TryMock';
 
 type Kind = ResultSourceConfig['kind'];
 
 function switchedTo(kind: Kind, tool: ToolEntry): ResultSourceConfig {
   const { source } = tool;
-  if (kind === 'rules') return withRules(tool, source?.rules ?? [{ id: newId(), replies: [BLANK_TURN] }]);
+  if (kind === 'rules') return withRules(tool, source?.rules ?? [{ id: newId(), replies: [BLANK_REPLY] }]);
   if (kind !== 'mcp') return { ...source, kind };
   return source?.mcp ? { ...source, kind, mcp: source.mcp } : { ...source, kind: 'manual' };
 }
@@ -84,7 +84,7 @@ function Rules({ tool }: { tool: ToolEntry }): ReactNode {
 
   // After a rule that answers everything a new one would never be reached, so it goes before, with a condition.
   const add = (): void => {
-    const rule: MockRule = { id: newId(), replies: [BLANK_TURN] };
+    const rule: MockRule = { id: newId(), replies: [BLANK_REPLY] };
     const when = [{ path: parametersOf(tool.definition)[0] ?? '', test: 'is', value: '' } as const];
     setResultSource(
       tool,

@@ -11,7 +11,7 @@ import { isSequence, withRules, type IdentifiedRule } from '@/lib/tools/mocks/ru
 import { Choice } from './Choice';
 import { Conditions } from './Conditions';
 import { ReplyEditor } from './ReplyEditor';
-import { BLANK_TURN } from './starters';
+import { BLANK_REPLY } from './starters';
 
 const ENDINGS: Record<NonNullable<MockRule['afterLast']>, string> = {
   'repeat-last': 'Later calls get the last reply',
@@ -41,7 +41,7 @@ export function RuleCard({ tool, rules, rule }: RuleCardProps): ReactNode {
       tool,
       changed({ replies: replies.toSpliced(place, 1, ...(reply ? [reply] : [])) }),
     );
-    if (sameJson(replies[place], BLANK_TURN)) setResultSource(tool, source);
+    if (sameJson(replies[place], BLANK_REPLY)) setResultSource(tool, source);
     else replaceResultSource(tool, source, reply ? 'Changed the kind of reply.' : 'Removed the reply.');
   };
 
@@ -55,7 +55,7 @@ export function RuleCard({ tool, rules, rule }: RuleCardProps): ReactNode {
             variant="quiet"
             icon={Plus}
             title="Add a reply for the next call, to make a sequence"
-            onClick={() => change({ replies: [...replies, BLANK_TURN] })}
+            onClick={() => change({ replies: [...replies, BLANK_REPLY] })}
           >
             Reply
           </Button>

@@ -11,7 +11,7 @@ export const REPLY_KINDS: Record<MockReply['kind'], string> = {
   oversized: 'Oversized',
 };
 
-export const BLANK_TURN: MockReply = { kind: 'fixed', output: { content: '' } };
+export const BLANK_REPLY: MockReply = { kind: 'fixed', output: { content: '' } };
 
 const SCHEMA = {
   type: 'object',

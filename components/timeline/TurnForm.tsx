@@ -50,7 +50,7 @@ function blankCall(definition: Json): DraftCall {
 
 /** The user plays the model. */
 export default function TurnForm(): ReactNode {
-  const { reply = BLANK_TURN, setup } = useBranch();
+  const { reply: turn = BLANK_TURN, setup } = useBranch();
   const send = (): void => {
     select(undefined);
     void keepTypingAfter(step());
@@ -61,20 +61,20 @@ export default function TurnForm(): ReactNode {
       className={clsx(CARD, LANES.claude, 'space-y-2 pb-2.5 ring-3 ring-warn/20')}
     >
       <p className="font-semibold">Your turn: reply as the assistant</p>
-      <TurnEditor reply={reply} definitions={definitionsOf(setup)} onChange={editTurn} onSend={send} />
+      <TurnEditor turn={turn} definitions={definitionsOf(setup)} onChange={editTurn} onSend={send} />
     </section>
   );
 }
 
 interface TurnEditorProps {
-  readonly reply: WrittenTurn;
+  readonly turn: WrittenTurn;
   readonly definitions: readonly Json[];
   readonly onChange: (change: Partial<WrittenTurn>) => void;
   readonly onSend: () => void;
 }
 
-export function TurnEditor({ reply, definitions, onChange, onSend }: TurnEditorProps): ReactNode {
-  const { text, calls, stopReason } = reply;
+export function TurnEditor({ turn, definitions, onChange, onSend }: TurnEditorProps): ReactNode {
+  const { text, calls, stopReason } = turn;
   const clientTools = definitions.filter((definition) => kindOf(definition) !== 'server');
   const editCall = (index: number, call: DraftCall): void => onChange({ calls: calls.with(index, call) });
   return (

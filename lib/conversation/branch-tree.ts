@@ -1,4 +1,5 @@
 import type { Branch, BranchId, Conversation } from './conversation';
+import { historyTo } from './history';
 import { pathTo, rowAt, type NodeId, type Tree } from './tree';
 
 export interface BranchLine {
@@ -59,4 +60,17 @@ export function placeOfNode(
   });
   const branch = nearestBranches(conversation).find((id) => holds[branches[id]?.head ?? -1]);
   return branch === undefined ? undefined : { branch, message: pathTo(tree, node).length - 1 };
+}
+
+/** Where to see a call, in the nearest branch that holds it. */
+export function placeOfCall(
+  conversation: Conversation,
+  callId: string,
+): { branch: BranchId; message: number; block: number } | undefined {
+  for (const branch of nearestBranches(conversation)) {
+    const { pairing } = historyTo(conversation.tree, rowAt(conversation.branches, branch).head);
+    const [call] = pairing.callsWithId(callId);
+    if (call) return { branch, message: call.owner.index, block: call.index };
+  }
+  return undefined;
 }

@@ -8,7 +8,7 @@ import { modelFacts } from '@/lib/protocol/models';
 import { labelOf } from '@/lib/protocol/tools';
 import { costOf, estimateTokens } from '@/lib/protocol/usage';
 import { cannotRewind } from '@/lib/tools/kinds';
-import type { Sources } from '@/lib/loop/host';
+import type { LoopSources } from '@/lib/loop/host';
 import type { Gate, Halt } from '@/lib/loop/loop';
 import { nextSetup } from '@/lib/loop/next-request';
 import { nextStep } from '@/lib/loop/next-step';
@@ -47,7 +47,7 @@ export interface RepeatRun {
 
 export type RepeatEnding = 'finished' | 'stopped' | 'dollar-limit' | 'key-refused';
 
-export interface RepeatHost extends Sources {
+export interface RepeatHost extends LoopSources {
   onSpend(dollars: number): void;
   onRun(run: RepeatRun): void;
 }

@@ -5,13 +5,13 @@ import type { ResultSources } from '@/lib/tools/source';
 export const DEFAULT_REQUEST_LIMIT = 20;
 
 /** Where responses and results come from. */
-export interface Sources {
+export interface LoopSources {
   readonly modelFor: ModelSourceFor;
   readonly resultSources: ResultSources;
 }
 
 /** What holds the conversation while the loop works on it: the workbench, or else a `Runner`. */
-export interface LoopHost extends Sources {
+export interface LoopHost extends LoopSources {
   /** Read afresh after every wait, since the user may edit while a request or a tool runs. */
   read(): Conversation;
   update(change: (conversation: Conversation) => Conversation): void;

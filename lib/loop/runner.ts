@@ -1,5 +1,5 @@
 import type { Conversation } from '@/lib/conversation/conversation';
-import type { LoopHost, Sources } from './host';
+import type { LoopHost, LoopSources } from './host';
 import { run, send, step, type Gate, type Halt } from './loop';
 
 /**
@@ -7,12 +7,12 @@ import { run, send, step, type Gate, type Halt } from './loop';
  * sources, so any number can go at once from one conversation.
  */
 export class Runner implements LoopHost {
-  modelFor: Sources['modelFor'];
-  resultSources: Sources['resultSources'];
+  modelFor: LoopSources['modelFor'];
+  resultSources: LoopSources['resultSources'];
 
   constructor(
     public conversation: Conversation,
-    sources: Sources,
+    sources: LoopSources,
     public signal = new AbortController().signal,
   ) {
     this.modelFor = sources.modelFor;

@@ -1,6 +1,6 @@
 import { messageOf } from './failure';
 import { isObject, type Json } from './json';
-import { Budget, NoVerdict } from './validation/budget';
+import { Budget, Undecided } from './validation/budget';
 import { faultsOf, Prepared } from './validation/evaluate';
 
 export interface SchemaMismatch {
@@ -39,11 +39,11 @@ export function validate(schema: Json | undefined, value: Json, mostSteps = STEP
     return { mismatches, steps: budget.spent };
   } catch (error) {
     const whyUnchecked =
-      error instanceof NoVerdict ? error.message : `validation failed (${messageOf(error)})`;
+      error instanceof Undecided ? error.message : `validation failed (${messageOf(error)})`;
     return { whyUnchecked, steps: budget.spent };
   }
 }
 
-/** For callers that have no use for the reason. Undefined where there is no verdict. */
+/** For callers that have no use for the reason. Undefined where validation cannot decide. */
 export const schemaMismatches = (schema: Json | undefined, value: Json): Validation['mismatches'] =>
   validate(schema, value).mismatches;

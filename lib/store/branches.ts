@@ -1,7 +1,6 @@
 import { create } from 'zustand';
-import { nearestBranches, placeOfNode } from '@/lib/conversation/branch-tree';
+import { nearestBranches, placeOfCall, placeOfNode } from '@/lib/conversation/branch-tree';
 import { branchOf, type BranchId } from '@/lib/conversation/conversation';
-import { historyTo } from '@/lib/conversation/history';
 import { rowAt, type NodeId } from '@/lib/conversation/tree';
 import { goToBranch } from './navigation';
 import { notify } from './notices';
@@ -33,11 +32,7 @@ export function goToNode(node: NodeId | null): void {
 /** From a sub-agent to the call that started it. */
 export function goToStartingCall(): void {
   const conversation = currentConversation();
-  const { startedBy = '' } = branchOf(conversation);
-  for (const branch of nearestBranches(conversation)) {
-    const { pairing } = historyTo(conversation.tree, rowAt(conversation.branches, branch).head);
-    const [call] = pairing.callsWithId(startedBy);
-    if (call) return goToBranch(branch, { message: call.owner.index, block: call.index });
-  }
-  notify('The trace does not hold the call that started this sub-agent.');
+  const place = placeOfCall(conversation, branchOf(conversation).startedBy ?? '');
+  if (place) goToBranch(place.branch, { message: place.message, block: place.block });
+  else notify('The trace does not hold the call that started this sub-agent.');
 }

@@ -1,4 +1,4 @@
-import type { Breakpoint } from '@/lib/conversation/breakpoint';
+import { withToolBreakpoint, type Breakpoint } from '@/lib/conversation/breakpoint';
 import { newId } from '@/lib/conversation/id';
 import { updateConversation, useWorkbench } from './workbench';
 
@@ -29,17 +29,6 @@ export function removeBreakpoint({ id }: Breakpoint): void {
   update((all) => all.filter((other) => other.id !== id));
 }
 
-export const isOnTool = (breakpoint: Breakpoint, key: string): boolean =>
-  breakpoint.kind === 'call' && breakpoint.tool === key;
-
-/** One with conditions took some typing, so it is switched off rather than removed. */
 export function setToolBreakpoint(key: string, enabled: boolean): void {
-  update((all) => {
-    if (!all.some((breakpoint) => isOnTool(breakpoint, key)))
-      return [...all, { id: newId(), enabled, kind: 'call', tool: key }];
-    return all.flatMap((breakpoint) => {
-      if (breakpoint.kind !== 'call' || breakpoint.tool !== key) return [breakpoint];
-      return enabled || breakpoint.when?.length ? [{ ...breakpoint, enabled }] : [];
-    });
-  });
+  update((all) => withToolBreakpoint(all, key, enabled));
 }

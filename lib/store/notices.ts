@@ -12,7 +12,7 @@ export interface Notice {
   readonly topic?: string;
 }
 
-export const NOTICE_MS = 10_000;
+const NOTICE_MS = 10_000;
 const MOST_SHOWN = 3;
 
 export const useNotices = create<readonly Notice[]>(() => []);

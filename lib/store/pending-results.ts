@@ -1,49 +1,25 @@
-import { pendingResultOf, branchOf, withPendingResult, withSetup } from '@/lib/conversation/conversation';
-import { BY_HAND, type ToolResult } from '@/lib/conversation/result-source';
+import { branchOf, withSetup } from '@/lib/conversation/conversation';
+import type { ToolResult } from '@/lib/conversation/result-source';
 import { toolFor, withTool } from '@/lib/conversation/setup';
-import { nextStep } from '@/lib/loop/next-step';
+import { canCollectResults, resultSoFar, withEditedResult, withResultReady } from '@/lib/loop/by-hand';
 import type { Call } from '@/lib/protocol/pairing';
-import { isAnsweredByHand } from '@/lib/tools/kinds';
 import { stepWithReadyResults } from './controls';
 import { notify } from './notices';
 import { inPlace } from './place';
 import { currentConversation, updateConversation } from './workbench';
 
-const resultFor = (call: Call): ToolResult =>
-  pendingResultOf(branchOf(currentConversation()), call.id)?.output ?? { content: '' };
-
 export function editResult(call: Call, change: ToolResult): void {
-  updateConversation((conversation) => {
-    const before = pendingResultOf(branchOf(conversation), call.id);
-    const output = { ...before?.output, ...change };
-    const isBlank = !output.content && !output.isError && !output.running && !before?.changes;
-    const pending = { changes: before?.changes, output, producer: BY_HAND, ready: false };
-    return withPendingResult(conversation, call.id, isBlank ? undefined : pending);
-  });
+  updateConversation((conversation) => withEditedResult(conversation, call, change));
 }
 
 export function setResultReady(call: Call, ready: boolean): void {
-  updateConversation((conversation) => {
-    const before = pendingResultOf(branchOf(conversation), call.id);
-    return withPendingResult(conversation, call.id, {
-      producer: BY_HAND,
-      ...before,
-      output: resultFor(call),
-      ready,
-    });
-  });
+  updateConversation((conversation) => withResultReady(conversation, call, ready));
 }
 
 /** Once no other call is left to the user, the results are collected and appended. */
 export async function confirmResult(call: Call): Promise<void> {
   setResultReady(call, true);
-  const branch = branchOf(currentConversation());
-  const next = nextStep(currentConversation());
-  const isLeftToUser = (other: Call): boolean => {
-    const pending = pendingResultOf(branch, other.id);
-    return pending ? !pending.ready : isAnsweredByHand(branch.setup, other);
-  };
-  if (next.kind === 'run-tools' && !next.calls.some(isLeftToUser)) await stepWithReadyResults();
+  if (canCollectResults(currentConversation())) await stepWithReadyResults();
 }
 
 /** Makes the result its tool's mock, and uses it for this call too. */
@@ -51,7 +27,12 @@ export async function saveAsMock(call: Call): Promise<void> {
   const { withSavedMock } = await inPlace(import('@/lib/tools/mocks/save'));
   const tool = toolFor(branchOf(currentConversation()).setup, call.block);
   if (!tool) return;
-  const source = withSavedMock(tool, call.block.input ?? {}, resultFor(call), call.name);
+  const source = withSavedMock(
+    tool,
+    call.block.input ?? {},
+    resultSoFar(currentConversation(), call),
+    call.name,
+  );
   updateConversation((conversation) =>
     withSetup(conversation, (setup) => withTool(setup, tool.key, { source })),
   );

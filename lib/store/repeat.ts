@@ -20,11 +20,11 @@ import { resultSources } from './result-sources';
 import { closeDialog, openDialog, useUi } from './ui';
 import { currentConversation, updateConversation } from './workbench';
 
-export type RepeatSource = 'api' | 'simulator';
+export type RepeatModelSource = 'api' | 'simulator';
 
 export interface Experiment {
   readonly plan: RepeatPlan;
-  readonly source: RepeatSource;
+  readonly source: RepeatModelSource;
   readonly variants: readonly Variant[];
   /** In the order in which they ended. */
   readonly runs: readonly RepeatRun[];
@@ -46,7 +46,7 @@ const controllerOf = ({ id }: Conversation): AbortController | undefined =>
 export async function startRepeat(
   plan: RepeatPlan,
   variants: readonly Variant[],
-  source: RepeatSource,
+  source: RepeatModelSource,
 ): Promise<void> {
   const conversation = currentConversation();
   const { id } = conversation;

@@ -1,5 +1,5 @@
-/** Validation ended without a verdict. The message completes "…, since". */
-export class NoVerdict extends Error {}
+/** Validation ended without deciding. The message completes "…, since". */
+export class Undecided extends Error {}
 
 /** Work is counted in steps and not by the clock, so that an input fares the same on every machine. */
 export class Budget {
@@ -9,6 +9,6 @@ export class Budget {
 
   spend(steps = 1): void {
     this.spent += steps;
-    if (this.spent > this.limit) throw new NoVerdict('it takes more work than Loopstep allows');
+    if (this.spent > this.limit) throw new Undecided('it takes more work than Loopstep allows');
   }
 }

@@ -3,7 +3,7 @@
 import { asList, asObject, isList, isObject, stringifyJson } from '../json';
 import type { Json, JsonObject } from '../json';
 import { ASSERTIONS, type Complaint, type Tools } from './assertions';
-import { NoVerdict, type Budget } from './budget';
+import { Undecided, type Budget } from './budget';
 import { compilePattern } from './pattern';
 import { References } from './references';
 
@@ -57,7 +57,7 @@ class Evaluation implements Tools {
 
   judge(schema: Json | undefined, value: Json): Judgement {
     const judgement = new Judgement(this, asObject(schema), value);
-    if (++this.depth > MOST_NESTED) throw new NoVerdict('it is nested too deeply');
+    if (++this.depth > MOST_NESTED) throw new Undecided('it is nested too deeply');
     this.budget.spend();
     if (schema === false) judgement.fail('false', () => 'The schema does not allow it.');
     for (const keyword in judgement.schema) {
@@ -76,7 +76,7 @@ class Evaluation implements Tools {
       known.set(value, this.judge(target, value));
     }
     const judgement = known.get(value);
-    if (!judgement) throw new NoVerdict('a `$ref` in the schema leads only back to itself');
+    if (!judgement) throw new Undecided('a `$ref` in the schema leads only back to itself');
     return judgement;
   }
 }
@@ -246,6 +246,6 @@ for (const [keyword, assertion] of Object.entries(ASSERTIONS)) {
   });
 }
 
-/** The first few faults of a value. Throws `NoVerdict`. */
+/** The first few faults of a value. Throws `Undecided`. */
 export const faultsOf = (prepared: Prepared, value: Json, budget: Budget): readonly Fault[] =>
   new Evaluation(prepared, budget).judge(prepared.root, value).faults;

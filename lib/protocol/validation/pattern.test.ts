@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Budget, NoVerdict } from './budget';
+import { Budget, Undecided } from './budget';
 import { compilePattern } from './pattern';
 
 const matches = (pattern, text, steps = 1_000_000) => compilePattern(pattern)(text, new Budget(steps));
@@ -56,6 +56,6 @@ test.each(['^(\\w+\\s?)*$', '(a|a)*b', '^(a*)*$', '^(([a-z])+.)+[A-Z]$', 'a*a*a*
 test.each(['^(a*)(a*)(a*)\\1\\2\\3b', '((((){999}){999}){999}){999}'])(
   '%s stops with its budget',
   (pattern) => {
-    expect(() => matches(pattern, 'a'.repeat(500), 10_000)).toThrow(NoVerdict);
+    expect(() => matches(pattern, 'a'.repeat(500), 10_000)).toThrow(Undecided);
   },
 );

@@ -2,7 +2,7 @@
 // no lookahead, which Zod writes into every e-mail field. So this is a backtracking matcher that never tries the
 // same thing twice, and counts its steps. What a single character or boundary means is still left to the engine.
 import { RegExpParser, type AST } from '@eslint-community/regexpp';
-import { NoVerdict, type Budget } from './budget';
+import { Undecided, type Budget } from './budget';
 
 /** Where groups and repetitions began and ended. Only a backreference can tell, so only then are they kept. */
 type Marks = Readonly<Record<string, number | undefined>>;
@@ -23,7 +23,7 @@ export function parsePattern(source: string): AST.Pattern {
   try {
     return new RegExpParser({ ecmaVersion: 2024 }).parsePattern(source, 0, source.length, { unicode: true });
   } catch {
-    throw new NoVerdict(`\`${source.slice(0, 60)}\` is not a regular expression that JSON Schema allows`);
+    throw new Undecided(`\`${source.slice(0, 60)}\` is not a regular expression that JSON Schema allows`);
   }
 }
 

@@ -1,5 +1,5 @@
 import { asObject, asString, isList, isObject, stringifyJson, type Json, type JsonObject } from '../json';
-import { NoVerdict } from './budget';
+import { Undecided } from './budget';
 
 /** The root, or a schema with an `$id`. A fragment is looked up within one. */
 interface Resource {
@@ -29,9 +29,9 @@ export class References {
     const target = this.follow(asString(schema[keyword]), this.homes.get(schema));
     const named = `\`${keyword}\` ${stringifyJson(schema[keyword]).slice(0, 100)}`;
     if (!isObject(target) && typeof target !== 'boolean')
-      throw new NoVerdict(`${named} names nothing in the schema`);
+      throw new Undecided(`${named} names nothing in the schema`);
     const anchor = keyword === '$dynamicRef' && asObject(target).$dynamicAnchor;
-    if (anchor && this.dynamicAnchors.get(anchor) !== 1) throw new NoVerdict(`${named} has several targets`);
+    if (anchor && this.dynamicAnchors.get(anchor) !== 1) throw new Undecided(`${named} has several targets`);
     this.targets[keyword].set(schema, target);
     return target;
   }

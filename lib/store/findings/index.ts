@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import type { Report } from '@/lib/contract/check';
 import { dotted, type Path } from '@/lib/contract/path';
+import type { FindingsByPlace } from '@/lib/contract/places';
 import type { Finding } from '@/lib/contract/rule';
 import { branchOf } from '@/lib/conversation/conversation';
 import { enabledTools } from '@/lib/conversation/setup';
@@ -8,14 +9,9 @@ import { selectionAt } from '../location';
 import { showPane, useUi, type Pane } from '../ui';
 import { currentConversation, select } from '../workbench';
 
-export interface FindingsState {
+export interface FindingsState extends FindingsByPlace {
   /** For the current branch. Absent until the checker has loaded, and while it reads a long history. */
   readonly report?: Report;
-  readonly byMessage: ReadonlyMap<number, readonly Finding[]>;
-  /** By a tool's key. A path's first two steps are `tools.N`, and the rest lies within the definition. */
-  readonly byTool: ReadonlyMap<string, readonly Finding[]>;
-  /** Those in the other parameters. */
-  readonly inParams: readonly Finding[];
   /** The `keyOf` the finding that is unfolded in the Problems pane. */
   readonly unfolded?: string;
 }

@@ -1,13 +1,11 @@
-import { checkRequest, isError, type Report } from '@/lib/contract/check';
+import { checkRequest, isError } from '@/lib/contract/check';
 import { checkBranch } from '@/lib/contract/conversation';
-import type { Finding } from '@/lib/contract/rule';
+import { findingsByPlace } from '@/lib/contract/places';
 import { branchOf, type BranchId, type Conversation } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
-import { enabledTools } from '@/lib/conversation/setup';
-import { groupBy } from '@/lib/util/group';
 import { sleep } from '@/lib/util/sleep';
 import { changeBranch } from '../activity';
-import { showInProblems, showPath, UNCHECKED, useFindings, type FindingsState } from '.';
+import { showInProblems, showPath, UNCHECKED, useFindings } from '.';
 import { currentConversation, useWorkbench } from '../workbench';
 
 /** About as many messages as can be checked for the first time without holding up a frame or two. */
@@ -54,22 +52,8 @@ async function checkNewlyOpened(): Promise<void> {
 }
 
 function check(): void {
-  useFindings.setState(indexed(checkBranch(currentConversation())));
-}
-
-function indexed(report: Report): FindingsState {
-  const tools = enabledTools(report.request.setup);
-  const indexIn = (list: string, { path: [root, index] }: Finding): number | undefined =>
-    root === list && typeof index === 'number' ? index : undefined;
-  const { findings } = report;
-  return {
-    report,
-    byMessage: groupBy(findings, (finding) => indexIn('messages', finding)),
-    byTool: groupBy(findings, (finding) => tools[indexIn('tools', finding) ?? -1]?.key),
-    inParams: findings.filter(
-      (finding) => (indexIn('messages', finding) ?? indexIn('tools', finding)) === undefined,
-    ),
-  };
+  const report = checkBranch(currentConversation());
+  useFindings.setState({ report, ...findingsByPlace(report) });
 }
 
 /** Goes to the first error of a trace that has just been opened, on the first of these branches that has one. */
