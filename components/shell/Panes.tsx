@@ -1,4 +1,4 @@
-import { lazy, type ComponentType, type ReactNode } from 'react';
+import { lazy, type ComponentType, type CSSProperties, type ReactNode } from 'react';
 import { Timeline } from '@/components/timeline/Timeline';
 import { Boundary } from '@/components/ui/Boundary';
 import { useMediaQuery } from '@/components/ui/use-media-query';
@@ -12,7 +12,8 @@ const PANES: Record<Pane, { label: string; View: ComponentType }> = {
   problems: { label: 'Problems', View: lazy(() => import('@/components/problems/Problems')) },
 };
 
-const LOOP_LEAST_PX = { width: 380, height: 160 };
+const LEAST_WIDTH = { setup: 300, loop: 380, inspector: 280 };
+const LEAST_HEIGHT = { loop: 160, problems: 100 };
 
 export function Panes(): ReactNode {
   return useMediaQuery('(min-width: 64rem)') ? <SideBySide /> : <OneAtATime />;
@@ -29,22 +30,28 @@ function PaneView({ pane }: { pane: Pane }): ReactNode {
 
 function SideBySide(): ReactNode {
   const folded = useUi((state) => state.folded);
+  const columns = (['setup', 'loop', 'inspector'] as const).filter((pane) => !folded[pane]);
+  const separatorsPx = columns.length - 1;
+  const leastTotal = columns.reduce((sum, pane) => sum + LEAST_WIDTH[pane], separatorsPx);
   return (
-    <main className="flex min-h-0 flex-1 overflow-hidden">
+    <main
+      className="flex min-h-0 flex-1 overflow-hidden"
+      style={{ '--least-width': leastTotal } as CSSProperties}
+    >
       {!folded.setup && (
         <SidePane
           pane="setup"
           label="Resize the set-up"
           edge="left"
           defaultShare={25}
-          leastPx={300}
-          neighbourLeastPx={LOOP_LEAST_PX.width}
+          leastPx={LEAST_WIDTH.setup}
+          neighbourLeastPx={LEAST_WIDTH.loop}
         >
           <PaneView pane="setup" />
         </SidePane>
       )}
-      <div className="flex flex-1 flex-col" style={{ minWidth: leastWidth(LOOP_LEAST_PX.width) }}>
-        <div className="flex-1 overflow-auto" style={{ minHeight: LOOP_LEAST_PX.height }}>
+      <div className="flex flex-1 flex-col" style={{ minWidth: leastWidth(LEAST_WIDTH.loop) }}>
+        <div className="flex-1 overflow-auto" style={{ minHeight: LEAST_HEIGHT.loop }}>
           <PaneView pane="loop" />
         </div>
         {!folded.problems && (
@@ -53,8 +60,8 @@ function SideBySide(): ReactNode {
             label="Resize the problems"
             edge="bottom"
             defaultShare={34}
-            leastPx={100}
-            neighbourLeastPx={LOOP_LEAST_PX.height}
+            leastPx={LEAST_HEIGHT.problems}
+            neighbourLeastPx={LEAST_HEIGHT.loop}
           >
             <PaneView pane="problems" />
           </SidePane>
@@ -66,8 +73,8 @@ function SideBySide(): ReactNode {
           label="Resize the inspector"
           edge="right"
           defaultShare={25}
-          leastPx={280}
-          neighbourLeastPx={LOOP_LEAST_PX.width}
+          leastPx={LEAST_WIDTH.inspector}
+          neighbourLeastPx={LEAST_WIDTH.loop}
         >
           <PaneView pane="inspector" />
         </SidePane>

@@ -100,5 +100,5 @@ export function SidePane(props: SidePaneProps): ReactNode {
   );
 }
 
-/** Where there is less than 1,000 px, as beside a lesson's guide, the panes give way in proportion. */
-export const leastWidth = (px: number): string => `min(${px}px, ${px / 10}%)`;
+/** In a row narrower than its `--least-width`, as beside a lesson's guide, the panes give way in proportion. */
+export const leastWidth = (px: number): string => `min(${px}px, 100% * ${px} / var(--least-width))`;
