@@ -12,12 +12,12 @@ import {
   type Listed,
   deleteConversation,
   duplicateConversation,
-  library,
   openBlank,
   openSaved,
   renameConversation,
 } from '@/lib/store/library';
 import { notifyError } from '@/lib/store/notices';
+import { library } from '@/lib/store/saving';
 import { useWorkbench } from '@/lib/store/workbench';
 import ExampleItems from '@/components/open/ExampleItems';
 

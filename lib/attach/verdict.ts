@@ -55,7 +55,7 @@ export function judge(capture: Capture, next: Arrival): Verdict | undefined {
   return right('It sent the response back as it came, and broke no rule.');
 }
 
-/** A concurrent run from the same prompt has had a reply of its own. */
+/** A concurrent run from the same prompt has had a turn of its own. */
 function makesOtherCalls(message: Json | undefined, { outcome }: Capture): boolean {
   const calls = blocksOf(message).filter((block) => isBlock(block, 'tool_use'));
   const given = blocksOf(outcome.response).map((block) => asObject(block).id);

@@ -42,7 +42,7 @@ export interface Finding extends RuleFinding {
 export type RuleFindings = RuleFinding | undefined | false | readonly RuleFindings[];
 
 /**
- * What a cached hook returns. Where the verdict depends on more than the hook was given (the model, the tools,
+ * What a cached hook returns. Where a finding depends on more than the hook was given (the model, the tools,
  * a later message), it returns a function, and only that runs again on each check.
  */
 export type CachedFindings =

@@ -21,7 +21,7 @@ export interface Batch {
 }
 
 export interface ReadOptions {
-  /** Refuses a document that is cut off, where a verdict on half of it would pass for one on the whole. */
+  /** Refuses a document that is cut off, where a report on half of it would pass for one on the whole. */
   readonly whole?: boolean;
 }
 

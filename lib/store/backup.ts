@@ -5,7 +5,7 @@ import { LIBRARY_LOSS } from '@/lib/formats/loopstep';
 import type { Input } from '@/lib/formats/stream';
 import { importInWorker } from '@/lib/platform/import-browser';
 import { addMissing, everyConversation } from '@/lib/storage/backup';
-import { library } from './library';
+import { library } from './saving';
 import { notify } from './notices';
 import { currentConversation } from './workbench';
 

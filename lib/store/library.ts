@@ -12,7 +12,6 @@ import { library } from './saving';
 import { currentConversation, updateConversation, useWorkbench, type Selection } from './workbench';
 
 export { DAYS_IN_BIN, type Listed } from '@/lib/storage/library';
-export { library };
 
 const BLANK = 'blank';
 

@@ -18,7 +18,7 @@ export interface ProducedResult {
   readonly changes?: StateChanges;
 }
 
-/** Resolves to `undefined` where it has no answer, and the user is asked instead. */
+/** Resolves to `undefined` where it has no result, and the user is asked instead. */
 export type ResultSource = (
   call: ToolCall,
   state: ToolState,

@@ -8,7 +8,7 @@ class Point<Step> {
   /** The steps that ended here and have not been continued, oldest first. */
   waiting?: Set<Step>;
   ended?: Step;
-  /** The last step that sent this history and got an answer. */
+  /** The last step that sent this history and got a response. */
   answered?: Step;
 
   after({ meaning }: Spelling): Point<Step> {
@@ -94,7 +94,7 @@ export class Lineage<Step> {
     }
   }
 
-  /** Two runs of one prompt can get the same reply. Each is then continued once. */
+  /** Two runs of one prompt can get the same response. Each is then continued once. */
   markContinued(step: Step): void {
     this.#ends.get(step)?.waiting?.delete(step);
   }

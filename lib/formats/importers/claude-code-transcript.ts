@@ -154,9 +154,9 @@ interface Part {
  * calls while the response still streams, so a turn stays open until the next response begins.
  */
 interface Turn {
-  readonly reply: Part;
+  readonly response: Part;
   readonly results: Part;
-  /** The place of every record of the reply and the results: parallel results each name their own call as parent. */
+  /** The place of every record of the response and the results: parallel results each name their own call as parent. */
   readonly place: Place;
   readonly prompts: (Part & { readonly place: Place })[];
 }
@@ -198,16 +198,17 @@ export class Thread {
 
   addMessage(record: JsonObject, parent: Place): Place {
     const message = asObject(record.message);
-    const { reply, results, prompts, place } = this.#turn;
-    const isReply = record.type === 'assistant';
-    const isResult = !isReply && blocksOf(message).some((block) => isBlock(block, 'tool_result'));
+    const { response, results, prompts, place } = this.#turn;
+    const isAssistant = record.type === 'assistant';
+    const isResult = !isAssistant && blocksOf(message).some((block) => isBlock(block, 'tool_result'));
 
-    if (isResult || (isReply && message.id !== undefined && message.id === reply.messages[0]?.id)) {
-      this.#keep(isReply ? reply : results, record);
+    if (isResult || (isAssistant && message.id !== undefined && message.id === response.messages[0]?.id)) {
+      this.#keep(isAssistant ? response : results, record);
       return place;
     }
     // Amid parallel calls, a record's parent need not be the record before it.
-    const amidCalls = parent === place && results.messages.length > 0 && (isReply || record.isMeta === true);
+    const amidCalls =
+      parent === place && results.messages.length > 0 && (isAssistant || record.isMeta === true);
     const isNext = amidCalls || parent === (prompts.at(-1)?.place ?? place);
     if (!isNext) {
       this.closeTurn();
@@ -216,9 +217,9 @@ export class Thread {
         return fork.addMessage(record, fork.start);
       }
     }
-    if (isReply) {
+    if (isAssistant) {
       this.closeTurn();
-      this.#keep(this.#turn.reply, record);
+      this.#keep(this.#turn.response, record);
       return this.#turn.place;
     }
     this.firstPrompt ??= textOf(message.content);
@@ -234,11 +235,11 @@ export class Thread {
   }
 
   closeTurn(): void {
-    const { reply, results, prompts, place } = this.#turn;
+    const { response, results, prompts, place } = this.#turn;
     if (!this.#lastPart) return this.#settle(place);
     this.#turn = this.#newTurn();
     this.#lastPart = undefined;
-    if (reply.messages.length > 0) this.#addReply(reply);
+    if (response.messages.length > 0) this.#addResponse(response);
     if (results.messages.length > 0)
       this.#addNode({ role: 'user', content: results.messages.flatMap(blocksOf) }, results);
     this.#settle(place);
@@ -250,7 +251,7 @@ export class Thread {
   }
 
   #newTurn(): Turn {
-    return { reply: newPart(), results: newPart(), prompts: [], place: { thread: this, node: null } };
+    return { response: newPart(), results: newPart(), prompts: [], place: { thread: this, node: null } };
   }
 
   #keep(part: Part, record: JsonObject): void {
@@ -272,7 +273,7 @@ export class Thread {
     this.#head = builder.addNode({ parent: this.#head, message: builder.addMessage(message), extra });
   }
 
-  #addReply(part: Part): void {
+  #addResponse(part: Part): void {
     const { builder } = this.transcript;
     const record = part.records.find(({ type }) => type === 'assistant') ?? {};
     const content = part.messages.flatMap(blocksOf);

@@ -1,7 +1,7 @@
 import type { Arrival, AttachNews, AttachSettings, Capture } from '@/lib/local-api/attach';
 import { Backlog } from './backlog';
 
-/** A reply made in this process, in place of the upstream's. */
+/** A response made in this process, in place of the upstream's. */
 export interface Invented extends Pick<Capture, 'source' | 'scenario'> {
   readonly response: Response;
 }
@@ -67,7 +67,7 @@ export class Inbox {
     this.#ring();
   }
 
-  /** An answer can take minutes, and the page would otherwise show no sign of its request. */
+  /** A response can take minutes, and the page would otherwise show no sign of its request. */
   async countWhile<Answer>(answering: Promise<Answer>): Promise<Answer> {
     this.#underWay++;
     this.#ring();

@@ -19,7 +19,7 @@ function mayCall(definition: Json, allowedTools: readonly string[]): boolean {
   return kind === 'user-defined' && name.toLowerCase() !== 'bash' && allowedTools.includes(OWN_TOOLS);
 }
 
-/** The simulator's reply, or the one that the user asked for in its place. */
+/** The simulator's response, or the one that the user asked for in its place. */
 export async function invent(
   { url, method }: Pick<Request, 'url' | 'method'>,
   asked: Asked,

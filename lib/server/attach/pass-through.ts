@@ -10,8 +10,8 @@ const endToEnd = (headers: IncomingHttpHeaders): IncomingHttpHeaders =>
   headersWhere(headers, (name) => !PER_CONNECTION.test(name));
 
 /**
- * Sends a program's request on as it came, and the answer back as it comes. Resolves when that has ended, with a
- * readable copy. Rejects where no answer began.
+ * Sends a program's request on as it came, and the response back as it comes. Resolves when that has ended, with a
+ * readable copy. Rejects where no response began.
  */
 export async function passThrough(
   upstream: string,

@@ -4,7 +4,8 @@ import { judge, type Verdict } from '@/lib/attach/verdict';
 import type { Conversation } from '@/lib/conversation/conversation';
 import type { Arrival, AttachNews, Capture } from '@/lib/local-api/attach';
 import { unpackCaptures } from '@/lib/local-api/captured';
-import { library, reopen } from '../library';
+import { reopen } from '../library';
+import { library } from '../saving';
 import { notify, notifyError } from '../notices';
 import { isEngaged, offerPage } from '../place';
 import { useWorkbench } from '../workbench';
@@ -16,7 +17,7 @@ interface CapturesState {
   readonly withheld: number;
   /** Whether each new conversation opens as it begins. */
   readonly follow: boolean;
-  /** The last reply that the user wrote or injected, and what the program's next request made of it. */
+  /** The last turn that the user wrote or injected, and what the program's next request made of it. */
   readonly trial?: { readonly capture: Capture; readonly verdict?: Verdict };
 }
 

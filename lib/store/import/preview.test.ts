@@ -2,7 +2,8 @@ import 'fake-indexeddb/auto';
 import { afterAll, expect, test } from 'vitest';
 import { appendMessage } from '@/lib/conversation/append';
 import { newConversation, withBranch } from '@/lib/conversation/conversation';
-import { library, openBlank } from '../library';
+import { openBlank } from '../library';
+import { library } from '../saving';
 import { currentConversation, updateConversation } from '../workbench';
 import { Preview } from './preview';
 

@@ -3,7 +3,8 @@ import { newId } from '@/lib/conversation/id';
 import { merge } from '@/lib/conversation/merge';
 import { sameJson } from '@/lib/protocol/json';
 import { abandonActivity } from '../activity';
-import { library, openConversation, openSaved } from '../library';
+import { openConversation, openSaved } from '../library';
+import { library } from '../saving';
 import { notify } from '../notices';
 import { currentConversation, useWorkbench, type Selection } from '../workbench';
 
