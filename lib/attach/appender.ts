@@ -1,4 +1,5 @@
 import type { Branch, BranchId, Conversation } from '@/lib/conversation/conversation';
+import { renumbered } from '@/lib/conversation/renumber';
 import { appendPage, rowAt, type Tree } from '@/lib/conversation/tree';
 import { sameJson } from '@/lib/protocol/json';
 
@@ -94,22 +95,7 @@ export class Appender {
       nodes: newRows('nodes', program.nodes),
       exchanges: newRows('exchanges', program.exchanges),
     };
-    const renumbered = <Row extends object>(row: Row, tables: { [Field in keyof Row]?: keyof Tree }): Row => {
-      const copy = { ...row } as Record<string, unknown>;
-      for (const [field, table] of Object.entries(tables) as [string, keyof Tree][]) {
-        const id = copy[field];
-        if (typeof id === 'number') copy[field] = rowAt(this.#ids[table], id);
-      }
-      return copy as Row;
-    };
-    return appendPage(saved, {
-      ...page,
-      nodes: page.nodes.map((node) =>
-        renumbered(node, { parent: 'nodes', message: 'messages', exchange: 'exchanges', twinOf: 'nodes' }),
-      ),
-      exchanges: page.exchanges.map((exchange) =>
-        renumbered(exchange, { parent: 'nodes', setup: 'setups', previous: 'exchanges', reply: 'nodes' }),
-      ),
-    });
+    const idInSaved = (table: keyof Tree, id: number): number => rowAt(this.#ids[table], id);
+    return appendPage(saved, renumbered(page, idInSaved));
   }
 }

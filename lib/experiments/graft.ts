@@ -1,4 +1,5 @@
 import { branchOf, type Conversation } from '@/lib/conversation/conversation';
+import { renumbered } from '@/lib/conversation/renumber';
 import { appendPage, type Tree } from '@/lib/conversation/tree';
 import { sameJson } from '@/lib/protocol/json';
 
@@ -15,30 +16,22 @@ export function graft(
   const { tree, branches } = conversation;
   if (!base.nodes.every((node, id) => sameJson(node, tree.nodes[id])))
     throw new Error('This conversation no longer holds the history that the run began from.');
-  const moved = <Id extends number | null | undefined>(table: keyof Tree, id: Id): Id =>
-    id == null || id < base[table].length ? id : ((id - base[table].length + tree[table].length) as Id);
+  const moved = (table: keyof Tree, id: number): number =>
+    id < base[table].length ? id : id - base[table].length + tree[table].length;
   const grown = offshoot.tree;
   const page: Tree = {
     messages: grown.messages.slice(base.messages.length),
     setups: grown.setups.slice(base.setups.length),
-    nodes: grown.nodes.slice(base.nodes.length).map((node) => ({
-      ...node,
-      parent: moved('nodes', node.parent),
-      message: moved('messages', node.message),
-      exchange: moved('exchanges', node.exchange),
-    })),
-    exchanges: grown.exchanges.slice(base.exchanges.length).map((exchange) => ({
-      ...exchange,
-      parent: moved('nodes', exchange.parent),
-      setup: moved('setups', exchange.setup),
-      previous: moved('exchanges', exchange.previous),
-      reply: moved('nodes', exchange.reply),
-    })),
+    nodes: grown.nodes.slice(base.nodes.length),
+    exchanges: grown.exchanges.slice(base.exchanges.length),
   };
   const branch = branchOf(offshoot);
   return {
     ...conversation,
-    tree: appendPage(tree, page),
-    branches: [...branches, { ...branch, name, head: moved('nodes', branch.head) }],
+    tree: appendPage(tree, renumbered(page, moved)),
+    branches: [
+      ...branches,
+      { ...branch, name, head: branch.head === null ? null : moved('nodes', branch.head) },
+    ],
   };
 }
