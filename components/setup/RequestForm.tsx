@@ -101,9 +101,9 @@ function ModelFields({ params }: { params: JsonObject }): ReactNode {
       <Field
         label="Model"
         hint={
-          facts
+          facts?.prices
             ? `$${facts.prices.input} in, $${facts.prices.output} out per MTok`
-            : 'Not known to Loopstep, and sent as it is'
+            : `${facts ? 'Retired' : 'Not known to Loopstep'}, and sent as it is`
         }
       >
         <ValueSelect

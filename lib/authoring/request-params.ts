@@ -18,10 +18,8 @@ export function acceptsForcing({ model, thinking }: JsonObject): boolean {
 }
 
 export function acceptsEffort({ model, thinking }: JsonObject, effort: unknown): boolean {
-  const generation = modelFacts(model)?.generation ?? Infinity;
-  if (typeof model === 'string' && model.startsWith('claude-haiku-4-5')) return false;
-  if (effort !== 'xhigh' && effort !== 'max') return true;
-  return asObject(thinking).type !== 'disabled' && generation >= (effort === 'max' ? 4.6 : 4.7);
+  if (modelFacts(model)?.efforts.every((accepted) => accepted !== effort)) return false;
+  return asObject(thinking).type !== 'disabled' || (effort !== 'xhigh' && effort !== 'max');
 }
 
 export function withThinking(params: JsonObject, type: ThinkingType | undefined): JsonObject {

@@ -98,7 +98,7 @@ export function refusalOf(
     }
     if (nextStep(start).kind === 'ask-user')
       return `In ${name} the loop waits for a user message at this point. Start after one.`;
-    if (isPaid && !modelFacts(modelOf(start)))
+    if (isPaid && !modelFacts(modelOf(start))?.prices)
       return `The price of \`${modelOf(start)}\` is not known, so the dollar limit could not be kept.`;
     const most = mostDollarsOf(start);
     if (most > plan.dollarLimit)

@@ -20,15 +20,24 @@ export interface Prices {
   readonly longPrompt?: { readonly above: number; readonly factor: number };
 }
 
+export type ModelLine = 'haiku' | 'sonnet' | 'opus' | 'fable' | 'mythos';
+
 export interface ModelFacts {
+  /** The API's own id for the model, without a date: `claude-opus-4-6`. */
+  readonly id: string;
+  readonly line: ModelLine;
+  /** The API no longer serves it, though traces and cloud platforms still name it. */
+  readonly isRetired: boolean;
   /** 4.6 for `claude-opus-4-6`: several rules begin or end at a generation. */
   readonly generation: number;
-  readonly prices: Prices;
+  readonly prices?: Prices;
   readonly contextWindow: number;
   readonly maxOutput: number;
   readonly thinking: readonly ThinkingType[];
+  /** From the least to the most. Empty where the model takes no `effort`. */
+  readonly efforts: readonly Effort[];
   /** Whether `tool_choice` may be `any` or `tool`. */
-  readonly forcing: 'yes' | 'no' | 'unconfirmed';
+  readonly forcing: 'yes' | 'no';
   /** Whether thinking is bound to the prefix before it. `maybe` depends on the account. */
   readonly binding: 'yes' | 'no' | 'maybe';
 }
@@ -37,6 +46,10 @@ const ADAPTIVE: ThinkingType[] = ['adaptive'];
 const OPTIONAL: ThinkingType[] = ['adaptive', 'disabled'];
 const EITHER: ThinkingType[] = ['adaptive', 'enabled', 'disabled'];
 const BUDGETED: ThinkingType[] = ['enabled', 'disabled'];
+const NEVER: ThinkingType[] = ['disabled'];
+
+/** What cannot be read from a model's id. */
+type Row = Omit<ModelFacts, 'id' | 'line' | 'efforts'>;
 
 function model(
   generation: number,
@@ -44,15 +57,44 @@ function model(
   thinking: ThinkingType[],
   forcing: ModelFacts['forcing'],
   binding: ModelFacts['binding'],
-): ModelFacts {
+): Row {
   const [contextWindow, maxOutput] = generation > 4.5 ? [1_000_000, 128_000] : [200_000, 64_000];
   const prices = { input, output, cacheRead, longPrompt };
-  return { generation, prices, contextWindow, maxOutput, thinking, forcing, binding };
+  return { generation, isRetired: false, prices, contextWindow, maxOutput, thinking, forcing, binding };
 }
 
-export const MODELS: Record<KnownModel, ModelFacts> = {
+function retired(generation: number, maxOutput: number, thinking: ThinkingType[]): Row {
+  return {
+    generation,
+    isRetired: true,
+    contextWindow: 200_000,
+    maxOutput,
+    thinking,
+    forcing: 'yes',
+    binding: 'no',
+  };
+}
+
+function effortsOf(line: ModelLine, generation: number): Effort[] {
+  if (generation >= 4.7) return ['low', 'medium', 'high', 'xhigh', 'max'];
+  if (generation === 4.6) return ['low', 'medium', 'high', 'max'];
+  return generation === 4.5 && line === 'opus' ? ['low', 'medium', 'high'] : [];
+}
+
+const LINE = /haiku|sonnet|opus|fable|mythos/;
+
+function table<Id extends string>(rows: Record<Id, Row>): Record<Id, ModelFacts> {
+  const entries = Object.entries<Row>(rows).map(([id, row]) => {
+    const line = LINE.exec(id)?.[0] as ModelLine;
+    return [id, { id, line, efforts: effortsOf(line, row.generation), ...row }];
+  });
+  return Object.fromEntries(entries) as Record<Id, ModelFacts>;
+}
+
+/** The models that the API serves. */
+export const MODELS = table<KnownModel>({
   'claude-opus-5-6': model(5.6, [4, 20, 0.2], ADAPTIVE, 'no', 'yes'),
-  'claude-sonnet-5-6': model(5.6, [2, 10, 0.1], ADAPTIVE, 'unconfirmed', 'yes'),
+  'claude-sonnet-5-6': model(5.6, [2, 10, 0.1], ADAPTIVE, 'no', 'yes'),
   'claude-fable-5-2': model(5.2, [8, 40, 0.2], ADAPTIVE, 'no', 'yes'),
   'claude-mythos-5-2': model(5.2, [8, 40, 0.2], ADAPTIVE, 'no', 'yes'),
   'claude-haiku-5-5': model(5.5, [0.1, 0.5, 0.01, { above: 100_000, factor: 5 }], OPTIONAL, 'yes', 'maybe'),
@@ -70,10 +112,39 @@ export const MODELS: Record<KnownModel, ModelFacts> = {
   'claude-sonnet-4-6': model(4.6, [3, 15, 0.3], EITHER, 'yes', 'no'),
   'claude-opus-4-5': model(4.5, [5, 25, 0.5], BUDGETED, 'yes', 'no'),
   'claude-haiku-4-5': model(4.5, [1, 5, 0.1], BUDGETED, 'yes', 'no'),
-};
+});
 
-/** Undefined for a model that is not in the table: new, retired or misspelt. */
+export const RETIRED_MODELS = table({
+  'claude-sonnet-4-5': retired(4.5, 64_000, BUDGETED),
+  'claude-opus-4-1': retired(4.1, 32_000, BUDGETED),
+  'claude-opus-4': retired(4, 32_000, BUDGETED),
+  'claude-sonnet-4': retired(4, 64_000, BUDGETED),
+  'claude-3-7-sonnet': retired(3.7, 64_000, BUDGETED),
+  'claude-3-5-sonnet': retired(3.5, 8192, NEVER),
+  'claude-3-5-haiku': retired(3.5, 8192, NEVER),
+  'claude-3-opus': retired(3, 4096, NEVER),
+  'claude-3-sonnet': retired(3, 4096, NEVER),
+  'claude-3-haiku': retired(3, 4096, NEVER),
+});
+
+export type RetiredModel = keyof typeof RETIRED_MODELS;
+
+const ALL_MODELS = new Map<string, ModelFacts>(Object.entries({ ...MODELS, ...RETIRED_MODELS }));
+
+/** A model's name and date, within what Bedrock, Vertex, a gateway or Claude Code puts round them. */
+const WRAPPED_ID =
+  /(?:^|[./:])(claude-[a-z\d.-]+?)(?:-v\d+(?::\w+){0,2})?(?:[-@](\d{8}))?(?:-v\d+(?::\w+){0,2}|@[a-z]+|\[1m\])?$/;
+
+/**
+ * How the API itself spells an id: `claude-haiku-4-5-20251001` for `claude-haiku-4-5@20251001` and for
+ * `us.anthropic.claude-haiku-4-5-20251001-v1:0`. Undefined where the id names no Claude model.
+ */
+export function apiModelId(id: unknown): string | undefined {
+  const [, name, date] = (typeof id === 'string' && WRAPPED_ID.exec(id.slice(-200))) || [];
+  return name && name.replaceAll('.', '-') + (date ? `-${date}` : '');
+}
+
+/** Takes an id in any platform's spelling. Undefined for a model that is not in the tables: new or misspelt. */
 export function modelFacts(id: unknown): ModelFacts | undefined {
-  const alias = typeof id === 'string' ? id.replace(/-\d{8}$/, '') : '';
-  return Object.hasOwn(MODELS, alias) ? MODELS[alias as KnownModel] : undefined;
+  return ALL_MODELS.get(apiModelId(id)?.replace(/-(?:\d{8}|latest|0)$/, '') ?? '');
 }

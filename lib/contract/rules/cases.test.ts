@@ -657,8 +657,10 @@ const CASES = {
   },
   'forced-tool': {
     valid: [{ thinking: { type: 'adaptive' }, tool_choice: { type: 'any' } }],
-    tool_choice: [{ ...NEW, tool_choice: { type: 'tool', name: 'get_weather' } }],
-    'warning tool_choice': [{ model: 'claude-sonnet-5-6', tool_choice: { type: 'any' } }],
+    tool_choice: [
+      { model: 'claude-sonnet-5-6', tool_choice: { type: 'any' } },
+      { ...NEW, tool_choice: { type: 'tool', name: 'get_weather' } },
+    ],
   },
   'parameter-range': {
     valid: [{ max_tokens: 0 }, { model: 'claude-opus-9', max_tokens: 500_000 }],

@@ -31,11 +31,9 @@ export const forcedTool: Rule = {
       };
     }
     return (
-      model &&
-      model.forcing !== 'yes' && {
+      model?.forcing === 'no' && {
         path,
-        severity: model.forcing === 'no' ? 'error' : 'warning',
-        message: `\`${textOrJson(params.model)}\` ${model.forcing === 'no' ? 'does' : 'probably does'} not take a forced call.`,
+        message: `\`${textOrJson(params.model)}\` does not take a forced call.`,
         apiError: 'tool_choice: type "tool" and "any" are not supported for this model.',
         fix,
       }
