@@ -4,7 +4,7 @@ import { useEffect, useMemo, useRef, type ReactNode } from 'react';
 import { Button, IconButton } from '@/components/ui/Button';
 import { LongList } from '@/components/ui/LongList';
 import { Empty, Sentence } from '@/components/ui/Note';
-import { isError } from '@/lib/contract/check';
+import { isFault } from '@/lib/contract/rebuilt';
 import { dotted } from '@/lib/contract/path';
 import type { Finding, Severity } from '@/lib/contract/rule';
 import { keyOf, selectPath, useFindings } from '@/lib/store/findings';
@@ -34,7 +34,7 @@ export default function Problems(): ReactNode {
         <Button small onClick={() => openDialog('explain')}>
           Explain an API error
         </Button>
-        {report && findings.some((finding) => isError(finding) && finding.fix) && (
+        {report && findings.some((finding) => isFault(finding) && finding.fix) && (
           <Button small variant="primary" icon={Wrench} onClick={() => proposeRepair(report)}>
             Repair all…
           </Button>

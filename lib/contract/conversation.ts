@@ -4,8 +4,9 @@ import { historyOf } from '@/lib/conversation/history';
 import { changedFields, isLeftToLoop } from '@/lib/conversation/setup-changes';
 import { messageAt, rowAt, type Exchange, type Tree } from '@/lib/conversation/tree';
 import { roleOf } from '@/lib/protocol/blocks';
-import { checkRequest, type Report } from './check';
+import { checkRequest, isError, type Report } from './check';
 import { dotted } from './path';
+import { asRebuilt } from './rebuilt';
 import { checkExchange, wasRefused, withRefusal } from './refusals';
 import type { Repair } from './repair';
 import type { Stance } from './request';
@@ -18,6 +19,11 @@ function stanceOf({ imported, tree }: Conversation): Stance {
 
 /** The current branch as it stands. Where it ends on a request that failed, it is known to be one. */
 export function checkBranch(conversation: Conversation, as?: Stance): Report {
+  const report = checkHistory(conversation, as);
+  return as === 'request' ? report : asRebuilt(report, conversation, branchOf(conversation).head);
+}
+
+function checkHistory(conversation: Conversation, as?: Stance): Report {
   const { tree } = conversation;
   const { head, setup } = branchOf(conversation);
   const { messages } = historyOf(conversation);
@@ -42,13 +48,16 @@ export function checkConversation(conversation: Conversation, as?: Stance): Find
       (_, current) => () =>
         checkBranch({ ...conversation, current }, current === conversation.current ? as : undefined),
     ),
-    ...requestsToCheck(tree).map((exchange) => () => checkExchange(tree, exchange)),
+    ...requestsToCheck(tree).map(
+      (exchange) => () => asRebuilt(checkExchange(tree, exchange), conversation, exchange.parent),
+    ),
   ];
   for (const check of reports) {
     for (const finding of check().findings) {
       // A warning may count something, such as calls, that differs from one request to the next.
-      const key = `${finding.rule} ${dotted(finding.path)} ${finding.severity === 'error' ? finding.message : ''}`;
-      if (!found.has(key) || finding.recorded) found.set(key, finding);
+      const key = `${finding.rule} ${dotted(finding.path)} ${finding.ifSent ?? (isError(finding) ? finding.message : '')}`;
+      const known = found.get(key);
+      if (!known || finding.recorded || (known.ifSent && isError(finding))) found.set(key, finding);
     }
   }
   return [...found.values()];

@@ -10,6 +10,7 @@ import { checkRequest, isError, type Report } from './check';
 import { insert, Patch, type Fix } from './edits';
 import { CONTINUATION } from './fixes';
 import { blockPath, type Path } from './path';
+import { asSent } from './rebuilt';
 import { bodyOf, nameOf, type CheckedRequest } from './request';
 import { dropBlocks } from './results';
 import type { Finding } from './rule';
@@ -34,10 +35,10 @@ const MAX_PASSES = 30;
 const MAY_BE_STALE =
   'Thinking follows the changes. On some accounts this model refuses it: if so, remove it from the first change onward.';
 
-/** Applies the fixes of `chosen`, or else mends every error that can be mended. */
+/** Applies the fixes of `chosen`, or else mends every error that can be mended, were it sent as it stands. */
 export function repair(original: Report, chosen?: readonly Finding[]): Repair {
   const changes: Change[] = [];
-  let report = original;
+  let report = asSent(original);
   const apply = (candidates: readonly Change[]): boolean => {
     const patch = new Patch();
     const taken = candidates.filter(({ fix }) => patch.add(fix));

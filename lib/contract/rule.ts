@@ -37,6 +37,8 @@ export interface Finding extends RuleFinding {
   readonly tool?: string;
   /** What the API did answer, where a trace recorded it. */
   readonly recorded?: string;
+  /** On rebuilt history, the message of the error that this warning would be if it were sent as it stands. */
+  readonly ifSent?: string;
 }
 
 export type RuleFindings = RuleFinding | undefined | false | readonly RuleFindings[];

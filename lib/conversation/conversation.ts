@@ -45,6 +45,12 @@ export interface Branch {
   readonly edits?: Readonly<Record<number, StateChanges>>;
 }
 
+/**
+ * How a history came to be Messages API JSON, where the trace did not hold it as it was sent: `converted` from
+ * another format, or `pieced-together` from records of single messages.
+ */
+export type Rebuilt = 'converted' | 'pieced-together';
+
 export interface Conversation {
   readonly id: string;
   readonly title: string;
@@ -55,7 +61,11 @@ export interface Conversation {
   readonly simulation?: Simulation;
   readonly breakpoints?: readonly Breakpoint[];
   /** Where it was imported, the format and whatever was dropped, converted or found broken on the way in. */
-  readonly imported?: { readonly format: string; readonly notes: readonly string[] };
+  readonly imported?: {
+    readonly format: string;
+    readonly notes: readonly string[];
+    readonly rebuilt?: Rebuilt;
+  };
   /** The request under way. It is saved too, so that a killed tab leaves a trace of it. */
   readonly inFlight?: Omit<Exchange, 'setup'> & { readonly setup: Setup };
 }

@@ -13,6 +13,16 @@ export type ToolState = Readonly<Record<string, Json>>;
 /** The keys of a `ToolState` that changed. `null` removes one. */
 export type StateChanges = ToolState;
 
+/** Where and when a trace recorded some of a message's blocks. */
+export interface Stamp {
+  /** In its file, from 1. */
+  readonly line?: number;
+  /** Milliseconds since the epoch. For a result, when it came. */
+  readonly at?: number;
+  /** The index of the first block that it covers, by default 0. It reaches to the next stamp. */
+  readonly from?: number;
+}
+
 /** A message at a place in the history. */
 export interface TreeNode {
   readonly parent: NodeId | null;
@@ -24,6 +34,8 @@ export interface TreeNode {
   /** By call id, what produced each result in the message: "you", "mock", "sandbox". */
   readonly producers?: Readonly<Record<string, string>>;
   readonly changes?: StateChanges;
+  /** In the order of the blocks. */
+  readonly stamps?: readonly Stamp[];
   /** Fields that a trace held beside the message. */
   readonly extra?: JsonObject;
 }
@@ -43,6 +55,8 @@ export interface Outcome {
   /** Milliseconds since the epoch. */
   readonly startedAt?: number;
   readonly durationMs?: number;
+  /** Where a trace recorded it. */
+  readonly line?: number;
 }
 
 /** One request, and what became of it. */
@@ -105,6 +119,11 @@ export function messagesTo(tree: Tree, head: NodeId | null): Json[] {
 export function exchangeAt(tree: Tree, id: NodeId | null | undefined): Exchange | undefined {
   const exchange = id == null ? undefined : rowAt(tree.nodes, id).exchange;
   return exchange === undefined ? undefined : tree.exchanges[exchange];
+}
+
+/** Where and when a block was recorded. A log of whole requests says so only of the exchange. */
+export function stampAt(tree: Tree, id: NodeId, block = 0): Stamp | undefined {
+  return rowAt(tree.nodes, id).stamps?.findLast(({ from = 0 }) => from <= block);
 }
 
 /** The node that stands for all spellings of this history. */

@@ -1,7 +1,7 @@
 import { roleOf } from '@/lib/protocol/blocks';
 import { takeMcpTokens, withoutKeys } from '@/lib/protocol/credentials';
 import { stringifyJson, type Json, type JsonObject } from '@/lib/protocol/json';
-import type { Branch, BranchId, Conversation } from '../conversation';
+import type { Branch, BranchId, Conversation, Rebuilt } from '../conversation';
 import { newId } from '../id';
 import { setupOfBody, type RequestHeaders, type Setup } from '../setup';
 import { titleOf } from '../title';
@@ -37,6 +37,7 @@ export class TreeBuilder {
   /** By default, how the first prompt begins. */
   title = '';
   current: BranchId = 0;
+  rebuilt?: Rebuilt;
   readonly notes = new Set<string>();
 
   readonly #id = newId();
@@ -93,7 +94,7 @@ export class TreeBuilder {
   /** Records a request. Given `turn`, the stored message of its response, that becomes the next node. */
   addExchange(
     logged: Exchange,
-    turn?: Pick<TreeNode, 'message' | 'extra'>,
+    turn?: Pick<TreeNode, 'message' | 'stamps' | 'extra'>,
   ): { id: ExchangeId; end: NodeId | null } {
     // A trace may quote a key in an error without showing which key was sent.
     const exchange = logged.failure ? { ...logged, failure: withoutKeys(logged.failure, []) } : logged;
@@ -132,7 +133,11 @@ export class TreeBuilder {
       createdAt: this.#createdAt,
       branches: [...this.#branches],
       current: this.current,
-      imported: { format: this.format, notes: [...this.notes] },
+      imported: {
+        format: this.format,
+        notes: [...this.notes],
+        ...(this.rebuilt && { rebuilt: this.rebuilt }),
+      },
     };
     return { header, page };
   }

@@ -93,6 +93,7 @@ export class ExchangeLog {
     const builder = origin?.step.builder ?? begin();
     if (after && sent.thread)
       builder.notes.add('Requests that continue a `thread` are shown with the history that the server held.');
+    if (logged.inferred && source === 'recording' && !sent.thread) builder.rebuilt ??= 'pieced-together';
     const contents = this.#contentsOf(builder);
     const parent = messages.reduce(
       (last, spelling) => place(builder, contents, last, spelling),

@@ -76,7 +76,14 @@ const setup = shape(
 
 const node = shape(
   { parent: nullable(index), message: index },
-  { exchange: index, twinOf: index, producers: record(string(), string()), changes, extra: object },
+  {
+    exchange: index,
+    twinOf: index,
+    producers: record(string(), string()),
+    changes,
+    stamps: array(shape({}, { line: index, at: number(), from: index })),
+    extra: object,
+  },
 );
 
 const exchange = shape(
@@ -99,6 +106,7 @@ const exchange = shape(
     requestId: string(),
     startedAt: number(),
     durationMs: number(),
+    line: index,
   },
 );
 
@@ -157,6 +165,9 @@ export const savedConversation: z.ZodMiniType<SavedConversation> = shape(
   {
     simulation,
     breakpoints: array(breakpoint),
-    imported: shape({ format: string(), notes: array(string()) }, {}),
+    imported: shape(
+      { format: string(), notes: array(string()) },
+      { rebuilt: z.enum(['converted', 'pieced-together']) },
+    ),
   },
 );

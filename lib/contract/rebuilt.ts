@@ -1,0 +1,45 @@
+import type { Conversation, Rebuilt } from '@/lib/conversation/conversation';
+import { pathTo, type Exchange, type NodeId } from '@/lib/conversation/tree';
+import { isError, type Report } from './check';
+import type { Finding } from './rule';
+
+const CAVEATS: Record<Rebuilt, string> = {
+  converted: 'This history was converted from another format, and the program may tidy it before it sends.',
+  'pieced-together':
+    'This history was pieced together from records, and the program may tidy it before it sends.',
+};
+
+/** Whether the API would refuse it, if the history were sent as it stands. */
+export const isFault = (finding: Finding): boolean => isError(finding) || finding.ifSent !== undefined;
+
+/** On a rebuilt history that ends at `head`, only what is known to have been sent stays an error. */
+export function asRebuilt(report: Report, conversation: Conversation, head: NodeId | null): Report {
+  const rebuilt = conversation.imported?.rebuilt;
+  if (!rebuilt || !report.findings.some(isError)) return report;
+  const sent = lengthSent(conversation, head);
+  const findings = report.findings.map((finding): Finding => {
+    const [root, index = 0] = finding.path;
+    const wasSent = sent > (root === 'messages' ? Number(index) : 0);
+    if (!isError(finding) || finding.recorded || wasSent) return finding;
+    const { message } = finding;
+    return { ...finding, severity: 'warning', message: `${message} ${CAVEATS[rebuilt]}`, ifSent: message };
+  });
+  return { ...report, findings };
+}
+
+/** Undoes `asRebuilt`, for a history that is to be sent next. */
+export function asSent(report: Report): Report {
+  if (!report.findings.some(({ ifSent }) => ifSent)) return report;
+  const findings = report.findings.map(({ ifSent, ...finding }): Finding =>
+    ifSent ? { ...finding, severity: 'error', message: ifSent } : finding,
+  );
+  return { ...report, findings };
+}
+
+/** How many of the messages some request carried just as they are. */
+function lengthSent({ tree, imported }: Conversation, head: NodeId | null): number {
+  const isExact = ({ source, inferred }: Exchange): boolean =>
+    source !== 'recording' || (!inferred && imported?.rebuilt !== 'converted');
+  const ends = new Set(tree.exchanges.filter(isExact).map(({ parent }) => parent));
+  return pathTo(tree, head).findLastIndex((id) => ends.has(id)) + 1;
+}
