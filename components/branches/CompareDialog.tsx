@@ -6,10 +6,8 @@ import { LongList } from '@/components/ui/LongList';
 import { Empty } from '@/components/ui/Note';
 import { compare, type Both, type Comparison } from '@/lib/experiments/compare';
 import type { BranchId } from '@/lib/conversation/conversation';
-import { toolUses } from '@/lib/conversation/overview';
 import { plainMessage } from '@/lib/conversation/plain-text';
-import { totalsOf, type Totals } from '@/lib/conversation/totals';
-import { rowAt, type Tree } from '@/lib/conversation/tree';
+import type { Totals } from '@/lib/conversation/totals';
 import { roleOf } from '@/lib/protocol/blocks';
 import { textOrJson, type Json } from '@/lib/protocol/json';
 import { useComparison } from '@/lib/store/branches';
@@ -25,10 +23,7 @@ export default function CompareDialog(): ReactNode {
   const { tree, branches, current } = useWorkbench((state) => state.conversation);
   const { other = current } = useComparison();
   const [ids, setIds] = useState<Both<BranchId>>([Math.min(other, current), Math.max(other, current)]);
-  const comparison = useMemo(
-    () => compare(tree, [rowAt(branches, ids[0]), rowAt(branches, ids[1])]),
-    [tree, branches, ids],
-  );
+  const comparison = useMemo(() => compare({ tree, branches }, ids), [tree, branches, ids]);
   if (branches.length < 2) {
     return (
       <Dialog title="Compare branches">
@@ -61,7 +56,7 @@ export default function CompareDialog(): ReactNode {
         ))}
       </div>
       <SetupChanges comparison={comparison} />
-      <Figures tree={tree} comparison={comparison} />
+      <Figures comparison={comparison} />
       <Messages key={ids.join()} ids={ids} comparison={comparison} />
     </Dialog>
   );
@@ -92,25 +87,17 @@ function costLabel({ dollars, estimated }: Totals): string {
 }
 
 /** What each branch did after they parted. */
-function Figures({
-  tree,
-  comparison: { histories, shared },
-}: {
-  tree: Tree;
-  comparison: Comparison;
-}): ReactNode {
-  const sides = histories.map((history) => ({
-    totals: totalsOf(tree, history, shared),
-    uses: toolUses(history, shared),
-  }));
+function Figures({ comparison: { work: sides } }: { comparison: Comparison }): ReactNode {
   const tools = [...new Set(sides.flatMap(({ uses }) => uses.map(({ name }) => name)))];
-  const figures = sides.map(({ totals, uses }) => {
+  const hasBorrowed = sides.some(({ borrowedTurns }) => borrowedTurns > 0);
+  const figures = sides.map(({ totals, uses, borrowedTurns }) => {
     const about = totals.estimated ? '≈' : '';
     // A trace without usage adds up to nothing, which is not the same as no tokens.
     const hasUsage = totals.iterations === 0 || totals.inputTokens > 0;
     const tokens = (count: number): string => (hasUsage ? about + formatCount(count) : 'unknown');
     return [
       ['Iterations', formatCount(totals.iterations)],
+      ...(hasBorrowed ? [['Turns edited or kept', formatCount(borrowedTurns)]] : []),
       ...tools.map((tool) => [
         `Calls to ${tool}`,
         formatCount(uses.find(({ name }) => name === tool)?.calls ?? 0),

@@ -7,7 +7,9 @@ import { Empty, Note, Sentence } from '@/components/ui/Note';
 import { nearestBranches } from '@/lib/conversation/branch-tree';
 import { historyOf } from '@/lib/conversation/history';
 import { plainMessage } from '@/lib/conversation/plain-text';
+import { unboundedPartIn } from '@/lib/experiments/budget';
 import { MOST, refusalOf, suggestedLength, variantsOf, type RepeatPlan } from '@/lib/experiments/repeat';
+import { sameMessage } from '@/lib/protocol/loose';
 import { MODELS } from '@/lib/protocol/models';
 import { MODEL_SOURCE_LABELS, useModel } from '@/lib/store/model';
 import { startRepeat } from '@/lib/store/repeat';
@@ -21,6 +23,7 @@ export function RepeatForm({ earlier }: { earlier: RepeatPlan | undefined }): Re
   const [plan, setPlan] = useState<RepeatPlan>(() => ({
     ...DEFAULTS,
     ...earlier,
+    allowsUnbounded: false,
     length: suggestedLength(conversation, useWorkbench.getState().selection?.message),
     branches: [conversation.current],
   }));
@@ -39,6 +42,10 @@ export function RepeatForm({ earlier }: { earlier: RepeatPlan | undefined }): Re
     last === undefined
       ? `Start after a message from 0 to ${messages.length - 1}.`
       : refusalOf(variants, plan, source === 'api');
+  const isUnbounded = source === 'api' && variants.some(({ start }) => unboundedPartIn(start));
+  const elsewhere = variants.filter(
+    ({ start }) => !sameMessage(historyOf(start).messages.at(-1) ?? {}, last ?? {}),
+  );
   const runs = variants.length * plan.runs;
   return (
     <>
@@ -76,6 +83,7 @@ export function RepeatForm({ earlier }: { earlier: RepeatPlan | undefined }): Re
           label="Dollar limit"
           min={0}
           step="any"
+          disabled={source !== 'api'}
           value={plan.dollarLimit}
           onChange={(dollarLimit) => change({ dollarLimit })}
         />
@@ -96,6 +104,14 @@ export function RepeatForm({ earlier }: { earlier: RepeatPlan | undefined }): Re
           onChange={(models) => change({ models })}
         />
       </div>
+      {isUnbounded && (
+        <Checkbox
+          checked={plan.allowsUnbounded === true}
+          onChange={(allowsUnbounded) => change({ allowsUnbounded })}
+        >
+          Send requests whose cost has no bound, one at a time
+        </Checkbox>
+      )}
       <div role="status">
         {refusal ? (
           <Note tone="danger">
@@ -105,15 +121,25 @@ export function RepeatForm({ earlier }: { earlier: RepeatPlan | undefined }): Re
           </Note>
         ) : (
           <Note
-            tone={source === 'api' ? 'plain' : 'warn'}
+            tone={source === 'api' && !isUnbounded ? 'plain' : 'warn'}
             title={`At most ${plural(runs * plan.requestsPerRun, 'request')} to ${MODEL_SOURCE_LABELS[source]}`}
           >
             <p>
               {source === 'api'
-                ? `A request is sent only while what it may cost fits within ${formatDollars(plan.dollarLimit)}.`
+                ? isUnbounded
+                  ? `Nothing bounds what the server reads, so the last request may take the total past ${formatDollars(plan.dollarLimit)}.`
+                  : `A request is sent only while the most that it can cost fits within ${formatDollars(plan.dollarLimit)}.`
                 : 'Simulator runs tell you nothing about Claude. They only try out your set-up, and cost nothing.'}{' '}
               A run ends at a call that only you can answer.
             </p>
+            <LongList items={elsewhere} limit={3}>
+              {({ name, start }, index) => (
+                <p key={index} className="truncate">
+                  {name} starts after its own message {length - 1}:{' '}
+                  {plainMessage(historyOf(start).messages.at(-1)).slice(0, 200)}
+                </p>
+              )}
+            </LongList>
           </Note>
         )}
       </div>

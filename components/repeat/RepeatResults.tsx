@@ -2,12 +2,12 @@ import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/Button';
 import { formatCount, formatDollars, plural } from '@/components/ui/format';
-import { Note } from '@/components/ui/Note';
+import { Note, Sentence } from '@/components/ui/Note';
 import type { RepeatEnding, RepeatRun } from '@/lib/experiments/repeat';
 import { choiceOf, earlyStopOf, factsOf, type RunFacts } from '@/lib/experiments/repeat-summary';
 import { keepRuns, openRun, stopRepeat, type Experiment } from '@/lib/store/repeat';
 
-const ENDINGS: Record<RepeatEnding, string> = {
+const ENDINGS: Record<RepeatEnding['kind'], string> = {
   finished: 'Finished',
   stopped: 'Stopped',
   'dollar-limit': 'Stopped at the dollar limit',
@@ -21,7 +21,7 @@ export function RepeatResults({
   experiment: Experiment;
   onNew: () => void;
 }): ReactNode {
-  const { plan, source, variants, runs, spent, controller, ending = 'stopped' } = experiment;
+  const { plan, source, variants, runs, spending, controller, ending } = experiment;
   const planned = variants.length * plan.runs;
   const about = source === 'simulator' ? '≈' : '';
   const tools = [...new Set(runs.flatMap((run) => factsOf(run).calls.map(({ tool }) => tool)))].sort();
@@ -29,9 +29,13 @@ export function RepeatResults({
     <>
       <div className="flex flex-wrap items-center gap-2">
         <p role="status" className="me-auto text-sm">
-          <strong className="font-semibold">{controller ? 'Running' : ENDINGS[ending]}:</strong>{' '}
-          {formatCount(runs.length)} of {plural(planned, 'run')}, {about}
-          {formatDollars(spent)} of {formatDollars(plan.dollarLimit)}
+          <strong className="font-semibold">
+            {controller ? 'Running' : ENDINGS[ending?.kind ?? 'stopped']}:
+          </strong>{' '}
+          {formatCount(runs.length)} of {plural(planned, 'run')}
+          {source === 'api' && `, ${formatDollars(spending.dollars)} of ${formatDollars(plan.dollarLimit)}`}
+          {spending.unconfirmed > 0 &&
+            `, and up to ${formatDollars(spending.unconfirmed)} for requests whose cost never came`}
         </p>
         {!controller && runs.length > 0 && (
           <Button onClick={() => keepRuns(runs)}>Keep all as branches</Button>
@@ -47,6 +51,11 @@ export function RepeatResults({
           max={planned}
           value={runs.length}
         />
+      )}
+      {ending?.detail && (
+        <p className="text-sm wrap-anywhere text-muted">
+          <Sentence>{ending.detail}</Sentence>
+        </p>
       )}
       {source === 'simulator' && (
         <Note tone="warn">

@@ -43,9 +43,9 @@ export interface ToolUse {
 }
 
 /** By tool, from message `from` on. The most called comes first. */
-export function toolUses({ pairing }: History, from = 0): ToolUse[] {
+export function toolUses({ pairing }: History, entries = pairing.entries): ToolUse[] {
   const uses = new Map<string, ToolUse>();
-  for (const { calls, results } of pairing.entries.slice(from)) {
+  for (const { calls, results } of entries) {
     for (const { block } of calls) {
       const name = toolNameOf(block);
       const use = uses.get(name) ?? { name, calls: 0, failures: 0, resultTokens: 0 };

@@ -44,10 +44,10 @@ function totalsOfOne(exchange: Exchange | undefined): Totals {
   return totals;
 }
 
-/** What the responses in a history add up to, from message `from` on. */
-export function totalsOf(tree: Tree, { path, pairing }: History, from = 0): Totals {
+/** What the responses in a history add up to, or those among some of its `entries`. */
+export function totalsOf(tree: Tree, { path, pairing }: History, entries = pairing.entries): Totals {
   const sum = { ...UNRECORDED, iterations: 0, dollars: 0 };
-  for (const { index, role } of pairing.entries.slice(from)) {
+  for (const { index, role } of entries) {
     if (role !== 'assistant') continue;
     const one = totalsOfOne(exchangeAt(tree, path[index]));
     sum.iterations++;

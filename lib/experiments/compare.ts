@@ -2,11 +2,13 @@ import { sameJson, type Json } from '@/lib/protocol/json';
 import { sameMessage } from '@/lib/protocol/loose';
 import { commonPrefixLength } from '@/lib/protocol/pairing';
 import { labelOf } from '@/lib/protocol/tools';
-import type { Branch } from '@/lib/conversation/conversation';
+import type { Branch, BranchId, Conversation } from '@/lib/conversation/conversation';
 import { historyTo, type History } from '@/lib/conversation/history';
+import { toolUses, type ToolUse } from '@/lib/conversation/overview';
 import { enabledTools, type Setup, type ToolEntry } from '@/lib/conversation/setup';
 import { changedFields, fieldsOf } from '@/lib/conversation/setup-changes';
-import type { Tree } from '@/lib/conversation/tree';
+import { totalsOf, type Totals } from '@/lib/conversation/totals';
+import { exchangeAt, originalOf, pathTo, rowAt, type NodeId } from '@/lib/conversation/tree';
 
 export type Both<Value> = readonly [left: Value, right: Value];
 
@@ -16,19 +18,57 @@ export interface SetupChange {
   readonly values: Both<Json | undefined>;
 }
 
+/** What a branch did after the two parted. */
+export interface Work {
+  readonly totals: Totals;
+  readonly uses: readonly ToolUse[];
+  /** Turns that it holds without having asked for them: edited, or kept from the branch that it was made from. */
+  readonly borrowedTurns: number;
+}
+
 export interface Comparison {
   /** How many messages the two begin with alike. */
   readonly shared: number;
   readonly histories: Both<History>;
   readonly setupChanges: readonly SetupChange[];
+  readonly work: Both<Work>;
 }
 
-export function compare(tree: Tree, [left, right]: Both<Branch>): Comparison {
+type Branches = Pick<Conversation, 'tree' | 'branches'>;
+
+export function compare(conversation: Branches, ids: Both<BranchId>): Comparison {
+  const { tree, branches } = conversation;
+  const [left, right] = [rowAt(branches, ids[0]), rowAt(branches, ids[1])];
   const histories = [historyTo(tree, left.head), historyTo(tree, right.head)] as const;
+  // Two requests that got the same answer were both paid for, so the work parts where the nodes do.
+  const parting = commonPrefixLength(
+    histories[0].path,
+    histories[1].path,
+    (a, b) => originalOf(tree, a) === originalOf(tree, b) && exchangeAt(tree, a) === exchangeAt(tree, b),
+  );
   return {
     shared: commonPrefixLength(histories[0].messages, histories[1].messages, sameMessage),
     histories,
     setupChanges: setupChangesOf(left.setup, right.setup),
+    work: [workOf(conversation, histories[0], parting), workOf(conversation, histories[1], parting)],
+  };
+}
+
+function workOf({ tree, branches }: Branches, history: History, parting: number): Work {
+  // An edit always makes a branch, so a turn that is on an original one and has no exchange came with a trace.
+  const isOriginal = ({ parent, startedBy }: Branch): boolean =>
+    parent === undefined || startedBy !== undefined;
+  const traced = new Set(branches.filter(isOriginal).flatMap(({ head }) => pathTo(tree, head)));
+  const wasAskedFor = (node: NodeId): boolean => {
+    const reply = exchangeAt(tree, node)?.reply;
+    return reply === undefined ? traced.has(node) : originalOf(tree, reply) === originalOf(tree, node);
+  };
+  const turns = history.pairing.entries.slice(parting).filter(({ role }) => role === 'assistant');
+  const own = turns.filter(({ index }) => wasAskedFor(rowAt(history.path, index)));
+  return {
+    totals: totalsOf(tree, history, own),
+    uses: toolUses(history, own),
+    borrowedTurns: turns.length - own.length,
   };
 }
 

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { compare } from './compare';
-import { branchOf, withSetup, type Conversation } from '@/lib/conversation/conversation';
+import { fork } from '@/lib/conversation/branches';
+import { withSetup, type Conversation } from '@/lib/conversation/conversation';
 import { forkWithEdit } from '@/lib/conversation/edit';
 import { graft } from './graft';
 import { historyOf } from '@/lib/conversation/history';
-import { newTool } from '@/lib/conversation/setup';
 import { toolStateAt } from '@/lib/conversation/tool-state';
 import { totalsOf } from '@/lib/conversation/totals';
 import errors from '@/lib/lessons/examples/errors';
@@ -30,7 +30,7 @@ async function repeated(change: Partial<RepeatPlan>, conversation = example, res
   const runs: RepeatRun[] = [];
   const requests = { all: 0, open: 0, mostOpen: 0 };
   const modelFor = ({ simulation }: Conversation): ModelSource => ({
-    kind: 'simulator',
+    kind: respond ? 'api' : 'simulator',
     fetch(input, init) {
       requests.all++;
       requests.mostOpen = Math.max(requests.mostOpen, ++requests.open);
@@ -39,7 +39,12 @@ async function repeated(change: Partial<RepeatPlan>, conversation = example, res
   });
   const { resultSources } = new TestRunner(conversation);
   const host = { modelFor, resultSources, onSpend() {}, onRun: (run: RepeatRun) => runs.push(run) };
-  const ending = await repeat(variantsOf(conversation, plan), plan, host, new AbortController().signal);
+  const { kind: ending } = await repeat(
+    variantsOf(conversation, plan),
+    plan,
+    host,
+    new AbortController().signal,
+  );
   return { runs, requests, ending };
 }
 
@@ -64,7 +69,7 @@ test('no more requests are sent than the plan states', async () => {
   expect(runs.every(({ halt }) => halt.kind === 'limit')).toBe(true);
 });
 
-test('the dollar limit is not passed, however many runs go at once', async () => {
+test('an upstream that bills far more than it was sent is held to the limit too', async () => {
   // 30 cents, far above the estimate.
   const usage = { input_tokens: 150_000, output_tokens: 0 };
   const respond = async () => Response.json({ content: [], stop_reason: 'max_tokens', usage });
@@ -105,9 +110,10 @@ test('runs join a conversation that has grown since, each as it ran', async () =
     expect(host.response?.id).toBe(ran.tree.exchanges.at(-1)?.response?.id);
     expect(toolStateAt(conversation)).toEqual(toolStateAt(ran));
     expect(totalsOf(conversation.tree, historyOf(conversation))).toEqual(totalsOf(ran.tree, historyOf(ran)));
-    expect(
-      compare(conversation.tree, [branchOf({ ...conversation, current: 0 }), branchOf(conversation)]),
-    ).toMatchObject({ shared: 1, setupChanges: [{ name: 'max_tokens', values: [999, 4096] }] });
+    expect(compare(conversation, [0, current])).toMatchObject({
+      shared: 1,
+      setupChanges: [{ name: 'max_tokens', values: [999, 4096] }],
+    });
   }
 });
 
@@ -120,11 +126,12 @@ test('a run is not grafted where the history has been taken back, as by a lesson
   );
 });
 
-test('Compare shows tools that were only reordered', () => {
-  const tools = ['a', 'b'].map((name) => newTool({ name }));
-  const branch = branchOf(example);
-  const both = [tools, tools.toReversed()].map((tools) => ({ ...branch, setup: { ...branch.setup, tools } }));
-  expect(compare(example.tree, both).setupChanges).toMatchObject([{ name: 'tools' }]);
+test('a branch that ends before the starting point is refused', async () => {
+  const host = new TestRunner(example);
+  await host.run();
+  const plan = { ...PLAN, length: 3, branches: [0, 1] };
+  const variants = variantsOf(fork(host.conversation, 1, 'short'), plan);
+  expect(refusalOf(variants, plan, false)).toMatch(/^short .* has no message 2/);
 });
 
 test("a repeat from an edited result goes on from the mock's place in its sequence", async () => {

@@ -1,21 +1,26 @@
 import { fork } from '@/lib/conversation/branches';
 import { branchOf, withSetup, type BranchId, type Conversation } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
-import { enabledTools, requestBody } from '@/lib/conversation/setup';
+import { enabledTools } from '@/lib/conversation/setup';
 import type { Exchange } from '@/lib/conversation/tree';
 import { asString } from '@/lib/protocol/json';
-import { modelFacts } from '@/lib/protocol/models';
 import { labelOf } from '@/lib/protocol/tools';
-import { costOf, estimateTokens } from '@/lib/protocol/usage';
 import { cannotRewind } from '@/lib/tools/kinds';
 import type { LoopSources } from '@/lib/loop/host';
 import type { Gate, Halt } from '@/lib/loop/loop';
 import { nextSetup } from '@/lib/loop/next-request';
 import { nextStep } from '@/lib/loop/next-step';
 import { Runner } from '@/lib/loop/runner';
-import { Budget } from './repeat-budget';
+import {
+  Budget,
+  dollarsBilled,
+  objectionTo,
+  roughCeilingOf,
+  type BudgetTerms,
+  type Spending,
+} from './budget';
 
-export interface RepeatPlan {
+export interface RepeatPlan extends BudgetTerms {
   /** Each run starts after this many messages of its branch. */
   readonly length: number;
   readonly branches: readonly BranchId[];
@@ -25,7 +30,6 @@ export interface RepeatPlan {
   readonly runs: number;
   readonly requestsPerRun: number;
   readonly concurrency: number;
-  readonly dollarLimit: number;
 }
 
 export const MOST = { runs: 100, requestsPerRun: 100, concurrency: 8 };
@@ -45,10 +49,13 @@ export interface RepeatRun {
   readonly halt: Halt;
 }
 
-export type RepeatEnding = 'finished' | 'stopped' | 'dollar-limit' | 'key-refused';
+export interface RepeatEnding {
+  readonly kind: 'finished' | 'stopped' | 'dollar-limit' | 'key-refused';
+  readonly detail?: string;
+}
 
 export interface RepeatHost extends LoopSources {
-  onSpend(dollars: number): void;
+  onSpend(spending: Spending): void;
   onRun(run: RepeatRun): void;
 }
 
@@ -89,18 +96,22 @@ export function refusalOf(
   if (!isWithin('runs')) return `Ask for 1 to ${MOST.runs} runs.`;
   if (!isWithin('requestsPerRun')) return `A run may send 1 to ${MOST.requestsPerRun} requests.`;
   if (!isWithin('concurrency')) return `From 1 to ${MOST.concurrency} runs can go at once.`;
-  if (!(plan.dollarLimit > 0)) return 'Set a dollar limit above zero.';
+  if (isPaid && !(plan.dollarLimit > 0)) return 'Set a dollar limit above zero.';
   if (variants.length === 0) return 'Choose at least one branch.';
   for (const { name, start } of variants) {
+    const { length } = historyOf(start).path;
+    if (length < plan.length)
+      return `${name} has no message ${plan.length - 1}. Start after an earlier one, or leave that branch out.`;
     const live = enabledTools(branchOf(start).setup).find(cannotRewind);
     if (live) {
       return `\`${labelOf(live.definition)}\` cannot rewind, so each run would act on what the others left behind. Mock it or switch it off.`;
     }
     if (nextStep(start).kind === 'ask-user')
       return `In ${name} the loop waits for a user message at this point. Start after one.`;
-    if (isPaid && !modelFacts(modelOf(start))?.prices)
-      return `The price of \`${modelOf(start)}\` is not known, so the dollar limit could not be kept.`;
-    const most = mostDollarsOf(start);
+    if (!isPaid) continue;
+    const objection = objectionTo(start, plan);
+    if (objection) return objection;
+    const most = roughCeilingOf(start);
     if (most > plan.dollarLimit)
       return `One request of ${name} may cost $${Math.ceil(most * 100) / 100}. Raise the dollar limit, or lower \`max_tokens\`.`;
   }
@@ -115,18 +126,9 @@ export function exchangesOf({
   return conversation.tree.exchanges.slice(variant.start.tree.exchanges.length);
 }
 
-/** At the price of the model that was asked for, since a gateway may name it otherwise in its response. */
 export function dollarsOf(run: Pick<RepeatRun, 'variant' | 'conversation'>): number {
   const model = modelOf(run.variant.start);
-  return exchangesOf(run).reduce((sum, { response }) => sum + (costOf({ ...response, model }) ?? 0), 0);
-}
-
-/** What the next request costs if it writes all of `max_tokens`. Its input is estimated. */
-function mostDollarsOf(conversation: Conversation): number {
-  const setup = nextSetup(conversation);
-  const { model, max_tokens: output_tokens } = setup.params;
-  const input_tokens = estimateTokens(requestBody(setup, historyOf(conversation).messages));
-  return costOf({ model, usage: { input_tokens, output_tokens } }) ?? 0;
+  return exchangesOf(run).reduce((sum, exchange) => sum + (dollarsBilled(exchange, model) ?? 0), 0);
 }
 
 /** Runs every variant `plan.runs` times, taking the variants in turn so that a repeat cut short is still fair. */
@@ -136,28 +138,25 @@ export async function repeat(
   host: RepeatHost,
   signal: AbortSignal,
 ): Promise<RepeatEnding> {
-  const budget = new Budget(plan.dollarLimit);
-  let cutShortBy: RepeatEnding | undefined;
-  const isOver = (): boolean => signal.aborted || cutShortBy !== undefined;
+  const budget = new Budget(plan);
+  let isKeyRefused = false;
+  const isOver = (): boolean => signal.aborted || isKeyRefused || budget.closedBecause !== undefined;
 
   const runOnce = async (variant: Variant, number: number): Promise<void> => {
     const simulation = { script: variant.start.simulation?.script, seed: number };
     const runner = new Runner({ ...variant.start, simulation }, host, signal);
-    const spent = (): number => dollarsOf({ variant, conversation: runner.conversation });
-    const withinBudget: Gate = async (send) => {
-      let halt: Halt | undefined = { kind: 'stopped' };
-      const hadRoom = await budget.spend(mostDollarsOf(runner.conversation), async () => {
-        const before = spent();
-        if (!isOver()) halt = await send();
-        if (halt?.kind === 'failed' && halt.failure.status === 401) cutShortBy = 'key-refused';
-        return spent() - before;
+    const withinBudget = budget.gateFor(runner);
+    const gate: Gate = async (send) => {
+      const halt = await withinBudget(async () => {
+        const halt: Halt | undefined = isOver() ? { kind: 'stopped' } : await send();
+        isKeyRefused ||= halt?.kind === 'failed' && halt.failure.status === 401;
+        return halt;
       });
-      if (!hadRoom) cutShortBy ??= 'dollar-limit';
-      host.onSpend(budget.spent);
+      host.onSpend(budget.spending);
       return halt;
     };
 
-    const halt = await runner.run(plan.requestsPerRun, withinBudget);
+    const halt = await runner.run(plan.requestsPerRun, gate);
     const run = { variant, number, conversation: runner.conversation, halt };
     if (halt.kind !== 'stopped' || exchangesOf(run).length > 0) host.onRun(run);
   };
@@ -171,5 +170,7 @@ export async function repeat(
     for (const { variant, number } of queue) if (!isOver()) await runOnce(variant, number);
   };
   await Promise.all(Array.from({ length: plan.concurrency }, work));
-  return signal.aborted ? 'stopped' : (cutShortBy ?? 'finished');
+  if (signal.aborted) return { kind: 'stopped' };
+  if (isKeyRefused) return { kind: 'key-refused' };
+  return budget.closedBecause ? { kind: 'dollar-limit', detail: budget.closedBecause } : { kind: 'finished' };
 }

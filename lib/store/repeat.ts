@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import type { BranchId, Conversation } from '@/lib/conversation/conversation';
+import { NOTHING_SPENT, type Spending } from '@/lib/experiments/budget';
 import { graft } from '@/lib/experiments/graft';
 import {
   repeat,
@@ -28,7 +29,7 @@ export interface Experiment {
   readonly variants: readonly Variant[];
   /** In the order in which they ended. */
   readonly runs: readonly RepeatRun[];
-  readonly spent: number;
+  readonly spending: Spending;
   /** Present while it is under way. */
   readonly controller?: AbortController;
   readonly ending?: RepeatEnding;
@@ -61,12 +62,12 @@ export async function startRepeat(
     const host: RepeatHost = {
       modelFor: api ? () => api : simulatorSource,
       resultSources,
-      onSpend: (spent) => update(() => ({ spent })),
+      onSpend: (spending) => update(() => ({ spending })),
       onRun: (run) => update(({ runs }) => ({ runs: [...runs, run] })),
     };
     // The second click of a double click.
     if (controllerOf(conversation)) return;
-    useRepeats.setState({ [id]: { plan, source, variants, runs: [], spent: 0, controller } });
+    useRepeats.setState({ [id]: { plan, source, variants, runs: [], spending: NOTHING_SPENT, controller } });
     const ending = await holdPage(repeat(variants, plan, host, controller.signal));
     update(() => ({ ending }));
   } catch (error) {
