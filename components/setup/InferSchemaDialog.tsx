@@ -1,30 +1,34 @@
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/Button';
 import { Dialog } from '@/components/ui/Dialog';
 import { JsonView } from '@/components/ui/JsonView';
 import { Note } from '@/components/ui/Note';
-import { asObject, isList, isObject, type Json, type JsonObject } from '@/lib/protocol/json';
+import { asObject, isObject, type Json, type JsonObject } from '@/lib/protocol/json';
 import { isCustomTool, labelOf } from '@/lib/protocol/tools';
 import { addCustomTool, setDefinition, useShownTool } from '@/lib/store/tools';
 import { closeDialog } from '@/lib/store/ui';
 import { withPropertiesOf } from '@/lib/authoring/parameters';
 import { objectFault } from '@/lib/authoring/text';
-import { inferSchema } from '@/lib/authoring/infer-schema';
+import { inferSchema, withFloatsKept } from '@/lib/authoring/infer-schema';
 import { PasteField } from './PasteField';
-import { usePasted } from './use-pasted';
+import { useKeptText, usePasted } from './use-pasted';
 
-function schemaOf(pasted: Json): JsonObject {
-  const examples = isList(pasted) ? pasted : [pasted];
+function schemaOf(values: readonly Json[]): JsonObject {
+  const examples = values.flat();
   if (examples.length > 0 && examples.every(isObject)) return inferSchema(examples);
   throw new Error("A tool's input is an object, so give an object, or a list of them.");
 }
 
 export default function InferSchemaDialog(): ReactNode {
-  const [text, setText] = useState('');
-  const { value: schema, error } = usePasted(text, schemaOf);
+  const [text, setText] = useKeptText('example');
+  const { value: schema, error } = usePasted(withFloatsKept(text), schemaOf);
   const tool = useShownTool();
   const isExtensible = tool && isCustomTool(tool.definition) && !objectFault(tool.draft ?? '{}');
 
+  const finish = (): void => {
+    setText('');
+    closeDialog();
+  };
   const extend = (): void => {
     if (!tool || !schema) return;
     const definition = asObject(tool.definition);
@@ -32,10 +36,10 @@ export default function InferSchemaDialog(): ReactNode {
       ...definition,
       input_schema: withPropertiesOf(asObject(definition.input_schema), schema),
     });
-    closeDialog();
+    finish();
   };
   const create = (): void => {
-    closeDialog();
+    finish();
     addCustomTool(schema);
   };
 

@@ -1,4 +1,4 @@
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/Button';
 import { Dialog } from '@/components/ui/Dialog';
 import { plural } from '@/components/ui/format';
@@ -8,19 +8,20 @@ import { addPastedTools } from '@/lib/store/tools';
 import { closeDialog } from '@/lib/store/ui';
 import { readTools } from '@/lib/authoring/pasted-tools';
 import { PasteField } from './PasteField';
-import { usePasted } from './use-pasted';
+import { useKeptText, usePasted } from './use-pasted';
 
 export default function PasteToolsDialog(): ReactNode {
-  const [text, setText] = useState('');
+  const [text, setText] = useKeptText('tools');
   const { value: pasted, error } = usePasted(text, readTools);
   const add = (): void => {
     if (pasted) addPastedTools(pasted);
+    setText('');
     closeDialog();
   };
   return (
     <Dialog title="Paste tools">
       <PasteField
-        label="A tools array from Anthropic or OpenAI, or an MCP tools/list response"
+        label="Tools from Anthropic or OpenAI, or an MCP tools/list response"
         placeholder="JSON, or a literal from your Python or JavaScript"
         text={text}
         error={error}
@@ -29,8 +30,9 @@ export default function PasteToolsDialog(): ReactNode {
       {pasted && (
         <Note title={`${plural(pasted.tools.length, 'tool')} in ${pasted.format} format`}>
           <p className="line-clamp-3 font-mono">
-            {pasted.tools.map((tool) => labelOf(tool.definition)).join(', ')}
+            {pasted.tools.map((tool) => labelOf(tool.definition) || '(no name)').join(', ')}
           </p>
+          {pasted.skipped > 0 && <p>Left out, as no tool: {plural(pasted.skipped, 'item')}.</p>}
           {pasted.leftOut.length > 0 && (
             <p>Left out, since the API has no such field: {pasted.leftOut.join(', ')}.</p>
           )}

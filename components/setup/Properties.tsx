@@ -21,6 +21,7 @@ import {
   withProperty,
   withRenamedProperty,
   withRequired,
+  withType,
 } from '@/lib/authoring/parameters';
 import { choicesOf, ListInput, ParsedInput, ProseInput, ValueSelect, type Choice } from './inputs';
 
@@ -126,7 +127,7 @@ function TypeSelect({ schema, path, onChange }: SchemaProps): ReactNode {
       className="w-20 px-1"
       choices={TYPES}
       value={schema.type}
-      onChange={(type) => onChange(withFields(schema, { type }))}
+      onChange={(type) => onChange(withType(schema, type))}
     />
   );
 }
@@ -164,7 +165,7 @@ function Details(props: SchemaProps): ReactNode {
         <ListInput
           aria-label={`Allowed values of ${label}`}
           placeholder="Allowed values, between commas"
-          ofStrings={!isNumeric}
+          ofStrings={!isNumeric && !hasType(schema, 'boolean')}
           value={schema.enum}
           onChange={(values) => set({ enum: values })}
         />

@@ -4,8 +4,15 @@ import { BLANK_SETUP, newTool, requestBody, setupOfBody, withTool } from '@/lib/
 import { parseJson, stringifyJson } from '@/lib/protocol/json';
 import { MODELS } from '@/lib/protocol/models';
 import { builtInDefinition, withVersion } from './catalogue';
+import { inferSchema, withFloatsKept } from './infer-schema';
 import { optionsOf } from './options';
-import { withClosedObjects, withoutProperty, withPropertiesOf, withRenamedProperty } from './parameters';
+import {
+  withClosedObjects,
+  withoutProperty,
+  withPropertiesOf,
+  withRenamedProperty,
+  withType,
+} from './parameters';
 import { readTools } from './pasted-tools';
 import {
   editableParams,
@@ -116,6 +123,26 @@ describe('the list of tools', () => {
     expect(change(setup, setup.tools[0], { definition: { name: 'b' } }).params.tool_choice.name).toBe('b');
   });
 
+  it.each([
+    ['the forced tool', 'search_docs', 'find'],
+    ['another tool', 'search', 'search'],
+  ])('is not misled while the name of %s passes through a taken name and none', (_, forced, expected) => {
+    let setup = setupOfBody({
+      tools: [{ name: 'search' }, { name: 'search_docs' }],
+      tool_choice: { type: 'tool', name: forced },
+    });
+    for (const name of ['search_', 'search', 'searc', undefined, 'find'])
+      setup = change(setup, setup.tools[1], { definition: { name } });
+    expect(setup.params.tool_choice.name).toBe(expected);
+  });
+
+  it('leaves a replaced tool switched off, and replaces none that has no name', () => {
+    const mine = [{ ...newTool({ name: 'a' }), enabled: false, draft: '{' }, newTool({ name: '' })];
+    const merged = mergeTools(mine, readTools([{ name: 'a', strict: true }, { name: '' }]).tools);
+    expect(merged).toHaveLength(3);
+    expect(merged[0]).toEqual({ key: mine[0].key, enabled: false, definition: { name: 'a', strict: true } });
+  });
+
   it('names a copy apart', () => {
     const setup = setupOfBody({ tools: [{ name: 'a' }, { name: 'a_2' }] });
     expect(setup.tools.map((tool) => copyOf(tool, setup).definition.name)).toEqual(['a_3', 'a_3']);
@@ -140,14 +167,17 @@ describe('pasted tools', () => {
     ['OpenAI', { functions: [{ name: 'a', parameters: schema }] }],
     ['MCP', { jsonrpc: '2.0', result: { tools: [{ name: 'a', inputSchema: schema }] } }],
   ])('reads %s', (format, pasted) => {
-    expect(readTools(pasted)).toMatchObject({
+    expect(readTools([pasted])).toMatchObject({
       format,
       tools: [{ definition: { name: 'a', input_schema: schema } }],
     });
   });
 
-  it('says which item is no tool', () => {
-    expect(() => readTools([{ name: 'a' }, 5])).toThrow('Item 2 is not a tool');
+  it('takes every tool of every value, and counts what is none', () => {
+    const request = { tools: [{ name: 'a' }, { name: '', input_schema: schema }, 5] };
+    const { tools, skipped } = readTools([request, { type: 'message' }, { name: 'b' }, [{ name: 'a' }]]);
+    expect([tools.map(({ definition }) => definition.name), skipped]).toEqual([['a', '', 'b'], 2]);
+    expect(() => readTools([{ city: 'Oslo' }])).toThrow('no tool');
   });
 });
 
@@ -177,6 +207,22 @@ describe('parameters', () => {
 
   it.each(['', 'b', '7'])('refuses the name "%s"', (name) => {
     expect(() => withRenamedProperty(schema, 'a', name)).toThrow(/name/);
+  });
+
+  it('gives the values that a schema names its new type', () => {
+    const strings = { type: 'string', enum: ['1', '2', 'many'], default: '2' };
+    const integers = withType(strings, 'integer');
+    expect(integers).toEqual({ type: 'integer', enum: [1, 2, 'many'], default: 2 });
+    expect(withType(integers, 'string')).toEqual(strings);
+  });
+
+  it('infers a number from a whole one that is written as a float', () => {
+    const { properties } = inferSchema([parseJson(withFloatsKept('{"a": 10.0, "b": -1e3, "v 1.0": 10}'))]);
+    expect(properties).toEqual({
+      a: { type: 'number' },
+      b: { type: 'number' },
+      'v 1.0': { type: 'integer' },
+    });
   });
 
   it('removes one from required too', () => {

@@ -1,14 +1,16 @@
 import { isList, isObject, type Json, type JsonObject } from '@/lib/protocol/json';
+import { jsonTypeOf } from '@/lib/protocol/json-types';
 
-function typeNameOf(value: Json): string {
-  if (value === null) return 'null';
-  if (isList(value)) return 'array';
-  return typeof value === 'bigint' || Number.isInteger(value) ? 'integer' : typeof value;
-}
+const STRING_OR_FLOAT =
+  /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|(?<![\w.])(\d+(?:\.\d*(?:e[+-]?\d+)?|e[+-]?\d+))(?![\w.])/gi;
+
+/** Once parsed, `10.0` is an integer. For an example's text, of which only the types matter, it gets a fraction. */
+export const withFloatsKept = (text: string): string =>
+  text.replace(STRING_OR_FLOAT, (token, float?: string) => (float ? '0.5' : token));
 
 /** A JSON Schema that all these examples fit. A property is required where every example has it. */
 export function inferSchema(examples: readonly Json[]): JsonObject {
-  const types = new Set(examples.map(typeNameOf));
+  const types = new Set(examples.map(jsonTypeOf));
   if (types.has('number')) types.delete('integer');
   if (types.size === 0) return {};
   const objects = examples.filter(isObject);

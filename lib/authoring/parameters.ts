@@ -1,4 +1,13 @@
-import { asList, asObject, isObject, withFields, type Json, type JsonObject } from '@/lib/protocol/json';
+import {
+  asList,
+  asObject,
+  isList,
+  isObject,
+  withFields,
+  type Json,
+  type JsonObject,
+} from '@/lib/protocol/json';
+import { asType } from '@/lib/protocol/json-types';
 import { unusedName } from './tool-list';
 
 // Edits to an object's schema. Each changes only what it names, and keeps the order of keys.
@@ -60,6 +69,20 @@ export function withPropertiesOf(schema: JsonObject, other: JsonObject): JsonObj
 
 export const hasType = ({ type }: JsonObject, name: string): boolean =>
   type === name || asList(type).includes(name);
+
+/** The values that the schema names take the new type too, where they can. Any other is left for the checker. */
+export function withType(schema: JsonObject, type: Json | undefined): JsonObject {
+  const one = (value?: Json): Json | undefined => (value === undefined ? value : asType(value, type));
+  const each = (values?: Json): Json | undefined =>
+    isList(values) ? values.map((value) => asType(value, type)) : values;
+  return withFields(schema, {
+    type,
+    enum: each(schema.enum),
+    examples: each(schema.examples),
+    const: one(schema.const),
+    default: one(schema.default),
+  });
+}
 
 /** A strict tool must forbid unlisted fields on every object. One that says otherwise is left for the checker. */
 export function withClosedObjects(schema: Json | undefined): Json | undefined {

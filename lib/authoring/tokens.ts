@@ -2,7 +2,7 @@ import { takeMcpTokens, type McpTokens } from '@/lib/protocol/credentials';
 import { asObject, isList, isObject, type Json, type JsonObject } from '@/lib/protocol/json';
 
 /** These describe a tool's input, which may have a field of any name. */
-const USER_DATA = new Set(['input_schema', 'input_examples', 'schema']);
+const USER_DATA = new Set(['input_schema', 'input_examples', 'inputSchema', 'parameters', 'schema']);
 
 function withoutTokens(value: Json | undefined): Json | undefined {
   if (isList(value)) return value.map((item) => withoutTokens(item) ?? null);

@@ -21,15 +21,25 @@ function followBetas(before: Setup, after: Setup): Setup {
   return { ...after, betas: [...new Set([...kept, ...added])] };
 }
 
+/**
+ * The key of the tool that each `tool_choice` was last known to force. While a name is being typed it can be
+ * empty or another tool's, and then the name alone no longer tells.
+ */
+const forcedKeys = new WeakMap<JsonObject, string>();
+
+const nameOf = (tool: ToolEntry | undefined): Json | undefined => asObject(tool?.definition).name;
+
 function followToolChoice(before: Setup, after: Setup): Setup {
   const choice = asObject(before.params.tool_choice);
-  const isChosen = ({ definition }: ToolEntry): boolean => asObject(definition).name === choice.name;
-  if (choice.type !== 'tool' || after.tools.some(isChosen)) return after;
-  const key = before.tools.find(isChosen)?.key;
-  const { name } = asObject(after.tools.find((tool) => tool.key === key)?.definition);
-  return name === undefined
-    ? after
-    : { ...after, params: { ...after.params, tool_choice: { ...choice, name } } };
+  if (choice.type !== 'tool') return after;
+  const forced =
+    before.tools.find(({ key }) => key === forcedKeys.get(choice)) ??
+    [...enabledTools(before), ...before.tools].find((tool) => nameOf(tool) === choice.name);
+  if (!forced) return after;
+  const name = nameOf(after.tools.find(({ key }) => key === forced.key));
+  const followed = name === undefined || name === nameOf(forced) ? choice : { ...choice, name };
+  forcedKeys.set(followed, forced.key);
+  return followed === choice ? after : { ...after, params: { ...after.params, tool_choice: followed } };
 }
 
 const serverNameOf = ({ definition }: ToolEntry): Json | undefined => asObject(definition).mcp_server_name;
@@ -89,15 +99,15 @@ export function withUnusedName(definition: JsonObject, { tools }: Setup): JsonOb
   return { ...definition, [field]: unusedName(labelOf(definition), taken) };
 }
 
-/** A tool of a name that is already there takes its place, and keeps its result source. */
+/** A tool of a name that is already there gives it its definition, and leaves its result source and switch. */
 export function mergeTools(tools: readonly ToolEntry[], incoming: readonly ToolEntry[]): ToolEntry[] {
   const places = new Map(tools.map(({ definition }, index) => [labelOf(definition), index]));
   const merged = [...tools];
   for (const tool of incoming) {
     const name = labelOf(tool.definition);
-    const index = places.get(name) ?? merged.length;
-    const { key, source } = merged[index] ?? tool;
-    merged[index] = { ...tool, key, ...(source && { source }) };
+    const index = (name ? places.get(name) : undefined) ?? merged.length;
+    const { definition, draft, ...kept } = merged[index] ?? tool;
+    merged[index] = { ...tool, ...kept, ...(tool.mcpServer !== undefined && { mcpServer: tool.mcpServer }) };
     places.delete(name);
   }
   return merged;

@@ -28,11 +28,20 @@ export function withMcpTokens(body: JsonObject, tokens: McpTokens): JsonObject {
   });
 }
 
-const TOKEN_FIELD = /(authorization_token["']?\s*[:=]?\s*["']?)[^"'\s,{}\]]*/g;
+/** The name as a key, which may have lost a quote or its colon. */
+const TOKEN_KEY = [
+  String.raw`(?:"authorization_token"|'authorization_token'|\bauthorization_token["']?)\s*[:=]`,
+  String.raw`["']authorization_token\s*[:=](?=\s*["'])`,
+  String.raw`"(?<=[{,]\s*")authorization_token"(?=[ \t]*["'\w])`,
+].join('|');
+const TOKEN_VALUE = String.raw`(?:(?<=["'])[^"'\n,{}\]]*|[^"'\s,{}\]]*)`;
+/** Passed over whole, since a description may speak of the field. */
+const OTHER_STRING = String.raw`"(?:[^"\\\n]|\\.)*"?|'(?<=[:,[]\s*')[^'\n]*'`;
+const TOKEN_OR_STRING = new RegExp(String.raw`((?:${TOKEN_KEY})\s*["']?)${TOKEN_VALUE}|${OTHER_STRING}`, 'g');
 
 /** For editor text that is stored before it parses. */
 export function blankMcpTokens(text: string): string {
-  return text.replace(TOKEN_FIELD, '$1');
+  return text.replace(TOKEN_OR_STRING, (found, key?: string) => key ?? found);
 }
 
 /** The keys and tokens that went out with a request. */

@@ -452,6 +452,33 @@ const CASES = {
       { $ref: '#/$defs/A', $defs: { A: schema() } },
     ].map((input_schema) => defining({ input_schema })),
   },
+  'schema-contradiction': {
+    valid: [
+      withProperty({ type: ['number', 'null'], enum: [1, 1.5, null], default: 1, minimum: 1, maximum: 1 }),
+      withProperty({ type: 'string', enum: ['a'], default: null }),
+      withProperty({
+        properties: { a: {}, b: {} },
+        anyOf: [{ required: ['a'] }, { type: 'object', required: ['b'] }],
+      }),
+      withProperty({ type: 'object', additionalProperties: { type: 'string' }, required: ['a'] }),
+      withProperty({ $ref: '#/$defs/Node' }, RECURSIVE),
+    ],
+    'warning tools.0.input_schema.properties.city.enum': [
+      withProperty({ type: 'integer', enum: ['1', '2'] }),
+      withProperty({ type: 'array', enum: ['a'] }),
+      withProperty({ type: 'string', enum: [] }),
+    ],
+    'warning tools.0.input_schema.properties.city.default': [
+      withProperty({ type: 'boolean', default: 'false' }),
+      withProperty({ type: 'string', enum: ['a'], default: 'b' }),
+    ],
+    'warning tools.0.input_schema.properties.city.minimum': [withProperty({ minimum: 2, maximum: 1 })],
+    'warning tools.0.input_schema.properties.city.maxLength': [
+      withProperty({ type: 'integer', maxLength: 3 }),
+    ],
+    'warning tools.0.input_schema.properties.city.$ref': [withProperty({ $ref: '#/$defs/City' })],
+    'warning tools.0.input_schema.required.1': [withProperty({}, { required: ['city', 'constructor'] })],
+  },
   'schema-syntax': {
     'warning tools.0.input_schema.required': [defining({ input_schema: schema({ required: null }) })],
     valid: [

@@ -46,6 +46,7 @@ import { requestSize } from './request-size';
 import { resultContent } from './result-content';
 import { resultsFirst } from './results-first';
 import { resultsOnly } from './results-only';
+import { schemaContradiction } from './schema-contradiction';
 import { schemaRoot } from './schema-root';
 import { schemaSyntax } from './schema-syntax';
 import { simulatedContent } from './simulated-content';
@@ -114,6 +115,7 @@ export const RULE_GROUPS: Readonly<Record<string, readonly Rule[]>> = {
     duplicateToolName,
     schemaRoot,
     schemaSyntax,
+    schemaContradiction,
     propertyKey,
     inputExamples,
     strictSchema,

@@ -1,6 +1,7 @@
 import { format, ucs2length } from '@cfworker/json-schema';
 import { plural } from '@/lib/util/count';
 import { asList, isList, isObject, stringifyJson, type Json } from '../json';
+import { fitsType } from '../json-types';
 import type { Budget } from './budget';
 
 export interface Tools {
@@ -25,11 +26,8 @@ const CHARACTERS_PER_STEP = 16;
 
 const isNumber = (value: Json): value is number | bigint =>
   typeof value === 'number' || typeof value === 'bigint';
-const isInteger = (value: Json): boolean => typeof value === 'bigint' || Number.isInteger(value);
 const typeOf = (value: Json): string =>
   value === null ? 'null' : isList(value) ? 'array' : isNumber(value) ? 'number' : typeof value;
-const hasType = (value: Json, type: Json): boolean =>
-  type === 'integer' ? isInteger(value) : type === typeOf(value);
 
 function shown(value: Json): string {
   const text = stringifyJson(value);
@@ -104,7 +102,7 @@ export const ASSERTIONS: Readonly<Record<string, Assertion>> = {
   type(value, type, { budget }) {
     budget.spend(asList(type).length);
     return (
-      !(isList(type) ? type.some((one) => hasType(value, one)) : hasType(value, type)) &&
+      !fitsType(value, type) &&
       (() => `Its type is "${typeOf(value)}", and must be ${[type].flat().map(shown).join(' or ')}.`)
     );
   },

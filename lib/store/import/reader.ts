@@ -96,12 +96,13 @@ async function run(pending: Promise<readonly Input[]>): Promise<boolean> {
   }
 }
 
+const TOOLS_START = /^\s*(?:\[|\{\s*["']?name\b)/;
 const TOOL_SCHEMA = /\b(?:input_schema|inputSchema|parameters)\b/;
 
 async function addAsTools(text: string): Promise<void> {
   const [pasted, { readTools }, { addPastedTools }] = await inPlace(
     Promise.all([
-      import('@/lib/formats/pasted/read').then(({ parsePasted }) => parsePasted(text)),
+      import('@/lib/formats/pasted/values').then(({ pastedValues }) => pastedValues(text)),
       import('@/lib/authoring/pasted-tools'),
       import('../tools'),
     ]),
@@ -124,7 +125,7 @@ async function explainFailure(error: unknown, inputs: readonly Input[]): Promise
     useImport.setState({ failure: { label: labelOf(inputs), message: messageOf(error) } });
     void offerPage(`Could not open ${labelOf(inputs)}.`, () => openDialog('open'));
   };
-  if (/^\s*\[/.test(text) && TOOL_SCHEMA.test(text)) await addAsTools(text).catch(refuse);
+  if (TOOLS_START.test(text) && TOOL_SCHEMA.test(text)) await addAsTools(text).catch(refuse);
   else refuse();
 }
 
