@@ -4,6 +4,7 @@ export default defineConfig({
   resolve: { alias: { '@': import.meta.dirname } },
   test: {
     include: ['{lib,components,scripts}/**/*.test.{ts,tsx}'],
+    setupFiles: ['e2e/support/environment.ts'],
     testTimeout: 60_000,
     hookTimeout: 60_000,
   },

@@ -109,7 +109,7 @@ test('every failure says what happened, keeps what had arrived, and can be retri
     await bench.button('Retry').click();
     await expect(arriving).toContainText('Half an answer');
     open.destroy();
-    await expect(alert).toContainText('connection_error');
+    await expect(alert).toContainText('The upstream broke off the stream');
 
     await bench.button('Retry').click();
     await expect(arriving).toContainText('Half an answer');

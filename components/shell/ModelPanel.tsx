@@ -37,6 +37,7 @@ export default function ModelPanel(): ReactNode {
       ))}
       <div className="mt-1 space-y-3 border-t p-2">
         {chosen === 'api' && <KeyField />}
+        {chosen === 'api' && <WorkspaceField />}
         {chosen === 'simulator' && <ScenarioField />}
         <Field label="Run pauses after this many requests">
           <input
@@ -59,7 +60,7 @@ function routeOf(server: LocalServer): string {
   if (server.status === 'unknown') return '';
   if (server.status === 'locked') return `This tab cannot use the local server. ${HOW_TO_CONNECT}`;
   if (server.status === 'absent') return `Requests go from this page straight to ${OFFICIAL_API}.`;
-  const key = server.info.hasKey ? ' Without a key here, it adds its own `ANTHROPIC_API_KEY`.' : '';
+  const key = server.info.hasKey ? ' Without a key here, it adds the one that it was started with.' : '';
   return `The local server relays requests to ${server.info.upstream}.${key}`;
 }
 
@@ -78,6 +79,22 @@ function KeyField(): ReactNode {
         className="field font-mono"
         value={apiKey}
         onChange={({ target }) => useModel.setState({ apiKey: target.value })}
+      />
+    </Field>
+  );
+}
+
+function WorkspaceField(): ReactNode {
+  const workspaceId = useModel((state) => state.workspaceId);
+  return (
+    <Field label="Workspace ID" hint="Needed only for a key that is not tied to one workspace.">
+      <input
+        autoComplete="off"
+        spellCheck={false}
+        placeholder="wrkspc_…"
+        className="field font-mono"
+        value={workspaceId}
+        onChange={({ target }) => useModel.setState({ workspaceId: target.value })}
       />
     </Field>
   );

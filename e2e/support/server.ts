@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
+import './environment';
 import { startStub } from './server-stub';
 
 export interface Loopstep {
@@ -17,7 +18,7 @@ export interface Loopstep {
 const BUILT_COMMAND = fileURLToPath(new URL('../../bin/loopstep.js', import.meta.url));
 
 /**
- * Starts the built command on a free port, unless `args` name one. It inherits no `ANTHROPIC_*` variable, and
+ * Starts the built command on a free port, unless `args` name one. It inherits no key and no proxy, and
  * unless it is given an upstream it gets one on loopback that refuses everything.
  */
 export async function startLoopstep(
@@ -25,12 +26,9 @@ export async function startLoopstep(
   env: Readonly<Record<string, string>> = {},
   command = BUILT_COMMAND,
 ): Promise<Loopstep> {
-  const unset = Object.keys(process.env)
-    .filter((name) => name.startsWith('ANTHROPIC_'))
-    .map((name) => [name, undefined]);
   const upstream = await startStub((_request, response) => response.writeHead(503).end());
   const child = spawn(process.execPath, [command, '--no-open', '--port', '0', ...args], {
-    env: { ...process.env, ...Object.fromEntries(unset), ANTHROPIC_BASE_URL: upstream.origin, ...env },
+    env: { ...process.env, ANTHROPIC_BASE_URL: upstream.origin, ...env },
   });
   const closed = once(child, 'close');
   const exited = once(child, 'exit').finally(() => upstream.close());

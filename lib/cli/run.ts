@@ -11,7 +11,6 @@ import { acceptDrafts } from '@/lib/loop/prompt';
 import { Runner } from '@/lib/loop/runner';
 import { earlyStopOf } from '@/lib/experiments/repeat-summary';
 import { simulatorSource } from '@/lib/simulator';
-import type { ModelSource } from '@/lib/model/source';
 import { runShellJob } from '@/lib/platform/bash-node';
 import { runMockJob } from '@/lib/platform/mock-node';
 import { isPrompt, type Call } from '@/lib/protocol/pairing';
@@ -20,7 +19,7 @@ import { labelOf } from '@/lib/protocol/tools';
 import { resultSourceKindOf } from '@/lib/tools/kinds';
 import { sandboxSources } from '@/lib/tools/sandbox/sources';
 import { createResultSources } from '@/lib/tools/sources';
-import { apiKeyFromEnvironment, upstreamFrom } from './api-settings';
+import { apiSourceFromEnvironment } from './api-settings';
 import { EXIT, oneOf, parseFlags, UsageError, wholeNumber, type Command } from './command';
 import { openInputs } from './inputs';
 import { print, tell } from './output';
@@ -36,7 +35,8 @@ const runCommand: Command = async (args) => {
   const [path] = positionals;
   if (path === undefined || positionals.length > 1) throw new UsageError('Name one file to run.');
   const limit = wholeNumber('max-iterations', values['max-iterations'], 1);
-  const api = oneOf('source', values.source, ['simulator', 'api']) === 'api' ? apiSource() : undefined;
+  const api =
+    oneOf('source', values.source, ['simulator', 'api']) === 'api' ? apiSourceFromEnvironment() : undefined;
   const { conversations, notes } = await readConversations(await openInputs(path), { whole: true });
   for (const note of notes) tell(note);
   if (!api) tell('Responses come from the simulator, not from Claude.');
@@ -61,18 +61,6 @@ const runCommand: Command = async (args) => {
 };
 
 export default runCommand;
-
-function apiSource(): ModelSource {
-  const apiKey = apiKeyFromEnvironment();
-  if (!apiKey) throw new UsageError('--source api needs a key in ANTHROPIC_API_KEY.');
-  // A redirect would take the key to a host that the user never named.
-  return {
-    kind: 'api',
-    apiKey,
-    baseUrl: upstreamFrom(),
-    fetch: (input, init) => fetch(input, { ...init, redirect: 'error' }),
-  };
-}
 
 function atLatestPrompt(conversation: Conversation): Conversation {
   const prompt = historyOf(conversation).pairing.entries.findLast(isPrompt);

@@ -5,7 +5,7 @@ import { LOOPBACK_HOST } from '@/lib/server/guards';
 import { browserService } from '@/lib/server/browser/service';
 import { mcpService } from '@/lib/server/mcp/service';
 import { startServer, type Service } from '@/lib/server/server';
-import { apiKeyFromEnvironment, upstreamFrom } from './api-settings';
+import { apiAccessFrom } from './api-settings';
 import { EXIT, oneOf, parseFlags, UsageError, wholeNumber, type ExitStatus } from './command';
 import { openInputs } from './inputs';
 import { print, tell } from './output';
@@ -22,7 +22,8 @@ export default async function serve(args: string[]): Promise<ExitStatus> {
     mcp: { type: 'string' },
   });
   const port = wholeNumber('port', flags.port, 0, 65_535);
-  const upstream = upstreamFrom(flags.upstream);
+  const access = apiAccessFrom(flags.upstream);
+  const { upstream } = access;
   refuseSelfAsUpstream(upstream, port);
   const mode = flags.attach === undefined ? 'off' : oneOf('attach', flags.attach, ATTACH_MODES);
   const allowedTools = toolNamesIn(flags['allow-tools']);
@@ -33,7 +34,7 @@ export default async function serve(args: string[]): Promise<ExitStatus> {
     await mcpService(flags.mcp),
   ];
 
-  const options = { port, upstream, apiKey: apiKeyFromEnvironment(), files, services };
+  const options = { ...access, port, files, services };
   const server = await startServer(options).catch((error: NodeJS.ErrnoException) => {
     if (error.code !== 'EADDRINUSE') throw error;
     tell(`Port ${port} is taken. If Loopstep is running already, use the URL that it printed.`);

@@ -19,7 +19,7 @@ export interface ResponseHead {
 export class Recorder {
   readonly #assembler = new StreamAssembler();
   readonly #events = sseReader((event) => this.#assembler.push(event));
-  readonly #isStream: boolean;
+  readonly isStream: boolean;
   #unread = '';
   #sse = '';
 
@@ -29,11 +29,11 @@ export class Recorder {
     private readonly keys: Keys,
     private readonly passOn?: (text: string) => void,
   ) {
-    this.#isStream = head.status < 300 && /text\/event-stream/i.test(head.headers.get('content-type') ?? '');
+    this.isStream = head.status < 300 && /text\/event-stream/i.test(head.headers.get('content-type') ?? '');
   }
 
   write(chunk: string): void {
-    const whole = this.#isStream ? Math.max(chunk.lastIndexOf('\n'), chunk.lastIndexOf('\r')) + 1 : 0;
+    const whole = this.isStream ? Math.max(chunk.lastIndexOf('\n'), chunk.lastIndexOf('\r')) + 1 : 0;
     if (whole > 0) this.#read(this.#unread + chunk.slice(0, whole));
     this.#unread = whole > 0 ? chunk.slice(whole) : this.#unread + chunk;
   }
@@ -47,7 +47,7 @@ export class Recorder {
   /** `interruption` says why the body did not come to its end. */
   end(interruption?: Failure): Outcome {
     const rest = withoutCutKey(this.#unread, this.keys);
-    const outcome = this.#isStream ? this.#endStream(rest) : this.#endBody(rest);
+    const outcome = this.isStream ? this.#endStream(rest) : this.#endBody(rest);
     return this.#finished(interruption ? { ...outcome, failure: interruption } : outcome);
   }
 

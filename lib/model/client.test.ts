@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { countTokens, sendRequest } from './client';
 import { jsonResponse, streamResponse } from './http';
 import { eventsOf, writeEvent } from './sse';
@@ -119,6 +119,46 @@ test('Stop is told apart from a failure', async () => {
 test('counts tokens', async () => {
   const fetch = async () => jsonResponse({ input_tokens: 12 });
   expect(await countTokens({ kind: 'api', fetch }, { body })).toBe(12);
+});
+
+test('count_tokens is sent only what it takes', async () => {
+  let sentBody;
+  const fetch = async (_url, init) => ((sentBody = JSON.parse(init.body)), jsonResponse({ input_tokens: 1 }));
+  const advisor = { type: 'advisor_20260301', name: 'advisor' };
+  const tools = [
+    { type: 'web_search_20250305', name: 'web_search' },
+    advisor,
+    { name: 'a', defer_loading: true },
+  ];
+  const tool_choice = { type: 'tool', name: 'web_search' };
+  await countTokens({ kind: 'api', fetch }, { body: { ...body, stream: true, tools, tool_choice } });
+  expect(sentBody).toEqual({ model: 'm', messages: [], tools: [advisor, { name: 'a' }] });
+});
+
+test('an answer without a count is not taken for 0 tokens', async () => {
+  const fetch = async () => jsonResponse({});
+  await expect(countTokens({ kind: 'api', fetch }, { body })).rejects.toThrow('no `input_tokens`');
+});
+
+test.each([
+  ['a stream that stalls', true, 5, () => new Response(new ReadableStream(), { headers: SSE_HEADERS })],
+  ['a stream that never begins', true, 5, undefined],
+  ['a request that is not streamed', false, 60, undefined],
+])('%s is given up in the end, and blamed on the upstream', async (_name, stream, minutes, respond) => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const fetch = async (_url, { signal }) =>
+    respond?.() ??
+    new Promise((_resolve, reject) => signal.addEventListener('abort', () => reject(signal.reason)));
+  const ended = vi.fn();
+  const sending = sendRequest({ kind: 'api', fetch }, { body: { ...body, stream } }).finally(ended);
+  await vi.advanceTimersByTimeAsync(minutes * 60_000 - 1000);
+  expect(ended).not.toHaveBeenCalled();
+  await vi.advanceTimersByTimeAsync(2000);
+  expect((await sending).failure).toEqual({
+    type: 'timeout_error',
+    message: expect.stringContaining('upstream'),
+  });
 });
 
 test('a key that an error event quotes is not kept, in the failure or in the raw stream', async () => {

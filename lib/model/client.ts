@@ -1,27 +1,32 @@
-import Anthropic, { APIError } from '@anthropic-ai/sdk';
+import Anthropic, { APIConnectionTimeoutError, APIError } from '@anthropic-ai/sdk';
 import { oversize, sizeOfBlocks } from '@/lib/contract/size';
 import { record, Recorder, scrubbed } from '@/lib/conversation/recorder';
 import type { RequestHeaders } from '@/lib/conversation/setup';
 import type { Outcome } from '@/lib/conversation/tree';
 import { blocksOf } from '@/lib/protocol/blocks';
-import { withMcpTokens } from '@/lib/protocol/credentials';
-import { messageOf, STOPPED, type Failure } from '@/lib/protocol/failure';
-import {
-  asList,
-  asNumber,
-  asObject,
-  stringifyJson,
-  textOrJson,
-  type Json,
-  type JsonObject,
-} from '@/lib/protocol/json';
+import { withMcpTokens, withoutKeys, type Keys } from '@/lib/protocol/credentials';
+import { messageOf, STOPPED, STREAM_CUT, type Failure } from '@/lib/protocol/failure';
+import { asList, asObject, stringifyJson, textOrJson, type Json, type JsonObject } from '@/lib/protocol/json';
 import { OFFICIAL_API } from '@/lib/local-api/server';
+import { countable } from './countable';
 import type { ModelSource } from './source';
 
 export interface ModelRequest extends RequestHeaders {
   readonly body: JsonObject;
   readonly signal?: AbortSignal;
 }
+
+/** The API pings a stream while the model works, but says nothing to any other request until it is done. */
+const PATIENCE_MINUTES = { streamed: 5, whole: 60 };
+
+const patienceFor = (body: JsonObject): number =>
+  PATIENCE_MINUTES[body.stream === true ? 'streamed' : 'whole'];
+
+const keysOf = ({ apiKey, mcpTokens = {}, otherKeys = [] }: ModelSource): Keys => [
+  apiKey,
+  ...Object.values(mcpTokens),
+  ...otherKeys,
+];
 
 /** Sends one request, and never throws: a failure is an outcome too, with whatever came before it. */
 export async function sendRequest(
@@ -42,39 +47,78 @@ async function receive(
   request: ModelRequest,
   onProgress: (partial: Outcome) => void,
 ): Promise<Outcome> {
-  const { signal } = request;
-  const keys = [source.apiKey, ...Object.values(source.mcpTokens ?? {})];
+  const keys = keysOf(source);
+  const minutes = patienceFor(request.body);
+  const silence = new AbortController();
+  const signal = AbortSignal.any([silence.signal, ...(request.signal ? [request.signal] : [])]);
+  let timer: ReturnType<typeof setTimeout> | undefined;
   let recorder: Recorder | undefined;
+  const heard = (partial: Outcome): void => {
+    clearTimeout(timer);
+    timer = setTimeout(() => silence.abort(), minutes * 60_000);
+    onProgress(partial);
+  };
   try {
     const response = await post(source, '/v1/messages', request);
     recorder = new Recorder(response, keys);
-    onProgress(recorder.soFar());
+    heard(recorder.soFar());
     // The SDK has handed the response over, so Stop must not depend on its still holding the signal.
     const chunks = response.body?.pipeThrough(new TextDecoderStream(), { signal }).getReader();
     for (let chunk = await chunks?.read(); chunk && !chunk.done; chunk = await chunks?.read()) {
       recorder.write(chunk.value);
-      onProgress(recorder.soFar());
+      heard(recorder.soFar());
     }
-    return recorder.end();
+    const outcome = recorder.end();
+    const wasCut = source.kind === 'api' && outcome.failure?.type === STREAM_CUT.type;
+    return wasCut ? { ...outcome, failure: CUT_UPSTREAM } : outcome;
   } catch (error) {
     if (error instanceof APIError && typeof error.status === 'number') {
       const head = { status: error.status, headers: error.headers as Headers };
       return record(head, textOrJson((error.error as Json | undefined) ?? error.message), keys);
     }
-    const failure = signal?.aborted ? STOPPED : connectionFailure(error);
+    const hung = silence.signal.aborted || error instanceof APIConnectionTimeoutError;
+    const failure = request.signal?.aborted ? STOPPED : hung ? silenceOf(minutes) : connectionFailure(error);
     return recorder?.end(failure) ?? scrubbed({ failure }, keys);
+  } finally {
+    clearTimeout(timer);
   }
 }
+
+/** The connection to the relay, or to the API itself, ended in good order. So the fault lies beyond it. */
+const CUT_UPSTREAM: Failure = {
+  ...STREAM_CUT,
+  message:
+    'The upstream broke off the stream before its end. The fault is with the API or a gateway before it.',
+};
+
+const silenceOf = (minutes: number): Failure => ({
+  type: 'timeout_error',
+  message: `The upstream did not answer in time. Loopstep waits through ${minutes} minutes of silence at most.`,
+});
 
 function connectionFailure(error: unknown): Failure {
   const cause = error instanceof Error && error.cause ? error.cause : error;
   return { type: 'connection_error', message: `The connection failed: ${messageOf(cause)}` };
 }
 
-/** Asks the API how many input tokens a request has. Throws where it will not say. */
+/**
+ * Asks the API how many input tokens a request has, less its server tools, which the API will not count. Throws
+ * where it gives no count.
+ */
 export async function countTokens(source: ModelSource, request: ModelRequest): Promise<number> {
-  const response = await post(source, '/v1/messages/count_tokens', request);
-  return asNumber(asObject(await response.json()).input_tokens);
+  try {
+    const response = await post(source, '/v1/messages/count_tokens', {
+      ...request,
+      body: countable(request.body),
+    });
+    const tokens = asObject(await response.json()).input_tokens;
+    if (typeof tokens !== 'number') throw new Error('The answer to `count_tokens` holds no `input_tokens`.');
+    return tokens;
+  } catch (error) {
+    // The error keeps its class and status, for a caller that waits out a 429.
+    if (error instanceof Error) error.message = withoutKeys(error.message, keysOf(source));
+    throw error;
+  }
 }
 
 /** The body goes as text, since the SDK would refuse large integers and rewrite some fields. */
@@ -90,13 +134,16 @@ function post(
     apiKey: source.apiKey ?? 'none',
     authToken: null,
     maxRetries: 0,
+    timeout: patienceFor(body) * 60_000,
     dangerouslyAllowBrowser: true,
   });
+  const allBetas = [source.headers?.['anthropic-beta'], ...(betas ?? [])].filter(Boolean).join(',');
   const headers = {
+    ...(source.apiKey === undefined && { authorization: null, 'x-api-key': null }),
+    ...source.headers,
     'content-type': 'application/json',
     ...(version && { 'anthropic-version': version }),
-    ...(betas?.length && { 'anthropic-beta': betas.join(',') }),
-    ...(source.apiKey === undefined && { authorization: null, 'x-api-key': null }),
+    ...(allBetas && { 'anthropic-beta': allBetas }),
   };
   const text = stringifyJson(withMcpTokens(body, source.mcpTokens ?? {}));
   // The SDK leaves a listener on the signal that it is given, and a Run uses one signal for all its requests.

@@ -1,6 +1,6 @@
 import type { Conversation } from '@/lib/conversation/conversation';
 import type { ModelSourceKind } from '@/lib/conversation/tree';
-import type { McpTokens } from '@/lib/protocol/credentials';
+import type { Keys, McpTokens } from '@/lib/protocol/credentials';
 
 export type Fetch = (input: string | URL | Request, init?: RequestInit) => Promise<Response>;
 
@@ -12,6 +12,10 @@ export interface ModelSource {
   /** Absent where none is needed, or where the relay adds its own. */
   readonly apiKey?: string;
   readonly mcpTokens?: McpTokens;
+  /** Sent with every request, by lower-case name. */
+  readonly headers?: Readonly<Record<string, string>>;
+  /** Whatever else must be taken out of what comes back. */
+  readonly otherKeys?: Keys;
 }
 
 /** Asked before each request, since a scenario and a written turn lie in the conversation and serve just one. */

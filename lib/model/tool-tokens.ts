@@ -1,6 +1,7 @@
 import { stringifyJson, type Json } from '@/lib/protocol/json';
 import { API_VERSION } from '@/lib/protocol/models';
 import { builtInOf } from '@/lib/protocol/tools';
+import { isCountable } from './countable';
 import type { ModelSource } from './source';
 
 /** Offering any tool at all adds instructions to the prompt. Counting beside this one leaves those out. */
@@ -15,6 +16,7 @@ export class ToolTokenCounter {
 
   /** Throws where the API will not say, and asks again the next time. */
   async count(model: Json | undefined, definition: Json): Promise<number> {
+    if (!isCountable(definition)) throw new Error('It does not count server tools.');
     const baseline = await this.#countWith(model, []);
     return (await this.#countWith(model, [definition])) - baseline;
   }

@@ -47,6 +47,9 @@ export function blankMcpTokens(text: string): string {
 /** The keys and tokens that went out with a request. */
 export type Keys = readonly (string | undefined)[];
 
+/** Checked beforehand, since the error that `Headers` throws quotes the value. */
+export const fitsHeader = (value: string): boolean => /^[\t -~\xa0-\xff]*$/.test(value);
+
 /** A key by its look: an API key, a bearer token that is not just a word, or the password or key in a URL. */
 export const KEY_LOOK =
   /(?:\b|(?<=\\[nrt]))sk-[\w-]{20,}|(?<=\b[Bb]earer )(?![A-Za-z][a-z]{0,14}\.?(?![\w.~+/=-]))[\w.~+/=-]+|(?<=:\/\/)[^\s/:@"\\]+:[^\s/@"\\]+@|(?<=[?&](?:[Aa]pi[-_]?[Kk]ey|API[-_]?KEY|[Kk]ey|(?:access_)?[Tt]oken)=)(?!\[key\])[^\s&#"'\\]+/g;

@@ -8,10 +8,10 @@ import { startServer } from './server';
 
 const KEY = 'sk-ant-dummy-server-key';
 
-async function relayTo(listener: RequestListener) {
+async function relayTo(listener: RequestListener, access = {}) {
   const stub = await startStub(listener);
   const upstream = `${stub.origin}/gateway`;
-  const server = await startServer({ port: 0, upstream, apiKey: KEY, files: [], services: [] });
+  const server = await startServer({ port: 0, upstream, apiKey: KEY, files: [], services: [], ...access });
   onTestFinished(async () => {
     stub.close();
     await server.close();
@@ -103,19 +103,44 @@ test("says in the API's shape that the upstream is unreachable", async () => {
   });
 });
 
-test('passes a drop on as a drop, after what came before it', async () => {
+test('a stream that the upstream drops ends in good order, after what came before', async () => {
   const { post } = await relayTo((_request, response) =>
-    response.write('event: ping\n\n', () => response.destroy()),
+    response.writeHead(200, SSE).write('event: ping\n\n', () => response.destroy()),
   );
-  const answer = await post();
-  let received = '';
-  await expect(
-    once(
-      answer.on('data', (chunk) => (received += chunk)),
-      'end',
-    ),
-  ).rejects.toThrow('aborted');
-  expect(received).toBe('event: ping\n\n');
+  expect(await text(await post())).toBe('event: ping\n\n');
+});
+
+test.each<[string, RequestListener]>([
+  ['before it answers', (request, response) => request.resume().on('end', () => response.destroy())],
+  ['in the middle of a body', (_request, response) => response.write('{"id":', () => response.destroy())],
+])('blames an upstream that drops %s', async (_when, listener) => {
+  const answer = await (await relayTo(listener)).post();
+  expect(answer.statusCode).toBe(502);
+  expect(await text(answer)).toMatch(/The upstream, .* closed the connection/);
+});
+
+test("sends the page's workspace, a token and custom headers, and quotes none of the server's back", async () => {
+  let seen;
+  const headers = {
+    'x-gateway': 'Basic Z2F0ZXdheQ',
+    'anthropic-beta': 'a-2026-01-01',
+    'anthropic-workspace-id': 'own',
+  };
+  const { post } = await relayTo(
+    (request, response) => {
+      seen = request.headers;
+      response.writeHead(401).end('No: dummy-token, Z2F0ZXdheQ, a-2026-01-01');
+    },
+    { apiKey: undefined, authToken: 'dummy-token', headers },
+  );
+  const answer = await post({ 'anthropic-workspace-id': 'wrkspc_1', 'anthropic-beta': 'b' });
+  expect(seen).toMatchObject({
+    authorization: 'Bearer dummy-token',
+    'x-gateway': 'Basic Z2F0ZXdheQ',
+    'anthropic-beta': 'a-2026-01-01,b',
+    'anthropic-workspace-id': 'wrkspc_1',
+  });
+  expect(await text(answer)).toBe('No: [key], [key], a-2026-01-01');
 });
 
 test('streams, and leaves the upstream when the page does', async () => {

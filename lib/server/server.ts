@@ -9,6 +9,7 @@ import { getRequestListener } from '@hono/node-server';
 import { serveStatic } from '@hono/node-server/serve-static';
 import { Hono, type MiddlewareHandler } from 'hono';
 import { FILES_PATH, RELAY_PATH, INFO_PATH, type ServerInfo } from '@/lib/local-api/server';
+import { hasKey, type ApiAccess } from './access';
 import { apiError } from './api-error';
 import { ownOriginOnly, requireToken } from './guards';
 import { relayRoutes } from './relay';
@@ -21,12 +22,9 @@ export interface Service {
   close?(): Promise<void>;
 }
 
-export interface ServerOptions {
+export interface ServerOptions extends ApiAccess {
   /** 0 takes any free port. */
   readonly port: number;
-  /** With no slash at its end. */
-  readonly upstream: string;
-  readonly apiKey?: string;
   readonly files: readonly { readonly name: string; readonly blob: Blob }[];
   readonly services: readonly Service[];
 }
@@ -50,8 +48,9 @@ const pageHeaders: MiddlewareHandler = (context, next) => {
   return next();
 };
 
-function createApp({ upstream, apiKey, files, services }: ServerOptions, token: string): Hono {
-  const info: ServerInfo = { upstream, hasKey: Boolean(apiKey), files: files.map(({ name }) => name) };
+function createApp({ files, services, ...access }: ServerOptions, token: string): Hono {
+  const { upstream } = access;
+  const info: ServerInfo = { upstream, hasKey: hasKey(access), files: files.map(({ name }) => name) };
   const app = new Hono();
   app.use(ownOriginOnly);
   app.use('/api/*', requireToken(token));
@@ -61,7 +60,7 @@ function createApp({ upstream, apiKey, files, services }: ServerOptions, token: 
     const headers = { 'content-type': 'application/octet-stream', 'cache-control': 'no-store' };
     return file ? new Response(file.blob.stream(), { headers }) : context.notFound();
   });
-  app.route(RELAY_PATH, relayRoutes(upstream, apiKey));
+  app.route(RELAY_PATH, relayRoutes(access));
   for (const service of services) service.mount(app);
   app.get('*', pageHeaders, serveStatic({ root: PAGE_FOLDER }));
   app.notFound(async (context) => {

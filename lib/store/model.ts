@@ -2,7 +2,7 @@ import { create } from 'zustand';
 import type { ModelSourceKind } from '@/lib/conversation/tree';
 import { RELAY_PATH } from '@/lib/local-api/server';
 import type { ModelSource, ModelSourceFor } from '@/lib/model/source';
-import type { McpTokens } from '@/lib/protocol/credentials';
+import { fitsHeader, type McpTokens } from '@/lib/protocol/credentials';
 import { fetchLocal, findLocalServer, HOW_TO_CONNECT } from './local-server';
 
 export type ModelChoice = Exclude<ModelSourceKind, 'recording'>;
@@ -11,10 +11,17 @@ export type ModelChoice = Exclude<ModelSourceKind, 'recording'>;
 interface ModelState {
   readonly choice: ModelChoice;
   readonly apiKey: string;
+  /** For a key that is not tied to one workspace. */
+  readonly workspaceId: string;
   readonly mcpTokens: McpTokens;
 }
 
-export const useModel = create<ModelState>(() => ({ choice: 'simulator', apiKey: '', mcpTokens: {} }));
+export const useModel = create<ModelState>(() => ({
+  choice: 'simulator',
+  apiKey: '',
+  workspaceId: '',
+  mcpTokens: {},
+}));
 
 export const MODEL_SOURCE_LABELS: Record<ModelSourceKind, string> = {
   simulator: 'Simulator (not Claude)',
@@ -43,8 +50,9 @@ export async function loadModelSource(choice: ModelChoice, paceMs: number): Prom
 }
 
 export async function apiSource(): Promise<ModelSource> {
-  const { mcpTokens, apiKey: typed } = useModel.getState();
-  const apiKey = typed.trim() || undefined;
+  const { mcpTokens, ...typed } = useModel.getState();
+  const apiKey = headerValue(typed.apiKey, 'API key');
+  const workspaceId = headerValue(typed.workspaceId, 'workspace ID');
   const server = await findLocalServer();
   if (server.status === 'locked') throw new Error(`This tab cannot use the local server. ${HOW_TO_CONNECT}`);
   const relayed = server.status === 'connected';
@@ -53,7 +61,15 @@ export async function apiSource(): Promise<ModelSource> {
       'The Claude API needs a key. Type one in the model source menu, or set `ANTHROPIC_API_KEY`.',
     );
   }
-  if (relayed)
-    return { kind: 'api', fetch: fetchLocal, baseUrl: location.origin + RELAY_PATH, apiKey, mcpTokens };
-  return { kind: 'api', fetch: (input, init) => fetch(input, init), apiKey, mcpTokens };
+  const headers = workspaceId ? { 'anthropic-workspace-id': workspaceId } : undefined;
+  const source = { kind: 'api', apiKey, mcpTokens, headers } as const;
+  if (relayed) return { ...source, fetch: fetchLocal, baseUrl: location.origin + RELAY_PATH };
+  return { ...source, fetch: (input, init) => fetch(input, init) };
+}
+
+function headerValue(typed: string, what: string): string | undefined {
+  const value = typed.trim();
+  if (!fitsHeader(value))
+    throw new Error(`The ${what} holds a character that no header can carry. Paste it again.`);
+  return value || undefined;
 }

@@ -30,14 +30,14 @@ async function countTool(model: Json | undefined, definition: Json): Promise<Tok
 /** What a tool adds to each request. Only tools on screen are counted, and only while the source is the API. */
 export function useTokenCost(definition: Json): TokenCost {
   const model = useWorkbench((state) => branchOf(state.conversation).setup.params.model);
-  const apiKey = useModel((state) => (state.choice === 'api' ? state.apiKey : undefined));
-  const question = useMemo(() => ({ model, definition, apiKey }), [model, definition, apiKey]);
+  const access = useModel((state) => (state.choice === 'api' ? state : undefined));
+  const question = useMemo(() => ({ model, definition, access }), [model, definition, access]);
   const [latest, setLatest] = useState<{ question: object; cost: TokenCost }>();
 
   useEffect(() => {
-    const { model, definition, apiKey } = question;
+    const { model, definition, access } = question;
     // An MCP toolset's tools are known only to its server.
-    if (apiKey === undefined || familyOf(definition) === 'mcp_toolset') return;
+    if (!access || familyOf(definition) === 'mcp_toolset') return;
     const ask = async (): Promise<void> => setLatest({ question, cost: await countTool(model, definition) });
     const timer = setTimeout(() => void ask(), DEBOUNCE_MS);
     return () => clearTimeout(timer);

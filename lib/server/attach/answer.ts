@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { HttpBindings } from '@hono/node-server';
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
-import type { Handler } from 'hono';
+import type { Handler, MiddlewareHandler } from 'hono';
 import { record } from '@/lib/conversation/recorder';
 import type { Outcome } from '@/lib/conversation/tree';
 import { readRequestHeaders, requestWithoutSecrets } from '@/lib/formats/credentials';
@@ -10,9 +10,9 @@ import { withoutLongKeys, type Keys } from '@/lib/protocol/credentials';
 import { messageOf, type Failure } from '@/lib/protocol/failure';
 import { asObject, stringifyJson, tryParseJson, type Json, type JsonObject } from '@/lib/protocol/json';
 import { apiError } from '../api-error';
-import { unreachable } from '../upstream';
+import { badGateway } from '../upstream';
 import type { Asked, Inbox } from './inbox';
-import { decoded, passThrough } from './pass-through';
+import { decoded, passThrough, passThroughAndRead } from './pass-through';
 import { Threads } from './threads';
 
 export const MESSAGES = '/v1/messages';
@@ -20,6 +20,16 @@ export const MESSAGES = '/v1/messages';
 export const UNVERSIONED_MESSAGES = '/messages';
 
 const PROGRAM_LEFT = { type: 'stopped', message: 'The program left before any answer came.' };
+
+/** In `api` mode, all that is not a turn goes straight to the upstream: files, batches and the rest of the API. */
+export function passOnUncaptured(inbox: Inbox, upstream: string): MiddlewareHandler {
+  return async ({ req, env }, next) => {
+    if (inbox.settings.mode !== 'api') return next();
+    const { pathname, search } = new URL(req.url);
+    const passed = { path: pathname + search, signal: req.raw.signal };
+    return passThrough(upstream, env as HttpBindings, passed).then(() => RESPONSE_ALREADY_SENT, badGateway);
+  };
+}
 
 /** Answers an attached program. Only its turns are held and captured, not its token counts or model lists. */
 export function answerProgram(inbox: Inbox, upstream: string): Handler {
@@ -41,7 +51,7 @@ export function answerProgram(inbox: Inbox, upstream: string): Handler {
     const asked: Asked = { arrival, body: () => (thread?.known ? stringifyJson(whole) : text) };
 
     const path = req.path === UNVERSIONED_MESSAGES ? MESSAGES : req.path;
-    const isTurn = path === MESSAGES;
+    const isTurn = req.method === 'POST' && path === MESSAGES;
     let invented = isTurn ? await inbox.hold(asked, signal) : undefined;
     const { mode, allowedTools } = inbox.settings;
     if (mode === 'off') {
@@ -75,8 +85,8 @@ export function answerProgram(inbox: Inbox, upstream: string): Handler {
       invented.response.headers.set('x-loopstep-source', invented.source);
       return respond(invented.response);
     }
-    const answering = passThrough(upstream, path + new URL(req.url).search, connection, bytes, signal);
-    const answer = await inbox.countWhile(answering).catch((error: unknown) => unreachable(upstream, error));
+    const passed = { path: path + new URL(req.url).search, body: bytes, signal };
+    const answer = await inbox.countWhile(passThroughAndRead(upstream, connection, passed)).catch(badGateway);
     if (answer instanceof Response) return respond(answer);
     capture(record(answer.head, answer.body, keys));
     return RESPONSE_ALREADY_SENT;

@@ -1,4 +1,4 @@
-import type { IncomingHttpHeaders } from 'node:http';
+import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import { brotliDecompressSync, constants, unzipSync } from 'node:zlib';
 import type { HttpBindings } from '@hono/node-server';
 import type { ResponseHead } from '@/lib/conversation/recorder';
@@ -9,27 +9,53 @@ const PER_CONNECTION = /^(host|connection|keep-alive|transfer-encoding|te|upgrad
 const endToEnd = (headers: IncomingHttpHeaders): IncomingHttpHeaders =>
   headersWhere(headers, (name) => !PER_CONNECTION.test(name));
 
+/** What `decoded` can read. */
+const READABLE = /^\s*(gzip|deflate|br|identity)\s*(;|$)/i;
+
 /**
- * Sends a program's request on as it came, and the response back as it comes. Resolves when that has ended, with a
- * readable copy. Rejects where no response began.
+ * Sends a program's request on as it came, and the response back as it comes. Rejects where no response began.
+ * Without a `body`, the request's own is streamed, so that a large upload is never held in memory.
  */
 export async function passThrough(
   upstream: string,
-  path: string,
   { incoming, outgoing }: HttpBindings,
-  body: Uint8Array,
-  signal: AbortSignal,
-): Promise<{ head: ResponseHead; body: string }> {
-  const { method = 'GET', headers } = incoming;
-  const response = await askUpstream(upstream, { method, path, headers: endToEnd(headers), body, signal });
-  const head = headOf(response);
-  outgoing.writeHead(head.status, endToEnd(response.headers)).flushHeaders();
+  { path, signal, body, headers }: Passed,
+): Promise<IncomingMessage> {
+  const response = await askUpstream(upstream, {
+    method: incoming.method ?? 'GET',
+    path,
+    headers: { ...endToEnd(incoming.headers), ...headers },
+    body: body ?? incoming,
+    signal,
+  });
+  outgoing.writeHead(headOf(response).status, endToEnd(response.headers)).flushHeaders();
   // Where the upstream drops, so does this, after the last byte that came.
   response.on('error', () => outgoing.socket?.destroySoon()).pipe(outgoing);
+  return response;
+}
 
+interface Passed {
+  readonly path: string;
+  readonly signal: AbortSignal;
+  readonly body?: Uint8Array;
+  /** In place of the program's own. */
+  readonly headers?: IncomingHttpHeaders;
+}
+
+/** Passes through, and resolves when the response has ended, with a readable copy of it. */
+export async function passThroughAndRead(
+  upstream: string,
+  connection: HttpBindings,
+  passed: Passed,
+): Promise<{ head: ResponseHead; body: string }> {
+  const accepted = connection.incoming.headers['accept-encoding']?.toString().split(',') ?? [];
+  const readable = accepted.filter((encoding) => READABLE.test(encoding));
+  const headers =
+    readable.length < accepted.length ? { 'accept-encoding': readable.join(',').trim() || 'identity' } : {};
+  const response = await passThrough(upstream, connection, { ...passed, headers });
   const chunks: Buffer[] = [];
   await new Promise((ended) => response.on('data', (chunk: Buffer) => chunks.push(chunk)).on('close', ended));
-  return { head, body: decoded(Buffer.concat(chunks), response.headers) };
+  return { head: headOf(response), body: decoded(Buffer.concat(chunks), response.headers) };
 }
 
 /** The flush settings let a body that was cut off give what it has. */

@@ -294,3 +294,39 @@ describe('a held request', () => {
     expect([(await release({})).statusCode, upstreamRequests()]).toEqual([404, 0]);
   });
 });
+
+test("passes the rest of the API on uncaptured, with the program's own key and no limit on size", async () => {
+  const seen = [];
+  const { send, news, page } = await attach({ mode: 'api' }, (request, response) => {
+    const { method, url, headers } = request;
+    void text(request).then((body) => {
+      seen.push([method, url, headers['x-api-key'], body.length]);
+      response.writeHead(201).end('done');
+    });
+  });
+  const headers = { 'x-api-key': PROGRAM_KEY };
+  const upload = await send(Buffer.alloc(40e6, 'x'), { headers }, '/v1/files?beta=true');
+  expect([upload.statusCode, await text(upload)]).toEqual([201, 'done']);
+  await text(await send('', { method: 'DELETE' }, '/v1/messages/batches/b1'));
+  expect(seen).toEqual([
+    ['POST', '/v1/files?beta=true', PROGRAM_KEY, 40e6],
+    ['DELETE', '/v1/messages/batches/b1', undefined, 0],
+  ]);
+  expect((await news()).captures).toEqual([]);
+  for (const mode of ['simulator', 'off']) {
+    await page('PATCH', '/settings', { mode });
+    expect((await send('', { method: 'GET' }, '/v1/files')).statusCode).toBe(404);
+  }
+  expect(seen).toHaveLength(2);
+});
+
+test.each([
+  ['gzip, deflate, br, zstd', 'gzip, deflate, br'],
+  ['zstd;q=1, gzip;q=0.5, *', 'gzip;q=0.5'],
+  ['zstd', 'identity'],
+])('asks the upstream for no encoding that it cannot read: %s', async (offered, passed) => {
+  const { send } = await attach({ mode: 'api' }, ({ headers }, response) =>
+    response.end(headers['accept-encoding']),
+  );
+  expect(await text(await send(asking('Hello'), { headers: { 'accept-encoding': offered } }))).toBe(passed);
+});

@@ -4,7 +4,7 @@ import { parseJson, stringifyJson } from '@/lib/protocol/json';
 import { apiBodyLimit, apiError } from '../api-error';
 import { programsOnly } from '../guards';
 import type { Service } from '../server';
-import { answerProgram, MESSAGES, UNVERSIONED_MESSAGES } from './answer';
+import { answerProgram, MESSAGES, passOnUncaptured, UNVERSIONED_MESSAGES } from './answer';
 import { Inbox } from './inbox';
 
 /** Lets another program use this server as its API, and shows the page what it sends. */
@@ -13,14 +13,8 @@ export function attachService(upstream: string, settings: AttachSettings): Servi
   const answer = answerProgram(inbox, upstream);
   return {
     mount(app) {
-      app.on(
-        'POST',
-        [MESSAGES, UNVERSIONED_MESSAGES, `${MESSAGES}/count_tokens`],
-        programsOnly,
-        apiBodyLimit,
-        answer,
-      );
-      app.on('GET', ['/v1/models', '/v1/models/:id'], programsOnly, answer);
+      app.on('POST', [MESSAGES, UNVERSIONED_MESSAGES], programsOnly, apiBodyLimit, answer);
+      app.all('/v1/*', programsOnly, passOnUncaptured(inbox, upstream), apiBodyLimit, answer);
       app.route(ATTACH_PATH, pageRoutes(inbox));
     },
   };
