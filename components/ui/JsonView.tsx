@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import { isList, isObject, type Json, type JsonObject } from '@/lib/protocol/json';
+import { digitsAt, isList, isObject, keysOf, type Container, type Json } from '@/lib/protocol/json';
 import { plural } from './format';
 import { LongList } from './LongList';
 import { LongText } from './LongText';
@@ -8,7 +8,6 @@ import { LongText } from './LongText';
 const DEFAULT_BUDGET = 400;
 const INLINE_CHARACTERS = 64;
 
-type Container = readonly Json[] | JsonObject;
 type Member = [name: string | undefined, value: Json];
 
 /** JSON of any size: what does not fit the budget starts folded. */
@@ -20,9 +19,18 @@ export function JsonView({ value, budget = DEFAULT_BUDGET }: { value: Json; budg
   );
 }
 
-export function JsonValue({ value, budget = DEFAULT_BUDGET }: { value: Json; budget?: number }): ReactNode {
+/** `digits` is a number as it was written. */
+export function JsonValue({
+  value,
+  digits,
+  budget = DEFAULT_BUDGET,
+}: {
+  value: Json;
+  digits?: string;
+  budget?: number;
+}): ReactNode {
   if (isList(value) || isObject(value)) return <JsonContainer value={value} budget={budget} />;
-  if (typeof value !== 'string') return <span className="text-warn">{String(value)}</span>;
+  if (typeof value !== 'string') return <span className="text-warn">{digits ?? String(value)}</span>;
   return (
     <span className="text-ok">
       <LongText text={value} limit={400}>
@@ -83,7 +91,7 @@ function JsonContainer({ value, budget }: { value: Container; budget: number }):
           {([name, member], index) => (
             <Row key={index}>
               <JsonKey name={name} />
-              <JsonValue value={member} budget={share} />
+              <JsonValue value={member} digits={digitsAt(value, name ?? index)} budget={share} />
               {index < members.length - 1 && ', '}
             </Row>
           )}
@@ -97,7 +105,9 @@ function JsonContainer({ value, budget }: { value: Container; budget: number }):
 
 function membersOf(value: Container): Member[] {
   if (isList(value)) return value.map((item) => [undefined, item]);
-  return Object.entries(value).filter((member): member is [string, Json] => member[1] !== undefined);
+  return keysOf(value)
+    .map((key) => [key, value[key]])
+    .filter((member): member is [string, Json] => member[1] !== undefined);
 }
 
 /** Stops counting once the value is known not to fit in `room`. */

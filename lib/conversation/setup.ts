@@ -1,4 +1,4 @@
-import { asNumber, isList, type Json, type JsonObject } from '@/lib/protocol/json';
+import { asNumber, isList, writtenLike, type Json, type JsonObject } from '@/lib/protocol/json';
 import { API_VERSION, DEFAULT_MODEL, modelFacts } from '@/lib/protocol/models';
 import { isCallTo } from '@/lib/protocol/tools';
 import { newId } from './id';
@@ -40,11 +40,11 @@ export const BLANK_SETUP: Setup = { params: DEFAULT_PARAMS, tools: [], betas: []
 export function setupOfBody(body: JsonObject, headers: RequestHeaders = {}): Setup {
   const definitions = isList(body.tools) ? body.tools : [];
   return {
-    params: {
+    params: writtenLike(body, {
       ...body,
       ...(isList(body.tools) && { tools: [] }),
       ...(isList(body.messages) && { messages: [] }),
-    },
+    }),
     tools: definitions.map((definition, index) => ({ key: `tool-${index}`, definition, enabled: true })),
     ...headers,
   };
@@ -56,7 +56,11 @@ export const definitionsOf = (setup: Setup): Json[] => enabledTools(setup).map((
 
 export function requestBody(setup: Setup, messages: readonly Json[]): JsonObject {
   const tools = definitionsOf(setup);
-  return { ...setup.params, ...(tools.length > 0 && { tools }), ...(messages.length > 0 && { messages }) };
+  return writtenLike(setup.params, {
+    ...setup.params,
+    ...(tools.length > 0 && { tools }),
+    ...(messages.length > 0 && { messages }),
+  });
 }
 
 /** The tool that a call block names. One that is switched off still answers calls already made. */

@@ -1,5 +1,6 @@
 import { wrap } from 'comlink';
 import type { Input } from '@/lib/formats/stream';
+import { unpack, type Packed } from '@/lib/protocol/json';
 import { browserThread } from './browser-thread';
 import type { Parcel } from './import-parcels';
 import type { NextParcel } from './import.worker';
@@ -28,7 +29,7 @@ export async function* importInWorker(inputs: readonly Input[], signal: AbortSig
   const cancelled = new Promise<never>((_resolve, reject) =>
     signal.addEventListener('abort', () => reject(signal.reason)),
   );
-  const ask = (files?: readonly Input[]): Promise<Parcel | undefined> => {
+  const ask = (files?: readonly Input[]): Promise<Packed<Parcel> | undefined> => {
     const arriving = Promise.race([cancelled, nextParcel(files), thread.crashed]);
     // Those asked for ahead are dropped when an earlier one fails.
     arriving.catch(() => undefined);
@@ -39,7 +40,7 @@ export async function* importInWorker(inputs: readonly Input[], signal: AbortSig
     for (let parcel = await asked.shift(); parcel; parcel = await asked.shift()) {
       signal.throwIfAborted();
       asked.push(ask());
-      yield parcel;
+      yield unpack(parcel);
     }
   } finally {
     thread.terminate();

@@ -1,5 +1,6 @@
 import { expose } from 'comlink';
 import { streamConversations, type Input } from '@/lib/formats/stream';
+import { pack, type Packed } from '@/lib/protocol/json';
 import { parcelsOf, type Parcel } from './import-parcels';
 
 async function* read(inputs: readonly Input[]): AsyncGenerator<Parcel, undefined> {
@@ -9,9 +10,10 @@ async function* read(inputs: readonly Input[]): AsyncGenerator<Parcel, undefined
 let parcels: AsyncGenerator<Parcel, undefined> | undefined;
 
 /** A worker reads one set of files. Gives `undefined` after the last parcel. */
-async function nextParcel(inputs?: readonly Input[]): Promise<Parcel | undefined> {
+async function nextParcel(inputs?: readonly Input[]): Promise<Packed<Parcel> | undefined> {
   parcels ??= read(inputs ?? []);
-  return (await parcels.next()).value;
+  const { value } = await parcels.next();
+  return value && pack(value);
 }
 
 export type NextParcel = typeof nextParcel;

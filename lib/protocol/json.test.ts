@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseJson, sameJson, stringifyJson, tryParseJson, withFields } from './json';
+import { pack, parseJson, sameJson, stringifyJson, tryParseJson, unpack, withFields } from './json';
 
 test.each([
   ['9007199254740991', 9007199254740991],
@@ -42,4 +42,26 @@ test.each([
 
 test('withFields keeps the order of keys and removes what is undefined', () => {
   expect(stringifyJson(withFields({ a: 1, b: 2, c: 3 }, { a: 0, b: undefined }))).toBe('{"a":0,"c":3}');
+});
+
+test.each([
+  '{"ranking":{"310":"best","27":"second","b":1,"105":{"2":[],"1":{}}}}',
+  '{"price":10.0,"amount":1234567890.123456789012,"huge":1e400,"id":12345678901234567890}',
+  '[[0.10,-0.0,1.0000000000000000001,2.5E-7],{"a\\"\\\\":1.50,"s":"[1.0, 2.0]"}]',
+  '{"9":1.0,"__proto__":{"2":0,"1":0},"1":null}',
+])('key order and digits survive the codec and a structured clone: %s', (text) => {
+  const value = parseJson(text);
+  expect(stringifyJson(value)).toBe(text);
+  expect(stringifyJson(parseJson(stringifyJson(value, 2)))).toBe(text);
+  expect(stringifyJson(unpack(structuredClone(pack({ value }))))).toBe(`{"value":${text}}`);
+});
+
+test('exact values are plain to other code, and a changed number loses its old digits', () => {
+  const value = parseJson('{"2":1.0,"1":2.50}');
+  expect(value).toStrictEqual({ 1: 2.5, 2: 1 });
+  expect(JSON.stringify(value)).toBe('{"2":1,"1":2.5}');
+  expect(stringifyJson(withFields(value, { 2: 3, a: 1 }))).toBe('{"2":3,"1":2.50,"a":1}');
+  expect(stringifyJson(parseJson('{"a":{"2":1.0,"1":0},"a":"text","b":1.0,"b":2}'))).toBe(
+    '{"a":"text","b":2}',
+  );
 });

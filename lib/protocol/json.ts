@@ -22,37 +22,204 @@ export const asList = (value: unknown): readonly Json[] => (isList(value) ? valu
 export const asString = (value: unknown): string => (typeof value === 'string' ? value : '');
 export const asNumber = (value: unknown): number => (typeof value === 'number' ? value : 0);
 
-const MAY_HOLD_LARGE_INTEGER = /(?:^|[:,[])\s*-?\d{16}/;
-/** Lazy, since a greedy loop over millions of escapes would overflow the stack. */
-const STRING_OR_NUMBER = /".*?(?<!\\)(?:\\\\)*"|-?\d[\d.eE+-]*/gs;
-const LONG_INTEGER = /^-?[1-9]\d{15,}$/;
+export type Container = readonly Json[] | JsonObject;
 
-// Large integers cross the native codec as strings behind a tag that no input can guess.
-const TAG = `bigint-${Math.random().toString(36).slice(2)}:`;
-const TAGGED_INTEGER = new RegExp(`"${TAG}(-?\\d+)"`, 'g');
+/**
+ * What JavaScript loses of a text: it sorts keys such as "310" and "27", and rounds or shortens decimals. This is
+ * kept beside the few containers that it concerns, so that all other code sees plain objects and numbers.
+ */
+interface Notation {
+  keys?: readonly string[];
+  /** By key or index, numbers as they were written. */
+  digits?: Map<string, string>;
+}
+
+const notations = new WeakMap<object, Notation>();
+let hasNotations = false;
+
+function notationOf(container: object): Notation {
+  const known = notations.get(container);
+  if (known) return known;
+  const notation: Notation = {};
+  notations.set(container, notation);
+  hasNotations = true;
+  // The native writer calls this, so it needs no replacer, which would slow every other value.
+  if (!Object.hasOwn(container, 'toJSON')) Object.defineProperty(container, 'toJSON', { value: asWritten });
+  return notation;
+}
+
+const memberOf = (container: unknown, key: string): Json | undefined =>
+  typeof container === 'object' && container !== null && Object.hasOwn(container, key)
+    ? (container as JsonObject)[key]
+    : undefined;
+const startsWithDigit = (key: string): boolean => key.charCodeAt(0) <= 57 && key.charCodeAt(0) >= 48;
+const JSON_NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:e[-+]?\d+)?$/i;
+
+/** Records how a member was written, if it is a number that JavaScript would write otherwise. */
+export function keepDigits(container: Container, key: string, text: string): void {
+  const value = memberOf(container, key);
+  if (typeof value !== 'number' || String(value) === text) return;
+  if (JSON_NUMBER.test(text) && Number(text) === value)
+    (notationOf(container).digits ??= new Map()).set(key, text);
+}
+
+function keepOrder(object: JsonObject, keys: readonly string[]): void {
+  if (Object.keys(object).some((key, index) => key !== keys[index])) notationOf(object).keys = keys;
+}
+
+/** An object that keeps the order of these fields, less those that are `undefined`. */
+export function objectOf(fields: readonly (readonly [string, Json | undefined])[]): JsonObject {
+  const present = fields.filter(([, value]) => value !== undefined);
+  const object: JsonObject = Object.fromEntries(present);
+  const keys = present.map(([key]) => key);
+  if (keys.some(startsWithDigit)) keepOrder(object, keys);
+  return object;
+}
+
+/** In the order in which they were written. */
+export function keysOf(object: JsonObject): string[] {
+  const written = notations.get(object)?.keys?.filter((key) => Object.hasOwn(object, key));
+  return written ? [...new Set([...written, ...Object.keys(object)])] : Object.keys(object);
+}
+
+/** A number as it was written, where that differs from how JavaScript writes it. */
+export function digitsAt(container: Container, key: string | number): string | undefined {
+  const text = notations.get(container)?.digits?.get(String(key));
+  return text !== undefined && Number(text) === memberOf(container, String(key)) ? text : undefined;
+}
+
+/** Has a changed copy written as its original is, as far as they agree. */
+export function writtenLike<Copy extends Container>(original: object, copy: Copy): Copy {
+  const notation = notations.get(original);
+  if (notation) Object.assign(notationOf(copy), notation);
+  return copy;
+}
+
+/** Notations cross to a worker or into the database in the same structured clone as the value that they are of. */
+type Notations = ReadonlyMap<object, Notation>;
+
+function notationsIn(root: unknown): Notations | undefined {
+  const found = new Map<object, Notation>();
+  const pending = hasNotations ? [root] : [];
+  while (pending.length > 0) {
+    const value = pending.pop();
+    if (typeof value !== 'object' || value === null) continue;
+    const notation = notations.get(value);
+    if (notation) found.set(value, notation);
+    for (const item of Object.values(value)) pending.push(item);
+  }
+  return found.size > 0 ? found : undefined;
+}
+
+/** A value as it is sent or stored. */
+export type Packed<Value> = Value & { readonly notations?: Notations };
+
+export function pack<Value extends object>(value: Value): Packed<Value> {
+  const found = notationsIn(value);
+  return found ? { ...value, notations: found } : value;
+}
+
+export function unpack<Value extends object>({ notations: found, ...value }: Packed<Value>): Value {
+  for (const [container, notation] of found ?? []) Object.assign(notationOf(container), notation);
+  return value as Value;
+}
 
 /** Throws the native parser's `SyntaxError`. */
 export function parseJson(text: string): Json {
   const value = JSON.parse(text) as Json;
-  if (!holdsRoundedInteger(value) || !MAY_HOLD_LARGE_INTEGER.test(text)) return value;
-  const tagged = text.replace(STRING_OR_NUMBER, (token) =>
-    LONG_INTEGER.test(token) && !Number.isSafeInteger(Number(token)) ? `"${TAG}${token}"` : token,
-  );
-  return JSON.parse(tagged, (_key, item: Json) =>
-    typeof item === 'string' && item.startsWith(TAG) ? BigInt(item.slice(TAG.length)) : item,
-  ) as Json;
+  return showsLoss(value) || mayHoldLostDigits(text) ? restore(value, text) : value;
 }
 
-/** Walking the parsed value is far quicker than scanning its text, most of which is strings. */
-function holdsRoundedInteger(root: Json): boolean {
+/** Whether an integer may have been rounded, or keys sorted. Walking a value is far quicker than scanning its text. */
+function showsLoss(root: Json): boolean {
   const pending: (Json | undefined)[] = [root];
   while (pending.length > 0) {
     const value = pending.pop();
     if (typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER) return true;
     if (isList(value)) for (const item of value) pending.push(item);
-    else if (isObject(value)) for (const key in value) pending.push(value[key]);
+    else if (isObject(value)) {
+      for (const key in value) {
+        if (startsWithDigit(key)) return true;
+        pending.push(value[key]);
+      }
+    }
   }
   return false;
+}
+
+/** From the point of a decimal that stands where a value may. */
+const FRACTION = /\.(?<=(?:[^\\]"\s*:|[,[])\s*(-?\d+)\.)\d+(?:[eE][-+]?\d+)?(?=\s*[,\]}])/y;
+
+/** A parsed decimal shows nothing of what it lost. Only the text's full stops are looked at. */
+function mayHoldLostDigits(text: string): boolean {
+  for (let at = text.indexOf('.'); at >= 0; at = text.indexOf('.', at + 1)) {
+    const next = text.charCodeAt(at + 1);
+    if (next < 48 || next > 57) continue;
+    FRACTION.lastIndex = at;
+    const match = FRACTION.exec(text);
+    const written = match && `${match[1]}${match[0]}`;
+    if (written && String(Number(written)) !== written) return true;
+  }
+  return false;
+}
+
+/** A container whose text is being passed through. */
+interface Open {
+  readonly container: Json | undefined;
+  /** Absent for a list. */
+  readonly keys?: string[];
+  /** The key or index of the member under way. An object has none before its key. */
+  at: string | number | undefined;
+}
+
+const NUMBER = /-?\d[\d.eE+-]*/y;
+const LONG_INTEGER = /^-?[1-9]\d{15,}$/;
+
+/** Goes through valid JSON beside its parsed value, and gives the value what the native parser lost. */
+function restore(root: Json, text: string): Json {
+  const holder = [root];
+  const outer: Open[] = [];
+  let open: Open = { container: holder, at: 0 };
+  for (let index = 0; index < text.length; index++) {
+    const character = text.charAt(index);
+    if (character === '"') {
+      const start = index;
+      index = endOfString(text, start);
+      if (open.at !== undefined) continue;
+      const key = text.slice(start + 1, index);
+      open.keys?.push((open.at = key.includes('\\') ? (JSON.parse(`"${key}"`) as string) : key));
+    } else if (character === '{' || character === '[') {
+      outer.push(open);
+      const container = memberOf(open.container, String(open.at));
+      open = character === '{' ? { container, keys: [], at: undefined } : { container, at: 0 };
+    } else if (character === '}' || character === ']') {
+      if (open.keys?.some(startsWithDigit) && isObject(open.container)) keepOrder(open.container, open.keys);
+      open = outer.pop() ?? open;
+    } else if (character === ',') open.at = open.keys ? undefined : Number(open.at) + 1;
+    else if (character === '-' || startsWithDigit(character)) {
+      NUMBER.lastIndex = index;
+      const [written = character] = NUMBER.exec(text) ?? [];
+      index += written.length - 1;
+      restoreNumber(open.container, String(open.at), written);
+    }
+  }
+  return holder[0] ?? null;
+}
+
+function endOfString(text: string, start: number): number {
+  for (let end = text.indexOf('"', start + 1); ; end = text.indexOf('"', end + 1)) {
+    let before = end - 1;
+    while (text[before] === '\\') before--;
+    if ((end - before) % 2 === 1) return end;
+  }
+}
+
+function restoreNumber(container: Json | undefined, key: string, written: string): void {
+  const value = memberOf(container, key);
+  // Of a repeated key, only the last value was parsed.
+  if (typeof container !== 'object' || container === null || value !== Number(written)) return;
+  if (Number.isSafeInteger(value) || !LONG_INTEGER.test(written)) keepDigits(container, key, written);
+  else Object.defineProperty(container, key, { value: BigInt(written) });
 }
 
 export function tryParseJson(text: string): Json | undefined {
@@ -63,14 +230,45 @@ export function tryParseJson(text: string): Json | undefined {
   }
 }
 
+// Exact numbers cross the native writer as strings behind a tag that no input can guess.
+const TAG = `number-${Math.random().toString(36).slice(2)}:`;
+const TAGGED = new RegExp(`"${TAG}([^"]+)"`, 'g');
+
+/** Present while `stringifyJson` is at work. Any other caller of the native writer must see no tag. */
+let writing: { tagged: boolean } | undefined;
+
+function tagged(number: string | bigint): string {
+  if (writing) writing.tagged = true;
+  return TAG + number;
+}
+
+function asWritten(this: Container): unknown {
+  const exact = (key: string): Json | undefined => {
+    const digits = writing && digitsAt(this, key);
+    return digits ? tagged(digits) : memberOf(this, key);
+  };
+  if (isList(this)) return this.map((_, index) => exact(String(index)));
+  const keys = keysOf(this);
+  // Only a proxy can list its keys in any order.
+  return new Proxy(Object.fromEntries(keys.map((key) => [key, exact(key)])), { ownKeys: () => keys });
+}
+
 export function stringifyJson(value: unknown, indent?: number): string {
+  const state = (writing = { tagged: false });
+  let text: string;
   try {
-    return JSON.stringify(value ?? null, null, indent);
+    text = JSON.stringify(value ?? null, null, indent);
   } catch {
     // The native call refuses a bigint. A replacer is several times slower, so it is the second try.
-    const tag = (_key: string, item: unknown): unknown => (typeof item === 'bigint' ? TAG + item : item);
-    return JSON.stringify(value, tag, indent).replace(TAGGED_INTEGER, '$1');
+    text = JSON.stringify(
+      value,
+      (_key, item: unknown) => (typeof item === 'bigint' ? tagged(item) : item),
+      indent,
+    );
+  } finally {
+    writing = undefined;
   }
+  return state.tagged ? text.replace(TAGGED, '$1') : text;
 }
 
 /** A string as it is, and anything else as JSON. */
@@ -92,7 +290,6 @@ export function sameJson(left: unknown, right: unknown): boolean {
 
 /** A copy with these fields set in place, and those given as `undefined` removed. */
 export function withFields(object: JsonObject, fields: JsonObject): JsonObject {
-  return Object.fromEntries(
-    Object.entries({ ...object, ...fields }).filter(([, item]) => item !== undefined),
-  );
+  const entries = Object.entries({ ...object, ...fields }).filter(([, item]) => item !== undefined);
+  return writtenLike(object, Object.fromEntries(entries));
 }

@@ -1,6 +1,7 @@
 import type { IDBPTransaction } from 'idb';
 import { branchOf, type Conversation } from '@/lib/conversation/conversation';
 import { EMPTY_TREE, pathTo, type Tree } from '@/lib/conversation/tree';
+import { pack, unpack } from '@/lib/protocol/json';
 import { openDatabase, type Schema, type Summary } from './database';
 
 /** A conversation as the database holds it. The next write or read transfers only what differs. */
@@ -47,8 +48,8 @@ export async function readStored(
   ]);
   if (!head || !pages.every((page) => page !== undefined))
     throw new Error('Some of its records are missing.');
-  const tree = joinPages([known?.conversation.tree ?? EMPTY_TREE, ...pages]);
-  return { conversation: { ...head, tree }, summary };
+  const tree = joinPages([known?.conversation.tree ?? EMPTY_TREE, ...pages.map(unpack)]);
+  return { conversation: { ...unpack(head), tree }, summary };
 }
 
 /** The conversation's tree must have grown from that of `present`. */
@@ -61,7 +62,7 @@ export async function writeStored(
   const { id, title } = head;
   let { pages = 0, revision = 0 } = present?.summary ?? {};
   for (const page of pagesAfter(tree, present?.conversation.tree ?? EMPTY_TREE)) {
-    await transaction.objectStore('pages').put(page, [id, pages++]);
+    await transaction.objectStore('pages').put(pack(page), [id, pages++]);
   }
   const messages = pathTo(tree, branchOf(conversation).head).length;
   const summary = {
@@ -74,7 +75,7 @@ export async function writeStored(
     pages,
   };
   await Promise.all([
-    transaction.objectStore('heads').put(head),
+    transaction.objectStore('heads').put(pack(head)),
     transaction.objectStore('summaries').put(summary),
   ]);
   return { conversation, summary };

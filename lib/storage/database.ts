@@ -1,6 +1,7 @@
 import { openDB, type DBSchema, type IDBPDatabase } from 'idb';
 import type { Conversation } from '@/lib/conversation/conversation';
 import type { Tree } from '@/lib/conversation/tree';
+import type { Packed } from '@/lib/protocol/json';
 
 /** What the list of conversations shows, and what a save checks before it writes. */
 export interface Summary {
@@ -18,9 +19,9 @@ export interface Summary {
 export interface Schema extends DBSchema {
   summaries: { key: string; value: Summary };
   /** The part of a conversation that changes, rewritten by every save. */
-  heads: { key: string; value: Omit<Conversation, 'tree'> };
+  heads: { key: string; value: Packed<Omit<Conversation, 'tree'>> };
   /** The tree, which only grows: a save adds pages for its new rows. */
-  pages: { key: [conversation: string, page: number]; value: Tree };
+  pages: { key: [conversation: string, page: number]; value: Packed<Tree> };
 }
 
 export type Database = IDBPDatabase<Schema>;

@@ -41,7 +41,10 @@ export const ALLOWED: Readonly<Record<string, Allowance>> = {
     ],
   },
   'lib/loop': { folders: ENGINE },
-  'lib/formats': { folders: ENGINE, packages: ['@lezer/python', 'acorn', 'js-yaml', 'shell-quote', 'zod'] },
+  'lib/formats': {
+    folders: ENGINE,
+    packages: ['@exodus/bytes', '@lezer/python', 'acorn', 'js-yaml', 'shell-quote', 'zod'],
+  },
   'lib/experiments': { folders: ENGINE },
   'lib/lessons': { folders: ENGINE },
   'lib/platform': { folders: FEATURES, packages: ['node', 'comlink', 'tsx'] },

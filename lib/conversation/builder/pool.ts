@@ -1,4 +1,12 @@
-import { isList, isObject, type Json } from '@/lib/protocol/json';
+import {
+  digitsAt,
+  isList,
+  isObject,
+  keysOf,
+  type Container,
+  type Json,
+  type JsonObject,
+} from '@/lib/protocol/json';
 import { essenceOfMessage, sameMessage } from '@/lib/protocol/loose';
 
 /** One way in which a message was written. */
@@ -47,17 +55,21 @@ function bucketOf(buckets: Map<number, Spelling[]>, value: Json | undefined): Sp
   return bucket;
 }
 
-/** Equal down to the order of keys, which the prompt cache can see. */
+/** Equal down to the order of keys and the digits of numbers, which the prompt cache can see. */
 function identical(left: Json | undefined, right: Json | undefined): boolean {
   if (left === right) return true;
   if (isList(left)) {
-    return (
-      isList(right) && left.length === right.length && left.every((item, i) => identical(item, right[i]))
-    );
+    return isList(right) && left.length === right.length && left.every((_, i) => sameMember(left, right, i));
   }
   if (!isObject(left) || !isObject(right)) return false;
-  const keys = Object.keys(left);
-  return identical(keys, Object.keys(right)) && keys.every((key) => identical(left[key], right[key]));
+  const keys = keysOf(left);
+  return identical(keys, keysOf(right)) && keys.every((key) => sameMember(left, right, key));
+}
+
+function sameMember(left: Container, right: Container, key: string | number): boolean {
+  const member = (left as JsonObject)[key];
+  if (!identical(member, (right as JsonObject)[key])) return false;
+  return typeof member !== 'number' || digitsAt(left, key) === digitsAt(right, key);
 }
 
 const FNV_OFFSET = 0x811c9dc5;

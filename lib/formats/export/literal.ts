@@ -1,4 +1,4 @@
-import { isList, isObject, stringifyJson, type Json } from '@/lib/protocol/json';
+import { digitsAt, isList, isObject, keysOf, stringifyJson, type Json } from '@/lib/protocol/json';
 
 /** How a language writes data. A JSON string is a string in both, whatever it holds. */
 export interface Syntax {
@@ -14,9 +14,11 @@ export function literal(value: Json | undefined, syntax: Syntax, margin = ''): s
   if (!isList(value) && !isObject(value)) return stringifyJson(value);
   const inner = margin + syntax.indent;
   const items = isList(value)
-    ? value.map((item) => literal(item, syntax, inner))
-    : Object.entries(value).flatMap(([key, item]) =>
-        item === undefined ? [] : `${syntax.key(key)}: ${literal(item, syntax, inner)}`,
+    ? value.map((item, index) => digitsAt(value, index) ?? literal(item, syntax, inner))
+    : keysOf(value).flatMap((key) =>
+        value[key] === undefined
+          ? []
+          : `${syntax.key(key)}: ${digitsAt(value, key) ?? literal(value[key], syntax, inner)}`,
       );
   const [open, close] = isList(value) ? '[]' : '{}';
   const width = items.reduce((sum, item) => sum + item.length + 2, margin.length);

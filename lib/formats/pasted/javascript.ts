@@ -1,7 +1,16 @@
 import { parse, parseExpressionAt, type AnyNode, type ObjectExpression, type Options } from 'acorn';
 import { asList, asObject, textOrJson, type Json } from '@/lib/protocol/json';
 import { tooDeep } from '../limits';
-import { attempt, CodeError, computed, Constants, integerOf, isSdkMethod, objectOf } from './language';
+import {
+  attempt,
+  CodeError,
+  computed,
+  Constants,
+  integerOf,
+  isSdkMethod,
+  listInCode,
+  objectInCode,
+} from './language';
 import type { Language, SdkCall } from './language';
 
 const OPTIONS: Options = { ecmaVersion: 'latest', sourceType: 'module', allowReturnOutsideFunction: true };
@@ -48,16 +57,18 @@ class Reader {
       case 'Identifier':
         return node.name === 'undefined' ? undefined : this.constants.get(node.name, node.start);
       case 'ObjectExpression':
-        return objectOf(this.pairs(node, (value) => this.value(value)));
+        return objectInCode((written) => this.pairs(node, (value) => this.value(value), written));
       case 'ArrayExpression': {
         const [only] = node.elements;
         if (only?.type === 'Identifier' && ELIDED.has(only.name)) throw elision(`[${only.name}]`, node.start);
-        return node.elements.flatMap((item) => {
-          if (!item) throw new CodeError('A list has two commas in a row.', node.start);
-          return item.type === 'SpreadElement'
-            ? asList(this.value(item.argument))
-            : [this.value(item) ?? null];
-        });
+        return listInCode(
+          node.elements.flatMap((item): [Json, string?][] => {
+            if (!item) throw new CodeError('A list has two commas in a row.', node.start);
+            return item.type === 'SpreadElement'
+              ? asList(this.value(item.argument)).map((value) => [value])
+              : [[this.value(item) ?? null, this.code.slice(item.start, item.end)]];
+          }),
+        );
       }
       case 'UnaryExpression': {
         const number = node.operator === '-' && this.value(node.argument);
@@ -87,11 +98,13 @@ class Reader {
   pairs<Value>(
     node: ObjectExpression,
     read: (value: AnyNode) => Value,
+    written?: Map<string, string>,
   ): [string, Value | Json | undefined][] {
     return node.properties.flatMap((property): [string, Value | Json | undefined][] => {
       if (property.type === 'SpreadElement') return Object.entries(asObject(this.value(property.argument)));
       const { key } = property;
       const name = key.type === 'Identifier' && !property.computed ? key.name : textOrJson(this.value(key));
+      written?.set(name, this.code.slice(property.value.start, property.value.end));
       return [[name, read(property.value)]];
     });
   }

@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from '@/lib/protocol/json';
+import { keepDigits, objectOf, type Json, type JsonObject } from '@/lib/protocol/json';
 import { MAX_DOCUMENT_BYTES, documentTooLarge } from '../limits';
 
 /** Why some code cannot be read as data, and where in it. */
@@ -51,8 +51,22 @@ export function attempt<Value>(read: () => Value): Value | CodeError {
 export const integerOf = (digits: string): number | bigint =>
   Number.isSafeInteger(Number(digits)) ? Number(digits) : BigInt(digits);
 
-export const objectOf = (pairs: readonly (readonly [string, Json | undefined])[]): JsonObject =>
-  Object.fromEntries(pairs.filter(([, value]) => value !== undefined));
+type Pair = readonly [key: string, value: Json | undefined];
+
+/** An object whose numbers keep their digits. `pairs` reports the text of each value as it reads it. */
+export function objectInCode(pairs: (written: Map<string, string>) => readonly Pair[]): JsonObject {
+  const written = new Map<string, string>();
+  const object = objectOf(pairs(written));
+  for (const [key, text] of written) keepDigits(object, key, text);
+  return object;
+}
+
+/** A list whose numbers keep their digits. */
+export function listInCode(items: readonly (readonly [value: Json, text?: string])[]): Json[] {
+  const list = items.map(([value]) => value);
+  for (const [index, [, text = '']] of items.entries()) keepDigits(list, String(index), text);
+  return list;
+}
 
 /** The variables whose value is plain data that nothing has touched since. */
 export class Constants {

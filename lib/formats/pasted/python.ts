@@ -1,7 +1,16 @@
 import { parser } from '@lezer/python';
 import { asList, asObject, textOrJson, type Json } from '@/lib/protocol/json';
 import { MAX_DEPTH, tooDeep } from '../limits';
-import { attempt, CodeError, computed, Constants, integerOf, isSdkMethod, objectOf } from './language';
+import {
+  attempt,
+  CodeError,
+  computed,
+  Constants,
+  integerOf,
+  isSdkMethod,
+  listInCode,
+  objectInCode,
+} from './language';
 import type { Language, SdkCall } from './language';
 
 type Tree = ReturnType<typeof parser.parse>;
@@ -78,12 +87,18 @@ class Reader {
   }
 
   /** The entries of a dict, or the keyword arguments of a call. */
-  pairs<Value>(node: Node, read: (value: Node) => Value): [string, Value | Json | undefined][] {
+  pairs<Value>(
+    node: Node,
+    read: (value: Node) => Value,
+    written?: Map<string, string>,
+  ): [string, Value | Json | undefined][] {
     return itemsOf(node).flatMap(([key, value, more]): [string, Value | Json | undefined][] => {
       if (!key || !value || more)
         throw computed(this.text(node.name === 'ArgList' ? (node.parent ?? node) : node), node.from);
       if (key.name === '**') return Object.entries(asObject(this.value(value)));
-      return [[node.name === 'ArgList' ? this.text(key) : textOrJson(this.value(key)), read(value)]];
+      const name = node.name === 'ArgList' ? this.text(key) : textOrJson(this.value(key));
+      written?.set(name, this.text(value));
+      return [[name, read(value)]];
     });
   }
 
@@ -114,12 +129,16 @@ class Reader {
       case 'MemberExpression':
         return OMITTED.test(text) ? undefined : this.constants.get(text, node.from);
       case 'DictionaryExpression':
-        return objectOf(this.pairs(node, (value) => this.value(value)));
+        return objectInCode((written) => this.pairs(node, (value) => this.value(value), written));
       case 'ArrayExpression':
       case 'TupleExpression':
       case 'ParenthesizedExpression': {
-        const values = itemsOf(node).flatMap(([first = node, spread]) =>
-          spread ? asList(this.value(spread)) : [this.value(first) ?? null],
+        const values = listInCode(
+          itemsOf(node).flatMap(([first = node, spread]): [Json, string?][] =>
+            spread
+              ? asList(this.value(spread)).map((item) => [item])
+              : [[this.value(first) ?? null, this.text(first)]],
+          ),
         );
         return node.name === 'ParenthesizedExpression' ? values[0] : values;
       }
@@ -128,7 +147,9 @@ class Reader {
         if (text.startsWith('datetime.')) return text;
         if (!args || !/^(?:(?:\w+\.)*[A-Z][\w[\]]*|dict)\(/.test(text)) break;
         // An SDK object prints its unset fields as None.
-        return objectOf(this.pairs(args, (value) => this.value(value) ?? undefined));
+        return objectInCode((written) =>
+          this.pairs(args, (value) => this.value(value) ?? undefined, written),
+        );
       }
       default:
     }

@@ -3,6 +3,7 @@ import {
   asList,
   asObject,
   isObject,
+  objectOf,
   parseJson,
   sameJson,
   stringifyJson,
@@ -12,7 +13,7 @@ import {
 import type { Entry, Reading } from '../importer';
 import { checkDepth, CutOff, MB, Unreadable } from '../limits';
 import { extentsIn } from './extents';
-import { attempt, CodeError, objectOf, SDK_CALL, type Language, type SdkCall } from './language';
+import { attempt, CodeError, SDK_CALL, type Language, type SdkCall } from './language';
 
 type Note = (text: string) => void;
 
