@@ -46,3 +46,8 @@ export interface Importer {
   /** A rare format's file is loaded here, when its first record is met. */
   reader(): Reader | Promise<Reader>;
 }
+
+export const onDemand = (
+  recognises: Importer['recognises'],
+  load: () => Promise<{ default: () => Reader }>,
+): Importer => ({ recognises, reader: async () => (await load()).default() });

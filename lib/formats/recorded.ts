@@ -54,6 +54,7 @@ export function addBody(file: InputFile, { request = {}, headers }: RecordedExch
   const dialect = dialectOf({ request }) ?? messages;
   const body = requestWithoutSecrets(dialect.request(request, lossesOf(dialect, file)), file);
   const builder = file.begin(`${dialect.name} ${kind}`);
+  if (dialect !== messages) builder.rebuilt = 'converted';
   const setup = builder.addSetup(body, headers);
   builder.addBranch({ name: 'main', head: builder.addHistory(asList(body.messages)), setup });
 }
@@ -104,6 +105,7 @@ export function addRecorded(file: InputFile, format: string, recorded: RecordedE
       ...(!own && { inferred: true }),
     };
     step = file.log.add(logged, () => file.begin(format));
+    if (dialect !== messages) step.builder.rebuilt = 'converted';
     open = step = LOOP_GOES_ON.has(asString(outcome.response?.stop_reason)) ? step : undefined;
   }
   return step;

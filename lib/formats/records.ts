@@ -3,6 +3,7 @@ import { asObject, isList, isObject, tryParseJson, type Json, type JsonObject } 
 import { dialectOf } from './recorded';
 import type { Importer, InputFile } from './importer';
 import { bodyOfHistory, isMessage } from './importers/bodies';
+import { FRAMEWORKS } from './importers/frameworks';
 import { IMPORTERS } from './importers/list';
 import { checkDepth } from './limits';
 
@@ -43,6 +44,8 @@ const isBlockList = (value: Json | undefined): boolean =>
 
 /** A history stays whole, faults and all. Bare blocks are one message, as when `response.content` is printed. */
 function recordsInList(list: readonly Json[], note: InputFile['note']): Recognised[] {
+  const history = { messages: list };
+  if (FRAMEWORKS.some((framework) => framework.recognises(history))) return recordsIn(history, note);
   if (isBlockList(list)) {
     const role = list.some((block) => partOf(block) === 'client-result') ? 'user' : 'assistant';
     return recordsIn({ messages: [{ role, content: list }] }, note);

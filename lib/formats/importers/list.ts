@@ -1,17 +1,10 @@
 import { asList, asObject, isList, isObject, type Json, type JsonObject } from '@/lib/protocol/json';
-import type { Importer, Reader } from '../importer';
+import { onDemand, type Importer } from '../importer';
 import { FILE_FORMAT, LIBRARY_FORMAT } from '../loopstep';
 import { bodies } from './bodies';
 import { claudeCode } from './claude-code';
+import { FRAMEWORKS } from './frameworks';
 import { log } from './log';
-
-const rare = (
-  recognises: (value: JsonObject) => boolean,
-  load: () => Promise<{ default: () => Reader }>,
-): Importer => ({
-  recognises,
-  reader: async () => (await load()).default(),
-});
 
 const firstOf = (list: Json | undefined): JsonObject => asObject(asList(list)[0]);
 
@@ -26,29 +19,30 @@ const isSpan = (value: JsonObject): boolean =>
 
 /** The first to recognise a record reads it, so the loosest tests come last. */
 export const IMPORTERS: readonly Importer[] = [
+  ...FRAMEWORKS,
   claudeCode,
-  rare(
+  onDemand(
     (value) => value.format === FILE_FORMAT || value.format === LIBRARY_FORMAT,
     () => import('./loopstep'),
   ),
-  rare(
+  onDemand(
     (value) => isList(asObject(value.log).entries),
     () => import('./har'),
   ),
-  rare(
+  onDemand(
     (value) =>
       isList(value.interactions ?? value.http_interactions) || (isObject(value.when) && isObject(value.then)),
     () => import('./vcr'),
   ),
-  rare(
+  onDemand(
     (value) => 'custom_id' in value || 'custom_id' in firstOf(value.requests),
     () => import('./batch'),
   ),
-  rare(
+  onDemand(
     (value) => isList(value.observations ?? asObject(value.trace).observations) || isObservation(value),
     () => import('./langfuse'),
   ),
-  rare(
+  onDemand(
     (value) =>
       isList(
         value.resourceSpans ?? value.resource_spans ?? value.resourceLogs ?? value.batches ?? value.spans,

@@ -160,6 +160,7 @@ function addModelCall(
     },
     () => file.begin(format),
   );
+  step.builder.rebuilt = 'converted';
   const made = blocksOf(response)
     .filter((block) => isBlock(block, 'tool_use'))
     .map(asObject);

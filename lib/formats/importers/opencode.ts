@@ -1,0 +1,150 @@
+import { textBlock, typeOf } from '@/lib/protocol/blocks';
+import type { Failure } from '@/lib/protocol/failure';
+import { asList, asNumber, asObject, asString, type Json, type JsonObject } from '@/lib/protocol/json';
+import { timeOf } from '../http';
+import type { Reader } from '../importer';
+import { Session, Sessions, type Point, type Source } from '../session';
+import { callBlock, failureOfText, fileBlocks, lostPart } from '../stored-parts';
+import { resultBlock, thinkingBlock, usageBesideCache } from '../stored-parts';
+
+function failureOf(error: Json | undefined): Failure {
+  const { name, data } = asObject(error);
+  const { message, statusCode, responseBody } = asObject(data);
+  const text = asString(message) || asString(name);
+  if (name === 'MessageAbortedError') return { type: 'stopped', message: text };
+  return failureOfText(asString(responseBody) || text, asNumber(statusCode) || undefined);
+}
+
+/** OpenCode counts reasoning beside the output, and cached tokens beside the input. */
+function usageOf(tokens: Json | undefined): Json {
+  const { input, output, reasoning, cache } = asObject(tokens);
+  const { read, write } = asObject(cache);
+  return usageBesideCache(input, asNumber(output) + asNumber(reasoning), read, write);
+}
+
+/** Older versions keep all the requests of a loop in one message, each opened by a `step-start`. */
+function stepsOf(parts: readonly JsonObject[]): JsonObject[][] {
+  const steps: JsonObject[][] = [[]];
+  for (const part of parts) {
+    if (part.type === 'step-start' && steps.at(-1)?.some(({ type }) => type === 'step-start')) steps.push([]);
+    steps.at(-1)?.push(part);
+  }
+  return steps;
+}
+
+/** These say nothing to the model. Those that tell of a request are read with it. */
+const MARKERS = new Set(['step-start', 'step-finish', 'retry']);
+
+class OpenCodeSession extends Session {
+  readonly #before = new Map<Json | undefined, Point>();
+  /** The first message that the compaction under way keeps. */
+  #firstKept?: Json;
+
+  addMessage(info: JsonObject, parts: readonly JsonObject[]): void {
+    const stamp = { at: timeOf(asObject(info.time).created), fields: { id: info.id, agent: info.agent } };
+    this.#before.set(info.id, this.point);
+    if (info.role === 'user') {
+      if (info.system) this.onLoss('what a prompt adds to the system prompt');
+      return this.addPrompt(this.#blocksOf(parts), stamp);
+    }
+    const steps = stepsOf(parts);
+    for (const step of steps) {
+      const isLast = step === steps.at(-1);
+      // What a message says of its times, its usage and its end is true of one request at most.
+      const { time, tokens, finish, error } = info;
+      const whole = { ...(steps.length === 1 && { time, tokens }), ...(isLast && { finish, error }) };
+      this.#addStep(step, { ...whole, modelID: info.modelID }, stamp);
+    }
+    if (info.summary !== true || info.error) return undefined;
+    const summary = this.#blocksOf(parts.filter(({ type }) => type === 'text'));
+    this.onLoss('the words that OpenCode puts around a summary');
+    return this.compact(summary, stamp, this.#firstKept ? this.#before.get(this.#firstKept) : undefined);
+  }
+
+  #addStep(parts: readonly JsonObject[], info: JsonObject, stamp: Source): void {
+    const model = info.modelID;
+    for (const { type, error } of parts)
+      if (type === 'retry') this.addTurn({ content: [], response: { model }, failure: failureOf(error) });
+    const content = this.#blocksOf(parts);
+    const tools = parts.filter(({ type }) => type === 'tool');
+    const finish = parts.findLast(({ type }) => type === 'step-finish') ?? {};
+    const failure = info.error ? failureOf(info.error) : undefined;
+    // OpenCode goes on sending what an aborted turn had said. A turn whose calls ran is history too.
+    const isKept =
+      !failure ||
+      tools.length > 0 ||
+      (failure.type === 'stopped' && parts.some(({ type }) => type === 'text'));
+    const { created, completed } = asObject(info.time);
+    const reason = finish.reason ?? info.finish;
+    if (content.length > 0 || !isKept) {
+      this.addTurn({
+        ...stamp,
+        fields: { ...stamp.fields, error: isKept ? failure?.message : undefined },
+        content,
+        response: { model, stop_reason: reason, usage: usageOf(finish.tokens ?? info.tokens) },
+        failure: isKept ? undefined : failure,
+        startedAt: timeOf(created),
+        // A message is completed only once its tools have run.
+        endedAt: tools.length > 0 ? undefined : timeOf(completed),
+      });
+    }
+    for (const tool of tools) this.#addResultOf(tool);
+    if (failure && isKept && failure.type !== 'stopped') this.addTurn({ content: [], failure });
+  }
+
+  #addResultOf({ callID, state }: JsonObject): void {
+    const { status, output, error, attachments, title, time } = asObject(state);
+    if (status !== 'completed' && status !== 'error') return;
+    const { start, end, compacted } = asObject(time);
+    if (compacted) this.file.note('Some results are shown whole that OpenCode cleared from later requests.');
+    const text = asString(output ?? error);
+    const files = this.#blocksOf(asList(attachments).map(asObject));
+    this.addResult(
+      resultBlock(callID, files.length > 0 ? [textBlock(text), ...files] : text, status === 'error'),
+      {
+        at: timeOf(end),
+        fields: { title, durationMs: start && end ? asNumber(end) - asNumber(start) : undefined },
+      },
+    );
+  }
+
+  #blocksOf(parts: readonly JsonObject[]): Json[] {
+    return parts.flatMap((part): Json[] => {
+      switch (part.type) {
+        case 'text':
+          if (part.ignored) return lostPart('ignored text', this.onLoss);
+          return part.text ? [textBlock(asString(part.text))] : [];
+        case 'reasoning': {
+          const { signature, redactedData: data } = asObject(asObject(part.metadata).anthropic);
+          return [data ? { type: 'redacted_thinking', data } : thinkingBlock(part.text, signature)];
+        }
+        case 'tool':
+          return [callBlock(part.callID, part.tool, asObject(part.state).input)];
+        case 'file':
+          return fileBlocks(asString(part.mime), part.url, this.onLoss);
+        case 'compaction':
+          this.#firstKept = part.tail_start_id;
+          return [textBlock('[OpenCode asks for a summary]')];
+        case 'subtask':
+          return [textBlock(asString(part.prompt))];
+        default:
+          return MARKERS.has(typeOf(part)) ? [] : lostPart(typeOf(part), this.onLoss);
+      }
+    });
+  }
+}
+
+/** What `opencode export` prints, or the list of messages that OpenCode's server gives. */
+export default (): Reader => {
+  const sessions = new Sessions<OpenCodeSession>();
+  return {
+    read({ value, file }) {
+      const session = sessions.add(new OpenCodeSession(file, 'OpenCode export'));
+      file.note('OpenCode does not record the system prompt or the tool definitions.');
+      session.builder.title = asString(asObject(value.info).title);
+      for (const { info, parts } of asList(value.messages).map(asObject))
+        session.addMessage(asObject(info), asList(parts).map(asObject));
+    },
+    end: () => sessions.end(),
+  };
+};

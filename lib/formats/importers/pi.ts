@@ -1,0 +1,153 @@
+import { textBlock, typeOf } from '@/lib/protocol/blocks';
+import { asList, asObject, asString, type Json, type JsonObject } from '@/lib/protocol/json';
+import type { OnLoss } from '@/lib/protocol/openai';
+import { timeOf } from '../http';
+import type { Found, Reader } from '../importer';
+import { Session, Sessions, type Point, type Source } from '../session';
+import { callBlock, failureOfText, fileBlocks, lostPart } from '../stored-parts';
+import { resultBlock, thinkingBlock, usageBesideCache } from '../stored-parts';
+
+function blocksOfPart(stored: Json, onLoss: OnLoss): Json[] {
+  const part = asObject(stored);
+  switch (part.type) {
+    case 'text':
+      return [textBlock(asString(part.text))];
+    case 'thinking':
+      return part.redacted
+        ? [{ type: 'redacted_thinking', data: part.thinkingSignature }]
+        : [thinkingBlock(part.thinking, part.thinkingSignature)];
+    case 'toolCall':
+      return [callBlock(part.id, part.name, part.arguments)];
+    case 'image':
+      return fileBlocks(asString(part.mimeType), part.data, onLoss);
+    default:
+      return lostPart(typeOf(part), onLoss);
+  }
+}
+
+/** Entries name their parents, except in version 1, where each follows the one before. */
+class PiSession extends Session {
+  /** By an entry's id, or in version 1 its index in the file. */
+  readonly #entries = new Map<Json | undefined, { readonly before: Point; readonly after: Point }>();
+  readonly #start = this.point;
+
+  addEntry(entry: JsonObject, line: number | undefined): void {
+    const parent = entry.parentId === null ? this.#start : this.#entries.get(entry.parentId)?.after;
+    if (parent) this.point = parent;
+    else if (entry.parentId !== undefined && this.#entries.size > 0)
+      this.file.note(
+        `The parent of the entry at line ${line} is missing, so it follows the entry before it.`,
+      );
+    const before = this.point;
+    this.#read(entry, { at: timeOf(entry.timestamp), line, fields: { id: entry.id } });
+    this.#entries.set(entry.id ?? this.#entries.size + 1, { before, after: this.point });
+  }
+
+  addMessage(message: JsonObject, stamp: Source): void {
+    const { role, content } = message;
+    const said = typeof content === 'string' ? content : this.#blocksOf(content);
+    switch (role) {
+      case 'user':
+      case 'custom':
+      case 'hookMessage':
+        return this.addPrompt(said, stamp);
+      case 'assistant':
+        return this.#addAssistant(message, stamp);
+      case 'toolResult':
+        return this.addResult(resultBlock(message.toolCallId, said, message.isError === true), {
+          ...stamp,
+          fields: { ...stamp.fields, details: message.details },
+        });
+      case 'branchSummary':
+      case 'compactionSummary':
+        return this.addPrompt(this.#summaryOf(message), stamp);
+      case 'bashExecution':
+        if (message.excludeFromContext) return this.onLoss('shell commands that were kept from the model');
+        this.onLoss('the words that pi puts around a shell command of the user’s');
+        return this.addPrompt(`$ ${asString(message.command)}\n${asString(message.output)}`, stamp);
+      default:
+        return this.onLoss(`messages of the role \`${asString(role).slice(0, 40)}\``);
+    }
+  }
+
+  #read(entry: JsonObject, stamp: Source): void {
+    switch (entry.type) {
+      case 'message':
+        return this.addMessage(asObject(entry.message), stamp);
+      case 'custom_message':
+        return this.addMessage({ ...entry, role: 'custom' }, stamp);
+      case 'branch_summary':
+        return this.addPrompt(this.#summaryOf(entry), stamp);
+      case 'compaction': {
+        const firstKept = this.#entries.get(entry.firstKeptEntryId ?? entry.firstKeptEntryIndex);
+        return this.compact(this.#summaryOf(entry), stamp, firstKept?.before);
+      }
+      case 'model_change':
+        return this.configure({ model: entry.modelId });
+      case 'session_info':
+        this.builder.title = asString(entry.name) || this.builder.title;
+        return undefined;
+      default:
+        return this.onLoss(`\`${typeOf(entry).slice(0, 40)}\` entries`);
+    }
+  }
+
+  /** pi never sends a turn again that failed or was aborted, and leaves its calls unanswered. */
+  #addAssistant(message: JsonObject, stamp: Source): void {
+    const { stopReason, model, responseId: id, provider } = message;
+    const { input, output, cacheRead, cacheWrite } = asObject(message.usage);
+    const error = asString(message.errorMessage) || `The request ended with \`${asString(stopReason)}\`.`;
+    const failure =
+      stopReason === 'aborted'
+        ? { type: 'stopped', message: error }
+        : stopReason === 'error'
+          ? failureOfText(error)
+          : undefined;
+    this.addTurn({
+      ...stamp,
+      fields: { ...stamp.fields, provider },
+      content: this.#blocksOf(message.content),
+      response: {
+        id,
+        model,
+        stop_reason: failure ? undefined : stopReason === 'toolUse' ? 'tool_use' : stopReason,
+        usage: usageBesideCache(input, output, cacheRead, cacheWrite),
+      },
+      failure,
+      // A message is stamped as its request starts, and its entry once it is whole.
+      startedAt: timeOf(message.timestamp),
+      endedAt: stamp.at === timeOf(message.timestamp) ? undefined : stamp.at,
+    });
+  }
+
+  #blocksOf(content: Json | undefined): Json[] {
+    if (typeof content === 'string') return [textBlock(content)];
+    return asList(content).flatMap((part) => blocksOfPart(part, this.onLoss));
+  }
+
+  #summaryOf({ summary }: JsonObject): string {
+    this.onLoss('the words that pi puts around a summary');
+    return asString(summary);
+  }
+}
+
+/** A session file of pi or of OpenClaw, which is built on it, or the list of messages that pi's agent holds. */
+export default (): Reader => {
+  const sessions = new Sessions<PiSession>();
+  const begin = ({ file }: Found): PiSession => {
+    file.note('pi does not record the system prompt or the tool definitions.');
+    return sessions.add(new PiSession(file, 'pi session'));
+  };
+  return {
+    read(found) {
+      const { value, file, line } = found;
+      if (value.type === 'session') return begin(found).configure({ model: value.modelId });
+      if (value.messages === undefined) return (sessions.openIn(file) ?? begin(found)).addEntry(value, line);
+      const session = begin(found);
+      for (const message of asList(value.messages).map(asObject))
+        session.addMessage(message, { at: timeOf(message.timestamp) });
+      return undefined;
+    },
+    end: () => sessions.end(),
+  };
+};
