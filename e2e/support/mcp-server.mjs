@@ -12,7 +12,13 @@ const TOOLS = {
     content: [text('No.'), { type: 'image', mimeType: 'image/png', data: PIXEL }],
   }),
   sing: () => ({ content: [text(''), { type: 'audio', mimeType: 'audio/wav', data: '' }] }),
-  die: () => process.exit(1),
+  count: () => ({ content: [text('Two were found.')], structuredContent: { ids: [1, 2] } }),
+  repeat: () => ({ content: [text('{ "ids": [1, 2] }')], structuredContent: { ids: [1, 2] } }),
+  pid: () => ({ content: [text(String(process.pid))] }),
+  die: () => {
+    console.error('Out of ink');
+    process.exit(1);
+  },
   hang: () => undefined,
 };
 
@@ -34,9 +40,35 @@ export function answer({ id, method, params }) {
   return result && { jsonrpc: '2.0', id, result };
 }
 
+const NEWEST = '2026-07-28';
+
+/** As a server that knows no `initialize`. */
+export function answerNewest({ id, method, params }) {
+  if (params?._meta?.['io.modelcontextprotocol/protocolVersion'] !== NEWEST) {
+    const data = { supported: [NEWEST], requested: params?.protocolVersion };
+    return { jsonrpc: '2.0', id, error: { code: -32022, message: 'Unsupported protocol version', data } };
+  }
+  const result =
+    method === 'server/discover'
+      ? { supportedVersions: [NEWEST], capabilities: { tools: {} } }
+      : answer({ id, method, params })?.result;
+  return (
+    result && {
+      jsonrpc: '2.0',
+      id,
+      result: { resultType: 'complete', ttlMs: 0, cacheScope: 'private', ...result },
+    }
+  );
+}
+
+if (process.argv.includes('--stubborn')) {
+  process.on('SIGTERM', () => {});
+  setInterval(() => {}, 1000);
+}
+
 if (process.argv.includes('--stdio')) {
   createInterface(process.stdin).on('line', (line) => {
-    const reply = answer(JSON.parse(line));
+    const reply = (process.argv.includes('--newest') ? answerNewest : answer)(JSON.parse(line));
     if (reply) console.log(JSON.stringify(reply));
   });
 }

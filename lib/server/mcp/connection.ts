@@ -1,21 +1,36 @@
 import type { MCPCallToolResultLike } from '@anthropic-ai/sdk/helpers/beta/mcp';
-import { Client, StreamableHTTPClientTransport, type Transport } from '@modelcontextprotocol/client';
-import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import {
+  Client,
+  ProtocolError,
+  SdkError,
+  SdkErrorCode,
+  SdkHttpError,
+  UnsupportedProtocolVersionError,
+  type Transport,
+} from '@modelcontextprotocol/client';
 import type { ToolResult } from '@/lib/conversation/result-source';
 import { messageOf } from '@/lib/protocol/failure';
 import { asObject, sameJson, stringifyJson, type Json, type JsonObject } from '@/lib/protocol/json';
 import type { McpListing } from '@/lib/local-api/remote-tools';
 import { version } from '@/package.json';
-import type { ServerConfig } from './config';
+import { Child } from '../child';
+import { DEFAULT_TIMEOUT_MS, type ServerConfig } from './config';
 import { toolResultOf } from './content';
+import { ChildTransport, HttpTransport } from './transports';
 
-const TIME_LIMIT_MS = 60_000;
-const STDERR_KEPT = 1000;
+const isTimeout = (error: unknown): boolean =>
+  error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout;
+
+const hasStatus = (error: unknown, ...statuses: number[]): boolean =>
+  error instanceof SdkHttpError && statuses.includes(error.status);
 
 /** One MCP server. It is connected to on first use, and again after it has gone. */
 export class Connection {
-  #open: { client: Client; ready: Promise<void> } | undefined;
-  #stderr = '';
+  #open: Promise<Client> | undefined;
+  /** The latest, which may have ended. */
+  #child: Child | undefined;
+  #transport: Transport | undefined;
+  #isClosed = false;
 
   constructor(
     private readonly server: string,
@@ -25,7 +40,7 @@ export class Connection {
   /** Schemas are passed on as they are, so that the checker shows what the API would refuse. */
   async list(): Promise<McpListing> {
     try {
-      const { tools } = await (await this.#client()).listTools(undefined, { timeout: TIME_LIMIT_MS });
+      const { tools } = await this.#ask((client) => client.listTools(undefined, { timeout: this.#startMs }));
       const definitions = tools.map(({ name, description, inputSchema }) => ({
         name,
         description,
@@ -33,8 +48,7 @@ export class Connection {
       }));
       return { tools: definitions as JsonObject[] };
     } catch (error) {
-      const said = this.#stderr.trim();
-      return { tools: [], error: this.#failure(error) + (said && `\n${said}`) };
+      return { tools: [], error: this.#failure(error) };
     }
   }
 
@@ -45,11 +59,11 @@ export class Connection {
         isError: true,
       };
     }
+    // A server reports progress only to a client that listens for it.
+    const options = { signal, timeout: this.#callMs, resetTimeoutOnProgress: true, onprogress: () => {} };
     try {
-      const client = await this.#client();
-      const result = await client.callTool(
-        { name, arguments: asObject(input) },
-        { signal, timeout: TIME_LIMIT_MS },
+      const result = await this.#ask((client) =>
+        client.callTool({ name, arguments: asObject(input) }, options),
       );
       return toolResultOf(result as MCPCallToolResultLike);
     } catch (error) {
@@ -58,48 +72,76 @@ export class Connection {
   }
 
   async close(): Promise<void> {
-    await this.#open?.client.close();
+    this.#isClosed = true;
+    await this.#transport?.close();
   }
 
-  async #client(): Promise<Client> {
-    const { client, ready } = (this.#open ??= this.#connect());
-    await ready;
+  get #callMs(): number {
+    return this.config instanceof Error ? DEFAULT_TIMEOUT_MS : this.config.timeout;
+  }
+
+  /** A short limit is meant for calls. To start, `npx` may first have to download the server. */
+  get #startMs(): number {
+    return Math.max(this.#callMs, DEFAULT_TIMEOUT_MS);
+  }
+
+  async #ask<Answer>(question: (client: Client) => Promise<Answer>): Promise<Answer> {
+    const client = await this.#client();
+    try {
+      return await question(client);
+    } catch (error) {
+      // A server that was restarted refuses the session that it has forgotten, so nothing has been done twice.
+      if (!client.transport?.sessionId || !hasStatus(error, 400, 404)) throw error;
+      await client.close();
+      return question(await this.#client());
+    }
+  }
+
+  #client(): Promise<Client> {
+    if (this.#open) return this.#open;
+    const forget = (): void => {
+      if (this.#open === opening) this.#open = undefined;
+    };
+    const opening = this.#negotiate();
+    opening.then((client) => (client.onclose = forget), forget);
+    return (this.#open = opening);
+  }
+
+  /** The older handshake comes first, since older servers may exit or fall silent when they get the newer. */
+  async #negotiate(): Promise<Client> {
+    try {
+      return await this.#connect('legacy');
+    } catch (refusal) {
+      if (!(refusal instanceof ProtocolError || hasStatus(refusal, 400, 404))) throw refusal;
+      return this.#connect('auto').catch((error: unknown) => {
+        throw error instanceof UnsupportedProtocolVersionError ? error : refusal;
+      });
+    }
+  }
+
+  async #connect(mode: 'legacy' | 'auto'): Promise<Client> {
+    const { config } = this;
+    if (config instanceof Error) throw config;
+    await this.#transport?.close();
+    if (this.#isClosed) throw new Error('Loopstep is stopping');
+    this.#transport =
+      'url' in config
+        ? new HttpTransport(new URL(config.url), { requestInit: { headers: config.headers } })
+        : new ChildTransport((this.#child = new Child(config)));
+    const client = new Client({ name: 'loopstep', version }, { versionNegotiation: { mode } });
+    await client.connect(this.#transport, { timeout: this.#startMs });
     return client;
   }
 
-  #connect(): { client: Client; ready: Promise<void> } {
-    const client = new Client({ name: 'loopstep', version });
-    const forget = (): void => {
-      if (this.#open?.client === client) this.#open = undefined;
-    };
-    client.onclose = forget;
-    const ready = client.connect(this.#transport(), { timeout: TIME_LIMIT_MS });
-    ready.catch(forget);
-    return { client, ready };
-  }
-
-  #transport(): Transport {
-    const { config } = this;
-    if (config instanceof Error) throw config;
-    if ('url' in config) {
-      return new StreamableHTTPClientTransport(new URL(config.url), {
-        requestInit: { headers: config.headers },
-      });
-    }
-    // The child gets its `env` and a few basics such as PATH and HOME, and nothing else of ours.
-    const transport = new StdioClientTransport({ ...config, stderr: 'pipe' });
-    this.#stderr = '';
-    transport.stderr?.on(
-      'data',
-      (chunk) => (this.#stderr = (this.#stderr + String(chunk)).slice(-STDERR_KEPT)),
-    );
-    return transport;
-  }
-
   #failure(error: unknown): string {
-    // An HTTP server that was restarted has forgotten the session, and nothing else tells of that.
-    if ('url' in this.config) void this.close();
     const cause = error instanceof Error && error.cause ? ` (${messageOf(error.cause)})` : '';
-    return `The MCP server "${this.server}" failed: ${messageOf(error)}${cause}`;
+    const waited = isTimeout(error) && asObject((error as SdkError).data).timeout;
+    const reason =
+      typeof waited === 'number'
+        ? `It timed out, after ${waited / 1000} s with no answer and no progress`
+        : messageOf(error).replace(/\.$/, '') + cause;
+    // An error in the protocol comes from a server that is alive, and says what it has to say itself.
+    const report = error instanceof ProtocolError ? '' : (this.#child?.report() ?? '');
+    return `The MCP server "${this.server}" failed: ${reason}. ${report}`.trim();
   }
 }

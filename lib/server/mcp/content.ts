@@ -1,7 +1,7 @@
 import { mcpContent, type MCPCallToolResultLike } from '@anthropic-ai/sdk/helpers/beta/mcp';
 import type { ToolResult } from '@/lib/conversation/result-source';
 import { isBlock, textBlock } from '@/lib/protocol/blocks';
-import { asString, stringifyJson, type Json } from '@/lib/protocol/json';
+import { asObject, asString, sameJson, stringifyJson, tryParseJson, type Json } from '@/lib/protocol/json';
 
 type Item = MCPCallToolResultLike['content'][number];
 
@@ -10,8 +10,16 @@ export function toolResultOf({ content, structuredContent, isError }: MCPCallToo
   const blocks = content
     .map((item) => blockOf(item, isError))
     .filter((block) => !isBlock(block, 'text') || asString(block.text).trim());
-  if (blocks.length === 0 && structuredContent) blocks.push(textBlock(stringifyJson(structuredContent)));
+  const structured = structuredContent as Json | undefined;
+  if (structured != null && !blocks.some((block) => repeats(asString(asObject(block).text), structured)))
+    blocks.push(textBlock(stringifyJson(structured)));
   return { content: blocks, isError };
+}
+
+/** Servers are asked to give their structured content as text too. Python's wrap a plain value as `result`. */
+function repeats(text: string, structured: Json): boolean {
+  const parsed = tryParseJson(text);
+  return [parsed, { result: parsed }, { result: text }].some((said) => sameJson(said, structured));
 }
 
 function blockOf(item: Item, isError = false): Json {

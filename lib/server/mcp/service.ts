@@ -4,7 +4,6 @@ import { MCP_PATH } from '@/lib/local-api/remote-tools';
 import { apiError } from '../api-error';
 import { checkedBody } from '../checked';
 import type { Service } from '../server';
-import { readMcpConfig } from './config';
 import type { Connection } from './connection';
 
 const CALL = z.object({ server: z.string(), tool: z.string(), input: z.custom<Json>() });
@@ -13,7 +12,10 @@ const CALL = z.object({ server: z.string(), tool: z.string(), input: z.custom<Js
 export async function mcpService(configPath: string | undefined): Promise<Service> {
   const connections = new Map<string, Connection>();
   if (configPath !== undefined) {
-    const { Connection } = await import('./connection');
+    const [{ Connection }, { readMcpConfig }] = await Promise.all([
+      import('./connection'),
+      import('./config'),
+    ]);
     for (const [name, config] of await readMcpConfig(configPath))
       connections.set(name, new Connection(name, config));
   }
