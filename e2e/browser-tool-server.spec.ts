@@ -6,7 +6,7 @@ import { createServer } from 'node:net';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from '@playwright/test';
 import { TOKEN_HEADER } from '@/lib/local-api/server';
-import { BROWSER_PATH, ORIGINS_PATH } from '@/lib/local-api/remote-tools';
+import { BROWSER_PATH, OPEN_PAGE_PATH, ORIGINS_PATH } from '@/lib/local-api/remote-tools';
 import { startLoopstep } from './support/server';
 import { startStub } from './support/server-stub';
 
@@ -269,6 +269,23 @@ test('a closed Chromium leaves nothing to the next', async () => {
   await api('DELETE', BROWSER_PATH);
   await browser('navigate', { url: 'practice.test/orders' });
   expect(await browser('get_page_text')).toContain('No orders yet.');
+});
+
+test('a call that relied on a closed Chromium is told so, and not run', async () => {
+  await api('DELETE', BROWSER_PATH);
+  const type = () => call('computer', 'type', { text: 'Ada' }, { continues: true });
+  expect(await type()).toEqual({ isError: true, content: expect.stringContaining('has been closed') });
+  expect((await type()).isError).toBeUndefined();
+});
+
+test('the user opens a site for the computer tool, which has no address bar', async () => {
+  const show = (url) => api('POST', OPEN_PAGE_PATH, { conversation: 'one', url });
+  const own = await startStub((_request, response) => response.end('My own site'));
+  await show(`${own.origin}/start`);
+  expect(await browser('get_page_text')).toContain('My own site');
+  own.close();
+  expect((await show(own.origin)).error.message).toContain('could not be reached');
+  expect((await show(loopstep.origin)).error.message).toContain("Loopstep's own");
 });
 
 test('without Chromium, the message says how to get it', async () => {

@@ -1,4 +1,4 @@
-import { X } from 'lucide-react';
+import { AppWindow, X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { Button, IconButton } from '@/components/ui/Button';
 import { Checkbox } from '@/components/ui/Field';
@@ -11,9 +11,15 @@ import { askLocal } from '@/lib/store/ask-local';
 import { notify, notifyError } from '@/lib/store/notices';
 import { approvalKey, setApproval, useRemote } from '@/lib/store/remote';
 import { useUi } from '@/lib/store/ui';
-import { useWorkbench } from '@/lib/store/workbench';
+import { currentConversation, useWorkbench } from '@/lib/store/workbench';
 import { resultSourceKindOf } from '@/lib/tools/kinds';
-import { BROWSER_PATH, ORIGINS_PATH, PRACTICE_ORIGIN, type OriginLists } from '@/lib/local-api/remote-tools';
+import {
+  BROWSER_PATH,
+  OPEN_PAGE_PATH,
+  ORIGINS_PATH,
+  PRACTICE_ORIGIN,
+  type OriginLists,
+} from '@/lib/local-api/remote-tools';
 import { useLocalRoute } from './use-local-route';
 
 /** What there is to know and to set about a tool that runs for real. */
@@ -56,25 +62,45 @@ function BrowserSettings({ isDesktop }: { isDesktop: boolean }): ReactNode {
   const allow = async (): Promise<void> => {
     if (origin.trim() && (await ask('POST', { origin }))) setOrigin('');
   };
+  const open = async (url: string): Promise<void> => {
+    try {
+      await askLocal('POST', OPEN_PAGE_PATH, { conversation: currentConversation().id, url });
+      notify(`This conversation's Chromium now shows ${url}.`, { topic: 'chromium' });
+      setOrigin((typed) => (typed === url ? '' : typed));
+    } catch (failure) {
+      notifyError(failure);
+    }
+    await ask('GET');
+  };
+  const openButton = (url: string): ReactNode => (
+    <IconButton
+      label={`Open ${url} in Chromium`}
+      icon={AppWindow}
+      disabled={isBusy}
+      onClick={() => void open(url)}
+    />
+  );
   const close = async (): Promise<void> => {
     await askLocal('DELETE', BROWSER_PATH);
-    notify('Chromium is closed. The next call starts a fresh one.');
+    notify('Chromium is closed. A call that relied on its pages will be told so.');
   };
   return (
     <>
       <Note>
         {isDesktop &&
-          'The "desktop" is the page area of a browser window, with no address bar and no other program. '}
+          'The "desktop" is the page area of a browser window, with no address bar and no other program, so open the site for it below. '}
         The local server drives a real Chromium with a fresh profile. A live page does not rewind with Back.
       </Note>
       <div role="group" aria-label="Allowed origins" className="space-y-1 text-sm">
         <p className="text-xs font-medium text-muted">Allowed origins, until the server stops</p>
         <p className="flex h-6 items-center justify-between gap-2">
-          <code>{PRACTICE_ORIGIN}</code> <span className="text-xs text-muted">the practice site</span>
+          <code>{PRACTICE_ORIGIN}</code> <span className="ms-auto text-xs text-muted">the practice site</span>
+          {origins && openButton(PRACTICE_ORIGIN)}
         </p>
         {origins?.allowed.map((allowed) => (
           <p key={allowed} className="flex items-center justify-between gap-2">
-            <code className="wrap-anywhere">{allowed}</code>
+            <code className="me-auto wrap-anywhere">{allowed}</code>
+            {openButton(allowed)}
             <IconButton
               label={`Stop allowing ${allowed}`}
               icon={X}
@@ -95,6 +121,13 @@ function BrowserSettings({ isDesktop }: { isDesktop: boolean }): ReactNode {
             />
             <Button disabled={!origin.trim()} onClick={() => void allow()}>
               Allow
+            </Button>
+            <Button
+              title="Allow its origin, and show this address in Chromium"
+              disabled={!origin.trim() || isBusy}
+              onClick={() => void open(origin)}
+            >
+              Open
             </Button>
           </div>
         )}

@@ -3,6 +3,8 @@ import type { JsonObject } from '@/lib/protocol/json';
 
 /** POST runs a call, and answers with a `ToolResult`. DELETE closes every Chromium. */
 export const BROWSER_PATH = '/api/browser';
+/** POST takes `{ conversation, url }`, allows the URL's origin and shows it in that conversation's Chromium. */
+export const OPEN_PAGE_PATH = '/api/browser/page';
 /** GET gives the `OriginLists`; POST and DELETE take `{ origin }`, and answer with the new ones. */
 export const ORIGINS_PATH = '/api/browser/origins';
 /** GET gives the servers' names, and under a name its `McpListing`. POST runs a call, and answers with a `ToolResult`. */

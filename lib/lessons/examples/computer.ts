@@ -29,7 +29,7 @@ export default function computer(title: string): Conversation {
           screenshot,
         ],
       },
-      { say: 'I sent the form for a fern for Ada. The last screenshot shows how the shop answered.' },
+      { say: 'I typed Ada and pressed Return. The last screenshot shows whether the shop took the order.' },
     ],
   });
 }

@@ -13,6 +13,9 @@ export interface Guard {
   close(): void;
 }
 
+/** Marks a response as the guard's own account of why the site gave none. */
+export const GUARD_HEADER = 'x-loopstep-guard';
+
 const ignore = (): void => {};
 
 /** The proxy that all of one Chromium's traffic goes through. It serves the practice site itself. */
@@ -54,7 +57,10 @@ const parsed = (address = ''): URL | undefined => (URL.canParse(address) ? new U
 
 function answer(outgoing: ServerResponse, status: number, text: string): void {
   if (outgoing.headersSent) outgoing.destroy();
-  else outgoing.writeHead(status, { 'content-type': 'text/plain; charset=utf-8' }).end(text);
+  else
+    outgoing
+      .writeHead(status, { 'content-type': 'text/plain; charset=utf-8', [GUARD_HEADER]: '1' })
+      .end(text);
 }
 
 function forward(url: URL, incoming: IncomingMessage, outgoing: ServerResponse): void {

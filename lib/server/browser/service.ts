@@ -1,6 +1,8 @@
 import type { HttpBindings } from '@hono/node-server';
+import type { Context } from 'hono';
 import * as z from 'zod';
-import { BROWSER_PATH, ORIGINS_PATH } from '@/lib/local-api/remote-tools';
+import type { ToolResult } from '@/lib/conversation/result-source';
+import { BROWSER_PATH, OPEN_PAGE_PATH, ORIGINS_PATH, PRACTICE_ORIGIN } from '@/lib/local-api/remote-tools';
 import { checkedBody } from '../checked';
 import type { Service } from '../server';
 import { AllowedOrigins } from './origins';
@@ -11,12 +13,22 @@ const MAX_SESSIONS = 3;
 const SIDE = z.int().min(100).max(4096);
 const CALL = z.object({
   conversation: z.string(),
+  /** Earlier calls have left a page that this one may rely on. */
+  continues: z.boolean().optional(),
   toolset: z.enum(['browser', 'computer']),
   member: z.string(),
   input: z.unknown(),
   viewport: z.object({ width: SIDE, height: SIDE }).optional(),
 });
 const ORIGIN = z.object({ origin: z.string() });
+const PAGE = z.object({ conversation: z.string(), url: z.string() });
+
+const REPLACED: ToolResult = {
+  content: `Not executed: the browser that earlier calls used has been closed, and its pages, forms and cookies are gone. A new one is open at ${PRACTICE_ORIGIN}. Look at it before you go on.`,
+  isError: true,
+};
+
+const portOf = ({ env }: Context): number => (env as HttpBindings).incoming.socket.localPort ?? 0;
 
 /** A Chromium for each conversation that calls for one, and the origins that the user lets them reach. */
 export function browserService(): Service {
@@ -50,17 +62,26 @@ export function browserService(): Service {
     mount(app) {
       app.post(BROWSER_PATH, async ({ req }) => {
         const call = await checkedBody(CALL, req);
-        return Response.json(await (await sessionFor(call.conversation)).run(call, req.raw.signal));
+        const isReplaced = call.continues && !sessions.has(call.conversation);
+        const session = await sessionFor(call.conversation);
+        return Response.json(isReplaced ? REPLACED : await session.run(call, req.raw.signal));
+      });
+      app.post(OPEN_PAGE_PATH, async (context) => {
+        const { conversation, url } = await checkedBody(PAGE, context.req);
+        origins.allow(url, portOf(context));
+        await (await sessionFor(conversation)).show(url);
+        return Response.json({});
       });
       app.delete(BROWSER_PATH, async () => {
         await close();
         return Response.json({});
       });
       app.get(ORIGINS_PATH, () => Response.json(origins.lists()));
-      app.on(['POST', 'DELETE'], ORIGINS_PATH, async ({ req, env }) => {
+      app.on(['POST', 'DELETE'], ORIGINS_PATH, async (context) => {
+        const { req } = context;
         const { origin } = await checkedBody(ORIGIN, req);
         if (req.method === 'DELETE') origins.revoke(origin);
-        else origins.allow(origin, (env as HttpBindings).incoming.socket.localPort ?? 0);
+        else origins.allow(origin, portOf(context));
         return Response.json(origins.lists());
       });
     },

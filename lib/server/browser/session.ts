@@ -7,9 +7,9 @@ import { PRACTICE_ORIGIN } from '@/lib/local-api/remote-tools';
 import { briefly } from './actions';
 import { BrowserToolset } from './browser-toolset';
 import { ComputerToolset } from './computer-toolset';
-import { startGuard } from './guard';
+import { GUARD_HEADER, startGuard } from './guard';
 import { launchChromium } from './launch';
-import type { AllowedOrigins } from './origins';
+import { webAddress, type AllowedOrigins } from './origins';
 import { LOAD_LIMIT_MS } from './tab';
 import { BrowserWindow } from './window';
 
@@ -22,6 +22,8 @@ export interface BrowserCall {
 
 export interface ChromiumSession {
   run(call: BrowserCall, signal: AbortSignal): Promise<ToolResult>;
+  /** What the user would do in the address bar. */
+  show(address: string): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -29,8 +31,7 @@ const VIEWPORT = { width: 1024, height: 768 };
 const ACTION_LIMIT_MS = 10_000;
 const CALL_LIMIT_SECONDS = 45;
 const IDLE_LIMIT_MS = 10 * 60_000;
-const CLOSED =
-  'Chromium stopped answering or was closed. The next call starts a new one on the practice site.';
+const CLOSED = 'Chromium stopped answering or was closed during this call, and its pages are gone.';
 
 /** One Chromium behind its guard, open at the practice site. It closes itself when it hangs or is left idle. */
 export async function startChromium(origins: AllowedOrigins, onClosed: () => void): Promise<ChromiumSession> {
@@ -88,6 +89,14 @@ export async function startChromium(origins: AllowedOrigins, onClosed: () => voi
 
   return {
     close,
+    async show(address) {
+      closeAfter(IDLE_LIMIT_MS);
+      const { page } = await browser.tab();
+      const response = await page.goto(webAddress(address).href).catch((error: unknown) => {
+        throw new Error(briefly(error));
+      });
+      if (await response?.headerValue(GUARD_HEADER)) throw new Error(await response?.text());
+    },
     async run(call, signal) {
       closeAfter((CALL_LIMIT_SECONDS + Math.max(asNumber(asObject(call.input).duration), 0)) * 1000);
       const result = await act(call, signal).finally(() => closeAfter(IDLE_LIMIT_MS));
