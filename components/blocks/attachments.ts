@@ -1,7 +1,8 @@
 import { formatBytes } from '@/components/ui/format';
-import { contentBlocks, isBlock, textBlock } from '@/lib/protocol/blocks';
+import { contentBlocks, isBlock, textBlock, textOf } from '@/lib/protocol/blocks';
 import type { Json } from '@/lib/protocol/json';
-import { IMAGE_TYPES } from './media';
+import { dimensionsOf, isImageType, mediaTypeOf, PDF_TYPE } from '@/lib/protocol/media';
+import { utf8Of } from '@/lib/util/utf8';
 
 /** As base64, this nearly fills the 32 MB that a request may have. */
 const LARGEST_FILE = 20e6;
@@ -15,22 +16,35 @@ export function contentFrom(text: string, attachments: readonly Json[]): Json {
   return text ? [textBlock(text), ...attachments] : attachments;
 }
 
+export const withAttachments = (content: Json | undefined, blocks: readonly Json[]): Json =>
+  contentFrom(textOf(content), [...attachmentsOf(content), ...blocks]);
+
+/** Goes by the bytes, as the API does: the type that a browser gives comes from the file's name. */
 export async function blockFromFile(file: File): Promise<Json> {
-  const { name: title, type: media_type } = file;
-  if (file.size > LARGEST_FILE) {
-    throw new Error(
-      `${title} has ${formatBytes(file.size)}. An attachment may have ${formatBytes(LARGEST_FILE)}.`,
-    );
-  }
-  if (IMAGE_TYPES.includes(media_type)) {
+  const { name: title, size, type: namedType } = file;
+  const refusal = (why: string): Error => new Error(`${title} cannot be attached. ${why}`);
+  if (size === 0) throw refusal('It is empty.');
+  if (size > LARGEST_FILE)
+    throw refusal(`It has ${formatBytes(size)}, and may have ${formatBytes(LARGEST_FILE)}.`);
+
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  const media_type = mediaTypeOf(bytes);
+  if (isImageType(media_type) && dimensionsOf(bytes)) {
     return { type: 'image', source: { type: 'base64', media_type, data: await base64Of(file) } };
   }
-  if (media_type === 'application/pdf') {
+  if (media_type === PDF_TYPE) {
     return { type: 'document', title, source: { type: 'base64', media_type, data: await base64Of(file) } };
   }
-  const data = await file.text();
-  if (data.includes('\0'))
-    throw new Error(`${title} cannot be attached. The API takes PNG, JPEG, GIF, WebP, PDF and UTF-8 text.`);
+  if (isImageType(namedType) || namedType === PDF_TYPE) {
+    throw refusal(
+      isImageType(media_type)
+        ? 'The image is damaged.'
+        : `It is named as ${namedType}, but holds ${media_type ?? 'something else'}.`,
+    );
+  }
+  const data = utf8Of(bytes);
+  if (data === undefined)
+    throw refusal('The API takes PNG, JPEG, GIF, WebP, PDF and UTF-8 text, and this is none of them.');
   return { type: 'document', title, source: { type: 'text', media_type: 'text/plain', data } };
 }
 

@@ -3,9 +3,10 @@ import type { ReactNode } from 'react';
 import { IconButton } from '@/components/ui/Button';
 import { download } from '@/components/ui/download';
 import { LongText } from '@/components/ui/LongText';
+import { isImageType, mediaTypeOf } from '@/lib/protocol/media';
 import { deletePath, writeText } from '@/lib/store/files';
 import { notifyError } from '@/lib/store/notices';
-import { bytesOf, imageTypeOf, type Entry } from '@/lib/tools/sandbox/entries';
+import { bytesOf, type Entry } from '@/lib/tools/sandbox/entries';
 import { nameOf } from '@/lib/tools/sandbox/paths';
 
 /** Typing into more text than this is slow. */
@@ -42,8 +43,8 @@ function Content({ path, entry, locked }: FileViewProps): ReactNode {
   if (entry.type === 'link')
     return <p className="text-sm wrap-anywhere text-muted">A link to {entry.target}</p>;
   if (entry.type === 'binary') {
-    const type = imageTypeOf(path);
-    if (!type) return <p className="text-sm text-muted">This file is not text.</p>;
+    const type = mediaTypeOf(entry.base64);
+    if (!isImageType(type)) return <p className="text-sm text-muted">This file is not UTF-8 text.</p>;
     return (
       <img src={`data:${type};base64,${entry.base64}`} alt={path} className="max-w-full rounded border" />
     );

@@ -1,13 +1,15 @@
+import clsx from 'clsx';
 import { Brain, FilePlus, Upload } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
 import { Button } from '@/components/ui/Button';
 import { FileButton } from '@/components/ui/FileButton';
 import { onEnter } from '@/components/ui/keys';
 import { Empty, Note } from '@/components/ui/Note';
-import { toolStateAt } from '@/lib/conversation/tool-state';
+import { DROP_TARGET, useFileDrop } from '@/components/ui/use-file-drop';
+import { toolStateShown } from '@/lib/conversation/tool-state';
 import { continueFrom } from '@/lib/store/controls';
 import { carryMemories, createFile, uploadFiles } from '@/lib/store/files';
-import { notifyError } from '@/lib/store/notices';
+import { notify, notifyError } from '@/lib/store/notices';
 import { isInPast, positionOf, useWorkbench } from '@/lib/store/workbench';
 import { FileSystem } from '@/lib/tools/sandbox/file-system';
 import { latestChange } from '@/lib/tools/sandbox/latest-change';
@@ -22,15 +24,23 @@ export default function FilesTab(): ReactNode {
   const position = useWorkbench(positionOf);
   const inPast = useWorkbench(isInPast);
   const locked = useWorkbench((state) => state.activity !== undefined) || inPast;
-  const files = useMemo(() => new FileSystem(toolStateAt(conversation, position)), [conversation, position]);
+  const files = useMemo(
+    () => new FileSystem(toolStateShown(conversation, position)),
+    [conversation, position],
+  );
   const change = useMemo(() => latestChange(conversation, position), [conversation, position]);
   const [chosen, choose] = useState(WORKSPACE);
 
   const path = files.entries.has(chosen) ? chosen : WORKSPACE;
   const entry = files.entries.get(path);
+  const folder = entry?.type === 'folder' ? path : parentOf(path);
+  const drop = useFileDrop((dropped) => {
+    if (locked) notify('Files can be added only at the end of a branch, while the loop is not running.');
+    else uploadFiles(dropped, folder).catch(notifyError);
+  });
   return (
-    <div className="space-y-3 p-3">
-      <Toolbar folder={entry?.type === 'folder' ? path : parentOf(path)} locked={locked} onCreated={choose} />
+    <div {...drop} className={clsx('min-h-full space-y-3 p-3', DROP_TARGET)}>
+      <Toolbar folder={folder} locked={locked} onCreated={choose} />
       {inPast && (
         <Note>
           <p>These are the files after messages.{position - 1}. To change them, start a branch here.</p>

@@ -76,7 +76,7 @@ export function Conditions({ conditions = [], definition, onChange }: Conditions
   );
 }
 
-/** Text is JSON only where it is written the one way that JSON would write it: `1.50` and `1e3` are ids. */
+/** Text is JSON only where it is written the one way that JSON would write it: `1.50` and `1e3` may be ids. */
 function valueOf(text: string): Json {
   const parsed = tryParseJson(text);
   return parsed !== undefined && (typeof parsed === 'object' || stringifyJson(parsed) === text)

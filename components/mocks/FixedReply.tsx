@@ -1,3 +1,4 @@
+import clsx from 'clsx';
 import { Paperclip, X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { attachmentsOf, blockFromFile, contentFrom } from '@/components/blocks/attachments';
@@ -6,6 +7,7 @@ import { Button, IconButton } from '@/components/ui/Button';
 import { Checkbox } from '@/components/ui/Field';
 import { FileButton } from '@/components/ui/FileButton';
 import { formatCount } from '@/components/ui/format';
+import { DROP_TARGET, useFileDrop } from '@/components/ui/use-file-drop';
 import type { ToolResult } from '@/lib/conversation/result-source';
 import { textOf } from '@/lib/protocol/blocks';
 import { notifyError } from '@/lib/store/notices';
@@ -32,9 +34,10 @@ export function FixedReply({ output, onChange }: FixedReplyProps): ReactNode {
       notifyError,
     );
   };
+  const drop = useFileDrop(attach);
 
   return (
-    <>
+    <div {...drop} className={clsx('space-y-1.5', DROP_TARGET)}>
       {isShown ? (
         <textarea
           aria-label="Result"
@@ -78,6 +81,6 @@ export function FixedReply({ output, onChange }: FixedReplyProps): ReactNode {
           Image or document
         </FileButton>
       </div>
-    </>
+    </div>
   );
 }

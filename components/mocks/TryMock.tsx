@@ -1,34 +1,61 @@
 import { Play, RotateCcw, Square } from 'lucide-react';
-import { useEffect, useRef, useState, type ReactNode } from 'react';
+import { useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
 import { Button } from '@/components/ui/Button';
 import { Field } from '@/components/ui/Field';
+import { JsonView } from '@/components/ui/JsonView';
 import { LongText } from '@/components/ui/LongText';
 import { Note } from '@/components/ui/Note';
 import type { ToolEntry } from '@/lib/conversation/setup';
-import { applyChanges, toolStateAt } from '@/lib/conversation/tool-state';
-import type { StateChanges } from '@/lib/conversation/tree';
+import { applyChanges, toolStateShown } from '@/lib/conversation/tool-state';
+import type { ToolState } from '@/lib/conversation/tree';
 import { contentBlocks, textOf, typeOf } from '@/lib/protocol/blocks';
-import { asObject, stringifyJson, tryParseJson, type Json } from '@/lib/protocol/json';
+import { asObject, sameJson, stringifyJson, tryParseJson, type Json } from '@/lib/protocol/json';
 import type { Call, Pairing } from '@/lib/protocol/pairing';
 import { validate } from '@/lib/protocol/schema';
 import { isCallTo, labelOf, toolsetNameOf } from '@/lib/protocol/tools';
 import { tryMock } from '@/lib/store/mocks';
-import { currentConversation, useHistory } from '@/lib/store/workbench';
-import type { MockResult } from '@/lib/tools/mocks/mock';
+import { useBranchId } from '@/lib/store/tools';
+import { isInPast, positionOf, useHistory, useWorkbench } from '@/lib/store/workbench';
+import { functionStateOf, type MockResult } from '@/lib/tools/mocks/mock';
 import { parametersOf } from './Conditions';
 
-function latestCallTo(definition: Json, { entries }: Pairing): { name: string; input: string } {
+type Tries = readonly (MockResult | undefined)[];
+
+const NO_TRIES: Tries = [];
+
+function latestCallTo(
+  definition: Json,
+  { entries }: Pairing,
+  position: number,
+): { name: string; input: string } {
   const isOurs = ({ block }: Call): boolean => isCallTo(block, definition);
-  const call = entries.findLast(({ calls }) => calls.some(isOurs))?.calls.findLast(isOurs);
+  const call = entries
+    .slice(0, position)
+    .findLast(({ calls }) => calls.some(isOurs))
+    ?.calls.findLast(isOurs);
   const input = call?.block.input ?? Object.fromEntries(parametersOf(definition).map((name) => [name, '']));
   return { name: call?.name ?? 'screenshot', input: stringifyJson(input) };
 }
 
-/** Tries go on from the state at the end of the branch and from each other, and are never saved. */
+/** Tries go on from the state at the selection and from each other, and are never saved. */
 export function TryMock({ tool }: { tool: ToolEntry }): ReactNode {
-  const latest = latestCallTo(tool.definition, useHistory().pairing);
+  const conversation = useWorkbench((state) => state.conversation);
+  const position = useWorkbench(positionOf);
+  const inPast = useWorkbench(isInPast);
+  const point = `${useBranchId()} ${position}`;
+  const latest = latestCallTo(tool.definition, useHistory().pairing, position);
   const [call = latest, setCall] = useState<typeof latest>();
-  const [tries, setTries] = useState<readonly (MockResult | undefined)[]>([]);
+  const [tried, setTried] = useState<{ point: string; tries: Tries }>();
+  const tries = tried?.point === point ? tried.tries : NO_TRIES;
+  const setTries = (next: Tries): void => setTried({ point, tries: next });
+  const state = useMemo(
+    () =>
+      applyChanges(
+        toolStateShown(conversation, position),
+        tries.map((result) => result?.changes),
+      ),
+    [conversation, position, tries],
+  );
   const [running, setRunning] = useState<AbortController>();
   const outcome = useRef<HTMLDivElement>(null);
   useEffect(() => {
@@ -42,8 +69,6 @@ export function TryMock({ tool }: { tool: ToolEntry }): ReactNode {
 
   const start = (): void => {
     const controller = new AbortController();
-    const changes = tries.map((result): StateChanges | undefined => result?.changes);
-    const state = applyChanges(toolStateAt(currentConversation()), changes);
     setRunning(controller);
     // Only Stop makes it reject: a mock that fails gives an error result.
     tryMock(
@@ -77,7 +102,7 @@ export function TryMock({ tool }: { tool: ToolEntry }): ReactNode {
           onChange={(event) => setCall({ ...call, input: event.target.value })}
         />
       </Field>
-      <div className="flex gap-1.5">
+      <div className="flex flex-wrap items-center gap-1.5">
         <Button
           small
           icon={running ? Square : Play}
@@ -91,32 +116,49 @@ export function TryMock({ tool }: { tool: ToolEntry }): ReactNode {
             Reset tries
           </Button>
         )}
+        {inPast && <span className="text-xs text-muted">From the state after messages.{position - 1}</span>}
       </div>
-      <div ref={outcome} aria-live="polite" className="scroll-mb-14">
+      <div ref={outcome} aria-live="polite" className="scroll-mb-14 space-y-2">
         {tries.length > 0 && <Outcome key={tries.length} number={tries.length} result={tries.at(-1)} />}
+        <FunctionState tool={tool} state={state} />
       </div>
     </div>
   );
 }
 
+function FunctionState({ tool, state }: { tool: ToolEntry; state: ToolState }): ReactNode {
+  const { state: own, shared } = functionStateOf(tool, state);
+  return Object.entries({ state: own, 'call.shared': shared }).map(
+    ([name, value]) =>
+      !sameJson(value, {}) && (
+        <Note key={name} title={name}>
+          <JsonView value={value} budget={30} />
+        </Note>
+      ),
+  );
+}
+
 function Outcome({ number, result }: { number: number; result?: MockResult }): ReactNode {
-  if (!result) return <Note title={`Try ${number}`}>No rule answers this input.</Note>;
-  const { output, producer, logs = [] } = result;
-  const attached = contentBlocks(output.content)
+  const { output, logs = [] } = result ?? {};
+  const attached = contentBlocks(output?.content)
     .map(typeOf)
     .filter((type) => type !== 'text');
   const facts = [
     `Try ${number}`,
-    producer,
-    output.isError && 'is_error',
-    output.running && 'running',
+    result?.output && result.producer,
+    output?.isError && 'is_error',
+    output?.running && 'running',
     ...attached,
   ];
   return (
-    <Note tone={output.isError ? 'danger' : 'plain'} title={facts.filter(Boolean).join(' · ')}>
-      <p className="font-mono whitespace-pre-wrap">
-        <LongText text={textOf(output.content) || '(no text)'} />
-      </p>
+    <Note tone={output?.isError ? 'danger' : 'plain'} title={facts.filter(Boolean).join(' · ')}>
+      {output ? (
+        <p className="font-mono whitespace-pre-wrap">
+          <LongText text={textOf(output.content) || '(no text)'} />
+        </p>
+      ) : (
+        <p>No rule answers this input.</p>
+      )}
       {logs.length > 0 && (
         <p className="border-t pt-1 font-mono whitespace-pre-wrap text-muted">
           <LongText text={logs.join('\n')} />

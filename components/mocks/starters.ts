@@ -1,6 +1,7 @@
 import type { MockReply } from '@/lib/conversation/result-source';
+import { textOf } from '@/lib/protocol/blocks';
 import { stringifyJson, textOrJson, tryParseJson, type Json } from '@/lib/protocol/json';
-import { inferSchema } from '@/lib/authoring/infer-schema';
+import { inferSchema, withFloatsKept } from '@/lib/authoring/infer-schema';
 import { parametersOf } from './Conditions';
 
 export const REPLY_KINDS: Record<MockReply['kind'], string> = {
@@ -25,21 +26,22 @@ function respond(input, state) {
   return { input, calls };
 }`;
 
-/** A reply of another kind that works at once, and carries over the text of the one before where it can. */
+/** A reply of another kind that works at once, and carries over the text and `is_error` of the one before where it can. */
 export function replyAs(kind: MockReply['kind'], before: MockReply, definition: Json): MockReply {
   const { delayMs, async } = before;
-  const content =
-    before.kind === 'fixed' && typeof before.output.content === 'string' ? before.output.content : '';
+  const content = before.kind === 'fixed' ? textOf(before.output.content) : '';
+  const isError =
+    before.kind === 'fixed' ? before.output.isError : before.kind === 'template' ? before.isError : undefined;
   const text = before.kind === 'template' ? before.text : content;
   switch (kind) {
     case 'fixed':
-      return { kind, delayMs, async, output: { content: text } };
+      return { kind, delayMs, async, output: { content: text, isError } };
     case 'template': {
       const echo = Object.fromEntries(parametersOf(definition).map((name) => [name, `{{${name}}}`]));
-      return { kind, delayMs, async, text: text || textOrJson(echo, 2) };
+      return { kind, delayMs, async, isError, text: text || textOrJson(echo, 2) };
     }
     case 'fake': {
-      const example = tryParseJson(content);
+      const example = tryParseJson(withFloatsKept(content));
       return {
         kind,
         delayMs,

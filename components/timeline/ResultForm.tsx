@@ -6,8 +6,10 @@ import { Checkbox } from '@/components/ui/Field';
 import { FileButton } from '@/components/ui/FileButton';
 import { onEnter } from '@/components/ui/keys';
 import { TOOL_KINDS } from '@/components/ui/tool-kinds';
+import { DROP_TARGET, useFileDrop } from '@/components/ui/use-file-drop';
 import { pendingResultOf } from '@/lib/conversation/conversation';
 import { definitionsOf, toolFor } from '@/lib/conversation/setup';
+import { resultSoFar } from '@/lib/loop/by-hand';
 import { callerIdOf, textOf } from '@/lib/protocol/blocks';
 import { asObject, stringifyJson, tryParseJson } from '@/lib/protocol/json';
 import type { Call } from '@/lib/protocol/pairing';
@@ -15,8 +17,8 @@ import { familyOf, isCustomTool } from '@/lib/protocol/tools';
 import { confirmResult, editResult, saveAsMock } from '@/lib/store/pending-results';
 import { notifyError } from '@/lib/store/notices';
 import { inPlace } from '@/lib/store/place';
-import { useBranch } from '@/lib/store/workbench';
-import { attachmentsOf, blockFromFile, contentFrom } from '@/components/blocks/attachments';
+import { currentConversation, useBranch } from '@/lib/store/workbench';
+import { attachmentsOf, blockFromFile, contentFrom, withAttachments } from '@/components/blocks/attachments';
 import { keepTypingAfter } from './awaited-field';
 import { CARD, KIND_EDGE, LANES } from './BlockCard';
 import { BlockView } from '@/components/blocks/BlockView';
@@ -28,10 +30,12 @@ interface ResultFormProps {
   readonly call: Call;
   readonly heading: string;
   readonly autoFocus: boolean;
+  /** More buttons. */
+  readonly children?: ReactNode;
 }
 
 /** Asks the user for a call's result, in the place where it will go. */
-export function ResultForm({ call, heading, autoFocus }: ResultFormProps): ReactNode {
+export function ResultForm({ call, heading, autoFocus, children }: ResultFormProps): ReactNode {
   const branch = useBranch();
   const { content, isError = false, running = false } = pendingResultOf(branch, call.id)?.output ?? {};
   const [text, attachments] = [textOf(content), attachmentsOf(content)];
@@ -47,15 +51,21 @@ export function ResultForm({ call, heading, autoFocus }: ResultFormProps): React
   const confirm = (): void => void keepTypingAfter(confirmResult(call));
 
   const attach = async (files: readonly File[]): Promise<void> => {
+    if (files.length === 0) return;
+    if (!takesAttachments)
+      throw new Error('The API takes only text in this result, so nothing was attached.');
     const blocks = await inPlace(Promise.all(files.map(blockFromFile)));
-    if (blocks.length > 0) editResult(call, { content: contentFrom(text, [...attachments, ...blocks]) });
+    editResult(call, { content: withAttachments(resultSoFar(currentConversation(), call).content, blocks) });
   };
+  const drop = useFileDrop((files) => void attach(files).catch(notifyError));
 
   return (
     <section
       aria-label={`Answer ${name}`}
+      {...drop}
       className={clsx(
         CARD,
+        DROP_TARGET,
         LANES.app,
         KIND_EDGE,
         TOOL_KINDS[kind].colour,
@@ -126,6 +136,7 @@ export function ResultForm({ call, heading, autoFocus }: ResultFormProps): React
         >
           Add a file
         </FileButton>
+        {children}
         <div className="ms-auto flex gap-3 font-mono">
           {canBeAsync && (
             <Checkbox checked={running} onChange={(on) => editResult(call, { running: on, isError: false })}>

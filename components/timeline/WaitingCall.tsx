@@ -6,11 +6,12 @@ import { TOOL_KINDS } from '@/components/ui/tool-kinds';
 import { pendingResultOf } from '@/lib/conversation/conversation';
 import { BY_HAND } from '@/lib/conversation/result-source';
 import { toolFor } from '@/lib/conversation/setup';
+import { isUnwritten } from '@/lib/loop/by-hand';
 import { fragmentOf } from '@/lib/loop/next-step';
 import { resultBlock } from '@/lib/loop/results';
 import { ATTACHED_FORMAT } from '@/lib/local-api/attach';
 import type { Call } from '@/lib/protocol/pairing';
-import { setResultReady } from '@/lib/store/pending-results';
+import { handBackCall, setResultReady, takeOverCall } from '@/lib/store/pending-results';
 import { useBranch, useWorkbench } from '@/lib/store/workbench';
 import { cannotRewind, describeResultSource, isAnsweredByHand } from '@/lib/tools/kinds';
 import { BlockCard, CARD, KIND_EDGE, LANES } from './BlockCard';
@@ -59,7 +60,8 @@ export function WaitingCall({ call, running = false }: { call: Call; running?: b
       />
     );
   }
-  if (pending || takenOver || (wasDeclined && !isRemote) || (byHand && !running)) {
+  const source = isBroken ? 'an INVALID_JSON error' : tool && !byHand ? describeResultSource(tool) : 'you';
+  if (pending || (takenOver && byHand) || (wasDeclined && !isRemote) || (byHand && !running)) {
     const ask = isAttached ? 'Wait for your program, or answer' : 'Your turn: answer';
     const isHeld = pending && pending.producer !== BY_HAND;
     return (
@@ -67,11 +69,20 @@ export function WaitingCall({ call, running = false }: { call: Call; running?: b
         call={call}
         autoFocus={takenOver}
         heading={isHeld ? `From ${pending.producer}: review` : running ? 'Next result of' : ask}
-      />
+      >
+        {pending && !byHand && isUnwritten(pending) && (
+          <Button variant="quiet" onClick={() => handBackCall(call)}>
+            Leave it to {source}
+          </Button>
+        )}
+      </ResultForm>
     );
   }
 
-  const source = isBroken ? 'an INVALID_JSON error' : tool && !byHand ? describeResultSource(tool) : 'you';
+  const takeOver = (): void => {
+    if (!byHand) takeOverCall(call);
+    setTakenOver(true);
+  };
   const status = running ? 'still running' : isBusy ? `running: ${source}` : `next step: ${source}`;
   return (
     <div
@@ -86,7 +97,7 @@ export function WaitingCall({ call, running = false }: { call: Call; running?: b
       <span className="font-mono text-xs font-semibold text-(--kind)">tool_result</span>
       <code className="text-sm wrap-anywhere">{label.name}</code>
       <span className="ms-auto text-xs text-muted">{status}</span>
-      <Button small disabled={isBusy} onClick={() => setTakenOver(true)}>
+      <Button small disabled={isBusy} onClick={takeOver}>
         Answer by hand
       </Button>
       {isRemote && (

@@ -1,5 +1,5 @@
 import { branchOf, withBranch, type Conversation } from '@/lib/conversation/conversation';
-import { editToolState, toolStateAt } from '@/lib/conversation/tool-state';
+import { editToolState, latestToolState } from '@/lib/conversation/tool-state';
 import { asObject, isList, isObject, sameJson, stringifyJson, type Json } from '@/lib/protocol/json';
 import { withTools } from './tool-list';
 
@@ -26,8 +26,8 @@ export const undoSetupChange: Undo = (before, after, now) => {
 
 /** The files are put back at the end of the branch, since the steps taken meanwhile ran without them. */
 export const undoFileChange: Undo = (before, after, now) => {
-  const state = toolStateAt(now);
-  const reverted = revert(toolStateAt(before), toolStateAt(after), state);
+  const state = latestToolState(now);
+  const reverted = revert(latestToolState(before), latestToolState(after), state);
   const changed = Object.keys({ ...state, ...reverted }).filter((key) => state[key] !== reverted[key]);
   return editToolState(now, Object.fromEntries(changed.map((key) => [key, reverted[key] ?? null])));
 };

@@ -25,9 +25,32 @@ export function toolStateAt(conversation: Conversation, length?: number): ToolSt
   return applyChanges({}, changes);
 }
 
-/** Records the user's own change to the tool state, at the end of the current branch. */
+/** The state that the next call gets: that at the end of the branch, with what pending results have done to it. */
+export function latestToolState(conversation: Conversation): ToolState {
+  const pending = Object.values(branchOf(conversation).answers ?? {}).map(({ changes }) => changes);
+  return applyChanges(toolStateAt(conversation), pending);
+}
+
+/** The state that a pane shows when `position` messages lie up to the selection. */
+export function toolStateShown(conversation: Conversation, position: number): ToolState {
+  const isEnd = position >= historyOf(conversation).path.length;
+  return isEnd ? latestToolState(conversation) : toolStateAt(conversation, position);
+}
+
+/** Records the user's own change to the latest state. */
 export function editToolState(conversation: Conversation, changes: StateChanges): Conversation {
-  const { edits = {} } = branchOf(conversation);
+  const { edits = {}, answers } = branchOf(conversation);
   const { length } = historyOf(conversation).path;
-  return withBranch(conversation, { edits: { ...edits, [length]: { ...edits[length], ...changes } } });
+  const edit = { ...edits[length] };
+  const pending = { ...answers };
+  for (const [key, value] of Object.entries(changes)) {
+    // A pending result's changes are applied after the edits, and would overwrite one.
+    const [id, last] = Object.entries(pending).findLast(([, result]) => key in (result.changes ?? {})) ?? [];
+    if (id !== undefined && last) pending[id] = { ...last, changes: { ...last.changes, [key]: value } };
+    else edit[key] = value;
+  }
+  return withBranch(conversation, {
+    edits: { ...edits, [length]: edit },
+    ...(answers && { answers: pending }),
+  });
 }

@@ -7,13 +7,16 @@ import { blocksOf, isBlock, isThinking, textBlock } from '@/lib/protocol/blocks'
 import { isList, type JsonObject } from '@/lib/protocol/json';
 import { isPrompt, type Call } from '@/lib/protocol/pairing';
 import { RESULT_SOURCES } from '@/lib/tools/kinds';
+import { isUnwritten } from './by-hand';
 import { nextStep, type Ending } from './next-step';
 import { appendResults, resultBlocks } from './results';
 
 /** Step, Run and `loopstep run` take what has been typed as meant. */
 export function acceptDrafts(conversation: Conversation): Conversation {
   const { answers = {}, prompt = '' } = branchOf(conversation);
-  const ready = Object.entries(answers).map(([id, answer]) => [id, { ...answer, ready: true }] as const);
+  const ready = Object.entries(answers).map(
+    ([id, answer]) => [id, { ...answer, ready: !isUnwritten(answer) }] as const,
+  );
   const accepted =
     ready.length > 0 ? withBranch(conversation, { answers: Object.fromEntries(ready) }) : conversation;
   const hasMessage = prompt.trim() !== '' || hasLateResults(accepted);

@@ -6,15 +6,18 @@ import {
 } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
 import { toolFor } from '@/lib/conversation/setup';
-import { applyChanges, toolStateAt } from '@/lib/conversation/tool-state';
+import { latestToolState } from '@/lib/conversation/tool-state';
 import { messageOf } from '@/lib/protocol/failure';
 import { stringifyJson } from '@/lib/protocol/json';
 import type { Call } from '@/lib/protocol/pairing';
 import { RESULT_SOURCES, resultSourceKindOf } from '@/lib/tools/kinds';
-import type { ProducedResult } from '@/lib/tools/source';
+import type { PassedCall, ProducedResult } from '@/lib/tools/source';
 import { answerOrHold } from './breakpoints';
+import { leaveToUser } from './by-hand';
 import type { LoopHost } from './host';
 import { fragmentOf } from './next-step';
+
+type Attempt = ProducedResult | PassedCall | undefined;
 
 const { producer } = RESULT_SOURCES.loop;
 
@@ -38,12 +41,14 @@ export async function collectResults(
   return calls.filter((call) => !pendingOf(call)?.ready);
 }
 
-function keep(host: LoopHost, call: Call, result: ProducedResult | undefined): void {
-  if (result)
+function keep(host: LoopHost, call: Call, result: Attempt): void {
+  if (result?.output)
     host.update((conversation) => withPendingResult(conversation, call.id, answerOrHold(host, call, result)));
+  else if (result && Object.keys(result.changes).length > 0)
+    host.update((conversation) => leaveToUser(conversation, call, result.changes));
 }
 
-async function answer(host: LoopHost, call: Call, signal: AbortSignal): Promise<ProducedResult | undefined> {
+async function answer(host: LoopHost, call: Call, signal: AbortSignal): Promise<Attempt> {
   const conversation = host.read();
   const fragment = fragmentOf(conversation, call);
   if (fragment !== undefined) return loopError(stringifyJson({ INVALID_JSON: fragment }));
@@ -52,19 +57,12 @@ async function answer(host: LoopHost, call: Call, signal: AbortSignal): Promise<
   return ask(host, call, signal);
 }
 
-async function ask(
-  host: LoopHost,
-  call: Call,
-  signal: AbortSignal,
-  resumed = false,
-): Promise<ProducedResult | undefined> {
+async function ask(host: LoopHost, call: Call, signal: AbortSignal, resumed = false): Promise<Attempt> {
   const conversation = host.read();
-  const { setup, answers = {} } = branchOf(conversation);
-  const tool = toolFor(setup, call.block);
+  const tool = toolFor(branchOf(conversation).setup, call.block);
   const source = tool && host.resultSources(tool);
   if (!source) return undefined;
-  const pending = Object.values(answers).map(({ changes }) => changes);
-  const state = applyChanges(toolStateAt(conversation), pending);
+  const state = latestToolState(conversation);
   try {
     return await source(
       { id: call.id, name: call.name, input: call.block.input ?? {}, resumed },

@@ -1,6 +1,6 @@
 import { undoFileChange } from '@/lib/authoring/undo';
 import { branchOf, newConversation } from '@/lib/conversation/conversation';
-import { editToolState, toolStateAt } from '@/lib/conversation/tool-state';
+import { editToolState, latestToolState } from '@/lib/conversation/tool-state';
 import { fileOfBytes, keyOf } from '@/lib/tools/sandbox/entries';
 import { FileSystem, MAX_BYTES, TOO_LARGE } from '@/lib/tools/sandbox/file-system';
 import { childOf, MEMORIES } from '@/lib/tools/sandbox/paths';
@@ -11,7 +11,7 @@ import { currentConversation, updateConversation } from './workbench';
 
 /** Changes the files at the end of the branch. With a `notice`, the user is offered an undo. */
 function changeFiles(change: (files: FileSystem) => void, notice?: string): void {
-  const files = new FileSystem(toolStateAt(currentConversation()));
+  const files = new FileSystem(latestToolState(currentConversation()));
   change(files);
   const record = (): void =>
     updateConversation((conversation) => editToolState(conversation, files.changes()));
@@ -25,7 +25,7 @@ export function writeText(path: string, text: string): void {
 
 /** Gives back the file's full path. A file that is already there is left as it is. */
 export function createFile(name: string, folder: string): string {
-  const files = new FileSystem(toolStateAt(currentConversation()));
+  const files = new FileSystem(latestToolState(currentConversation()));
   const path = files.resolve(name.startsWith('/') ? name : childOf(folder, name));
   if (!files.entries.has(path)) writeText(path, '');
   return path;
@@ -44,9 +44,12 @@ export async function uploadFiles(uploads: readonly File[], folder: string): Pro
       ),
     ),
   );
+  const { entries } = new FileSystem(latestToolState(currentConversation()));
+  const replaced = read.flatMap(([name]) => (entries.has(childOf(folder, name)) ? name : []));
+  const loss = replaced.length > 0 ? ` Replaced ${replaced.join(', ')}.` : '';
   changeFiles((files) => {
     for (const [name, file] of read) files.write(childOf(folder, name), file);
-  }, `Uploaded to ${folder}.`);
+  }, `Uploaded to ${folder}.${loss}`);
 }
 
 /** Opens a conversation with this one's set-up and these files' memories, and no messages. */

@@ -1,7 +1,13 @@
-import { branchOf, withSetup } from '@/lib/conversation/conversation';
+import { branchOf, withPendingResult, withSetup } from '@/lib/conversation/conversation';
 import type { ToolResult } from '@/lib/conversation/result-source';
 import { toolFor, withTool } from '@/lib/conversation/setup';
-import { canCollectResults, resultSoFar, withEditedResult, withResultReady } from '@/lib/loop/by-hand';
+import {
+  canCollectResults,
+  leaveToUser,
+  resultSoFar,
+  withEditedResult,
+  withResultReady,
+} from '@/lib/loop/by-hand';
 import type { Call } from '@/lib/protocol/pairing';
 import { stepWithReadyResults } from './controls';
 import { notify } from './notices';
@@ -10,6 +16,14 @@ import { currentConversation, updateConversation } from './workbench';
 
 export function editResult(call: Call, change: ToolResult): void {
   updateConversation((conversation) => withEditedResult(conversation, call, change));
+}
+
+export function takeOverCall(call: Call): void {
+  updateConversation((conversation) => leaveToUser(conversation, call));
+}
+
+export function handBackCall(call: Call): void {
+  updateConversation((conversation) => withPendingResult(conversation, call.id, undefined));
 }
 
 export function setResultReady(call: Call, ready: boolean): void {

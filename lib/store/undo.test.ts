@@ -104,6 +104,16 @@ test('a deleted file returns, unless another has taken its name', () => {
   expect(JSON.stringify(toolStateAt(currentConversation()))).toContain('second');
 });
 
+test('an upload names the file that it replaces, and can be undone', async () => {
+  writeText('/workspace/a.txt', 'first');
+  await uploadFiles([new File(['second'], 'a.txt'), new File([''], 'b.txt')], '/workspace');
+  expect(lastNotice().text).toBe('Uploaded to /workspace. Replaced a.txt.');
+  lastNotice().action.run();
+  expect(toolStateAt(currentConversation())).toEqual({
+    'file:/workspace/a.txt': { type: 'text', text: 'first' },
+  });
+});
+
 test('an undo acts on its own branch, whichever is open', () => {
   const undo = undoOf(() => paste('a'));
   updateConversation((conversation) => fork(conversation, 0));

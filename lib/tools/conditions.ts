@@ -18,12 +18,21 @@ interface InputTest {
 }
 
 const folded = (value: Json): string => textOrJson(value).toLowerCase();
-const numeric = (value: Json | undefined): number | bigint =>
-  typeof value === 'number' || typeof value === 'bigint' ? value : Number(textOrJson(value) || NaN);
+const DECIMAL = /^\s*[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?\s*$/i;
 
-/** `1042` and `"1042"` look the same in a form, so they are the same here. */
-const same = (found: Json | undefined, value: Json): boolean =>
-  found !== undefined && (sameJson(found, value) || textOrJson(found) === textOrJson(value));
+function numeric(value: Json | undefined): number | bigint {
+  if (typeof value === 'number' || typeof value === 'bigint') return value;
+  return typeof value === 'string' && DECIMAL.test(value) ? Number(value) : NaN;
+}
+
+/**
+ * `1042` and `"1042"` look the same in a form, so they are the same here. A number has no spelling, so it is
+ * `19.90` as much as `19.9`. Text has one: the version `"1.10"` is not `1.1`.
+ */
+function same(found: Json | undefined, value: Json): boolean {
+  if (typeof found === 'number') return found === numeric(value);
+  return found !== undefined && (sameJson(found, value) || textOrJson(found) === textOrJson(value));
+}
 
 const comparing = (label: string, holds: InputTest['holds']): InputTest => ({
   label,

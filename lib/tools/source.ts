@@ -18,12 +18,18 @@ export interface ProducedResult {
   readonly changes?: StateChanges;
 }
 
-/** Resolves to `undefined` where it has no result, and the user is asked instead. */
+/** A source has no result, but has changed the state in finding that out. */
+export interface PassedCall {
+  readonly output?: undefined;
+  readonly changes: StateChanges;
+}
+
+/** Where it has no result, the user is asked instead. */
 export type ResultSource = (
   call: ToolCall,
   state: ToolState,
   signal: AbortSignal,
-) => Promise<ProducedResult | undefined>;
+) => Promise<ProducedResult | PassedCall | undefined>;
 
 /** The source that answers a tool's calls, or `undefined` where the user does. */
 export type ResultSources = (tool: ToolEntry) => ResultSource | undefined;

@@ -275,3 +275,41 @@ test('results are signed with the words that version 1 stored', () => {
   const producers = Object.values(RESULT_SOURCES).map(({ producer }) => producer);
   expect(producers).toEqual(expect.arrayContaining(['you', 'mock', 'sandbox', 'Chromium', 'MCP', 'loop']));
 });
+
+test.each([
+  [19.9, '19.90', true],
+  [1000, '1e3', true],
+  [19.9, '19.91', false],
+  [0, '', false],
+  ['1.10', 1.1, false],
+  ['1.1', '1.10', false],
+])('whether %j is %j', (price, value, holds) => {
+  expect(meetsAll({ price }, [{ path: 'price', test: 'is', value }])).toBe(holds);
+});
+
+test.each([
+  ['{"t": {{count}}.00, "s": "{{sku}}"}', String.raw`{"t": 3.00, "s": "a\"b"}`],
+  ['{"t": -{{digits}}, "u": {{digits}}, "v": 0.{{count}}}', '{"t": -7, "u": "7", "v": 0.3}'],
+  ['{"s": "{{sku}}",}', String.raw`{"s": "a\"b",}`],
+  ['[{{count}}] "{{sku}}"', '[3] "a"b"'],
+])('the template %s', (template, expected) => {
+  expect(fillTemplate(template, { count: 3, digits: '7', sku: 'a"b' })).toBe(expected);
+});
+
+test('a function that passes a call on keeps its state, whoever answers', async () => {
+  const rules = [{ replies: [{ kind: 'function', code: 'function respond(_, state) { state.seen = 1 }' }] }];
+  const tool = newTool(
+    { type: 'bash_20250124', name: 'bash' },
+    { kind: 'rules', rules, otherwise: 'sandbox' },
+  );
+  const changes = { [`mock:${tool.key}`]: { seen: 1 } };
+  expect(await ask(tool)).toEqual({ changes });
+
+  const executed = { output: { content: 'done' }, producer: 'sandbox', changes: { shell: 1 } };
+  const withSandbox = createResultSources({
+    runMockJob: (job) => mockWorker.run(job),
+    sandbox: () => async () => executed,
+  });
+  const result = await withSandbox(tool)({ input: {} }, {}, new AbortController().signal);
+  expect(result).toEqual({ ...executed, changes: { ...changes, shell: 1 } });
+});

@@ -1,18 +1,18 @@
 import type { MockReply } from '@/lib/conversation/result-source';
 import type { ToolEntry } from '@/lib/conversation/setup';
-import type { ToolState } from '@/lib/conversation/tree';
+import type { StateChanges, ToolState } from '@/lib/conversation/tree';
 import { messageOf } from '@/lib/protocol/failure';
-import { asNumber, sameJson } from '@/lib/protocol/json';
+import { asNumber, sameJson, type Json } from '@/lib/protocol/json';
 import { RESULT_SOURCES } from '@/lib/tools/kinds';
-import type { ToolCall, ProducedResult } from '../source';
+import type { PassedCall, ProducedResult, ToolCall } from '../source';
 import { MAX_RESULT_CHARACTERS, type MockJobResult, type RunMockJob } from './job';
 import { isSequence, matches, positionKey, replyAfter, rulesOf } from './rules';
 import { fillTemplate } from './template';
 
-export interface MockResult extends ProducedResult {
+export type MockResult = (ProducedResult | PassedCall) & {
   /** What a function gave to `console.log`. */
   readonly logs?: readonly string[];
-}
+};
 
 type MockSource = (call: ToolCall, state: ToolState, signal: AbortSignal) => Promise<MockResult | undefined>;
 
@@ -20,14 +20,29 @@ const SHARED_STATE_KEY = 'mock:shared';
 const RUNNING = { content: 'Started. The result will follow.', running: true };
 const FILLER = 'This line pads an oversized result, to show what it costs and how the model copes.\n';
 
+const stateKeyOf = (tool: ToolEntry): string => `mock:${tool.key}`;
+
+/** What a tool's functions get as `state` and as `call.shared`. */
+export function functionStateOf(tool: ToolEntry, toolState: ToolState): { state: Json; shared: Json } {
+  return { state: toolState[stateKeyOf(tool)] ?? {}, shared: toolState[SHARED_STATE_KEY] ?? {} };
+}
+
 /** Answers from a tool's rules. All that it remembers goes into `changes`, so Back and branches restore it. */
 export function mockSource(tool: ToolEntry, runJob: RunMockJob): MockSource {
-  const stateKey = `mock:${tool.key}`;
   const rules = rulesOf(tool);
 
   return async (call, toolState, signal) => {
-    let state = toolState[stateKey] ?? {};
-    let shared = toolState[SHARED_STATE_KEY] ?? {};
+    const before = functionStateOf(tool, toolState);
+    let { state, shared } = before;
+    const logs: string[] = [];
+    const effects = (position?: StateChanges): Omit<PassedCall, 'output'> & Pick<MockResult, 'logs'> => ({
+      changes: {
+        ...position,
+        ...(!sameJson(state, before.state) && { [stateKeyOf(tool)]: state }),
+        ...(!sameJson(shared, before.shared) && { [SHARED_STATE_KEY]: shared }),
+      },
+      ...(logs.length > 0 && { logs }),
+    });
 
     const evaluate = async (reply: MockReply): Promise<MockJobResult> => {
       if (reply.delayMs) await delay(reply.delayMs, signal);
@@ -61,15 +76,15 @@ export function mockSource(tool: ToolEntry, runJob: RunMockJob): MockSource {
       });
       state = result.state ?? state;
       shared = result.shared ?? shared;
+      logs.push(...(result.logs ?? []));
       if (!result.output) continue;
-      const changes = {
-        ...(isSequence(rule) && { [countKey]: answered + 1 }),
-        ...(!sameJson(state, toolState[stateKey] ?? {}) && { [stateKey]: state }),
-        ...(!sameJson(shared, toolState[SHARED_STATE_KEY] ?? {}) && { [SHARED_STATE_KEY]: shared }),
+      return {
+        output: result.output,
+        producer,
+        ...effects(isSequence(rule) ? { [countKey]: answered + 1 } : {}),
       };
-      return { output: result.output, producer, changes, ...(result.logs?.length && { logs: result.logs }) };
     }
-    return undefined;
+    return logs.length > 0 || !sameJson({ state, shared }, before) ? effects() : undefined;
   };
 }
 

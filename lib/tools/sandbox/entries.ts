@@ -1,5 +1,6 @@
 import type { ToolState } from '@/lib/conversation/tree';
 import { asObject, type Json } from '@/lib/protocol/json';
+import { utf8Of } from '@/lib/util/utf8';
 
 // These shapes are saved with conversations. A `mode` is there only where it is not the usual one.
 export type FileEntry =
@@ -39,9 +40,10 @@ export function entriesIn(state: ToolState): Entries {
 }
 
 export function fileOfBytes(bytes: Uint8Array): FileEntry {
-  const text = new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes);
-  const isText = !text.includes('\0') && !text.includes('\ufffd');
-  return isText ? { type: 'text', text } : { type: 'binary', base64: Buffer.from(bytes).toString('base64') };
+  const text = utf8Of(bytes);
+  return text === undefined
+    ? { type: 'binary', base64: Buffer.from(bytes).toString('base64') }
+    : { type: 'text', text };
 }
 
 export const bytesOf = (file: FileEntry): Uint8Array<ArrayBuffer> =>
@@ -63,14 +65,3 @@ export function shortSize(bytes: number): string {
   if (bytes < 1024) return `${bytes}B`;
   return bytes < 1024 ** 2 ? `${(bytes / 1024).toFixed(1)}K` : `${(bytes / 1024 ** 2).toFixed(1)}M`;
 }
-
-const IMAGE_TYPES = new Map([
-  ['png', 'image/png'],
-  ['jpg', 'image/jpeg'],
-  ['jpeg', 'image/jpeg'],
-  ['gif', 'image/gif'],
-  ['webp', 'image/webp'],
-]);
-
-export const imageTypeOf = (path: string): string | undefined =>
-  IMAGE_TYPES.get(path.slice(path.lastIndexOf('.') + 1).toLowerCase());

@@ -96,7 +96,7 @@ export function insert(files: FileSystem, path: string, after: number, addition:
 function readText(files: FileSystem, path: string): string {
   const entry = files.entries.get(path);
   if (!entry) throw new Error(`The path ${path} does not exist. Please provide a valid path.`);
-  if (entry.type !== 'text') throw new Error(`Error: The path ${path} is not a text file.`);
+  if (entry.type !== 'text') throw new Error(`Error: The path ${path} is not a UTF-8 text file.`);
   return entry.text;
 }
 

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { applyChanges } from '@/lib/conversation/tool-state';
 import { bashSource } from './bash';
+import { fileOfBytes } from './entries';
 import { textFiles } from './file-system';
 import { memorySource } from './memory';
 import { shellWorker } from './shell';
@@ -134,9 +135,9 @@ describe('text editor', () => {
 
   test('shows an image, and no other binary file', async () => {
     const { edit, bash } = sandbox();
-    await bash('echo iVBORwD/ | base64 -d > a.png; cp a.png a.bin');
-    expect(await edit('view', { path: 'a.png' })).toMatchObject([{ source: { data: 'iVBORwD/' } }]);
-    expect(await edit('view', { path: 'a.bin' })).toContain('not a text file');
+    await bash('echo iVBORw0KGgoA | base64 -d > a.jpg; echo AP8A | base64 -d > a.png');
+    expect(await edit('view', { path: 'a.jpg' })).toMatchObject([{ source: { media_type: 'image/png', data: 'iVBORw0KGgoA' } }]);
+    expect(await edit('view', { path: 'a.png' })).toContain('not a UTF-8 text file');
   });
 });
 
@@ -200,5 +201,34 @@ describe('bash', () => {
     expect(await box.bash('touch f{1..5001}')).toContain('more than 5000 files');
     expect(box.changes).toBeUndefined();
     expect(await box.edit('create', { path: 'f', file_text: 'x'.repeat(21 * 2 ** 20) })).toContain('20 MB');
+  });
+});
+
+describe('a file that is not UTF-8', () => {
+  const latin1 = fileOfBytes(Buffer.from('café x\n', 'latin1'));
+  const withUpload = () => {
+    const box = sandbox({ 'utf8.txt': 'café \ufffd x\n' });
+    box.state = { ...box.state, 'file:/workspace/a': latin1 };
+    return box;
+  };
+
+  test.each([
+    'sed -i s/x/y/ a',
+    'sed -i s/x/é/ a; cat a',
+    'mv a b; sed -i s/x/y/ b',
+    'grep x a >> a',
+    'cat a | sort > b',
+  ])('is not corrupted by `%s`', async (command) => {
+    const box = withUpload();
+    const before = box.state;
+    expect(await box.bash(command)).toMatch(/^! .* is not UTF-8.* Nothing was changed\.$/);
+    expect(box.state).toEqual(before);
+  });
+
+  test('can be read and copied, beside work on other files', async () => {
+    const box = withUpload();
+    await box.bash('head -1 a > b; wc -c a > size; sed -i s/x/y/ utf8.txt; echo ñ > n');
+    expect(box.state['file:/workspace/b']).toEqual(latin1);
+    expect([box.text('/workspace/utf8.txt'), box.text('/workspace/n')]).toEqual(['café \ufffd y\n', 'ñ\n']);
   });
 });

@@ -1,5 +1,6 @@
-import { Bash, getCommandNames, InMemoryFs, type CommandName } from 'just-bash/browser';
+import { Bash, getCommandNames, type InMemoryFs, type CommandName } from 'just-bash/browser';
 import { clipped } from '@/lib/tools/clip';
+import { EncodingGuard } from './encoding-guard';
 import { bytesOf, fileOfBytes, type Entries, type Entry } from './entries';
 import { MAX_BYTES } from './file-system';
 import { isSystemPath, WORKSPACE } from './paths';
@@ -50,13 +51,13 @@ async function run({ command, shell, entries }: ShellJob): Promise<ShellOutcome>
     shell: env.__saved
       ? { directory: env.PWD ?? WORKSPACE, variables: env.__saved.replace(UNSAVED_VARIABLE, '') }
       : shell,
-    entries: await entriesOf(fs),
+    entries: await fs.checked(command, entries, () => entriesOf(fs)),
   };
 }
 
-async function mount(entries: Entries): Promise<InMemoryFs> {
+async function mount(entries: Entries): Promise<EncodingGuard> {
   // The slack is for the system's own files; the exact limit is applied when the files are saved.
-  const fs = new InMemoryFs({}, { maxTotalBytes: 2 * MAX_BYTES });
+  const fs = new EncodingGuard({}, { maxTotalBytes: 2 * MAX_BYTES });
   for (const [path, entry] of entries) {
     if (entry.type === 'link') await fs.symlink(entry.target, path);
     else {

@@ -1,8 +1,9 @@
 import { typeOf } from '@/lib/protocol/blocks';
 import { asList, asNumber, asObject, type Json } from '@/lib/protocol/json';
+import { isImageType, mediaTypeOf } from '@/lib/protocol/media';
 import { clipped } from '@/lib/tools/clip';
 import type { ResultSource } from '@/lib/tools/source';
-import { imageTypeOf, isEntry } from './entries';
+import { isEntry } from './entries';
 import { sandboxed, type Execution } from './executor';
 import { checkCommand, create, insert, replaceOnce, view } from './file-commands';
 import type { FileSystem } from './file-system';
@@ -45,8 +46,8 @@ export function textEditorSource(definition: Json): ResultSource {
 
 function show(files: FileSystem, path: string, range: number[] | null | undefined, limit: number): Execution {
   const entry = files.entries.get(path);
-  const media_type = imageTypeOf(path);
-  if (entry?.type === 'binary' && media_type) {
+  const media_type = entry?.type === 'binary' && mediaTypeOf(entry.base64);
+  if (entry?.type === 'binary' && isImageType(media_type)) {
     return { content: [{ type: 'image', source: { type: 'base64', media_type, data: entry.base64 } }] };
   }
   const text = view(files, path, range);

@@ -30,7 +30,10 @@ async function* replay(conversation: Conversation): AsyncGenerator<{ id: string;
       const result =
         tool && (await mockSource(tool, runMockJob)(request, state, new AbortController().signal));
       state = applyChanges(state, [result?.changes]);
-      yield { id: call.id, same: result !== undefined && sameJson(result.output.content, block.content) };
+      yield {
+        id: call.id,
+        same: result?.output !== undefined && sameJson(result.output.content, block.content),
+      };
     }
   }
 }
