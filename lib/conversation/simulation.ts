@@ -59,7 +59,7 @@ export interface PlannedCall {
   readonly fromCode?: boolean;
   /** The result that later moves rely on. A server tool is made to give it: titles for a search, else text. */
   readonly returns?: Json;
-  /** Later moves rely only on the result holding this text. */
+  /** Later moves rely only on the result holding this text, and not as part of a longer word or number. */
   readonly includes?: string;
   /** Later moves rely on the result being an error. */
   readonly fails?: boolean;

@@ -2,7 +2,7 @@ import type { PlannedCall } from '@/lib/conversation/simulation';
 import { typeOf } from '@/lib/protocol/blocks';
 import { asObject, type JsonObject } from '@/lib/protocol/json';
 import type { ToolFamily } from '@/lib/protocol/tools';
-import type { MentionKind } from './mentions';
+import { withoutValues, withScheme, type MentionKind } from './mentions';
 import { mcpToolName, type Offer } from './offers';
 import { isStopWord, wordsIn } from './words';
 
@@ -11,6 +11,8 @@ export interface Ask {
   readonly text: string;
   /** The text of each mention of a kind, those in this part first. */
   all(kind: MentionKind): string[];
+  /** Gives the value back, and has the response say that it is a guess. */
+  guess(parameter: string, value: string): string;
 }
 
 interface BuiltIn {
@@ -39,13 +41,23 @@ export function queryFrom(text: string): string {
   return subject.slice(start).replace(/[\s.,;?!。？！，]+$/, '') || text;
 }
 
-const urlIn = (ask: Ask): string => ask.all('url')[0] ?? 'https://example.com/';
+const urlIn = (ask: Ask): string | undefined => ask.all('url').map(withScheme)[0];
+
+/** With no address to go to, the page that is open is read. */
+function browserCalls(ask: Ask, offer: Offer): PlannedCall[] {
+  const url = urlIn(ask);
+  return members(offer, { ...(url && { navigate: { url } }), get_page_text: {} });
+}
 
 function editorCalls(ask: Ask, { label: name }: Offer): PlannedCall[] {
   const [path = '.'] = ask.all('path');
-  const [first, second] = ask.all('quoted');
-  if (/\b(?:create|write|save)\b/i.test(ask.text) && path !== '.') {
-    return [{ name, input: { command: 'create', path, file_text: `${first ?? ask.text}\n` } }];
+  const [first, second] = ask.all('quoted').filter((text) => text !== path);
+  // Only the file that is named after the verb is written. One before it is being read.
+  const verb = withoutValues(ask.text).search(/\b(?:create|write|save)\b/i);
+  const target = ask.all('path').find((other) => verb >= 0 && ask.text.includes(other, verb));
+  if (target !== undefined) {
+    const text = ask.all('quoted').find((other) => other !== target) ?? ask.guess('file_text', ask.text);
+    return [{ name, input: { command: 'create', path: target, file_text: `${text}\n` } }];
   }
   const view = { name, input: { command: 'view', path } };
   if (first === undefined || second === undefined) return [view];
@@ -54,7 +66,8 @@ function editorCalls(ask: Ask, { label: name }: Offer): PlannedCall[] {
 
 function memoryCalls({ text }: Ask, { label: name }: Offer): PlannedCall[] {
   const view = { name, input: { command: 'view', path: '/memories' } };
-  const note = /(?:\b(?:remember|note)(?: that)?|記住|记住)[:：\s]*(.+)/i.exec(text)?.[1];
+  const verb = /\b(?:remember|note)\b(?: that\b)?|記住|记住/i.exec(withoutValues(text));
+  const note = verb && text.slice(verb.index + verb[0].length).replace(/^[:：\s]+/, '');
   if (!note || /[?？]/.test(text)) return [view];
   const path = `/memories/${wordsIn(queryFrom(note))[0]?.text.toLowerCase() ?? 'note'}.md`;
   return [view, { name, input: { command: 'create', path, file_text: `${note}\n` } }];
@@ -64,7 +77,8 @@ function memoryCalls({ text }: Ask, { label: name }: Offer): PlannedCall[] {
 function shellCommand(ask: Ask): string {
   const [path] = ask.all('path');
   const quoted = path ? `'${path}'` : '';
-  return ask.all('quoted')[0] ?? (/\.\w+$/.test(path ?? '') ? `cat ${quoted}` : `ls -la ${quoted}`.trim());
+  const command = ask.all('quoted').find((text) => text !== path || text.startsWith('./'));
+  return command ?? (/\.\w+$/.test(path ?? '') ? `cat ${quoted}` : `ls -la ${quoted}`.trim());
 }
 
 const SCREEN = 'screen screenshot desktop click window computer 螢幕 截圖';
@@ -81,14 +95,18 @@ export const BUILT_INS: Readonly<Record<ToolFamily, BuiltIn>> = {
   browser_toolset: {
     about: 'browser browse page site website open visit navigate 瀏覽 網頁',
     takes: 'url',
-    calls: (ask, offer) => members(offer, { navigate: { url: urlIn(ask) }, get_page_text: {} }),
+    calls: browserCalls,
   },
   wait: { about: '', calls: single(() => ({ timeout_seconds: 30 })) },
   web_search: {
     about: 'web search news research',
     calls: single(({ text }) => ({ query: queryFrom(text) })),
   },
-  web_fetch: { about: 'page url link article', takes: 'url', calls: single((ask) => ({ url: urlIn(ask) })) },
+  web_fetch: {
+    about: 'page url link article',
+    takes: 'url',
+    calls: single((ask) => ({ url: urlIn(ask) ?? ask.guess('url', 'https://example.com/') })),
+  },
   code_execution: {
     about: 'code python calculate analyse analyze plot chart statistics average',
     calls(ask, { definition }) {

@@ -2,7 +2,7 @@ import { asList, asString, isList, textOrJson, tryParseJson } from '@/lib/protoc
 import type { Json, JsonObject } from '@/lib/protocol/json';
 import { queryFrom } from './built-in';
 import { factFor } from './facts';
-import { mentionsIn, type Mention, type MentionKind } from './mentions';
+import { isKind, mentionsIn, withScheme, type Mention, type MentionKind } from './mentions';
 import { dateOf, numberOf, timeOf } from './quantities';
 import { resultOpening, resultText, type PastCall, type Situation } from './situation';
 import { plainWords, shorten, stem, stemsOf } from './words';
@@ -36,10 +36,10 @@ const WANTED: readonly (readonly [RegExp, readonly MentionKind[]])[] = [
   [/\b(?:email|recipient|cc)\b/, ['email']],
   [/\b(?:date|day|when|deadline|due)\b/, ['date']],
   [/\btime$/, ['time', 'date']],
-  [/\b(?:repo|repository|channel)\b/, ['id', 'path', 'name', 'word']],
+  [/\b(?:repo|repository|channel)\b/, ['id', 'quoted', 'path', 'name', 'word']],
   [/\b(?:path|file|filename|directory|dir|folder)\b/, ['path', 'quoted']],
-  [/\b(?:id|sku|number|ref|reference|key)\b/, ['id', 'number', 'code']],
-  [/\b(?:ticker|symbol|currency|code|airport)\b/, ['code', 'id', 'name', 'word']],
+  [/\b(?:id|sku|number|ref|reference|key)\b/, ['id', 'quoted', 'number', 'code']],
+  [/\b(?:ticker|symbol|currency|code|airport)\b/, ['code', 'quoted', 'id', 'name', 'word']],
   [/\b(?:city|citie|location|place|country|destination|origin|region)\b/, ['name', 'code', 'quoted', 'word']],
 ];
 const ANY_NAME: readonly MentionKind[] = ['quoted', 'email', 'name', 'code', 'id', 'url', 'path', 'word'];
@@ -80,8 +80,9 @@ function kindsFor(parameter: Parameter): readonly MentionKind[] {
 }
 
 /** Whether a mention is just what a parameter is for, as AAPL is for `ticker`. */
-export function isMadeFor(parameter: Parameter, { kind }: Mention): boolean {
-  return UNMISTAKABLE.has(kind) && kindsFor(parameter)[0] === kind;
+export function isMadeFor(parameter: Parameter, mention: Mention): boolean {
+  const [best] = kindsFor(parameter);
+  return UNMISTAKABLE.has(mention.inner ?? mention.kind) && isKind(mention, best);
 }
 
 /** A value for a string, number, boolean or enum, where the conversation holds one. */
@@ -123,7 +124,10 @@ function proseFor(parameter: Parameter, clues: Clues): string | undefined {
   if (/zone|tz/.test(words)) return timeZoneIn(clues);
   if (parameter.name === 'address') return STREET_ADDRESS.exec(clues.text)?.[0];
   if (!takesProse(parameter)) return undefined;
-  const quoted = clues.near.find((mention) => mention.kind === 'quoted' && !clues.taken.has(mention));
+  const quotes = clues.near.filter((mention) => mention.kind === 'quoted' && !clues.taken.has(mention));
+  const quoted =
+    quotes.find((mention) => isCued(parameter.name, mention)) ??
+    quotes.find((mention) => !isSpokenFor(parameter, mention));
   if (quoted) clues.taken.add(quoted);
   if (quoted || QUERY.test(words))
     return quoted?.text ?? SQL.exec(clues.situation.prompt)?.[0] ?? queryFrom(clues.text);
@@ -161,6 +165,8 @@ function isCued(name: string, { before, after = '' }: Pick<Mention, 'before' | '
   return prepositions.includes(last) || stemsOf(name).some((word) => word === last || word === after);
 }
 
+const isNamedBy = (name: string, { before }: Mention): boolean => stemsOf(name).includes(before.at(-1) ?? '');
+
 function isSpokenFor({ siblings = [] }: Parameter, mention: Mention): boolean {
   return siblings.some((name) => isCued(name, mention));
 }
@@ -182,24 +188,32 @@ function computedNumber({ schema }: Parameter, { situation, taken }: Clues): Jso
 }
 
 function takeMention(parameter: Parameter, mentions: readonly Mention[], clues: Clues): Json | undefined {
-  const fitting = kindsFor(parameter).flatMap((kind) =>
-    mentions.filter((mention) => mention.kind === kind && !clues.taken.has(mention)),
+  const left = mentions.filter((mention) => !clues.taken.has(mention));
+  // Quoted text that is given for the parameter by name fits it, whatever it looks like.
+  const named = left.filter(
+    (mention) =>
+      mention.kind === 'quoted' && isNamedBy(parameter.name, mention) && !isNumeric(parameter.schema),
   );
+  const fitting = [
+    ...named,
+    ...kindsFor(parameter).flatMap((kind) => left.filter((mention) => isKind(mention, kind))),
+  ];
   const free = fitting.filter((candidate) => !isSpokenFor(parameter, candidate));
   const mention =
     fitting.find((candidate) => candidate.kind !== 'word' && isCued(parameter.name, candidate)) ??
     [...free, ...fitting].find((candidate) => parameter.isRequired || isMadeFor(parameter, candidate));
   if (!mention) return undefined;
   clues.taken.add(mention);
-  return valueOf(mention, parameter.schema, clues.near);
+  return valueOf(mention, parameter, clues.near);
 }
 
-function valueOf(
-  { kind, text }: Mention,
-  schema: JsonObject,
-  near: readonly Mention[] = [],
-): Json | undefined {
+function valueOf(mention: Mention, parameter: Parameter, near: readonly Mention[] = []): Json | undefined {
+  const { schema } = parameter;
+  const { text, inner } = mention;
+  // Quoted text stays as it is, unless the schema asks for a format.
+  const kind = (schema.format !== undefined && inner) || mention.kind;
   if (isNumeric(schema)) return numberOf(text);
+  if (kind === 'url' && kindsFor(parameter)[0] === 'url') return withScheme(text);
   if (kind === 'time') return timeOf(text);
   if (kind !== 'date') return text;
   const date = dateOf(text);
@@ -228,5 +242,5 @@ function mentionInResults(parameter: Parameter, calls: readonly PastCall[]): Jso
   const text = last ? resultOpening(last).replaceAll('"', ' ') : '';
 
   const mention = mentionsIn(text).find((candidate) => isMadeFor(parameter, candidate));
-  return mention && valueOf(mention, parameter.schema);
+  return mention && valueOf(mention, parameter);
 }

@@ -2,14 +2,26 @@ import { DATE, NUMBER, TIME } from './quantities';
 import { LOOKUP_VERBS } from './vocabulary';
 import { contains, isStopWord, stem, stemsOf, topicOf, wordsIn, type Stretch } from './words';
 
+const LOCAL_HOST = String.raw`localhost|\d{1,3}(?:\.\d{1,3}){3}|(?:[\w-]+\.)+(?:test|local|localhost)`;
+/** Any other ending could be a file's. */
+const PUBLIC_HOST = String.raw`www(?:\.[\w-]+){2,}|(?:[\w-]+\.)+(?:com|org|net|edu|gov|io|dev|app|ai|co\.[a-z]{2})`;
+const HOST_END = String.raw`(?![\w-]|\.\w|[\w.+-]*@)`;
+const BARE_ADDRESS = String.raw`(?<![\w@./-])(?:${LOCAL_HOST}|${PUBLIC_HOST})${HOST_END}(?::\d+)?(?:/(?:[!-~]*[\w/])?)?`;
+const IS_LOCAL = new RegExp(`^(?:${LOCAL_HOST})${HOST_END}`);
+
+/** An address as a browser would complete it. */
+export function withScheme(address: string): string {
+  return /^\w+:\/\//.test(address) ? address : `${IS_LOCAL.test(address) ? 'http' : 'https'}://${address}`;
+}
+
 /** Earlier patterns claim their text first. */
 const PATTERNS = {
   quoted: /"[^"\n]+"|“[^”\n]+”|「[^」\n]+」|`[^`\n]+`|(?<!\w)'[^'\n]+'(?!\w)/g,
-  url: /https?:\/\/[!-~]*[\w/]/g,
+  url: new RegExp(String.raw`https?://[!-~]*[\w/]|${BARE_ADDRESS}`, 'g'),
   email: /\b[\w.+-]+@[\w-]+(?:\.[\w-]+)+/g,
   date: DATE,
   time: TIME,
-  path: /(?<![\w/])(?:[.~]?\/)?(?:[\w.-]+\/)*[\w-]{2,}\.[a-z]{1,4}\b|(?<![\w/])[.~]?(?:\/[\w.-]*\w)+/g,
+  path: /(?<![\w/])(?:[.~]?\/)?(?:[\w.-]+\/)*(?:[\w-]{2,}\.[a-z]{1,4}|\w\.[a-z]{2,4})\b|(?<![\w/])[.~]?(?:\/[\w.-]*\w)+/g,
   id: /(?<=#)[\w-]+|\+\d{7,}|\b\d{3,4}-\d{3,4}-\d{3,4}\b|\b(?!and\/)[a-z][\w-]+\/[\w-]{2,}|\b[A-Za-z][A-Za-z_-]*\d[\w-]*/g,
   number: NUMBER,
 };
@@ -21,6 +33,8 @@ export type MentionKind = keyof typeof PATTERNS | 'code' | 'name' | 'word';
 export interface Mention extends Stretch {
   readonly kind: MentionKind;
   readonly text: string;
+  /** What quoted text would be without its quotes, where it is all one thing. */
+  readonly inner?: MentionKind;
   /** The stems of the two words before it and the one after: "from" and "days" say what it is. */
   readonly before: readonly string[];
   readonly after?: string;
@@ -36,6 +50,26 @@ export const isLookupVerb = (wordStem: string): boolean => lookupVerbs.has(wordS
 
 export const within = (mentions: readonly Mention[], stretch: Stretch): Mention[] =>
   mentions.filter(({ start }) => contains(stretch, start));
+
+export const isKind = (mention: Mention, kind: MentionKind | undefined): boolean =>
+  kind !== undefined && (mention.kind === kind || mention.inner === kind);
+
+const VALUES = new RegExp(
+  [PATTERNS.quoted, PATTERNS.url, PATTERNS.email, PATTERNS.path].map(({ source }) => source).join('|'),
+  'g',
+);
+
+/** What a text asks, without the values that it gives: notes.txt is no request to take a note. */
+export function withoutValues(text: string, toolNames: readonly string[] = []): string {
+  return text.replace(VALUES, (value) =>
+    toolNames.includes(value.slice(1, -1)) || value === text.trim() ? value : ' '.repeat(value.length),
+  );
+}
+
+function kindOfAll(text: string): MentionKind | undefined {
+  const [first] = mentionsIn(text);
+  return first?.text === text ? first.kind : undefined;
+}
 
 /** Ordinary words with one of the `known` stems are no part of a mention: "kitchen light" names the kitchen. */
 export function mentionsIn(text: string, known: readonly string[] = []): Mention[] {
@@ -56,6 +90,7 @@ export function mentionsIn(text: string, known: readonly string[] = []): Mention
     const before = words.filter((word) => word.start < span.start).slice(-2);
     return {
       ...span,
+      inner: span.kind === 'quoted' ? kindOfAll(span.text) : undefined,
       before: before.map((word) => stem(word.text)),
       after: next && stem(next.text),
       list: lists.get(span),

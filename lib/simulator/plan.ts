@@ -1,10 +1,10 @@
 import type { PlannedCall } from '@/lib/conversation/simulation';
 import { asObject } from '@/lib/protocol/json';
-import { BUILT_INS } from './built-in';
+import { BUILT_INS, type Ask } from './built-in';
 import type { Clues } from './clues';
 import { comparisonIn, conditionsIn, type Condition } from './conditions';
 import { fillInput } from './input';
-import { mentionsIn, within, type Mention } from './mentions';
+import { isKind, mentionsIn, within, type Mention } from './mentions';
 import type { Offer } from './offers';
 import { isAbout, isLookup, ranked, RELEVANT, weightOf } from './relevance';
 import type { Situation } from './situation';
@@ -71,6 +71,7 @@ function mentionsFor(offer: Offer, prompt: string): Mention[] {
   return mentions.filter(
     (mention) =>
       !limits.includes(mention) &&
+      !(mention.kind === 'quoted' && mention.text === offer.label) &&
       (mention.kind !== 'word' || stemsOf(mention.text).some((stem) => weightOf(offer, stem) === 0)),
   );
 }
@@ -86,11 +87,18 @@ function stepsOf(task: Task, { situation, seed }: Context): Step[] {
   const far = usable.filter((mention) => !near.includes(mention));
 
   if (offer.family) {
-    const all = (kind: string): string[] =>
-      [...near, ...far].flatMap((mention) => (mention.kind === kind ? [mention.text] : []));
+    const guessed: string[] = [];
+    const ask: Ask = {
+      text: text || offer.label,
+      all: (kind) => [...near, ...far].flatMap((mention) => (isKind(mention, kind) ? [mention.text] : [])),
+      guess(parameter, value) {
+        guessed.push(parameter);
+        return value;
+      },
+    };
     return BUILT_INS[offer.family]
-      .calls({ text: text || offer.label, all }, offer)
-      .map((call) => ({ offer, call, guessed: [], isIndependent: false, condition }));
+      .calls(ask, offer)
+      .map((call) => ({ offer, call, guessed, isIndependent: false, condition }));
   }
 
   const fill = (without: readonly Mention[]): Step & Pick<Clues, 'taken'> => {

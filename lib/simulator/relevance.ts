@@ -1,6 +1,6 @@
 import { asList, asObject, asString, type Json } from '@/lib/protocol/json';
 import { BUILT_INS } from './built-in';
-import { isLookupVerb, type Mention } from './mentions';
+import { isKind, isLookupVerb, type Mention } from './mentions';
 import type { Offer } from './offers';
 import { stemsOf, topicOf } from './words';
 
@@ -63,7 +63,7 @@ export function isAbout(offer: Offer, stem: string): boolean {
 
 function scoreOf(offer: Offer, stems: readonly string[], mentions: readonly Mention[] = []): number {
   const takes = offer.family && BUILT_INS[offer.family].takes;
-  const byMention = mentions.some(({ kind }) => kind === takes) ? WEIGHT.builtIn : 0;
+  const byMention = mentions.some((mention) => isKind(mention, takes)) ? WEIGHT.builtIn : 0;
   return [...new Set(stems)].reduce((sum, stem) => sum + weightOf(offer, stem), byMention);
 }
 

@@ -35,10 +35,25 @@ function wentAsPlanned(call: PastCall, planned: PlannedCall | undefined): boolea
   if (!planned || !isSameCall(call, planned) || call.failed !== (planned.fails ?? false)) return false;
   const text = resultText(call);
   const { returns, includes = '' } = planned;
-  if (returns === undefined) return text.includes(includes);
+  if (returns === undefined) return holdsWhole(text, includes);
   if (call.isServer) return [returns].flat().every((finding) => text.includes(textOrJson(finding)));
   return typeof returns === 'string' ? text === returns.trim() : sameJson(tryParseJson(text), returns);
 }
+
+/** `36` is not in `360`, `136` or `36.5`. */
+function holdsWhole(text: string, part: string): boolean {
+  if (part === '') return true;
+  for (let start = text.indexOf(part); start >= 0; start = text.indexOf(part, start + 1)) {
+    if (![start, start + part.length].some((at) => splitsToken(text, at))) return true;
+  }
+  return false;
+}
+
+const splitsToken = (text: string, at: number): boolean => {
+  const inside = /(?<=\w)(?=\w)|(?<=\d)(?=[.,]\d)|(?<=\d[.,]|\B-)(?=\d)/y;
+  inside.lastIndex = at;
+  return inside.test(text);
+};
 
 function canCall(call: PlannedCall, offers: readonly Offer[]): boolean {
   const offer = offerFor(offers, call);

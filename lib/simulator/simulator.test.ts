@@ -447,3 +447,42 @@ describe('as an endpoint for other programs', () => {
     expect(host.messages).toHaveLength(1);
   });
 });
+
+describe('values in the message', () => {
+  const reserve = definition('reserve', 'Reserve stock', { sku: '', reason: '' });
+  const open = definition('open_page', 'Open a page', { url: '' });
+  const docs = definition('search_docs', 'Search the docs', { query: '' });
+  const SANDBOX = [
+    { type: 'memory_20250818', name: 'memory' },
+    { type: 'text_editor_20250728', name: 'str_replace_based_edit_tool' },
+    { type: 'bash_20250124', name: 'bash' },
+  ];
+  const BROWSER = [{ type: 'browser_toolset_20260801' }];
+  const view = (path) => [{ command: 'view', path }];
+
+  test.each([
+    ['Reserve sku "AB-1042"', [reserve], [{ sku: 'AB-1042', reason: expect.any(String) }]],
+    ['Reserve with reason "a gift" sku "blue mug"', [reserve], [{ sku: 'blue mug', reason: 'a gift' }]],
+    ['What is "BRK.B" trading at?', TOOLS, [{ ticker: 'BRK.B' }]],
+    ['Convert "12.5" "USD" to "EUR"', TOOLS, [{ amount: 12.5, from: 'USD', to: 'EUR' }]],
+    ['Email "ana@example.com" saying "Hi"', TOOLS, [{ to: 'ana@example.com', body: 'Hi' }]],
+    ['Search the docs for "weather alerts"', [weather, docs], [{ query: 'weather alerts' }]],
+    ['Call `search_docs` for "limits"', [weather, docs], [{ query: 'limits' }]],
+    ['Read notes.txt', SANDBOX, view('notes.txt')],
+    ['Read "notes.txt"', SANDBOX, view('notes.txt')],
+    ['Show save.py', SANDBOX, view('save.py')],
+    ['Read a.txt and write a summary', SANDBOX, view('a.txt')],
+    ['Write "hi" to "note.txt"', SANDBOX, [{ command: 'create', path: 'note.txt', file_text: 'hi\n' }]],
+    ['Run "./build.sh"', SANDBOX, [{ command: './build.sh' }]],
+    ['Show my notes please', SANDBOX, view('/memories')],
+    ['Open localhost:6510', BROWSER, [{ url: 'http://localhost:6510' }, {}]],
+    ['Open "127.0.0.1:3000/a?b=1".', BROWSER, [{ url: 'http://127.0.0.1:3000/a?b=1' }, {}]],
+    ['Visit example.org.', BROWSER, [{ url: 'https://example.org' }, {}]],
+    ['What is on the page?', BROWSER, [{}]],
+    ['Open localhost:6510/docs', [open], [{ url: 'http://localhost:6510/docs' }]],
+  ])('%s', async (prompt, tools, inputs) => {
+    const host = hostFor(prompt, tools);
+    await host.runAnswering(ok);
+    expect(host.calls.map(({ block }) => block.input)).toEqual(inputs);
+  });
+});

@@ -1,7 +1,7 @@
 import { asList, asObject } from '@/lib/protocol/json';
 import { ARITHMETIC, isMadeFor, takesQuery } from './clues';
 import { conditionOn, conditionsIn, type Condition } from './conditions';
-import { isLookupVerb, mentionsIn, within, type Mention } from './mentions';
+import { isLookupVerb, mentionsIn, within, withoutValues, type Mention } from './mentions';
 import { offerFor, type Offer } from './offers';
 import { DESCRIBED, isLookup, NAMED, propertiesOf, ranked, RELEVANT, weightOf } from './relevance';
 import type { Situation } from './situation';
@@ -59,9 +59,11 @@ const isSpecific = ({ kind }: Mention): boolean => kind !== 'word';
 
 function matchedTasks(prompt: string, offers: readonly Offer[], mentions: readonly Mention[]): Task[] {
   const conditions = conditionsIn(prompt);
+  const names = offers.map(({ label }) => label);
   const tasks: Task[] = [];
   // Once some word names a tool, a mere synonym in another's description no longer counts.
-  const least = ranked(offers, stemsOf(prompt), mentions, NAMED).length > 0 ? DESCRIBED : RELEVANT;
+  const least =
+    ranked(offers, stemsOf(withoutValues(prompt, names)), mentions, NAMED).length > 0 ? DESCRIBED : RELEVANT;
   let start = 0;
   for (const clause of clausesOf(prompt, mentions, conditions)) {
     const text = prompt.slice(clause.start, clause.end);
@@ -71,7 +73,7 @@ function matchedTasks(prompt: string, offers: readonly Offer[], mentions: readon
     const condition = conditionOn(clause, conditions);
     const last = tasks.at(-1);
     const chosen = toolsFor(
-      text,
+      withoutValues(text, names),
       near,
       tested ? offers.filter(isLookup) : offers,
       last && !condition ? NAMED : least,

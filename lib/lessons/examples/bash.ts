@@ -7,6 +7,7 @@ import { example } from './build';
 const EDITOR = 'str_replace_based_edit_tool';
 const SALES = 'plant,euros\nfern,12\nivy,7\nfern,24\norchid,24\nivy,14\n';
 const SUM = `awk -F, 'NR > 1 { sum[$1] += $2 } END { for (plant in sum) print "- " plant ": " sum[plant] }'`;
+const REPORT = '# Sales by plant\n- fern: 36\n- ivy: 21\n- orchid: 24';
 const HEADING = { path: '/workspace/shop/report.md', insert_line: 0, insert_text: '# Sales by plant\n' };
 
 export default function bash(title: string): Conversation {
@@ -28,7 +29,7 @@ export default function bash(title: string): Conversation {
         calls: [{ name: 'bash', input: { command: `${SUM} sales.csv | sort > report.md` } }],
       },
       { calls: [{ name: EDITOR, input: { command: 'insert', ...HEADING } }] },
-      { calls: [{ name: 'bash', input: { command: 'cat report.md' }, includes: 'fern: 36' }] },
+      { calls: [{ name: 'bash', input: { command: 'cat report.md' }, returns: REPORT }] },
       { say: 'The totals are in shop/report.md. Ferns brought in 36 euros.' },
     ],
   });

@@ -15,7 +15,9 @@ export default function textEditor(title: string): Conversation {
     prompt: `The function in ${path} gives a mean that is too high. Fix it.`,
     tools: [newTool({ type: 'text_editor_20250728', name })],
     moves: [
-      { calls: [{ name, input: { command: 'view', path }, includes: FIX.old_str }] },
+      {
+        calls: [{ name, input: { command: 'view', path }, includes: `3\t    return total / ${FIX.old_str}` }],
+      },
       {
         say: 'Line 3 divides by one less than the number of values.',
         calls: [{ name, input: { command: 'str_replace', path, ...FIX }, includes: 'has been edited' }],
