@@ -188,3 +188,7 @@ export function providesCodeExecution(definition: Json): boolean {
   if (callers) return asList(callers).some((caller) => asString(caller).startsWith('code_execution'));
   return (family === 'web_search' || family === 'web_fetch') && typeOf(definition).slice(-8) >= '20260209';
 }
+
+/** The result of a toolset's call that follows a failure in its turn, in the words that the API documents. */
+export const notExecutedText = (toolset: unknown): string =>
+  `Not executed: an earlier ${toolset === 'computer' ? 'computer ' : ''}action in this turn failed.`;

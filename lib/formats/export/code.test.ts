@@ -7,7 +7,7 @@ import { join, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import { appendMessage } from '@/lib/conversation/append';
-import { newConversation } from '@/lib/conversation/conversation';
+import { newConversation, withBranch } from '@/lib/conversation/conversation';
 import { setupOfBody } from '@/lib/conversation/setup';
 import { parseJson } from '@/lib/protocol/json';
 import { toCurl } from './curl';
@@ -68,6 +68,24 @@ const beta = conversationOf(
   { ...params, resumption: { type: 'enabled' }, tools: [...tools, { type: 'browser_toolset_20260801' }] },
   history,
   { betas: ['resumption-2026-10-08'] },
+);
+
+const thought = (signature) => ({
+  role: 'assistant',
+  content: [
+    { type: 'thinking', thinking: '', signature },
+    { type: 'text', text: 'Hi.' },
+  ],
+});
+const followUp = { role: 'user', content: 'Follow-up' };
+const simulated = withBranch(
+  conversationOf({ ...params, tools: [{ type: 'computer_toolset_20260801' }] }, [
+    prompt,
+    thought('simulated_1'),
+    followUp,
+    history.at(-1),
+  ]),
+  { prompt: 'Typed' },
 );
 
 function sse({ content, ...delta }) {
@@ -184,9 +202,31 @@ describe.for([
       expect(stderr).not.toContain('find-order(');
     },
   );
+
+  test.runIf(canRun)("sends each follow-up in turn, and skips in the computer toolset's words", async () => {
+    const click = (id) => call(id, 'left_click', { toolset_name: 'computer' });
+    const replies = [
+      { content: [click('a'), click('b')], stop_reason: 'tool_use' },
+      finished,
+      finished,
+      finished,
+    ];
+    const { status, requests } = await runAgainst(replies, command, file, write(simulated));
+    expect(requests.map(({ body }) => body.messages.at(-1).content)).toMatchObject([
+      TEXT,
+      [{}, { content: 'Not executed: an earlier computer action in this turn failed.', is_error: true }],
+      'Follow-up',
+      'Typed',
+    ]);
+    expect(status).toBe(0);
+  });
+
+  test('opens with its loop', () => {
+    expect(write(plain).split('\n').slice(0, 20).join('\n')).toContain('messages.stream(');
+  });
 });
 
-const programs = [plain, beta, newConversation('Blank')];
+const programs = [plain, beta, simulated, newConversation('Blank')];
 
 test('the TypeScript passes the strict type checker', () => {
   const files = programs.map((conversation, index) => {
@@ -224,16 +264,9 @@ test('curl sends the last request exactly, large integers included and MCP token
 });
 
 test('a loop starts over where the history holds what only the simulator accepts', () => {
-  const withThinking = (signature) => {
-    const reply = {
-      role: 'assistant',
-      content: [
-        { type: 'thinking', thinking: '', signature },
-        { type: 'text', text: 'Hi.' },
-      ],
-    };
-    return toTypeScript(conversationOf(params, [prompt, reply, { role: 'user', content: 'Follow-up' }]));
-  };
-  expect(withThinking('EqQBCkgIARAB')).toContain('Follow-up');
-  expect(withThinking('simulated_1')).not.toMatch(/Follow-up|simulated_1/);
+  const withThinking = (signature) =>
+    toTypeScript(conversationOf(params, [prompt, thought(signature), followUp]));
+  expect(withThinking('EqQBCkgIARAB')).toContain('EqQBCkgIARAB');
+  expect(withThinking('simulated_1')).not.toContain('simulated_1');
+  expect(withThinking('simulated_1')).toContain('starts again from the first prompt');
 });

@@ -20,7 +20,7 @@ export interface Exporter {
 }
 
 const LOOP =
-  'A whole loop over the official SDK, with a typed handler for each tool. It starts with the request that is due, or else from your latest prompt.';
+  'A whole loop over the official SDK, with a typed handler for each tool. It starts with the request that is due, or else from your latest prompt. A history that only the simulator would accept is played again from the first prompt, follow-ups included.';
 
 /** By the name that `loopstep convert --to` takes, in the order of the Export dialog's tabs. */
 export const EXPORTERS = {

@@ -4,10 +4,25 @@ import { branchOf, type Conversation } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
 import { enabledTools, type ToolEntry } from '@/lib/conversation/setup';
 import { nextSetup } from '@/lib/loop/next-request';
-import { isFailedResult, textOf } from '@/lib/protocol/blocks';
-import { asList, asObject, asString, isObject, type Json, type JsonObject } from '@/lib/protocol/json';
+import { isBlock, isFailedResult, textOf } from '@/lib/protocol/blocks';
+import {
+  asList,
+  asObject,
+  asString,
+  isList,
+  isObject,
+  type Json,
+  type JsonObject,
+} from '@/lib/protocol/json';
 import { isPrompt, type Pairing } from '@/lib/protocol/pairing';
-import { isCallTo, kindOf, labelOf, providesCodeExecution, toolsetNameOf } from '@/lib/protocol/tools';
+import {
+  isCallTo,
+  kindOf,
+  labelOf,
+  notExecutedText,
+  providesCodeExecution,
+  toolsetNameOf,
+} from '@/lib/protocol/tools';
 import { namer } from './literal';
 import { requestToExport } from './request';
 import { shapeOf, type Shape } from './shape';
@@ -29,21 +44,33 @@ export interface Program {
   readonly params: JsonObject;
   readonly tools: readonly Json[];
   readonly messages: readonly Json[];
+  /** The content of each later user message, to be sent when the turn before it has ended. */
+  readonly followUps: readonly Json[];
+  /** Why the history is not kept, as the lines of a comment. */
+  readonly notes: readonly string[];
   readonly betas: readonly string[];
   readonly version: string;
   readonly handlers: readonly Handler[];
   /** A shell, files or a screen are acted on, so a turn's calls run one after another. */
   readonly inOrder: boolean;
   readonly hasToolset: boolean;
+  /** By toolset, the result of a call that follows a failure. */
+  readonly notExecuted: JsonObject;
   readonly hasContainer: boolean;
   readonly hasResumption: boolean;
 }
 
 const LONGEST_SAMPLE = 2000;
 
+const STARTS_OVER = [
+  'This starts again from the first prompt, since the API would refuse the thinking or the search results',
+  'that the simulator made up.',
+];
+
 /** The loop starts with the request that is due. Where none is, it starts again from the latest prompt. */
 export function programOf(conversation: Conversation): Program {
-  const request = requestToExport(withoutSimulated(conversation), isPrompt);
+  const start = withoutSimulated(conversation);
+  const request = requestToExport(start, isPrompt);
   const { messages, tools, stream, ...params } = request.body;
   const clientTools = enabledTools(branchOf(conversation).setup).filter(
     ({ definition }) => kindOf(definition) !== 'server',
@@ -60,11 +87,16 @@ export function programOf(conversation: Conversation): Program {
     params,
     tools: asList(tools),
     messages: asList(messages),
+    followUps: promptsAfter(conversation, asList(messages).length),
+    notes: start === conversation ? [] : STARTS_OVER,
     betas: request.betas ?? [],
     version: asString(request.version),
     handlers,
     inOrder: clientTools.some(({ definition }) => kindOf(definition) === 'anthropic-schema'),
     hasToolset: handlers.some(({ isToolset }) => isToolset),
+    notExecuted: Object.fromEntries(
+      handlers.filter(({ isToolset }) => isToolset).map(({ tool }) => [tool, notExecutedText(tool)]),
+    ),
     hasContainer: asList(tools).some(providesCodeExecution),
     hasResumption: isObject(params.resumption),
   };
@@ -79,6 +111,20 @@ function withoutSimulated(conversation: Conversation): Conversation {
     conversation,
     pairing.entries.findIndex(({ role }) => role === 'assistant'),
   );
+}
+
+/** With the one that is typed and not yet sent. Results are left out, since the program will make its own calls. */
+function promptsAfter(conversation: Conversation, length: number): Json[] {
+  const { entries } = historyOf(conversation).pairing;
+  const { prompt = '' } = branchOf(conversation);
+  const sent = entries.slice(length).flatMap(({ role, message }) => {
+    const { content } = asObject(message);
+    const said = isList(content)
+      ? content.filter((block) => !isBlock(block, 'tool_result'))
+      : asString(content);
+    return role === 'user' && said.length > 0 ? [said] : [];
+  });
+  return entries.length > 0 && prompt.trim() ? [...sent, prompt] : sent;
 }
 
 function sampleResult({ definition, source }: ToolEntry, pairing: Pairing): string | undefined {

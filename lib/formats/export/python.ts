@@ -36,7 +36,7 @@ const PRIMITIVES = {
 /** A whole tool-use loop over the official SDK. */
 export function toPython(conversation: Conversation): string {
   const program = programOf(conversation);
-  const { messages, version, handlers } = program;
+  const { messages, version, handlers, followUps, notes } = program;
   const wordsFor = namer();
   const definitions = handlers.map((handler) => handlerCode(handler, wordsFor));
   const typing = ['Literal', 'NotRequired', 'TypedDict'].filter((name) =>
@@ -51,25 +51,33 @@ export function toPython(conversation: Conversation): string {
     '',
     'import anthropic',
     '',
-    `MAX_REQUESTS = ${DEFAULT_REQUEST_LIMIT}`,
-    '',
-    `request: dict[str, Any] = ${data(keywordArguments(program))}`,
-    '',
-    `messages: list[Any] = ${data(messages)}`,
-    '',
+    `MAX_REQUESTS = ${DEFAULT_REQUEST_LIMIT * (followUps.length + 1)}`,
+    program.hasToolset && `NOT_EXECUTED = ${data(program.notExecuted)}`,
+    '\n',
+    'def main() -> None:',
+    `    client = anthropic.Anthropic(default_headers={"anthropic-version": ${data(version)}})`,
+    loopCode(program),
+    '\n',
+    runToolsCode(program),
+    '\n',
     'ToolOutput = str | list[dict[str, Any]]',
     '\n',
     ...definitions,
     'HANDLERS: dict[str, Callable[..., ToolOutput]] = {',
     ...handlers.map(({ tool, words }) => `    ${data(tool)}: handle_${words.join('_')},`),
     '}',
-    '\n',
-    runToolsCode(program),
-    '\n',
-    'def main() -> None:',
-    `    client = anthropic.Anthropic(default_headers={"anthropic-version": ${data(version)}})`,
-    loopCode(program),
-    '\n',
+    '',
+    `request: dict[str, Any] = ${data(keywordArguments(program))}`,
+    '',
+    ...notes.map((note) => `# ${note}`),
+    `messages: list[Any] = ${data(messages)}`,
+    '',
+    followUps.length > 0 &&
+      lines(
+        '# Each is sent when the turn before it has ended.',
+        `follow_ups: list[Any] = ${data(followUps)}`,
+        '',
+      ),
     'if __name__ == "__main__":',
     '    main()',
   );
@@ -145,7 +153,7 @@ function runToolsCode({ hasToolset, inOrder }: Program): string {
         '        if toolset := call.toolset_name:',
         '            result["toolset_name"] = toolset',
         '            if any(other.get("is_error") and other.get("toolset_name") == toolset for other in earlier):',
-        '                raise RuntimeError("Not executed: an earlier action in this turn failed.")',
+        '                return {**result, "content": NOT_EXECUTED[toolset], "is_error": True}',
         '            return {**result, "content": HANDLERS[toolset](call.input, call.name)}',
       ),
     '        if call.name not in HANDLERS:',
@@ -168,7 +176,7 @@ function runToolsCode({ hasToolset, inOrder }: Program): string {
   );
 }
 
-function loopCode({ betas, hasContainer, hasResumption }: Program): string {
+function loopCode({ betas, hasContainer, hasResumption, followUps }: Program): string {
   const pauses = [
     'pause_turn',
     ...(betas.length > 0 ? ['compaction'] : []),
@@ -203,7 +211,13 @@ function loopCode({ betas, hasContainer, hasResumption }: Program): string {
     `            case ${pauses.map(data).join(' | ')}:`,
     '                pass  # The turn goes back as it is, with no user message.',
     '            case "end_turn" | "stop_sequence":',
-    '                return',
+    followUps.length > 0
+      ? lines(
+          '                if not follow_ups:',
+          '                    return',
+          '                messages.append({"role": "user", "content": follow_ups.pop(0)})',
+        )
+      : '                return',
     '            case reason:',
     '                # A call in a response that was cut off or refused must not be run, however whole it looks.',
     '                sys.exit(f"Stopped by {reason}.")',

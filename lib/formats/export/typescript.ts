@@ -16,7 +16,7 @@ const data = (value: Json): string =>
 /** A whole tool-use loop over the official SDK. */
 export function toTypeScript(conversation: Conversation): string {
   const program = programOf(conversation);
-  const { params, tools, messages, betas, version, handlers } = program;
+  const { params, tools, messages, betas, version, handlers, followUps, notes } = program;
   const sdk = betas.length > 0 ? 'Anthropic.Beta.Beta' : 'Anthropic.';
   const request = { ...params, ...(betas.length > 0 && { betas }), ...(tools.length > 0 && { tools }) };
   return lines(
@@ -24,11 +24,13 @@ export function toTypeScript(conversation: Conversation): string {
     '// ANTHROPIC_API_KEY=... npx tsx loop.ts',
     'import Anthropic from "@anthropic-ai/sdk";',
     '',
-    `const MAX_REQUESTS = ${DEFAULT_REQUEST_LIMIT};`,
+    `const MAX_REQUESTS = ${DEFAULT_REQUEST_LIMIT * (followUps.length + 1)};`,
     '',
-    `const request: Omit<Anthropic.${betas.length > 0 ? 'Beta.' : ''}MessageCreateParamsNonStreaming, "messages"> = ${data(request)};`,
+    `const client = new Anthropic({ defaultHeaders: { "anthropic-version": ${data(version)} } });`,
     '',
-    `const messages: ${sdk}MessageParam[] = ${data(messages)};`,
+    mainCode(program),
+    '',
+    runToolCode(program, sdk),
     '',
     `type ToolOutput = ${sdk}ToolResultBlockParam["content"];`,
     '',
@@ -37,11 +39,21 @@ export function toTypeScript(conversation: Conversation): string {
     ...handlers.map(({ tool, words }) => `  [${data(tool)}, handle${pascalCase(words)}],`),
     ']);',
     '',
-    runToolCode(program, sdk),
+    `const request: Omit<Anthropic.${betas.length > 0 ? 'Beta.' : ''}MessageCreateParamsNonStreaming, "messages"> = ${data(request)};`,
     '',
-    `const client = new Anthropic({ defaultHeaders: { "anthropic-version": ${data(version)} } });`,
+    ...notes.map((note) => `// ${note}`),
+    `const messages: ${sdk}MessageParam[] = ${data(messages)};`,
     '',
-    mainCode(program),
+    followUps.length > 0 &&
+      lines(
+        '// Each is sent when the turn before it has ended.',
+        `const followUps: ${sdk}MessageParam["content"][] = ${data(followUps)};`,
+        '',
+      ),
+    'main().catch((error) => {',
+    '  console.error(String(error));',
+    '  process.exitCode = 1;',
+    '});',
   );
 }
 
@@ -60,14 +72,16 @@ function handlerCode({ tool, words, input, isToolset, sample }: Handler): string
   );
 }
 
-function runToolCode({ hasToolset, inOrder }: Program, sdk: string): string {
+function runToolCode({ hasToolset, notExecuted, inOrder }: Program, sdk: string): string {
   const result = `${sdk}ToolResultBlockParam`;
   return lines(
+    hasToolset && `const NOT_EXECUTED: Record<string, string> = ${data(notExecuted)};\n`,
     `async function runTool(call: ${sdk}ToolUseBlock${hasToolset ? ', skip: boolean' : ''}): Promise<${result}> {`,
     '  console.error(`${call.name}(${JSON.stringify(call.input)})`);',
     `  const result = { type: "tool_result", tool_use_id: call.id${hasToolset ? ', toolset_name: call.toolset_name ?? undefined' : ''} } as const;`,
+    hasToolset &&
+      '  if (skip) return { ...result, content: NOT_EXECUTED[call.toolset_name!], is_error: true };',
     '  try {',
-    hasToolset && '    if (skip) throw new Error("Not executed: an earlier action in this turn failed.");',
     `    const handler = handlers.get(${hasToolset ? 'call.toolset_name ?? ' : ''}call.name);`,
     '    if (!handler) throw new Error(`There is no tool named ${call.name}.`);',
     '    // Only a tool with `strict: true` is sure to get input that fits its schema.',
@@ -93,7 +107,7 @@ function runToolCode({ hasToolset, inOrder }: Program, sdk: string): string {
   );
 }
 
-function mainCode({ betas, inOrder, hasContainer, hasResumption }: Program): string {
+function mainCode({ betas, inOrder, hasContainer, hasResumption, followUps }: Program): string {
   const isBeta = betas.length > 0;
   return lines(
     'async function main(): Promise<void> {',
@@ -132,7 +146,13 @@ function mainCode({ betas, inOrder, hasContainer, hasResumption }: Program): str
     '        break;',
     '      case "end_turn":',
     '      case "stop_sequence":',
-    '        return;',
+    followUps.length > 0
+      ? lines(
+          '        if (followUps.length === 0) return;',
+          '        messages.push({ role: "user", content: followUps.shift()! });',
+          '        break;',
+        )
+      : '        return;',
     '      default:',
     '        // A call in a response that was cut off or refused must not be run, however whole it looks.',
     '        throw new Error(`Stopped by ${response.stop_reason}.`);',
@@ -140,10 +160,5 @@ function mainCode({ betas, inOrder, hasContainer, hasResumption }: Program): str
     '  }',
     '  throw new Error(`Not finished after ${MAX_REQUESTS} requests.`);',
     '}',
-    '',
-    'main().catch((error) => {',
-    '  console.error(String(error));',
-    '  process.exitCode = 1;',
-    '});',
   );
 }
