@@ -1,16 +1,23 @@
 import clsx from 'clsx';
-import { Bot, Columns2, CornerDownRight, GitBranch, Pencil, Repeat } from 'lucide-react';
+import { Bot, Columns2, CornerDownRight, GitBranch, Pencil, Repeat, Trash2, Undo2 } from 'lucide-react';
 import { useEffect, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
 import { VirtualList } from '@/components/ui/VirtualList';
 import { IconButton } from '@/components/ui/Button';
 import { plural } from '@/components/ui/format';
 import { isComposing, onEnter } from '@/components/ui/keys';
+import { LongList } from '@/components/ui/LongList';
 import { MenuItem } from '@/components/ui/Menu';
 import { NameField } from '@/components/ui/NameField';
-import { branchLines, commonAncestor, depthsOf, type BranchLine } from '@/lib/conversation/branch-tree';
+import {
+  branchLines,
+  commonAncestor,
+  depthsOf,
+  keptParentOf,
+  type BranchLine,
+} from '@/lib/conversation/branch-tree';
 import type { BranchId, Conversation } from '@/lib/conversation/conversation';
 import { rowAt } from '@/lib/conversation/tree';
-import { compareBranches, renameBranch } from '@/lib/store/branches';
+import { compareBranches, deleteBranch, renameBranch, restoreBranch } from '@/lib/store/branches';
 import { continueFrom } from '@/lib/store/controls';
 import { goToBranch } from '@/lib/store/navigation';
 import { openDialog } from '@/lib/store/ui';
@@ -32,7 +39,7 @@ export default function BranchPicker(): ReactNode {
   const { tree, branches, current } = conversation;
   const [query, setQuery] = useState('');
   const [pointed, setPointed] = useState(current);
-  const all = useMemo(() => branchLines(branches), [branches]);
+  const all = useMemo(() => branchLines({ branches, current }), [branches, current]);
   const depths = useMemo(() => depthsOf(tree), [tree]);
   const lines = all.filter(({ id }) => rowAt(branches, id).name.toLowerCase().includes(query.toLowerCase()));
   const active = Math.max(
@@ -55,12 +62,12 @@ export default function BranchPicker(): ReactNode {
   };
   return (
     <>
-      {branches.length > 1 && (
+      {all.length > 1 && (
         <div className="p-1">
           <input
             ref={input}
             aria-label="Find a branch"
-            placeholder={`Find one of ${branches.length} branches`}
+            placeholder={`Find one of ${all.length} branches`}
             className="field"
             value={query}
             onChange={({ target }) => setQuery(target.value)}
@@ -76,6 +83,7 @@ export default function BranchPicker(): ReactNode {
             conversation={conversation}
             depths={depths}
             isActive={index === active}
+            isOnly={all.length === 1}
           />
         )}
       </VirtualList>
@@ -84,7 +92,7 @@ export default function BranchPicker(): ReactNode {
       <MenuItem icon={GitBranch} onSelect={() => continueFrom()}>
         New branch from here
       </MenuItem>
-      <MenuItem icon={Columns2} disabled={branches.length < 2} onSelect={() => compareBranches()}>
+      <MenuItem icon={Columns2} disabled={all.length < 2} onSelect={() => compareBranches()}>
         Compare two branches…
       </MenuItem>
       <MenuItem
@@ -94,7 +102,25 @@ export default function BranchPicker(): ReactNode {
       >
         Repeat…
       </MenuItem>
+      <DeletedBranches conversation={conversation} />
     </>
+  );
+}
+
+function DeletedBranches({ conversation: { branches, current } }: { conversation: Conversation }): ReactNode {
+  const ids = [...branches.keys()].filter((id) => branches[id]?.deleted && id !== current);
+  if (ids.length === 0) return null;
+  return (
+    <details className="mt-1 border-t pt-1">
+      <summary className="px-2 py-1.5 text-sm text-muted">Deleted ({ids.length})</summary>
+      <LongList items={ids}>
+        {(id) => (
+          <MenuItem key={id} icon={Undo2} keepOpen onSelect={() => restoreBranch(id)}>
+            Restore {rowAt(branches, id).name}
+          </MenuItem>
+        )}
+      </LongList>
+    </details>
   );
 }
 
@@ -103,11 +129,19 @@ interface BranchItemProps {
   readonly conversation: Conversation;
   readonly depths: readonly number[];
   readonly isActive: boolean;
+  readonly isOnly: boolean;
 }
 
-function BranchItem({ line: { id, depth }, conversation, depths, isActive }: BranchItemProps): ReactNode {
+function BranchItem({
+  line: { id, depth },
+  conversation,
+  depths,
+  isActive,
+  isOnly,
+}: BranchItemProps): ReactNode {
   const { tree, branches, current } = conversation;
-  const { name, head, parent, startedBy } = rowAt(branches, id);
+  const { name, head, startedBy } = rowAt(branches, id);
+  const parent = keptParentOf(conversation, id);
   const [isRenaming, setRenaming] = useState(false);
   if (isRenaming)
     return (
@@ -151,6 +185,14 @@ function BranchItem({ line: { id, depth }, conversation, depths, isActive }: Bra
         <IconButton label={`Compare with ${name}`} icon={Columns2} onClick={() => compareBranches(id)} />
       )}
       <IconButton label={`Rename ${name}`} icon={Pencil} onClick={() => setRenaming(true)} />
+      {!isOnly && (
+        // The second half of a double click would land on the branch that has moved into this one's place.
+        <IconButton
+          label={`Delete ${name}`}
+          icon={Trash2}
+          onClick={({ detail }) => detail < 2 && deleteBranch(id)}
+        />
+      )}
     </div>
   );
 }

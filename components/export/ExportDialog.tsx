@@ -7,6 +7,7 @@ import { LongText } from '@/components/ui/LongText';
 import { Sentence } from '@/components/ui/Note';
 import { Tabs } from '@/components/ui/Tabs';
 import type { Conversation } from '@/lib/conversation/conversation';
+import { withoutDeletedBranches } from '@/lib/conversation/deleted-branches';
 import { EXPORTERS, type Exporter } from '@/lib/formats/export/list';
 import { estimateTokens } from '@/lib/protocol/usage';
 import { notifyError } from '@/lib/store/notices';
@@ -19,7 +20,7 @@ const MOST_PREVIEWED = { messages: 1000, tokens: 150_000 };
 
 export default function ExportDialog(): ReactNode {
   // A run may go on behind the dialog. What is shown is what is copied.
-  const [conversation] = useState(currentConversation);
+  const [conversation] = useState(() => withoutDeletedBranches(currentConversation()));
   const [tab, setTab] = useState<string>('loopstep');
   const files = Object.entries(EXPORTERS).map(([id, exporter]) => ({
     id,

@@ -38,8 +38,8 @@ function groupsFor(query: string, conversation: Conversation): [string, readonly
       title: `Show the tool ${labelOf(definition)}`,
       run: () => showTool(key),
     })),
-    Branches: conversation.branches.flatMap(({ name }, id) =>
-      id === conversation.current ? [] : { title: `Switch to ${name}`, run: () => goToBranch(id) },
+    Branches: conversation.branches.flatMap(({ name, deleted }, id) =>
+      deleted || id === conversation.current ? [] : { title: `Switch to ${name}`, run: () => goToBranch(id) },
     ),
     Examples: EXAMPLES.map((example) => ({
       title: `Open the example: ${example.title}`,

@@ -1,3 +1,4 @@
+import { keptBranches } from '@/lib/conversation/branch-tree';
 import { failedAttempts } from '@/lib/conversation/attempts';
 import {
   blocksPassing,
@@ -42,8 +43,14 @@ let latest: { inputs: unknown[]; rows: Row[] } | undefined;
 
 /** The same array for as long as nothing changes that it depends on, such as while a draft is typed. */
 export function rowsOf(conversation: Conversation, view: View): readonly Row[] {
-  const { tree, branches } = conversation;
-  const inputs = [tree, historyOf(conversation), branches.length, view.compact, view.filter];
+  const { tree } = conversation;
+  const inputs = [
+    tree,
+    historyOf(conversation),
+    keptBranches(conversation).length,
+    view.compact,
+    view.filter,
+  ];
   if (!latest?.inputs.every((input, index) => input === inputs[index])) {
     const rows = view.compact
       ? iterationRows(conversation, view.filter)
@@ -109,8 +116,8 @@ function iterationRows(conversation: Conversation, filter: BlockFilter): Row[] {
 
 function subAgentsByCall({ branches }: Conversation): Map<string, BranchId[]> {
   const subAgents = new Map<string, BranchId[]>();
-  branches.forEach(({ startedBy }, id) => {
-    if (startedBy) subAgents.set(startedBy, [...(subAgents.get(startedBy) ?? []), id]);
+  branches.forEach(({ startedBy, deleted }, id) => {
+    if (startedBy && !deleted) subAgents.set(startedBy, [...(subAgents.get(startedBy) ?? []), id]);
   });
   return subAgents;
 }

@@ -66,6 +66,7 @@ export class Appender {
       const id = rowAt(ids, index);
       const theirs = rowAt(branches, id);
       const isTaken =
+        theirs.deleted ||
         theirs.head !== headOf(before) ||
         Object.keys(theirs.answers ?? {}).length > 0 ||
         (id === saved.current && (isRunning || saved.inFlight));

@@ -1,4 +1,4 @@
-import type { Branch, BranchId, Conversation } from './conversation';
+import type { BranchId, Conversation } from './conversation';
 import { historyTo } from './history';
 import { pathTo, rowAt, type NodeId, type Tree } from './tree';
 
@@ -8,14 +8,37 @@ export interface BranchLine {
   readonly depth: number;
 }
 
+type Branching = Pick<Conversation, 'branches' | 'current'>;
+
+/** The current branch counts, even where another tab has just deleted it. */
+const isKept = ({ branches, current }: Branching, id: BranchId): boolean =>
+  id in branches && (!branches[id]?.deleted || id === current);
+
+/** The branches that have not been deleted. */
+export function keptBranches(conversation: Branching): BranchId[] {
+  return [...conversation.branches.keys()].filter((id) => isKept(conversation, id));
+}
+
+/** The nearest branch that this one descends from, and that has not been deleted. */
+export function keptParentOf(conversation: Branching, id: BranchId): BranchId | undefined {
+  const { branches } = conversation;
+  const seen = new Set([id]);
+  for (let at = branches[id]?.parent; at !== undefined && !seen.has(at); at = branches[at]?.parent) {
+    if (isKept(conversation, at)) return at;
+    seen.add(at);
+  }
+  return undefined;
+}
+
 /** Each branch below the one that it was made from. */
-export function branchLines(branches: readonly Branch[]): BranchLine[] {
-  const children = branches.map((): BranchId[] => []);
-  branches.forEach(({ parent }, id) => children[parent ?? -1]?.push(id));
-  const roots = [...branches.keys()].filter((id) => !children[branches[id]?.parent ?? -1]);
+export function branchLines(conversation: Branching): BranchLine[] {
+  const kept = keptBranches(conversation);
+  const children = conversation.branches.map((): BranchId[] => []);
+  const roots: BranchId[] = [];
+  for (const id of kept) (children[keptParentOf(conversation, id) ?? -1] ?? roots).push(id);
   const lines = new Map<BranchId, BranchLine>();
   // Sub-agents in a damaged trace may start one another. They hang from no root, and are listed last.
-  const pending = [...roots, ...branches.keys()].reverse().map((id) => ({ id, depth: 0 }));
+  const pending = [...roots, ...kept].reverse().map((id) => ({ id, depth: 0 }));
   for (let line = pending.pop(); line; line = pending.pop()) {
     if (lines.has(line.id)) continue;
     lines.set(line.id, line);
@@ -42,9 +65,14 @@ export function commonAncestor(tree: Tree, first: NodeId | null, second: NodeId 
 }
 
 /** The current branch, then the one that it was made from, then the others. */
-export function nearestBranches({ branches, current }: Conversation): BranchId[] {
-  const ids = new Set([current, branches[current]?.parent ?? current, ...branches.keys()]);
-  return [...ids].filter((id) => branches[id]);
+export function nearestBranches(conversation: Branching): BranchId[] {
+  const { current } = conversation;
+  const ids = new Set([
+    current,
+    keptParentOf(conversation, current) ?? current,
+    ...keptBranches(conversation),
+  ]);
+  return [...ids].filter((id) => isKept(conversation, id));
 }
 
 /** Where to see a node: the nearest branch that holds it, and its index there. */

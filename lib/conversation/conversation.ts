@@ -34,6 +34,8 @@ export interface Branch {
   readonly setup: Setup;
   /** The branch that this one was made from. */
   readonly parent?: BranchId;
+  /** A deleted branch keeps its row, so that no id changes and it can be restored. Files leave it out. */
+  readonly deleted?: boolean;
   /** For a sub-agent, the id of the call that started it. */
   readonly startedBy?: string;
   /** By call id. */

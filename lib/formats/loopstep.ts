@@ -1,4 +1,5 @@
 import type { Conversation } from '@/lib/conversation/conversation';
+import { withoutDeletedBranches } from '@/lib/conversation/deleted-branches';
 import { stringifyJson } from '@/lib/protocol/json';
 
 export const FILE_FORMAT = 'loopstep';
@@ -17,7 +18,7 @@ const LONGEST_SINGLE_LINE = 5_000_000;
  * would be too long, one line without the tables and then a line for each of their rows.
  */
 export function* loopstepFileParts(conversation: Conversation): Generator<string> {
-  const { id, inFlight, ...saved } = conversation;
+  const { id, inFlight, ...saved } = withoutDeletedBranches(conversation);
   const { tree, branches, ...header } = saved;
   const file = { format: FILE_FORMAT, version: FILE_VERSION };
   const rows = Object.entries({ ...tree, branches }).flatMap(([table, list]: [string, readonly unknown[]]) =>

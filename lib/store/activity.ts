@@ -1,5 +1,5 @@
 import { settleInFlight } from '@/lib/conversation/append';
-import type { Conversation } from '@/lib/conversation/conversation';
+import { branchOf, withBranch, type Conversation } from '@/lib/conversation/conversation';
 import { library } from './saving';
 import { currentConversation, updateConversation, useWorkbench, type Selection } from './workbench';
 
@@ -27,6 +27,8 @@ export function changeBranch(
   selection?: Selection,
 ): void {
   abandonActivity();
-  const conversation = change(takeOver());
+  const changed = change(takeOver());
+  // The browser's history or a kept run may lead to a branch that has been deleted since.
+  const conversation = branchOf(changed).deleted ? withBranch(changed, { deleted: undefined }) : changed;
   useWorkbench.setState({ conversation, selection, halt: undefined });
 }

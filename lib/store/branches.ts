@@ -1,10 +1,13 @@
 import { create } from 'zustand';
-import { nearestBranches, placeOfCall, placeOfNode } from '@/lib/conversation/branch-tree';
+import { keptBranches, nearestBranches, placeOfCall, placeOfNode } from '@/lib/conversation/branch-tree';
 import { branchOf, type BranchId } from '@/lib/conversation/conversation';
+import { withDeleted } from '@/lib/conversation/deleted-branches';
 import { rowAt, type NodeId } from '@/lib/conversation/tree';
+import { changeBranch } from './activity';
 import { goToBranch } from './navigation';
 import { notify } from './notices';
 import { openDialog } from './ui';
+import { withUndo } from './undo';
 import { currentConversation, updateConversation } from './workbench';
 
 /** The branch that the comparison opens with, beside the current one. */
@@ -21,6 +24,21 @@ export function renameBranch(id: BranchId, name: string): void {
     ...conversation,
     branches: branches.with(id, { ...rowAt(branches, id), name }),
   }));
+}
+
+export function deleteBranch(id: BranchId = currentConversation().current): void {
+  const { branches, current } = currentConversation();
+  if (keptBranches(currentConversation()).length < 2) return notify('The only branch cannot be deleted.');
+  const apply = id === current ? changeBranch : updateConversation;
+  withUndo(
+    `Deleted the branch "${rowAt(branches, id).name}".`,
+    () => apply((conversation) => withDeleted(conversation, id, true)),
+    (_before, _after, now) => withDeleted(now, id, false),
+  );
+}
+
+export function restoreBranch(id: BranchId): void {
+  updateConversation((conversation) => withDeleted(conversation, id, false));
 }
 
 export function goToNode(node: NodeId | null): void {

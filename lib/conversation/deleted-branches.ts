@@ -1,0 +1,89 @@
+import { keptBranches, keptParentOf } from './branch-tree';
+import type { BranchId, Conversation } from './conversation';
+import { renumbered } from './renumber';
+import { rowAt, type Exchange, type Tree } from './tree';
+
+/** Deletes a branch or restores it. Deleting the current one moves to the nearest other. */
+export function withDeleted(conversation: Conversation, id: BranchId, isDeleted: boolean): Conversation {
+  const { deleted, ...branch } = rowAt(conversation.branches, id);
+  const branches = conversation.branches.with(id, isDeleted ? { ...branch, deleted: true } : branch);
+  if (!isDeleted || id !== conversation.current) return { ...conversation, branches };
+  const current = keptParentOf(conversation, id) ?? keptBranches(conversation).find((other) => other !== id);
+  if (current === undefined) throw new Error('The only branch cannot be deleted.');
+  return { ...conversation, branches, current };
+}
+
+/** What goes into a file or a link: nothing that only deleted branches hold. Its rows are numbered afresh. */
+export function withoutDeletedBranches(conversation: Conversation): Conversation {
+  const { tree, branches, current } = conversation;
+  const kept = keptBranches(conversation);
+  if (kept.length === branches.length) return conversation;
+
+  const nodes = keptNodes(conversation);
+  const exchanges = keptExchanges(tree, nodes);
+  const ids: Record<keyof Tree, Map<number, number>> = {
+    nodes: numbering(nodes),
+    exchanges: numbering(exchanges.keys()),
+    messages: numbering(Array.from(nodes, (id) => rowAt(tree.nodes, id).message)),
+    setups: numbering(Array.from(exchanges.values(), ({ setup }) => setup)),
+  };
+  const rest: Tree = {
+    messages: tree.messages.filter((_, id) => ids.messages.has(id)),
+    setups: tree.setups.filter((_, id) => ids.setups.has(id)),
+    nodes: tree.nodes
+      .filter((_, id) => nodes.has(id))
+      .map((node) => (nodes.has(node.twinOf ?? -1) ? node : { ...node, twinOf: undefined })),
+    exchanges: Array.from(exchanges.values(), (exchange) =>
+      exchanges.has(exchange.previous ?? -1) ? exchange : { ...exchange, previous: undefined },
+    ),
+  };
+  const branchIds = numbering(kept);
+  return {
+    ...conversation,
+    tree: renumbered(rest, (table, id) => ids[table].get(id) ?? -1),
+    branches: kept.map((id) => {
+      const { deleted, ...branch } = rowAt(branches, id);
+      const parent = branchIds.get(keptParentOf(conversation, id) ?? -1);
+      return { ...branch, head: ids.nodes.get(branch.head ?? -1) ?? null, parent };
+    }),
+    current: kept.indexOf(current),
+  };
+}
+
+/** By old id, the new one. */
+function numbering(ids: Iterable<number>): Map<number, number> {
+  return new Map([...new Set(ids)].sort((a, b) => a - b).map((id, index) => [id, index]));
+}
+
+/** A log may hold nodes that lie on no branch. They go or stay with their parent. */
+function keptNodes(conversation: Conversation): Set<number> {
+  const { tree, branches } = conversation;
+  const heldBy = (ids: readonly BranchId[]): Set<number> => {
+    const held = new Set<number>();
+    for (const id of ids) {
+      let node = rowAt(branches, id).head;
+      for (; node !== null && !held.has(node); node = rowAt(tree.nodes, node).parent) held.add(node);
+    }
+    return held;
+  };
+  const kept = heldBy(keptBranches(conversation));
+  const onAnyBranch = heldBy([...branches.keys()]);
+  tree.nodes.forEach(({ parent }, id) => {
+    if (!onAnyBranch.has(id) && (parent === null || kept.has(parent))) kept.add(id);
+  });
+  return kept;
+}
+
+/** An edit or a repair copies the turns after it. A copy keeps its response, though the request for it is gone. */
+function keptExchanges(tree: Tree, nodes: ReadonlySet<number>): Map<number, Exchange> {
+  const holders = new Map(Array.from(nodes, (id) => [rowAt(tree.nodes, id).exchange, id]));
+  const kept = new Map<number, Exchange>();
+  tree.exchanges.forEach((exchange, id) => {
+    const reply = holders.get(id);
+    if ([exchange.parent, exchange.reply].every((node) => node == null || nodes.has(node)))
+      kept.set(id, exchange);
+    else if (reply !== undefined)
+      kept.set(id, { ...exchange, parent: rowAt(tree.nodes, reply).parent, reply, inferred: true });
+  });
+  return kept;
+}
