@@ -29,7 +29,7 @@ const PATH = /(messages|tools|system)((?:\.\d+)(?:\.[\w$]+)*)/;
 const CALL_ID = /toolu_\w{4}/;
 const ERROR_WORDS = /invalidrequesterror|badrequesterror|apierror400|errorcode400|validationexception/;
 const ERROR_FIELD = /["']error\\*["']\s*:\s*\{\s*\\*["'](?:message|code)|["']type\\*["']\s*:\s*\\*["']error/;
-const TRACEBACK = /Traceback \(most recent|File "[^"\n]+", line \d/;
+const TRACEBACK_FRAME = /File "[^"\n]+", line \d.*(?:\n[ \t]+\S.*)*/g;
 /** How the Python SDK begins an error. What comes before is a traceback, full of the user's own words. */
 const PYTHON_OPENING = 'Errorcode:';
 const MESSAGE = /\brole\\*["']?\s*[:=]\s*\\*["'](?:user|assistant)/;
@@ -91,7 +91,7 @@ export function readApiError(text: string): ApiError {
 /** Whether pasted text is an error alone. One that comes with its request is a trace. */
 export function isApiError(text: string): boolean {
   // A traceback quotes lines of code, which may hold the outline of a message.
-  if (text.length > MAX_LENGTH || MESSAGE.test(text.split(TRACEBACK)[0] ?? '')) return false;
+  if (text.length > MAX_LENGTH || MESSAGE.test(text.replace(TRACEBACK_FRAME, ''))) return false;
   const { rules, compact } = readApiError(text);
   if (ERROR_WORDS.test(lettersOf(compact))) return true;
   return rules.length > 0 && (ERROR_FIELD.test(text) || !DEFINITION.test(text));

@@ -2,15 +2,14 @@ import { isObject, tryParseJson, type Json, type JsonObject } from '@/lib/protoc
 import { sseReader } from '@/lib/protocol/stream';
 import { documentTooLarge, MAX_DOCUMENT_BYTES } from './limits';
 import { linesOf } from './lines';
-import type { Entry, Reading } from './importer';
+import { withoutNonFinite } from './non-finite';
+import type { Entry, Notes, Reading } from './importer';
 
 /** The values of one stretch of a file, and how many of its bytes have been read. */
 interface Stretch {
   readonly entries: readonly Reading[];
   readonly position: number;
 }
-
-type Note = (text: string) => void;
 
 interface LineReader {
   read(lines: readonly string[]): Entry[];
@@ -22,13 +21,13 @@ const SSE_FIELD = /^(?:event|data):/;
 const BROKEN_LINES_NAMED = 5;
 
 /** Turns a file into JSON values. Line-based files are streamed; anything else is one document. */
-export async function* entriesOf(blob: Blob, note: Note): AsyncGenerator<Stretch> {
+export async function* entriesOf(blob: Blob, file: Notes): AsyncGenerator<Stretch> {
   const held: string[] = [];
   const opening: string[] = [];
   let reader: LineReader | undefined;
-  for await (const { lines, size, position } of linesOf(blob, note)) {
+  for await (const { lines, size, position } of linesOf(blob, file.omit)) {
     if (lines.some((line) => line.includes('\uFFFD')))
-      note('It holds `\uFFFD`, which stands for bytes that were not UTF-8.');
+      file.note('It holds `\uFFFD`, which stands for bytes that were not UTF-8.');
     if (reader) {
       yield { entries: reader.read(lines), position };
       continue;
@@ -36,34 +35,37 @@ export async function* entriesOf(blob: Blob, note: Note): AsyncGenerator<Stretch
     for (const line of lines) {
       held.push(line);
       if (opening.length < LINES_SNIFFED && line.trim() && opening.push(line) === LINES_SNIFFED) {
-        reader = lineReaderFor(opening, note);
+        reader = lineReaderFor(opening, file);
       }
     }
     if (!reader && size > MAX_DOCUMENT_BYTES) throw documentTooLarge();
     yield { entries: reader?.read(held.splice(0)) ?? [], position };
   }
-  if (!reader && opening.length < LINES_SNIFFED) reader = lineReaderFor(opening, note);
+  if (!reader && opening.length < LINES_SNIFFED) reader = lineReaderFor(opening, file);
   const entries = reader
     ? [...reader.read(held), ...reader.end()]
-    : await readDocument(held.splice(0).join('\n'), note);
+    : await readDocument(held.splice(0).join('\n'), file);
   yield { entries, position: blob.size };
 }
 
+const parseLine = (text: string, note: Notes['note']): Json | undefined =>
+  tryParseJson(text) ?? tryParseJson(withoutNonFinite(text, note));
+
 /** The first line may be broken, as after `tail -c`. */
-function lineReaderFor([first = '', second, third]: readonly string[], note: Note): LineReader | undefined {
-  if (SSE_FIELD.test(first)) return eventReader(note);
-  const isRecord = (line?: string): boolean => line !== undefined && isObject(tryParseJson(line));
-  return isRecord(second) && (isRecord(first) || isRecord(third)) ? jsonLinesReader(note) : undefined;
+function lineReaderFor([first = '', second, third]: readonly string[], file: Notes): LineReader | undefined {
+  if (SSE_FIELD.test(first)) return eventReader(file);
+  const isRecord = (line?: string): boolean => line !== undefined && isObject(parseLine(line, () => {}));
+  return isRecord(second) && (isRecord(first) || isRecord(third)) ? jsonLinesReader(file) : undefined;
 }
 
-async function readDocument(text: string, note: Note): Promise<Reading[]> {
+async function readDocument(text: string, file: Notes): Promise<Reading[]> {
   const value = tryParseJson(text);
   if (typeof value === 'object') return [{ value }];
   const { readPasted } = await import('./pasted/read');
-  return readPasted(text, note);
+  return readPasted(text, file.note);
 }
 
-function jsonLinesReader(note: Note): LineReader {
+function jsonLinesReader(file: Notes): LineReader {
   const broken: number[] = [];
   let line = 0;
   let lastFilled = 0;
@@ -74,7 +76,7 @@ function jsonLinesReader(note: Note): LineReader {
         line++;
         if (!/\S/.test(text)) continue;
         lastFilled = line;
-        const value: Json | undefined = tryParseJson(text);
+        const value = parseLine(text, file.note);
         if (value === undefined) broken.push(line);
         else entries.push({ value, line });
       }
@@ -82,14 +84,14 @@ function jsonLinesReader(note: Note): LineReader {
     },
     end() {
       if (broken.at(-1) === lastFilled)
-        note(`Line ${broken.pop()}, the last, is cut off or broken. All before it was read.`);
-      noteBroken(broken, note);
+        file.omit(`Line ${broken.pop()}, the last, is cut off or broken. All before it was read.`);
+      noteBroken(broken, file);
       return [];
     },
   };
 }
 
-function eventReader(note: Note): LineReader {
+function eventReader(file: Notes): LineReader {
   const broken: number[] = [];
   const entries: Entry[] = [];
   let line = 0;
@@ -109,7 +111,7 @@ function eventReader(note: Note): LineReader {
         else {
           // A request, or an error body, between two streams.
           events.end();
-          const value = tryParseJson(text);
+          const value = parseLine(text, file.note);
           if (value) entries.push({ value, line });
           else broken.push(line);
         }
@@ -118,15 +120,15 @@ function eventReader(note: Note): LineReader {
     },
     end() {
       events.end();
-      noteBroken(broken, note);
+      noteBroken(broken, file);
       return entries;
     },
   };
 }
 
-function noteBroken(lines: readonly number[], note: Note): void {
+function noteBroken(lines: readonly number[], file: Notes): void {
   if (lines.length === 0) return;
   const more = lines.length - BROKEN_LINES_NAMED;
   const named = lines.slice(0, BROKEN_LINES_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '');
-  note(`Skipped ${lines.length === 1 ? 'line' : 'lines'} ${named}: not valid JSON.`);
+  file.omit(`Skipped ${lines.length === 1 ? 'line' : 'lines'} ${named}: not valid JSON.`);
 }

@@ -1,5 +1,5 @@
 import { KEY_LOOK } from '@/lib/protocol/credentials';
-import { messageOf } from '@/lib/protocol/failure';
+import { isErrorBody, messageOf } from '@/lib/protocol/failure';
 import {
   asObject,
   asString,
@@ -14,6 +14,7 @@ import { fromBase64, gunzip, isGzip, type Bytes } from './bytes';
 import { addRecorded, dialectOf, type RecordedExchange } from './recorded';
 import { readHeaders, readRequestHeaders } from './credentials';
 import { DIALECTS } from './dialects/list';
+import { holdsConversation } from './evidence';
 import type { Found } from './importer';
 import { checkDepth, OverLimit } from './limits';
 import { withReprsRead } from './reprs';
@@ -37,6 +38,7 @@ interface HttpCall extends Pick<
 }
 
 const SSE_DATA = /^data:/m;
+const BROKEN_REQUEST = /"messages"\s*:/;
 const EPOCH_SECONDS_BELOW = 1e11;
 
 /** Milliseconds since the epoch, from a date or from a count of seconds or milliseconds. */
@@ -61,7 +63,7 @@ export async function addHttpCall({ file, line }: Found, format: string, call: H
       return await decodeBody(body);
     } catch (error) {
       if (error instanceof OverLimit) throw error;
-      file.note(`Left out a body that is neither text nor sound gzip (${messageOf(error)}).`);
+      file.omit(`Left out a body that is neither text nor sound gzip (${messageOf(error)}).`);
       return undefined;
     }
   };
@@ -78,9 +80,19 @@ export async function addHttpCall({ file, line }: Found, format: string, call: H
   // Chat products have a `/messages` endpoint too, so the path alone proves nothing.
   const isModelCall =
     dialectOf({ ...recorded, path: '' }) ??
-    (sent ? DIALECTS.find(({ endpoint }) => endpoint.test(path) && asObject(sent).messages) : !path);
-  if (!isModelCall) return skip();
-  if (sent != null && !isObject(sent)) file.note('A request body is not valid JSON, and was left out.');
+    (sent
+      ? DIALECTS.find(({ endpoint }) => endpoint.test(path) && asObject(sent).messages)
+      : !path && isErrorBody(asObject(received)));
+  if (!isModelCall) {
+    const isTalk =
+      holdsConversation(sent) ||
+      holdsConversation(received) ||
+      (typeof sent === 'string' && BROKEN_REQUEST.test(sent));
+    return isTalk
+      ? file.omit('Left out requests to a model that are broken, or for an API that Loopstep does not know.')
+      : skip();
+  }
+  if (sent != null && !isObject(sent)) file.omit('A request body is not valid JSON, and was left out.');
   if (received == null && !call.failure && !(Number(status) >= 400))
     file.note('The response to some requests is not in the capture.');
 

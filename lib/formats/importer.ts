@@ -22,11 +22,15 @@ export interface InputFile {
   readonly log: ExchangeLog;
   /** Tells the user of something dropped, converted or found broken. Repeats are shown once. */
   readonly note: (text: string) => void;
+  /** A note that messages, calls or results may be missing. What was read is then marked as a part. */
+  readonly omit: (text: string) => void;
   /** Starts a conversation. */
   readonly begin: (format: string) => TreeBuilder;
   /** Takes a conversation that is already whole. */
   readonly add: (conversation: Conversation) => void;
 }
+
+export type Notes = Pick<InputFile, 'note' | 'omit'>;
 
 /** An object that an importer has recognised. */
 export interface Found extends Entry {

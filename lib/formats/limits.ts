@@ -18,8 +18,11 @@ export class Unreadable extends Error {
 /** Input past a limit. Unlike a broken line, it is never skipped. */
 export class OverLimit extends Unreadable {}
 
-/** A document that ends too soon. What came before the cut can be looked at, but not judged. */
-export class CutOff extends Unreadable {}
+/** Text that does not parse, and shows no sign of being part of a trace. Beside one, it is only noted. */
+export class Aside extends Unreadable {}
+
+/** A file with no sign of a conversation in it, such as a README among traces. */
+export class NotATrace extends Unreadable {}
 
 export const streamTooLarge = (): OverLimit =>
   new OverLimit(`It is over ${MAX_STREAM_BYTES / MB} MB, the most that Loopstep opens. Split it by lines.`);

@@ -1,6 +1,14 @@
+import { getBOMEncoding } from '@exodus/bytes/encoding-browser.js';
 import { messageOf } from '@/lib/protocol/failure';
-import { chunksOf, isGzip, type Bytes } from './bytes';
-import { documentTooLarge, MAX_DOCUMENT_BYTES, MAX_STREAM_BYTES, streamTooLarge, Unreadable } from './limits';
+import { binaryKindOf, chunksOf, isGzip, type Bytes } from './bytes';
+import {
+  documentTooLarge,
+  MAX_DOCUMENT_BYTES,
+  MAX_STREAM_BYTES,
+  NotATrace,
+  streamTooLarge,
+  Unreadable,
+} from './limits';
 
 /** The whole lines of one stretch of a file. */
 interface Lines {
@@ -17,7 +25,7 @@ const LARGEST_SLICE = 1 << 21;
 const NEWLINE = 10;
 
 /** Reads a file, gzipped or not, as lines without their line feeds. */
-export async function* linesOf(blob: Blob, note: (text: string) => void): AsyncGenerator<Lines> {
+export async function* linesOf(blob: Blob, omit: (text: string) => void): AsyncGenerator<Lines> {
   if (blob.size > MAX_STREAM_BYTES) throw streamTooLarge();
   let position = 0;
   const slices = new ReadableStream<Bytes>({
@@ -30,12 +38,14 @@ export async function* linesOf(blob: Blob, note: (text: string) => void): AsyncG
     },
   });
   const gzipped = isGzip(new Uint8Array(await blob.slice(0, 2).arrayBuffer()));
-  const splitter = new LineSplitter();
+  let splitter: LineSplitter | undefined;
   let size = 0;
   try {
     for await (const chunk of chunksOf(
       gzipped ? slices.pipeThrough(new DecompressionStream('gzip')) : slices,
     )) {
+      if (size === 0) refuseBinary(chunk);
+      splitter ??= new LineSplitter(new TextDecoder(getBOMEncoding(chunk) ?? undefined));
       size += chunk.length;
       if (size > MAX_STREAM_BYTES) throw streamTooLarge();
       yield { lines: splitter.push(chunk), size, position };
@@ -44,34 +54,44 @@ export async function* linesOf(blob: Blob, note: (text: string) => void): AsyncG
     if (!gzipped || error instanceof Unreadable) throw error;
     const damage = `Its gzip data is damaged or cut off (${messageOf(error)}).`;
     if (size === 0) throw new Unreadable(damage);
-    note(`${damage} The first ${size} bytes were read.`);
+    omit(`${damage} The first ${size} bytes were read.`);
   }
-  yield { lines: [splitter.end()], size, position };
+  yield { lines: [splitter?.end() ?? ''], size, position };
 }
 
-/** Decodes a line at a time: one wide character would double the memory of all text decoded with it. */
+function refuseBinary(start: Bytes): void {
+  const kind = binaryKindOf(start);
+  if (kind?.mayHoldTraces)
+    throw new Unreadable(
+      `This is ${kind.name}, not text. Open the JSON files that it holds, once they are taken out of it.`,
+    );
+  if (kind) throw new NotATrace(`This is ${kind.name}, not a trace.`);
+}
+
+/** Decodes about a line at a time: one wide character would double the memory of all text decoded with it. */
 class LineSplitter {
-  readonly #decoder = new TextDecoder();
   #unfinished = '';
-  #unfinishedBytes = 0;
+
+  constructor(readonly decoder: TextDecoder) {}
 
   push(chunk: Bytes): string[] {
     const lines: string[] = [];
-    let start = 0;
-    for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
-      lines.push(this.end(chunk.subarray(start, end)));
-      start = end + 1;
+    for (let start = 0, end = 0; start < chunk.length; start = end) {
+      end = chunk.indexOf(NEWLINE, start) + 1 || chunk.length;
+      const [rest = '', ...begun] = this.decoder
+        .decode(chunk.subarray(start, end), { stream: true })
+        .split('\n');
+      this.#unfinished += rest;
+      for (const next of begun) {
+        lines.push(this.#unfinished);
+        this.#unfinished = next;
+      }
     }
-    this.#unfinishedBytes += chunk.length - start;
-    if (this.#unfinishedBytes > MAX_DOCUMENT_BYTES) throw documentTooLarge();
-    this.#unfinished += this.#decoder.decode(chunk.subarray(start), { stream: true });
+    if (this.#unfinished.length > MAX_DOCUMENT_BYTES) throw documentTooLarge();
     return lines;
   }
 
-  end(last?: Bytes): string {
-    const line = this.#unfinished + this.#decoder.decode(last);
-    this.#unfinished = '';
-    this.#unfinishedBytes = 0;
-    return line;
+  end(): string {
+    return this.#unfinished + this.decoder.decode();
   }
 }

@@ -1,5 +1,6 @@
 import { applyUpdate } from '@/lib/conversation/builder';
 import type { Conversation } from '@/lib/conversation/conversation';
+import { isGap } from './partial';
 import { streamConversations, type Input, type ReadOptions } from './stream';
 
 export type { Input };
@@ -11,6 +12,10 @@ export interface Trace {
   readonly conversations: readonly Conversation[];
   /** Whatever was dropped, converted or found broken, each once. */
   readonly notes: readonly string[];
+  /** Those notes which say that messages, calls or results are missing. */
+  readonly gaps: readonly string[];
+  /** For each conversation, the name of the input in which it began. */
+  readonly files: readonly string[];
 }
 
 /** Opens files that belong together, such as a folder. Throws `Unreadable` where they hold no conversation. */
@@ -19,14 +24,22 @@ export async function readConversations(
   options: ReadOptions & { signal?: AbortSignal } = {},
 ): Promise<Trace> {
   const read = new Map<string, Conversation>();
+  const files = new Map<string, string | undefined>();
   for await (const { updates } of streamConversations(inputs, options)) {
     options.signal?.throwIfAborted();
-    for (const update of updates) read.set(update.header.id, applyUpdate(read.get(update.header.id), update));
+    for (const update of updates) {
+      const { id } = update.header;
+      read.set(id, applyUpdate(read.get(id), update));
+      files.set(id, update.file);
+    }
   }
   const conversations = [...read.values()];
+  const notes = [...new Set(conversations.flatMap(({ imported }) => imported?.notes ?? []))];
   return {
     format: conversations[0]?.imported?.format ?? 'Loopstep',
     conversations,
-    notes: [...new Set(conversations.flatMap(({ imported }) => imported?.notes ?? []))],
+    notes,
+    gaps: notes.filter(isGap),
+    files: conversations.map(({ id }) => files.get(id) ?? inputs[0]?.name ?? ''),
   };
 }

@@ -1,12 +1,15 @@
 import { TreeBuilder, type ConversationUpdate } from '@/lib/conversation/builder';
 import { ExchangeLog } from '@/lib/conversation/builder/log';
 import type { Conversation } from '@/lib/conversation/conversation';
-import { asList, asObject } from '@/lib/protocol/json';
+import { asList, asObject, type Json, type JsonObject } from '@/lib/protocol/json';
 import { fileNameOf } from '@/lib/util/file-name';
 import { entriesOf } from './entries';
+import { holdsConversation, unreadFormatOf } from './evidence';
 import type { Entry, Importer, Reader, InputFile } from './importer';
-import { checkDepth, CutOff, Unreadable } from './limits';
-import { recordsIn } from './records';
+import { addTools, toolsIn } from './importers/tools';
+import { Aside, checkDepth, NotATrace, Unreadable } from './limits';
+import { GAP, isGap } from './partial';
+import { isBareHistory, recordsIn } from './records';
 
 export interface Input {
   /** A path or a label, used only in messages and to read sub-agents after their parents. */
@@ -21,8 +24,8 @@ export interface Batch {
 }
 
 export interface ReadOptions {
-  /** Refuses a document that is cut off, where a report on half of it would pass for one on the whole. */
-  readonly whole?: boolean;
+  /** Refuses what could be read only in part. With `'documents'`, a file of records may lack some of them. */
+  readonly whole?: boolean | 'documents';
 }
 
 const NOTES_KEPT = 50;
@@ -30,8 +33,14 @@ const NOTES_KEPT = 50;
 /** One file's share of what is being read. */
 class FileInProgress implements InputFile {
   readonly notes = new Set<string>();
+  /** Its format, where that is plain and not one that Loopstep reads. */
+  unreadFormat?: string;
   readonly builders: TreeBuilder[] = [];
   readonly whole: Conversation[] = [];
+  /** Why some of it is missing. */
+  readonly gaps = new Set<string>();
+  /** Of a file that was refused, only what was handed over before is finished. */
+  kept?: readonly TreeBuilder[];
 
   constructor(
     readonly name: string,
@@ -41,6 +50,10 @@ class FileInProgress implements InputFile {
   readonly note = (text: string): void => {
     if (this.notes.size < NOTES_KEPT) this.notes.add(text);
     else this.notes.add('There were more notes than these.');
+  };
+
+  readonly omit = (text: string): void => {
+    if (this.gaps.size < NOTES_KEPT) this.gaps.add(text);
   };
 
   readonly begin = (format: string): TreeBuilder => {
@@ -55,7 +68,7 @@ class FileInProgress implements InputFile {
 
   /** A builder has no branch until its first message. */
   get conversations(): TreeBuilder[] {
-    return this.builders.filter((builder) => builder.branches.length > 0);
+    return (this.kept ?? this.builders).filter((builder) => builder.branches.length > 0);
   }
 }
 
@@ -88,7 +101,12 @@ export async function* streamConversations(
     } catch (error) {
       if (!(error instanceof Unreadable) || inputs.length === 1) throw error;
       failures.push(new Unreadable(`${name}: ${error.message}`));
-      file.note(`Could not be read. ${error.message}`);
+      file.kept = [...file.builders];
+      file.notes.clear();
+      file.gaps.clear();
+      const isPart =
+        file.kept.length > 0 || (isSubAgentFile({ name, blob }) && !(error instanceof NotATrace));
+      (isPart ? file.omit : file.note)(`Could not be read. ${error.message}`);
     }
     done += blob.size;
   }
@@ -96,6 +114,9 @@ export async function* streamConversations(
 
   const updates = lastUpdates(files);
   if (updates.length === 0) throw failures[0] ?? nothingFound(files);
+  const [gap] = files.flatMap(({ gaps }) => [...gaps]);
+  if (options.whole === true && gap)
+    throw new Unreadable(`${GAP} ${gap} Mend or remove what is broken, or open it in the workbench.`);
   yield { updates, progress: 1 };
 }
 
@@ -104,29 +125,40 @@ const isSubAgentFile = ({ name }: Input): number => Number(/(?:^|[\\/])agent-[^\
 /** Gives the bytes read after each stretch. */
 async function* readFile(
   blob: Blob,
-  file: InputFile,
+  file: FileInProgress,
   readers: Map<Importer, Reader>,
   { whole }: ReadOptions,
 ): AsyncGenerator<number> {
   const errors: Unreadable[] = [];
-  let recognised = 0;
-  let strangers = 0;
-  let firstStranger: Entry | undefined;
-  for await (const { entries, position } of entriesOf(blob, file.note)) {
+  const strangers: { count: number; first?: Entry; firstLost?: Entry } = { count: 0 };
+  const tools: (readonly Json[])[] = [];
+  const found = { any: false, certain: false, lost: false };
+  const onLeftOut = (what: string, value: Json | undefined): void => {
+    const isLoss = holdsConversation(value);
+    found.lost ||= isLoss;
+    (isLoss ? file.omit : file.note)(`Left out ${what}.`);
+  };
+  for await (const { entries, position } of entriesOf(blob, file)) {
     for (const entry of entries) {
-      if (whole && entry instanceof CutOff) throw entry;
       if (entry instanceof Unreadable) {
+        if (entry instanceof NotATrace || (whole && !(entry instanceof Aside))) throw entry;
         errors.push(entry);
         continue;
       }
       checkDepth(entry.value, entry.line);
-      const records = recordsIn(entry.value, file.note);
+      if (!found.any) file.unreadFormat ??= unreadFormatOf(firstRecordOf(entry));
+      const records = recordsIn(entry.value, onLeftOut);
       if (records.length === 0) {
-        strangers++;
-        firstStranger ??= entry;
+        strangers.count++;
+        strangers.first ??= entry;
+        if (!strangers.firstLost && holdsConversation(entry.value)) strangers.firstLost = entry;
+        const listed = found.any ? undefined : toolsIn(entry.value);
+        if (listed) tools.push(listed);
       }
-      for (const { value, importer } of records) {
-        recognised++;
+      for (const record of records) {
+        const { value, importer } = record;
+        found.any = true;
+        found.certain ||= !isBareHistory(record);
         const reader = readers.get(importer) ?? (await importer.reader());
         readers.set(importer, reader);
         const reading = reader.read({ value, line: entry.line, headers: entry.headers, file });
@@ -135,37 +167,71 @@ async function* readFile(
     }
     yield position;
   }
-  if (recognised === 0) throw errors[0] ?? unknownFormat(firstStranger);
-  for (const { message } of errors) file.note(`Skipped a part. ${message}`);
-  const where = firstStranger?.line === undefined ? '' : `, the first at line ${firstStranger.line}`;
-  if (strangers > 0) file.note(`Left out ${strangers} record(s) of no known format${where}.`);
+
+  const damage = errors.find((error) => !(error instanceof Aside));
+  const { count, first, firstLost } = strangers;
+  if (!found.any && damage) throw damage;
+  if (!found.any && count > 0 && tools.length === count) addTools(file, tools.flat());
+  // A few messages among calls that were not understood are another program's file, not part of a history.
+  else if (!found.certain && (found.lost || firstLost || file.unreadFormat)) throw foreign(file);
+  else if (!found.any) throw errors[0] ?? unknownFormat(first, file);
+  else if (count > 0) {
+    const { line } = firstLost ?? first ?? {};
+    const where = line === undefined ? '' : `, such as at line ${line}`;
+    (firstLost ? file.omit : file.note)(`Left out ${count} record(s) of no known format${where}.`);
+  }
+  for (const error of errors) {
+    if (error instanceof Aside && found.any) file.note(`Skipped some text. ${error.message}`);
+    else if (whole) throw error;
+    else file.omit(error.message);
+  }
 }
 
-function unknownFormat(entry: Entry | undefined): Unreadable {
+const firstRecordOf = ({ value }: Entry): JsonObject => asObject(asList(value)[0] ?? value);
+
+const WAY_OUT =
+  'To see what a program sends, run it against `loopstep --attach`, or have it log its request bodies as JSON.';
+
+function foreign({ unreadFormat }: FileInProgress): Unreadable {
+  return new Unreadable(
+    unreadFormat
+      ? `This is ${unreadFormat}, which Loopstep does not read. ${WAY_OUT}`
+      : `It holds messages or tool calls in a format that Loopstep does not know. ${WAY_OUT} ` +
+          'If these messages are sent just as they are, put them in a body with `model` and `max_tokens`.',
+  );
+}
+
+function unknownFormat(entry: Entry | undefined, { gaps: [gap] }: FileInProgress): Unreadable {
+  if (gap) return new Unreadable(gap);
   if (!entry) return new Unreadable('It is empty.');
-  const keys = Object.keys(asObject(asList(entry.value)[0] ?? entry.value))
+  const keys = Object.keys(firstRecordOf(entry))
     .slice(0, 6)
     .map((key) => `\`${key.slice(0, 40)}\``);
   const found = keys.length > 0 ? `an object with ${keys.join(', ')}` : 'no object with fields';
-  return new Unreadable(
-    `This is not a trace in a format that Loopstep knows. It holds ${found}, where a request would have \`messages\`.`,
+  return new NotATrace(
+    `This is not a trace in a format that Loopstep knows. It holds ${found}, where a request would have \`messages\` with a \`role\` and \`content\`. ${WAY_OUT}`,
     entry.line,
   );
 }
 
-const nothingFound = (files: readonly FileInProgress[]): Unreadable =>
-  new Unreadable(
-    ['It holds no conversation.', ...files.flatMap(({ notes }) => [...notes]).slice(0, 3)].join(' '),
-  );
+function nothingFound(files: readonly FileInProgress[]): Unreadable {
+  const named = files.find(({ unreadFormat }) => unreadFormat);
+  if (named) return foreign(named);
+  const notes = files.flatMap((file) => [...file.gaps, ...file.notes]).slice(0, 3);
+  return new Unreadable(['It holds no conversation.', ...notes, WAY_OUT].join(' '));
+}
 
 /** A file's notes go with its conversations. Those of a file that began none go with all that were built. */
 function lastUpdates(files: readonly FileInProgress[]): ConversationUpdate[] {
   // Notes are exported and shared, so they leave out the folders, which may name the user.
-  const notesOf = ({ name, notes }: FileInProgress): string[] =>
-    [...notes].map((note) => (files.length > 1 ? `${fileNameOf(name)}: ${note}` : note));
+  const notesOf = ({ name, notes, gaps }: FileInProgress): string[] =>
+    [...Array.from(gaps, (gap) => `${GAP} ${gap}`), ...notes].map((note) =>
+      files.length > 1 ? `${fileNameOf(name)}: ${note}` : note,
+    );
   const common = files
     .filter(({ conversations, whole }) => conversations.length + whole.length === 0)
     .flatMap(notesOf)
+    .sort((a, b) => Number(isGap(b)) - Number(isGap(a)))
     .slice(0, NOTES_KEPT);
   return files.flatMap((file) => {
     const notes = notesOf(file);
@@ -186,5 +252,7 @@ function withNotes(
   added: readonly string[],
 ): ConversationUpdate['header'] {
   const { format = 'Loopstep file', notes = [] } = header.imported ?? {};
-  return added.length > 0 ? { ...header, imported: { format, notes: [...notes, ...added] } } : header;
+  return added.length > 0
+    ? { ...header, imported: { ...header.imported, format, notes: [...notes, ...added] } }
+    : header;
 }

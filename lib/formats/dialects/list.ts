@@ -4,5 +4,5 @@ import { messages } from './messages';
 import { openAiChat } from './openai-chat';
 import { openAiResponses } from './openai-responses';
 
-/** Messages comes last, since it takes any body with `messages`, however faulty. */
+/** Messages comes last, since it takes any body that was meant as a request, however faulty. */
 export const DIALECTS: readonly Dialect[] = [bedrockConverse, openAiResponses, openAiChat, messages];

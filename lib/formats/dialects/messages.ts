@@ -3,6 +3,7 @@ import { typeOf } from '@/lib/protocol/blocks';
 import { STREAM_CUT } from '@/lib/protocol/failure';
 import { isList, isObject } from '@/lib/protocol/json';
 import { assembleResponses } from '@/lib/protocol/stream';
+import { isMeantAsRequest } from '../evidence';
 import type { Dialect } from './dialect';
 
 const EVENT = /^(?:message_(?:start|delta|stop)|content_block_(?:start|delta|stop)|ping)$/;
@@ -13,10 +14,11 @@ export const messages: Dialect = {
   // Vertex AI and Bedrock's InvokeModel take the same body.
   endpoint: /(?:\/messages|:(?:streamR|r)awPredict|\/invoke(?:-with-response-stream)?)$/,
   isRequest: (body) =>
-    isList(body.messages) ||
-    (typeof body.model === 'string' &&
-      body.role === undefined &&
-      (body.messages ?? body.max_tokens ?? body.tools) !== undefined),
+    (isList(body.messages) ||
+      (typeof body.model === 'string' &&
+        body.role === undefined &&
+        (body.messages ?? body.max_tokens ?? body.tools) !== undefined)) &&
+    isMeantAsRequest(body),
   isResponse: (body) =>
     body.role === 'assistant' && isList(body.content) && ('stop_reason' in body || isObject(body.usage)),
   isEvent: (event) => EVENT.test(typeOf(event)),

@@ -11,6 +11,7 @@ import {
 } from '@/lib/protocol/json';
 import { hasOpenAiShape, isOpenAiTool, messageFromOpenAi, messagesFromOpenAi } from '@/lib/protocol/openai';
 import { toolChoiceFromOpenAi, toolFromOpenAi, type OnLoss } from '@/lib/protocol/openai';
+import { isMeantAsRequest } from '../evidence';
 import { convertedRequest, convertedResponse, reportLost, stopReasonFor, usageFromTotals } from './dialect';
 import type { Dialect } from './dialect';
 
@@ -20,11 +21,15 @@ const hasMessagesShape = (message: Json): boolean =>
   blocksOf(message).some((block) => ['tool_use', 'tool_result'].includes(typeOf(block)));
 
 /** OpenAI shapes in a body for Claude are faults for the checker to find, so that body is not claimed. */
-function isRequest({ model, messages, tools, functions }: JsonObject): boolean {
+function isRequest(body: JsonObject): boolean {
+  const { model, messages, tools, functions } = body;
   const name = asString(model);
   if (!isList(messages) || /claude/i.test(name) || messages.some(hasMessagesShape)) return false;
   return (
-    OPENAI_MODEL.test(name) || messages.some(hasOpenAiShape) || asList(tools ?? functions).some(isOpenAiTool)
+    isMeantAsRequest(body) &&
+    (OPENAI_MODEL.test(name) ||
+      messages.some(hasOpenAiShape) ||
+      asList(tools ?? functions).some(isOpenAiTool))
   );
 }
 

@@ -6,6 +6,7 @@ import { addBody, addRecorded, dialectOf, type RecordedExchange } from '../recor
 import { readRequestHeaders } from '../credentials';
 import { DIALECTS } from '../dialects/list';
 import { isResponsesItem } from '../dialects/openai-responses';
+import { isPlainMessage, looksLikeMessage } from '../evidence';
 import type { Found, Importer, Reader, InputFile } from '../importer';
 import { withReprsRead } from '../reprs';
 
@@ -13,8 +14,9 @@ const isRequest = (value: JsonObject): boolean => DIALECTS.some((dialect) => dia
 const isResponse = (value: JsonObject): boolean => DIALECTS.some((dialect) => dialect.isResponse(value));
 const isEvent = (value: JsonObject): boolean => DIALECTS.some((dialect) => dialect.isEvent(value));
 
-export const isMessage = (value: JsonObject): boolean =>
-  isResponsesItem(value) || (typeof value.role === 'string' && ('content' in value || 'tool_calls' in value));
+export const isMessage = (value: JsonObject): boolean => isResponsesItem(value) || isPlainMessage(value);
+
+const isHistory = (body: JsonObject): boolean => Object.keys(body).every((key) => key === 'messages');
 
 /** A list of messages as the body that would hold it. */
 export const bodyOfHistory = (history: readonly Json[]): JsonObject =>
@@ -35,7 +37,11 @@ class BodyReader implements Reader {
     const run = this.#run;
     if (isEvent(value) || (run?.kind === 'events' && value.type === 'error'))
       return this.#extendRun('events', found);
-    if (isMessage(value) && (run?.kind === 'messages' || !isResponse(value)))
+    if (
+      run?.kind === 'messages'
+        ? isMessage(value) || looksLikeMessage(value)
+        : isMessage(value) && !isResponse(value)
+    )
       return this.#extendRun('messages', found);
     this.#endRun();
     if (isResponse(value) || !isRequest(value)) return this.#addResponse({ response: value, line }, file);
@@ -83,6 +89,8 @@ class BodyReader implements Reader {
     const recorded = {
       ...request,
       ...response,
+      // Messages that were printed above an error are not all that was sent.
+      ...(request?.request && isHistory(request.request) && { inferred: true }),
       follows: !request && this.#open?.file === file ? this.#open.step : undefined,
     };
     const kind = request ? 'log' : response.events ? 'stream' : 'response';
@@ -95,10 +103,13 @@ class BodyReader implements Reader {
     if (!this.#request) return;
     const { recorded, file, alone } = this.#request;
     this.#request = undefined;
-    const { messages, ...params } = recorded.request ?? {};
-    const isHistory = Object.keys(params).length === 0;
-    if (isHistory || (alone && next !== file) || roleOf(asList(messages).at(-1)) === 'assistant') {
-      addBody(file, recorded, isHistory ? 'history' : 'request');
+    const { request = {} } = recorded;
+    if (
+      isHistory(request) ||
+      (alone && next !== file) ||
+      roleOf(asList(request.messages).at(-1)) === 'assistant'
+    ) {
+      addBody(file, recorded, isHistory(request) ? 'history' : 'request');
     } else addRecorded(file, `${dialectOf(recorded)?.name} log`, recorded);
   }
 }

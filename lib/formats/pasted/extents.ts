@@ -14,6 +14,8 @@ interface Extent {
   readonly end: number;
   /** Why its brackets do not close. */
   readonly error?: CodeError;
+  /** It is sound, but lies inside a value that is not. */
+  readonly isPiece?: boolean;
   /** Where the text is cut off, the value without the item that was under way. */
   readonly wholePart?: string;
 }
@@ -29,9 +31,35 @@ export function* extentsIn(text: string): Generator<Extent> {
   const opening = new RegExp(OPENING, 'g');
   for (let match = opening.exec(text); match; match = opening.exec(text)) {
     const extent = extentAt(text, match.index);
-    yield extent;
+    yield extent.error ? extent : withSurroundings(text, extent);
     opening.lastIndex = extent.end;
   }
+}
+
+const AFTER_AN_ITEM = /(?<=(?:[\]}]|^)\s*,\s*)/y;
+const AFTER_MESSAGES = /(?<=\bmessages["']?\s*:\s*)/y;
+const MORE_FOLLOWS = /\s*(?:,\s*)?[\]}]|\s*,\s*(?:\{|(["'])[^"'\n]*\1\s*:|[A-Z]\w*\(\w+=)/y;
+
+function matchesAt(pattern: RegExp, text: string, offset: number): boolean {
+  pattern.lastIndex = offset;
+  return pattern.test(text);
+}
+
+/** A value between the commas and brackets of a larger one, whose start was not seen, is only a piece of it. */
+function withSurroundings(text: string, extent: Extent): Extent {
+  const { start, end } = extent;
+  const isHistory = matchesAt(AFTER_MESSAGES, text, start);
+  const isPiece = matchesAt(MORE_FOLLOWS, text, end) || matchesAt(AFTER_AN_ITEM, text, start);
+  if (!isPiece) return extent;
+  const reason =
+    'This is the inside of a larger value, whose start is missing or whose brackets do not match.';
+  return {
+    start,
+    end,
+    error: new CodeError(reason, start),
+    isPiece,
+    wholePart: isHistory ? text.slice(start, end) : undefined,
+  };
 }
 
 function extentAt(text: string, start: number): Extent {

@@ -5,7 +5,9 @@ import { stringifyJson } from '@/lib/protocol/json';
 import { toRequestLine } from '../body';
 import { Unreadable } from '../limits';
 import { asLines, FIRST_REQUEST, open, REQUEST, RESPONSE, SSE } from '../test-support';
-import { parsePasted } from './read';
+import { pastedValues } from './values';
+
+const parsePasted = async (text) => (await pastedValues(text))[0];
 
 const JSON_TEXT = stringifyJson(REQUEST, 2);
 const MESSAGES = String.raw`[{'role': 'user', 'content': "What's in 京\u90fd?"},

@@ -6,12 +6,13 @@ import {
   objectOf,
   parseJson,
   sameJson,
-  stringifyJson,
   tryParseJson,
   type Json,
 } from '@/lib/protocol/json';
+import { holdsConversation } from '../evidence';
 import type { Entry, Reading } from '../importer';
-import { checkDepth, CutOff, MB, Unreadable } from '../limits';
+import { Aside, MB, NotATrace, Unreadable } from '../limits';
+import { withoutNonFinite } from '../non-finite';
 import { extentsIn } from './extents';
 import { attempt, CodeError, SDK_CALL, type Language, type SdkCall } from './language';
 
@@ -28,7 +29,13 @@ const MAX_CODE_LENGTH = 20 * MB;
 const COLOUR_CODE = new RegExp(`${String.fromCharCode(27)}\\[[\\d;]*m`, 'g');
 const FENCE = /^([ \t>]*)(`{3,}|~{3,}(?!~))[^`\n]*\n([^]*?)(?:^[ \t>]*\2|(?![^]))/gm;
 const YAML = /^(?:(?:http_)?interactions|when|messages):[ \t]*(?:\[\])?$/m;
-const CURL = /^[ \t$%>]*(?=curl(?:\.exe)?\s)/m;
+/** Up to the command: a prompt, an assignment or `$(`, but nothing that would put it inside a string. */
+const CURL =
+  /^(?:[^\n'"{]{0,200}?(?:[\s$%>#(`|;&]|"\$\())?(?=curl(?:\.exe)?[ \t]+(?:[-"'^$\\]|[\w.-]+[:/.]))/m;
+const CURL_DATA = /\s(?:-d|--data|--json)/;
+/** The code that a traceback quotes is not data. */
+const TRACEBACK_FRAME = /^ {2}File ".*", line \d+.*(?:\n {4}.*)*/gm;
+const TRACE_WORDS = /\b(?:role|messages|content|model|request|response|tool_\w+|input_schema)\b/;
 const SSE_DATA = /^(?:event: ?\S+\n+)?data: ?(\{[^\n]*)/gm;
 const PYTHON_START = /^[[{\s]*(?:'|[A-Z]\w*\()/;
 
@@ -41,25 +48,19 @@ const loadPython = async (): Promise<Language> => (await import('./python')).pyt
  */
 export async function readPasted(text: string, note: Note): Promise<Reading[]> {
   const readings = await findIn(
-    { text: text.replaceAll('\r\n', '\n').replace(COLOUR_CODE, ''), line: 1 },
+    {
+      text: text
+        .replaceAll('\r\n', '\n')
+        .replace(COLOUR_CODE, '')
+        .replace(TRACEBACK_FRAME, (frame) => frame.replace(/.+/g, '')),
+      line: 1,
+    },
     note,
   );
   if (readings.length > 0) return readings;
   const nothing =
-    'No JSON, Python or JavaScript data, curl command, stream or cassette was found in it. Text must be UTF-8.';
-  return [new Unreadable(text.trim() ? nothing : 'It is empty.')];
-}
-
-/** The largest value in a text, in any form that a trace may be pasted in. Throws `Unreadable`. */
-export async function parsePasted(text: string): Promise<Json> {
-  let largest = { value: null as Json, length: 0 };
-  for (const reading of await readPasted(text, () => {})) {
-    if (reading instanceof Unreadable) throw reading;
-    checkDepth(reading.value);
-    const { length } = stringifyJson(reading.value);
-    if (length > largest.length) largest = { value: reading.value, length };
-  }
-  return largest.value;
+    'No JSON, Python or JavaScript data, curl command, stream or cassette was found in it. Text must be UTF-8, or UTF-16 with its byte order mark.';
+  return [text.trim() ? new NotATrace(nothing) : new Unreadable('It is empty.')];
 }
 
 async function findIn(passage: Passage, note: Note): Promise<Reading[]> {
@@ -82,15 +83,22 @@ async function findIn(passage: Passage, note: Note): Promise<Reading[]> {
       .join('\n');
     for (const reading of await findIn({ text: inner, line: lineAt(index) + 1 }, note)) fenced.push(reading);
   }
-  if (fenced.length > 0) return fenced;
+  if (fenced.length > 0) {
+    // Where the fences hold only an error, its request may stand outside them.
+    const holdsTrace = (reading: Reading): boolean =>
+      reading instanceof Unreadable ? !(reading instanceof Aside) : holdsConversation(reading.value);
+    if (fenced.some(holdsTrace)) return fenced;
+    const outside = text.replace(FENCE, (fence) => fence.replace(/.+/g, ''));
+    return [...fenced, ...(await findIn({ text: outside, line }, note))];
+  }
 
   if (text.search(SSE_DATA) >= 0) return aroundStreams(passage, note);
   if (!startsWithData && text.length < MAX_CODE_LENGTH) {
-    if (CURL.test(text)) return commandsIn(passage);
+    if (CURL.test(text) && CURL_DATA.test(text)) return commandsIn(passage, note);
     const calls = SDK_CALL.test(text) ? await callsIn(passage, note) : [];
     if (calls.length > 0) return calls;
   }
-  return literalsIn(passage);
+  return literalsIn(passage, note);
 }
 
 /** A terminal holds streams with their requests between them. */
@@ -134,19 +142,29 @@ async function inEither<Value>(
   return unlikely instanceof CodeError && unlikely.offset <= likely.offset ? likely : unlikely;
 }
 
-async function literalsIn(passage: Passage): Promise<Reading[]> {
+async function literalsIn(passage: Passage, note: Note): Promise<Reading[]> {
+  const { text } = passage;
   const lineAt = lineCounter(passage);
   const readings: Reading[] = [];
-  for (const { start, end, error, wholePart } of extentsIn(passage.text)) {
+  const read = (code: string): Promise<Json | CodeError> => literalOf(withoutNonFinite(code, note));
+  let isInsideBroken = false;
+  for (const { start, end, error, isPiece, wholePart } of extentsIn(text)) {
+    // One error says it for all the pieces of a broken value.
+    if (isPiece && isInsideBroken) continue;
+    const code =
+      text[start - 1] === "'" ? text.slice(start, end).replaceAll("'\\''", "'") : text.slice(start, end);
     // After whole records, half of one would only mislead.
-    const part = wholePart && readings.length === 0 ? await literalOf(wholePart) : undefined;
+    const part =
+      wholePart && readings.every((reading) => reading instanceof Aside) ? await read(wholePart) : undefined;
     if (part && !(part instanceof CodeError))
       readings.push({ ...unwrapDebugLine(part), line: lineAt(start) });
-    const value = error ?? (await literalOf(passage.text.slice(start, end)));
-    const Fault = part ? CutOff : Unreadable;
-    if (value instanceof CodeError)
+    const value = error ?? (await read(code));
+    const isOfTrace = value instanceof CodeError && TRACE_WORDS.test(code);
+    isInsideBroken = isOfTrace && error !== undefined;
+    if (value instanceof CodeError) {
+      const Fault = isOfTrace || part ? Unreadable : Aside;
       readings.push(new Fault(value.message, lineAt(value.offset + (error ? 0 : start))));
-    else readings.push({ ...unwrapDebugLine(value), line: lineAt(start) });
+    } else readings.push({ ...unwrapDebugLine(value), line: lineAt(start) });
   }
   return readings;
 }
@@ -173,7 +191,7 @@ function unwrapDebugLine(value: Json): Entry {
   return { value: { ...body, ...asObject(extra_json) }, headers: asObject(headers) };
 }
 
-async function commandsIn(passage: Passage): Promise<Reading[]> {
+async function commandsIn(passage: Passage, note: Note): Promise<Reading[]> {
   const { readCurl } = await import('./curl');
   const readings: Reading[] = [];
   let { line } = passage;
@@ -181,13 +199,13 @@ async function commandsIn(passage: Passage): Promise<Reading[]> {
     const { body = '', headers, length = 0 } = text.startsWith('curl') ? readCurl(text) : {};
     const value = tryParseJson(body);
     // Some loggers print a command that no shell could run, with a Python dict between its quotes.
-    const found = value === undefined ? await literalsIn({ text, line }) : [{ value, line }];
+    const found = value === undefined ? await literalsIn({ text, line }, note) : [{ value, line }];
     for (const [at, reading] of found.entries()) {
       readings.push(at > 0 || reading instanceof Unreadable ? reading : { ...reading, headers });
     }
     const lineAt = lineCounter({ text, line });
     const output =
-      value === undefined ? [] : await literalsIn({ text: text.slice(length), line: lineAt(length) });
+      value === undefined ? [] : await literalsIn({ text: text.slice(length), line: lineAt(length) }, note);
     // Where the command has lost its backslashes, its body seems to come after it.
     for (const reading of output)
       if (reading instanceof Unreadable || !sameJson(reading.value, value)) readings.push(reading);
