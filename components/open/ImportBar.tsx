@@ -3,6 +3,7 @@ import { useState, type ReactNode } from 'react';
 import { Button, IconButton } from '@/components/ui/Button';
 import { plural } from '@/components/ui/format';
 import { Sentence } from '@/components/ui/Note';
+import { isPartial } from '@/lib/formats/partial';
 import { useImport, type ImportState } from '@/lib/store/import';
 import { openDialog } from '@/lib/store/ui';
 import { useWorkbench } from '@/lib/store/workbench';
@@ -35,6 +36,7 @@ export default function ImportBar(): ReactNode {
         <details key={id} className="group min-w-0 flex-1">
           <summary className="cursor-pointer truncate leading-6">
             <span className="font-medium">{format}</span>
+            {isPartial({ imported }) && <span className="font-medium text-danger"> · Incomplete</span>}
             <span className="text-muted">
               {' '}
               · {plural(notes.length, 'note')}

@@ -7,11 +7,11 @@ import { plural } from '@/lib/util/count';
 const SHOWN_PER_RULE = 5;
 
 /** Errors first. A rule's cause is given once. */
-export function describeFindings(findings: readonly Finding[]): string[] {
+export function describeFindings(findings: readonly Finding[], file?: string): string[] {
   const seen = new Map<string, number>();
   return [...findings.filter(isError), ...findings.filter((finding) => !isError(finding))].flatMap(
     (finding) => {
-      const { rule, severity, path, tool, message, cause, apiError, recorded } = finding;
+      const { rule, severity, path, line, tool, message, cause, apiError, recorded } = finding;
       const count = (seen.get(rule) ?? 0) + 1;
       seen.set(rule, count);
       if (!isError(finding) && count > SHOWN_PER_RULE) {
@@ -27,7 +27,7 @@ export function describeFindings(findings: readonly Finding[]): string[] {
           : apiError && `The API ${isError(finding) ? 'would' : 'might'} answer: ${apiError}`,
       ];
       return [
-        `  ${severity}  ${dotted(path)}${tool ? ` (${tool})` : ''}  ${rule}`,
+        `  ${severity}  ${dotted(path)}${tool ? ` (${tool})` : ''}  ${rule}${file && line ? `  ${file}:${line}` : ''}`,
         ...details.flatMap((detail) => (detail ? `    ${detail}` : [])),
       ];
     },

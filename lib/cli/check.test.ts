@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeEach, expect, test, vi } from 'vitest';
@@ -98,4 +98,43 @@ test('half a document gets no verdict and no repair', async () => {
     expect.stringMatching(/^Line \d+: .*cut off/),
   ]);
   await expect(run(fix, cut)).rejects.toThrow('cut off');
+});
+
+test('a folder gives a line a file, links included, and one that is unreadable spoils no other', async () => {
+  const traces = join(folder, 'traces');
+  mkdirSync(join(traces, 's/subagents'), { recursive: true });
+  symlinkSync(broken, join(traces, 'a.json'));
+  symlinkSync(join(folder, 'absent'), join(traces, 'b.json'));
+  symlinkSync(traces, join(traces, 'loop'));
+  file('traces/c.md', 'Notes');
+  const record = (more) => stringifyJson({ type: 'user', sessionId: 's', message: QUESTION, ...more });
+  file('traces/s.jsonl', record({ uuid: '1' }));
+  file('traces/s/subagents/agent-1.jsonl', record({ uuid: '2', isSidechain: true, agentId: '1' }));
+  const { status, out } = await run(check, '--json', traces);
+  expect(status).toBe(2);
+  expect(out.split('\n').map((line) => JSON.parse(line))).toMatchObject([
+    { file: join(traces, 'a.json'), findings: [{ rule: 'missing-result' }] },
+    { file: join(traces, 'b.json'), error: expect.stringContaining('no such file') },
+    { file: join(traces, 'c.md'), skipped: expect.any(String) },
+    { file: join(traces, 's.jsonl'), findings: [] },
+    { file: join(traces, 's/subagents/agent-1.jsonl'), part_of: join(traces, 's.jsonl') },
+  ]);
+});
+
+test('a log with a broken line gets no verdict, and a finding names its line', async () => {
+  const line = (example) => stringifyJson({ request: exampleBody(example) });
+  const sound = line(exchange([call()], [result()]));
+  const partial = await run(check, file('partial.jsonl', `${sound}\n${sound}\n{"req\n${sound}`));
+  expect([partial.status, partial.out]).toEqual([2, expect.stringContaining('only part was read')]);
+  const log = file('log.jsonl', `${sound}\n${line(exchange([call()], ['Stop.']))}`);
+  expect((await run(check, log)).out).toContain(`missing-result  ${log}:2`);
+});
+
+test('a list of tools is checked as tools', async () => {
+  const tools = file('tools.json', stringifyJson([{ name: 'a.b', input_schema: { type: 'object' } }]));
+  const { status, out } = await run(check, '--json', tools);
+  expect(status).toBe(1);
+  expect(JSON.parse(out).findings.filter(({ severity }) => severity === 'error')).toMatchObject([
+    { path: 'tools.0.name' },
+  ]);
 });

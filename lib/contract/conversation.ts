@@ -2,7 +2,15 @@ import { forkWithMessages } from '@/lib/conversation/branches';
 import { branchOf, withBranch, type Conversation } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
 import { changedFields, isLeftToLoop } from '@/lib/conversation/setup-changes';
-import { messageAt, rowAt, type Exchange, type Tree } from '@/lib/conversation/tree';
+import {
+  messageAt,
+  pathTo,
+  rowAt,
+  stampAt,
+  type Exchange,
+  type NodeId,
+  type Tree,
+} from '@/lib/conversation/tree';
 import { roleOf } from '@/lib/protocol/blocks';
 import { checkRequest, isError, type Report } from './check';
 import { dotted } from './path';
@@ -44,23 +52,41 @@ export function checkConversation(conversation: Conversation, as?: Stance): Find
   const { tree, branches } = conversation;
   const found = new Map<string, Finding>();
   const reports = [
-    ...branches.map(
-      (_, current) => () =>
-        checkBranch({ ...conversation, current }, current === conversation.current ? as : undefined),
-    ),
-    ...requestsToCheck(tree).map(
-      (exchange) => () => asRebuilt(checkExchange(tree, exchange), conversation, exchange.parent),
-    ),
+    ...branches.map((branch, current) => () => {
+      const report = checkBranch(
+        { ...conversation, current },
+        current === conversation.current ? as : undefined,
+      );
+      // A sub-agent's lines may be those of another file.
+      return branch.startedBy ? report.findings : withLines(report, tree, branch.head);
+    }),
+    ...requestsToCheck(tree).map((exchange) => () => {
+      const report = asRebuilt(checkExchange(tree, exchange), conversation, exchange.parent);
+      return withLines(report, tree, exchange.parent, exchange.line);
+    }),
   ];
   for (const check of reports) {
-    for (const finding of check().findings) {
+    for (const finding of check()) {
       // A warning may count something, such as calls, that differs from one request to the next.
       const key = `${finding.rule} ${dotted(finding.path)} ${finding.ifSent ?? (isError(finding) ? finding.message : '')}`;
       const known = found.get(key);
       if (!known || finding.recorded || (known.ifSent && isError(finding))) found.set(key, finding);
+      else if (!known.line && finding.line) found.set(key, { ...known, line: finding.line });
     }
   }
   return [...found.values()];
+}
+
+/** The line of a finding's own block where that is known, else that of its request. */
+function withLines({ findings }: Report, tree: Tree, head: NodeId | null, requestLine?: number): Finding[] {
+  const nodes = findings.length > 0 ? pathTo(tree, head) : [];
+  return findings.map((finding) => {
+    const [field, message, , block] = finding.path;
+    const node = field === 'messages' ? nodes[Number(message)] : undefined;
+    const line =
+      (node === undefined ? undefined : stampAt(tree, node, Number(block) || 0)?.line) ?? requestLine;
+    return line ? { ...finding, line } : finding;
+  });
 }
 
 /** Leaves out each request that a later one with the same set-up contains, which keeps a long log linear. */

@@ -35,6 +35,8 @@ export interface Finding extends RuleFinding {
   readonly cause: string;
   /** The name of the tool whose definition it lies in, since an index says little among many. */
   readonly tool?: string;
+  /** The line of its file, where a trace's importer kept that. Only `checkConversation` gives it. */
+  readonly line?: number;
   /** What the API did answer, where a trace recorded it. */
   readonly recorded?: string;
   /** On rebuilt history, the message of the error that this warning would be if it were sent as it stands. */

@@ -1,6 +1,14 @@
 import type { RequestHeaders } from '@/lib/conversation/setup';
 import { KEY_LOOK, type Keys } from '@/lib/protocol/credentials';
-import { asObject, asString, isList, isObject, type Json, type JsonObject } from '@/lib/protocol/json';
+import {
+  asObject,
+  asString,
+  isList,
+  isObject,
+  writtenLike,
+  type Json,
+  type JsonObject,
+} from '@/lib/protocol/json';
 import type { InputFile } from './importer';
 
 interface Listener extends Pick<InputFile, 'note'> {
@@ -57,11 +65,14 @@ export function withoutSecrets(fields: JsonObject, file: Listener, spared?: Read
         .map((item) => clean(item, name));
     return isObject(value) ? withoutSecrets(value, file) : value;
   };
-  return Object.fromEntries(
-    Object.entries(fields).flatMap(([name, value]) => {
-      if (value == null || spared?.has(name)) return [[name, value]];
-      return dropsAsSecret(name, value, file) ? [] : [[name, clean(value, name)]];
-    }),
+  return writtenLike(
+    fields,
+    Object.fromEntries(
+      Object.entries(fields).flatMap(([name, value]) => {
+        if (value == null || spared?.has(name)) return [[name, value]];
+        return dropsAsSecret(name, value, file) ? [] : [[name, clean(value, name)]];
+      }),
+    ),
   );
 }
 

@@ -102,6 +102,7 @@ export function addRecorded(file: InputFile, format: string, recorded: RecordedE
       ...scrubbed({ ...details, ...outcome }, keys),
       request: sent,
       follows: open,
+      ...(line && { line }),
       ...(!own && { inferred: true }),
     };
     step = file.log.add(logged, () => file.begin(format));

@@ -16,6 +16,8 @@ interface Extent {
   readonly error?: CodeError;
   /** It is sound, but lies inside a value that is not. */
   readonly isPiece?: boolean;
+  /** It is only the start or the end of a value, which may be too little to show what that was. */
+  readonly isRemnant?: boolean;
   /** Where the text is cut off, the value without the item that was under way. */
   readonly wholePart?: string;
 }
@@ -29,15 +31,37 @@ interface Bracket {
 /** Finds where data lies in a text, such as a log or a message to a friend, in one pass. Parsers then read it. */
 export function* extentsIn(text: string): Generator<Extent> {
   const opening = new RegExp(OPENING, 'g');
-  for (let match = opening.exec(text); match; match = opening.exec(text)) {
-    const extent = extentAt(text, match.index);
-    yield extent.error ? extent : withSurroundings(text, extent);
-    opening.lastIndex = extent.end;
+  let last: Extent = { start: 0, end: 0 };
+  for (;;) {
+    const match = opening.exec(text);
+    const remnant = last.error ? undefined : remnantIn(text, last.end, match?.index ?? text.length);
+    if (remnant) yield remnant;
+    if (!match && /\n[{[]\s*$/.test(text.slice(last.end).slice(-9)))
+      yield extentAt(text, text.trimEnd().length - 1);
+    if (!match) return;
+    last = extentAt(text, match.index);
+    yield last.error ? last : withSurroundings(text, last);
+    opening.lastIndex = last.end;
   }
+}
+
+const START_MISSING =
+  'This is the inside of a larger value, whose start is missing or whose brackets do not match.';
+/** How JSON ends, on a line where nothing has begun. */
+const STRAY_END = /^[^\n{[]*["'\]}\d]\}\]*$/m;
+
+/** Between values, the end of one that was never seen to start. */
+function remnantIn(text: string, start: number, end: number): Extent | undefined {
+  const between = text.slice(start, end);
+  const match = STRAY_END.exec(between) ?? (start === 0 ? /^[\]}]+$/m.exec(between.slice(0, 9)) : null);
+  if (!match) return undefined;
+  const at = start + match.index;
+  return { start: at, end: at + match[0].length, error: new CodeError(START_MISSING, at), isRemnant: true };
 }
 
 const AFTER_AN_ITEM = /(?<=(?:[\]}]|^)\s*,\s*)/y;
 const AFTER_MESSAGES = /(?<=\bmessages["']?\s*:\s*)/y;
+const AFTER_ASSIGNMENT = /(?<=\w = )/y;
 const MORE_FOLLOWS = /\s*(?:,\s*)?[\]}]|\s*,\s*(?:\{|(["'])[^"'\n]*\1\s*:|[A-Z]\w*\(\w+=)/y;
 
 function matchesAt(pattern: RegExp, text: string, offset: number): boolean {
@@ -50,13 +74,11 @@ function withSurroundings(text: string, extent: Extent): Extent {
   const { start, end } = extent;
   const isHistory = matchesAt(AFTER_MESSAGES, text, start);
   const isPiece = matchesAt(MORE_FOLLOWS, text, end) || matchesAt(AFTER_AN_ITEM, text, start);
-  if (!isPiece) return extent;
-  const reason =
-    'This is the inside of a larger value, whose start is missing or whose brackets do not match.';
+  if (!isPiece || matchesAt(AFTER_ASSIGNMENT, text, start)) return extent;
   return {
     start,
     end,
-    error: new CodeError(reason, start),
+    error: new CodeError(START_MISSING, start),
     isPiece,
     wholePart: isHistory ? text.slice(start, end) : undefined,
   };
@@ -74,6 +96,7 @@ function extentAt(text: string, start: number): Extent {
   };
   const cutOff = (where: string, offset: number): Extent => ({
     ...broken(`The text is cut off: it ends ${where}.`, offset),
+    isRemnant: true,
     wholePart: wholePartOf(text, start, open),
   });
   for (let match = token.exec(text); match; match = token.exec(text)) {

@@ -35,7 +35,7 @@ const CURL =
 const CURL_DATA = /\s(?:-d|--data|--json)/;
 /** The code that a traceback quotes is not data. */
 const TRACEBACK_FRAME = /^ {2}File ".*", line \d+.*(?:\n {4}.*)*/gm;
-const TRACE_WORDS = /\b(?:role|messages|content|model|request|response|tool_\w+|input_schema)\b/;
+const TRACE_WORDS = /\b(?:role|messages|content|text|model|request|response|tool_\w+|input_schema)\b/;
 const SSE_DATA = /^(?:event: ?\S+\n+)?data: ?(\{[^\n]*)/gm;
 const PYTHON_START = /^[[{\s]*(?:'|[A-Z]\w*\()/;
 
@@ -148,7 +148,7 @@ async function literalsIn(passage: Passage, note: Note): Promise<Reading[]> {
   const readings: Reading[] = [];
   const read = (code: string): Promise<Json | CodeError> => literalOf(withoutNonFinite(code, note));
   let isInsideBroken = false;
-  for (const { start, end, error, isPiece, wholePart } of extentsIn(text)) {
+  for (const { start, end, error, isPiece, isRemnant, wholePart } of extentsIn(text)) {
     // One error says it for all the pieces of a broken value.
     if (isPiece && isInsideBroken) continue;
     const code =
@@ -159,7 +159,9 @@ async function literalsIn(passage: Passage, note: Note): Promise<Reading[]> {
     if (part && !(part instanceof CodeError))
       readings.push({ ...unwrapDebugLine(part), line: lineAt(start) });
     const value = error ?? (await read(code));
-    const isOfTrace = value instanceof CodeError && TRACE_WORDS.test(code);
+    // A piece may show what it is part of only by the keys before it.
+    const lead = isPiece ? text.slice(Math.max(0, start - 40), start) : '';
+    const isOfTrace = value instanceof CodeError && (isRemnant === true || TRACE_WORDS.test(lead + code));
     isInsideBroken = isOfTrace && error !== undefined;
     if (value instanceof CodeError) {
       const Fault = isOfTrace || part ? Unreadable : Aside;

@@ -2,6 +2,7 @@ import { isApiError } from '@/lib/contract/api-error';
 import { applyUpdate } from '@/lib/conversation/builder';
 import { branchOf, type BranchId, type Conversation } from '@/lib/conversation/conversation';
 import { rowAt } from '@/lib/conversation/tree';
+import { TOOLS_FORMAT } from '@/lib/formats/partial';
 import type { Input } from '@/lib/formats/stream';
 import { importInWorker } from '@/lib/platform/import-browser';
 import { messageOf } from '@/lib/protocol/failure';
@@ -82,6 +83,11 @@ async function run(pending: Promise<readonly Input[]>): Promise<boolean> {
       report(label, progress);
       const [first] = conversations.values();
       if (!first || !whole || (first.tree.nodes.length === 0 && progress < 1)) continue;
+      // Pasted tools are for the open conversation. A file of them opens by itself, and changes nothing.
+      if (isToolList(first) && inputs[0]?.name === PASTED) {
+        await addAsTools(await inputs[0].blob.text());
+        return true;
+      }
       if (preview) preview.grow(first);
       else preview = await startPreview(first);
     }
@@ -96,8 +102,7 @@ async function run(pending: Promise<readonly Input[]>): Promise<boolean> {
   }
 }
 
-const TOOLS_START = /^\s*(?:\[|\{\s*["']?name\b)/;
-const TOOL_SCHEMA = /\b(?:input_schema|inputSchema|parameters)\b/;
+const isToolList = ({ imported }: Conversation): boolean => imported?.format === TOOLS_FORMAT;
 
 async function addAsTools(text: string): Promise<void> {
   const [pasted, { readTools }, { addPastedTools }] = await inPlace(
@@ -113,7 +118,7 @@ async function addAsTools(text: string): Promise<void> {
   showPane('setup');
 }
 
-/** An API error or a list of tools is no trace, but each has its use. */
+/** An API error is no trace, but it can be explained. */
 async function explainFailure(error: unknown, inputs: readonly Input[]): Promise<void> {
   const [only, other] = inputs;
   const text = only && !other && only.blob.size <= PASTE_BOX_LIMIT ? await only.blob.text() : '';
@@ -121,19 +126,15 @@ async function explainFailure(error: unknown, inputs: readonly Input[]): Promise
     useImport.setState({ text: '' });
     return explainError(text);
   }
-  const refuse = (): void => {
-    useImport.setState({ failure: { label: labelOf(inputs), message: messageOf(error) } });
-    void offerPage(`Could not open ${labelOf(inputs)}.`, () => openDialog('open'));
-  };
-  if (TOOLS_START.test(text) && TOOL_SCHEMA.test(text)) await addAsTools(text).catch(refuse);
-  else refuse();
+  useImport.setState({ failure: { label: labelOf(inputs), message: messageOf(error) } });
+  void offerPage(`Could not open ${labelOf(inputs)}.`, () => openDialog('open'));
 }
 
 async function startPreview(start: Conversation): Promise<Preview | undefined> {
   await pairAhead(start);
   if (isEngaged()) return undefined;
   closeDialog();
-  showPane('loop');
+  showPane(isToolList(start) ? 'setup' : 'loop');
   return new Preview(start, startOf(start));
 }
 
