@@ -178,3 +178,10 @@ test('any damage gives the whole conversation, a marked part, or a refusal', asy
     { seed: 1, numRuns: 1000 },
   );
 });
+
+test.each([
+  "[HumanMessage(content='Hi', additional_kwargs={}), AIMessage(content='Yes', additional_kwargs={})]",
+  '[\n  HumanMessage {\n    "content": "Hi",\n    "additional_kwargs": {}\n  },\n  AIMessage {\n    "content": "Yes",\n    "additional_kwargs": {}\n  }\n]',
+])("LangChain's printed messages keep their speakers: case %#", async (text) => {
+  expect((await open(text)).messages.map(({ role }) => role)).toEqual(['user', 'assistant']);
+});

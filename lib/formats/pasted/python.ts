@@ -1,5 +1,5 @@
 import { parser } from '@lezer/python';
-import { asList, asObject, textOrJson, type Json } from '@/lib/protocol/json';
+import { asList, asObject, textOrJson, withFields, type Json } from '@/lib/protocol/json';
 import { MAX_DEPTH, tooDeep } from '../limits';
 import {
   attempt,
@@ -18,6 +18,8 @@ type Node = Tree['topNode'];
 
 const PUNCTUATION = new Set(['(', ')', '[', ']', '{', '}', ':', 'AssignOp', 'Comment', 'TypeDef']);
 const OMITTED = /^(?:\w+\.)?(?:NOT_GIVEN|not_given|omit)$/;
+/** Only its class says who speaks. */
+const LANGCHAIN_MESSAGE = /^((?:Human|AI|System|Tool)Message(?:Chunk)?)\(/;
 const STRING = /^([a-z]*)("""|'''|"|')(.*)\2$/is;
 const ESCAPE = /\\(?:(x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8})|([0-7]{1,3})|(.))/gs;
 const ESCAPES: Readonly<Record<string, string>> = {
@@ -147,9 +149,11 @@ class Reader {
         if (text.startsWith('datetime.')) return text;
         if (!args || !/^(?:(?:\w+\.)*[A-Z][\w[\]]*|dict)\(/.test(text)) break;
         // An SDK object prints its unset fields as None.
-        return objectInCode((written) =>
+        const fields = objectInCode((written) =>
           this.pairs(args, (value) => this.value(value) ?? undefined, written),
         );
+        const type = LANGCHAIN_MESSAGE.exec(text)?.[1];
+        return type ? withFields(fields, { type }) : fields;
       }
       default:
     }

@@ -27,6 +27,8 @@ interface Passage {
 /** The parsers for code build a tree many times the size of its text. */
 const MAX_CODE_LENGTH = 20 * MB;
 const COLOUR_CODE = new RegExp(`${String.fromCharCode(27)}\\[[\\d;]*m`, 'g');
+/** As Node prints one. Only its class says who speaks. */
+const PRINTED_LANGCHAIN_MESSAGE = /^ *((?:Human|AI|System|Tool)Message(?:Chunk)?) \{$/gm;
 const FENCE = /^([ \t>]*)(`{3,}|~{3,}(?!~))[^`\n]*\n([^]*?)(?:^[ \t>]*\2|(?![^]))/gm;
 const YAML = /^(?:(?:http_)?interactions|when|messages):[ \t]*(?:\[\])?$/m;
 /** Up to the command: a prompt, an assignment or `$(`, but nothing that would put it inside a string. */
@@ -52,6 +54,7 @@ export async function readPasted(text: string, note: Note): Promise<Reading[]> {
       text: text
         .replaceAll('\r\n', '\n')
         .replace(COLOUR_CODE, '')
+        .replace(PRINTED_LANGCHAIN_MESSAGE, '{ "type": "$1",')
         .replace(TRACEBACK_FRAME, (frame) => frame.replace(/.+/g, '')),
       line: 1,
     },

@@ -24,6 +24,9 @@ interface Expected {
   readonly holds?: string;
 }
 
+/** Its text holds two call ids. The three that are stated count one of them in two places. */
+const COUNTED_TWICE = 'ai-sdk-devtools-generations.json';
+
 /** What the cases state only in words. Each is given the trace, or the reason for its refusal. */
 const STATED_IN_WORDS: Readonly<Record<string, (outcome: Trace | string, text: string) => boolean>> = {
   'line-break-in-string.json': (outcome, text) =>
@@ -116,8 +119,15 @@ const check: Check = async () => {
   for (const name of readdirSync(cases))
     if (name !== 'expected.json') await judge(join(cases, name), expected[name], tally);
   const stated = statedInSources();
+  stated.set(COUNTED_TWICE, { ...stated.get(COUNTED_TWICE), calls: 2 });
   for (const name of readdirSync(foreign)) await judge(join(foreign, name), stated.get(name), tally);
-  return tally.report(`${tally.total} files of other programs, damaged files and files that are no trace`);
+  const { lines, faults } = tally.report(
+    `${tally.total} files of other programs, damaged files and files that are no trace`,
+  );
+  return {
+    lines: [...lines, `${COUNTED_TWICE} has 2 call ids, where its source note counts 3 calls`],
+    faults,
+  };
 };
 
 export default check;
