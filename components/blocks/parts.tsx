@@ -1,7 +1,7 @@
-import { useMemo, useState, type ReactNode } from 'react';
+import { use, useMemo, useState, type ReactNode } from 'react';
 import { JsonView } from '@/components/ui/JsonView';
 import { LongText } from '@/components/ui/LongText';
-import { useHiddenMatch } from '@/components/ui/sought';
+import { Sought, useHiddenMatch } from '@/components/ui/sought';
 import { tryParseJson, type Json } from '@/lib/protocol/json';
 
 /** How many values of a call's input or a result are unfolded at first. */
@@ -39,11 +39,12 @@ export function Aside({ children }: { children: ReactNode }): ReactNode {
   return <p className="text-sm wrap-anywhere text-muted">{children}</p>;
 }
 
-/** Its content is rendered only once it is open. */
+/** Its content is rendered only once it is open. It opens when a search leads to its row. */
 export function Disclosure({ summary, children }: { summary: ReactNode; children: ReactNode }): ReactNode {
+  const isSought = use(Sought) !== undefined;
   const [open, setOpen] = useState(false);
   return (
-    <details onToggle={(event) => setOpen(event.currentTarget.open)}>
+    <details open={isSought} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary className="w-fit text-sm wrap-anywhere">{summary}</summary>
       {open && <div className="space-y-1.5 pt-1">{children}</div>}
     </details>

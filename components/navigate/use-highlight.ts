@@ -4,6 +4,29 @@ import { patternOf } from '@/lib/conversation/search';
 const NAME = 'found';
 const STYLE = `::highlight(${NAME}) { background: color-mix(in srgb, var(--warn) 30%, transparent) }`;
 
+/** A match may span several nodes, as a key and its value do. */
+function rangesIn(row: Element, pattern: RegExp): StaticRange[] {
+  const pieces: { readonly node: Node; readonly start: number }[] = [];
+  const nodes = document.createNodeIterator(row, NodeFilter.SHOW_TEXT);
+  let text = '';
+  for (let node = nodes.nextNode(); node; node = nodes.nextNode()) {
+    pieces.push({ node, start: text.length });
+    text += node.textContent;
+  }
+  return [...text.matchAll(pattern)].flatMap(({ index, 0: match }) => {
+    const end = index + match.length;
+    const first = pieces.findLast(({ start }) => start <= index);
+    const last = pieces.findLast(({ start }) => start < end);
+    if (!first || !last) return [];
+    return new StaticRange({
+      startContainer: first.node,
+      startOffset: index - first.start,
+      endContainer: last.node,
+      endOffset: end - last.start,
+    });
+  });
+}
+
 /** Marks the text in the timeline's rows as they come into view, without any view having to know of it. */
 export function useHighlight(text: string): void {
   useEffect(() => {
@@ -13,18 +36,8 @@ export function useHighlight(text: string): void {
     const highlight = new Highlight();
     const mark = (): void => {
       highlight.clear();
-      const nodes = document.createNodeIterator(
-        timeline.querySelector('[data-timeline]') ?? timeline,
-        NodeFilter.SHOW_TEXT,
-      );
-      for (let node = nodes.nextNode(); node; node = nodes.nextNode()) {
-        for (const { index, 0: match } of node.textContent?.matchAll(pattern) ?? []) {
-          const [startOffset, endOffset] = [index, index + match.length];
-          highlight.add(
-            new StaticRange({ startContainer: node, startOffset, endContainer: node, endOffset }),
-          );
-        }
-      }
+      const rows = timeline.querySelectorAll('[data-timeline] [data-index]');
+      for (const row of rows) for (const range of rangesIn(row, pattern)) highlight.add(range);
     };
     const changes = new MutationObserver(mark);
     changes.observe(timeline, { childList: true, characterData: true, subtree: true });

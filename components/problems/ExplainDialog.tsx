@@ -1,10 +1,10 @@
-import { useState, type ReactNode } from 'react';
+import { useState, type ClipboardEvent, type ReactNode } from 'react';
 import { Button } from '@/components/ui/Button';
 import { Dialog } from '@/components/ui/Dialog';
 import { Field } from '@/components/ui/Field';
 import { onEnter } from '@/components/ui/keys';
 import { Note, Sentence } from '@/components/ui/Note';
-import type { ApiError } from '@/lib/contract/api-error';
+import { isApiError, type ApiError } from '@/lib/contract/api-error';
 import { dotted } from '@/lib/contract/path';
 import { explainError, useExplain } from '@/lib/store/findings/explain';
 import { openDialog } from '@/lib/store/ui';
@@ -13,6 +13,13 @@ import { RuleExplanation } from './Explanation';
 export default function ExplainDialog(): ReactNode {
   const { text, explained } = useExplain();
   const submit = (): unknown => text.trim() && explainError(text);
+  // The box holds one error, so one that is pasted takes the place of the last.
+  const replace = (event: ClipboardEvent): void => {
+    const pasted = event.clipboardData.getData('text/plain');
+    if (!text || !isApiError(pasted)) return;
+    event.preventDefault();
+    explainError(pasted);
+  };
   return (
     <Dialog title="Explain an API error">
       <Field label="The error, as your terminal or log shows it">
@@ -24,11 +31,12 @@ export default function ExplainDialog(): ReactNode {
           placeholder="messages.2: `tool_use` ids were found without `tool_result` blocks…"
           value={text}
           onChange={({ target }) => useExplain.setState({ text: target.value, explained: undefined })}
+          onPaste={replace}
           onKeyDown={onEnter(submit, { modified: true })}
         />
       </Field>
       {explained && !explained.target ? (
-        <Meaning error={explained.error} />
+        <Meaning key={text} error={explained.error} />
       ) : (
         <Button variant="primary" className="self-end" disabled={!text.trim()} onClick={submit}>
           Explain

@@ -8,9 +8,8 @@ import { dotted } from '@/lib/contract/path';
 import type { Rule } from '@/lib/contract/rule';
 import { asList, isList, stringifyJson, type JsonObject } from '@/lib/protocol/json';
 import { showPath } from '@/lib/store/findings';
-import { forgetError, useExplain } from '@/lib/store/findings/explain';
+import { forgetError, useStandingError } from '@/lib/store/findings/explain';
 import { openText } from '@/lib/store/import';
-import { useWorkbench } from '@/lib/store/workbench';
 import { Labelled } from './FindingDetails';
 
 /** A line for each message or tool, which is how such a list is best compared. */
@@ -59,9 +58,8 @@ export function RuleExplanation({ rule }: { rule: Rule }): ReactNode {
 
 /** Above the findings: where the last error that was pasted points in this conversation. */
 export function PastedError(): ReactNode {
-  const explained = useExplain((state) => state.explained);
-  const open = useWorkbench((state) => state.conversation.id);
-  if (!explained?.target || explained.conversation !== open) return null;
+  const explained = useStandingError();
+  if (!explained?.target) return null;
   const { path, finding } = explained.target;
   const [rule] = explained.error.rules;
   return (

@@ -7,13 +7,15 @@ import { comparePaths, dotted, type Path } from './path';
 import { unchecked } from './phrases';
 import { describeRequest, nameOf, type CheckedRequest, type Live, type Stance } from './request';
 import { memoByRound, sitesOf, type Round, type Site } from './rounds';
-import type { Finding, RuleFinding, Rule, CachedFindings } from './rule';
+import type { Finding, RecordedResults, RuleFinding, Rule, CachedFindings } from './rule';
 import { RULES } from './rules';
 
 export interface Report {
   readonly request: CheckedRequest;
   /** In the order of the body: the set-up, then the messages. */
   readonly findings: readonly Finding[];
+  /** Where the request is one of several in a trace, what a fix may take from the others. */
+  readonly recorded?: RecordedResults;
 }
 
 /** A finding, or a rule's question that waits for the rest of the request. */

@@ -15,6 +15,7 @@ import { roleOf } from '@/lib/protocol/blocks';
 import { checkRequest, isError, type Report } from './check';
 import { dotted } from './path';
 import { asRebuilt } from './rebuilt';
+import { recordedResultsIn } from './recorded-results';
 import { checkExchange, wasRefused, withRefusal } from './refusals';
 import type { Repair } from './repair';
 import type { Stance } from './request';
@@ -27,7 +28,7 @@ function stanceOf({ imported, tree }: Conversation): Stance {
 
 /** The current branch as it stands. Where it ends on a request that failed, it is known to be one. */
 export function checkBranch(conversation: Conversation, as?: Stance): Report {
-  const report = checkHistory(conversation, as);
+  const report = { ...checkHistory(conversation, as), recorded: recordedResultsIn(conversation.tree) };
   return as === 'request' ? report : asRebuilt(report, conversation, branchOf(conversation).head);
 }
 

@@ -50,7 +50,7 @@ export function repair(original: Report, chosen?: readonly Finding[]): Repair {
   const cautions = new Set<string>();
   const changeFor = ({ rule, path, fix }: Finding): Change[] => {
     try {
-      return fix ? [{ rule, path, fix: fix(report.request) }] : [];
+      return fix ? [{ rule, path, fix: fix(report.request, original.recorded) }] : [];
     } catch (error) {
       cautions.add(`The fix of \`${rule}\` failed, and was left out: ${messageOf(error)}`);
       return [];

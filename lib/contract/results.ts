@@ -12,8 +12,10 @@ import {
 import type { Call, PairedMessage, Result } from '@/lib/protocol/pairing';
 import { insert, remove, set, type Edit, type Fix } from './edits';
 import { blockPath, dotted } from './path';
+import { listed } from './phrases';
 import type { CheckedRequest } from './request';
 import type { Round, Site } from './rounds';
+import type { RecordedResults } from './rule';
 
 // What the pairing rules share: who is to blame for a gap, and where results go.
 
@@ -69,12 +71,30 @@ function hasBlocks({ message }: PairedMessage): boolean {
   return content == null || typeof content === 'string' || isList(content);
 }
 
-export function placeholderFor({ id, block }: Call): Json {
+const PLACEHOLDER = 'Placeholder added by Loopstep: no result was recorded for this call.';
+
+export const isPlaceholder = (result: Json): boolean => asObject(result).content === PLACEHOLDER;
+
+/** Answers each call with the result that the trace holds for it elsewhere, or else with a placeholder. */
+export function supplyResults(round: Round, calls: readonly Call[], recorded?: RecordedResults): Fix {
+  const found = calls.map((call) => recorded?.(call));
+  const idsOf = (isFound: boolean): string[] =>
+    calls.filter((_, index) => (found[index] !== undefined) === isFound).map(({ id }) => id);
+  const [restored, lost] = [idsOf(true), idsOf(false)];
+  const steps = [
+    restored.length > 0 && `Put back the result that another request holds for ${listed(restored)}`,
+    lost.length > 0 && `Add a placeholder error result for ${listed(lost)}`,
+  ];
+  const results = calls.map((call, index) => found[index] ?? placeholderFor(call));
+  return { title: steps.filter(Boolean).join('. '), edits: [insertResults(round, results)] };
+}
+
+function placeholderFor({ id, block }: Call): Json {
   return withFields(
     { type: 'tool_result', tool_use_id: id },
     {
       toolset_name: block.toolset_name ?? undefined,
-      content: 'Placeholder added by Loopstep: no result was recorded for this call.',
+      content: PLACEHOLDER,
       is_error: true,
     },
   );

@@ -12,6 +12,9 @@ import type { Round, Site } from './rounds';
  */
 export type Severity = 'error' | 'warning' | 'advice';
 
+/** The result that a call has somewhere else in the trace, such as in a request from before a trim. */
+export type RecordedResults = (call: Call) => Json | undefined;
+
 /** What a rule says about one place. Words between backticks are code. */
 export interface RuleFinding {
   readonly path: Path;
@@ -25,7 +28,7 @@ export interface RuleFinding {
   /** It is wrong only because the history ends here, as a saved conversation may. */
   readonly ending?: boolean;
   /** Worked out on demand, since a fix may have to look through the whole request. */
-  readonly fix?: (request: CheckedRequest) => Fix;
+  readonly fix?: (request: CheckedRequest, recorded?: RecordedResults) => Fix;
 }
 
 export interface Finding extends RuleFinding {

@@ -55,3 +55,24 @@ test('a failed request is found by its message', () => {
   const failure = { type: 'overloaded_error', message: 'Try later' };
   expect(found('later', {}, appendExchange(trace, 'api', BLANK_SETUP, { failure }))).toEqual(['0:2']);
 });
+
+test('a failed result is found by its tool’s name', () => {
+  expect(found('weather', { failed: true })).toEqual(['0:2']);
+});
+
+const resultOf = (content: string): Json => ({ type: 'tool_result', tool_use_id: 'a', content });
+
+test.each<[string, Json]>([
+  ['"region": "eu-west-3"', { type: 'tool_use', input: { to: { region: 'eu-west-3' } } }],
+  ['{ "a": 1, "b": [2, 3] }', resultOf('{"a":1,"b":[2,3]}')],
+  ['"a":1', resultOf('{\n  "a": 1\n}')],
+  ['"city": "京都"', resultOf('{"city": "\\u4eac\\u90fd"}')],
+  [
+    'is very warm, says the office',
+    { type: 'text', text: 'It is **very**\nwarm, says [the office](https://a.b)' },
+  ],
+])('%s is found as the page shows it', (text, block) => {
+  const holding = appendMessage(newConversation(''), { role: 'user', content: [block] });
+  expect(found(text, {}, holding)).toEqual(['0:0']);
+  expect(found(`${text}0`, {}, holding)).toEqual([]);
+});

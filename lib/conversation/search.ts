@@ -1,5 +1,13 @@
-import { blocksOf, typeOf } from '@/lib/protocol/blocks';
-import { isList, isObject, type Json } from '@/lib/protocol/json';
+import { blocksOf, textOf, typeOf } from '@/lib/protocol/blocks';
+import {
+  asObject,
+  asString,
+  isList,
+  isObject,
+  stringifyJson,
+  tryParseJson,
+  type Json,
+} from '@/lib/protocol/json';
 import { labelOf } from '@/lib/protocol/tools';
 import { failedAttempts } from './attempts';
 import { blocksPassing, isFiltering, passesAttempts, toolNameAt, type BlockFilter } from './block-filter';
@@ -28,9 +36,20 @@ const CONTEXT = { before: 24, after: 160 };
 const UNSEARCHED = new Set(['type', 'signature', 'encrypted_content', 'encrypted_index', 'encrypted_stdout']);
 const ENCODED = new Set(['base64', 'redacted_thinking']);
 
-/** Finds the text as it is typed, in either case. */
-export const patternOf = (text: string, flags = ''): RegExp =>
-  new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), `i${flags}`);
+/** Where JSON may have white space. */
+const GAP = /\s+|(?=[:,\]}])|(?<=[:,[{])/;
+const JSON_MARKS = /["[\]{}\\]/;
+const MARKDOWN_MARKS = /[*`[]|~~|\b_|_\b|\]\([^\s()]*\)/g;
+
+/** Finds the text in either case, however it is spaced: the page lays out JSON and prose in its own way. */
+export function patternOf(text: string, flags = ''): RegExp {
+  const escaped = (word: string): string => word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  const [, before = '', inner = '', after = ''] = /^(\s*)(.*?)(\s*)$/s.exec(text) ?? [];
+  const source = JSON_MARKS.test(inner)
+    ? inner.split(GAP).filter(Boolean).map(escaped).join('\\s*')
+    : inner.split(/\s+/).map(escaped).join('\\s+');
+  return new RegExp(before + source + after, `i${flags}`);
+}
 
 /**
  * Searches every branch, the current one first. What several branches share is found once. Each step is one
@@ -50,9 +69,13 @@ export function* search(conversation: Conversation, text: string, filter: BlockF
       if (stray)
         yield [{ branch, place: { message: entry.index, block: 0 }, label: 'message', excerpt: stray }];
       yield blocksPassing(filter, entry).flatMap((block) => {
-        const excerpt = excerptIn(blocks[block], pattern);
+        const tool = toolNameAt(entry, block);
+        const excerpt =
+          excerptIn(blocks[block], pattern) ??
+          excerptAsShown(blocks[block], text, pattern) ??
+          excerptOf(tool, pattern);
         if (!excerpt) return [];
-        const label = `${typeOf(blocks[block])} ${toolNameAt(entry, block)}`.trim();
+        const label = `${typeOf(blocks[block])} ${tool}`.trim();
         return { branch, place: { message: entry.index, block }, label, excerpt };
       });
     }
@@ -102,6 +125,19 @@ function excerptIn(value: Json | undefined, pattern: RegExp, isInput = false): E
     if (excerpt) return excerpt;
   }
   return undefined;
+}
+
+/** A match in what the page makes of a block: its input or output as JSON, or its prose without the markup. */
+function excerptAsShown(block: Json | undefined, query: string, pattern: RegExp): Excerpt | undefined {
+  const { input, text, thinking, content } = asObject(block);
+  if (input !== undefined)
+    return JSON_MARKS.test(query) ? excerptOf(stringifyJson(input), pattern) : undefined;
+  const prose = asString(text ?? thinking);
+  const raw = prose || textOf(content);
+  // JSON in a string is shown parsed, which differs only where it has escapes that it need not have.
+  const parsed = /^\s*[[{]/.test(raw) && /\\[u/]/.test(raw) ? tryParseJson(raw) : undefined;
+  if (parsed !== undefined) return excerptOf(stringifyJson(parsed), pattern);
+  return prose ? excerptOf(prose.replace(MARKDOWN_MARKS, ''), pattern) : undefined;
 }
 
 function excerptOf(text: string, pattern: RegExp): Excerpt | undefined {

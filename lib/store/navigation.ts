@@ -1,6 +1,12 @@
 import { create } from 'zustand';
-import { isFiltering, type BlockFilter } from '@/lib/conversation/block-filter';
+import {
+  blocksPassing,
+  isFiltering,
+  passesAttempts,
+  type BlockFilter,
+} from '@/lib/conversation/block-filter';
 import type { BranchId } from '@/lib/conversation/conversation';
+import { historyOf } from '@/lib/conversation/history';
 import { changeBranch } from './activity';
 import { showPane } from './ui';
 import { currentConversation, select, useWorkbench, type Selection } from './workbench';
@@ -22,11 +28,32 @@ const NOT_SEARCHING = { searchRequests: 0, query: '', filter: {}, sought: undefi
 export const useNavigation = create<NavigationState>(() => ({ compact: false, ...NOT_SEARCHING }));
 
 export function tieSearchToConversation(): () => void {
-  return useWorkbench.subscribe(({ conversation, activity }, before) => {
+  return useWorkbench.subscribe(({ conversation, activity, selection }, before) => {
     if (conversation.id !== before.conversation.id) closeSearch();
     // A filter would hide what the step brings, and whatever the loop then asks of the user.
     else if (activity && !before.activity) clearFilter();
+    else if (selection && selection !== before.selection && isFilteredOut(selection)) clearFilter();
   });
+}
+
+/** A compact row stands for several blocks, and is there if any of them passes. */
+function isFilteredOut({ message, block, attempt }: Selection): boolean {
+  const { filter, compact } = useNavigation.getState();
+  if (!isFiltering(filter) || compact) return false;
+  if (attempt !== undefined) return !passesAttempts(filter);
+  const entry = historyOf(currentConversation()).pairing.entries[message];
+  return entry !== undefined && block !== undefined && !blocksPassing(filter, entry).includes(block);
+}
+
+/** The compact view folds the blocks away, so what leads to one leaves it. */
+function unfoldFor(selection: Selection | undefined): void {
+  if (selection?.block !== undefined) useNavigation.setState({ compact: false });
+}
+
+/** Selects what a link or a finding leads to, and makes sure that it shows. */
+export function reveal(selection: Selection | undefined): void {
+  unfoldFor(selection);
+  select(selection);
 }
 
 export function toggleCompact(): void {
@@ -49,6 +76,7 @@ export function closeSearch(): void {
 
 /** Shows a place in any branch, by default its end. */
 export function goToBranch(branch: BranchId, selection?: Selection): void {
+  unfoldFor(selection);
   if (branch === currentConversation().current) select(selection);
   else changeBranch((conversation) => ({ ...conversation, current: branch }), selection);
   showPane('loop');

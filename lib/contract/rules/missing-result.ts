@@ -4,10 +4,9 @@ import { blockPath } from '../path';
 import { listed } from '../phrases';
 import {
   hasForeignMessage,
-  insertResults,
   isResultMalformed,
-  placeholderFor,
   strayResultOf,
+  supplyResults,
   unansweredError,
 } from '../results';
 import { holdsOnlyResults } from '../rounds';
@@ -47,10 +46,7 @@ export const missingResult: Rule = {
           : `There is no result for ${subject} anywhere in the history.`,
         apiError: unansweredError(round, calls),
         ending,
-        fix: () => ({
-          title: `Add a placeholder error result for ${listed(calls.map(({ id }) => id))}`,
-          edits: [insertResults(round, calls.map(placeholderFor))],
-        }),
+        fix: (_, recorded) => supplyResults(round, calls, recorded),
       };
     };
   },

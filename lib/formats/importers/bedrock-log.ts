@@ -1,11 +1,15 @@
-import { asObject, asString, isObject, type JsonObject } from '@/lib/protocol/json';
+import { asObject, asString, isObject, type Json, type JsonObject } from '@/lib/protocol/json';
 import { present } from '../dialects/dialect';
-import { addHttpCall, timeOf } from '../http';
+import { addHttpCall, timeOf, type HttpMessage } from '../http';
 import type { Reader } from '../importer';
 
-/** Bedrock keeps the model beside the body, under a name that depends on the API. */
-const withModel = (body: JsonObject, { operation, modelId }: JsonObject): JsonObject =>
-  asString(operation).startsWith('Converse') ? { modelId, ...body } : { model: modelId, ...body };
+/** Bedrock keeps the model beside the body, and in the body what the Messages API takes as headers. */
+function requestOf(sent: Json | undefined, { operation, modelId }: JsonObject): HttpMessage {
+  if (!isObject(sent)) return { body: sent };
+  if (asString(operation).startsWith('Converse')) return { body: { modelId, ...sent } };
+  const { anthropic_version, anthropic_beta, ...body } = sent;
+  return { body: { model: modelId, ...body }, headers: { 'anthropic-beta': anthropic_beta } };
+}
 
 /** Amazon Bedrock's model invocation log: a record a request. */
 export default (): Reader => ({
@@ -21,11 +25,13 @@ export default (): Reader => ({
         `Left out the records that hold no body${errorCode ? `, with the error ${asString(errorCode)}` : ''}.`,
       );
     return addHttpCall(found, 'Bedrock invocation log', {
-      request: { body: isObject(sent) ? withModel(sent, record) : sent },
+      request: requestOf(sent, record),
       response: { body: received, headers: present({ 'request-id': requestId }) },
       startedAt: timeOf(record.timestamp),
       ...(errorCode && { failure: { type: asString(errorCode), message: asString(errorCode) } }),
-      ...(received && { extra: present({ region, operation }) }),
+      ...(received && {
+        extra: present({ region, operation, anthropic_version: asObject(sent).anthropic_version }),
+      }),
     });
   },
 });

@@ -103,6 +103,10 @@ class PiSession extends Session {
         : stopReason === 'error'
           ? failureOfText(error)
           : undefined;
+    if (failure)
+      this.file.note(
+        'Turns that failed or were aborted are shown as failed requests, as pi sends them no more.',
+      );
     this.addTurn({
       ...stamp,
       fields: { ...stamp.fields, provider },

@@ -1,13 +1,15 @@
 import { create } from 'zustand';
 import type { Report } from '@/lib/contract/check';
+import type { ErrorPlace } from '@/lib/contract/error-place';
 import { dotted, type Path } from '@/lib/contract/path';
 import type { FindingsByPlace } from '@/lib/contract/places';
 import type { Finding } from '@/lib/contract/rule';
 import { branchOf } from '@/lib/conversation/conversation';
 import { enabledTools } from '@/lib/conversation/setup';
 import { selectionAt } from '../location';
+import { goToBranch, reveal } from '../navigation';
 import { showPane, useUi, type Pane } from '../ui';
-import { currentConversation, select } from '../workbench';
+import { currentConversation } from '../workbench';
 
 export interface FindingsState extends FindingsByPlace {
   /** For the current branch. Absent until the checker has loaded, and while it reads a long history. */
@@ -42,7 +44,7 @@ export function selectPath(path: Path): Pane {
   if (root === 'messages') {
     const selection = selectionAt(dotted(path));
     // Without a block, a selection would step back to the message.
-    if (selection) select({ ...selection, block: selection.block ?? 0 });
+    if (selection) reveal({ ...selection, block: selection.block ?? 0 });
     return 'loop';
   }
   const tool =
@@ -57,4 +59,11 @@ export const showPath = (path: Path): void => showPane(selectPath(path));
 export function showInProblems(finding: Finding): void {
   useFindings.setState({ unfolded: keyOf(finding) });
   showPane('problems');
+}
+
+/** Goes to a place in any branch, and unfolds the finding there. */
+export function showPlace({ branch, path, finding }: ErrorPlace): void {
+  if (branch !== currentConversation().current) goToBranch(branch);
+  if (finding) showInProblems(finding);
+  showPath(path);
 }

@@ -1,11 +1,11 @@
 import { checkRequest, isError } from '@/lib/contract/check';
 import { checkBranch } from '@/lib/contract/conversation';
+import { placeOfRefusal } from '@/lib/contract/error-place';
 import { findingsByPlace } from '@/lib/contract/places';
 import { branchOf, type BranchId, type Conversation } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
 import { sleep } from '@/lib/util/sleep';
-import { changeBranch } from '../activity';
-import { showInProblems, showPath, UNCHECKED, useFindings } from '.';
+import { showPlace, UNCHECKED, useFindings } from '.';
 import { currentConversation, useWorkbench } from '../workbench';
 
 /** About as many messages as can be checked for the first time without holding up a frame or two. */
@@ -56,15 +56,14 @@ function check(): void {
   useFindings.setState({ report, ...findingsByPlace(report) });
 }
 
-/** Goes to the first error of a trace that has just been opened, on the first of these branches that has one. */
+/** A trace that has just been opened goes to what its 400 names, or else to the first error of these branches. */
 export function showFirstError(branches: readonly BranchId[]): void {
   const conversation = currentConversation();
-  for (const current of new Set(branches)) {
-    const error = checkBranch({ ...conversation, current }).findings.find(isError);
-    if (!error) continue;
-    if (current !== conversation.current) changeBranch((open) => ({ ...open, current }));
-    showInProblems(error);
-    showPath(error.path);
-    return;
+  const refused = placeOfRefusal(conversation);
+  if (refused) return showPlace(refused);
+  for (const branch of new Set(branches)) {
+    const finding = checkBranch({ ...conversation, current: branch }).findings.find(isError);
+    if (finding) return showPlace({ branch, path: finding.path, finding });
   }
+  return undefined;
 }
