@@ -1,11 +1,24 @@
-import { useState, type ReactNode } from 'react';
-import { digitsAt, isList, isObject, keysOf, type Container, type Json } from '@/lib/protocol/json';
+import { use, useState, type ReactNode } from 'react';
+import {
+  asString,
+  digitsAt,
+  isList,
+  isObject,
+  keysOf,
+  stringifyJson,
+  type Container,
+  type Json,
+} from '@/lib/protocol/json';
 import { plural } from './format';
 import { LongList } from './LongList';
 import { LongText } from './LongText';
+import { Sought } from './sought';
 
 /** About how many values are shown before the user unfolds any. */
 const DEFAULT_BUDGET = 400;
+const MEMBERS_AT_FIRST = 50;
+/** To show more than this at once, for a match among them, would stall the page. */
+const MEMBERS_SOUGHT = 500;
 const INLINE_CHARACTERS = 64;
 
 type Member = [name: string | undefined, value: Json];
@@ -65,9 +78,11 @@ export function Folded({ label, onUnfold }: { label: string; onUnfold: () => voi
 function JsonContainer({ value, budget }: { value: Container; budget: number }): ReactNode {
   const [unfolded, setUnfolded] = useState(false);
   const members = membersOf(value);
+  const sought = use(Sought);
+  const found = sought ? indexOfMatch(members, sought) : -1;
   const [open, close] = isList(value) ? '[]' : '{}';
   const inline = inlineWidth(value, INLINE_CHARACTERS) <= INLINE_CHARACTERS;
-  if (!inline && !unfolded && budget < Math.min(members.length, 10)) {
+  if (!inline && !unfolded && found < 0 && budget < Math.min(members.length, 10)) {
     const label = plural(members.length, isList(value) ? 'item' : 'key');
     return (
       <>
@@ -87,11 +102,13 @@ function JsonContainer({ value, budget }: { value: Container; budget: number }):
       {open}
       {padding}
       <Row className={inline ? undefined : 'ps-[2ch]'}>
-        <LongList items={members}>
+        <LongList key={found} items={members} limit={Math.max(found + 1, MEMBERS_AT_FIRST)}>
           {([name, member], index) => (
             <Row key={index}>
               <JsonKey name={name} />
-              <JsonValue value={member} digits={digitsAt(value, name ?? index)} budget={share} />
+              <Sought value={index === found ? sought : undefined}>
+                <JsonValue value={member} digits={digitsAt(value, name ?? index)} budget={share} />
+              </Sought>
               {index < members.length - 1 && ', '}
             </Row>
           )}
@@ -101,6 +118,17 @@ function JsonContainer({ value, budget }: { value: Container; budget: number }):
       {close}
     </>
   );
+}
+
+/** The first member that holds what the search is looking for. Only the way to it is unfolded. */
+function indexOfMatch(members: readonly Member[], sought: RegExp): number {
+  return members
+    .slice(0, MEMBERS_SOUGHT)
+    .findIndex(
+      ([name, member]) =>
+        sought.test(asString(member)) ||
+        sought.test(stringifyJson(name === undefined ? member : { [name]: member })),
+    );
 }
 
 function membersOf(value: Container): Member[] {
