@@ -7,6 +7,7 @@ import { newTool } from '@/lib/conversation/setup';
 import { trace, template, webSearch } from '@/lib/lessons/examples/build';
 import { MODELS } from '@/lib/protocol/models';
 import { createResultSources } from '@/lib/tools/sources';
+import { unboundedPartOf } from './ceiling';
 import { repeat, variantsOf } from './repeat';
 
 // An upstream that keeps its own books, by its own arithmetic.
@@ -157,6 +158,15 @@ test('a document that cannot be counted is not sent on a guess, but text is', as
     ending: { detail: expect.stringContaining('could not be counted: 404') },
   });
   expect((await spend({ countStatus: 404, input: 'chinese', runs: 2 })).ending.kind).toBe('finished');
+});
+
+test.each([
+  [{ tools: [{ name: 'look_up', allowed_callers: ['code_execution_20260120'] }] }, 'look_up'],
+  [{ fallbacks: 'default' }, 'fallbacks'],
+  [{ context_management: { edits: [{ type: 'compact_20260112' }] } }, 'compact_20260112'],
+  [{ tools: [{ type: 'bash_20250124', name: 'bash' }] }, undefined],
+])('what has no bound in %j is %s', (body, part) => {
+  expect(unboundedPartOf(body)).toBe(part);
 });
 
 test('a server tool goes only where that is allowed, and then with room for the dearest so far', async () => {

@@ -5,7 +5,7 @@ import { blocksOf, contentBlocks, isBlock, typeOf } from '@/lib/protocol/blocks'
 import { messageOf } from '@/lib/protocol/failure';
 import { asList, asObject, stringifyJson, type Json, type JsonObject } from '@/lib/protocol/json';
 import { modelFacts } from '@/lib/protocol/models';
-import { isCustomTool, kindOf, labelOf } from '@/lib/protocol/tools';
+import { isCustomTool, kindOf, labelOf, providesCodeExecution } from '@/lib/protocol/tools';
 import { costOf, estimateTokens } from '@/lib/protocol/usage';
 import { sleep } from '@/lib/util/sleep';
 
@@ -29,7 +29,9 @@ const SELF_CONTAINED = new Set(['text', 'tool_use', 'thinking', 'redacted_thinki
 
 /** What lets the server do more in this request than read it once and write `max_tokens`, if anything does. */
 export function unboundedPartOf(body: JsonObject): string | undefined {
-  const tool = asList(body.tools).find((definition) => kindOf(definition) === 'server');
+  const tool = asList(body.tools).find(
+    (definition) => kindOf(definition) === 'server' || providesCodeExecution(definition),
+  );
   if (tool) return labelOf(tool);
   if (asList(body.mcp_servers).length > 0) return 'mcp_servers';
   if (body.fallbacks != null) return 'fallbacks';
