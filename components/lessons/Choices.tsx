@@ -29,7 +29,7 @@ export function Choices({ open, question }: { open: OpenStep; question: Question
               'flex w-full items-start gap-2 rounded-lg border px-3 py-1.5 text-start wrap-anywhere',
               box,
             )}
-            onClick={() => choose(open, question, choice)}
+            onClick={() => void choose(open, question, choice)}
           >
             <Icon aria-hidden size="1em" className={clsx('mt-[0.28em] shrink-0', icon)} />
             <span>

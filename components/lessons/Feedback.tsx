@@ -8,7 +8,7 @@ import { lastFailure } from '@/lib/lessons/checks';
 import type { LessonStep } from '@/lib/lessons/lesson';
 import type { Text } from '@/lib/lessons/text';
 import { WORDING } from '@/lib/lessons/wording';
-import { goToNextStep, type OpenStep } from '@/lib/store/lesson';
+import { goToStep, type OpenStep } from '@/lib/store/lesson';
 import { useLanguage } from '@/lib/store/lesson/progress';
 import { useWorkbench } from '@/lib/store/workbench';
 import { focusOnArrival } from './focus-on-arrival';
@@ -20,9 +20,14 @@ function reveal(element: HTMLElement | null): void {
 
 export function Feedback({ open }: { open: OpenStep }): ReactNode {
   const conversation = useWorkbench((state) => state.conversation);
-  const { step, solved, wrong } = open;
-  const miss = 'misses' in step && !solved ? step.misses?.find(({ when }) => when(conversation)) : undefined;
-  const why = wrong?.why ?? miss?.why;
+  const { step, standing, wrong } = open;
+  const solved = standing === 'done';
+  // A question's choices start afresh, so only a task can be left with no way on.
+  const miss =
+    'solution' in step && standing === 'astray'
+      ? (step.misses?.find(({ when }) => when(conversation))?.why ?? WORDING.astray)
+      : undefined;
+  const why = wrong?.why ?? miss;
   return (
     <div role="status" className="empty:hidden">
       {why ? <Wrong key={why.en} why={why} /> : solved && <Right step={step} />}
@@ -68,7 +73,9 @@ function Onwards({ open }: { open: OpenStep }): ReactNode {
       <Button
         ref={focusOnArrival}
         variant="primary"
-        onClick={() => (isLast ? router.push(next ? lessonPath(next) : '/learn/') : goToNextStep(open))}
+        onClick={() =>
+          isLast ? router.push(next ? lessonPath(next) : '/learn/') : void goToStep(open, open.index + 1)
+        }
       >
         {(isLast ? label : WORDING.next)[language]}
         <ArrowRight aria-hidden size={15} />

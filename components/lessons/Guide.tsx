@@ -4,13 +4,7 @@ import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/Button';
 import { LESSON_IDS, LESSONS } from '@/lib/lessons/catalogue';
 import { WORDING } from '@/lib/lessons/wording';
-import {
-  carryIntoWorkbench,
-  restartLesson,
-  retryStep,
-  showSolution,
-  type OpenStep,
-} from '@/lib/store/lesson';
+import { carryIntoWorkbench, goToStep, showSolution, type OpenStep } from '@/lib/store/lesson';
 import { useLanguage } from '@/lib/store/lesson/progress';
 import { Choices } from './Choices';
 import { focusOnArrival } from './focus-on-arrival';
@@ -60,15 +54,15 @@ export function Guide({ open }: { open: OpenStep }): ReactNode {
         <Feedback open={open} />
         {Aid && <Aid />}
         <div className="mt-auto flex flex-wrap gap-1.5 pt-3">
-          {'solution' in step && !open.solved && (
-            <Button small onClick={() => showSolution(open, step)}>
+          {'solution' in step && open.standing !== 'done' && (
+            <Button small onClick={() => showSolution(open)}>
               {WORDING.showMe[language]}
             </Button>
           )}
-          <Button small onClick={() => retryStep(open)}>
+          <Button small onClick={() => void goToStep(open, index)}>
             {WORDING.retryStep[language]}
           </Button>
-          <Button small onClick={() => restartLesson(open)}>
+          <Button small onClick={() => void goToStep(open, 0)}>
             {WORDING.restart[language]}
           </Button>
           <Button small onClick={carryIntoWorkbench}>

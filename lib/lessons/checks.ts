@@ -2,6 +2,7 @@ import { branchOf, type Conversation } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
 import { toolFor } from '@/lib/conversation/setup';
 import { exchangeAt } from '@/lib/conversation/tree';
+import { blocksOf, textOf } from '@/lib/protocol/blocks';
 import type { Failure } from '@/lib/protocol/failure';
 import type { JsonObject } from '@/lib/protocol/json';
 import type { Call, Result } from '@/lib/protocol/pairing';
@@ -30,6 +31,9 @@ export const stoppedWith =
   (reason: string): Check =>
   (conversation) =>
     lastResponse(conversation)?.stop_reason === reason;
+
+export const lastText = (conversation: Conversation): string =>
+  textOf(blocksOf(historyOf(conversation).messages.at(-1)));
 
 export const hasMessages =
   (count: number): Check =>

@@ -14,7 +14,7 @@ export type Lesson = readonly [LessonStep, ...LessonStep[]];
 export type LessonStep = Task | Question;
 
 interface Common {
-  /** Done on arrival, to the conversation as it was when the step before was passed. */
+  /** Done on arrival, to the conversation as the right way through the step before leaves it. */
   readonly start?: readonly Action[];
   readonly text: Text;
   readonly aid?: 'loop-code' | 'round-trips';
@@ -28,7 +28,7 @@ export interface Task extends Common {
   readonly isDone: Check;
   /** Wrong turns that deserve an explanation. */
   readonly misses?: readonly { readonly when: Check; readonly why: Text }[];
-  /** For "Show me", and for resuming a lesson after this step. */
+  /** For "Show me", and the course that the learner's own work must take (see `standingOf`). */
   readonly solution: readonly Action[];
 }
 
@@ -45,7 +45,7 @@ export interface Choice {
   readonly label: Text;
   /** The move. */
   readonly play?: readonly Action[];
-  /** Whether the prediction came true. */
+  /** Whether the prediction came true. A question with these and no `isDone` is passed only by choosing. */
   readonly holds?: Check;
   /** Shown where the choice does not pass. */
   readonly why?: Text;

@@ -3,6 +3,7 @@ import { createResultSources } from '@/lib/tools/sources';
 import { LESSON_IDS, LESSONS } from './catalogue';
 import { lastFailure } from './checks';
 import { Player } from './play';
+import { standingOf } from './standing';
 import { preferredLanguage } from './text';
 
 const player = new Player(createResultSources({}));
@@ -28,10 +29,12 @@ describe.each(LESSON_IDS)('%s', async (id) => {
   test('each step has to be earned, and has exactly one way through', async () => {
     const refused = [];
     for (const [index, step] of lesson.entries()) {
-      const start = await player.arriveAt(lesson, index);
+      const scene = await player.arriveAt(lesson, index);
+      const { start, goal } = scene;
+      if (step.isDone) expect(standingOf(scene, goal), step.ask.en).toBe('done');
       expect(step.isDone?.(start), step.ask.en).toBeFalsy();
       if (step.solution) {
-        expect(step.isDone(await player.perform(start, step.solution)), step.ask.en).toBe(true);
+        expect(standingOf(scene, start), step.ask.en).toBe('under-way');
         continue;
       }
       const attempts = await Promise.all(step.choices.map((choice) => player.attempt(start, step, choice)));

@@ -3,6 +3,7 @@ import { Runner } from '@/lib/loop/runner';
 import { simulatorSource } from '@/lib/simulator';
 import type { ResultSources } from '@/lib/tools/source';
 import type { Action, Choice, Lesson, LessonStep, Question } from './lesson';
+import type { Scene } from './standing';
 
 export interface Attempt {
   readonly conversation: Conversation;
@@ -27,13 +28,13 @@ export class Player {
     return { conversation, passed: (choice.holds ?? question.isDone)?.(conversation) ?? false };
   }
 
-  /** The conversation as a step opens for someone who got the steps before it right. */
-  async arriveAt(lesson: Lesson, index: number): Promise<Conversation> {
-    let conversation = newConversation('');
-    for (const earlier of lesson.slice(0, index)) {
-      conversation = await this.#solve(await this.perform(conversation, earlier.start), earlier);
-    }
-    return this.perform(conversation, lesson[index]?.start);
+  /** A step opens as for someone who got those before it right, so nothing that the learner did can spoil it. */
+  async arriveAt(lesson: Lesson, index: number): Promise<Scene> {
+    const step = lesson[index];
+    if (!step) throw new RangeError(`The lesson has no step ${index + 1}.`);
+    const before = index === 0 ? newConversation('') : (await this.arriveAt(lesson, index - 1)).goal;
+    const start = await this.perform(before, step.start);
+    return { step, start, goal: await this.#solve(start, step) };
   }
 
   async #solve(start: Conversation, lessonStep: LessonStep): Promise<Conversation> {

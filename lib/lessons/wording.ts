@@ -17,6 +17,10 @@ export const WORDING = {
   step: t('Step', '步驟'),
   right: t('Right', '答對了'),
   wrong: t('Not quite', '不太對'),
+  astray: t(
+    'The conversation has gone another way than this step describes. Start this step again.',
+    '對話的走向和這一步描述的不同了。請重來這一步。',
+  ),
   next: t('Next', '下一步'),
   nextLesson: t('Next lesson', '下一課'),
   finished: t('Lesson complete', '本課完成'),

@@ -6,7 +6,7 @@ import { SIMULATED } from '@/lib/protocol/simulated';
 import { lastResponse } from '../checks';
 import { trace, webSearch } from '../examples/build';
 import { GET_WEATHER } from '../examples/tools';
-import type { Choice, Lesson, Question } from '../lesson';
+import type { Check, Choice, Lesson, Question } from '../lesson';
 import { t, type Text } from '../text';
 
 const user = (...content: Json[]): Json => ({ role: 'user', content });
@@ -49,6 +49,8 @@ const SEARCHED = assistant(SEARCH, FOUND, textBlock('There is sleet in Oslo.'));
 const SEARCH_RESULT = { ...RESULT, tool_use_id: SEARCH.id };
 const THANKS = textBlock('Thanks!');
 
+const isAccepted: Check = (conversation) => lastResponse(conversation) !== undefined;
+
 interface Case {
   readonly messages: readonly Json[];
   readonly text: Text;
@@ -56,13 +58,14 @@ interface Case {
   readonly outcome: Text;
 }
 
-function diagnose({ messages, ...parts }: Case): Question {
+/** Only a choice passes. In the workbench, any history that the API accepts would do, with no fault found. */
+function diagnose({ messages, choices, ...parts }: Case): Question {
   const tools = [newTool(GET_WEATHER), webSearch()];
   return {
     start: [() => trace({ title: 'A broken trace', tools }, messages), 'send'],
     ask: t('Find the fault. Which change mends it?', '找出問題所在。哪一項修改能修好它？'),
     afterwards: ['send'],
-    isDone: (conversation) => lastResponse(conversation) !== undefined,
+    choices: choices.map((choice) => ({ ...choice, holds: isAccepted })),
     ...parts,
   };
 }

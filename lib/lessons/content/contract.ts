@@ -1,13 +1,20 @@
 import { newTool } from '@/lib/conversation/setup';
+import { textOf } from '@/lib/protocol/blocks';
 import { answer, backTo, reply, resultsFor, say } from '../actions';
-import { all, hasMessages, resultsIn, stoppedWith } from '../checks';
+import { all, hasMessages, lastText, resultsIn, stoppedWith } from '../checks';
 import { example } from '../examples/build';
 import { GET_WEATHER } from '../examples/tools';
-import type { Lesson } from '../lesson';
+import type { Check, Lesson } from '../lesson';
 import { t } from '../text';
 
 const scene = { title: 'The contract', prompt: "What's the weather in Oslo?", tools: [newTool(GET_WEATHER)] };
 const isAnswered = all(stoppedWith('end_turn'), (conversation) => resultsIn(conversation).length > 0);
+
+/** By one word, since the simulator shortens a long result and spells out JSON. */
+const repeatsResult: Check = (conversation) => {
+  const words = textOf(resultsIn(conversation).at(-1)?.block.content).match(/[\p{L}\p{N}]+|\S/gu) ?? [];
+  return words.some((word) => lastText(conversation).includes(word));
+};
 
 export default [
   {
@@ -72,7 +79,7 @@ export default [
       'Type a result that cannot be true, such as "Raining frogs". Press **Use result**, then **Run**.',
       '輸入一個不可能為真的結果，例如「下青蛙雨」。按 **Use result**，再按 **Run**。',
     ),
-    isDone: isAnswered,
+    isDone: all(isAnswered, repeatsResult),
     solution: [answer({ content: 'Raining frogs' }), 'run'],
     outcome: t(
       'The answer repeats your result. A model may doubt one, but it has no way to check it.',

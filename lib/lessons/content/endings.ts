@@ -1,8 +1,6 @@
-import { historyOf } from '@/lib/conversation/history';
 import { newTool } from '@/lib/conversation/setup';
-import { blocksOf, textOf } from '@/lib/protocol/blocks';
 import { backTo, reply, resultsFor, say, setParams, simulate } from '../actions';
-import { hasMessages, stoppedWith } from '../checks';
+import { hasMessages, lastText, stoppedWith } from '../checks';
 import { example } from '../examples/build';
 import cutOff from '../examples/cut-off';
 import { GET_WEATHER } from '../examples/tools';
@@ -22,7 +20,7 @@ const counting = {
 const endsWith =
   (word: string): Check =>
   (conversation) =>
-    /(\w+)\W*$/.exec(textOf(blocksOf(historyOf(conversation).messages.at(-1))))?.[1] === word;
+    /(\w+)\W*$/.exec(lastText(conversation))?.[1] === word;
 
 export default [
   {

@@ -1,7 +1,7 @@
 import { newTool } from '@/lib/conversation/setup';
 import { asObject, type JsonObject } from '@/lib/protocol/json';
 import { backTo, setParams, setTools, simulate } from '../actions';
-import { all, called, hasCalls, stoppedWith } from '../checks';
+import { all, called, hasCalls, lastText, stoppedWith } from '../checks';
 import { definition, example, mock, returning } from '../examples/build';
 import type { Action, Choice, Lesson } from '../lesson';
 import { code, t, type Text } from '../text';
@@ -76,7 +76,7 @@ export default [
       },
     ],
     afterwards: ['run'],
-    isDone: all(stoppedWith('end_turn'), hasCalls(0)),
+    isDone: all(hasCalls(0), (conversation) => lastText(conversation) === ANSWER.say),
     outcome: t(
       'One request, a fraction of the tokens, and the same answer.',
       '一個請求、少得多的 token，答案完全一樣。',

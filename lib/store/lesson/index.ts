@@ -2,8 +2,9 @@ import { create } from 'zustand';
 import type { Conversation } from '@/lib/conversation/conversation';
 import { newId } from '@/lib/conversation/id';
 import { LESSONS, type LessonId } from '@/lib/lessons/catalogue';
-import type { Choice, Lesson, LessonStep, Question, Task } from '@/lib/lessons/lesson';
+import type { Choice, Lesson, Question } from '@/lib/lessons/lesson';
 import type { Player } from '@/lib/lessons/play';
+import { standingOf, type Scene, type Standing } from '@/lib/lessons/standing';
 import { loadEngine } from '../controls';
 import { recordProgress, useLessonProgress } from './progress';
 import { openConversation } from '../library';
@@ -15,18 +16,16 @@ import { useUi } from '../ui';
 import { currentConversation, useWorkbench, type WorkbenchState } from '../workbench';
 
 /** The step that is open. Its conversation is in the workbench, and is never saved. */
-export interface OpenStep {
+export interface OpenStep extends Scene {
   readonly id: LessonId;
   readonly lesson: Lesson;
   readonly index: number;
-  readonly step: LessonStep;
   readonly player: Player;
-  readonly start: Conversation;
+  /** Once `done`, it stays so, whatever the learner tries next. */
+  readonly standing: Standing;
   readonly missed: readonly Choice[];
   /** The latest choice, where it did not pass. */
   readonly wrong?: Choice;
-  /** The conversation when the step was passed. The next one starts from here, however far the learner runs on. */
-  readonly solved?: Conversation;
   /** The choice that passed. */
   readonly chosen?: Choice;
 }
@@ -42,7 +41,6 @@ export function startLesson(id: LessonId, onLeave: (conversationId: string) => v
   let isCurrent = true;
   startSaving();
   void connectLocalServer();
-  useModel.setState({ choice: 'simulator' });
   useUi.setState({ pane: 'loop', folded: { inspector: true, problems: true } });
 
   const arrive = async (): Promise<void> => {
@@ -54,8 +52,8 @@ export function startLesson(id: LessonId, onLeave: (conversationId: string) => v
     const player = new Player(resultSources);
     const saved = useLessonProgress.getState().lessons[id]?.step ?? 0;
     const index = saved < lesson.length ? saved : 0;
-    const start = await player.arriveAt(lesson, index);
-    if (isCurrent) openStep({ id, lesson, player }, index, start);
+    const scene = await player.arriveAt(lesson, index);
+    if (isCurrent) openStep({ id, lesson, player }, index, scene);
   };
   arrive().catch(notifyError);
 
@@ -74,12 +72,13 @@ export function startLesson(id: LessonId, onLeave: (conversationId: string) => v
 function openStep(
   { id, lesson, player }: Pick<OpenStep, 'id' | 'lesson' | 'player'>,
   index: number,
-  start: Conversation,
+  { step, start, goal }: Scene,
 ): void {
   useLesson.setState({
-    open: { id, lesson, player, index, step: lesson[index] ?? lesson[0], start, missed: [] },
+    open: { id, lesson, player, index, step, start, goal, standing: 'under-way', missed: [] },
   });
   recordProgress(id, { step: index });
+  useModel.setState({ choice: 'simulator' });
   show(start);
 }
 
@@ -87,50 +86,45 @@ const show = (conversation: Conversation): void => openConversation(conversation
 
 function judge({ conversation }: WorkbenchState): void {
   const { open } = useLesson.getState();
-  if (!open || open.solved || conversation.id !== open.start.id || conversation.inFlight) return;
-  if (open.step.isDone?.(conversation)) pass(open, conversation);
+  if (!open?.step.isDone || open.standing === 'done') return;
+  if (conversation.id !== open.start.id || conversation.inFlight) return;
+  const standing = standingOf(open, conversation);
+  if (standing === 'done') pass(open);
+  else if (standing !== open.standing) useLesson.setState({ open: { ...open, standing } });
 }
 
-function pass(open: OpenStep, solved: Conversation, chosen?: Choice): void {
-  useLesson.setState({ open: { ...open, solved, chosen, wrong: undefined } });
+function pass(open: OpenStep, chosen?: Choice): void {
+  useLesson.setState({ open: { ...open, standing: 'done', chosen, wrong: undefined } });
   if (open.index === open.lesson.length - 1) recordProgress(open.id, { step: 0, done: true });
 }
 
 /** Plays something for the open step, and drops the outcome if the learner has moved on meanwhile. */
 function whenPlayed<Outcome>(
-  open: OpenStep,
+  { start }: OpenStep,
   playing: Promise<Outcome>,
-  use: (outcome: Outcome) => void,
-): void {
-  playing
+  use: (outcome: Outcome, latest: OpenStep) => void,
+): Promise<void> {
+  return playing
     .then((outcome) => {
-      if (useLesson.getState().open === open) use(outcome);
+      const { open } = useLesson.getState();
+      if (open?.start === start) use(outcome, open);
     })
     .catch(notifyError);
 }
 
-export function choose(open: OpenStep, question: Question, choice: Choice): void {
-  whenPlayed(open, open.player.attempt(open.start, question, choice), ({ conversation, passed }) => {
-    if (passed) pass(open, conversation, choice);
-    else useLesson.setState({ open: { ...open, missed: [...open.missed, choice], wrong: choice } });
+export function choose(open: OpenStep, question: Question, choice: Choice): Promise<void> {
+  const attempt = open.player.attempt(open.start, question, choice);
+  return whenPlayed(open, attempt, ({ conversation, passed }, latest) => {
+    if (passed) pass(latest, choice);
+    else useLesson.setState({ open: { ...latest, missed: [...latest.missed, choice], wrong: choice } });
     show(conversation);
   });
 }
 
-export function showSolution(open: OpenStep, task: Task): void {
-  whenPlayed(open, open.player.perform(open.start, task.solution), show);
-}
+export const showSolution = ({ goal }: OpenStep): void => show(goal);
 
-export function goToNextStep(open: OpenStep): void {
-  const index = open.index + 1;
-  const playing = open.player.perform(open.solved ?? open.start, open.lesson[index]?.start);
-  whenPlayed(open, playing, (start) => openStep(open, index, start));
-}
-
-export const retryStep = (open: OpenStep): void => openStep(open, open.index, open.start);
-
-export function restartLesson(open: OpenStep): void {
-  whenPlayed(open, open.player.arriveAt(open.lesson, 0), (start) => openStep(open, 0, start));
+export function goToStep(open: OpenStep, index: number): Promise<void> {
+  return whenPlayed(open, open.player.arriveAt(open.lesson, index), (scene) => openStep(open, index, scene));
 }
 
 /** Saves a copy of the lesson's conversation among the learner's own, and opens it. */
