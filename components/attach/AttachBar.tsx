@@ -1,6 +1,6 @@
-import { Cable, X } from 'lucide-react';
+import { Cable } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Button, IconButton } from '@/components/ui/Button';
+import { Button } from '@/components/ui/Button';
 import { Checkbox } from '@/components/ui/Field';
 import { plural } from '@/components/ui/format';
 import { LongList } from '@/components/ui/LongList';
@@ -8,7 +8,6 @@ import { Menu, MenuItem } from '@/components/ui/Menu';
 import { Sentence } from '@/components/ui/Note';
 import type { Conversation } from '@/lib/conversation/conversation';
 import type { AttachSettings } from '@/lib/local-api/attach';
-import { SCENARIOS } from '@/lib/simulator/scenarios';
 import { configureAttach, receive, useAttach } from '@/lib/store/attach';
 import { useCaptures } from '@/lib/store/attach/captures';
 import { openSaved } from '@/lib/store/library';
@@ -18,6 +17,7 @@ import { openDialog } from '@/lib/store/ui';
 import { useWorkbench } from '@/lib/store/workbench';
 import { AddressLine } from './AddressLine';
 import { HeldRequest } from './HeldRequest';
+import { Verdicts } from './Verdicts';
 
 export default function AttachBar({ settings }: { settings: AttachSettings }): ReactNode {
   const { connection, held } = useAttach();
@@ -56,8 +56,8 @@ export default function AttachBar({ settings }: { settings: AttachSettings }): R
         </div>
       </div>
       <NotSaved />
-      <Trial />
       <LongList items={held}>{(arrival) => <HeldRequest key={arrival.id} arrival={arrival} />}</LongList>
+      <Verdicts />
     </section>
   );
 }
@@ -130,34 +130,4 @@ function summaryOf({ tree: { exchanges }, createdAt }: Conversation): string {
   const failed = exchanges.filter(({ failure }) => failure).length;
   const time = new Date(exchanges[0]?.startedAt ?? createdAt).toLocaleTimeString();
   return `${time} · ${plural(exchanges.length, 'request')}${failed > 0 ? `, ${failed} failed` : ''}`;
-}
-
-function Trial(): ReactNode {
-  const trial = useCaptures((state) => state.trial);
-  if (!trial) return null;
-  const { capture, verdict } = trial;
-  return (
-    <div className="flex items-center justify-between gap-2">
-      <p role="status">
-        <span className="text-muted">
-          {capture.scenario ? SCENARIOS[capture.scenario].label : 'Your reply'}:{' '}
-        </span>
-        {verdict ? (
-          <>
-            <strong className={verdict.right ? 'font-semibold text-ok' : 'font-semibold text-danger'}>
-              The next request was {verdict.right ? 'right' : 'wrong'}.
-            </strong>{' '}
-            <Sentence>{verdict.reason}</Sentence>
-          </>
-        ) : (
-          'The program has sent no next request yet.'
-        )}
-      </p>
-      <IconButton
-        label="Dismiss the verdict"
-        icon={X}
-        onClick={() => useCaptures.setState({ trial: undefined })}
-      />
-    </div>
-  );
 }

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { record } from '@/lib/conversation/recorder';
 import type { Capture } from '@/lib/local-api/attach';
 import { simulatorFetch } from '@/lib/simulator';
-import { judge } from './verdict';
+import { judge, withNextRequest } from './verdict';
 
 const prompt = { role: 'user', content: 'Look up order A-1, and search the web for it.' };
 const lookup = {
@@ -33,28 +33,31 @@ async function injected(scenario: Capture['scenario'], stream = false, fields = 
   };
   const content: any = outcome.response?.content ?? [];
   return {
+    capture,
     reply: { role: 'assistant', content },
     results: content
       .filter(({ type }) => type === 'tool_use')
       .map(({ id }) => ({ type: 'tool_result', tool_use_id: id, content: 'ok' })),
-    next: (messages: unknown[], fields = {}, startedAt = 1000) =>
+    next: (messages: unknown[], fields = {}, startedAt = 1000, signs = { stillConnected: [1] }) =>
       judge(capture, {
         id: 2,
         betas: [],
         startedAt,
+        ...signs,
         request: { ...request, messages, ...fields },
       }),
   };
 }
 
 const user = (content: unknown) => ({ role: 'user', content });
-const RIGHT = { right: true };
-const wrongFor = (reason: string) => ({ right: false, reason: expect.stringContaining(reason) });
+const RIGHT = { kind: 'right' };
+const wrongFor = (reason: string) => ({ kind: 'wrong', reason: expect.stringContaining(reason) });
+const unknownFor = (reason: string) => ({ kind: 'unknown', reason: expect.stringContaining(reason) });
 
 test('parallel calls need the whole response back, and every result', async () => {
   const { reply, results, next } = await injected('parallel_calls');
   expect(next([prompt, reply, user(results)])).toMatchObject(RIGHT);
-  expect(next([prompt, reply, user(results.slice(1))])).toMatchObject({ right: false });
+  expect(next([prompt, reply, user(results.slice(1))])).toMatchObject({ kind: 'wrong' });
   const firstCallOnly = { ...reply, content: reply.content.slice(0, -1) };
   expect(next([prompt, firstCallOnly, user(results.slice(0, -1))])).toEqual(wrongFor('as it came'));
 });
@@ -62,7 +65,7 @@ test('parallel calls need the whole response back, and every result', async () =
 test('a paused turn goes back with nothing after it', async () => {
   const { reply, next } = await injected('pause_turn');
   expect(next([prompt, reply])).toMatchObject(RIGHT);
-  expect(next([prompt, reply, user('Continue.')])).toMatchObject({ right: false });
+  expect(next([prompt, reply, user('Continue.')])).toMatchObject({ kind: 'wrong' });
   expect(next([prompt])).toEqual(wrongFor('as it came'));
 });
 
@@ -70,16 +73,18 @@ test('a mixed turn takes results and nothing else', async () => {
   const { reply, results, next } = await injected('mixed_turn');
   expect(next([prompt, reply, user(results)])).toMatchObject(RIGHT);
   expect(next([prompt, reply, user([...results, { type: 'text', text: 'Go on.' }])])).toMatchObject({
-    right: false,
+    kind: 'wrong',
   });
 });
 
-test('a cut-off call is retried with more room, or refused, but not run', async () => {
+test('a cut-off call is retried with more room, and an error for it may hide that it was run', async () => {
   const { reply, results, next } = await injected('max_tokens');
   expect(next([prompt], { max_tokens: 2000 })).toMatchObject(RIGHT);
-  expect(next([prompt, reply, user([{ ...results[0], is_error: true }])])).toMatchObject(RIGHT);
+  expect(next([prompt, reply, user([{ ...results[0], is_error: true }])])).toEqual(
+    unknownFor('the tool threw'),
+  );
   expect(next([prompt])).toEqual(wrongFor('no larger'));
-  expect(next([prompt, reply, user(results)])).toEqual(wrongFor('ran a call'));
+  expect(next([prompt, reply, user(results)])).toEqual(wrongFor('as if it had run'));
 });
 
 test('a 429 is retried no sooner than it says', async () => {
@@ -113,4 +118,54 @@ test('nor is that of another run from the same prompt', async () => {
 
   const ended = await injected(undefined, false, { tools: [] });
   expect(ended.next([prompt])).toBeUndefined();
+  expect(ended.next(history('Another'), {}, 1000, {})).toEqual(unknownFor('a new run'));
+});
+
+test.each(['overloaded', 'rate_limit', 'max_tokens', 'parallel_calls', 'pause_turn'])(
+  'after %s, a program that may have been started again is neither right nor wrong',
+  async (scenario) => {
+    const { next } = await injected(scenario);
+    expect(next([prompt], {}, 1500, {})).toEqual(unknownFor('started again'));
+  },
+);
+
+test("the SDK's own retry is known by its count, on any connection", async () => {
+  expect((await injected('overloaded')).next([prompt], {}, 1500, { retries: 1 })).toMatchObject(RIGHT);
+});
+
+test('another model without the tools is not the same request', async () => {
+  const { next } = await injected('overloaded');
+  expect(next([prompt], { model: 'claude-haiku-4-5', tools: undefined })).toEqual(
+    unknownFor('`model`, `tools`'),
+  );
+  expect(next([prompt, user('Are you there?')])).toEqual(unknownFor('added to the history'));
+});
+
+test('a refusal is to be left out', async () => {
+  const { reply, next } = await injected('refusal');
+  expect(next([prompt, user('Put another way.')])).toMatchObject(RIGHT);
+  expect(next([prompt, reply, user('Go on.')])).toEqual(wrongFor('discarded'));
+});
+
+test('each held request gets a verdict of its own, and one request settles only one', async () => {
+  const [failed, parallel] = [await injected('overloaded'), await injected('parallel_calls')];
+  const trials = [failed, failed, parallel].map(({ capture }, id) => ({ capture: { ...capture, id } }));
+  const arrival = (id, messages, signs?) => ({
+    id,
+    betas: [],
+    startedAt: 2000,
+    request: { ...request, messages },
+    ...signs,
+  });
+  const kindsAfter = (...arrivals) =>
+    arrivals.reduce(withNextRequest, trials).map(({ verdict }) => verdict?.kind);
+  const retry = arrival(3, [prompt], { retries: 1 });
+  const incomplete = arrival(4, [prompt, parallel.reply, user(parallel.results.slice(1))]);
+  expect(kindsAfter(retry, retry, incomplete)).toEqual(['right', undefined, 'wrong']);
+  expect(kindsAfter(retry, { ...retry, id: 5 })).toEqual(['right', 'right', undefined]);
+  expect(kindsAfter(arrival(3, [prompt], { stillConnected: [0, 1, 2] }))).toEqual([
+    'unknown',
+    undefined,
+    undefined,
+  ]);
 });

@@ -30,6 +30,10 @@ export interface Arrival {
   readonly version?: string;
   readonly betas: readonly string[];
   readonly startedAt: number;
+  /** How many times the official SDK says that it has sent this request before. */
+  readonly retries?: number;
+  /** The requests with a written or injected answer whose connection is still open, so whose program has not ended. */
+  readonly stillConnected?: readonly number[];
   /** It continues a message thread. Where that is `known`, the thread's history has been put back into `request`. */
   readonly thread?: { readonly previous: string; readonly known: boolean };
 }

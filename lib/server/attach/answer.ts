@@ -1,4 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
+import type { Socket } from 'node:net';
 import type { HttpBindings } from '@hono/node-server';
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import type { Handler, MiddlewareHandler } from 'hono';
@@ -34,6 +35,7 @@ export function passOnUncaptured(inbox: Inbox, upstream: string): MiddlewareHand
 /** Answers an attached program. Only its turns are held and captured, not its token counts or model lists. */
 export function answerProgram(inbox: Inbox, upstream: string): Handler {
   const threads = new Threads();
+  const onTrial = new Map<number, Socket>();
   let lastId = 0;
   return async ({ req, env }) => {
     const { signal } = req.raw;
@@ -47,12 +49,16 @@ export function answerProgram(inbox: Inbox, upstream: string): Handler {
     const { request, keys } = withoutCredentials(whole, connection.incoming.headers);
     const version = req.header('anthropic-version');
     const betas = req.header('anthropic-beta')?.match(/[^\s,]+/g) ?? [];
-    const arrival = { id: ++lastId, request, version, betas, startedAt, thread };
+    const retries = Number(req.header('x-stainless-retry-count')) || undefined;
+    for (const [id, socket] of onTrial) if (!socket.readable) onTrial.delete(id);
+    const stillConnected = [...onTrial.keys()];
+    const arrival = { id: ++lastId, request, version, betas, startedAt, thread, retries, stillConnected };
     const asked: Asked = { arrival, body: () => (thread?.known ? stringifyJson(whole) : text) };
 
     const path = req.path === UNVERSIONED_MESSAGES ? MESSAGES : req.path;
     const isTurn = req.method === 'POST' && path === MESSAGES;
     let invented = isTurn ? await inbox.hold(asked, signal) : undefined;
+    if (invented) onTrial.set(arrival.id, connection.incoming.socket);
     const { mode, allowedTools } = inbox.settings;
     if (mode === 'off') {
       return apiError(404, 'Attach is off. Switch it on in the workbench, or start Loopstep with --attach.');

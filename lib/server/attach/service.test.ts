@@ -278,6 +278,20 @@ describe('a held request', () => {
     });
   });
 
+  test('is known to have a running program for as long as its connection is open', async () => {
+    const { release, answer, send, page, news } = await holdOne();
+    await release({ scenario: 'overloaded' });
+    const { socket } = await answer;
+    await page('PATCH', '/settings', { hold: false });
+    const next = async (headers = {}) => {
+      await text(await send(asking('Again'), { agent: false, headers }));
+      return (await news()).captures.at(-1);
+    };
+    expect(await next({ 'x-stainless-retry-count': '1' })).toMatchObject({ retries: 1, stillConnected: [1] });
+    socket.destroy();
+    await expect.poll(next).toMatchObject({ stillConnected: [] });
+  });
+
   test('goes on when the page leaves, and the breakpoint is cleared', async () => {
     const { changes, answer, news } = await holdOne();
     changes.destroy();

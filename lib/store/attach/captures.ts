@@ -1,8 +1,8 @@
 import { create } from 'zustand';
 import { CaptureKeeper } from '@/lib/attach/keeper';
-import { judge, type Verdict } from '@/lib/attach/verdict';
+import { withNextRequest, type Trial } from '@/lib/attach/verdict';
 import type { Conversation } from '@/lib/conversation/conversation';
-import type { Arrival, AttachNews, Capture } from '@/lib/local-api/attach';
+import type { Arrival, AttachNews } from '@/lib/local-api/attach';
 import { unpackCaptures } from '@/lib/local-api/captured';
 import { reopen } from '../library';
 import { library } from '../saving';
@@ -17,11 +17,16 @@ interface CapturesState {
   readonly withheld: number;
   /** Whether each new conversation opens as it begins. */
   readonly follow: boolean;
-  /** The last turn that the user wrote or injected, and what the program's next request made of it. */
-  readonly trial?: { readonly capture: Capture; readonly verdict?: Verdict };
+  /** Oldest first, until the user dismisses them. */
+  readonly trials: readonly Trial[];
 }
 
-export const useCaptures = create<CapturesState>(() => ({ conversations: [], withheld: 0, follow: true }));
+export const useCaptures = create<CapturesState>(() => ({
+  conversations: [],
+  withheld: 0,
+  follow: true,
+  trials: [],
+}));
 
 const keeper = new CaptureKeeper(library, {
   deference(id) {
@@ -38,7 +43,8 @@ export async function keepCaptures({ batch, held }: AttachNews): Promise<boolean
   for (const capture of unpackCaptures(batch)) {
     if (!keeper.add(capture)) continue;
     judgeTrialBy(capture);
-    if (capture.scenario || capture.source === 'you') useCaptures.setState({ trial: { capture } });
+    if (capture.scenario || capture.source === 'you')
+      useCaptures.setState(({ trials }) => ({ trials: [...trials, { capture }] }));
   }
   held.forEach(judgeTrialBy);
   const { isSaved, begun } = await keeper.save();
@@ -49,7 +55,9 @@ export async function keepCaptures({ batch, held }: AttachNews): Promise<boolean
 }
 
 function judgeTrialBy(next: Arrival): void {
-  const { trial } = useCaptures.getState();
-  const verdict = trial && !trial.verdict && judge(trial.capture, next);
-  if (verdict) useCaptures.setState({ trial: { ...trial, verdict } });
+  useCaptures.setState(({ trials }) => ({ trials: withNextRequest(trials, next) }));
+}
+
+export function dismissTrial(trial: Trial): void {
+  useCaptures.setState(({ trials }) => ({ trials: trials.filter((other) => other !== trial) }));
 }
