@@ -17,6 +17,8 @@ export type StateChanges = ToolState;
 export interface Stamp {
   /** In its file, from 1. */
   readonly line?: number;
+  /** That file's name, where it is not the one in which the conversation began. */
+  readonly file?: string;
   /** Milliseconds since the epoch. For a result, when it came. */
   readonly at?: number;
   /** The index of the first block that it covers, by default 0. It reaches to the next stamp. */

@@ -18,6 +18,8 @@ export type Reading = Entry | Unreadable;
 
 /** The file being read, and where its conversations go. */
 export interface InputFile {
+  /** A path or a label. */
+  readonly name: string;
   /** Shared by all files that are opened together. */
   readonly log: ExchangeLog;
   /** Tells the user of something dropped, converted or found broken. Repeats are shown once. */

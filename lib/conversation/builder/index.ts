@@ -123,6 +123,22 @@ export class TreeBuilder {
     };
   }
 
+  /** Where a trace holds no definitions, lists the tools by name. They are switched off, so nothing made up is sent. */
+  listCalledTools(names: readonly string[]): void {
+    if (names.length === 0) return;
+    const tools = names.map((name, index) => ({
+      key: `called-${index}`,
+      definition: { name, input_schema: { type: 'object' } },
+      enabled: false,
+    }));
+    for (const [id, branch] of this.#branches.entries()) {
+      if (branch.setup.tools.length === 0)
+        this.#branches[id] = { ...branch, setup: { ...branch.setup, tools } };
+    }
+    this.notes.add(`The tools that were called are listed by name, and switched off: ${names.join(', ')}.`);
+    this.#changed = true;
+  }
+
   takeUpdate(): ConversationUpdate {
     const page = this.#page;
     this.#page = noRows();

@@ -1,10 +1,11 @@
 import type { TreeBuilder } from '@/lib/conversation/builder';
-import type { BranchId } from '@/lib/conversation/conversation';
-import type { ExchangeId, NodeId, SetupId } from '@/lib/conversation/tree';
-import { blocksOf, isBlock, textOf } from '@/lib/protocol/blocks';
-import { failureFrom, type Failure } from '@/lib/protocol/failure';
-import { asObject, asString, tryParseJson, type Json, type JsonObject } from '@/lib/protocol/json';
+import type { SetupId } from '@/lib/conversation/tree';
+import { blocksOf, isBlock } from '@/lib/protocol/blocks';
+import { asObject, asString, type Json, type JsonObject } from '@/lib/protocol/json';
+import { plural } from '@/lib/util/count';
 import type { InputFile } from '../importer';
+import type { RecordedRequest, RecordedSetup } from './claude-code-requests';
+import { Thread, type Owner, type Place } from './claude-code-thread';
 
 /** What the tree itself says. */
 const STRUCTURE = new Set([
@@ -29,9 +30,10 @@ const SETTINGS = new Set([
 ]);
 
 /** One conversation: its threads, and what ties the sub-agents to their calls. */
-export class Transcript {
+export class Transcript implements Owner {
   readonly #threads: Thread[] = [];
-  readonly #setups = new Map<string, SetupId>();
+  readonly #setups = new Map<string | RecordedSetup, SetupId>();
+  readonly #called = new Set<string>();
   readonly #settings = new Map<string, Json | undefined>();
   readonly #names = new Map<string, number>();
   /** By id, each call that has a `prompt`. */
@@ -42,7 +44,7 @@ export class Transcript {
     readonly builder: TreeBuilder,
     readonly file: InputFile,
   ) {
-    builder.notes.add('Claude Code does not record the system prompt or the tool definitions.');
+    builder.rebuilt = 'pieced-together';
   }
 
   /** A new history. After a compaction, `before` is where the old one ended. */
@@ -68,9 +70,12 @@ export class Transcript {
     return `${kind} ${number}`;
   }
 
-  setupFor(model: string): SetupId {
-    const setup = this.#setups.get(model) ?? this.builder.addSetup(model ? { model } : {});
-    this.#setups.set(model, setup);
+  setupFor(model: string, request?: RecordedRequest): SetupId {
+    const key = request?.setup ?? model;
+    const setup =
+      this.#setups.get(key) ??
+      this.builder.addSetup(request?.setup.body ?? (model ? { model } : {}), request?.setup.headers);
+    this.#setups.set(key, setup);
     return setup;
   }
 
@@ -80,8 +85,10 @@ export class Transcript {
 
   noteCalls(content: readonly Json[], thread: Thread): void {
     for (const block of content) {
-      if (!isBlock(block, 'tool_use') || !asObject(block.input).prompt) continue;
-      this.#tasks.set(asString(block.id), { input: asObject(block.input), thread });
+      if (!isBlock(block, 'tool_use')) continue;
+      this.#called.add(asString(block.name));
+      if (asObject(block.input).prompt)
+        this.#tasks.set(asString(block.id), { input: asObject(block.input), thread });
     }
   }
 
@@ -95,6 +102,28 @@ export class Transcript {
     if (title) this.builder.title = title;
     for (const thread of this.#threads) thread.closeTurn();
     this.#tieSubAgents();
+    this.#noteMissingAgents();
+    this.#noteMissingSetup();
+  }
+
+  #noteMissingAgents(): void {
+    const started = new Set(this.builder.branches.map(({ startedBy }) => startedBy));
+    const read = new Set(this.#threads.map(({ agent }) => agent?.agentId));
+    const missing = [...this.#callOfAgent].filter(([agent, call]) => !read.has(agent) && !started.has(call));
+    if (missing.length === 0) return;
+    const files = missing.map(([agent]) => `\`agent-${agent}.jsonl\``);
+    this.builder.notes.add(
+      `The work of ${plural(missing.length, 'sub-agent')} is missing: ${files.slice(0, 3).join(', ')}${files.length > 3 ? ' and more' : ''}. Open the session together with its folder.`,
+    );
+  }
+
+  #noteMissingSetup(): void {
+    const isRecorded = [...this.#setups.keys()].some(
+      (key) => typeof key !== 'string' && (key.body.system ?? key.body.tools),
+    );
+    if (isRecorded) return;
+    this.builder.notes.add('This transcript does not record the system prompt or the tool definitions.');
+    this.builder.listCalledTools([...this.#called]);
   }
 
   #add(thread: Thread): Thread {
@@ -133,195 +162,4 @@ export class Transcript {
       });
     }
   }
-}
-
-/** The point in the conversation after some record. It has a node once its turn is closed. */
-export interface Place {
-  readonly thread: Thread;
-  node: NodeId | null;
-  /** The last exchange at or before it. */
-  exchange?: ExchangeId;
-}
-
-/** The records that make one message, and those without a message that came after them. */
-interface Part {
-  readonly messages: JsonObject[];
-  readonly records: JsonObject[];
-}
-
-/**
- * A response and all that the user's side sent after it. Claude Code writes a record for each block and runs
- * calls while the response still streams, so a turn stays open until the next response begins.
- */
-interface Turn {
-  readonly response: Part;
-  readonly results: Part;
-  /** The place of every record of the response and the results: parallel results each name their own call as parent. */
-  readonly place: Place;
-  readonly prompts: (Part & { readonly place: Place })[];
-}
-
-const SYNTHETIC_MODEL = '<synthetic>';
-
-const newPart = (): Part => ({ messages: [], records: [] });
-
-/** One line of descent: the main conversation, what followed a rewind or a compaction, or a sub-agent. */
-export class Thread {
-  branch?: BranchId;
-  /** A sub-agent's task, which is also in the call that started it. */
-  firstPrompt?: string;
-  #head: NodeId | null;
-  #exchange?: ExchangeId;
-  #setup?: SetupId;
-  #turn = this.#newTurn();
-  #lastPart?: Part;
-  readonly #early: JsonObject[] = [];
-
-  constructor(
-    readonly transcript: Transcript,
-    readonly name: string,
-    /** For a sub-agent, its first record. */
-    readonly agent: JsonObject | undefined,
-    readonly from?: Place,
-  ) {
-    this.#head = from?.node ?? null;
-    this.#exchange = from?.exchange;
-  }
-
-  get isSubAgent(): boolean {
-    return this.agent !== undefined;
-  }
-
-  get start(): Place {
-    return this.#turn.place;
-  }
-
-  addMessage(record: JsonObject, parent: Place): Place {
-    const message = asObject(record.message);
-    const { response, results, prompts, place } = this.#turn;
-    const isAssistant = record.type === 'assistant';
-    const isResult = !isAssistant && blocksOf(message).some((block) => isBlock(block, 'tool_result'));
-
-    if (isResult || (isAssistant && message.id !== undefined && message.id === response.messages[0]?.id)) {
-      this.#keep(isAssistant ? response : results, record);
-      return place;
-    }
-    // Amid parallel calls, a record's parent need not be the record before it.
-    const amidCalls =
-      parent === place && results.messages.length > 0 && (isAssistant || record.isMeta === true);
-    const isNext = amidCalls || parent === (prompts.at(-1)?.place ?? place);
-    if (!isNext) {
-      this.closeTurn();
-      if (parent.node !== this.#head) {
-        const fork = this.transcript.rewind(parent);
-        return fork.addMessage(record, fork.start);
-      }
-    }
-    if (isAssistant) {
-      this.closeTurn();
-      this.#keep(this.#turn.response, record);
-      return this.#turn.place;
-    }
-    this.firstPrompt ??= textOf(message.content);
-    const prompt = { ...newPart(), place: { thread: this, node: null } };
-    this.#turn.prompts.push(prompt);
-    this.#keep(prompt, record);
-    return prompt.place;
-  }
-
-  /** Attachments, hook output and notices are kept beside the message before them, or else the next. */
-  addAside(record: JsonObject): void {
-    (this.#lastPart?.records ?? this.#early).push(record);
-  }
-
-  closeTurn(): void {
-    const { response, results, prompts, place } = this.#turn;
-    if (!this.#lastPart) return this.#settle(place);
-    this.#turn = this.#newTurn();
-    this.#lastPart = undefined;
-    if (response.messages.length > 0) this.#addResponse(response);
-    if (results.messages.length > 0)
-      this.#addNode({ role: 'user', content: results.messages.flatMap(blocksOf) }, results);
-    this.#settle(place);
-    for (const prompt of prompts) {
-      this.#addNode(asObject(prompt.messages[0]), prompt);
-      this.#settle(prompt.place);
-    }
-    this.#moveBranch();
-  }
-
-  #newTurn(): Turn {
-    return { response: newPart(), results: newPart(), prompts: [], place: { thread: this, node: null } };
-  }
-
-  #keep(part: Part, record: JsonObject): void {
-    part.messages.push(asObject(record.message));
-    part.records.push(...this.#early.splice(0), record);
-    this.#lastPart = part;
-    if (this.branch === undefined) this.#moveBranch();
-    if (!this.isSubAgent) this.transcript.builder.current = this.branch ?? 0;
-  }
-
-  #settle(place: Place): void {
-    place.node = this.#head;
-    place.exchange = this.#exchange;
-  }
-
-  #addNode(message: Json, { records }: Part): void {
-    const { builder } = this.transcript;
-    const extra = this.transcript.extraOf(records);
-    this.#head = builder.addNode({ parent: this.#head, message: builder.addMessage(message), extra });
-  }
-
-  #addResponse(part: Part): void {
-    const { builder } = this.transcript;
-    const record = part.records.find(({ type }) => type === 'assistant') ?? {};
-    const content = part.messages.flatMap(blocksOf);
-    const response = {
-      ...part.messages.at(-1),
-      stop_reason: part.messages.findLast((one) => one.stop_reason)?.stop_reason ?? null,
-    };
-    const model = asString(part.messages[0]?.model);
-    const failure = record.isApiErrorMessage || record.error ? failureOf(textOf(content)) : undefined;
-    if (model === SYNTHETIC_MODEL && !failure) return this.#addNode({ role: 'assistant', content }, part);
-
-    if (!failure) this.#setup = this.transcript.setupFor(model);
-    const request = {
-      source: 'recording',
-      inferred: true,
-      parent: this.#head,
-      setup: this.#setup ?? this.transcript.setupFor(''),
-      previous: this.#exchange,
-      requestId: asString(record.requestId ?? record.request_id) || undefined,
-      startedAt: Date.parse(asString(record.timestamp)) || undefined,
-    } as const;
-    if (failure) return void builder.addExchange({ ...request, failure });
-    const message = builder.addMessage({ role: 'assistant', content });
-    const { id, end } = builder.addExchange(
-      { ...request, response },
-      { message, extra: this.transcript.extraOf(part.records) },
-    );
-    this.#head = end;
-    this.#exchange = id;
-    this.transcript.noteCalls(content, this);
-  }
-
-  /** A branch is made with the first message, so that it comes before those of the sub-agents that it starts. */
-  #moveBranch(): void {
-    const { builder } = this.transcript;
-    const setup = this.#setup ?? this.transcript.setupFor('');
-    this.branch ??= builder.addBranch({
-      name: this.transcript.nameBranch(this.name),
-      head: null,
-      setup,
-      parent: this.from?.thread.branch,
-    });
-    builder.changeBranch(this.branch, { head: this.#head }, setup);
-  }
-}
-
-/** Claude Code shows a failed request as an assistant message: `API Error: 400 {…}`. */
-function failureOf(text: string): Failure {
-  const [, status, body = text] = /^API Error: (\d{3}) (.*)/s.exec(text) ?? [];
-  return failureFrom(tryParseJson(body) ?? body, Number(status) || undefined);
 }

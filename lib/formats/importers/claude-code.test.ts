@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { messagesTo } from '@/lib/conversation/tree';
+import { messagesTo, stampAt } from '@/lib/conversation/tree';
 import { blocksOf } from '@/lib/protocol/blocks';
 import { readConversations } from '../read';
 import { asLines, open } from '../test-support';
@@ -146,4 +146,95 @@ test('other fields and records stay beside their message, and a missing parent i
   expect(outline(conversation)).toEqual(['go a']);
   expect(conversation.tree.nodes[0].extra.records).toMatchObject([{ novel: 1 }, { attachment: { a: 1 } }]);
   expect(conversation.imported.notes.join()).toContain('line 3');
+});
+
+const at = (second) => ({ timestamp: new Date(second * 1000).toISOString() });
+
+test('request records give the set-up, and the messages that Claude Code added or changed', async () => {
+  const own = (type, fields) => ({ type, sessionId: 's', ...fields });
+  const request = (id, fields) =>
+    own('api-request', {
+      id,
+      shapeHash: 'h',
+      params: { model: 'claude-x', max_tokens: 9, betas: ['b'] },
+      ...fields,
+    });
+  const marker = { path: ['system', 0], value: { type: 'ephemeral' } };
+  const conversation = await read(
+    prompt('go', null, at(1)),
+    own('api-request-shape', {
+      shapeHash: 'h',
+      shape: { system: [{ type: 'text', text: 'Be brief.' }], tools: [{ name: 'Task' }] },
+    }),
+    own('api-request-blob', { hash: 'u', message: { role: 'user', content: 'reminder,go' } }),
+    own('api-request-blob', { hash: 's', message: { role: 'system', content: 'added' } }),
+    request('q0', { keep: 0, tail: ['u', 's'] }),
+    request('q1', { base: 'q0', keep: 2, tail: [], cacheControl: [marker], ...at(2) }),
+    { ...call('a', 'go', 'm'), requestRef: 'q1', ...at(5) },
+    result('r', 'a', 'a'),
+    request('q2', { base: 'q1', keep: 2, tail: ['x', 'y'], cacheControl: [marker] }),
+    say('done', 'r', { requestRef: 'q2' }),
+  );
+  expect(outline(conversation)).toEqual(['reminder,go added a =a done']);
+  expect([conversation.title, conversation.imported.notes]).toEqual(['go', []]);
+  expect(conversation.branches[0].setup).toMatchObject({
+    params: { max_tokens: 9, system: [{ text: 'Be brief.', cache_control: marker.value }] },
+    tools: [{ definition: { name: 'Task' }, enabled: true }],
+    betas: ['b'],
+  });
+  const [first, second] = conversation.tree.exchanges;
+  expect(first).toMatchObject({ startedAt: 2000, durationMs: 3000, setup: second.setup });
+});
+
+test('each block keeps its line and time, and tools that were called are listed but not offered', async () => {
+  const { tree, branches } = await read(
+    prompt('go', null, at(1)),
+    { ...call('a', 'go', 'm'), ...at(2) },
+    result('ra', 'a', 'a', at(3)),
+    { ...call('b', 'ra', 'm'), ...at(4) },
+    result('rb', 'b', 'b', at(9)),
+  );
+  expect([stampAt(tree, 1, 1), stampAt(tree, 2, 0), stampAt(tree, 2, 1)]).toMatchObject([
+    { line: 4, at: 4000 },
+    { line: 3, at: 3000 },
+    { line: 5, at: 9000 },
+  ]);
+  expect(tree.exchanges).toMatchObject([{ startedAt: 1000, durationMs: 3000, line: 2 }]);
+  expect(branches[0].setup.tools).toMatchObject([{ definition: { name: 'Task' }, enabled: false }]);
+});
+
+test('a sub-agent is read from its file, else from progress records, else said to be missing', async () => {
+  const progress = (uuid, parentUuid, message) => ({
+    type: 'progress',
+    uuid,
+    parentUuid,
+    sessionId: 's',
+    parentToolUseID: 'a',
+    data: { type: 'agent_progress', agentId: 'A', prompt: 'task', message },
+  });
+  const start = [prompt('go', null), call('a', 'go', 'm', { prompt: 'task' })];
+  const end = result('r', 'a', 'a', { toolUseResult: { agentId: 'A' } });
+  const main = [
+    ...start,
+    progress('p', 'a', call('x', null, 'n')),
+    progress('q', 'p', result('y', null, 'x')),
+    end,
+  ];
+  const reported = await read(...main);
+  expect(outline(reported)).toEqual(['go a =a', 'task x =x']);
+  expect([reported.current, reported.branches[1].startedBy]).toEqual([0, 'a']);
+  expect(reported.imported.notes.join()).not.toContain('missing');
+
+  const agent = { isSidechain: true, agentId: 'A' };
+  const { conversations } = await open(
+    asLines(main),
+    asLines([prompt('own', null, agent), say('x', 'own', agent)]),
+  );
+  expect(conversations.map(outline)).toEqual([['go a =a', 'own x']]);
+  expect(stampAt(conversations[0].tree, conversations[0].branches[1].head)).toMatchObject({
+    line: 2,
+    file: 'file-1',
+  });
+
+  expect((await read(...start, end)).imported.notes.join()).toContain('missing: `agent-A.jsonl`');
 });

@@ -1,8 +1,12 @@
+import { CLAUDE_CODE_STREAM, CLAUDE_CODE_TRANSCRIPT } from '@/lib/contract/claude-code';
 import { typeOf } from '@/lib/protocol/blocks';
-import { asString, isObject, type JsonObject } from '@/lib/protocol/json';
+import { asObject, asString, isObject, type JsonObject } from '@/lib/protocol/json';
+import { fileNameOf } from '@/lib/util/file-name';
 import { withoutSecrets } from '../credentials';
 import type { Found, Importer, Reader, InputFile } from '../importer';
-import { Transcript, type Place } from './claude-code-transcript';
+import { RequestRecords, timeOf } from './claude-code-requests';
+import type { Place } from './claude-code-thread';
+import { Transcript } from './claude-code-transcript';
 
 /** Records that say nothing about the conversation, or repeat what others say. */
 const BOOKKEEPING = new Set([
@@ -26,15 +30,21 @@ class ClaudeCodeReader implements Reader {
   readonly #places = new Map<string, Place>();
   /** By session and agent, the place of the last record. */
   readonly #lanes = new Map<string, Place>();
+  readonly #requests = new RequestRecords();
+  /** By lane, what `progress` records hold of a sub-agent. It is read only if the agent has no file. */
+  readonly #reported = new Map<string, Found[]>();
   readonly #titles = new Map<InputFile, string>();
   readonly #leftOut = new Map<InputFile, Set<string>>();
 
-  read({ value: record, file, line }: Found): void {
+  read(found: Found): void {
+    const { value: record, file, line } = found;
+    if (this.#requests.take(record)) return;
     const uuid = asString(record.uuid);
     if (this.#places.has(uuid)) return;
     const title = asString(record.customTitle ?? record.aiTitle);
     if (title) return void this.#titles.set(file, title);
     const isMessage = holdsMessage(record);
+    const isReport = record.type === 'progress' && this.#keepReport(found);
     if (!isMessage && !uuid && record.session_id === undefined) return this.#leaveOut(record, file);
 
     const sessionId = asString(record.sessionId ?? record.session_id);
@@ -55,8 +65,16 @@ class ClaudeCodeReader implements Reader {
       place = session.start(record, this.#places.get(asString(record.logicalParentUuid)) ?? last);
     place ??= session.start(record);
 
-    if (isMessage) place = place.thread.addMessage(record, place);
-    else if (BOOKKEEPING.has(typeOf(record))) this.#leaveOut(record, file);
+    if (isMessage) {
+      const stamp = {
+        line,
+        at: timeOf(record),
+        ...(file !== session.file && { file: fileNameOf(file.name) }),
+      };
+      place = place.thread.addMessage({ record, stamp, request: this.#requests.requestOf(record) }, place);
+    } else if (BOOKKEEPING.has(typeOf(record))) {
+      if (!isReport) this.#leaveOut(record, file);
+    }
     // A notice of an API error holds its headers, and the first of a stream its MCP servers.
     else place.thread.addAside(record.type === 'system' ? withoutSecrets(record, file) : record);
     session.noteAgent(record);
@@ -65,14 +83,38 @@ class ClaudeCodeReader implements Reader {
   }
 
   end(): void {
+    for (const [lane, reports] of this.#reported) {
+      if (this.#lanes.has(lane)) continue;
+      for (const report of reports) this.read(report);
+      reports[0]?.file.note(
+        'Sub-agents were read from `progress` records, which may leave out their text and thinking.',
+      );
+    }
     for (const session of this.#sessions.values()) session.end(this.#titles.get(session.file));
     for (const [file, types] of this.#leftOut) {
       file.note(`Left out the bookkeeping records: ${[...types].join(', ')}.`);
     }
   }
 
+  #keepReport(found: Found): boolean {
+    const { data, sessionId, parentToolUseID, timestamp } = found.value;
+    const { message, prompt, agentId = parentToolUseID } = asObject(data);
+    const inner = asObject(message);
+    if (!holdsMessage(inner) || !asString(agentId)) return false;
+    const lane = asString(sessionId) + asString(agentId);
+    const reports = this.#reported.get(lane) ?? [];
+    this.#reported.set(lane, reports);
+    const marks = { sessionId, agentId, parent_tool_use_id: parentToolUseID, parentUuid: undefined };
+    const add = (record: JsonObject): number =>
+      reports.push({ ...found, value: { timestamp, ...record, ...marks } });
+    if (reports.length === 0 && inner.type === 'assistant' && prompt)
+      add({ type: 'user', message: { role: 'user', content: prompt } });
+    add(inner);
+    return true;
+  }
+
   #sessionOf(id: string, record: JsonObject, file: InputFile): Transcript {
-    const format = record.session_id === undefined ? 'Claude Code transcript' : 'Claude Code stream-json';
+    const format = record.session_id === undefined ? CLAUDE_CODE_TRANSCRIPT : CLAUDE_CODE_STREAM;
     const session = this.#sessions.get(id) ?? new Transcript(file.begin(format), file);
     this.#sessions.set(id, session);
     return session;

@@ -81,7 +81,7 @@ const node = shape(
     twinOf: index,
     producers: record(string(), string()),
     changes,
-    stamps: array(shape({}, { line: index, at: number(), from: index })),
+    stamps: array(shape({}, { line: index, file: string(), at: number(), from: index })),
     extra: object,
   },
 );
