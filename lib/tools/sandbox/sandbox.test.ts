@@ -136,7 +136,9 @@ describe('text editor', () => {
   test('shows an image, and no other binary file', async () => {
     const { edit, bash } = sandbox();
     await bash('echo iVBORw0KGgoA | base64 -d > a.jpg; echo AP8A | base64 -d > a.png');
-    expect(await edit('view', { path: 'a.jpg' })).toMatchObject([{ source: { media_type: 'image/png', data: 'iVBORw0KGgoA' } }]);
+    expect(await edit('view', { path: 'a.jpg' })).toMatchObject([
+      { source: { media_type: 'image/png', data: 'iVBORw0KGgoA' } },
+    ]);
     expect(await edit('view', { path: 'a.png' })).toContain('not a UTF-8 text file');
   });
 });
@@ -192,6 +194,16 @@ describe('bash', () => {
     expect(await bash('type curl')).toContain('not found');
     expect(await bash('echo a | gzip')).toContain('gzip: command not found');
   });
+
+  test('works on a file of more than 100,000 lines', async () => {
+    const { bash } = sandbox({ '/workspace/big.csv': 'a,2\n'.repeat(110_000) });
+    const commands = [
+      `awk -F, '{ s += $2 } END { print s }' big.csv`,
+      'cut -d, -f2 big.csv | wc -l',
+      'rg -c a big.csv',
+    ];
+    expect(await bash(commands.join('; '))).toBe('220000\n110000\n110000');
+  }, 30_000);
 
   test('limits output and files', async () => {
     const box = sandbox();

@@ -9,6 +9,25 @@ import type { ShellJob, ShellOutcome } from './shell-job';
 const MAX_OUTPUT_CHARACTERS = 30_000;
 const USUAL_MODES = { file: 0o644, folder: 0o755 };
 
+/** As many lines or fields as the largest file could have. just-bash's defaults stop most tools at 100,000. */
+const MAX_ITEMS = 10_000_000;
+
+/** The time limit is what bounds a command's work. These bound its memory. */
+const LIMITS = {
+  maxCommandCount: Number.MAX_SAFE_INTEGER,
+  maxWorkUnits: Number.MAX_SAFE_INTEGER,
+  maxLoopIterations: MAX_ITEMS,
+  maxAwkIterations: MAX_ITEMS,
+  maxSedIterations: MAX_ITEMS,
+  maxJqIterations: MAX_ITEMS,
+  maxArrayElements: MAX_ITEMS,
+  maxQueryElements: MAX_ITEMS,
+  maxCsvRows: MAX_ITEMS,
+  maxStringLength: MAX_BYTES,
+  // Every stage of a pipeline counts towards it.
+  maxOutputSize: 5 * MAX_BYTES,
+};
+
 /** just-bash starts afresh on each `exec`, so the command runs between a restore and a save. */
 const SCRIPT = `{ eval "$__variables"; unset __variables; cd "$OLDPWD" && cd -; } >/dev/null 2>&1
 eval "unset __command; $__command"
@@ -37,7 +56,7 @@ async function run({ command, shell, entries }: ShellJob): Promise<ShellOutcome>
     commands: COMMANDS,
     cwd: (await fs.exists(shell.directory)) ? shell.directory : WORKSPACE,
     env: { HOME: WORKSPACE },
-    executionLimits: { maxOutputSize: MAX_BYTES, maxStringLength: MAX_BYTES },
+    executionLimits: LIMITS,
   });
   const { stdout, stderr, exitCode, env } = await bash.exec(SCRIPT, {
     env: { __command: command, __variables: shell.variables.replace(ARRAY_DECLARATION, '$1; $2=') },
