@@ -63,3 +63,29 @@ test("a server's tools are added, with what the API would refuse", async ({ benc
   await expect(bench.blocks('tool_result').getByRole('img', { name: /image\/png/ })).toBeVisible();
   await checkedMessages(bench);
 });
+
+test('a call that was sent and then stopped says so, and goes again only when asked', async ({
+  bench,
+  page,
+}) => {
+  await bench.button('Add tool').click();
+  await bench.button(/^From an MCP server/).click();
+  await bench.button('Add hang').click();
+  await page.keyboard.press('Escape');
+  await page.getByRole('checkbox', { name: 'Offer get-sum' }).uncheck();
+  await bench.press('Run');
+  await bench.say('Call hang.');
+
+  let posts = 0;
+  page.on('request', (request) => (posts += Number(request.method() === 'POST')));
+  for (const [index, send] of ['Allow this tool', 'Send again'].entries()) {
+    await bench.button(send).click();
+    await expect.poll(() => posts).toBe(index + 1);
+    await bench.press('Stop');
+    await expect(page.getByText('It may have taken effect')).toBeVisible();
+  }
+  await bench.reload();
+  await bench.press('Step');
+  expect(JSON.stringify((await checkedMessages(bench)).at(-1))).toContain('It may have taken effect');
+  expect(posts).toBe(2);
+});

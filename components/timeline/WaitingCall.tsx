@@ -11,9 +11,9 @@ import { fragmentOf } from '@/lib/loop/next-step';
 import { resultBlock } from '@/lib/loop/results';
 import { ATTACHED_FORMAT } from '@/lib/local-api/attach';
 import type { Call } from '@/lib/protocol/pairing';
-import { handBackCall, setResultReady, takeOverCall } from '@/lib/store/pending-results';
+import { handBackCall, sendAgain, setResultReady, takeOverCall } from '@/lib/store/pending-results';
 import { useBranch, useWorkbench } from '@/lib/store/workbench';
-import { cannotRewind, describeResultSource, isAnsweredByHand } from '@/lib/tools/kinds';
+import { cannotRewind, describeResultSource, isAnsweredByHand, UNANSWERED } from '@/lib/tools/kinds';
 import { BlockCard, CARD, KIND_EDGE, LANES } from './BlockCard';
 import { ResultForm } from './ResultForm';
 import { toolLabelOf } from '@/components/blocks/tool-label';
@@ -29,7 +29,9 @@ export function WaitingCall({ call, running = false }: { call: Call; running?: b
   );
   const isAttached = useWorkbench((state) => state.conversation.imported?.format === ATTACHED_FORMAT);
   const [takenOver, setTakenOver] = useState(false);
-  const pending = pendingResultOf(branch, call.id);
+  const stored = pendingResultOf(branch, call.id);
+  const isUnanswered = stored?.output.content === UNANSWERED;
+  const pending = isUnanswered && isBusy ? undefined : stored;
   const label = toolLabelOf(branch.setup, call.block);
   const tool = toolFor(branch.setup, call.block);
   const isBroken = useWorkbench(({ conversation }) => fragmentOf(conversation, call) !== undefined);
@@ -54,7 +56,12 @@ export function WaitingCall({ call, running = false }: { call: Call; running?: b
         dashed
         tags={
           <>
-            {pending.producer} · ready {edit}
+            {pending.producer} · {isUnanswered ? 'interrupted' : 'ready'} {edit}
+            {isUnanswered && (
+              <Button small onClick={() => void sendAgain(call)}>
+                Send again
+              </Button>
+            )}
           </>
         }
       />

@@ -10,6 +10,7 @@ import { latestToolState } from '@/lib/conversation/tool-state';
 import { messageOf } from '@/lib/protocol/failure';
 import { stringifyJson } from '@/lib/protocol/json';
 import type { Call } from '@/lib/protocol/pairing';
+import { notExecutedText } from '@/lib/protocol/tools';
 import { RESULT_SOURCES, resultSourceKindOf } from '@/lib/tools/kinds';
 import type { PassedCall, ProducedResult } from '@/lib/tools/source';
 import { answerOrHold } from './breakpoints';
@@ -36,7 +37,7 @@ export async function collectResults(
     const earlier = calls.slice(0, index).filter(({ block }) => toolset && block.toolset_name === toolset);
     if (earlier.some((other) => !pendingOf(other)?.ready)) continue;
     const skipped = earlier.some((other) => pendingOf(other)?.output.isError);
-    keep(host, call, skipped ? notExecuted(toolset) : await answer(host, call, signal));
+    keep(host, call, skipped ? loopError(notExecutedText(toolset)) : await answer(host, call, signal));
   }
   return calls.filter((call) => !pendingOf(call)?.ready);
 }
@@ -68,6 +69,8 @@ async function ask(host: LoopHost, call: Call, signal: AbortSignal, resumed = fa
       { id: call.id, name: call.name, input: call.block.input ?? {}, resumed },
       state,
       signal,
+      (standIn) =>
+        host.update((latest) => withPendingResult(latest, call.id, standIn && { ...standIn, ready: true })),
     );
   } catch (error) {
     return loopError(messageOf(error));
@@ -86,12 +89,6 @@ async function wait(host: LoopHost, signal: AbortSignal): Promise<ProducedResult
   }
   if (running.length === 0) return { output: { content: 'No call is running.' }, producer };
   return running.some(isReady) ? { output: { content: 'A result is ready.' }, producer } : undefined;
-}
-
-function notExecuted(toolset: unknown): ProducedResult {
-  return loopError(
-    `Not executed: an earlier ${toolset === 'computer' ? 'computer ' : ''}action in this turn failed.`,
-  );
 }
 
 const loopError = (content: string): ProducedResult => ({

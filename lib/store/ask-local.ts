@@ -2,6 +2,9 @@ import { failureFrom } from '@/lib/protocol/failure';
 import { parseJson, stringifyJson, tryParseJson } from '@/lib/protocol/json';
 import { fetchLocal, findLocalServer, HOW_TO_CONNECT, useLocalServer } from './local-server';
 
+/** The server answered, and said no. */
+export class LocalRefusal extends Error {}
+
 /** Throws with the server's own message, or with how to get a server. */
 export async function askLocal<Body>(
   method: string,
@@ -21,6 +24,6 @@ export async function askLocal<Body>(
     throw absent;
   });
   const text = await response.text();
-  if (!response.ok) throw new Error(failureFrom(tryParseJson(text)).message);
+  if (!response.ok) throw new LocalRefusal(failureFrom(tryParseJson(text)).message);
   return parseJson(text) as Body;
 }

@@ -36,6 +36,12 @@ export async function confirmResult(call: Call): Promise<void> {
   if (canCollectResults(currentConversation())) await stepWithReadyResults();
 }
 
+/** Drops the call's pending result, and asks its source for another. */
+export function sendAgain(call: Call): Promise<void> {
+  handBackCall(call);
+  return stepWithReadyResults();
+}
+
 /** Makes the result its tool's mock, and uses it for this call too. */
 export async function saveAsMock(call: Call): Promise<void> {
   const { withSavedMock } = await inPlace(import('@/lib/tools/mocks/save'));

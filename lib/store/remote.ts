@@ -1,12 +1,14 @@
 import { create } from 'zustand';
-import { withPendingResult } from '@/lib/conversation/conversation';
+import { branchOf, withPendingResult } from '@/lib/conversation/conversation';
+import { historyOf } from '@/lib/conversation/history';
 import { BY_HAND, type McpBinding, type ToolResult } from '@/lib/conversation/result-source';
+import { INFO_PATH } from '@/lib/local-api/server';
 import { messageOf } from '@/lib/protocol/failure';
 import { stringifyJson } from '@/lib/protocol/json';
 import type { Call } from '@/lib/protocol/pairing';
 import type { RemoteHost } from '@/lib/tools/remote/sources';
 import type { ToolCall } from '@/lib/tools/source';
-import { askLocal } from './ask-local';
+import { askLocal, LocalRefusal } from './ask-local';
 import { currentConversation, updateConversation } from './workbench';
 
 /** In memory only, so that no file or link can bring an approval with it. */
@@ -47,13 +49,27 @@ export const remoteHost: RemoteHost = {
     setApproval(once, false);
     return approvals.includes(once) || approvals.includes(approvalKey(binding));
   },
-  async post(call, path, body, signal) {
+  hasResultFrom(producer) {
+    const conversation = currentConversation();
+    const { nodes } = conversation.tree;
+    return (
+      Object.values(branchOf(conversation).answers ?? {}).some((pending) => pending.producer === producer) ||
+      historyOf(conversation).path.some((id) => Object.values(nodes[id]?.producers ?? {}).includes(producer))
+    );
+  },
+  async post({ call, path, body, signal, onSending }) {
     setObstacle(call.id, '');
+    let isSent = false;
     try {
+      // A fetch that fails does not say whether it arrived, so a harmless one first shows that the server is there.
+      await askLocal('GET', INFO_PATH, undefined, signal);
+      onSending();
+      isSent = true;
       return await askLocal<ToolResult>('POST', path, body, signal);
     } catch (error) {
+      if (isSent && !(error instanceof LocalRefusal)) return 'lost';
       if (!signal.aborted) setObstacle(call.id, messageOf(error));
-      return undefined;
+      return 'refused';
     }
   },
 };

@@ -48,6 +48,10 @@ export function resultSourceKindOf(tool: ToolEntry): ResultSourceKind {
   return setting === 'rules' ? 'mock' : setting;
 }
 
+/** Stands in for the result of a call that has left the page, until the real one comes. */
+export const UNANSWERED =
+  'This call was sent, but was interrupted before its result came. It may have taken effect.';
+
 export const cannotRewind = (tool: ToolEntry): boolean => !RESULT_SOURCES[resultSourceKindOf(tool)].rewinds;
 
 export function isAnsweredByHand(setup: Setup, call: Call): boolean {

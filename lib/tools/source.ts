@@ -24,11 +24,18 @@ export interface PassedCall {
   readonly changes: StateChanges;
 }
 
+/**
+ * Sets what is to count as the call's result if no other ever comes, or with `undefined` takes that back. A source
+ * whose work cannot be undone calls it first, so that a Stop or a reload does not leave the call looking unsent.
+ */
+export type StandIn = (result: ProducedResult | undefined) => void;
+
 /** Where it has no result, the user is asked instead. */
 export type ResultSource = (
   call: ToolCall,
   state: ToolState,
   signal: AbortSignal,
+  standIn?: StandIn,
 ) => Promise<ProducedResult | PassedCall | undefined>;
 
 /** The source that answers a tool's calls, or `undefined` where the user does. */

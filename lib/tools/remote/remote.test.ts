@@ -63,10 +63,15 @@ describe('sources', () => {
   async function posted(tool, input, isApproved) {
     const post = vi.fn(async () => ({ content: 'Done' }));
     const sources = createResultSources(
-      remoteSources({ post, conversationId: () => 'one', takeApproval: () => isApproved }),
+      remoteSources({
+        post,
+        conversationId: () => 'one',
+        hasResultFrom: () => true,
+        takeApproval: () => isApproved,
+      }),
     );
     await sources(tool)({ id: 'id', name: 'name', input }, {});
-    return post.mock.lastCall?.[2];
+    return post.mock.lastCall?.[0].body;
   }
 
   test('an MCP call is sent only once it is approved', async () => {
@@ -77,6 +82,7 @@ describe('sources', () => {
   test('an older computer tool runs as the toolset, at its own size', async () => {
     expect(await posted(older, { action: 'screenshot' })).toMatchObject({
       toolset: 'computer',
+      continues: true,
       member: 'screenshot',
       viewport: { width: 800, height: 600 },
     });
