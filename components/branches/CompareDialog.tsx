@@ -5,6 +5,7 @@ import { formatCount, formatDollars, plural } from '@/components/ui/format';
 import { LongList } from '@/components/ui/LongList';
 import { Empty } from '@/components/ui/Note';
 import { compare, type Both, type Comparison } from '@/lib/experiments/compare';
+import { keptBranches } from '@/lib/conversation/branch-tree';
 import type { BranchId } from '@/lib/conversation/conversation';
 import { plainMessage } from '@/lib/conversation/plain-text';
 import type { Totals } from '@/lib/conversation/totals';
@@ -24,7 +25,8 @@ export default function CompareDialog(): ReactNode {
   const { other = current } = useComparison();
   const [ids, setIds] = useState<Both<BranchId>>([Math.min(other, current), Math.max(other, current)]);
   const comparison = useMemo(() => compare({ tree, branches }, ids), [tree, branches, ids]);
-  if (branches.length < 2) {
+  const kept = keptBranches({ branches, current });
+  if (kept.length < 2) {
     return (
       <Dialog title="Compare branches">
         <Empty>
@@ -47,9 +49,9 @@ export default function CompareDialog(): ReactNode {
               setIds(side === 0 ? [Number(target.value), ids[1]] : [ids[0], Number(target.value)])
             }
           >
-            {branches.map(({ name }, id) => (
+            {kept.map((id) => (
               <option key={id} value={id}>
-                {name}
+                {branches[id]?.name}
               </option>
             ))}
           </select>

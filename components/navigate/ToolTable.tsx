@@ -2,6 +2,7 @@ import { useMemo, type ReactNode } from 'react';
 import { Dialog } from '@/components/ui/Dialog';
 import { formatCount } from '@/components/ui/format';
 import { Empty } from '@/components/ui/Note';
+import { WrappingName } from '@/components/ui/ToolName';
 import type { BlockFilter } from '@/lib/conversation/block-filter';
 import { toolUses, type ToolUse } from '@/lib/conversation/overview';
 import { closeSearch, openSearch } from '@/lib/store/navigation';
@@ -52,8 +53,8 @@ function ToolRow({ use: { name, calls, failures, resultTokens, largest } }: { us
   };
   return (
     <tr className="border-t">
-      <th scope="row" className="text-start font-mono font-semibold wrap-anywhere">
-        {name || 'no name'}
+      <th scope="row" className="text-start font-mono font-semibold wrap-anywhere sm:w-1/2 w-2/5">
+        <WrappingName name={name || 'no name'} />
       </th>
       <Figure value={calls} title={`Show the calls to ${name}`} onClick={show({ tool: name })} />
       <Figure

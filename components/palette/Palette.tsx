@@ -4,16 +4,15 @@ import { flushSync } from 'react-dom';
 import { COMMAND_GROUPS, runCommand, type Command } from './commands';
 import { Dialog } from '@/components/ui/Dialog';
 import type { Conversation } from '@/lib/conversation/conversation';
-import { branchOf } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
 import { EXAMPLES } from '@/lib/lessons/examples';
-import { labelOf } from '@/lib/protocol/tools';
 import { openExample } from '@/lib/store/library';
 import { selectionAt } from '@/lib/store/location';
 import { goToBranch, openSearch } from '@/lib/store/navigation';
-import { closeDialog, showTool } from '@/lib/store/ui';
+import { closeDialog } from '@/lib/store/ui';
 import { useWorkbench } from '@/lib/store/workbench';
 import { Keys } from './Keys';
+import { loopCommands, toolCommands } from './loop-commands';
 
 const MOST_IN_GROUP = 20;
 
@@ -34,10 +33,8 @@ function placesFor(query: string, conversation: Conversation): Command[] {
 function groupsFor(query: string, conversation: Conversation): [string, readonly Command[]][] {
   const groups: Record<string, readonly Command[]> = {
     ...COMMAND_GROUPS,
-    Tools: branchOf(conversation).setup.tools.map(({ key, definition }) => ({
-      title: `Show the tool ${labelOf(definition)}`,
-      run: () => showTool(key),
-    })),
+    'The loop': loopCommands(conversation),
+    Tools: toolCommands(conversation),
     Branches: conversation.branches.flatMap(({ name, deleted }, id) =>
       deleted || id === conversation.current ? [] : { title: `Switch to ${name}`, run: () => goToBranch(id) },
     ),

@@ -67,6 +67,10 @@ const EXPERIMENTS: readonly Command[] = [
     key: 'd',
     run: async () => (await inPlace(import('@/lib/store/branches'))).compareBranches(),
   },
+  {
+    title: 'Delete this branch',
+    run: async () => (await inPlace(import('@/lib/store/branches'))).deleteBranch(),
+  },
   { title: 'Repeat from a point', key: 'm', run: () => openDialog('repeat') },
 ];
 

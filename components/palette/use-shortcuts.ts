@@ -3,7 +3,7 @@ import { isComposing } from '@/components/ui/keys';
 import { COMMAND_GROUPS, PALETTE_KEY, runCommand } from './commands';
 
 const TEXT_FIELDS = 'input:not([type=checkbox]), textarea, select, [contenteditable], .monaco-editor';
-const OVERLAYS = 'dialog[open], :popover-open:not([popover=manual])';
+const OVERLAYS = 'dialog[open], :popover-open';
 
 /** A longer pause between two keys ends a run of typing. */
 const TYPING_PAUSE_MS = 1000;

@@ -1,6 +1,7 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/Button';
+import { WrappingName } from '@/components/ui/ToolName';
 import { formatCount, formatDollars, plural } from '@/components/ui/format';
 import { Note, Sentence } from '@/components/ui/Note';
 import type { RepeatEnding, RepeatRun } from '@/lib/experiments/repeat';
@@ -123,7 +124,7 @@ function VariantRows({ name, runs, tools, about }: VariantRowsProps): ReactNode 
         .map(({ tool, runs: chosen, first, checked, fitting }) => (
           <tr key={tool}>
             <th scope="row" className="min-w-28 pe-3 font-mono font-normal wrap-anywhere">
-              {tool}
+              <WrappingName name={tool} />
             </th>
             <Share count={chosen} of={facts.length} />
             <td>{first}</td>

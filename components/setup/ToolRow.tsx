@@ -4,6 +4,8 @@ import { BreakpointDot } from '@/components/mocks/BreakpointDot';
 import { SeverityIcon } from '@/components/problems/SeverityIcon';
 import { formatCount } from '@/components/ui/format';
 import { TOOL_KINDS } from '@/components/ui/tool-kinds';
+import { DistinctName } from '@/components/ui/ToolName';
+import { branchOf } from '@/lib/conversation/conversation';
 import type { ToolEntry } from '@/lib/conversation/setup';
 import { asObject, textOrJson } from '@/lib/protocol/json';
 import { kindOf, labelOf } from '@/lib/protocol/tools';
@@ -11,6 +13,7 @@ import { useToolFindings } from '@/lib/store/findings';
 import { useTokenCost } from '@/lib/store/token-counts';
 import { updateTool } from '@/lib/store/tools';
 import { showTool } from '@/lib/store/ui';
+import { useWorkbench } from '@/lib/store/workbench';
 import { describeResultSource } from '@/lib/tools/kinds';
 
 interface ToolRowProps {
@@ -30,6 +33,7 @@ function summaryOf(tool: ToolEntry): string {
 
 export const ToolRow = memo(function ToolRow({ tool, isShown, isTabStop }: ToolRowProps): ReactNode {
   const name = labelOf(tool.definition) || 'unnamed';
+  const tools = useWorkbench(({ conversation }) => branchOf(conversation).setup.tools);
   const kind = kindOf(tool.definition);
   const { tokens, counted } = useTokenCost(tool.definition);
   const findings = useToolFindings(tool.key);
@@ -67,11 +71,11 @@ export const ToolRow = memo(function ToolRow({ tool, isShown, isTabStop }: ToolR
         className="flex h-full min-w-0 flex-1 items-center gap-2 px-1 text-start text-xs whitespace-nowrap text-muted"
         onClick={() => showTool(tool.key)}
       >
-        <span className={clsx('truncate font-mono text-sm', tool.enabled ? 'text-ink' : 'line-through')}>
-          {name}
+        <span className={clsx('min-w-0 font-mono text-sm', tool.enabled ? 'text-ink' : 'line-through')}>
+          <DistinctName name={name} others={tools.map(({ definition }) => labelOf(definition))} />
         </span>
         {gravest && <SeverityIcon severity={gravest} />}
-        <span className="ms-auto shrink-[9] truncate">{summaryOf(tool)}</span>
+        <span className="ms-auto shrink-[999] truncate">{summaryOf(tool)}</span>
         <span
           className="min-w-12 shrink-0 text-end tabular-nums"
           title={counted ? 'Tokens, counted by the API' : 'Tokens, estimated'}

@@ -19,6 +19,7 @@ export function ModelMenu(): ReactNode {
   );
   return (
     <Menu
+      id="model-source"
       label={label}
       aria-label={`Model source: ${MODEL_SOURCE_LABELS[choice]}`}
       align="end"

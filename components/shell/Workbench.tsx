@@ -3,11 +3,11 @@
 import { useEffect, type ReactNode } from 'react';
 import { Attach } from '@/components/attach/Attach';
 import { OpenAnywhere } from '@/components/open/OpenAnywhere';
+import { Notices } from '@/components/ui/Notices';
 import { tieSearchToConversation } from '@/lib/store/navigation';
 import { startWorkbench } from '@/lib/store/start';
 import { useWorkbench } from '@/lib/store/workbench';
 import { Dialogs } from './Dialogs';
-import { Notices } from './Notices';
 import { Panes } from './Panes';
 import { SaveFailure } from './SaveFailure';
 import { StatusBar } from './StatusBar';
@@ -43,9 +43,9 @@ export function Frame({ guide }: { guide?: ReactNode }): ReactNode {
           <Panes />
         </div>
       </div>
+      <Notices />
       <StatusBar />
       <Dialogs />
-      <Notices />
     </div>
   );
 }

@@ -11,13 +11,13 @@ import { historyOf } from '@/lib/conversation/history';
 import { isUnusable, nextStep, type Ending } from '@/lib/loop/next-step';
 import { stopReasonFacts } from '@/lib/protocol/stop-reasons';
 import { retryLastRequest, run } from '@/lib/store/controls';
-import { MODEL_SOURCE_LABELS, useModel } from '@/lib/store/model';
+import { useModel } from '@/lib/store/model';
 import { useUi } from '@/lib/store/ui';
 import { currentConversation, useWorkbench } from '@/lib/store/workbench';
 import { focusAwaitedField } from './awaited-field';
 import { LANES } from './BlockCard';
-import { PartialResponse } from './PartialResponse';
 import { PromptForm } from './PromptForm';
+import { Responding } from './Responding';
 import { WaitingCall } from './WaitingCall';
 
 const BreakpointNote = lazy(() => import('./BreakpointNote'));
@@ -42,17 +42,7 @@ export function Frontier(): ReactNode {
   }, [halt]);
 
   const { inFlight } = conversation;
-  if (inFlight) {
-    return (
-      <div className="space-y-1.5" aria-busy>
-        <p className="animate-pulse pt-2 text-sm text-muted motion-reduce:animate-none">
-          {MODEL_SOURCE_LABELS[inFlight.source]} is responding
-          {activity ? '…' : ' in another tab. Step here sends the request again, in a copy.'}
-        </p>
-        <PartialResponse outcome={inFlight} />
-      </div>
-    );
-  }
+  if (inFlight) return <Responding inFlight={inFlight} />;
 
   const next = nextStep(conversation);
   const unusable =

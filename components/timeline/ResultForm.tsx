@@ -85,7 +85,7 @@ export function ResultForm({ call, heading, autoFocus, children }: ResultFormPro
       </div>
       <p className="truncate font-mono text-xs text-muted">{stringifyJson(call.block.input).slice(0, 200)}</p>
       <textarea
-        data-awaits-user
+        data-awaits-user={call.id}
         autoFocus={autoFocus}
         aria-label={`Result of ${name}`}
         placeholder="What the tool returned: text or JSON"

@@ -45,7 +45,9 @@ export function Timeline(): ReactNode {
           <>
             <span>Your app</span>
             <span className="text-center">Model</span>
-            <span className="justify-self-end">Anthropic's servers</span>
+            <span className="justify-self-end">
+              <span className="@max-lg:hidden">Anthropic's</span> servers
+            </span>
           </>
         )}
       </div>

@@ -1,6 +1,7 @@
-/** Puts the keyboard in the first field in which the loop awaits the user. */
-export function focusAwaitedField(): void {
-  document.querySelector<HTMLElement>('[data-timeline] [data-awaits-user]')?.focus();
+/** Puts the keyboard in the first field in which the loop awaits the user, or in the one for this call. */
+export function focusAwaitedField(callId?: string): void {
+  const fields = [...document.querySelectorAll<HTMLElement>('[data-timeline] [data-awaits-user]')];
+  (fields.find(({ dataset }) => dataset.awaitsUser === callId) ?? fields[0])?.focus();
 }
 
 /**

@@ -1,12 +1,16 @@
 import { Component, Suspense, type ReactNode } from 'react';
-import { messageOf } from '@/lib/protocol/failure';
 import type { Json } from '@/lib/protocol/json';
+import { explain } from '@/lib/store/notices';
+import { Button } from './Button';
 import { JsonView } from './JsonView';
+import { forgetFailedLoads } from './lazy';
 
 interface BoundaryProps {
   /** The data behind the view, shown as JSON in its place. New data gets a new try. */
   readonly raw?: Json;
   readonly loading?: ReactNode;
+  /** Goes round the account of a failure. */
+  readonly frame?: (failure: ReactNode) => ReactNode;
   readonly children: ReactNode;
 }
 
@@ -24,19 +28,27 @@ export class Boundary extends Component<BoundaryProps, BoundaryState> {
   }
 
   static getDerivedStateFromError(error: unknown): BoundaryState {
-    return { error: messageOf(error) };
+    return { error: explain(error) };
+  }
+
+  override componentDidCatch(): void {
+    forgetFailedLoads();
   }
 
   override render(): ReactNode {
-    const { raw, loading, children } = this.props;
+    const { raw, loading, frame, children } = this.props;
     if (this.state.error === undefined) return <Suspense fallback={loading}>{children}</Suspense>;
-    return (
+    const failure = (
       <div className="space-y-1 p-2">
         <p role="alert" className="text-sm text-danger">
           This could not be shown: {this.state.error}
         </p>
+        <Button small onClick={() => this.setState({ error: undefined })}>
+          Try again
+        </Button>
         {raw !== undefined && <JsonView value={raw} />}
       </div>
     );
+    return frame?.(failure) ?? failure;
   }
 }

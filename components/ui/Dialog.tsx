@@ -1,8 +1,10 @@
 import clsx from 'clsx';
 import { X } from 'lucide-react';
-import { useId, useLayoutEffect, type ReactNode } from 'react';
+import { useId, useLayoutEffect, type KeyboardEvent, type ReactNode } from 'react';
 import { closeDialog } from '@/lib/store/ui';
 import { IconButton } from './Button';
+import { isComposing } from './keys';
+import { Notices } from './Notices';
 import { catchUpWithTyping } from './TypeAhead';
 import { useModal } from './use-modal';
 
@@ -22,12 +24,22 @@ export function Dialog({ title, wide, onClose = closeDialog, children }: DialogP
     catchUpWithTyping();
   }, [ref]);
 
+  // Left to the browser, Escape in a search field would go to the field: in WebKit, even to an empty one.
+  const closeOnEscape = (event: KeyboardEvent): void => {
+    if (event.key !== 'Escape' || event.defaultPrevented || isComposing(event.nativeEvent)) return;
+    if (event.currentTarget.querySelector(':popover-open')) return;
+    event.preventDefault();
+    event.stopPropagation();
+    onClose();
+  };
+
   return (
     <dialog
       ref={ref}
       aria-labelledby={titleId}
       closedby="any"
       onCancel={(event) => event.target === event.currentTarget && onClose()}
+      onKeyDown={closeOnEscape}
       className={clsx(
         'mx-auto mt-[8dvh] max-h-[84dvh] w-[calc(100vw-1rem)] flex-col rounded-xl border bg-panel text-ink shadow-2xl backdrop:bg-black/40 open:flex',
         wide ? 'max-w-5xl' : 'max-w-xl',
@@ -40,6 +52,7 @@ export function Dialog({ title, wide, onClose = closeDialog, children }: DialogP
         <IconButton label="Close" icon={X} onClick={onClose} />
       </div>
       <div className="flex min-h-0 flex-col gap-3 overflow-y-auto p-4">{children}</div>
+      <Notices inDialog />
     </dialog>
   );
 }

@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import { messageOf } from '@/lib/protocol/failure';
+import { useUi } from './ui';
 
 export interface Notice {
   readonly id: number;
@@ -10,6 +11,8 @@ export interface Notice {
   readonly lasting?: boolean;
   /** It takes the place of an earlier notice on the same topic. */
   readonly topic?: string;
+  /** The dialog that was open when it came. */
+  readonly dialog?: string;
 }
 
 const NOTICE_MS = 10_000;
@@ -22,12 +25,21 @@ let nextId = 0;
 export function notify(text: string, details: Omit<Notice, 'id' | 'text'> = {}): void {
   const id = nextId++;
   const others = useNotices.getState().filter(({ topic }) => !topic || topic !== details.topic);
-  useNotices.setState([...others, { id, text, ...details }].slice(-MOST_SHOWN), true);
+  useNotices.setState(
+    [...others, { id, text, dialog: useUi.getState().dialog, ...details }].slice(-MOST_SHOWN),
+    true,
+  );
   if (!details.lasting && details.tone !== 'error') setTimeout(() => dismiss(id), NOTICE_MS);
 }
 
+/** Much of the page is fetched on first use, and the bundler's own words for a failure name only a file. */
+export function explain(error: unknown): string {
+  if (!(error instanceof Error) || error.name !== 'ChunkLoadError') return messageOf(error);
+  return 'This part of Loopstep could not be fetched. If its server has stopped, start it again on the same port. If Loopstep has been updated, reload the page.';
+}
+
 export function notifyError(error: unknown): void {
-  notify(messageOf(error), { tone: 'error' });
+  notify(explain(error), { tone: 'error' });
 }
 
 /** An error is about the last thing tried, so the next try clears it. */

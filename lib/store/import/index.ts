@@ -3,6 +3,7 @@ import { FILES_PATH } from '@/lib/local-api/server';
 import { fetchLocal, useLocalServer } from '../local-server';
 import { notifyError } from '../notices';
 import { disengage } from '../place';
+import { closeDialog, useUi } from '../ui';
 import { PASTE_BOX_LIMIT, useImport } from './state';
 
 export * from './state';
@@ -24,9 +25,20 @@ export function openFiles(inputs: readonly Input[] | Promise<readonly Input[]>):
     .catch(notifyError);
 }
 
+/** Made on any address. Mail may have wrapped it, or put it in angle brackets. */
+const SHARE_LINK = /^\s*<?(?:https?:\/\/)?[^\s"'#]{0,500}#share=([\w\s-]*)>?\s*$/;
+
+async function openLink(packed: string): Promise<void> {
+  await (await import('../share')).openShared(packed);
+  useImport.setState({ text: '', failure: undefined });
+  if (useUi.getState().dialog === 'open') closeDialog();
+}
+
 export function openText(text: string): void {
   disengage();
   useImport.setState({ text: text.length <= PASTE_BOX_LIMIT ? text : '' });
+  const [, packed] = SHARE_LINK.exec(text) ?? [];
+  if (packed !== undefined) return void openLink(packed.replace(/\s/g, '')).catch(notifyError);
   reader()
     .then(({ readAndOpenText }) => readAndOpenText(text))
     .catch(notifyError);
