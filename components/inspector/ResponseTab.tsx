@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { ModelPrice } from '@/components/setup/ModelPrice';
 import { CopyButton } from '@/components/ui/CopyButton';
 import { formatCount, formatDollars, formatDuration, plural } from '@/components/ui/format';
 import { JsonView } from '@/components/ui/JsonView';
@@ -7,21 +8,26 @@ import { cacheMissOf, type CacheMiss } from '@/lib/conversation/cache-miss';
 import { isEstimated } from '@/lib/conversation/totals';
 import { responseOf, type Exchange } from '@/lib/conversation/tree';
 import { asString, stringifyJson } from '@/lib/protocol/json';
-import { PRICES_DATED } from '@/lib/protocol/models';
-import { costOf, usageOf } from '@/lib/protocol/usage';
+import { givenPricesOf, PRICES_DATED, pricesOf } from '@/lib/protocol/prices';
+import { billedModelsOf, billedUsageOf, costOf } from '@/lib/protocol/usage';
 import { nearestExchange } from '@/lib/store/exchanges';
 import { selectionAt } from '@/lib/store/location';
 import { MODEL_SOURCE_LABELS } from '@/lib/store/model';
+import { useGivenPrices } from '@/lib/store/prices';
 import { select, useWorkbench } from '@/lib/store/workbench';
 import { Facts } from './Facts';
 
 export function ResponseTab(): ReactNode {
   const tree = useWorkbench((state) => state.conversation.tree);
   const exchange = useWorkbench(nearestExchange);
+  useGivenPrices();
   if (!exchange) return <Empty>No response is recorded up to here. Step sends the next request.</Empty>;
 
   const { response, failure, durationMs } = exchange;
-  const usage = usageOf(response);
+  const usage = billedUsageOf(response);
+  const unlisted = billedModelsOf(response)
+    .map(asString)
+    .filter((model) => usage && model && (givenPricesOf(model) ?? !pricesOf(model)));
   const miss = cacheMissOf(tree, exchange);
   const body = failure?.body ?? responseOf(tree, exchange);
   const tokens = (count: number | undefined): string | false =>
@@ -44,6 +50,9 @@ export function ResponseTab(): ReactNode {
           'request-id': exchange.requestId,
         }}
       />
+      {unlisted.map((model) => (
+        <ModelPrice key={model} model={model} />
+      ))}
       {miss && <CacheMissNote miss={miss} />}
       {body !== undefined && (
         <div className="relative border-t pt-3">
@@ -57,8 +66,11 @@ export function ResponseTab(): ReactNode {
 
 function describeCost(exchange: Exchange): string {
   const cost = costOf(exchange.response);
-  if (cost === undefined) return 'unknown: the model is not in the price table';
-  const price = `${formatDollars(cost)} at the prices of ${PRICES_DATED}`;
+  if (cost === undefined) return 'unknown';
+  const whose = billedModelsOf(exchange.response).some(givenPricesOf)
+    ? 'your price'
+    : `the prices of ${PRICES_DATED}`;
+  const price = `${formatDollars(cost)} at ${whose}`;
   return isEstimated(exchange) || exchange.source === 'replay' ? `nothing; live, about ${price}` : price;
 }
 

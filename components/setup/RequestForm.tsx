@@ -33,6 +33,7 @@ import {
   ValueSelect,
   type Choice,
 } from './inputs';
+import { ModelPrice } from './ModelPrice';
 import { PARAMS_SCHEMA } from './params-schema';
 
 const MODEL_CHOICES = choicesOf(Object.keys(MODELS));
@@ -95,26 +96,24 @@ export default function RequestForm(): ReactNode {
 }
 
 function ModelFields({ params }: { params: JsonObject }): ReactNode {
-  const facts = modelFacts(params.model);
+  const model = asString(params.model);
+  const facts = modelFacts(model);
   return (
     <div className="col-span-2 grid grid-cols-[1fr_6rem] gap-x-2">
       <Field
         label="Model"
-        hint={
-          facts?.prices
-            ? `$${facts.prices.input} in, $${facts.prices.output} out per MTok`
-            : `${facts ? 'Retired' : 'Not known to Loopstep'}, and sent as it is`
-        }
+        hint={facts ? facts.isRetired && 'Retired from the API' : 'Not known to Loopstep, and sent as it is'}
       >
         <ValueSelect
           choices={MODEL_CHOICES}
           value={params.model}
-          onChange={(model) => chooseModel(asString(model))}
+          onChange={(chosen) => chooseModel(asString(chosen))}
         />
       </Field>
       <Field label={<code>max_tokens</code>} hint={facts && `Up to ${formatCount(facts.maxOutput)}`}>
         <CountInput value={params.max_tokens} onChange={(max_tokens) => setFields(params, { max_tokens })} />
       </Field>
+      <div className="col-span-2 space-y-2 pt-1">{model && <ModelPrice key={model} model={model} />}</div>
     </div>
   );
 }

@@ -5,6 +5,7 @@ import { ProblemCounts } from '@/components/problems/ProblemCounts';
 import { IconButton } from '@/components/ui/Button';
 import { formatCount, formatDollars, plural } from '@/components/ui/format';
 import { totalsOf } from '@/lib/conversation/totals';
+import { useGivenPrices } from '@/lib/store/prices';
 import { library, useLibrary } from '@/lib/store/saving';
 import { toggleTheme } from '@/lib/store/theme';
 import { foldPane, openDialog } from '@/lib/store/ui';
@@ -46,8 +47,9 @@ export function StatusBar(): ReactNode {
 function Totals(): ReactNode {
   const tree = useWorkbench((state) => state.conversation.tree);
   const history = useHistory();
+  const prices = useGivenPrices();
   // Adding up a long history must not hold back the paint of a step.
-  const shown = useDeferredValue(useMemo(() => ({ tree, history }), [tree, history]));
+  const shown = useDeferredValue(useMemo(() => ({ tree, history, prices }), [tree, history, prices]));
   const { iterations, inputTokens, outputTokens, dollars, estimated } = useMemo(
     () => totalsOf(shown.tree, shown.history),
     [shown],

@@ -2,6 +2,7 @@ import { messageOf } from '@/lib/protocol/failure';
 import { version } from '@/package.json';
 import { EXIT, UsageError, type Command, type ExitStatus } from './command';
 import { ignoreClosedPipes, print, tell } from './output';
+import { givePricesFromEnvironment } from './prices';
 
 interface Entry {
   readonly usage: string;
@@ -72,6 +73,7 @@ async function main(args: string[]): Promise<ExitStatus> {
   }
   const entry = named ?? SERVE;
   try {
+    givePricesFromEnvironment();
     const { default: command } = await entry.load();
     return await command(named ? args.slice(1) : args);
   } catch (error) {

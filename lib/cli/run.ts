@@ -23,6 +23,7 @@ import { apiSourceFromEnvironment } from './api-settings';
 import { EXIT, oneOf, parseFlags, UsageError, wholeNumber, type Command } from './command';
 import { openInputs } from './inputs';
 import { print, tell } from './output';
+import { describeSpending } from './prices';
 
 const resultSources = createResultSources({ runMockJob, sandbox: sandboxSources(runShellJob) });
 
@@ -54,6 +55,7 @@ const runCommand: Command = async (args) => {
     const runner = new Runner(start, sources, interrupt.signal);
     const failure = failureOf(await runner.run(limit), runner.conversation);
     print(toRequestLine(runner.conversation));
+    if (api) tell(describeSpending(runner.conversation.tree.exchanges.slice(start.tree.exchanges.length)));
     if (failure) tell(conversations.length > 1 ? `"${conversation.title}": ${failure}` : failure);
     failed ||= failure !== undefined;
   }

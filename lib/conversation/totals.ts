@@ -1,5 +1,6 @@
+import { givenPrices, type PriceList } from '@/lib/protocol/prices';
 import { isSimulated } from '@/lib/protocol/simulated';
-import { costOf, usageOf } from '@/lib/protocol/usage';
+import { billedUsageOf, costOf } from '@/lib/protocol/usage';
 import type { History } from './history';
 import { exchangeAt, type Exchange, type Tree } from './tree';
 
@@ -26,21 +27,22 @@ const UNRECORDED: Totals = {
 };
 
 /** The sum is taken again at every step, and pricing each response anew would be most of it. */
-const known = new WeakMap<Exchange, Totals>();
+const known = new WeakMap<Exchange, { totals: Totals; prices: PriceList }>();
 
 function totalsOfOne(exchange: Exchange | undefined): Totals {
   if (!exchange) return UNRECORDED;
   const cached = known.get(exchange);
-  if (cached) return cached;
-  const usage = usageOf(exchange.response);
+  if (cached?.prices === givenPrices()) return cached.totals;
+  const usage = billedUsageOf(exchange.response);
   const totals = {
     iterations: 1,
     inputTokens: usage?.input ?? 0,
     outputTokens: usage?.output ?? 0,
-    dollars: costOf(exchange.response),
+    // Claude Code writes messages of its own, which name no real model and used nothing.
+    dollars: usage && usage.input + usage.output === 0 ? 0 : costOf(exchange.response),
     estimated: isEstimated(exchange),
   };
-  known.set(exchange, totals);
+  known.set(exchange, { totals, prices: givenPrices() });
   return totals;
 }
 

@@ -1,4 +1,5 @@
 // What the page and the local server agree on.
+import type { PriceList } from '@/lib/protocol/prices';
 
 /** The launch token arrives as `#token=…` in the printed URL, and goes in this header on every `/api/*` call. */
 export const TOKEN_HEADER = 'x-loopstep-token';
@@ -13,6 +14,8 @@ export interface ServerInfo {
   readonly upstream: string;
   /** Whether the relay has a key of its own to add. */
   readonly hasKey: boolean;
+  /** From `LOOPSTEP_PRICES`. */
+  readonly prices: PriceList;
   /** What the command line named, a folder's files included. */
   readonly files: readonly string[];
 }

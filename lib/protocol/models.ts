@@ -3,7 +3,6 @@ import type { Model } from '@anthropic-ai/sdk/resources/messages';
 
 export const API_VERSION = '2026-10-21';
 export const DEFAULT_MODEL: KnownModel = 'claude-sonnet-5-6';
-export const PRICES_DATED = '2026-12-21';
 
 type Literals<Union> = Union extends string ? (string extends Union ? never : Union) : never;
 
@@ -11,14 +10,6 @@ type Literals<Union> = Union extends string ? (string extends Union ? never : Un
 export type KnownModel = Exclude<Literals<Model>, `${string}-202${string}`>;
 export type ThinkingType = BetaThinkingConfigParam['type'];
 export type Effort = NonNullable<BetaOutputConfig['effort']>;
-
-/** US dollars per million tokens. */
-export interface Prices {
-  readonly input: number;
-  readonly output: number;
-  readonly cacheRead: number;
-  readonly longPrompt?: { readonly above: number; readonly factor: number };
-}
 
 export type ModelLine = 'haiku' | 'sonnet' | 'opus' | 'fable' | 'mythos';
 
@@ -30,7 +21,6 @@ export interface ModelFacts {
   readonly isRetired: boolean;
   /** 4.6 for `claude-opus-4-6`: several rules begin or end at a generation. */
   readonly generation: number;
-  readonly prices?: Prices;
   readonly contextWindow: number;
   readonly maxOutput: number;
   readonly thinking: readonly ThinkingType[];
@@ -53,14 +43,12 @@ type Row = Omit<ModelFacts, 'id' | 'line' | 'efforts'>;
 
 function model(
   generation: number,
-  [input, output, cacheRead, longPrompt]: [number, number, number, Prices['longPrompt']?],
   thinking: ThinkingType[],
   forcing: ModelFacts['forcing'],
   binding: ModelFacts['binding'],
 ): Row {
   const [contextWindow, maxOutput] = generation > 4.5 ? [1_000_000, 128_000] : [200_000, 64_000];
-  const prices = { input, output, cacheRead, longPrompt };
-  return { generation, isRetired: false, prices, contextWindow, maxOutput, thinking, forcing, binding };
+  return { generation, isRetired: false, contextWindow, maxOutput, thinking, forcing, binding };
 }
 
 function retired(generation: number, maxOutput: number, thinking: ThinkingType[]): Row {
@@ -93,25 +81,25 @@ function table<Id extends string>(rows: Record<Id, Row>): Record<Id, ModelFacts>
 
 /** The models that the API serves. */
 export const MODELS = table<KnownModel>({
-  'claude-opus-5-6': model(5.6, [4, 20, 0.2], ADAPTIVE, 'no', 'yes'),
-  'claude-sonnet-5-6': model(5.6, [2, 10, 0.1], ADAPTIVE, 'no', 'yes'),
-  'claude-fable-5-2': model(5.2, [8, 40, 0.2], ADAPTIVE, 'no', 'yes'),
-  'claude-mythos-5-2': model(5.2, [8, 40, 0.2], ADAPTIVE, 'no', 'yes'),
-  'claude-haiku-5-5': model(5.5, [0.1, 0.5, 0.01, { above: 100_000, factor: 5 }], OPTIONAL, 'yes', 'maybe'),
-  'claude-opus-5-5': model(5.5, [4, 20, 0.2], ADAPTIVE, 'no', 'maybe'),
-  'claude-sonnet-5-5': model(5.5, [2, 10, 0.1], ['adaptive', 'between_tools'], 'no', 'maybe'),
-  'claude-fable-5-1': model(5.1, [10, 50, 0.25], ADAPTIVE, 'no', 'maybe'),
-  'claude-mythos-5-1': model(5.1, [10, 50, 0.25], ADAPTIVE, 'no', 'yes'),
-  'claude-fable-5': model(5, [10, 50, 1], ADAPTIVE, 'yes', 'no'),
-  'claude-mythos-5': model(5, [10, 50, 1], ADAPTIVE, 'yes', 'no'),
-  'claude-opus-5': model(5, [5, 25, 0.5], OPTIONAL, 'yes', 'no'),
-  'claude-sonnet-5': model(5, [2, 10, 0.2], OPTIONAL, 'yes', 'no'),
-  'claude-opus-4-8': model(4.8, [5, 25, 0.5], OPTIONAL, 'yes', 'no'),
-  'claude-opus-4-7': model(4.7, [5, 25, 0.5], OPTIONAL, 'yes', 'no'),
-  'claude-opus-4-6': model(4.6, [5, 25, 0.5], EITHER, 'yes', 'no'),
-  'claude-sonnet-4-6': model(4.6, [3, 15, 0.3], EITHER, 'yes', 'no'),
-  'claude-opus-4-5': model(4.5, [5, 25, 0.5], BUDGETED, 'yes', 'no'),
-  'claude-haiku-4-5': model(4.5, [1, 5, 0.1], BUDGETED, 'yes', 'no'),
+  'claude-opus-5-6': model(5.6, ADAPTIVE, 'no', 'yes'),
+  'claude-sonnet-5-6': model(5.6, ADAPTIVE, 'no', 'yes'),
+  'claude-fable-5-2': model(5.2, ADAPTIVE, 'no', 'yes'),
+  'claude-mythos-5-2': model(5.2, ADAPTIVE, 'no', 'yes'),
+  'claude-haiku-5-5': model(5.5, OPTIONAL, 'yes', 'maybe'),
+  'claude-opus-5-5': model(5.5, ADAPTIVE, 'no', 'maybe'),
+  'claude-sonnet-5-5': model(5.5, ['adaptive', 'between_tools'], 'no', 'maybe'),
+  'claude-fable-5-1': model(5.1, ADAPTIVE, 'no', 'maybe'),
+  'claude-mythos-5-1': model(5.1, ADAPTIVE, 'no', 'yes'),
+  'claude-fable-5': model(5, ADAPTIVE, 'yes', 'no'),
+  'claude-mythos-5': model(5, ADAPTIVE, 'yes', 'no'),
+  'claude-opus-5': model(5, OPTIONAL, 'yes', 'no'),
+  'claude-sonnet-5': model(5, OPTIONAL, 'yes', 'no'),
+  'claude-opus-4-8': model(4.8, OPTIONAL, 'yes', 'no'),
+  'claude-opus-4-7': model(4.7, OPTIONAL, 'yes', 'no'),
+  'claude-opus-4-6': model(4.6, EITHER, 'yes', 'no'),
+  'claude-sonnet-4-6': model(4.6, EITHER, 'yes', 'no'),
+  'claude-opus-4-5': model(4.5, BUDGETED, 'yes', 'no'),
+  'claude-haiku-4-5': model(4.5, BUDGETED, 'yes', 'no'),
 });
 
 export const RETIRED_MODELS = table({

@@ -9,6 +9,7 @@ import { getRequestListener } from '@hono/node-server';
 import { serveStatic } from '@hono/node-server/serve-static';
 import { Hono, type MiddlewareHandler } from 'hono';
 import { FILES_PATH, RELAY_PATH, INFO_PATH, type ServerInfo } from '@/lib/local-api/server';
+import { givenPrices } from '@/lib/protocol/prices';
 import { hasKey, type ApiAccess } from './access';
 import { apiError } from './api-error';
 import { ownOriginOnly, requireToken } from './guards';
@@ -50,7 +51,12 @@ const pageHeaders: MiddlewareHandler = (context, next) => {
 
 function createApp({ files, services, ...access }: ServerOptions, token: string): Hono {
   const { upstream } = access;
-  const info: ServerInfo = { upstream, hasKey: hasKey(access), files: files.map(({ name }) => name) };
+  const info: ServerInfo = {
+    upstream,
+    hasKey: hasKey(access),
+    prices: givenPrices(),
+    files: files.map(({ name }) => name),
+  };
   const app = new Hono();
   app.use(ownOriginOnly);
   app.use('/api/*', requireToken(token));

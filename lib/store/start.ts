@@ -6,6 +6,7 @@ import { openConversation, openExample, reopen, reopenLatest } from './library';
 import { connectLocalServer } from './local-server';
 import { fragmentOf, readFragment, selectionAt, takeFromFragment, writeFragment } from './location';
 import { notifyError } from './notices';
+import { followPrices } from './prices';
 import { library, startSaving } from './saving';
 import { currentConversation, select, useWorkbench } from './workbench';
 
@@ -44,6 +45,7 @@ export function startWorkbench(): () => void {
   };
 
   startSaving();
+  followPrices(listening.signal);
   void arrive().then(() => library.emptyBin(DAYS_IN_BIN).catch(() => undefined));
   addEventListener('hashchange', () => void arrive(), { signal: listening.signal });
   const unsubscribe = useWorkbench.subscribe(writeUrl);
