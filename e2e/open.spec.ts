@@ -152,3 +152,19 @@ test('a list of tools that is pasted on the page joins the set-up', async ({ ben
   await expect(bench.button(/^get_tide/)).toBeVisible();
   await expect(bench.button('Conversations: Refund a late order')).toBeVisible();
 });
+
+test('key order and digits survive the worker and a reload', async ({ bench, page }) => {
+  const input = '{"310":1,"27":1234567890.123456789012}';
+  const messages = [...requestFor('Rank').messages, { role: 'assistant', content: [call] }];
+  await bench.drop('a.json', JSON.stringify({ messages }).replace('{}', input));
+  const shown = /"310": 1, "27": 1234567890\.123456789012/;
+  await expect(bench.blocks('tool_use')).toContainText(shown);
+  await bench.reload();
+  await expect(bench.blocks('tool_use')).toContainText(shown);
+
+  await bench.drop('tools.json', JSON.stringify([{ name: 'dropped', input_schema: { type: 'object' } }]));
+  await expect(page.getByRole('checkbox', { name: 'Offer dropped' })).toBeVisible();
+  await page.goBack();
+  await expect(bench.blocks('tool_use')).toContainText(shown);
+  await expect(page.getByRole('checkbox', { name: 'Offer dropped' })).toHaveCount(0);
+});

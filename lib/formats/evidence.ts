@@ -25,6 +25,8 @@ const REQUEST_FIELDS = words(
     'mcp_servers container context_management output_config cache_control service_tier thread functions stop n seed ' +
     'user store parallel_tool_calls response_format reasoning_effort stream_options frequency_penalty presence_penalty',
 );
+/** With more fields of its own than this, and no sound message, it is a program's settings or store. */
+const MOST_STRAYS = 4;
 const API_NAMES = words('tool_calls tool_call_id function_call tool_use_id');
 
 /** How programs name a call or a result: `toolCalls`, `tool-result`, `functionResponse`, `toolUseID`. */
@@ -41,7 +43,7 @@ const isFilled = (value: Json | undefined): boolean =>
 const hasForeignCallField = (fields: JsonObject): boolean =>
   Object.keys(fields).some((key) => !API_NAMES.has(key) && CALL_NAME.test(key) && isFilled(fields[key]));
 
-function hasForeignCall(message: JsonObject): boolean {
+export function hasForeignCall(message: JsonObject): boolean {
   const isForeign = (block: JsonObject): boolean =>
     hasForeignCallField(block) || (isCallKind(block.type) && !isKnownBlockType(typeOf(block)));
   return hasForeignCallField(message) || asList(message.content).map(asObject).some(isForeign);
@@ -69,14 +71,15 @@ export function isHistory(list: readonly Json[]): boolean {
   );
 }
 
-/** Whether a body with `messages` was meant for an API. An output limit says so, whatever else is wrong. */
+/** Whether a body with `messages` was meant for an API. An output limit is the best sign of that. */
 export function isMeantAsRequest(body: JsonObject): boolean {
   const { model, messages, max_tokens, max_completion_tokens, anthropic_version } = body;
-  if ((max_tokens ?? max_completion_tokens ?? anthropic_version) !== undefined) return true;
   const hasModel = typeof model === 'string';
   const strays = Object.keys(body).filter((key) => !REQUEST_FIELDS.has(key)).length;
-  if (strays > (hasModel ? 1 : 0)) return false;
   const list = asList(messages);
+  if ((max_tokens ?? max_completion_tokens ?? anthropic_version) !== undefined)
+    return strays <= MOST_STRAYS || isHistory(list);
+  if (strays > (hasModel ? 1 : 0)) return false;
   if (!hasModel) return isHistory(list);
   const objects = list.filter(isObject);
   return !objects.some(hasForeignCall) && (strays === 0 || isHistory(list));
@@ -88,16 +91,25 @@ export function requestIn(record: JsonObject): JsonObject | undefined {
   return Object.fromEntries(Object.entries(record).filter(([key]) => REQUEST_FIELDS.has(key)));
 }
 
-/** Whether there is a call, a result or a message anywhere in a value, under any program's names. */
-export function holdsConversation(value: Json | undefined): boolean {
-  if (isList(value)) return value.some(holdsConversation);
-  if (!isObject(value)) return false;
-  if (isCallKind(value.type) || isCallKind(value.role) || isCallKind(value.kind)) return true;
-  if (hasRole(value) && (value.content ?? value.parts) !== undefined) return true;
-  return Object.entries(value).some(
-    ([key, item]) => (CALL_NAME.test(key) && isFilled(item)) || holdsConversation(item),
+function holdsAny(value: Json | undefined, isSought: (object: JsonObject) => boolean): boolean {
+  if (isList(value)) return value.some((item) => holdsAny(item, isSought));
+  return (
+    isObject(value) && (isSought(value) || Object.values(value).some((item) => holdsAny(item, isSought)))
   );
 }
+
+const showsCall = (object: JsonObject): boolean =>
+  [object.type, object.role, object.kind].some(isCallKind) ||
+  Object.keys(object).some((key) => CALL_NAME.test(key) && isFilled(object[key]));
+
+const showsSpeech = ({ role, content, parts }: JsonObject): boolean =>
+  typeof role === 'string' && (content ?? parts) !== undefined;
+
+/** Whether there is a call or a result anywhere in a value, under any program's names. */
+export const holdsCall = (value: Json | undefined): boolean => holdsAny(value, showsCall);
+
+export const holdsConversation = (value: Json | undefined): boolean =>
+  holdsAny(value, (object) => showsCall(object) || showsSpeech(object));
 
 const firstOf = (list: Json | undefined): JsonObject => asObject(asList(list)[0]);
 

@@ -31,9 +31,12 @@ describe("another program's file", () => {
     [[{ filePath: 'a.js', messages: [{ ruleId: 'semi' }], errorCount: 1 }], /an ESLint report/],
     [{ channel: 'a', messages: [{ author: 'b', content: 'Hi' }] }, /not a trace/],
     [{ messages: [] }, /not a trace/],
+    [[{ custom_id: 'a', price: 1 }], /not a trace/],
+    [{ model: 'claude-x', input: [{ role: 'assistant', content: [], toolCalls: [{}] }] }, /does not know/],
+    [{ modelId: 'a', messages: [{ role: 'user', content: 'Hi', at: 1 }] }, /does not know/],
     [
       [
-        { name: 'a', role: 'admin', content: 'b' },
+        { name: 'a', role: 'admin' },
         { name: 'c', role: 'user' },
       ],
       /not a trace/,

@@ -156,15 +156,23 @@ function stream(events: readonly JsonObject[], onLoss: OnLoss): ReturnType<Diale
 const hasConverseBlock = (message: Json): boolean =>
   asList(asObject(message).content).some((block) => BLOCK_KINDS.some((kind) => kind in asObject(block)));
 
+const hasUntypedBlocks = (message: Json): boolean => {
+  const { content } = asObject(message);
+  return isList(content) && content.every((block) => !('type' in asObject(block)));
+};
+
 export const bedrockConverse: Dialect = {
   name: 'Bedrock Converse',
   endpoint: /\/converse(?:-stream)?$/,
   isRequest: ({ model, messages, modelId, toolConfig, inferenceConfig }) =>
     isList(messages) &&
     model === undefined &&
-    ((modelId ?? toolConfig ?? inferenceConfig) !== undefined || messages.some(hasConverseBlock)),
+    ((toolConfig ?? inferenceConfig) !== undefined ||
+      (modelId !== undefined && messages.every(hasUntypedBlocks)) ||
+      messages.some(hasConverseBlock)),
   isResponse: (body) => isObject(asObject(body.output).message) && 'stopReason' in body,
-  isEvent: (event) => EVENTS.some((name) => name in event) || 'metrics' in asObject(event.metadata),
+  isEvent: (event) =>
+    EVENTS.some((name) => name in event) || 'latencyMs' in asObject(asObject(event.metadata).metrics),
   opensResponse: (event) => 'messageStart' in event,
   request,
   response,

@@ -3,7 +3,7 @@ import { typeOf } from '@/lib/protocol/blocks';
 import { STREAM_CUT } from '@/lib/protocol/failure';
 import { isList, isObject } from '@/lib/protocol/json';
 import { assembleResponses } from '@/lib/protocol/stream';
-import { isMeantAsRequest } from '../evidence';
+import { hasForeignCall, isMeantAsRequest } from '../evidence';
 import type { Dialect } from './dialect';
 
 const EVENT = /^(?:message_(?:start|delta|stop)|content_block_(?:start|delta|stop)|ping)$/;
@@ -20,7 +20,10 @@ export const messages: Dialect = {
         (body.messages ?? body.max_tokens ?? body.tools) !== undefined)) &&
     isMeantAsRequest(body),
   isResponse: (body) =>
-    body.role === 'assistant' && isList(body.content) && ('stop_reason' in body || isObject(body.usage)),
+    (body.type === 'message' || !hasForeignCall(body)) &&
+    body.role === 'assistant' &&
+    isList(body.content) &&
+    ('stop_reason' in body || isObject(body.usage)),
   isEvent: (event) => EVENT.test(typeOf(event)),
   opensResponse: (event, first) => event.type === 'message_start' && first.type !== 'ping',
   request: (body) => body,

@@ -12,10 +12,15 @@ import {
 import { arrangeMessages, callFromOpenAi, contentFromOpenAi, type OnLoss } from '@/lib/protocol/openai';
 import { convertedRequest, convertedResponse, reportLost, stopReasonFor, usageFromTotals } from './dialect';
 import type { Dialect } from './dialect';
+import { holdsCall } from '../evidence';
 import { sharedParams } from './openai-chat';
 
 export const isResponsesItem = (item: Json): boolean =>
   /^(?:function|custom_tool)_call(?:_output)?$/.test(typeOf(item));
+
+/** Spans and logs keep any API's messages under `input`, with calls that this dialect would drop. */
+const isPlainItem = (item: Json): boolean =>
+  typeOf(item) !== '' || ('role' in asObject(item) && !holdsCall(item));
 
 function messageOfItem(item: Json, onLoss: OnLoss): Json[] {
   const { type = 'message', role, content, call_id, output } = asObject(item);
@@ -114,7 +119,7 @@ export const openAiResponses: Dialect = {
   isRequest: ({ model, input, messages }) =>
     messages === undefined &&
     (isList(input) || typeof input === 'string') &&
-    (typeof model === 'string' || asList(input).some(isResponsesItem)),
+    (asList(input).some(isResponsesItem) || (typeof model === 'string' && asList(input).every(isPlainItem))),
   isResponse: (body) => body.object === 'response' && isList(body.output),
   isEvent: (event) => typeOf(event).startsWith('response.'),
   opensResponse: (event) => event.type === 'response.created',

@@ -8,6 +8,10 @@ import { log } from './log';
 
 const firstOf = (list: Json | undefined): JsonObject => asObject(asList(list)[0]);
 
+const isBatchItem = (value: JsonObject): boolean =>
+  'custom_id' in value &&
+  isObject(value.params ?? value.body ?? value.result ?? value.response ?? value.error);
+
 const isObservation = (value: JsonObject): boolean =>
   typeof value.type === 'string' && ('parentObservationId' in value || 'parent_observation_id' in value);
 
@@ -35,7 +39,7 @@ export const IMPORTERS: readonly Importer[] = [
     () => import('./vcr'),
   ),
   onDemand(
-    (value) => 'custom_id' in value || 'custom_id' in firstOf(value.requests),
+    (value) => isBatchItem(value) || isBatchItem(firstOf(value.requests)),
     () => import('./batch'),
   ),
   onDemand(
