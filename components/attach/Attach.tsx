@@ -1,5 +1,6 @@
-import { lazy, useEffect, type ReactNode } from 'react';
+import { useEffect, type ReactNode } from 'react';
 import { Boundary } from '@/components/ui/Boundary';
+import { lazy } from '@/components/ui/lazy';
 import { configureAttach, useAttach } from '@/lib/store/attach';
 import { useLocalServer } from '@/lib/store/local-server';
 

@@ -1,4 +1,5 @@
-import { lazy, Suspense, type ReactNode } from 'react';
+import { Suspense, type ReactNode } from 'react';
+import { lazy } from '@/components/ui/lazy';
 import { plural } from '@/components/ui/format';
 import { LongList } from '@/components/ui/LongList';
 import { LongText } from '@/components/ui/LongText';

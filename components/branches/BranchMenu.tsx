@@ -1,6 +1,7 @@
 import { GitBranch } from 'lucide-react';
-import { lazy, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { Boundary } from '@/components/ui/Boundary';
+import { lazy } from '@/components/ui/lazy';
 import { Menu } from '@/components/ui/Menu';
 import { branchOf } from '@/lib/conversation/conversation';
 import { useWorkbench } from '@/lib/store/workbench';

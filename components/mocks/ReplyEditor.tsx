@@ -1,5 +1,6 @@
 import { Timer, X } from 'lucide-react';
-import { lazy, Suspense, useState, type ReactNode } from 'react';
+import { Suspense, useState, type ReactNode } from 'react';
+import { lazy } from '@/components/ui/lazy';
 import { IconButton } from '@/components/ui/Button';
 import { Checkbox } from '@/components/ui/Field';
 import type { MockReply } from '@/lib/conversation/result-source';

@@ -1,5 +1,6 @@
-import { lazy, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { Boundary } from '@/components/ui/Boundary';
+import { lazy } from '@/components/ui/lazy';
 import { Menu } from '@/components/ui/Menu';
 
 const ExampleItems = lazy(() => import('./ExampleItems'));

@@ -1,5 +1,6 @@
-import { lazy, useEffect, useState, type ReactNode } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
 import { Boundary } from '@/components/ui/Boundary';
+import { lazy } from '@/components/ui/lazy';
 import { openFiles, openText, useImport } from '@/lib/store/import';
 import { useWorkbench } from '@/lib/store/workbench';
 import { droppedInputs, inputsOf } from './dropped-files';

@@ -1,5 +1,6 @@
-import { lazy, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { Boundary } from '@/components/ui/Boundary';
+import { lazy } from '@/components/ui/lazy';
 import { useMessageFindings } from '@/lib/store/findings';
 
 const InlineFindings = lazy(() => import('./InlineFindings'));

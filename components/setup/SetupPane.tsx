@@ -1,4 +1,5 @@
-import { lazy, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
+import { lazy } from '@/components/ui/lazy';
 import { Tabs, type Tab } from '@/components/ui/Tabs';
 import { useUi } from '@/lib/store/ui';
 import { ToolsTab } from './ToolsTab';

@@ -1,5 +1,6 @@
 import { CopyPlus, Trash2 } from 'lucide-react';
-import { lazy, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
+import { lazy } from '@/components/ui/lazy';
 import { IconButton } from '@/components/ui/Button';
 import { Tabs, type Tab } from '@/components/ui/Tabs';
 import type { ToolEntry } from '@/lib/conversation/setup';

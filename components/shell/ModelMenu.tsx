@@ -1,6 +1,7 @@
 import clsx from 'clsx';
-import { lazy, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { Boundary } from '@/components/ui/Boundary';
+import { lazy } from '@/components/ui/lazy';
 import { Menu } from '@/components/ui/Menu';
 import { MODEL_SOURCE_LABELS, useModel } from '@/lib/store/model';
 

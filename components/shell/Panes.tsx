@@ -1,6 +1,7 @@
-import { lazy, type ComponentType, type CSSProperties, type ReactNode } from 'react';
+import type { ComponentType, CSSProperties, ReactNode } from 'react';
 import { Timeline } from '@/components/timeline/Timeline';
 import { Boundary } from '@/components/ui/Boundary';
+import { lazy } from '@/components/ui/lazy';
 import { useMediaQuery } from '@/components/ui/use-media-query';
 import { showPane, useUi, type Pane } from '@/lib/store/ui';
 import { leastWidth, SidePane } from './SidePane';

@@ -1,8 +1,9 @@
 import { Cable, Download, FolderOpen } from 'lucide-react';
-import { lazy, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { LessonsButton } from '@/components/lessons/LessonsButton';
 import { BranchMenu } from '@/components/branches/BranchMenu';
 import { Boundary } from '@/components/ui/Boundary';
+import { lazy } from '@/components/ui/lazy';
 import { Button } from '@/components/ui/Button';
 import { Menu } from '@/components/ui/Menu';
 import { openDialog } from '@/lib/store/ui';

@@ -1,7 +1,8 @@
 import clsx from 'clsx';
-import { lazy, useEffect, type ReactNode } from 'react';
+import { useEffect, type ReactNode } from 'react';
 import { WhyStopped } from './WhyStopped';
 import { Boundary } from '@/components/ui/Boundary';
+import { lazy } from '@/components/ui/lazy';
 import { Button } from '@/components/ui/Button';
 import { plural } from '@/components/ui/format';
 import { LongList } from '@/components/ui/LongList';

@@ -1,6 +1,7 @@
-import { lazy, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { BlockFindings } from '@/components/problems/BlockFindings';
 import { Boundary } from '@/components/ui/Boundary';
+import { lazy } from '@/components/ui/lazy';
 import { Sentence } from '@/components/ui/Note';
 import { branchOf, type Conversation } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';

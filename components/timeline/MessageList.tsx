@@ -1,8 +1,9 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import clsx from 'clsx';
-import { lazy, memo, useCallback, useEffectEvent, useLayoutEffect, useRef } from 'react';
+import { memo, useCallback, useEffectEvent, useLayoutEffect, useRef } from 'react';
 import type { KeyboardEvent, ReactNode } from 'react';
 import { Boundary } from '@/components/ui/Boundary';
+import { lazy } from '@/components/ui/lazy';
 import { Empty } from '@/components/ui/Note';
 import { Sought } from '@/components/ui/sought';
 import { isFiltering } from '@/lib/conversation/block-filter';

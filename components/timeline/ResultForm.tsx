@@ -1,6 +1,7 @@
 import clsx from 'clsx';
 import { Paperclip, X } from 'lucide-react';
-import { lazy, Suspense, type ReactNode } from 'react';
+import { Suspense, type ReactNode } from 'react';
+import { lazy } from '@/components/ui/lazy';
 import { Button, IconButton } from '@/components/ui/Button';
 import { Checkbox } from '@/components/ui/Field';
 import { FileButton } from '@/components/ui/FileButton';

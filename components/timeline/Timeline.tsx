@@ -1,5 +1,6 @@
-import { lazy, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { Boundary } from '@/components/ui/Boundary';
+import { lazy } from '@/components/ui/lazy';
 import { TypeAhead } from '@/components/ui/TypeAhead';
 import { branchOf } from '@/lib/conversation/conversation';
 import { closeSearch, useNavigation } from '@/lib/store/navigation';

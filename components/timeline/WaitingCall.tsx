@@ -1,6 +1,7 @@
 import clsx from 'clsx';
-import { lazy, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { Boundary } from '@/components/ui/Boundary';
+import { lazy } from '@/components/ui/lazy';
 import { Button } from '@/components/ui/Button';
 import { TOOL_KINDS } from '@/components/ui/tool-kinds';
 import { pendingResultOf } from '@/lib/conversation/conversation';
