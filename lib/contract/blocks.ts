@@ -80,3 +80,12 @@ function typed(value: Json): JsonObject {
     typeof block.text === 'string' && Object.keys(block).length === 1 ? block.text : textOrJson(value),
   );
 }
+
+export function hasNoContent(message: Json): boolean {
+  const { content } = asObject(message);
+  return content == null || content === '' || (isList(content) && content.length === 0);
+}
+
+/** The effort that a request, or a system message within it, asks for. */
+export const effortOf = (owner: Json): Json | undefined =>
+  asObject(asObject(owner).output_config).effort ?? undefined;

@@ -7,7 +7,16 @@ import { comparePaths, dotted, type Path } from './path';
 import { unchecked } from './phrases';
 import { describeRequest, nameOf, type CheckedRequest, type Live, type Stance } from './request';
 import { memoByRound, sitesOf, type Round, type Site } from './rounds';
-import type { Finding, RecordedResults, RuleFinding, Rule, CachedFindings } from './rule';
+import type {
+  CachedFindings,
+  Finding,
+  OutcomeRule,
+  RecordedResults,
+  Rule,
+  RuleDescription,
+  RuleFinding,
+  TracedTurn,
+} from './rule';
 import { RULES } from './rules';
 
 export interface Report {
@@ -22,7 +31,7 @@ export interface Report {
 type Note =
   | Finding
   | {
-      readonly asks: Rule;
+      readonly asks: RuleDescription;
       readonly where: Path;
       readonly cached: (request: CheckedRequest) => CachedFindings;
     };
@@ -46,7 +55,26 @@ export function checkRequest(setup: Setup, messages: readonly Json[], as: Stance
     else if (!item.ending || as === 'request') findings.push(withToolName(item, request));
     else if (as === 'file') findings.push({ ...item, severity: 'warning' });
   }
-  return { request, findings: findings.sort((left, right) => comparePaths(left.path, right.path)) };
+  return reportOf(request, findings);
+}
+
+/** Puts findings in order, and leaves out the warnings that another finding explains. */
+export function reportOf(request: CheckedRequest, findings: Finding[]): Report {
+  const keyOf = (rule: string, path: Path): string => `${rule} ${dotted(path.slice(0, 4))}`;
+  const explained = new Set(
+    findings.flatMap(({ explains = [], path }) => explains.map((rule) => keyOf(rule, path))),
+  );
+  const kept =
+    explained.size > 0
+      ? findings.filter((finding) => isError(finding) || !explained.has(keyOf(finding.rule, finding.path)))
+      : findings;
+  return { request, findings: kept.sort((left, right) => comparePaths(left.path, right.path)) };
+}
+
+export function findingsOf(rules: readonly OutcomeRule[], turn: TracedTurn): Finding[] {
+  const findings: Finding[] = [];
+  for (const rule of rules) ask(findings, rule, ['messages', turn.entry.index], rule.outcome, turn);
+  return findings;
 }
 
 export function checkBody(body: Json, as: Stance, headers?: RequestHeaders, live?: Live): Report {
@@ -73,7 +101,7 @@ function withToolName(finding: Finding, { tools }: CheckedRequest): Finding {
 /** A rule that throws fails alone: it warns at `where`, and the others go on. */
 function ask<Subject, Context>(
   notes: Note[],
-  rule: Rule,
+  rule: RuleDescription,
   where: Path,
   hook: ((subject: Subject, context: Context) => CachedFindings) | undefined,
   subject: Subject,
@@ -86,7 +114,7 @@ function ask<Subject, Context>(
   }
 }
 
-function note(notes: Note[], rule: Rule, where: Path, cached: CachedFindings): void {
+function note(notes: Note[], rule: RuleDescription, where: Path, cached: CachedFindings): void {
   if (!cached) return;
   if (typeof cached === 'function') notes.push({ asks: rule, where, cached });
   else if (Array.isArray(cached))

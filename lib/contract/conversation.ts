@@ -13,6 +13,7 @@ import {
 } from '@/lib/conversation/tree';
 import { roleOf } from '@/lib/protocol/blocks';
 import { checkRequest, isError, type Report } from './check';
+import { withOutcomes } from './outcomes';
 import { dotted } from './path';
 import { asRebuilt } from './rebuilt';
 import { recordedResultsIn } from './recorded-results';
@@ -28,8 +29,13 @@ function stanceOf({ imported, tree }: Conversation): Stance {
 
 /** The current branch as it stands. Where it ends on a request that failed, it is known to be one. */
 export function checkBranch(conversation: Conversation, as?: Stance): Report {
-  const report = { ...checkHistory(conversation, as), recorded: recordedResultsIn(conversation.tree) };
-  return as === 'request' ? report : asRebuilt(report, conversation, branchOf(conversation).head);
+  const { head } = branchOf(conversation);
+  const { tree } = conversation;
+  const report = {
+    ...withOutcomes(checkHistory(conversation, as), tree, head),
+    recorded: recordedResultsIn(tree),
+  };
+  return as === 'request' ? report : asRebuilt(report, conversation, head);
 }
 
 function checkHistory(conversation: Conversation, as?: Stance): Report {
@@ -120,6 +126,8 @@ export function forkWithRepair(conversation: Conversation, { report: { request }
     request.pairing.messages,
     count > 0 ? `repaired ${count + 1}` : 'repaired',
   );
-  const { params, tools } = request.setup;
-  return withBranch(forked, { setup: { ...branchOf(conversation).setup, params, tools, draft: undefined } });
+  const { params, tools, betas } = request.setup;
+  return withBranch(forked, {
+    setup: { ...branchOf(conversation).setup, params, tools, ...(betas && { betas }), draft: undefined },
+  });
 }

@@ -1,5 +1,5 @@
 import { textBlock } from '@/lib/protocol/blocks';
-import { asObject, isList, type Json } from '@/lib/protocol/json';
+import { asObject, isList, keysOf, objectOf, writtenLike, type Json } from '@/lib/protocol/json';
 import type { Path } from './path';
 
 /** Every path refers to the body as it was before any edit, so edits never shift one another. */
@@ -13,6 +13,8 @@ export type Edit =
 export interface Fix {
   readonly title: string;
   readonly edits: readonly Edit[];
+  /** The `anthropic-beta` header, where the fix changes it. */
+  readonly betas?: readonly string[];
   /** What the fix loses. */
   readonly dropped?: readonly string[];
 }
@@ -33,10 +35,12 @@ const newNode = (): EditNode => ({ children: new Map(), inserted: [] });
 /** Fixes that do not overlap, applied in one pass. What they do not touch keeps its identity. */
 export class Patch {
   readonly #root = newNode();
+  betas: Fix['betas'];
 
   /** Takes the whole fix, or none of it where it overlaps one already taken. */
-  add({ edits }: Fix): boolean {
+  add({ edits, betas }: Fix): boolean {
     if (edits.some((edit) => this.#overlaps(edit))) return false;
+    this.betas = betas ?? this.betas;
     for (const edit of edits) {
       let node = this.#root;
       for (const step of edit.path) {
@@ -85,14 +89,12 @@ function applyToList(value: Json | undefined, { children }: EditNode): Json {
 
 function applyToObject(value: Json | undefined, { children }: EditNode): Json | undefined {
   const object = asObject(value);
-  const keys = new Set([...Object.keys(object), ...[...children.keys()].map(String)]);
-  const edited = Object.fromEntries(
-    [...keys].flatMap((key) => {
-      const child = children.get(key);
-      const item = apply(object[key], child);
-      return item === undefined ? [] : [[child?.change?.op === 'rename' ? child.change.key : key, item]];
-    }),
-  );
+  const keys = new Set([...keysOf(object), ...[...children.keys()].map(String)]);
+  const fields = [...keys].map((key) => {
+    const child = children.get(key);
+    return [child?.change?.op === 'rename' ? child.change.key : key, apply(object[key], child)] as const;
+  });
+  const edited = writtenLike(object, objectOf(fields));
   // A message that has lost all its blocks goes with them: the API refuses an empty one.
   const isEmptied =
     'role' in edited && children.has('content') && isList(edited.content) && !edited.content.length;

@@ -3,6 +3,7 @@ import { isThinking } from '@/lib/protocol/blocks';
 import { locate, readApiError } from './api-error';
 import { thinkingFrom } from './binding';
 import { checkRequest, type Report } from './check';
+import { withOutcomes } from './outcomes';
 import { valueAt, type Path } from './path';
 import { bodyOf } from './request';
 import { dropBlocks } from './results';
@@ -19,7 +20,7 @@ export function checkExchange(tree: Tree, exchange: Exchange): Report {
     messagesTo(tree, parent),
     inferred ? 'record' : 'request',
   );
-  return withRefusal(report, exchange);
+  return withOutcomes(withRefusal(report, exchange), tree, parent);
 }
 
 export function withRefusal(report: Report, exchange: Exchange): Report {

@@ -74,6 +74,7 @@ function patched(request: CheckedRequest, patch: Patch): Report {
   const { params, tools } = setupOfBody(body);
   const setup: Setup = {
     ...request.setup,
+    ...(patch.betas && { betas: patch.betas }),
     params,
     tools: inherit(request.setup.tools, tools),
     draft: undefined,

@@ -1,7 +1,7 @@
 import { definitionsOf, requestBody, type Setup } from '@/lib/conversation/setup';
 import { pair } from '@/lib/conversation/history';
 import { blocksOf, isBlock } from '@/lib/protocol/blocks';
-import { asObject, asString, type Json, type JsonObject } from '@/lib/protocol/json';
+import { asList, asObject, asString, type Json, type JsonObject } from '@/lib/protocol/json';
 import { modelFacts, type ModelFacts } from '@/lib/protocol/models';
 import type { Pairing } from '@/lib/protocol/pairing';
 import { roundsOf, type Round } from './rounds';
@@ -83,9 +83,11 @@ function addedTools({ entries }: Pairing): Json[] {
 export const continuesThread = ({ params }: CheckedRequest): boolean =>
   params.thread != null && asObject(params.thread).type !== 'create';
 
-/** Undefined where the header was not recorded. */
-export const hasBeta = ({ setup }: CheckedRequest, prefix: string): boolean | undefined =>
-  setup.betas?.some((beta) => beta.startsWith(prefix));
+/** Undefined where the header was not recorded. An SDK's arguments and a cloud platform's body hold it as a field. */
+export function hasBeta({ setup, params }: CheckedRequest, prefix: string): boolean | undefined {
+  const isWanted = (beta: Json): boolean => asString(beta).startsWith(prefix);
+  return asList(params.betas ?? params.anthropic_beta).some(isWanted) || setup.betas?.some(isWanted);
+}
 
 export function memoByRequest<Value>(
   compute: (request: CheckedRequest) => Value,

@@ -1,3 +1,4 @@
+import type { Exchange, Tree } from '@/lib/conversation/tree';
 import type { BlockType } from '@/lib/protocol/blocks';
 import type { Json, JsonObject } from '@/lib/protocol/json';
 import type { Call, PairedMessage, Result } from '@/lib/protocol/pairing';
@@ -27,6 +28,8 @@ export interface RuleFinding {
   readonly apiError?: string;
   /** It is wrong only because the history ends here, as a saved conversation may. */
   readonly ending?: boolean;
+  /** The rules whose warnings about the same block are only symptoms of this, and are left out. */
+  readonly explains?: readonly string[];
   /** Worked out on demand, since a fix may have to look through the whole request. */
   readonly fix?: (request: CheckedRequest, recorded?: RecordedResults) => Fix;
 }
@@ -55,13 +58,16 @@ export type RuleFindings = RuleFinding | undefined | false | readonly RuleFindin
 export type CachedFindings =
   RuleFindings | ((request: CheckedRequest) => RuleFindings) | readonly CachedFindings[];
 
-export interface Rule {
+export interface RuleDescription {
   readonly id: string;
   /** The gravest level at which it reports. */
   readonly severity: Severity;
   /** What the API asks for. */
   readonly summary: string;
   readonly cause: string;
+}
+
+export interface Rule extends RuleDescription {
   /** Fragments of the API's error texts. Case, spaces and punctuation do not count. */
   readonly wording?: readonly string[];
   /** The part of a small request that breaks the rule. */
@@ -79,4 +85,17 @@ export interface Rule {
   /** Each client result in the round's follow-up. */
   readonly result?: (result: Result, round: Round) => CachedFindings;
   readonly block?: { readonly [Type in BlockType | 'any']?: (site: Site, round: Round) => CachedFindings };
+}
+
+/** An assistant message, and the exchange that brought it where that is known. */
+export interface TracedTurn {
+  readonly entry: PairedMessage;
+  readonly round: Round;
+  readonly exchange: Exchange | undefined;
+  readonly tree: Tree;
+}
+
+/** A rule about what came back, which a request alone cannot break. It runs once for a turn. */
+export interface OutcomeRule extends RuleDescription {
+  readonly outcome: (turn: TracedTurn) => RuleFindings;
 }

@@ -37,5 +37,8 @@ test.each([
   ],
   [{ body: { tools: [{ name: 'a', cache_control: { type: 'ephemeral' } }, { name: 'b' }] } }, undefined],
 ])('a miss is traced to the first change in the order of the cache: %#', (change, changedAt) => {
-  expect(secondRequest(change)).toEqual({ lostTokens: 900, changedAt });
+  expect(secondRequest(change)).toMatchObject({
+    lostTokens: 900,
+    ...(changedAt ? { changedAt } : { reason: 'unknown' }),
+  });
 });

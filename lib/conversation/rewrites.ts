@@ -22,16 +22,25 @@ export interface Rewrite {
 const knownChanges = new WeakMap<Exchange, boolean>();
 
 export function rewritesIn(tree: Tree): Rewrite[] {
-  const rewrites: Rewrite[] = [];
-  tree.exchanges.forEach((exchange, id) => {
-    const previous = tree.exchanges[exchange.previous ?? -1];
-    const before = originalOf(tree, previous?.reply ?? previous?.parent ?? null);
-    if (before === null || descendsFrom(tree, exchange.parent, before)) return;
-    const changed = knownChanges.get(exchange) ?? !repeats(tree, exchange.parent, before);
-    knownChanges.set(exchange, changed);
-    if (changed) rewrites.push({ exchange: id, before, after: exchange.parent });
+  return tree.exchanges.flatMap((exchange, id) => {
+    const before = endBefore(tree, exchange);
+    return before !== null && isRewrite(tree, exchange)
+      ? [{ exchange: id, before, after: exchange.parent }]
+      : [];
   });
-  return rewrites;
+}
+
+export function isRewrite(tree: Tree, exchange: Exchange): boolean {
+  const before = endBefore(tree, exchange);
+  if (before === null || descendsFrom(tree, exchange.parent, before)) return false;
+  const changed = knownChanges.get(exchange) ?? !repeats(tree, exchange.parent, before);
+  knownChanges.set(exchange, changed);
+  return changed;
+}
+
+function endBefore(tree: Tree, exchange: Exchange): NodeId | null {
+  const previous = tree.exchanges[exchange.previous ?? -1];
+  return originalOf(tree, previous?.reply ?? previous?.parent ?? null);
 }
 
 /** A node comes after its parent and its original in the table, so the walk is nearly always a step or two. */

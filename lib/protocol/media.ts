@@ -84,3 +84,28 @@ const SIZE_READERS: Record<ImageType, (data: MediaData) => number[]> = {
     return [];
   },
 };
+
+export interface PdfFacts {
+  /** Undefined where the page tree is compressed. */
+  readonly pages?: number;
+  readonly isEncrypted: boolean;
+}
+
+const PAGE_COUNT =
+  /\/Type\s*\/Pages\b[^<>]*?\/Count\s+(\d+)|\/Count\s+(\d+)[^<>]*?\/Type\s*\/Pages\b|\/Linearized\b[^<>]*?\/N\s+(\d+)/g;
+
+/** What a PDF says of itself in the clear. Unlike the rest here, this reads the whole file. */
+export function pdfFactsOf(base64: string): PdfFacts {
+  const file = bytesAt(base64, 0, base64.length);
+  let pages: number | undefined;
+  for (const [, after, before, linearized] of file.matchAll(PAGE_COUNT))
+    pages = Math.max(pages ?? 0, Number(after ?? before ?? linearized));
+  return { pages, isEncrypted: /\/Encrypt\s*(?:\d+ \d+ R|<<)/.test(file) };
+}
+
+/** The file's text, where it is UTF-8 and nothing else. */
+export function textIn(base64: string): string | undefined {
+  const bytes = Uint8Array.from(bytesAt(base64, 0, base64.length), (byte) => byte.charCodeAt(0));
+  const text = new TextDecoder().decode(bytes);
+  return /\S/.test(text) && !/\ufffd|[^\P{Cc}\s]/u.test(text) ? text : undefined;
+}

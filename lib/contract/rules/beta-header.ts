@@ -5,13 +5,20 @@ import type { Rule } from '../rule';
 
 const DATE = /-\d{4}-?\d\d-?\d\d$/;
 
+/** How the names begin of the betas that allow each field. */
+const BETA_FIELDS = {
+  context_management: ['context-management', 'compact'],
+  compaction: ['compact'],
+  thread: ['message-threads'],
+};
+
 export const betaHeader: Rule = {
   id: 'beta-header',
   severity: 'warning',
   summary:
-    'Each value of `anthropic-beta` is a dated name that the API knows, and a beta tool is sent with its own. Checked where the header is known.',
+    'Each value of `anthropic-beta` is a dated name that the API knows, and a beta tool or field is sent with its own. Checked where the header is known.',
   cause: 'The name is misspelt, retired or meant for another platform, or a proxy dropped the header.',
-  wording: ['Unexpected value(s)', 'anthropic-beta'],
+  wording: ['Unexpected value(s)', 'anthropic-beta', 'context_management: Extra inputs are not permitted'],
   example: { tools: [{ type: 'advisor_20260301', name: 'advisor', model: 'claude-opus-5-6' }] },
 
   request: (request) => [
@@ -21,6 +28,15 @@ export const betaHeader: Rule = {
           path: ['betas'],
           message: `\`${beta}\` is not shaped like the name of a beta.`,
           apiError: `Unexpected value(s) \`${beta}\` for the \`anthropic-beta\` header.`,
+        },
+    ),
+    Object.entries(BETA_FIELDS).map(
+      ([key, prefixes]) =>
+        request.params[key] != null &&
+        prefixes.every((prefix) => hasBeta(request, prefix) === false) && {
+          path: [key],
+          message: `\`${key}\` needs its beta in the header \`anthropic-beta\`.`,
+          apiError: `${key}: Extra inputs are not permitted`,
         },
     ),
     request.tools.map((definition, index) => {

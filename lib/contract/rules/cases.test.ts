@@ -87,7 +87,227 @@ const RECURSIVE = {
  * By rule: requests that the API accepts, and by the path of its one finding, those that break the rule.
  * `$headers` and `$live` say how a request is sent.
  */
+const base64 = (bytes) => Buffer.from(bytes, 'latin1').toString('base64');
+const png = (width, height, padding = 0) => {
+  const header = Buffer.concat([
+    Buffer.from('\x89PNG\r\n\x1a\n\0\0\0\rIHDR', 'latin1'),
+    Buffer.alloc(8 + padding),
+  ]);
+  header.writeUInt32BE(width, 16);
+  header.writeUInt32BE(height, 20);
+  return header.toString('base64');
+};
+const pdf = (body = '') => base64(`%PDF-1.4\n${body}`);
+const image = (data = png(8, 8), media_type = 'image/png') => ({
+  type: 'image',
+  source: { type: 'base64', media_type, data },
+});
+const document = (data = pdf(), media_type = 'application/pdf') => ({
+  ...image(data, media_type),
+  type: 'document',
+});
+const cited = (enabled) => ({ ...document(), citations: { enabled } });
+const showing = (...blocks) => ({ messages: [user(...blocks)] });
+const editing = (...edits) => ({ context_management: { edits } });
+const CLEAR_THINKING = { type: 'clear_thinking_20251015' };
+const CLEAR_TOOLS = { type: 'clear_tool_uses_20250919' };
+const COMPACT = { type: 'compact_20260112' };
+const ADAPTIVE = { thinking: { type: 'adaptive' } };
+const summary = (fields = {}) => ({ type: 'compaction', content: 'It rains.', ...fields });
+const advised = (model, advisor) => ({
+  model,
+  tools: [{ type: 'advisor_20260301', name: 'advisor', model: advisor }],
+});
+const effort = (level, content = []) => ({ role: 'system', content, output_config: { effort: level } });
+const saying = (words) => after(assistant(words), QUESTION);
+const given = (input, properties) => ({
+  ...defining({ input_schema: { type: 'object', properties } }),
+  ...exchange([call({ input })], [result()]),
+});
+const NOTE = { body: { type: 'string' }, labels: { type: 'array' } };
+const visiting = (cities, content = (_) => 'Rain.') =>
+  after(
+    ...cities
+      .split('')
+      .flatMap((city, index) => [
+        assistant(call({ id: `toolu_${index}`, input: { city } })),
+        user(result({ tool_use_id: `toolu_${index}`, content: content(index) })),
+      ]),
+  );
+
 const CASES = {
+  'image-source': {
+    valid: [showing(image(), IMAGE), answered({ content: [image(png(8, 8, 1000))] })],
+    'messages.0.content.0.source.media_type': [
+      showing(image(undefined, 'image/jpg')),
+      showing(image(base64('<svg></svg>'), 'image/svg+xml')),
+      showing(image(base64('BM1234\0\0\0\0'), 'image/bmp')),
+      showing(image(pdf())),
+    ],
+    'messages.0.content.0.source.data': [
+      '',
+      `data:image/png;base64,${png(8, 8)}`,
+      `b'${png(8, 8)}'`,
+      '/tmp/shot.png',
+      base64('\0\x01\x02'),
+    ].map((data) => showing(image(data))),
+    'warning messages.0.content.0.source.data': [showing(image(png(8, 8, 300).replace(/.{76}/g, '$&\n')))],
+    'messages.0.content.0.source.url': [
+      showing({ type: 'image', source: { type: 'url', url: `data:image/png;base64,${png(8, 8)}` } }),
+    ],
+    'messages.2.content.0.content.0.source.media_type': [
+      answered({ content: [image(undefined, 'image/gif')] }),
+    ],
+    'messages.0.content.0.source.content.0.source.media_type': [
+      showing({ type: 'document', source: { type: 'content', content: [image(undefined, 'image/gif')] } }),
+    ],
+  },
+  'document-source': {
+    valid: [showing(document())],
+    'messages.0.content.0.source.data': [
+      showing(document(png(8, 8))),
+      showing(document(`data:application/pdf;base64,${pdf()}`)),
+    ],
+    'messages.0.content.0.source.media_type': [
+      showing(document(base64('a,b\n1,2'), 'text/csv')),
+      showing({ type: 'document', source: { type: 'text', media_type: 'text/markdown', data: '# A' } }),
+    ],
+  },
+  'media-limits': {
+    valid: [
+      showing(image(png(8000, 8000))),
+      showing(...times(20, () => image(png(2001, 8)))),
+      showing(...times(600, () => IMAGE)),
+    ],
+    'messages.0.content.0.source.data': [
+      showing(image(png(8, 8, 8e6))),
+      showing(...times(21, () => image(png(2001, 8)))),
+    ],
+    'warning messages.0.content.0.source.data': [
+      showing(image(png(8, 8, 4e6))),
+      showing(document(pdf('trailer << /Encrypt 9 0 R >>'))),
+    ],
+    'messages.0.content.0': [
+      { model: 'claude-haiku-4-5', ...showing(...times(101, () => IMAGE)) },
+      showing(document(pdf('<< /Type /Pages /Kids [3 0 R] /Count 601 >>'))),
+    ],
+  },
+  citations: {
+    valid: [showing(cited(true), cited(true), image())],
+    'messages.0.content.1': [showing(cited(true), cited(false))],
+  },
+  'lone-surrogate': {
+    valid: [answered({ content: 'Rain 🌧' })],
+    system: [{ system: '\udf27' }],
+    'tools.0.description': [defining({ description: 'Rain \ud83c' })],
+    'messages.1.content.0.input.a.0': [exchange([call({ input: { a: ['\ud83c'] } })], [result()])],
+    'messages.1.content.0.input.\ud83c': [exchange([call({ input: { '\ud83c': 1 } })], [result()])],
+  },
+  'call-name': {
+    valid: [exchange([call({ name: '🌧'.repeat(200) })], [result()])],
+    'messages.1.content.0.name': [exchange([call({ name: '' })], [result()])],
+  },
+  'compaction-block': {
+    valid: [
+      after(assistant(summary()), QUESTION, assistant(summary(), summary({ content: null })), QUESTION),
+      { messages: [assistant(summary({ signature: 'x' })), QUESTION] },
+    ],
+    'messages.1.content.0': [after(assistant(summary({ signature: 'x' })), QUESTION)],
+  },
+  'context-management': {
+    valid: [
+      { ...ADAPTIVE, ...editing({ ...CLEAR_THINKING, keep: 'all' }, CLEAR_TOOLS, COMPACT) },
+      { ...NEW, ...editing(CLEAR_THINKING) },
+    ],
+    context_management: [
+      { context_management: [COMPACT] },
+      { ...editing(COMPACT), compaction: { type: 'summarize' } },
+    ],
+    'context_management.edits.0': [{ model: 'claude-haiku-4-5', ...editing(COMPACT) }],
+    'context_management.edits.1': [{ ...ADAPTIVE, ...editing(CLEAR_TOOLS, CLEAR_THINKING) }],
+    'context_management.edits.0.trigger': [editing({ ...COMPACT, trigger: 60_000 })],
+    'context_management.edits.0.trigger.value': [
+      editing({ ...COMPACT, trigger: { type: 'input_tokens', value: 49_999 } }),
+    ],
+    'warning context_management.edits.0': [editing({ type: 'clear_all' })],
+  },
+  'thread-setup': { valid: [{ thread: { type: 'create' } }] },
+  sampling: {
+    valid: [
+      { ...ADAPTIVE, temperature: 1 },
+      { ...ADAPTIVE, top_p: 0.95 },
+      { ...NEW, temperature: 1 },
+      { model: 'claude-sonnet-4-0', temperature: 0, top_p: 0.5 },
+    ],
+    temperature: [{ ...NEW, temperature: 0 }],
+    top_p: [
+      { ...ADAPTIVE, top_p: 0.9 },
+      { temperature: 0.5, top_p: 0.9 },
+    ],
+    top_k: [
+      { ...ADAPTIVE, top_k: 5 },
+      { ...NEW, top_k: 5 },
+    ],
+  },
+  'fast-mode': { valid: [{ ...NEW, speed: 'fast' }] },
+  'header-in-body': {
+    valid: [{ anthropic_version: 'bedrock-2023-05-31', anthropic_beta: [] }],
+    example: { $live: {} },
+    anthropic_version: [{ anthropic_version: 'vertex-2023-10-16', $live: {} }],
+    'warning workspace_id': [{ workspace_id: 'wrkspc_1' }],
+  },
+  'cloud-model': {
+    valid: [{ model: 'claude-sonnet-4-6@default' }, { $live: {} }],
+    example: { $live: {} },
+    model: [{ model: 'claude-haiku-4-5@20251001', $live: {} }],
+  },
+  'call-as-text': {
+    valid: [
+      saying('The markup is `<invoke name="get_weather">`.'),
+      saying('{"name": "Oslo", "input": 1}'),
+      saying('I would call get_weather(city="Oslo") for that.'),
+    ],
+    'warning messages.1.content.0': [
+      '<tool_call>\n{"name": "get_weather", "arguments": {"city": "Oslo"}}\n</tool_call>',
+      '```json\n{"type": "tool_use", "name": "get_weather", "input": {}}\n```',
+      '[Tool call: get_weather] Oslo',
+      'One moment.\nget_weather({"city": "Oslo"})',
+    ].map(saying),
+  },
+  'swallowed-parameter': {
+    valid: [
+      given({ body: '<html><body>A</body><footer>' }, NOTE),
+      given({ body: '<invoke name="save"><parameter name="labels">1</parameter></invoke>' }, NOTE),
+    ],
+    'warning messages.1.content.0.input.body': [
+      'Due.</parameter>\n<parameter name="labels">["a"]',
+      'Due.</body>\n<labels>["a"]</labels>',
+      'Due.", <parameter name="labels">["a"]',
+    ].map((body) => given({ body }, NOTE)),
+  },
+  'stringified-value': {
+    valid: [
+      given({ body: '{"a": 1}' }, NOTE),
+      given({ a: '[1]' }, { a: { anyOf: [{ type: 'array' }, { type: 'string' }] } }),
+    ],
+    'warning messages.1.content.0.input.labels': [
+      given({ labels: '["a"]' }, NOTE),
+      {
+        tools: [],
+        ...exchange(
+          [call({ input: { labels: '[]' } })],
+          [result({ is_error: true, content: 'Expected array, received string' })],
+        ),
+      },
+    ],
+    'warning messages.1.content.0.input.rows.0': [
+      given({ rows: ['{}'] }, { rows: { items: { type: 'object' } } }),
+    ],
+  },
+  'call-cycle': {
+    valid: [visiting('abab'), visiting('aaaaaaaa'), visiting('abababab', (index) => `${index}%`)],
+    'warning messages.9.content.0': [visiting('xabcabcy'), visiting('aabcaabc')],
+  },
   'missing-result': {
     valid: [
       exchange([call(), second], [secondResult, result()]),
@@ -383,6 +603,7 @@ const CASES = {
   },
   'system-message': {
     valid: [
+      { ...NEW, messages: [effort('low'), QUESTION, assistant('Rain.'), effort('max', ''), QUESTION] },
       { ...NEW, ...after(system, system) },
       { ...NEW, ...after(assistant(call()), user(result()), system, assistant('Rain.'), QUESTION) },
     ],
@@ -392,6 +613,7 @@ const CASES = {
   },
   prefill: {
     valid: [
+      { ...after(assistant('It is')), fallback_credit_token: 'token' },
       { model: 'claude-haiku-4-5', ...after(assistant('It is')) },
       searching(after(assistant(serverCall(), SEARCH_RESULT))),
     ],
@@ -612,7 +834,33 @@ const CASES = {
     'mcp_servers.0': [{ ...MCP, $headers: { betas: ['mcp-client-2026-11-21'] } }],
     'warning mcp_servers.0': [MCP],
   },
-  'unsupported-tool': { valid: [{ ...NEW, tools: [computer()] }] },
+  'unsupported-tool': {
+    'tools.0.type': [
+      { ...NEW, tools: [{ type: 'text_editor_20250124', name: 'str_replace_editor' }] },
+      { tools: [{ type: 'bash_20241022', name: 'bash' }] },
+      { model: 'claude-haiku-4-5', tools: [computer()] },
+    ],
+    'warning tools.0.type': [{ tools: [WAIT] }],
+    'tools.0': [{ model: 'claude-haiku-4-5', tools: [{ type: 'web_fetch_20260209', name: 'web_fetch' }] }],
+    'tools.0.model': [
+      advised('claude-haiku-4-5', 'claude-haiku-4-5'),
+      advised('claude-opus-4-7', 'claude-opus-4-6'),
+      advised('claude-fable-5', 'claude-opus-5'),
+    ],
+    'warning tools.0.model': [advised('claude-opus-4-8', 'claude-sonnet-5-6')],
+    valid: [
+      advised('claude-opus-4-8', 'claude-opus-4-7'),
+      advised('claude-sonnet-5', 'claude-opus-4-8'),
+      {
+        model: 'claude-haiku-4-5',
+        tools: [
+          CODE_EXECUTION,
+          { type: 'web_search_20260318', name: 'web_search', allowed_callers: ['direct'] },
+        ],
+      },
+      { ...NEW, tools: [computer()] },
+    ],
+  },
   'thinking-signature': {
     valid: [exchange([{ ...THINKING, thinking: '' }, call()], [result()])],
     'messages.1.content.0': [{ ...THINKING, signature: '' }, { type: 'redacted_thinking' }].map((block) =>
@@ -652,6 +900,11 @@ const CASES = {
     ],
   },
   'thinking-config': {
+    'messages.0.output_config.effort': [
+      { messages: [effort('low'), QUESTION] },
+      { ...NEW, messages: [effort('huge'), QUESTION] },
+    ],
+
     valid: [
       BUDGET,
       { model: 'claude-opus-9', ...BUDGET },
@@ -767,7 +1020,7 @@ const CASES = {
 
 /** The errors that only the user can mend. */
 const UNMENDABLE =
-  /waits for these results|take `computer_|no messages|browser_state` (needs|takes)|its result is one|`name` is missing. It|display_width|No tool may be named|limit is 100,000/;
+  /waits for these results|no messages|browser_state` (needs|takes)|its result is one|`name` is missing. It|display_width|No tool may be named|limit is 100,000/;
 
 function check(example) {
   const { $headers, $live, ...body } = exampleBody(example);

@@ -1,6 +1,7 @@
 import { format, resolveConfig } from 'prettier';
 import { expect, test } from 'vitest';
 import { RULE_GROUPS } from '.';
+import { OUTCOME_RULES } from './outcomes';
 
 const PAGE = new URL('../../../docs/rules.md', import.meta.url).pathname;
 
@@ -11,7 +12,10 @@ something unknown. [The checker](checker.md) explains the levels. This page is w
 \`npx vitest run lib/contract/rules/docs.test.ts --update\`.`;
 
 test('docs/rules.md has an entry for every rule', async () => {
-  const sections = Object.entries(RULE_GROUPS).flatMap(([title, rules]) => [
+  const sections = Object.entries({
+    ...RULE_GROUPS,
+    'Responses, and changes between requests': OUTCOME_RULES,
+  }).flatMap(([title, rules]) => [
     `## ${title}`,
     ...rules.flatMap(({ id, severity, summary, cause }) => [
       `### ${id}`,

@@ -1,5 +1,6 @@
-import { asList, asObject, isList } from '@/lib/protocol/json';
+import { asObject, isList } from '@/lib/protocol/json';
 import { hasOpenAiShape } from '@/lib/protocol/openai';
+import { hasNoContent } from '../blocks';
 import { remove, type Fix } from '../edits';
 import { PLACEHOLDER_TEXT, replaceWith } from '../fixes';
 import { dotted, messagePath } from '../path';
@@ -9,7 +10,8 @@ import type { Rule } from '../rule';
 export const emptyContent: Rule = {
   id: 'empty-content',
   severity: 'error',
-  summary: 'There is at least one message, and no message is empty but a final assistant one.',
+  summary:
+    'There is at least one message, and no message is empty but a final assistant one, or a system one that sets the effort.',
   cause:
     'Empty input was sent on, a filter removed all of a message’s blocks, or an empty response was appended.',
   wording: ['must have non-empty content', 'at least one message is required'],
@@ -29,11 +31,24 @@ export const emptyContent: Rule = {
 
   message(entry, round) {
     const { content } = asObject(entry.message);
-    if (content !== '' && !(isList(content) && asList(content).length === 0)) return undefined;
+    const isSystem = entry.role === 'system';
+    // `message-shape` reports content that is missing, where it is needed.
+    const mayLackContent =
+      isSystem && content === undefined && Object.keys(asObject(entry.message)).length > 1;
+    if (!hasNoContent(entry.message) || (content == null && !mayLackContent)) return undefined;
+    if (isSystem && Object.values(asObject(asObject(entry.message).output_config)).some(Boolean))
+      return undefined;
     if (hasOpenAiShape(entry.message)) return undefined;
     const path = messagePath(entry);
     const removal = (): Fix => ({ title: 'Remove the empty message', edits: [remove(path)] });
     const apiError = `${dotted(path)}: all messages must have non-empty content except for the optional final assistant message`;
+    if (isSystem)
+      return {
+        path,
+        message: 'This system message has neither content nor an effort.',
+        apiError,
+        fix: removal,
+      };
     if (entry.role !== 'user') {
       const message = 'This message is empty. Reports differ on whether the API accepts that before the end.';
       return ({ pairing }) =>

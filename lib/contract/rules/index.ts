@@ -8,10 +8,17 @@ import { browserState } from './browser-state';
 import { cacheLimit } from './cache-limit';
 import { cacheOrder } from './cache-order';
 import { cachePlace } from './cache-place';
+import { callAsText } from './call-as-text';
 import { callBeforeServerResult } from './call-before-server-result';
+import { callCycle } from './call-cycle';
 import { callId } from './call-id';
 import { callInput } from './call-input';
+import { callName } from './call-name';
+import { citations } from './citations';
+import { cloudModel } from './cloud-model';
+import { compactionBlock } from './compaction-block';
 import { container } from './container';
+import { contextManagement } from './context-management';
 import { deferredTools } from './deferred-tools';
 import { duplicateCallId } from './duplicate-call-id';
 import { duplicateResult } from './duplicate-result';
@@ -19,11 +26,16 @@ import { duplicateToolName } from './duplicate-tool-name';
 import { emptyContent } from './empty-content';
 import { emptyText } from './empty-text';
 import { errorResult } from './error-result';
+import { fastMode } from './fast-mode';
 import { forcedTool } from './forced-tool';
+import { headerInBody } from './header-in-body';
 import { inputExamples } from './input-examples';
 import { inputMismatch } from './input-mismatch';
 import { largeResult } from './large-result';
+import { loneSurrogate } from './lone-surrogate';
 import { mcpToolset } from './mcp-toolset';
+import { mediaLimits } from './media-limits';
+import { documentSource, imageSource } from './media-source';
 import { messageShape } from './message-shape';
 import { misplacedResult } from './misplaced-result';
 import { misplacedServerResult } from './misplaced-server-result';
@@ -46,12 +58,15 @@ import { requestSize } from './request-size';
 import { resultContent } from './result-content';
 import { resultsFirst } from './results-first';
 import { resultsOnly } from './results-only';
+import { sampling } from './sampling';
 import { schemaContradiction } from './schema-contradiction';
 import { schemaRoot } from './schema-root';
 import { schemaSyntax } from './schema-syntax';
 import { simulatedContent } from './simulated-content';
 import { strictLimits } from './strict-limits';
 import { strictSchema } from './strict-schema';
+import { stringifiedValue } from './stringified-value';
+import { swallowedParameter } from './swallowed-parameter';
 import { systemMessage } from './system-message';
 import { thinDescription } from './thin-description';
 import { thinkingBinding } from './thinking-binding';
@@ -59,6 +74,7 @@ import { thinkingConfig } from './thinking-config';
 import { thinkingDropped } from './thinking-dropped';
 import { thinkingOrder } from './thinking-order';
 import { thinkingSignature } from './thinking-signature';
+import { threadSetup } from './thread-setup';
 import { toolChoice } from './tool-choice';
 import { toolName } from './tool-name';
 import { toolReference } from './tool-reference';
@@ -81,6 +97,7 @@ export const RULE_GROUPS: Readonly<Record<string, readonly Rule[]>> = {
     duplicateResult,
     duplicateCallId,
     callId,
+    callName,
     asyncResult,
   ],
   'Server tools and code': [
@@ -101,6 +118,7 @@ export const RULE_GROUPS: Readonly<Record<string, readonly Rule[]>> = {
     errorResult,
     emptyContent,
     emptyText,
+    loneSurrogate,
     unknownField,
     mixedResultContent,
     toolsetResult,
@@ -108,6 +126,7 @@ export const RULE_GROUPS: Readonly<Record<string, readonly Rule[]>> = {
     systemMessage,
     prefill,
   ],
+  'Images and documents': [imageSource, documentSource, mediaLimits, citations],
   'Tool definitions': [
     toolShape,
     openAiTool,
@@ -141,18 +160,27 @@ export const RULE_GROUPS: Readonly<Record<string, readonly Rule[]>> = {
     toolChoice,
     forcedTool,
     parameterRange,
+    sampling,
+    fastMode,
     outputFormat,
     apiVersion,
     betaHeader,
+    headerInBody,
+    cloudModel,
     cacheLimit,
     cacheOrder,
     cachePlace,
     requestSize,
   ],
+  'Compaction and threads': [contextManagement, compactionBlock, threadSetup],
   'Accepted, but worth a look': [
     inputMismatch,
+    swallowedParameter,
+    stringifiedValue,
+    callAsText,
     undeclaredTool,
     repeatedCall,
+    callCycle,
     thinDescription,
     overlappingTools,
     largeResult,

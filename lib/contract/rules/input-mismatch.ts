@@ -17,7 +17,7 @@ export const inputMismatch: Rule = {
   severity: 'warning',
   summary: 'A call’s input should satisfy its tool’s schema. The API does not check past calls.',
   cause:
-    'The response was cut off by `max_tokens`, the schema has changed since, or the model erred. Validate input before running a tool, or set `strict`.',
+    'The model erred, the schema has changed since, or the response was cut off by `max_tokens`. Validate input before running a tool, or set `strict`.',
   example: exchange([call({ input: { town: 'Oslo' } })], [result()]),
 
   request(request) {

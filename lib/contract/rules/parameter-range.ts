@@ -9,26 +9,32 @@ export const parameterRange: Rule = {
   id: 'parameter-range',
   severity: 'error',
   summary:
-    '`temperature` is from 0 to 1. `max_tokens` is a whole number within the model’s limit, and 0 only without streaming or a forced tool.',
+    '`temperature` and `top_p` are from 0 to 1. `max_tokens` is a whole number within the model’s limit, and 0 only without streaming or a forced tool.',
   cause: 'The value was chosen for another model or provider.',
   wording: [
     'temperature: range',
+    'top_p: range',
     'maximum allowed number of output tokens',
     'max_tokens: must be an integer',
   ],
   example: { max_tokens: 500_000 },
 
-  request: (request) => [checkTemperature(request), checkMaxTokens(request)],
+  request: (request) => [
+    checkFraction('temperature', request),
+    checkFraction('top_p', request),
+    checkMaxTokens(request),
+  ],
 };
 
-function checkTemperature({ params: { temperature } }: CheckedRequest): RuleFindings {
+function checkFraction(key: string, { params }: CheckedRequest): RuleFindings {
+  const value = params[key];
   return (
-    typeof temperature === 'number' &&
-    (temperature < 0 || temperature > 1) && {
-      path: ['temperature'],
-      message: `\`temperature\` is ${temperature}. It must be from 0 to 1.`,
-      apiError: 'temperature: range: 0..1',
-      fix: () => setField(['temperature'], temperature < 0 ? 0 : 1),
+    typeof value === 'number' &&
+    (value < 0 || value > 1) && {
+      path: [key],
+      message: `\`${key}\` is ${value}. It must be from 0 to 1.`,
+      apiError: `${key}: range: 0..1`,
+      fix: () => setField([key], value < 0 ? 0 : 1),
     }
   );
 }

@@ -1,22 +1,27 @@
-import { isBlock, isThinking, partOf } from '@/lib/protocol/blocks';
-import { asObject, asString } from '@/lib/protocol/json';
+import { isBlock, isThinking, partOf, typeOf } from '@/lib/protocol/blocks';
+import { asObject, asString, type JsonObject } from '@/lib/protocol/json';
 import { insert, set } from '../edits';
 import { assistant, QUESTION } from '../examples';
 import { CONTINUATION } from '../fixes';
 import { blockPath, messagePath } from '../path';
 import type { Site } from '../rounds';
 import type { Rule } from '../rule';
+import { outputFormats } from '../schemas';
 
 const isServerWork = ({ block }: Site): boolean =>
   partOf(block).startsWith('server') || isBlock(block, 'compaction');
-/** Models before 4.6 that are not in the table. */
-const OLDER_MODEL = /claude-(3|[a-z]+-4(-[015])?(-\d{8}|$))/;
+
+/** The retry of a refused request may carry on from the part that came, unless it forces a call or a format. */
+const redeemsCredit = (params: JsonObject): boolean =>
+  params.fallback_credit_token != null &&
+  outputFormats(params).length === 0 &&
+  !['any', 'tool'].includes(typeOf(params.tool_choice));
 
 export const prefill: Rule = {
   id: 'prefill',
   severity: 'error',
   summary:
-    'From 4.6 on, a request ends with a user message unless it resumes a paused turn. On older models a final assistant text has no trailing whitespace.',
+    'From 4.6 on, a request ends with a user message unless it resumes a paused turn or redeems a `fallback_credit_token`. Where a prefill is allowed, the final assistant text has no trailing whitespace.',
   cause:
     'The start of the answer is being written for the model, or the loop sent again after `end_turn` with nothing new.',
   wording: ['does not support assistant message prefill', 'cannot end with trailing whitespace'],
@@ -36,7 +41,7 @@ export const prefill: Rule = {
       asObject(last.owner.message).tool_calls
     )
       return undefined;
-    if (model ? model.generation >= 4.6 : !OLDER_MODEL.test(asString(params.model))) {
+    if ((!model || model.generation >= 4.6) && !redeemsCredit(params)) {
       return {
         path: messagePath(last.owner),
         // A turn in which the server has worked may have been paused.

@@ -1,6 +1,7 @@
 import { asObject } from '@/lib/protocol/json';
 import { CHARACTERS_PER_TOKEN } from '@/lib/protocol/usage';
 import { formatCount } from '@/lib/util/count';
+import { hasBeta } from '../request';
 import { memoByRound } from '../rounds';
 import type { Rule } from '../rule';
 import { oversize, sizeOfBlocks } from '../size';
@@ -30,7 +31,8 @@ export const requestSize: Rule = {
     messages: [{ role: 'user', content: '(more than 200,000 tokens of text)' }],
   },
 
-  request({ rounds, pairing, model, params, lacksSetup }) {
+  request(request) {
+    const { rounds, pairing, model, params, lacksSetup } = request;
     // A transcript holds more than was ever sent at once.
     if (lacksSetup) return undefined;
     const path = ['messages'];
@@ -53,6 +55,7 @@ export const requestSize: Rule = {
     return (
       model &&
       tokens > model.contextWindow &&
+      !hasBeta(request, 'context-1m') &&
       !asObject(params.context_management).edits && {
         path,
         severity: 'warning',

@@ -1,7 +1,8 @@
 import { blocksOf, contentBlocks, isBlock, partOf } from '@/lib/protocol/blocks';
-import { asObject, asString } from '@/lib/protocol/json';
+import { asObject, asString, withFields } from '@/lib/protocol/json';
 import type { PairedMessage } from '@/lib/protocol/pairing';
 import { insert, remove, set, type Fix } from '../edits';
+import { effortOf, hasNoContent } from '../blocks';
 import { QUESTION } from '../examples';
 import { dotted, messagePath } from '../path';
 import { continuesThread, type CheckedRequest } from '../request';
@@ -11,7 +12,7 @@ export const systemMessage: Rule = {
   id: 'system-message',
   severity: 'error',
   summary:
-    'A `system` message is never first. It follows a user message or a server result, comes before an assistant message or last, and needs a model from 4.8 on.',
+    'A `system` message with content is never first. It follows a user message or a server result, comes before an assistant message or last, and needs a model from 4.8 on. One that only sets the effort may stand anywhere.',
   cause:
     'The system prompt was put in `messages`, as for OpenAI’s API, or a note was inserted in the middle of a turn.',
   wording: ["role 'system'", "top-level 'system' parameter", 'Unexpected role "system"'],
@@ -28,10 +29,13 @@ export const systemMessage: Rule = {
 /** Adjacent system messages count as one. */
 function checkRun(first: PairedMessage, request: CheckedRequest): RuleFindings {
   const { pairing, model, params } = request;
-  const run = pairing.turnAt(first.index);
+  const turn = pairing.turnAt(first.index);
+  // One that carries only settings is not bound by these rules.
+  const run = turn.filter(({ message }) => !hasNoContent(message));
+  if (!run[0]) return undefined;
   const before = pairing.entries[first.index - 1];
-  const after = pairing.entries[first.index + run.length];
-  const path = messagePath(first);
+  const after = pairing.entries[first.index + turn.length];
+  const path = messagePath(run[0]);
   if (!before) {
     return (
       !continuesThread(request) && {
@@ -42,8 +46,6 @@ function checkRun(first: PairedMessage, request: CheckedRequest): RuleFindings {
       }
     );
   }
-  // One that carries only settings is not bound by these rules.
-  if (run.every(({ message }) => blocksOf(message).length === 0)) return undefined;
   const unsupported = {
     path,
     apiError: "role 'system' is not supported on this model",
@@ -67,7 +69,7 @@ function checkRun(first: PairedMessage, request: CheckedRequest): RuleFindings {
           : lift(run, request),
     };
   }
-  const isInDoubt = !model || /sonnet-5(-\d{8})?$/.test(asString(params.model));
+  const isInDoubt = !model || model.id === 'claude-sonnet-5';
   return (
     isInDoubt &&
     !request.lacksSetup && {
@@ -99,7 +101,14 @@ function lift(run: readonly PairedMessage[], { params }: CheckedRequest): Fix {
   return {
     title: 'Move it to the `system` field',
     edits: [
-      ...run.map((entry) => remove(messagePath(entry))),
+      ...run.map((entry) =>
+        effortOf(entry.message) === undefined
+          ? remove(messagePath(entry))
+          : set(
+              messagePath(entry),
+              withFields(asObject(entry.message), { content: [], clear_at: undefined }),
+            ),
+      ),
       typeof prompt === 'string'
         ? set(['system'], prompt)
         : insert(['system', contentBlocks(params.system || undefined).length], texts),

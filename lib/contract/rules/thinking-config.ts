@@ -1,6 +1,9 @@
-import { asObject, asString, textOrJson, withFields } from '@/lib/protocol/json';
+import { asObject, asString, textOrJson, withFields, type Json } from '@/lib/protocol/json';
 import { MODELS } from '@/lib/protocol/models';
+import { effortOf, hasNoContent } from '../blocks';
+import type { Fix } from '../edits';
 import { dropField, setField } from '../fixes';
+import { messagePath, type Path } from '../path';
 import { listed, wrongKind } from '../phrases';
 import { hasBeta, type CheckedRequest } from '../request';
 import type { RuleFindings, Rule } from '../rule';
@@ -12,7 +15,7 @@ export const thinkingConfig: Rule = {
   id: 'thinking-config',
   severity: 'error',
   summary:
-    'The model supports the `thinking.type` and the effort. A budget is at least 1,024 and below `max_tokens`.',
+    'The model supports the `thinking.type` and the effort, in the request and in any system message. A budget is at least 1,024 and below `max_tokens`.',
   cause: 'The model was changed and its thinking settings were not.',
   wording: [
     '"thinking.type',
@@ -20,10 +23,18 @@ export const thinkingConfig: Rule = {
     'budget_tokens',
     'must be greater than thinking.budget_tokens',
     'does not support effort level',
+    'does not support the effort parameter',
+    'output_config.effort',
+    'output_config.effort: Input should be',
   ],
   example: { model: 'claude-opus-5-6', thinking: { type: 'enabled', budget_tokens: 2048 } },
 
-  request: (request) => [checkType(request) || checkBudget(request), checkEffort(request)],
+  request: (request) => [
+    checkType(request) || checkBudget(request),
+    checkEffort(request.params, [], request),
+  ],
+  message: (entry) =>
+    entry.role === 'system' && ((request) => checkEffort(entry.message, messagePath(entry), request)),
 };
 
 function checkType({ params, model }: CheckedRequest): RuleFindings {
@@ -75,18 +86,54 @@ function checkBudget(request: CheckedRequest): RuleFindings {
   };
 }
 
-function checkEffort({ params, model }: CheckedRequest): RuleFindings {
-  const effort = asString(asObject(params.output_config).effort);
-  const path = ['output_config', 'effort'];
-  const isOff = asObject(params.thinking).type === 'disabled' && (effort === 'xhigh' || effort === 'max');
-  const isTooOld = effort === 'xhigh' && model?.generation === 4.6;
-  if (!isOff && !isTooOld) return undefined;
-  const isCertain = isTooOld ? asString(params.model).includes('opus') : model !== undefined;
-  return {
-    path,
-    severity: isCertain ? 'error' : 'warning',
-    message: `Effort \`${effort}\` is not available ${isTooOld ? 'on this model' : 'while thinking is disabled'}.`,
-    apiError: `This model does not support effort level '${effort}'${isTooOld ? '' : ' when thinking is disabled'}.`,
-    fix: () => setField(path, 'high'),
-  };
+/** `owner` is the request, or a system message that changes the effort from there on. */
+function checkEffort(owner: Json, at: Path, { params, model }: CheckedRequest): RuleFindings {
+  const effort = effortOf(owner);
+  if (effort === undefined) return undefined;
+  const name = textOrJson(params.model);
+  const path = [...at, 'output_config', 'effort'];
+  if (model?.efforts.length === 0) {
+    return {
+      path,
+      message: `\`${name}\` takes no effort.`,
+      apiError: 'This model does not support the effort parameter.',
+      fix: () => dropEffort(owner, at),
+    };
+  }
+  if (at.length > 0 && model && model.generation <= 4.7) {
+    return {
+      path,
+      message: `\`${name}\` takes one effort for the whole request, not one in a system message.`,
+      apiError: 'output_config.effort requires a model that supports per-turn effort; this model does not',
+      fix: () => dropEffort(owner, at),
+    };
+  }
+  const level = textOrJson(effort);
+  const isHighest = level === 'xhigh' || level === 'max';
+  const apiError = `This model does not support effort level '${level}'`;
+  if (model?.efforts.every((supported) => supported !== effort)) {
+    return {
+      path,
+      message: `\`${name}\` takes only the efforts ${listed(model.efforts)}.`,
+      apiError: `${apiError}.`,
+      fix: () => setField(path, ['none', 'minimal'].includes(level) ? 'low' : 'high'),
+    };
+  }
+  return (
+    isHighest &&
+    asObject(params.thinking).type === 'disabled' && {
+      path,
+      severity: model ? 'error' : 'warning',
+      message: `Effort \`${level}\` is not available while thinking is disabled.`,
+      apiError: `${apiError} when thinking is disabled.`,
+      fix: () => setField(path, 'high'),
+    }
+  );
+}
+
+/** What held nothing but the effort goes with it. */
+function dropEffort(owner: Json, at: Path): Fix {
+  if (Object.keys(asObject(asObject(owner).output_config)).length > 1)
+    return dropField([...at, 'output_config', 'effort']);
+  return dropField(at.length > 0 && hasNoContent(owner) ? at : [...at, 'output_config']);
 }

@@ -20,12 +20,12 @@ const blockKeys = <Type extends BlockType>(keys: Record<keyof Block<Type>, 1>): 
   keysOf(keys);
 
 // prettier-ignore
-const REQUEST_KEYS = keysOf<MessageCreateParamsBase & Record<'temperature' | 'top_p' | 'top_k', unknown>>({
+const REQUEST_KEYS = keysOf<MessageCreateParamsBase & Record<'temperature' | 'top_p' | 'top_k' | 'anthropic_beta' | 'anthropic_version', unknown>>({
   model: 1, max_tokens: 1, messages: 1, system: 1, tools: 1, tool_choice: 1, thinking: 1, stream: 1, metadata: 1,
   stop_sequences: 1, cache_control: 1, container: 1, output_config: 1, output_format: 1, service_tier: 1, speed: 1,
   temperature: 1, top_p: 1, top_k: 1, billing_policy: 1, compaction: 1, context_management: 1, diagnostics: 1,
   fallback_credit_token: 1, fallbacks: 1, inference_geo: 1, mcp_servers: 1, resumption: 1, thread: 1,
-  server_timeout_minutes: 1, betas: 1, user_profile_id: 1, workspace_id: 1,
+  server_timeout_minutes: 1, betas: 1, user_profile_id: 1, workspace_id: 1, anthropic_beta: 1, anthropic_version: 1,
 });
 // prettier-ignore
 const TOOL_KEYS = keysOf<BetaTool>({

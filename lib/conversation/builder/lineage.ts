@@ -1,5 +1,6 @@
 import { blocksOf, roleOf, textOf } from '@/lib/protocol/blocks';
-import { asObject, asString, type Json } from '@/lib/protocol/json';
+import { asObject, asString, sameJson, type Json } from '@/lib/protocol/json';
+import { essenceOfBlock } from '@/lib/protocol/loose';
 import type { Spelling } from './pool';
 
 /** A history, whatever its spelling. */
@@ -28,6 +29,7 @@ export interface Origin<Step> {
 
 const SUMMARIES_KEPT = 8;
 const SUMMARY_SAMPLE = 60;
+const ENDINGS_KEPT = 8;
 
 /** Finds the earlier step of a log that a request continues, also where the client rewrote the history. */
 export class Lineage<Step> {
@@ -38,6 +40,8 @@ export class Lineage<Step> {
   /** By first message. A refused request is often sent again, mended. */
   readonly #refused = new Map<number | undefined, Step>();
   #summaries: { sample: string; step: Step }[] = [];
+  /** How the latest histories began and ended, to know them again under other ids. */
+  #endings: { first?: number; length: number; lastTwo: readonly Spelling[]; step: Step }[] = [];
 
   /** Where several steps wait for the same request, those that are `shunned` come last. */
   constructor(private readonly shunned: (step: Step) => boolean) {}
@@ -45,6 +49,7 @@ export class Lineage<Step> {
   /** The later a trace of an earlier step lies in the request, the better the evidence. */
   originOf(messages: readonly Spelling[]): Origin<Step> | undefined {
     let origin: Origin<Step> | undefined;
+    let lengthKnown = 0;
     let point = this.#root;
     for (const [index, spelling] of messages.entries()) {
       const isReply = roleOf(spelling.message) === 'assistant';
@@ -53,16 +58,17 @@ export class Lineage<Step> {
       const whole = this.#firstWaiting(point) ?? point.ended;
       if (whole) {
         origin = { step: whole, intact: true };
+        lengthKnown = index + 1;
         continue;
       }
       // Results only repeat the ids of the message before them, unless that was trimmed away.
       const caller = isReply || !origin ? this.#callerOf(spelling.message) : undefined;
       const step = this.#byLastTwo.get(lastTwo(messages, index)) ?? caller ?? changedReply;
-      if (step) origin = { step, intact: false };
+      if (step) [origin, lengthKnown] = [{ step, intact: false }, index + 1];
     }
-    const step = origin
-      ? undefined
-      : (this.#refused.get(messages[0]?.meaning) ?? this.#summarisedIn(messages[0]));
+    const step =
+      this.#underOtherIds(messages, lengthKnown) ??
+      (origin ? undefined : (this.#refused.get(messages[0]?.meaning) ?? this.#summarisedIn(messages[0])));
     return step ? { step, intact: false } : origin;
   }
 
@@ -87,6 +93,10 @@ export class Lineage<Step> {
     if (!turn) return;
     sent.answered = step;
     for (const id of callIdsOf(turn.message)) this.#byCallId.set(id, step);
+    if (!after && request.length > 2) {
+      const ending = { first: request[0]?.meaning, length: history.length, lastTwo: history.slice(-2), step };
+      this.#endings = [ending, ...this.#endings.slice(0, ENDINGS_KEPT - 1)];
+    }
     // The very end may be a closing tag that the client takes off.
     const sample = textOf(asObject(turn.message).content).slice(-1.5 * SUMMARY_SAMPLE, -0.5 * SUMMARY_SAMPLE);
     if (request.length > 2 && sample.length === SUMMARY_SAMPLE) {
@@ -110,6 +120,18 @@ export class Lineage<Step> {
       .find(Boolean);
   }
 
+  /** Some clients make their ids afresh for each request. */
+  #underOtherIds(messages: readonly Spelling[], lengthKnown: number): Step | undefined {
+    return this.#endings.find(
+      ({ first, length, lastTwo }) =>
+        length > lengthKnown &&
+        first === messages[0]?.meaning &&
+        lastTwo.every((spelling, index) =>
+          sameJson(withoutIds(spelling), withoutIds(messages[length - 2 + index])),
+        ),
+    )?.step;
+  }
+
   /** Compaction starts a new history with a summary that the old one ended in. */
   #summarisedIn(first: Spelling | undefined): Step | undefined {
     const text = textOf(asObject(first?.message).content);
@@ -119,6 +141,11 @@ export class Lineage<Step> {
 
 const lastTwo = (history: readonly Spelling[], last: number): string =>
   `${history[last - 1]?.meaning} ${history[last]?.meaning}`;
+
+const withoutIds = (spelling: Spelling | undefined): Json[] =>
+  blocksOf(spelling?.message).map((block) =>
+    essenceOfBlock({ ...asObject(block), id: null, tool_use_id: null }),
+  );
 
 const callIdsOf = (message: Json): string[] =>
   blocksOf(message)

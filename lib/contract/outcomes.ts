@@ -1,0 +1,42 @@
+import { exchangeAt, originalOf, pathTo, type NodeId, type Tree } from '@/lib/conversation/tree';
+import { formatCount } from '@/lib/util/count';
+import { groupBy } from '@/lib/util/group';
+import { findingsOf, reportOf, type Report } from './check';
+import { dotted } from './path';
+import { memoByRound } from './rounds';
+import type { Finding } from './rule';
+import { OUTCOME_RULES } from './rules/outcomes';
+
+/** By the exchange of each of a round's turns, or by the turn itself where it has none. */
+const knownIn = memoByRound(() => new Map<object, readonly Finding[]>());
+
+/** Adds what the responses and earlier requests show of the history that ends at `head`, which `report` is about. */
+export function withOutcomes(report: Report, tree: Tree, head: NodeId | null): Report {
+  const path = pathTo(tree, head);
+  const found: Finding[] = [];
+  for (const round of report.request.rounds) {
+    for (const entry of round.turn) {
+      const node = path[entry.index] ?? null;
+      const exchange = exchangeAt(tree, node) ?? exchangeAt(tree, originalOf(tree, node));
+      const known = knownIn(round);
+      const findings =
+        known.get(exchange ?? entry) ?? findingsOf(OUTCOME_RULES, { entry, round, exchange, tree });
+      known.set(exchange ?? entry, findings);
+      for (const finding of findings) found.push(finding);
+    }
+  }
+  return found.length > 0 ? reportOf(report.request, [...report.findings, ...oncePerPlace(found)]) : report;
+}
+
+/** A time in the system prompt loses the cache on every request, and is one fault. */
+function oncePerPlace(findings: readonly Finding[]): Finding[] {
+  return [...groupBy(findings, ({ rule, path }) => `${rule} ${dotted(path)}`).values()].flatMap(
+    ([first, ...later]) => {
+      if (!first || later.length === 0) return first ?? [];
+      return {
+        ...first,
+        message: `${first.message} It happens in ${formatCount(later.length + 1)} requests.`,
+      };
+    },
+  );
+}
