@@ -24,6 +24,12 @@ export interface ModelFacts {
   readonly contextWindow: number;
   readonly maxOutput: number;
   readonly thinking: readonly ThinkingType[];
+  /** Whether it thinks where a request has no `thinking`. */
+  readonly thinksUnasked: boolean;
+  /** Whether it leaves the text of its thinking out unless `display` asks for it. */
+  readonly hidesThinking: boolean;
+  /** In tokens. A shorter prefix is not cached, and no error says so. */
+  readonly shortestCached: number;
   /** From the least to the most. Empty where the model takes no `effort`. */
   readonly efforts: readonly Effort[];
   /** Whether `tool_choice` may be `any` or `tool`. */
@@ -39,7 +45,7 @@ const BUDGETED: ThinkingType[] = ['enabled', 'disabled'];
 const NEVER: ThinkingType[] = ['disabled'];
 
 /** What cannot be read from a model's id. */
-type Row = Omit<ModelFacts, 'id' | 'line' | 'efforts'>;
+type Row = Omit<ModelFacts, 'id' | 'line' | 'efforts' | 'thinksUnasked' | 'hidesThinking' | 'shortestCached'>;
 
 function model(
   generation: number,
@@ -69,12 +75,30 @@ function effortsOf(line: ModelLine, generation: number): Effort[] {
   return generation === 4.5 && line === 'opus' ? ['low', 'medium', 'high'] : [];
 }
 
+/** No figure is published yet for the 5.6 models, which are taken to follow 5.5. */
+function shortestCachedOf(line: ModelLine, generation: number): number {
+  if (generation >= 5) return line === 'sonnet' && generation === 5 ? 1024 : 512;
+  if (line === 'haiku') return generation === 4.5 ? 4096 : 2048;
+  if (line === 'opus' && generation === 4.7) return 2048;
+  return line === 'opus' && (generation === 4.5 || generation === 4.6) ? 4096 : 1024;
+}
+
 const LINE = /haiku|sonnet|opus|fable|mythos/;
 
 function table<Id extends string>(rows: Record<Id, Row>): Record<Id, ModelFacts> {
   const entries = Object.entries<Row>(rows).map(([id, row]) => {
     const line = LINE.exec(id)?.[0] as ModelLine;
-    return [id, { id, line, efforts: effortsOf(line, row.generation), ...row }];
+    const { generation } = row;
+    const facts: ModelFacts = {
+      id,
+      line,
+      efforts: effortsOf(line, generation),
+      thinksUnasked: generation >= 5,
+      hidesThinking: generation >= 4.7,
+      shortestCached: shortestCachedOf(line, generation),
+      ...row,
+    };
+    return [id, facts];
   });
   return Object.fromEntries(entries) as Record<Id, ModelFacts>;
 }

@@ -1,11 +1,15 @@
 import { checkBody, refusalOf } from '@/lib/contract/check';
 import type { Simulation } from '@/lib/conversation/simulation';
+import { typeOf } from '@/lib/protocol/blocks';
 import { errorBody } from '@/lib/protocol/failure';
 import { asList, asObject, asString, type Json, type JsonObject } from '@/lib/protocol/json';
-import { MODELS } from '@/lib/protocol/models';
+import { apiModelId, modelFacts, MODELS } from '@/lib/protocol/models';
+import { SIMULATED } from '@/lib/protocol/simulated';
+import { isCountable } from '@/lib/model/countable';
 import { headersOf, HttpError, jsonResponse, messageResponse, serve, streamResponse } from '@/lib/model/http';
 import type { Fetch, ModelSource } from '@/lib/model/source';
 import { eventsOf, writeEvent } from '@/lib/model/sse';
+import { hashOf } from './hash';
 import { outputTokens, withinLimits, type ResponseDraft } from './limits';
 import { TODAY } from './quantities';
 import { stage } from './staging';
@@ -33,18 +37,37 @@ export function simulatorSource(
 /** Answers `POST /v1/messages`, `POST /v1/messages/count_tokens` and `GET /v1/models`. */
 export function simulatorFetch(options: SimulatorOptions = {}): Fetch {
   return serve((body, request) => {
-    const route = `${request.method} ${new URL(request.url).pathname}`;
-    if (route === 'GET /v1/models') return jsonResponse(MODEL_PAGE);
-    const model = LISTED_MODELS.find(({ id }) => route === `GET /v1/models/${id}`);
-    if (model) return jsonResponse(model);
-    if (route !== 'POST /v1/messages' && route !== 'POST /v1/messages/count_tokens') {
-      throw new HttpError(404, `The simulator does not answer ${route}.`);
+    const id = `req_${SIMULATED}_${hashOf([asList(body.messages).length, asList(body.messages).slice(-2)])}`;
+    try {
+      const response = route(body, request, options);
+      response.headers.set('request-id', id);
+      return response;
+    } catch (error) {
+      if (!(error instanceof HttpError)) throw error;
+      const refusal = { ...asObject(errorBody(error.status, error.message)), request_id: id };
+      return jsonResponse(refusal, error.status, { ...error.headers, 'request-id': id });
     }
-    if (route.endsWith('count_tokens')) return jsonResponse({ input_tokens: inputTokens(body) });
-    const refusal = refusalOf(checkBody(body, 'request', headersOf(request)));
-    if (refusal) throw new HttpError(refusal.status, refusal.message);
-    return respond(body, options, request.signal);
   });
+}
+
+function route(body: JsonObject, request: Request, options: SimulatorOptions): Response {
+  const asked = `${request.method} ${new URL(request.url).pathname}`;
+  if (asked === 'GET /v1/models') return jsonResponse(MODEL_PAGE);
+  if (asked.startsWith(ONE_MODEL)) return jsonResponse(describeModel(asked.slice(ONE_MODEL.length)));
+  if (asked === 'POST /v1/messages/count_tokens') return jsonResponse(tokenCount(body));
+  if (asked !== 'POST /v1/messages') throw new HttpError(404, `The simulator does not answer ${asked}.`);
+  const refusal = refusalOf(checkBody(body, 'request', headersOf(request)));
+  if (refusal) throw new HttpError(refusal.status, refusal.message);
+  return respond(body, options, request.signal);
+}
+
+function tokenCount(body: JsonObject): JsonObject {
+  const refused = asList(body.tools).filter((tool) => !isCountable(tool));
+  if (refused.length === 0) return { input_tokens: inputTokens(body) };
+  throw new HttpError(
+    400,
+    `count_tokens takes no server tools, and was given ${refused.map(typeOf).join(', ')}.`,
+  );
 }
 
 function respond(body: JsonObject, options: SimulatorOptions, signal: AbortSignal): Response {
@@ -100,15 +123,24 @@ function envelope(turn: Turn, { content, stopReason, stopSequence, stopDetails }
   };
 }
 
-const LISTED_MODELS = Object.entries(MODELS).map(([id, { contextWindow, maxOutput }]) => ({
-  type: 'model',
-  id,
-  display_name: `${id} (simulated, not Claude)`,
-  created_at: `${TODAY}T00:00:00Z`,
-  max_input_tokens: contextWindow,
-  max_tokens: maxOutput,
-  capabilities: null,
-}));
+const ONE_MODEL = 'GET /v1/models/';
+
+/** Takes a dated snapshot's id too, but not a cloud platform's. */
+function describeModel(id: string): JsonObject {
+  const facts = modelFacts(id);
+  if (!facts || apiModelId(id) !== id) throw new HttpError(404, `model: ${id}`);
+  return {
+    type: 'model',
+    id,
+    display_name: `${facts.id} (simulated, not Claude)`,
+    created_at: `${TODAY}T00:00:00Z`,
+    max_input_tokens: facts.contextWindow,
+    max_tokens: facts.maxOutput,
+    capabilities: null,
+  };
+}
+
+const LISTED_MODELS = Object.keys(MODELS).map(describeModel);
 const MODEL_PAGE = {
   data: LISTED_MODELS,
   has_more: false,

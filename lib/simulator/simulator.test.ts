@@ -292,13 +292,13 @@ describe('request parameters', () => {
     const host = hostFor('Weather in Oslo?', [finder, ...deferred]);
     await host.step();
     expect(host.calls.map(({ name }) => name)).toEqual([finder.name, 'get_weather']);
-    expect(host.response.content[2].content.tool_references).toEqual([
+    expect(host.response.content[3].content.tool_references).toEqual([
       { type: 'tool_reference', tool_name: 'get_weather' },
     ]);
   });
 
   test('writes the cache, reads it, and misses once the tools or a message have changed', async () => {
-    const cached = { cache_control: { type: 'ephemeral' } };
+    const cached = { cache_control: { type: 'ephemeral' }, system: 'word'.repeat(512) };
     const host = hostFor('Weather in Oslo?', [weather], cached);
     await host.runAnswering(ok);
     const [first, second] = host.conversation.tree.exchanges.map(({ response }) => usageOf(response));
@@ -312,6 +312,32 @@ describe('request parameters', () => {
     expect(await readWith({})).toBe(second.cacheRead);
     expect(await readWith({ tools: [stock] })).toBe(0);
     expect(await readWith({ messages: messages.with(0, { role: 'user', content: 'Rome?' }) })).toBe(0);
+  });
+
+  test.each([
+    ['claude-sonnet-5-6', 400, false],
+    ['claude-sonnet-5-6', 600, true],
+    ['claude-haiku-4-5-20251001', 4000, false],
+    ['claude-haiku-4-5-20251001', 4200, true],
+  ])('on %s, a prefix of %i tokens is cached: %s', async (model, tokens, isCached) => {
+    const system = [{ type: 'text', text: 'word'.repeat(tokens), cache_control: { type: 'ephemeral' } }];
+    const host = hostFor('Hello', [], { model, system });
+    await host.step();
+    expect(usageOf(host.response).cacheWrite > 0).toBe(isCached);
+  });
+
+  test.each([
+    [{}, ''],
+    [{ thinking: { type: 'adaptive' } }, ''],
+    [{ thinking: { type: 'adaptive', display: 'summarized' } }, expect.stringContaining('(Simulated)')],
+    [{ model: 'claude-sonnet-4-6', thinking: { type: 'adaptive' } }, expect.stringContaining('(Simulated)')],
+    [{ model: 'claude-opus-4-8' }, undefined],
+    [{ model: 'claude-haiku-5-5', thinking: { type: 'disabled' } }, undefined],
+    [{ model: 'claude-haiku-5-5', tool_choice: { type: 'any' } }, undefined],
+  ])('thinks, and shows it, as the model would: %j', async (params, thinking) => {
+    const host = hostFor('Weather in Oslo?', [weather], params);
+    await host.step();
+    expect(host.response.content[0].thinking).toEqual(thinking);
   });
 
   test('fills output_config.format', async () => {
@@ -420,10 +446,23 @@ describe('as an endpoint for other programs', () => {
 
   test('counts tokens and lists models', async () => {
     const client = clientFor();
-    const { usage } = await client.messages.create(request);
-    expect(await client.messages.countTokens(request)).toEqual({ input_tokens: usage.input_tokens });
+    await expect(client.messages.countTokens(request)).rejects.toThrow('no server tools');
+    const countable = { ...request, tools: [weather] };
+    const { usage } = await client.messages.create(countable);
+    expect(await client.messages.countTokens(countable)).toEqual({ input_tokens: usage.input_tokens });
     expect((await client.models.list()).data.map(({ id }) => id)).toContain(request.model);
     expect(await client.models.retrieve(request.model)).toMatchObject({ id: request.model });
+  });
+
+  test('knows dated ids, and gives every answer a request-id', async () => {
+    const client = clientFor();
+    expect(await client.models.retrieve('claude-haiku-4-5-20251001')).toMatchObject({ max_tokens: 64_000 });
+    await expect(client.models.retrieve('claude-next')).rejects.toMatchObject({
+      status: 404,
+      requestID: expect.stringMatching(/^req_simulated_/),
+    });
+    const { request_id } = await client.messages.create({ ...request, stream: true }).withResponse();
+    expect(request_id).toMatch(/^req_simulated_/);
   });
 
   test('calls only the tools that it may', async () => {

@@ -17,7 +17,11 @@ const EVERY_KIND = [
   newTool({ type: 'code_execution_20260120', name: 'code_execution' }),
 ];
 
-async function play(next, tools = EVERY_KIND, params = { stop_sequences: ['END'] }) {
+async function play(
+  next,
+  tools = EVERY_KIND,
+  params = { model: 'claude-sonnet-4-6', stop_sequences: ['END'] },
+) {
   const conversation = example({ title: '', prompt: 'Weather in Oslo?', tools, params });
   const host = new TestRunner({ ...conversation, simulation: { next } });
   await host.step();
@@ -53,6 +57,15 @@ test.each(Object.keys(SCENARIOS))('plays %s', async (scenario) => {
   const { exchange, response } = await play(scenario);
   expect({ ...exchange, response }).toMatchObject(EXPECTED[scenario]);
 });
+
+test.each(['max_tokens', 'broken_json'])(
+  '%s strikes the call, and not the thinking before it',
+  async (scenario) => {
+    const { exchange, response } = await play(scenario, EVERY_KIND, {});
+    expect(response.content.map(({ type }) => type)).toEqual(['thinking', 'text', 'tool_use']);
+    expect(Object.keys(exchange.fragments)).toEqual(['2']);
+  },
+);
 
 test('broken JSON is followed by the call as it should have been', async () => {
   const host = await play('broken_json');

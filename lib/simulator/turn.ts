@@ -1,7 +1,8 @@
 import type { Move, PlannedCall, Simulation } from '@/lib/conversation/simulation';
-import { callerIdOf, isBlock, textBlock } from '@/lib/protocol/blocks';
+import { callerIdOf, isBlock, isThinking, textBlock } from '@/lib/protocol/blocks';
 import { asList, asObject, asString, isObject, stringifyJson } from '@/lib/protocol/json';
 import type { Json, JsonObject } from '@/lib/protocol/json';
+import { modelFacts } from '@/lib/protocol/models';
 import { Pairing, type Call } from '@/lib/protocol/pairing';
 import { SIMULATED } from '@/lib/protocol/simulated';
 import { HttpError } from '@/lib/model/http';
@@ -101,7 +102,9 @@ export class Turn {
   }
 
   #write({ think, say, cites }: Move, calls: readonly PlannedCall[], context: Context): void {
-    this.#think(think ?? (calls.length > 0 ? 'A tool can answer this.' : 'There is nothing more to call.'));
+    // A model that is forced to call a tool starts with the call.
+    if (!this.#isAtForcedCall)
+      this.#think(think ?? (calls.length > 0 ? 'A tool can answer this.' : 'There is nothing more to call.'));
     const format = asObject(this.body.output_config).format;
     const citations = cites ? citationsOf(context.situation.calls.findLast(({ isServer }) => isServer)) : [];
     if (calls.length === 0 && isObject(format)) this.#add(structuredAnswer(format, context));
@@ -117,11 +120,19 @@ export class Turn {
     for (const call of carrier ? fromCode : calls) this.#add(this.#callBlock(call, context, carrier));
   }
 
+  get #isAtForcedCall(): boolean {
+    return this.#content.length === 0 && (this.#choice.type === 'any' || this.#choice.type === 'tool');
+  }
+
   #think(thought: string): void {
-    const { type, display } = asObject(this.body.thinking);
+    const model = modelFacts(this.body.model);
+    const { type = model?.thinksUnasked && 'adaptive', display } = asObject(this.body.thinking);
     const isBetweenTools = type === 'between_tools' && this.context.situation.calls.length > 0;
     if (type !== 'adaptive' && type !== 'enabled' && !isBetweenTools) return;
-    const thinking = display === 'omitted' ? '' : `(Simulated) ${thought}`;
+    // Thinking that nobody asked for, and that shows nothing, is played once in a response.
+    if (!this.body.thinking && this.#content.some(isThinking)) return;
+    const isHidden = display ? display === 'omitted' : model?.hidesThinking && !isBetweenTools;
+    const thinking = isHidden ? '' : `(Simulated) ${thought}`;
     this.#add({ type: 'thinking', thinking, signature: this.token() });
   }
 

@@ -1,6 +1,7 @@
 import { blocksOf, contentBlocks, roleOf } from '@/lib/protocol/blocks';
 import { asList, asObject, asString, type Json, type JsonObject } from '@/lib/protocol/json';
 import { essenceOfBlock, essenceOfMessage } from '@/lib/protocol/loose';
+import { modelFacts } from '@/lib/protocol/models';
 import { estimateTokens } from '@/lib/protocol/usage';
 import { hashOf } from './hash';
 
@@ -23,7 +24,13 @@ const lastMarker = (parts: readonly Json[]): number =>
   parts.findLastIndex((part) => asObject(part).cache_control) + 1;
 
 const markedLength = (body: JsonObject, parts: readonly Json[]): number =>
-  body.cache_control ? parts.length : lastMarker(parts);
+  cacheable(body, parts, body.cache_control ? parts.length : lastMarker(parts));
+
+/** `length`, or 0 where that many parts are too short for the model to cache. */
+function cacheable(body: JsonObject, parts: readonly Json[], length: number): number {
+  const shortest = modelFacts(body.model)?.shortestCached ?? 0;
+  return tokensIn(parts.slice(0, length)) >= shortest ? length : 0;
+}
 
 /** Everything that the model reads, in the order in which the cache sees it. */
 function prefixOf(body: JsonObject, messages: readonly Json[]): Json[] {
@@ -56,7 +63,7 @@ export function inputUsage(body: JsonObject): JsonObject {
   const messages = asList(body.messages);
   const parts = prefixOf(body, messages);
   const marked = markedLength(body, parts);
-  const known = marked > 0 ? Math.min(marked, cachedLength(body, messages)) : 0;
+  const known = marked > 0 ? cacheable(body, parts, Math.min(marked, cachedLength(body, messages))) : 0;
   const written = tokensIn(parts.slice(known, marked));
   const lastsAnHour = asObject(body.cache_control ?? asObject(parts[marked - 1]).cache_control).ttl === '1h';
   return {

@@ -37,7 +37,7 @@ export const EXAMPLES: readonly Example[] = [
   entry(
     'pause-turn',
     'A paused turn',
-    "The server's loop stops with pause_turn, and you send it back.",
+    "The server's loop stops with pause_turn, and you send it back. Live, that takes ten rounds.",
     () => import('./pause-turn'),
   ),
   entry(

@@ -10,6 +10,7 @@ import type { Asked, Invented } from './inbox';
 import { threadNotFound } from './threads';
 
 const LABEL = '[Simulated, not Claude] ';
+const INVENTED_ID = new RegExp(`(?<=^|"(?:request_)?id":")(?:msg|req)_${SIMULATED}_`);
 
 /** The program really runs what is called, so a tool that can do anything has to be named. */
 function mayCall(definition: Json, allowedTools: readonly string[]): boolean {
@@ -44,16 +45,20 @@ export async function invent(
   if (simulated.status === 400 && tryParseJson(body) === undefined) {
     return { source: 'simulator', response: apiError(400, 'The request body is not valid JSON.') };
   }
-  // The simulator gives like requests the same id, and a thread needs one of its own.
-  const text = (await simulated.text()).replace(`"msg_${SIMULATED}_`, `$&${id}_`);
+  // The simulator gives like requests the same ids, and a thread or a log needs one for each.
+  const numbered = (text: string): string => text.replace(INVENTED_ID, `$&${id}_`);
+  const text = numbered(await simulated.text());
+  simulated.headers.set('request-id', numbered(simulated.headers.get('request-id') ?? ''));
   return { source: 'simulator', scenario, response: new Response(text, simulated) };
 }
 
 /** No model ran, but SDKs cannot do without `usage`. */
 function written({ id, request }: Arrival, content: readonly Json[], stopReason?: string): Response {
-  return messageResponse(request, {
+  const response = messageResponse(request, {
     id: `msg_authored_${id}`,
     ...responseWith(request, content, stopReason),
     usage: { input_tokens: 0, output_tokens: 0 },
   });
+  response.headers.set('request-id', `req_authored_${id}`);
+  return response;
 }

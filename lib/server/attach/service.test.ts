@@ -77,7 +77,8 @@ describe('simulator', () => {
     const { send, origin, news } = await attach({ mode: 'simulator' });
     const answer = await send(asking('Hello'));
     expect(answer.headers['x-loopstep-source']).toBe('simulator');
-    expect(JSON.parse(await text(answer)).content[0].text).toMatch(/^\[Simulated, not Claude\] /);
+    expect(answer.headers['request-id']).toMatch(/^req_simulated_1_/);
+    expect(JSON.parse(await text(answer)).content[1].text).toMatch(/^\[Simulated, not Claude\] /);
     const count = await send(asking('Hello'), {}, '/v1/messages/count_tokens');
     expect(JSON.parse(await text(count)).input_tokens).toBeGreaterThan(0);
     expect(await (await fetch(`${origin}/v1/models`)).text()).toContain('claude-opus-5');

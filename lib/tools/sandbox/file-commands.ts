@@ -1,5 +1,6 @@
 // What the memory tool and the text editor have in common. The texts are those that Claude is trained on.
 import { asObject, type Json, type JsonObject } from '@/lib/protocol/json';
+import { isImageType, mediaTypeOf } from '@/lib/protocol/media';
 import { schemaMismatches } from '@/lib/protocol/schema';
 import { shortSize, sizeOf } from './entries';
 import type { FileSystem } from './file-system';
@@ -31,6 +32,15 @@ const INPUTS = {
 
 const SNIPPET_CONTEXT = 4;
 const LISTING_DEPTH = 2;
+
+/** What `view` gives for a file that is an image. */
+export function imageAt(files: FileSystem, path: string): JsonObject | undefined {
+  const entry = files.entries.get(path);
+  if (entry?.type !== 'binary') return undefined;
+  const media_type = mediaTypeOf(entry.base64);
+  if (!isImageType(media_type)) return undefined;
+  return { type: 'image', source: { type: 'base64', media_type, data: entry.base64 } };
+}
 
 /** Throws unless the input is one of these commands, with the fields that it needs. */
 export function checkCommand(input: Json, commands: readonly string[]): void {

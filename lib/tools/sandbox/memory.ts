@@ -1,7 +1,8 @@
 import { betaMemoryTool, type MemoryToolHandlers } from '@anthropic-ai/sdk/helpers/beta/memory';
+import type { BetaImageBlockParam } from '@anthropic-ai/sdk/resources/beta/messages';
 import type { Json } from '@/lib/protocol/json';
 import { sandboxed } from './executor';
-import { checkCommand, create, insert, replaceOnce, view } from './file-commands';
+import { checkCommand, create, imageAt, insert, replaceOnce, view } from './file-commands';
 import type { FileSystem } from './file-system';
 import { isWithin, MEMORIES } from './paths';
 
@@ -27,7 +28,10 @@ function handlersFor(files: FileSystem): MemoryToolHandlers {
   };
 
   return {
-    view: ({ path, view_range }) => view(files, inside(path), view_range),
+    view({ path, view_range }) {
+      const image = imageAt(files, inside(path));
+      return image ? [image as unknown as BetaImageBlockParam] : view(files, inside(path), view_range);
+    },
     create: ({ path, file_text }) => create(files, inside(path), file_text),
     str_replace: ({ path, old_str, new_str }) =>
       `The memory file has been edited.\n${replaceOnce(files, inside(path), old_str, new_str ?? '')}`,

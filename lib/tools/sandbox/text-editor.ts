@@ -1,11 +1,10 @@
 import { typeOf } from '@/lib/protocol/blocks';
 import { asList, asNumber, asObject, type Json } from '@/lib/protocol/json';
-import { isImageType, mediaTypeOf } from '@/lib/protocol/media';
 import { clipped } from '@/lib/tools/clip';
 import type { ResultSource } from '@/lib/tools/source';
 import { isEntry } from './entries';
 import { sandboxed, type Execution } from './executor';
-import { checkCommand, create, insert, replaceOnce, view } from './file-commands';
+import { checkCommand, create, imageAt, insert, replaceOnce, view } from './file-commands';
 import type { FileSystem } from './file-system';
 
 type Edit =
@@ -45,11 +44,8 @@ export function textEditorSource(definition: Json): ResultSource {
 }
 
 function show(files: FileSystem, path: string, range: number[] | null | undefined, limit: number): Execution {
-  const entry = files.entries.get(path);
-  const media_type = entry?.type === 'binary' && mediaTypeOf(entry.base64);
-  if (entry?.type === 'binary' && isImageType(media_type)) {
-    return { content: [{ type: 'image', source: { type: 'base64', media_type, data: entry.base64 } }] };
-  }
+  const image = imageAt(files, path);
+  if (image) return { content: [image] };
   const text = view(files, path, range);
   return { content: limit > 0 ? clipped(text, limit) : text };
 }
