@@ -44,7 +44,11 @@ test('parallel calls are answered in one message, by mock and by hand', async ({
   await bench.button('Answer by hand').first().click();
   await expect(bench.resultField('get_weather')).toBeFocused();
   await bench.resultField('get_weather').fill('Hailstones');
+  await bench.button('Answer by hand').first().click();
   await bench.press('Use result');
+  await expect(bench.resultField('get_weather')).toBeEmpty();
+  await bench.press('Hand back');
+  await bench.press('Step');
   await expect(bench.blocks('tool_result')).toHaveCount(3);
   const { messages } = await nextRequest(bench.page);
   expect(messages[2].content.map((block) => block.tool_use_id)).toEqual(
@@ -137,11 +141,12 @@ test('a result can be an error or carry files, and a follow-up continues the con
 }) => {
   await bench.press('Run');
   const form = page.getByRole('region', { name: 'Answer issue_refund' });
-  await form.locator('input[type=file]').setInputFiles([
-    { name: 'receipt.png', mimeType: 'image/png', buffer: Buffer.from(PIXEL, 'base64') },
-    { name: 'terms.txt', mimeType: 'text/plain', buffer: Buffer.from('退款條款') },
-  ]);
+  await form
+    .locator('input[type=file]')
+    .setInputFiles({ name: 'receipt.png', mimeType: 'image/png', buffer: Buffer.from(PIXEL, 'base64') });
   await expect(form.getByRole('img')).toBeVisible();
+  await bench.drop('terms.txt', '退款條款', form);
+  await expect(bench.button('Remove attachment')).toHaveCount(2);
   const [attached] = (await nextRequest(bench.page)).messages.at(-1).content;
   expect(attached.content.map(({ source }) => source.data)).toEqual([PIXEL, '退款條款']);
 

@@ -56,6 +56,8 @@ test('a fault hits one call, and a branch from before it meets it again', async 
   await expect(tries(bench)).toContainText('Nordpost');
 
   await bench.press('Back');
+  await bench.button('Try it').click();
+  await expect(tries(bench)).toContainText('500 Internal Server Error');
   await bench.press('Continue from here');
   await expect(bench.blocks('tool_result')).toHaveCount(0);
   await bench.press('Step');

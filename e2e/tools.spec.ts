@@ -20,7 +20,7 @@ const names = async (page) => (await nextRequest(page)).tools.map((tool) => tool
 
 async function paste(page, text) {
   await addTool(page, 'Paste tools');
-  await page.getByRole('dialog').getByRole('textbox').fill(text);
+  await page.getByRole('dialog', { name: 'Paste tools' }).getByRole('textbox').fill(text);
 }
 
 test('a newcomer writes a tool, answers its call, saves a mock, runs to the end and reloads', async ({
@@ -174,8 +174,10 @@ test('a schema is inferred from example inputs', async ({ bench, page }) => {
 });
 
 test("OpenAI's tools are pasted as Python, and MCP's as JSON", async ({ bench, page }) => {
-  await paste(page, '[1]');
-  await expect(page.getByRole('dialog').getByRole('alert')).toContainText('Item 1 is not a tool');
+  await paste(page, '[{"city": 1}]');
+  await page.keyboard.press('Escape');
+  await addTool(page, 'Paste tools');
+  await expect(page.getByRole('dialog').getByRole('alert')).toContainText('There is no tool in this');
   await page
     .getByRole('dialog')
     .getByRole('textbox')

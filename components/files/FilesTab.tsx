@@ -39,7 +39,7 @@ export default function FilesTab(): ReactNode {
     else uploadFiles(dropped, folder).catch(notifyError);
   });
   return (
-    <div {...drop} className={clsx('min-h-full space-y-3 p-3', DROP_TARGET)}>
+    <div {...drop} className={clsx('grow space-y-3 p-3', DROP_TARGET)}>
       <Toolbar folder={folder} locked={locked} onCreated={choose} />
       {inPast && (
         <Note>

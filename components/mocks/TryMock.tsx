@@ -23,16 +23,14 @@ type Tries = readonly (MockResult | undefined)[];
 
 const NO_TRIES: Tries = [];
 
-function latestCallTo(
+function nearestCallTo(
   definition: Json,
   { entries }: Pairing,
   position: number,
 ): { name: string; input: string } {
   const isOurs = ({ block }: Call): boolean => isCallTo(block, definition);
-  const call = entries
-    .slice(0, position)
-    .findLast(({ calls }) => calls.some(isOurs))
-    ?.calls.findLast(isOurs);
+  const callsIn = (some: typeof entries): Call[] => some.flatMap(({ calls }) => calls.filter(isOurs));
+  const call = callsIn(entries.slice(0, position)).at(-1) ?? callsIn(entries)[0];
   const input = call?.block.input ?? Object.fromEntries(parametersOf(definition).map((name) => [name, '']));
   return { name: call?.name ?? 'screenshot', input: stringifyJson(input) };
 }
@@ -43,8 +41,8 @@ export function TryMock({ tool }: { tool: ToolEntry }): ReactNode {
   const position = useWorkbench(positionOf);
   const inPast = useWorkbench(isInPast);
   const point = `${useBranchId()} ${position}`;
-  const latest = latestCallTo(tool.definition, useHistory().pairing, position);
-  const [call = latest, setCall] = useState<typeof latest>();
+  const nearest = nearestCallTo(tool.definition, useHistory().pairing, position);
+  const [call = nearest, setCall] = useState<typeof nearest>();
   const [tried, setTried] = useState<{ point: string; tries: Tries }>();
   const tries = tried?.point === point ? tried.tries : NO_TRIES;
   const setTries = (next: Tries): void => setTried({ point, tries: next });

@@ -79,8 +79,8 @@ export function WaitingCall({ call, running = false }: { call: Call; running?: b
         heading={isHeld ? `From ${pending.producer}: review` : running ? 'Next result of' : ask}
       >
         {pending && !byHand && isUnwritten(pending) && (
-          <Button variant="quiet" onClick={() => handBackCall(call)}>
-            Leave it to {source}
+          <Button title={`Leave this call to: ${source}`} onClick={() => handBackCall(call)}>
+            Hand back
           </Button>
         )}
       </ResultForm>

@@ -61,8 +61,8 @@ export class Workbench {
     await this.press('Send');
   }
 
-  /** Drops a file on the page, as a trace. */
-  async drop(name: string, text: string) {
+  /** Drops a file on the page, as a trace, or on a part of it that takes files. */
+  async drop(name: string, text: string, target = this.timeline) {
     const dataTransfer = await this.page.evaluateHandle(
       ([name, text]) => {
         const transfer = new DataTransfer();
@@ -71,7 +71,7 @@ export class Workbench {
       },
       [name, text],
     );
-    await this.timeline.dispatchEvent('drop', { dataTransfer });
+    await target.dispatchEvent('drop', { dataTransfer });
   }
 
   async openExport(tab: string) {

@@ -41,7 +41,13 @@ export function queryFrom(text: string): string {
   return subject.slice(start).replace(/[\s.,;?!。？！，]+$/, '') || text;
 }
 
-const urlIn = (ask: Ask): string | undefined => ask.all('url').map(withScheme)[0];
+/** To a tool that takes only addresses, bbc.de is one, though it could be a file. */
+const ANY_ADDRESS = /[\w[][\w.:[\]-]*(?:[a-z]\.[a-z]{2,}|[a-z\]]:\d+)(?:[:/][!-~]*[\w/])?/i;
+
+function urlIn(ask: Ask): string | undefined {
+  const address = ask.all('url')[0] ?? ANY_ADDRESS.exec(ask.text.replace(/\S+@\S+/g, ''))?.[0];
+  return address && withScheme(address);
+}
 
 /** With no address to go to, the page that is open is read. */
 function browserCalls(ask: Ask, offer: Offer): PlannedCall[] {

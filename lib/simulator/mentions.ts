@@ -7,7 +7,7 @@ const LOCAL_HOST = String.raw`localhost|\d{1,3}(?:\.\d{1,3}){3}|(?:[\w-]+\.)+(?:
 const PUBLIC_HOST = String.raw`www(?:\.[\w-]+){2,}|(?:[\w-]+\.)+(?:com|org|net|edu|gov|io|dev|app|ai|co\.[a-z]{2})`;
 const HOST_END = String.raw`(?![\w-]|\.\w|[\w.+-]*@)`;
 const BARE_ADDRESS = String.raw`(?<![\w@./-])(?:${LOCAL_HOST}|${PUBLIC_HOST})${HOST_END}(?::\d+)?(?:/(?:[!-~]*[\w/])?)?`;
-const IS_LOCAL = new RegExp(`^(?:${LOCAL_HOST})${HOST_END}`);
+const IS_LOCAL = new RegExp(String.raw`^(?:${LOCAL_HOST})${HOST_END}|^[^./]+:\d`);
 
 /** An address as a browser would complete it. */
 export function withScheme(address: string): string {

@@ -517,6 +517,8 @@ describe('values in the message', () => {
     ['Open localhost:6510', BROWSER, [{ url: 'http://localhost:6510' }, {}]],
     ['Open "127.0.0.1:3000/a?b=1".', BROWSER, [{ url: 'http://127.0.0.1:3000/a?b=1' }, {}]],
     ['Visit example.org.', BROWSER, [{ url: 'https://example.org' }, {}]],
+    ['Open bbc.de/news', BROWSER, [{ url: 'https://bbc.de/news' }, {}]],
+    ['Open myapp:8080/login', BROWSER, [{ url: 'http://myapp:8080/login' }, {}]],
     ['What is on the page?', BROWSER, [{}]],
     ['Open localhost:6510/docs', [open], [{ url: 'http://localhost:6510/docs' }]],
   ])('%s', async (prompt, tools, inputs) => {

@@ -16,10 +16,10 @@ export default function textEditor(title: string): Conversation {
     tools: [newTool({ type: 'text_editor_20250728', name })],
     moves: [
       {
-        calls: [{ name, input: { command: 'view', path }, includes: `3\t    return total / ${FIX.old_str}` }],
+        calls: [{ name, input: { command: 'view', path }, includes: `total / ${FIX.old_str}` }],
       },
       {
-        say: 'Line 3 divides by one less than the number of values.',
+        say: 'It divides by one less than the number of values.',
         calls: [{ name, input: { command: 'str_replace', path, ...FIX }, includes: 'has been edited' }],
       },
       { say: 'Fixed: `mean` now divides by the number of values.' },
