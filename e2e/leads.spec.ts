@@ -9,9 +9,9 @@ const BUILT = result('toolu_01', 'Built');
 const WHOLE = [...CALLS, user([BUILT, result('toolu_02', 'Shipped to Paris')])];
 const TRIMMED = [...CALLS, user([BUILT]), assistant('Done'), user('Again')];
 
-const answered = (messages) => ({
+const answered = (messages, turn = assistant([{ type: 'text', text: 'Done' }])) => ({
   request: request(messages),
-  response: { type: 'message', ...assistant([{ type: 'text', text: 'Done' }]), stop_reason: 'end_turn' },
+  response: { type: 'message', ...turn, stop_reason: null },
 });
 const problems = (page: Page) => page.getByRole('region', { name: 'Problems' });
 const selected = (bench: Workbench) => bench.timeline.locator('[data-timeline] [aria-current=true]');
@@ -30,10 +30,11 @@ test('a pasted error is found in its own branch, repaired with the recorded resu
   await paste(page, UNANSWERED);
   await expect(page.getByRole('dialog').getByRole('textbox')).toBeFocused();
   await paste(page, UNANSWERED);
-  await expect.soft(page.getByRole('dialog').getByRole('textbox')).toHaveValue(UNANSWERED);
+  await expect(page.getByRole('dialog').getByRole('textbox')).toHaveValue(UNANSWERED);
   await page.keyboard.press('Escape');
 
   const log = [
+    answered(CALLS.slice(0, 1), CALLS[1]),
     answered(WHOLE),
     { request: request(TRIMMED) },
     answered([...WHOLE, assistant('Done'), user('Bye')]),
@@ -78,15 +79,15 @@ test('search finds what is displayed, and a lead to a hidden block shows it', as
   await page.keyboard.press('/');
   const box = page.getByLabel('Search the trace');
   await box.fill('"region": "eu-west-3"');
-  await expect.soft(bench.timeline).toContainText('1 match.');
+  await expect(bench.timeline).toContainText('1 match.');
   await box.press('Enter');
-  await expect.soft(selected(bench).getByText('"eu-west-3"')).toBeInViewport();
+  await expect(selected(bench).getByText('"eu-west-3"')).toBeInViewport();
 
   await box.fill('ship');
   await page.getByLabel('Errors', { exact: true }).check();
-  await expect.soft(bench.timeline).toContainText('1 match.');
+  await expect(bench.timeline).toContainText('1 match.');
   await bench.button(/^Go to the call of toolu_01/).click();
-  await expect.soft(selected(bench)).toHaveAttribute('data-path', 'messages.1.content.0');
+  await expect(selected(bench)).toHaveAttribute('data-path', 'messages.1.content.0');
 
   await page.getByLabel('Errors', { exact: true }).check();
   await bench.button('Compact view').click();

@@ -9,7 +9,7 @@ import {
   type TreeNode,
 } from '@/lib/conversation/tree';
 import type { Failure } from '@/lib/protocol/failure';
-import { isList, type Json, type JsonObject } from '@/lib/protocol/json';
+import { asString, isList, type Json, type JsonObject } from '@/lib/protocol/json';
 import type { OnLoss } from '@/lib/protocol/openai';
 import { withoutSecrets } from './credentials';
 import { convertedResponse, present, stopReasonFor } from './dialects/dialect';
@@ -79,6 +79,10 @@ export class Session {
     if (changes.length === 0) return;
     this.#params = { ...this.#params, ...Object.fromEntries(changes) };
     this.#setup = undefined;
+  }
+
+  omitRole(role: Json | undefined): void {
+    this.file.omit(`Left out messages of the role \`${asString(role).slice(0, 40)}\`.`);
   }
 
   /** Before the first message it belongs to the system prompt, and after that to the history. */

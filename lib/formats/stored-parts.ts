@@ -1,6 +1,6 @@
 import { serverResultType } from '@/lib/protocol/blocks';
 import { failureFrom, type Failure } from '@/lib/protocol/failure';
-import { tryParseJson, type Json, type JsonObject } from '@/lib/protocol/json';
+import { asObject, tryParseJson, type Json, type JsonObject } from '@/lib/protocol/json';
 import { callFromOpenAi, sourceOfUrl, type OnLoss } from '@/lib/protocol/openai';
 import { present } from './dialects/dialect';
 
@@ -36,7 +36,9 @@ export function fileBlocks(mediaType: string, data: Json | undefined, onLoss: On
   return [{ type, source: isUrl ? sourceOfUrl(data) : { type: 'base64', media_type: mediaType, data } }];
 }
 
-export function lostPart(type: string, onLoss: OnLoss): Json[] {
+/** One that may be a call or a result stays as it is, for the checker to point out. Any other is left out. */
+export function unknownPart(part: Json | undefined, type: string, onLoss: OnLoss): Json[] {
+  if (/(?:call|use|result|return)$/i.test(type)) return [{ ...asObject(part), type }];
   onLoss(`\`${type.slice(0, 40)}\` parts`);
   return [];
 }

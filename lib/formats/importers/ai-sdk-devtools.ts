@@ -94,7 +94,7 @@ function responseOf(step: JsonObject, onLoss: OnLoss): JsonObject | undefined {
 
 function addStep(step: JsonObject, file: InputFile): void {
   if (asObject(unpack(step.input)).prompt === undefined)
-    return file.note('Left out the steps that have no prompt.');
+    return file.omit('Left out the steps that have no prompt.');
   const times = { startedAt: timeOf(step.started_at), durationMs: asNumber(step.duration_ms) || undefined };
   const request = unpack(unpack(step.raw_request));
   const chunks = asList(unpack(step.raw_chunks)).map(asObject);

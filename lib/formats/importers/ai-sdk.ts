@@ -9,7 +9,7 @@ import { Session, Sessions } from '../session';
 import {
   callBlock,
   fileBlocks,
-  lostPart,
+  unknownPart,
   resultBlock,
   serverResultBlock,
   thinkingBlock,
@@ -60,7 +60,7 @@ class Parts {
         return [this.#result(part)];
       default:
     }
-    if (!/^(?:image|file|media)(?:-data|-url)?$/.test(type)) return lostPart(type, this.onLoss);
+    if (!/^(?:image|file|media)(?:-data|-url)?$/.test(type)) return unknownPart(part, type, this.onLoss);
     return fileBlocks(
       asString(part.mediaType ?? part.mimeType) || type,
       part.image ?? part.data ?? part.url,
@@ -176,7 +176,7 @@ function addMessage(session: Session, stored: JsonObject, line: number | undefin
       if (blocks.length > 0) session.addTurn({ ...stamp, content: blocks });
     } else if (role === 'tool' && blocks.every((block) => partOf(block) === 'client-result')) {
       for (const block of blocks) session.addResult(block, stamp);
-    } else session.onLoss(`messages of the role \`${asString(role).slice(0, 40)}\` that hold no result`);
+    } else session.omitRole(role);
   }
 }
 

@@ -19,7 +19,7 @@ export default (): Reader => ({
     const { outputBodyJson: received, outputBodyS3Path } = asObject(record.output);
     const { errorCode, requestId, region, operation } = record;
     if (inputBodyS3Path ?? outputBodyS3Path)
-      file.note('Some bodies were too large for the log, which only names their place in S3.');
+      file.omit('Some bodies were too large for the log, which only names their place in S3.');
     if (sent == null && received == null)
       return file.note(
         `Left out the records that hold no body${errorCode ? `, with the error ${asString(errorCode)}` : ''}.`,

@@ -9,6 +9,7 @@ import { isResponsesItem } from '../dialects/openai-responses';
 import { isPlainMessage, looksLikeMessage } from '../evidence';
 import type { Found, Importer, Reader, InputFile } from '../importer';
 import { withReprsRead } from '../reprs';
+import { FRAMEWORKS, isModelMessage } from './frameworks';
 
 const isRequest = (value: JsonObject): boolean => DIALECTS.some((dialect) => dialect.isRequest(value));
 const isResponse = (value: JsonObject): boolean => DIALECTS.some((dialect) => dialect.isResponse(value));
@@ -31,6 +32,9 @@ class BodyReader implements Reader {
   /** The last response, where it had no request and its loop went on. */
   #open?: { readonly step?: Step; readonly file: InputFile };
 
+  /** Runs of messages that began like an API's, and turned out to be a framework's. */
+  readonly #handedOn: { readonly framework: Importer; readonly found: Found }[] = [];
+
   async read(found: Found): Promise<void> {
     const { value, file, line } = found;
     if (this.#run && this.#run.last.file !== file) this.#endRun();
@@ -40,7 +44,7 @@ class BodyReader implements Reader {
     if (
       run?.kind === 'messages'
         ? isMessage(value) || looksLikeMessage(value)
-        : isMessage(value) && !isResponse(value)
+        : (isMessage(value) || isModelMessage(value)) && !isResponse(value)
     )
       return this.#extendRun('messages', found);
     this.#endRun();
@@ -52,9 +56,14 @@ class BodyReader implements Reader {
     this.#lastRequestFile = file;
   }
 
-  end(): void {
+  async end(): Promise<void> {
     this.#endRun();
     this.#endRequest();
+    for (const { framework, found } of this.#handedOn) {
+      const reader = await framework.reader();
+      await reader.read(found);
+      await reader.end?.();
+    }
   }
 
   #extendRun(kind: 'events' | 'messages', found: Found): void {
@@ -72,7 +81,10 @@ class BodyReader implements Reader {
     if (!this.#run) return;
     const { kind, values, last } = this.#run;
     this.#run = undefined;
-    if (kind === 'events') this.#addResponse({ events: values, line: last.line }, last.file);
+    if (kind === 'events') return this.#addResponse({ events: values, line: last.line }, last.file);
+    const found = { value: { messages: values }, file: last.file };
+    const framework = FRAMEWORKS.find((candidate) => candidate.recognises(found.value));
+    if (framework) this.#handedOn.push({ framework, found });
     else addBody(last.file, { request: bodyOfHistory(values) }, 'history');
   }
 
@@ -116,6 +128,11 @@ class BodyReader implements Reader {
 
 export const bodies: Importer = {
   recognises: (value) =>
-    isRequest(value) || isResponse(value) || isEvent(value) || isMessage(value) || isErrorBody(value),
+    isRequest(value) ||
+    isResponse(value) ||
+    isEvent(value) ||
+    isMessage(value) ||
+    isModelMessage(value) ||
+    isErrorBody(value),
   reader: () => new BodyReader(),
 };

@@ -220,6 +220,7 @@ const TIMED = { ...COUNTED, startedAt: T, durationMs: 500 };
 
 test.each<[string, Json, object?]>([
   ['ModelMessages', MODEL_MESSAGES],
+  ['ModelMessages, one a line', asLines(MODEL_MESSAGES)],
   ['UIMessages', { id: 'chat', messages: UI_MESSAGES }],
   ['the devtools file', { runs: [], steps: [devtoolsStep(1), devtoolsStep(3)] }, TIMED],
   ['serialised LangChain messages', SERIALISED, COUNTED],
@@ -234,6 +235,8 @@ test.each<[string, Json, object?]>([
   ['Pydantic AI messages', PYDANTIC, TIMED],
   ['a pi session', asLines(PI), TIMED],
   ['pi’s messages', PI_MESSAGES, COUNTED],
+  ['a pi session without its header', asLines(PI.slice(1)), TIMED],
+  ['OpenCode’s messages, one a line', asLines(OPENCODE), COUNTED],
   ['an OpenCode export', { info: { id: 'ses_1' }, messages: OPENCODE }, COUNTED],
 ])('%s', async (_, file, exchange) => {
   const { conversations, messages } = await open(file);
@@ -255,6 +258,11 @@ test.each<[string, JsonObject]>([
 
 describe('a pi session', () => {
   const says = (content: string) => ({ message: { role: 'user', content } });
+
+  test('is not what another program’s records of messages are taken for', async () => {
+    const records = HISTORY.map((message) => ({ type: 'message', message }));
+    await expect(open(asLines(records))).rejects.toThrow('no known format');
+  });
 
   test('keeps its branches, and what a compaction kept', async () => {
     const compaction = { type: 'compaction', summary: 'Summary', tokensBefore: 9, firstKeptEntryId: 'e6' };

@@ -9,6 +9,7 @@ import {
   type JsonObject,
 } from '@/lib/protocol/json';
 import { onDemand, type Importer } from '../importer';
+import { isPiMessage } from './pi-message';
 
 // Frameworks store messages in shapes of their own. Each test here asks for a field that only its framework writes.
 
@@ -29,7 +30,7 @@ const unlessRequest =
   (value) =>
     value.max_tokens === undefined && test(value);
 
-function isModelMessage({ role, content }: JsonObject): boolean {
+export function isModelMessage({ role, content }: JsonObject): boolean {
   const isOwnPart: Test = ({ type, toolCallId, text, image, mediaType, providerOptions }) =>
     ((type === 'tool-call' || type === 'tool-result') && toolCallId !== undefined) ||
     (type === 'reasoning' && text !== undefined && providerOptions !== undefined) ||
@@ -70,11 +71,6 @@ const isLangSmithRun: Test = ({ run_type, dotted_order, trace_id, inputs, output
 const isPydanticMessage: Test = ({ kind, parts }) =>
   (kind === 'request' || kind === 'response') && some(parts, (part) => 'part_kind' in part);
 
-const isPiMessage: Test = ({ role, toolCallId, stopReason, api, content }) =>
-  (role === 'toolResult' && toolCallId !== undefined) ||
-  (role === 'assistant' && stopReason !== undefined && api !== undefined) ||
-  (role === 'assistant' && some(content, (part) => part.type === 'toolCall' && 'arguments' in part));
-
 /** By its type, a field that an entry of pi's has. */
 const PI_ENTRIES = new Map([
   ['session', 'cwd'],
@@ -113,7 +109,8 @@ export const FRAMEWORKS: readonly Importer[] = [
     () => import('./ai-sdk-devtools'),
   ),
   onDemand(
-    unlessRequest(messagesOf((message) => isModelMessage(message) || isUiMessage(message))),
+    // Most `ModelMessage`s are plain messages, so those that come one a line are gathered first, by `bodies`.
+    unlessRequest((value) => some(value.messages, isModelMessage) || messagesOf(isUiMessage)(value)),
     () => import('./ai-sdk'),
   ),
   onDemand(

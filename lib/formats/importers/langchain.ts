@@ -8,7 +8,7 @@ import { Session, Sessions, type Point } from '../session';
 import {
   callBlock,
   fileBlocks,
-  lostPart,
+  unknownPart,
   resultBlock,
   serverResultBlock,
   thinkingBlock,
@@ -26,8 +26,8 @@ const ROLES = new Map([
 ]);
 
 export interface LangChainMessage {
-  /** `user`, `assistant`, `system` or `tool`. Undefined for what is not sent, such as a `RemoveMessage`. */
-  readonly role: string | undefined;
+  /** `user`, `assistant`, `system` or `tool`. Any other kind, such as `RemoveMessage`, keeps its name. */
+  readonly role: string;
   /** For a tool's message, its one `tool_result`. */
   readonly content: string | readonly Json[];
   readonly id: Json | undefined;
@@ -40,8 +40,7 @@ export function readMessage(stored: Json | undefined, onLoss: OnLoss): LangChain
   const outer = asObject(stored);
   const fields = asObject(outer.kwargs ?? outer.data ?? outer);
   const kind = asString(fields.role ?? asList(outer.id).at(-1) ?? outer.type);
-  const role = ROLES.get(kind.replace(/Message(?:Chunk)?$/, '').toLowerCase());
-  if (!role) onLoss(`messages of the type \`${kind.slice(0, 40)}\``);
+  const role = ROLES.get(kind.replace(/Message(?:Chunk)?$/, '').toLowerCase()) ?? kind;
   const said = isList(fields.content) ? blocksOf(fields.content, onLoss) : textOrJson(fields.content ?? '');
   const message = { role, id: fields.id, content: said, response: {} };
   if (role === 'assistant')
@@ -102,7 +101,7 @@ function blocksOf(content: readonly Json[], onLoss: OnLoss): Json[] {
     if ((type === 'image' || type === 'file') && data !== undefined)
       return fileBlocks(asString(part.mime_type ?? part.mimeType) || type, data, onLoss);
     const block = blockFromOpenAi(part);
-    return isKnownBlockType(typeOf(block)) ? [block] : lostPart(type, onLoss);
+    return isKnownBlockType(typeOf(block)) ? [block] : unknownPart(part, type, onLoss);
   });
 }
 
@@ -157,9 +156,10 @@ class LangChainSession extends Session {
     }
     const stamp = { line, fields: { id } };
     if (role === 'system') this.addSystem(textOf(content), stamp);
-    if (role === 'user') this.addPrompt(content, stamp);
-    if (role === 'tool') this.addResult(content[0] ?? null, stamp);
-    if (role === 'assistant') this.addTurn({ ...stamp, content: asList(content), response });
+    else if (role === 'user') this.addPrompt(content, stamp);
+    else if (role === 'tool') this.addResult(content[0] ?? null, stamp);
+    else if (role === 'assistant') this.addTurn({ ...stamp, content: asList(content), response });
+    else return this.omitRole(role);
     if (id != null) this.#seen.set(id, { content, after: this.point });
   }
 }

@@ -29,9 +29,9 @@ function modelCallOf(run: JsonObject, onLoss: OnLoss): Pick<Observation, 'input'
   const { ls_model_name: model } = asObject(metadata);
   if (!isList(history)) return { input: run.inputs, output: run.outputs, params: present({ model }) };
   if (batch.length > 0) onLoss('all but the first of the prompts that one run sent as a batch');
-  const messages = history.flatMap((stored) => {
+  const messages = history.map((stored) => {
     const { role, content } = readMessage(stored, onLoss);
-    return role ? [{ role: role === 'tool' ? 'user' : role, content }] : [];
+    return { role: role === 'tool' ? 'user' : role, content };
   });
   const { _type, model_name, stream, streaming, ...params } = asObject(invocation_params);
   const { message } = asObject(asList(asObject(run.outputs).generations).flat()[0]);

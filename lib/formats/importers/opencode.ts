@@ -4,7 +4,7 @@ import { asList, asNumber, asObject, asString, type Json, type JsonObject } from
 import { timeOf } from '../http';
 import type { Reader } from '../importer';
 import { Session, Sessions, type Point, type Source } from '../session';
-import { callBlock, failureOfText, fileBlocks, lostPart } from '../stored-parts';
+import { callBlock, failureOfText, fileBlocks, unknownPart } from '../stored-parts';
 import { resultBlock, thinkingBlock, usageBesideCache } from '../stored-parts';
 
 function failureOf(error: Json | undefined): Failure {
@@ -112,7 +112,7 @@ class OpenCodeSession extends Session {
     return parts.flatMap((part): Json[] => {
       switch (part.type) {
         case 'text':
-          if (part.ignored) return lostPart('ignored text', this.onLoss);
+          if (part.ignored) return unknownPart(part, 'ignored text', this.onLoss);
           return part.text ? [textBlock(asString(part.text))] : [];
         case 'reasoning': {
           const { signature, redactedData: data } = asObject(asObject(part.metadata).anthropic);
@@ -128,7 +128,7 @@ class OpenCodeSession extends Session {
         case 'subtask':
           return [textBlock(asString(part.prompt))];
         default:
-          return MARKERS.has(typeOf(part)) ? [] : lostPart(typeOf(part), this.onLoss);
+          return MARKERS.has(typeOf(part)) ? [] : unknownPart(part, typeOf(part), this.onLoss);
       }
     });
   }
@@ -139,10 +139,11 @@ export default (): Reader => {
   const sessions = new Sessions<OpenCodeSession>();
   return {
     read({ value, file }) {
-      const session = sessions.add(new OpenCodeSession(file, 'OpenCode export'));
+      const open = value.messages ? undefined : sessions.openIn(file);
+      const session = open ?? sessions.add(new OpenCodeSession(file, 'OpenCode export'));
       file.note('OpenCode does not record the system prompt or the tool definitions.');
-      session.builder.title = asString(asObject(value.info).title);
-      for (const { info, parts } of asList(value.messages).map(asObject))
+      session.builder.title ||= asString(asObject(value.info).title);
+      for (const { info, parts } of asList(value.messages ?? [value]).map(asObject))
         session.addMessage(asObject(info), asList(parts).map(asObject));
     },
     end: () => sessions.end(),

@@ -2,10 +2,12 @@ import { textBlock, typeOf } from '@/lib/protocol/blocks';
 import { asList, asObject, asString, type Json, type JsonObject } from '@/lib/protocol/json';
 import type { OnLoss } from '@/lib/protocol/openai';
 import { timeOf } from '../http';
-import type { Found, Reader } from '../importer';
+import type { Found, InputFile, Reader } from '../importer';
 import { Session, Sessions, type Point, type Source } from '../session';
-import { callBlock, failureOfText, fileBlocks, lostPart } from '../stored-parts';
+import { callBlock, failureOfText, fileBlocks, unknownPart } from '../stored-parts';
 import { resultBlock, thinkingBlock, usageBesideCache } from '../stored-parts';
+
+import { isPiMessage } from './pi-message';
 
 function blocksOfPart(stored: Json, onLoss: OnLoss): Json[] {
   const part = asObject(stored);
@@ -21,7 +23,7 @@ function blocksOfPart(stored: Json, onLoss: OnLoss): Json[] {
     case 'image':
       return fileBlocks(asString(part.mimeType), part.data, onLoss);
     default:
-      return lostPart(typeOf(part), onLoss);
+      return unknownPart(part, typeOf(part), onLoss);
   }
 }
 
@@ -66,7 +68,7 @@ class PiSession extends Session {
         this.onLoss('the words that pi puts around a shell command of the user’s');
         return this.addPrompt(`$ ${asString(message.command)}\n${asString(message.output)}`, stamp);
       default:
-        return this.onLoss(`messages of the role \`${asString(role).slice(0, 40)}\``);
+        return this.omitRole(role);
     }
   }
 
@@ -142,16 +144,31 @@ export default (): Reader => {
     file.note('pi does not record the system prompt or the tool definitions.');
     return sessions.add(new PiSession(file, 'pi session'));
   };
+  // Other programs write `{"type": "message"}` too. Without a header, entries wait for one that is surely pi's.
+  const waiting = new Map<InputFile, Found[]>();
+  const addEntry = (found: Found): void => {
+    const entries = waiting.get(found.file) ?? [];
+    entries.push(found);
+    const isSure = isPiMessage(asObject(found.value.message));
+    const session = sessions.openIn(found.file) ?? (isSure ? begin(found) : undefined);
+    if (!session) return void waiting.set(found.file, entries);
+    waiting.delete(found.file);
+    for (const { value, line } of entries) session.addEntry(value, line);
+    return undefined;
+  };
   return {
     read(found) {
-      const { value, file, line } = found;
+      const { value } = found;
       if (value.type === 'session') return begin(found).configure({ model: value.modelId });
-      if (value.messages === undefined) return (sessions.openIn(file) ?? begin(found)).addEntry(value, line);
+      if (value.messages === undefined) return addEntry(found);
       const session = begin(found);
       for (const message of asList(value.messages).map(asObject))
         session.addMessage(message, { at: timeOf(message.timestamp) });
       return undefined;
     },
-    end: () => sessions.end(),
+    end() {
+      sessions.end();
+      for (const [file, { length }] of waiting) file.omit(`Left out ${length} record(s) of no known format.`);
+    },
   };
 };

@@ -9,7 +9,7 @@ import { Session, Sessions } from '../session';
 import {
   callBlock,
   fileBlocks,
-  lostPart,
+  unknownPart,
   resultBlock,
   serverResultBlock,
   thinkingBlock,
@@ -25,7 +25,7 @@ function blocksOfItem(item: Json | undefined, onLoss: OnLoss): Json[] {
   if (typeof item === 'string') return [textBlock(item)];
   const { kind, media_type, url, data, content } = asObject(item);
   if (kind === 'text-content') return [textBlock(asString(content))];
-  if (!FILE_KINDS.has(kind)) return lostPart(asString(kind), onLoss);
+  if (!FILE_KINDS.has(kind)) return unknownPart(item, asString(kind), onLoss);
   // Pydantic writes bytes in base64's alphabet for URLs.
   const source = url ?? asString(data).replaceAll('-', '+').replaceAll('_', '/');
   return fileBlocks(asString(media_type) || asString(FILE_KINDS.get(kind)), source, onLoss);
@@ -68,7 +68,7 @@ function blocksOfResponse(parts: readonly JsonObject[], onLoss: OnLoss): Json[] 
       case 'file':
         return blocksOfItem(part.content, onLoss);
       default:
-        return lostPart(asString(part.part_kind), onLoss);
+        return unknownPart(part, asString(part.part_kind), onLoss);
     }
   });
 }
@@ -102,7 +102,8 @@ class PydanticSession extends Session {
           stamp,
         );
       } else if (kind === 'user-prompt' || isRetry) this.addPrompt(textOrJson(content), stamp);
-      else if (kind !== 'system-prompt') lostPart(asString(kind), this.onLoss);
+      else if (kind !== 'system-prompt')
+        this.addPrompt(unknownPart(part, asString(kind), this.onLoss), stamp);
     }
   }
 
@@ -149,7 +150,7 @@ export default (): Reader => {
       for (const message of messages) {
         if (message.kind === 'response') session.addResponse(message, line);
         else if (message.kind === 'request') session.addRequest(message, line);
-        else session.onLoss('items that are neither a request nor a response');
+        else file.omit('Left out items that are neither a request nor a response.');
       }
     },
     end: () => sessions.end(),
