@@ -108,10 +108,11 @@ test('before a live request, simulated thinking is pointed out, with the way out
     request({ messages: [QUESTION, assistant(thinking, 'Rain.'), user('Thanks.')] }),
   );
   await expect(bench.blocks('thinking')).toBeVisible();
-  const notice = page.getByText('The real API cannot take all of this history back');
+  const notice = page.getByText('The real API cannot take this request as it is');
   await expect(notice).toBeHidden();
   await bench.chooseSource('Claude API');
-  await bench.button('Remove it on a new branch…').click();
+  await expect(notice).toBeVisible();
+  await bench.press('Step');
   await bench.button('Apply on a new branch').click();
   await expect(bench.blocks('thinking')).toHaveCount(0);
   await expect(notice).toBeHidden();

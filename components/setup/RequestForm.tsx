@@ -1,11 +1,14 @@
 import { useMemo, type ReactNode } from 'react';
+import { Button } from '@/components/ui/Button';
 import { Checkbox, Field } from '@/components/ui/Field';
 import { formatCount } from '@/components/ui/format';
 import { JsonView } from '@/components/ui/JsonView';
+import { Note, Sentence } from '@/components/ui/Note';
 import { definitionsOf, type Setup } from '@/lib/conversation/setup';
 import { asList, asObject, asString, withFields, type JsonObject } from '@/lib/protocol/json';
 import { API_VERSION, modelFacts, MODELS, type Effort, type ThinkingType } from '@/lib/protocol/models';
-import { useFindings } from '@/lib/store/findings';
+import { keyOf, useFindings } from '@/lib/store/findings';
+import { proposeRepair } from '@/lib/store/findings/repair';
 import { chooseModel, editParams, setParams } from '@/lib/store/request';
 import { useBranchId } from '@/lib/store/tools';
 import { updateSetup, useSetup } from '@/lib/store/workbench';
@@ -113,8 +116,29 @@ function ModelFields({ params }: { params: JsonObject }): ReactNode {
       <Field label={<code>max_tokens</code>} hint={facts && `Up to ${formatCount(facts.maxOutput)}`}>
         <CountInput value={params.max_tokens} onChange={(max_tokens) => setFields(params, { max_tokens })} />
       </Field>
-      <div className="col-span-2 space-y-2 pt-1">{model && <ModelPrice key={model} model={model} />}</div>
+      <div className="col-span-2 space-y-2 pt-1">
+        {model && <ModelPrice key={model} model={model} />}
+        <UnsupportedTools />
+      </div>
     </div>
+  );
+}
+
+function UnsupportedTools(): ReactNode {
+  const report = useFindings((state) => state.report);
+  const findings = report?.findings.filter(({ rule }) => rule === 'unsupported-tool') ?? [];
+  if (!report || findings.length === 0) return null;
+  return (
+    <Note tone="warn" title="Tools that do not suit this model" className="space-y-1.5">
+      {findings.map((finding) => (
+        <p key={keyOf(finding)}>
+          <Sentence>{finding.message}</Sentence>
+        </p>
+      ))}
+      <Button small onClick={() => proposeRepair(report, findings)}>
+        Suit the tools to it…
+      </Button>
+    </Note>
   );
 }
 

@@ -1,8 +1,10 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
 import { LLMock } from '@copilotkit/aimock';
 import { afterAll, afterEach, expect, onTestFinished, test, vi } from 'vitest';
+import { startStub } from '@/e2e/support/server-stub';
 import { appendMessage } from '@/lib/conversation/append';
 import { newConversation, withBranch } from '@/lib/conversation/conversation';
 import { BLANK_SETUP, newTool } from '@/lib/conversation/setup';
@@ -118,4 +120,46 @@ test('--source api runs the loop over HTTP, and needs a key', async () => {
   const { status, messages } = await runFile(experiment(mock), '--source', 'api');
   expect(status).toBe(0);
   expect(messages[3].content[0].text).toBe('Bring boots.');
+});
+
+test('--source api mends what came from elsewhere, says so, and prices what it spent', async () => {
+  const seen = [];
+  const upstream = await startStub(async (request, response) => {
+    const body = await json(request);
+    seen.push({ body, betas: request.headers['anthropic-beta'] });
+    const usage = { input_tokens: 1e6, output_tokens: 0 };
+    const content = [{ type: 'text', text: 'Snow.' }];
+    response.end(
+      JSON.stringify({ model: body.model, role: 'assistant', content, stop_reason: 'end_turn', usage }),
+    );
+  });
+  onTestFinished(upstream.close);
+  vi.stubEnv('ANTHROPIC_BASE_URL', upstream.origin);
+  vi.stubEnv('ANTHROPIC_API_KEY', 'dummy');
+  const call = { type: 'tool_use', id: 'toolu_1', name: 'get_weather', input: {} };
+  const logged = JSON.stringify({
+    model: 'global.anthropic.claude-opus-5-6',
+    anthropic_version: 'bedrock-2023-05-31',
+    betas: ['context-management-2025-06-27'],
+    max_tokens: 100,
+    temperature: 0.2,
+    messages: [
+      prompt,
+      { role: 'assistant', content: [{ type: 'thinking', thinking: '', signature: 'EqQB' }, call] },
+      { role: 'user', content: [{ type: 'tool_result', tool_use_id: 'toolu_1', content: 'Snow' }] },
+    ],
+  });
+
+  const { said } = await runFile(logged, '--source', 'api');
+  expect(seen[0].betas).toBe('context-management-2025-06-27');
+  expect(seen[0].body).toEqual({
+    model: 'claude-opus-5-6',
+    max_tokens: 100,
+    stream: true,
+    messages: [prompt, { role: 'assistant', content: [call] }, expect.anything()],
+  });
+  expect(said).toMatch(/mended first[^]*temperature[^]*cost \$4\.0000/);
+
+  await runFile(logged, '--source', 'api', '--as-is');
+  expect(seen[1].body).toMatchObject({ model: 'global.anthropic.claude-opus-5-6', temperature: 0.2 });
 });

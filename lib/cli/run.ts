@@ -1,3 +1,5 @@
+import { mendForLive } from '@/lib/contract/live';
+import { dotted } from '@/lib/contract/path';
 import { fork } from '@/lib/conversation/branches';
 import { branchOf, type Conversation } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
@@ -32,6 +34,7 @@ const runCommand: Command = async (args) => {
     source: { type: 'string', default: 'simulator' },
     'max-iterations': { type: 'string', default: String(DEFAULT_REQUEST_LIMIT) },
     restart: { type: 'boolean' },
+    'as-is': { type: 'boolean' },
   });
   const [path] = positionals;
   if (path === undefined || positionals.length > 1) throw new UsageError('Name one file to run.');
@@ -47,7 +50,8 @@ const runCommand: Command = async (args) => {
   process.once('SIGINT', () => interrupt.abort());
   let failed = false;
   for (const conversation of conversations) {
-    const start = acceptDrafts(values.restart ? atLatestPrompt(conversation) : conversation);
+    const asked = acceptDrafts(values.restart ? atLatestPrompt(conversation) : conversation);
+    const start = api && !values['as-is'] ? mended(asked) : asked;
     if (nextStep(start).kind === 'ask-user')
       tell(
         'Nothing to run: no request is due and no call is waiting. --restart runs the latest prompt again.',
@@ -63,6 +67,14 @@ const runCommand: Command = async (args) => {
 };
 
 export default runCommand;
+
+function mended(original: Conversation): Conversation {
+  const { conversation, changes } = mendForLive(original);
+  if (changes.length > 0)
+    tell('The API would refuse this as it is, so it is mended first. --as-is sends it unchanged.');
+  for (const { path, fix } of changes) tell(`  ${dotted(path)}: ${fix.title}.`);
+  return conversation;
+}
 
 function atLatestPrompt(conversation: Conversation): Conversation {
   const prompt = historyOf(conversation).pairing.entries.findLast(isPrompt);

@@ -5,7 +5,7 @@ import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
 import { newTool } from '@/lib/conversation/setup';
 import { trace, template, webSearch } from '@/lib/lessons/examples/build';
-import { MODELS } from '@/lib/protocol/models';
+import { pricesOf } from '@/lib/protocol/prices';
 import { createResultSources } from '@/lib/tools/sources';
 import { unboundedPartOf } from './ceiling';
 import { repeat, variantsOf } from './repeat';
@@ -27,10 +27,10 @@ function tokensOf({ messages, tools }) {
 }
 
 function bill(body, output) {
-  const { prices } = MODELS[body.model];
+  const prices = pricesOf(body.model);
   const searches = body.tools.some(({ name }) => name === 'web_search') ? 3 : 0;
   const input = tokensOf(body) + searches * 40_000;
-  const factor = input > (prices.longPrompt?.above ?? Infinity) ? prices.longPrompt.factor : 1;
+  const factor = input > (prices.longPrompt?.above ?? Infinity) ? prices.longPrompt.input : 1;
   const inputPrice = prices.input * (body.cache_control ? 2 : 1);
   upstream.bills.push((factor * (input * inputPrice + output * prices.output)) / 1e6 + searches * 0.01);
   const cache = { cache_creation_input_tokens: input, cache_creation: { ephemeral_1h_input_tokens: input } };

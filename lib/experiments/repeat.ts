@@ -1,3 +1,4 @@
+import { mendForLive } from '@/lib/contract/live';
 import { fork } from '@/lib/conversation/branches';
 import { branchOf, withSetup, type BranchId, type Conversation } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
@@ -144,7 +145,12 @@ export async function repeat(
 
   const runOnce = async (variant: Variant, number: number): Promise<void> => {
     const simulation = { script: variant.start.simulation?.script, seed: number };
-    const runner = new Runner({ ...variant.start, simulation }, host, signal);
+    const isLive = host.modelFor(variant.start).kind === 'api';
+    // The model is the plan's own choice, and stays as it is spelt there.
+    const start = isLive
+      ? mendForLive(variant.start, ({ path }) => path[0] !== 'model').conversation
+      : variant.start;
+    const runner = new Runner({ ...start, simulation }, host, signal);
     const withinBudget = budget.gateFor(runner);
     const gate: Gate = async (send) => {
       const halt = await withinBudget(async () => {

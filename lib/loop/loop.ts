@@ -63,9 +63,9 @@ export async function run(
 /** Sends the history as it stands, whatever a correct loop would do next. */
 export async function send(host: LoopHost, signal: AbortSignal): Promise<Halt | undefined> {
   const conversation = host.read();
-  const setup = nextSetup(conversation);
   const model = host.modelFor(conversation);
   const { kind: source } = model;
+  const setup = nextSetup(conversation, source);
   const { head: parent } = branchOf(conversation);
   const showProgress = (partial: Outcome): void =>
     host.update((latest) => ({ ...latest, inFlight: { ...partial, source, parent, setup } }));

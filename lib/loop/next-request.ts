@@ -1,20 +1,21 @@
 import { branchOf, type Conversation } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
 import { DEFAULT_PARAMS, definitionsOf, type Setup } from '@/lib/conversation/setup';
-import { exchangeAt } from '@/lib/conversation/tree';
+import { exchangeAt, type ModelSourceKind } from '@/lib/conversation/tree';
 import { asObject, asString, isObject, withFields, type Json } from '@/lib/protocol/json';
 import { API_VERSION } from '@/lib/protocol/models';
+import { isSimulated } from '@/lib/protocol/simulated';
 import { providesCodeExecution } from '@/lib/protocol/tools';
 
 /** The branch's set-up as it is sent next: without drafts, and with what the loop carries between requests. */
-export function nextSetup(conversation: Conversation): Setup {
+export function nextSetup(conversation: Conversation, source?: ModelSourceKind): Setup {
   const { params, tools, betas = [], version = API_VERSION } = branchOf(conversation).setup;
   return {
     params: withFields(params, {
       // A bare list of messages has neither.
       model: params.model ?? DEFAULT_PARAMS.model,
       max_tokens: params.max_tokens ?? DEFAULT_PARAMS.max_tokens,
-      container: nextContainer(conversation),
+      container: nextContainer(conversation, source),
       resumption: nextResumption(conversation),
       stream: params.stream ?? (params.max_tokens === 0 ? undefined : true),
     }),
@@ -25,14 +26,14 @@ export function nextSetup(conversation: Conversation): Setup {
 }
 
 /** Suspended code lives in its container, so the latest one goes back for as long as code execution is offered. */
-function nextContainer(conversation: Conversation): Json | undefined {
+function nextContainer(conversation: Conversation, source: ModelSourceKind | undefined): Json | undefined {
   const { setup } = branchOf(conversation);
   const own = setup.params.container;
   if (!definitionsOf(setup).some(providesCodeExecution)) return own;
   const containerAt = (id: number): string =>
     asString(asObject(exchangeAt(conversation.tree, id)?.response?.container).id);
   const latest = historyOf(conversation).path.findLast(containerAt);
-  if (latest === undefined) return own;
+  if (latest === undefined || (source === 'api' && isSimulated(containerAt(latest)))) return own;
   return isObject(own) ? { ...own, id: containerAt(latest) } : containerAt(latest);
 }
 

@@ -108,6 +108,10 @@ async function advance(
     return { kind: 'waiting', calls: [] };
   // The user writes one turn at a time, so with that source a Run is a Step.
   const runs = kind === 'run' && choice !== 'you';
+  if (choice === 'api' && (sends || runs)) {
+    const { asksBeforeSending } = await import('./findings/live');
+    if (signal.aborted || asksBeforeSending()) return undefined;
+  }
   // Tools are run before a source is needed, so a missing key is no reason to refuse that step.
   const modelFor = await loadModelSource(sends || runs ? choice : 'simulator', runs ? 0 : STEP_PACE_MS);
   const host: LoopHost = {

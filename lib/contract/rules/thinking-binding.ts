@@ -28,7 +28,7 @@ export const thinkingBinding: Rule = {
     return (
       first && {
         path: blockPath(first),
-        message: `What comes before this thinking has changed since it was written, so the API ${binding === 'yes' ? 'will' : 'may, depending on the account,'} refuse it.`,
+        message: `What comes before this thinking has changed since it was written, or was never recorded, so the API ${binding === 'yes' ? 'will' : 'may, depending on the account,'} refuse it.`,
         apiError: `${dotted(blockPath(first))}: Invalid \`signature\` in \`thinking\` block. The block is bound to a different conversation.`,
         fix: () => dropBlocks(`Remove ${plural(stale.length, 'thinking block')} from the edit onward`, stale),
       }

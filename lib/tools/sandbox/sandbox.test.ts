@@ -133,6 +133,12 @@ describe('text editor', () => {
     expect(shown.isWellFormed()).toBe(true);
   });
 
+  test('the memory tool shows an image too', async () => {
+    const { memory, bash } = sandbox();
+    await bash('mkdir -p /memories; echo iVBORw0KGgoA | base64 -d > /memories/a.png');
+    expect(await memory('view', { path: '/memories/a.png' })).toMatchObject([{ type: 'image' }]);
+  });
+
   test('shows an image, and no other binary file', async () => {
     const { edit, bash } = sandbox();
     await bash('echo iVBORw0KGgoA | base64 -d > a.jpg; echo AP8A | base64 -d > a.png');
