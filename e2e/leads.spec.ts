@@ -93,4 +93,9 @@ test('search finds what is displayed, and a lead to a hidden block shows it', as
   await bench.button('Compact view').click();
   await problems(page).getByRole('button', { name: 'Show', exact: true }).click();
   await expect(selected(bench)).toHaveAttribute('data-path', 'messages.3.content.0');
+
+  await bench.button('Compact view').click();
+  await bench.saved();
+  await page.evaluate(() => (location.hash = location.hash.replace('messages.3', 'messages.1')));
+  await expect(selected(bench)).toHaveAttribute('data-path', 'messages.1.content.0');
 });

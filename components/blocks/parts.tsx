@@ -39,14 +39,14 @@ export function Aside({ children }: { children: ReactNode }): ReactNode {
   return <p className="text-sm wrap-anywhere text-muted">{children}</p>;
 }
 
-/** Its content is rendered only once it is open. It opens when a search leads to its row. */
+/** Its content is rendered only once it is open. It opens when a search leads to its block. */
 export function Disclosure({ summary, children }: { summary: ReactNode; children: ReactNode }): ReactNode {
   const isSought = use(Sought) !== undefined;
   const [open, setOpen] = useState(false);
   return (
     <details open={isSought} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary className="w-fit text-sm wrap-anywhere">{summary}</summary>
-      {open && <div className="space-y-1.5 pt-1">{children}</div>}
+      {(open || isSought) && <div className="space-y-1.5 pt-1">{children}</div>}
     </details>
   );
 }

@@ -1,6 +1,7 @@
 import clsx from 'clsx';
-import type { ReactNode } from 'react';
+import { use, type ReactNode } from 'react';
 import { Boundary } from '@/components/ui/Boundary';
+import { Sought } from '@/components/ui/sought';
 import { TOOL_KINDS } from '@/components/ui/tool-kinds';
 import { isBlock, partOf, typeOf } from '@/lib/protocol/blocks';
 import { asObject, textOrJson, type Json } from '@/lib/protocol/json';
@@ -44,6 +45,7 @@ export function BlockCard(props: BlockCardProps): ReactNode {
   const type = typeOf(block) || 'no type';
   const lane = role !== 'assistant' ? 'app' : partOf(block).startsWith('server') ? 'servers' : 'claude';
   const isText = isBlock(block, 'text');
+  const sought = use(Sought);
   const Label = place ? 'button' : 'span';
   return (
     // The label is the keyboard's way to do what a click anywhere on the card does.
@@ -84,13 +86,15 @@ export function BlockCard(props: BlockCardProps): ReactNode {
           )}
         >
           <Boundary raw={block}>
-            {fragment !== undefined ? (
-              <Code text={fragment} />
-            ) : isText ? (
-              <TextView blocks={blocks} />
-            ) : (
-              <BlockView block={block} />
-            )}
+            <Sought value={highlight === 'selected' ? sought : undefined}>
+              {fragment !== undefined ? (
+                <Code text={fragment} />
+              ) : isText ? (
+                <TextView blocks={blocks} />
+              ) : (
+                <BlockView block={block} />
+              )}
+            </Sought>
           </Boundary>
         </div>
         <span className="ms-auto flex items-baseline gap-2 text-xs text-muted empty:hidden">{tags}</span>

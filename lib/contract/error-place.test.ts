@@ -60,3 +60,11 @@ test('the result of another call with the same id is not taken', () => {
   const conversation = logOf(WHOLE, request(calling('Rome'), results('toolu_01')));
   expect(repairedResult(conversation)).toMatchObject({ content: expect.stringContaining('Placeholder') });
 });
+
+test('messages that were printed above a 400 are judged as they end', () => {
+  const failure = { type: 'invalid_request_error', status: 400, message: ERROR };
+  const conversation = logOf({ request: { messages: TRIMMED.request.messages }, inferred: true, failure });
+  expect(checkBranch(conversation).findings).toMatchObject([
+    { rule: 'missing-result', recorded: ERROR, fix: expect.any(Function) },
+  ]);
+});

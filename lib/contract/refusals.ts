@@ -35,6 +35,11 @@ export function withRefusal(report: Report, exchange: Exchange): Report {
       findings: report.findings.map((finding) => (finding === target.finding ? confirmed : finding)),
     };
   }
+  // A record may end anywhere, but this one was sent as it ends.
+  const { setup, pairing } = report.request;
+  const atEnd = locate(error, checkRequest(setup, pairing.messages, 'request'))?.finding;
+  if (atEnd?.path[0] === 'messages')
+    return { ...report, findings: [{ ...atEnd, severity: 'error', recorded }, ...report.findings] };
   // The simulator's refusals are the checker's own, and a 400 for a spent balance says nothing of the request.
   const [rule] = error.rules;
   if (exchange.source === 'simulator' || (!rule && !error.path)) return report;

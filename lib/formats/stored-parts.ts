@@ -58,13 +58,17 @@ export function usageBesideCache(
 }
 
 const STATUS = /(?:^|Error code: |Error: |status_code: )([45]\d\d)\b/;
+const STACK_TRACE = /\s*Traceback \(most recent call last\)|\n\n\w*Error: |\n +at /;
 /** Only a 400 begins by naming a place in the request. */
 const PLACE = /^(?:messages|tools|system)\.\d/;
 
 /** A failed request of which only the exception's text was kept. */
-export function failureOfText(text: string, knownStatus?: number): Failure {
+export function failureOfText(stored: string, knownStatus?: number): Failure {
+  const text = stored.split(STACK_TRACE)[0] || stored;
   const status = knownStatus ?? (Number(STATUS.exec(text)?.[1]) || (PLACE.test(text) ? 400 : undefined));
   const body = tryParseJson(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1));
   const failure = failureFrom(body, status);
-  return body && text.includes('"error"') ? failure : { type: failure.type, message: text, status };
+  return body && text.includes('"error"')
+    ? failure
+    : { type: failure.type, message: text, status, ...(text !== stored && { body: stored }) };
 }

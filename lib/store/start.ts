@@ -5,10 +5,11 @@ import { openNamedFiles } from './import';
 import { openConversation, openExample, reopen, reopenLatest } from './library';
 import { connectLocalServer } from './local-server';
 import { fragmentOf, readFragment, selectionAt, takeFromFragment, writeFragment } from './location';
+import { reveal } from './navigation';
 import { notifyError } from './notices';
 import { followPrices } from './prices';
 import { library, startSaving } from './saving';
-import { currentConversation, select, useWorkbench } from './workbench';
+import { currentConversation, useWorkbench } from './workbench';
 
 /** Opens what the URL names, else the latest conversation, else the first example; then keeps the URL current. */
 export function startWorkbench(): () => void {
@@ -64,7 +65,7 @@ async function openFromUrl(): Promise<void> {
   if (!id && scratch) await reopenLatest();
   if (!id) return;
 
-  if (id === conversation.id && !scratch) select(selection);
+  if (id === conversation.id && !scratch) reveal(selection);
   else if (!(await reopen(id, selection))) return;
   const current = Number(fields.get('branch') ?? 0);
   const open = currentConversation();

@@ -165,7 +165,11 @@ function modelMessagesOf({ role, parts, content, toolInvocations }: JsonObject):
 }
 
 function addMessage(session: Session, stored: JsonObject, line: number | undefined): void {
-  const stamp = { at: timeOf(stored.createdAt), line, fields: { id: stored.id, metadata: stored.metadata } };
+  const stamp = {
+    at: timeOf(stored.createdAt),
+    line,
+    fields: { id: stored.id || null, metadata: stored.metadata },
+  };
   const isUi = isList(stored.parts ?? stored.toolInvocations);
   for (const message of isUi ? modelMessagesOf(stored) : [stored]) {
     const { role, content = [] } = convertModelMessage(message, session.onLoss);

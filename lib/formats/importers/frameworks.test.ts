@@ -215,6 +215,33 @@ const OPENCODE = [
   },
 ];
 
+const model = { id: MODEL, providerID: 'anthropic' };
+const OPENCODE_2 = [
+  { type: 'user', text: 'Stock?' },
+  {
+    type: 'assistant',
+    model,
+    finish: 'tool-calls',
+    tokens: { input: 10, output: 7, cache: { read: 100 } },
+    content: [
+      { type: 'reasoning', text: 'Hm.', providerMetadata: signed },
+      {
+        type: 'tool',
+        id: 'a',
+        name: 'stock',
+        state: { status: 'completed', input: A, content: [text('{"count":4}')] },
+      },
+      {
+        type: 'tool',
+        id: 'b',
+        name: 'stock',
+        state: { status: 'error', input: B, error: { message: 'No glue.' } },
+      },
+    ],
+  },
+  { type: 'assistant', model, content: [text('Four.')] },
+];
+
 const COUNTED = { response: { model: MODEL, usage: USAGE, stop_reason: 'tool_use' } };
 const TIMED = { ...COUNTED, startedAt: T, durationMs: 500 };
 
@@ -237,6 +264,12 @@ test.each<[string, Json, object?]>([
   ['pi’s messages', PI_MESSAGES, COUNTED],
   ['a pi session without its header', asLines(PI.slice(1)), TIMED],
   ['OpenCode’s messages, one a line', asLines(OPENCODE), COUNTED],
+  ['OpenCode’s version 2 messages', OPENCODE_2, COUNTED],
+  [
+    'an OpenClaw session with a copy of what it delivered',
+    asLines([...PI, piEntry(5, { message: { ...PI_MESSAGES[4], model: 'delivery-mirror' } })]),
+    TIMED,
+  ],
   ['an OpenCode export', { info: { id: 'ses_1' }, messages: OPENCODE }, COUNTED],
 ])('%s', async (_, file, exchange) => {
   const { conversations, messages } = await open(file);

@@ -95,12 +95,18 @@ function isPiEntry(value: JsonObject): boolean {
 
 const isOpenCodeMessage: Test = ({ info, parts }) => typeof asObject(info).role === 'string' && isList(parts);
 
+const isOpenCode2Turn: Test = ({ type, model, content }) =>
+  type === 'assistant' && isList(content) && 'providerID' in asObject(model);
+
 export const FRAMEWORKS: readonly Importer[] = [
   onDemand(
     (value) => isPiEntry(value) || unlessRequest(({ messages }) => some(messages, isPiMessage))(value),
     () => import('./pi'),
   ),
-  onDemand(messagesOf(isOpenCodeMessage), () => import('./opencode')),
+  onDemand(
+    (value) => messagesOf(isOpenCodeMessage)(value) || some(value.messages, isOpenCode2Turn),
+    () => import('./opencode'),
+  ),
   onDemand(messagesOf(isPydanticMessage), () => import('./pydantic-ai')),
   onDemand(isLangSmithRun, () => import('./langsmith')),
   onDemand(unlessRequest(messagesOf(isLangChainMessage)), () => import('./langchain')),

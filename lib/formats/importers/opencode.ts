@@ -1,6 +1,14 @@
-import { textBlock, typeOf } from '@/lib/protocol/blocks';
+import { textBlock, textOf, typeOf } from '@/lib/protocol/blocks';
 import type { Failure } from '@/lib/protocol/failure';
-import { asList, asNumber, asObject, asString, type Json, type JsonObject } from '@/lib/protocol/json';
+import {
+  asList,
+  asNumber,
+  asObject,
+  asString,
+  textOrJson,
+  type Json,
+  type JsonObject,
+} from '@/lib/protocol/json';
 import { timeOf } from '../http';
 import type { Reader } from '../importer';
 import { Session, Sessions, type Point, type Source } from '../session';
@@ -35,10 +43,58 @@ function stepsOf(parts: readonly JsonObject[]): JsonObject[][] {
 /** These say nothing to the model. Those that tell of a request are read with it. */
 const MARKERS = new Set(['step-start', 'step-finish', 'retry']);
 
+const filePartsOf = (files: Json | undefined): JsonObject[] =>
+  asList(files)
+    .map(asObject)
+    .map(({ mime, uri }) => ({ type: 'file', mime, url: uri }));
+
+/** An item of a version 2 message's `content`, as the part that it was in version 1. */
+function partOfItem(item: JsonObject): JsonObject {
+  if (item.type !== 'tool') return { ...item, metadata: item.providerMetadata };
+  const { content, error, attachments, ...state } = asObject(item.state);
+  const { ran: start, completed: end, pruned: compacted } = asObject(item.time);
+  const files = [...asList(attachments), ...asList(content).filter((one) => typeOf(one) === 'file')];
+  return {
+    type: 'tool',
+    callID: item.id,
+    tool: item.name,
+    state: {
+      ...state,
+      output: asObject(error).message ?? textOf(content),
+      attachments: filePartsOf(files),
+      time: { start, end, compacted },
+    },
+  };
+}
+
 class OpenCodeSession extends Session {
   readonly #before = new Map<Json | undefined, Point>();
   /** The first message that the compaction under way keeps. */
   #firstKept?: Json;
+
+  /** Version 2 has no `info` and `parts`, but a type of message for each thing that can happen. */
+  addTypedMessage(message: JsonObject): void {
+    const { type, id, time, text, files, content, model, error, command, output, summary, recent } = message;
+    const stamp = { at: timeOf(asObject(time).created), fields: { id } };
+    switch (type) {
+      case 'user':
+      case 'synthetic':
+        return this.addMessage({ role: 'user', id, time }, [{ type: 'text', text }, ...filePartsOf(files)]);
+      case 'assistant':
+        return this.addMessage(
+          { ...message, role: type, modelID: asObject(model).id, error: error && { data: error } },
+          asList(content).map(asObject).map(partOfItem),
+        );
+      case 'system':
+        return this.addSystem(asString(text), stamp);
+      case 'shell':
+        return this.addPrompt(`$ ${asString(command)}\n${textOrJson(output ?? '')}`, stamp);
+      case 'compaction':
+        return this.compact([summary, recent].map(asString).filter(Boolean).map(textBlock), stamp);
+      default:
+        return typeOf(message).endsWith('-switched') ? undefined : this.omitRole(type);
+    }
+  }
 
   addMessage(info: JsonObject, parts: readonly JsonObject[]): void {
     const stamp = { at: timeOf(asObject(info.time).created), fields: { id: info.id, agent: info.agent } };
@@ -143,8 +199,10 @@ export default (): Reader => {
       const session = open ?? sessions.add(new OpenCodeSession(file, 'OpenCode export'));
       file.note('OpenCode does not record the system prompt or the tool definitions.');
       session.builder.title ||= asString(asObject(value.info).title);
-      for (const { info, parts } of asList(value.messages ?? [value]).map(asObject))
-        session.addMessage(asObject(info), asList(parts).map(asObject));
+      for (const message of asList(value.messages ?? [value]).map(asObject)) {
+        if (message.info) session.addMessage(asObject(message.info), asList(message.parts).map(asObject));
+        else session.addTypedMessage(message);
+      }
     },
     end: () => sessions.end(),
   };

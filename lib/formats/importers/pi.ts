@@ -1,6 +1,7 @@
 import { textBlock, typeOf } from '@/lib/protocol/blocks';
 import { asList, asObject, asString, type Json, type JsonObject } from '@/lib/protocol/json';
 import type { OnLoss } from '@/lib/protocol/openai';
+import { holdsConversation } from '../evidence';
 import { timeOf } from '../http';
 import type { Found, InputFile, Reader } from '../importer';
 import { Session, Sessions, type Point, type Source } from '../session';
@@ -8,6 +9,9 @@ import { callBlock, failureOfText, fileBlocks, unknownPart } from '../stored-par
 import { resultBlock, thinkingBlock, usageBesideCache } from '../stored-parts';
 
 import { isPiMessage } from './pi-message';
+
+/** OpenClaw writes these in place of a model's name, on messages that no model wrote. */
+const OPENCLAW_NOTICES = new Set<Json | undefined>(['delivery-mirror', 'gateway-injected']);
 
 function blocksOfPart(stored: Json, onLoss: OnLoss): Json[] {
   const part = asObject(stored);
@@ -54,6 +58,8 @@ class PiSession extends Session {
       case 'hookMessage':
         return this.addPrompt(said, stamp);
       case 'assistant':
+        if (OPENCLAW_NOTICES.has(message.model))
+          return this.onLoss('OpenClaw’s own notices and copies of what it delivered');
         return this.#addAssistant(message, stamp);
       case 'toolResult':
         return this.addResult(resultBlock(message.toolCallId, said, message.isError === true), {
@@ -90,7 +96,11 @@ class PiSession extends Session {
         this.builder.title = asString(entry.name) || this.builder.title;
         return undefined;
       default:
-        return this.onLoss(`\`${typeOf(entry).slice(0, 40)}\` entries`);
+        return entry.type !== 'custom' && holdsConversation(entry)
+          ? this.file.omit(
+              `Left out \`${typeOf(entry).slice(0, 40)}\` entries, which hold calls or messages.`,
+            )
+          : this.onLoss(`\`${typeOf(entry).slice(0, 40)}\` entries`);
     }
   }
 

@@ -1,7 +1,8 @@
-import { checkRequest, isError } from '@/lib/contract/check';
+import { checkRequest } from '@/lib/contract/check';
 import { checkBranch } from '@/lib/contract/conversation';
 import { placeOfRefusal } from '@/lib/contract/error-place';
 import { findingsByPlace } from '@/lib/contract/places';
+import { isFault } from '@/lib/contract/rebuilt';
 import { branchOf, type BranchId, type Conversation } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
 import { sleep } from '@/lib/util/sleep';
@@ -56,13 +57,13 @@ function check(): void {
   useFindings.setState({ report, ...findingsByPlace(report) });
 }
 
-/** A trace that has just been opened goes to what its 400 names, or else to the first error of these branches. */
+/** A trace that has just been opened goes to what its 400 names, or else to the first fault of these branches. */
 export function showFirstError(branches: readonly BranchId[]): void {
   const conversation = currentConversation();
   const refused = placeOfRefusal(conversation);
   if (refused) return showPlace(refused);
   for (const branch of new Set(branches)) {
-    const finding = checkBranch({ ...conversation, current: branch }).findings.find(isError);
+    const finding = checkBranch({ ...conversation, current: branch }).findings.find(isFault);
     if (finding) return showPlace({ branch, path: finding.path, finding });
   }
   return undefined;
