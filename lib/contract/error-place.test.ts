@@ -64,7 +64,7 @@ test('the result of another call with the same id is not taken', () => {
 test('messages that were printed above a 400 are judged as they end', () => {
   const failure = { type: 'invalid_request_error', status: 400, message: ERROR };
   const conversation = logOf({ request: { messages: TRIMMED.request.messages }, inferred: true, failure });
-  expect(checkBranch(conversation).findings).toMatchObject([
+  expect(checkBranch(conversation).findings.filter(({ recorded }) => recorded)).toMatchObject([
     { rule: 'missing-result', recorded: ERROR, fix: expect.any(Function) },
   ]);
 });

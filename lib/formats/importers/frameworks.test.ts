@@ -1,9 +1,11 @@
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { historyTo } from '@/lib/conversation/history';
 import { stampAt } from '@/lib/conversation/tree';
 import { textOf } from '@/lib/protocol/blocks';
 import { asObject, stringifyJson, type Json, type JsonObject } from '@/lib/protocol/json';
 import { essenceOfMessage } from '@/lib/protocol/loose';
+import { Unreadable } from '../limits';
 import { asLines, open } from '../test-support';
 import { FRAMEWORKS } from './frameworks';
 
@@ -371,4 +373,31 @@ test.each([
     setups: [{ params: { model: 'us.anthropic.claude-x' } }],
     exchanges: [{ requestId: 'r', failure: { type: 'ThrottlingException' } }],
   });
+});
+
+test('a value of the wrong type anywhere gives a conversation or a refusal, never a crash', async () => {
+  const devtools = { runs: [], steps: [devtoolsStep(1)] };
+  const files = [
+    MODEL_MESSAGES,
+    UI_MESSAGES,
+    devtools,
+    SERIALISED,
+    langSmithRun(4),
+    PYDANTIC,
+    PI,
+    OPENCODE,
+    OPENCODE_2,
+  ];
+  const wrong = fc.constantFrom<Json>(null, 0, 1e30, '', 'x', true, [], [null], {});
+  await fc.assert(
+    fc.asyncProperty(fc.constantFrom<Json>(...files), fc.nat(70), wrong, async (file, place, value) => {
+      let count = 0;
+      const damaged = JSON.stringify(file, (_, item) => (count++ === place ? value : item));
+      const outcome = await open(damaged).catch((error) => error);
+      expect(outcome instanceof Unreadable || outcome.conversations?.length > 0, String(outcome.stack)).toBe(
+        true,
+      );
+    }),
+    { seed: 1, numRuns: 300 },
+  );
 });
