@@ -18,6 +18,8 @@ interface LineReader {
 
 const LINES_SNIFFED = 3;
 const SSE_FIELD = /^(?:event|data):/;
+/** A line without any is a program's chatter between the records, and not what is left of one. */
+const SIGN_OF_JSON = /["{}]|^\W*$/;
 const BROKEN_LINES_NAMED = 5;
 
 /** Turns a file into JSON values. Line-based files are streamed; anything else is one document. */
@@ -66,6 +68,7 @@ async function readDocument(text: string, file: Notes): Promise<Reading[]> {
 }
 
 function jsonLinesReader(file: Notes): LineReader {
+  const prose: number[] = [];
   const broken: number[] = [];
   let line = 0;
   let lastFilled = 0;
@@ -77,7 +80,7 @@ function jsonLinesReader(file: Notes): LineReader {
         if (!/\S/.test(text)) continue;
         lastFilled = line;
         const value = parseLine(text, file.note);
-        if (value === undefined) broken.push(line);
+        if (value === undefined) (SIGN_OF_JSON.test(text) ? broken : prose).push(line);
         else entries.push({ value, line });
       }
       return entries;
@@ -85,7 +88,8 @@ function jsonLinesReader(file: Notes): LineReader {
     end() {
       if (broken.at(-1) === lastFilled)
         file.omit(`Line ${broken.pop()}, the last, is cut off or broken. All before it was read.`);
-      noteBroken(broken, file);
+      noteBroken(broken, file.omit);
+      noteBroken(prose, file.note);
       return [];
     },
   };
@@ -120,15 +124,15 @@ function eventReader(file: Notes): LineReader {
     },
     end() {
       events.end();
-      noteBroken(broken, file);
+      noteBroken(broken, file.omit);
       return entries;
     },
   };
 }
 
-function noteBroken(lines: readonly number[], file: Notes): void {
+function noteBroken(lines: readonly number[], note: Notes['note']): void {
   if (lines.length === 0) return;
   const more = lines.length - BROKEN_LINES_NAMED;
   const named = lines.slice(0, BROKEN_LINES_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '');
-  file.omit(`Skipped ${lines.length === 1 ? 'line' : 'lines'} ${named}: not valid JSON.`);
+  note(`Skipped ${lines.length === 1 ? 'line' : 'lines'} ${named}: not valid JSON.`);
 }

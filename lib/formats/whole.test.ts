@@ -79,6 +79,8 @@ test.each([
   ['curl after a prompt', `me@box:~/a$ curl https://x -d ${QUOTED}`],
   ['curl in a substitution', `out=$(curl -s https://x -d ${QUOTED})\necho "$out"`],
   ['curl in a quoted substitution', `out="$(curl -s https://x -d ${QUOTED} | jq .)"`],
+  ['curl in backticks', `out=\`curl https://x -d ${QUOTED}\``],
+  ["Python's bytes", `body=b'${LINE.replace(/[\\']/g, '\\$&').replace('京', '\\xe4\\xba\\xac')}'`],
   ['a body piped to curl', `echo ${QUOTED} | curl https://x -d @-`],
   ['a request below its traceback', `${TRACEBACK}\n${LINE}`],
   ['a request below a fenced traceback', `\`\`\`\n${TRACEBACK}\n\`\`\`\nI sent ${LINE}`],

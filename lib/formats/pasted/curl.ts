@@ -8,6 +8,8 @@ const HERE_DOCUMENT = /<<-?\s*(['"]?)(\w+)\b\1.*\n([^]*?)\n[ \t]*\2\b/y;
 /** Up to the first line break that is neither quoted nor escaped. */
 const ONE_COMMAND = /(?:\$'(?:[^'\\]|\\[^])*'|'[^']*'|"(?:[^"\\]|\\[^])*"|[\\^][ \t]*\n|\\.|.)*/;
 
+const CLOSING_BACKTICK = /(?<=['"])`\s*$/;
+
 interface Curl {
   /** Its output may follow. */
   readonly length: number;
@@ -28,7 +30,9 @@ function hereDocumentIn(command: string): RegExpExecArray | null {
 /** Reads a `curl` command as a shell would split it. Variables are left as they are written. */
 export function readCurl(command: string): Curl {
   const here = hereDocumentIn(command);
-  const line = withoutCarets(command.slice(0, here?.index)).replace(/\\[ \t]*\n/g, ' ');
+  const line = withoutCarets(command.slice(0, here?.index))
+    .replace(/\\[ \t]*\n/g, ' ')
+    .replace(CLOSING_BACKTICK, '');
   const words = wordsOf(line);
   const headers = new Map<string, string[]>();
   let body: string | undefined;

@@ -29,6 +29,7 @@ const MAX_CODE_LENGTH = 20 * MB;
 const COLOUR_CODE = new RegExp(`${String.fromCharCode(27)}\\[[\\d;]*m`, 'g');
 /** As Node prints one. Only its class says who speaks. */
 const PRINTED_LANGCHAIN_MESSAGE = /^ *((?:Human|AI|System|Tool)Message(?:Chunk)?) \{$/gm;
+const JSON_IN_REPR = /^([^\n{']{0,200}?)(b?)'(\[?\{".*[\]}])'$/gm;
 const FENCE = /^([ \t>]*)(`{3,}|~{3,}(?!~))[^`\n]*\n([^]*?)(?:^[ \t>]*\2|(?![^]))/gm;
 const YAML = /^(?:(?:http_)?interactions|when|messages):[ \t]*(?:\[\])?$/m;
 /** Up to the command: a prompt, an assignment or `$(`, but nothing that would put it inside a string. */
@@ -101,8 +102,21 @@ async function findIn(passage: Passage, note: Note): Promise<Reading[]> {
     const calls = SDK_CALL.test(text) ? await callsIn(passage, note) : [];
     if (calls.length > 0) return calls;
   }
-  return literalsIn(passage, note);
+  return literalsIn({ text: text.replace(JSON_IN_REPR, unquoteRepr), line }, note);
 }
+
+/** Python prints a body's bytes or text with each backslash doubled. Without a sign of that, the quotes are a shell's. */
+function unquoteRepr(whole: string, before: string, prefix: string, inner: string): string {
+  if (!prefix && (inner.includes("'\\''") || tryParseJson(inner) !== undefined)) return whole;
+  const json = inner.replace(
+    /\\([\\'])|(?:\\x[\da-f]{2})+/g,
+    (found, escaped?: string) => escaped ?? textOfBytes(found),
+  );
+  return tryParseJson(json) === undefined ? whole : before + json;
+}
+
+const textOfBytes = (escapes: string): string =>
+  new TextDecoder().decode(Uint8Array.from(escapes.split('\\x').slice(1), (hex) => parseInt(hex, 16)));
 
 /** A terminal holds streams with their requests between them. */
 async function aroundStreams(passage: Passage, note: Note): Promise<Reading[]> {
