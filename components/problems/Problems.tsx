@@ -12,6 +12,7 @@ import { proposeRepair } from '@/lib/store/findings/repair';
 import { foldPane, openDialog } from '@/lib/store/ui';
 import { PastedError } from './Explanation';
 import { FindingDetails } from './FindingDetails';
+import { RescueOffer } from './RescueOffer';
 import { SeverityIcon } from './SeverityIcon';
 
 const ORDER: readonly Severity[] = ['error', 'warning', 'advice'];
@@ -47,6 +48,7 @@ export default function Problems(): ReactNode {
         />
       </div>
       <PastedError />
+      {findings.some(isFault) && <RescueOffer className="border-b px-3 py-1.5" />}
       <div className="min-h-0 flex-1 overflow-y-auto [&>.link]:m-2">
         <LongList items={rows} limit={ROWS_AT_FIRST}>
           {(finding, index) => (

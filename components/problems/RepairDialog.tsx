@@ -10,9 +10,8 @@ import { differences, type Difference } from '@/lib/contract/differences';
 import { dotted } from '@/lib/contract/path';
 import { stringifyJson, type Json } from '@/lib/protocol/json';
 import { applyRepair, dismissRepair, useProposal, type Proposal } from '@/lib/store/findings/repair';
-import { Said } from './FindingDetails';
-
-const SHOWN_AT_FIRST = 10;
+import { Lines, SHOWN_AT_FIRST } from './Lines';
+import { RescueOffer } from './RescueOffer';
 
 export default function RepairDialog(): ReactNode {
   const proposal = useProposal((state) => state.proposal);
@@ -34,6 +33,7 @@ function Preview({ proposal }: { proposal: Proposal }): ReactNode {
           Apply on a new branch
         </Button>
       </div>
+      <RescueOffer />
       {dropped.length > 0 && (
         <Note tone="warn" title="Dropped">
           <Lines lines={dropped} />
@@ -49,18 +49,6 @@ function Preview({ proposal }: { proposal: Proposal }): ReactNode {
         {(difference) => <JsonDiff key={difference.label} {...difference} />}
       </LongList>
     </Dialog>
-  );
-}
-
-function Lines({ lines }: { lines: readonly string[] }): ReactNode {
-  return (
-    <LongList items={lines} limit={SHOWN_AT_FIRST}>
-      {(line, index) => (
-        <p key={index} className="wrap-anywhere">
-          <Said text={line} />
-        </p>
-      )}
-    </LongList>
   );
 }
 

@@ -14,6 +14,7 @@ const DIALOGS: Readonly<Record<string, ComponentType>> = {
   open: lazy(() => import('@/components/open/OpenDialog')),
   explain: lazy(() => import('@/components/problems/ExplainDialog')),
   repair: lazy(() => import('@/components/problems/RepairDialog')),
+  rescue: lazy(() => import('@/components/problems/RescueDialog')),
   found: lazy(() => import('@/components/open/FoundDialog')),
   breakpoints: lazy(() => import('@/components/mocks/BreakpointsDialog')),
   export: lazy(() => import('@/components/export/ExportDialog')),

@@ -1,4 +1,5 @@
 import { isError } from '@/lib/contract/check';
+import { CLAUDE_CODE_TRANSCRIPT } from '@/lib/contract/claude-code';
 import { checkBranch } from '@/lib/contract/conversation';
 import { dotted } from '@/lib/contract/path';
 import { repair } from '@/lib/contract/repair';
@@ -10,13 +11,23 @@ import { describeFindings } from './check-output';
 import { EXIT, oneOf, parseFlags, UsageError, type Command, type ExitStatus } from './command';
 import { openInputs } from './inputs';
 import { print, tell } from './output';
+import { rescue } from './rescue';
 
 const fix: Command = async (args) => {
-  const { values, positionals } = parseFlags(args, { as: { type: 'string' } });
+  const { values, positionals } = parseFlags(args, {
+    as: { type: 'string' },
+    to: { type: 'string' },
+    'in-place': { type: 'boolean' },
+  });
   const [file, ...others] = positionals;
   if (file === undefined || others.length > 0) throw new UsageError('Name one file to fix.');
   const as = values.as === undefined ? undefined : oneOf('as', values.as, ['request']);
-  const { conversations, notes } = await readConversations(await openInputs(file), { whole: true });
+  if (oneOf('to', values.to ?? 'request', ['request', 'claude-code']) === 'claude-code') {
+    if (as) throw new UsageError('--as does not go with --to claude-code.');
+    return rescue(file, values['in-place'] ?? false);
+  }
+  if (values['in-place']) throw new UsageError('--in-place goes with --to claude-code.');
+  const { format, conversations, notes } = await readConversations(await openInputs(file), { whole: true });
   for (const note of notes) tell(note);
 
   const repairs = withFileAllowance(() =>
@@ -43,6 +54,8 @@ const fix: Command = async (args) => {
       status = EXIT.failed;
     } else if (changes.length === 0) tell('There are no errors, so nothing was changed.');
   }
+  if (format === CLAUDE_CODE_TRANSCRIPT && values.to === undefined)
+    tell('That is an API request. To get the session itself back, add --to claude-code.');
   return status;
 };
 

@@ -30,8 +30,9 @@ const COMMANDS = new Map<string, Entry>([
   [
     'fix',
     {
-      usage: 'fix FILE [--as request]',
-      summary: 'Print FILE as a request body with its errors mended, and list each change.',
+      usage: 'fix FILE [--as request] [--to request|claude-code] [--in-place]',
+      summary:
+        'Mend the errors in FILE and list each change. Prints a request body, or a Claude Code transcript to resume.',
       load: () => import('./fix'),
     },
   ],

@@ -7,6 +7,11 @@ export function print(line: string): void {
   process.stdout.write(`${process.stdout.isTTY ? printable(line) : line}\n`);
 }
 
+/** A whole file, on standard output. A pipe or a file gets it byte for byte. */
+export function printBytes(bytes: Buffer): void {
+  process.stdout.write(process.stdout.isTTY ? printable(bytes.toString()) : bytes);
+}
+
 /** Lines for a person, on standard output. Through a pager or a build log, they too end up on a terminal. */
 export function report(lines: readonly string[]): void {
   print(lines.map((line) => printable(line).replaceAll('\n', '\\n')).join('\n'));

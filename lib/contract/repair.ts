@@ -31,8 +31,8 @@ export interface Repair {
 }
 
 /** One fix can uncover another fault, or overlap another fix and have to wait. */
-const MAX_PASSES = 30;
-const MAY_BE_STALE =
+export const MAX_PASSES = 30;
+export const MAY_BE_STALE =
   'Thinking follows the changes. On some accounts this model refuses it: if so, remove it from the first change onward.';
 
 /** Applies the fixes of `chosen`, or else mends every error that can be mended, were it sent as it stands. */
@@ -122,7 +122,7 @@ function keepEnding(before: CheckedRequest, after: CheckedRequest): Change[] {
   ];
 }
 
-function staleThinking(before: CheckedRequest, after: CheckedRequest): Change[] {
+export function staleThinking(before: CheckedRequest, after: CheckedRequest): Change[] {
   if (bindingOf(after) === 'no') return [];
   const [old, now] = [before.pairing.messages, after.pairing.messages];
   const isSameStart = samePreamble(before.setup, after.setup);

@@ -10,7 +10,7 @@ import { fileNameOf } from '@/lib/util/file-name';
 import { useFindings } from '../findings';
 import { explainError } from '../findings/explain';
 import { showFirstError, watchFindings } from '../findings/watch';
-import { PASTE_BOX_LIMIT, useImport, type ImportState } from './state';
+import { PASTE_BOX_LIMIT, sourceFiles, useImport, type ImportState } from './state';
 import { Preview } from './preview';
 import { openConversation, openSaved } from '../library';
 import { library } from '../saving';
@@ -74,10 +74,13 @@ async function run(pending: Promise<readonly Input[]>): Promise<boolean> {
     inputs = await pending;
     controller.signal.throwIfAborted();
     const label = labelOf(inputs);
+    const byName = new Map<string | undefined, Input>(inputs.map((input) => [input.name, input]));
     for await (const { updates, progress, whole } of importInWorker(inputs, controller.signal)) {
       for (const update of updates) {
         const { id } = update.header;
         conversations.set(id, applyUpdate(conversations.get(id), update));
+        const source = inputs.length === 1 ? inputs[0] : byName.get(update.file);
+        if (source && source.name !== PASTED) sourceFiles.set(id, source);
         if (update.file) files.set(id, fileNameOf(update.file));
       }
       report(label, progress);

@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import type { Conversation } from '@/lib/conversation/conversation';
+import type { Input } from '@/lib/formats/stream';
 
 export interface ImportState {
   /** Present while files are being read. */
@@ -18,6 +19,9 @@ export interface ImportState {
 }
 
 export const useImport = create<ImportState>(() => ({ text: '' }));
+
+/** By conversation, the file that it was read from in this visit. A file on disk costs no memory here. */
+export const sourceFiles = new Map<string, Input>();
 
 /** More than this would make the paste box slow. */
 export const PASTE_BOX_LIMIT = 200_000;

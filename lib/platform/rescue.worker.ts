@@ -1,0 +1,4 @@
+import { expose } from 'comlink';
+import { rescueTranscript } from '@/lib/formats/rescue';
+
+expose(rescueTranscript);
