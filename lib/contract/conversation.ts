@@ -64,8 +64,7 @@ export function checkConversation(conversation: Conversation, as?: Stance): Find
         { ...conversation, current },
         current === conversation.current ? as : undefined,
       );
-      // A sub-agent's lines may be those of another file.
-      return branch.startedBy ? report.findings : withLines(report, tree, branch.head);
+      return withLines(report, tree, branch.head);
     }),
     ...requestsToCheck(tree).map((exchange) => () => {
       const report = asRebuilt(checkExchange(tree, exchange), conversation, exchange.parent);
@@ -90,8 +89,9 @@ function withLines({ findings }: Report, tree: Tree, head: NodeId | null, reques
   return findings.map((finding) => {
     const [field, message, , block] = finding.path;
     const node = field === 'messages' ? nodes[Number(message)] : undefined;
-    const line =
-      (node === undefined ? undefined : stampAt(tree, node, Number(block) || 0)?.line) ?? requestLine;
+    const stamp = node === undefined ? undefined : stampAt(tree, node, Number(block) || 0);
+    // A sub-agent's lines may be those of another file.
+    const line = stamp?.file ? undefined : (stamp?.line ?? requestLine);
     return line ? { ...finding, line } : finding;
   });
 }
