@@ -56,3 +56,24 @@ test("a call's input is edited as JSON, and the later messages can stay", async 
   await expect(bench.blocks('tool_use').first()).toContainText('12345678901234567891');
   await expect(bench.blocks('tool_result')).toHaveCount(3);
 });
+
+test('a branch is deleted, and comes back by Undo or after a reload', async ({ bench, page }) => {
+  const list = page.getByRole('list', { name: 'Branches' });
+  await bench.press('Step');
+  await bench.button(/^Branches:/).click();
+  await bench.button('New branch from here').click();
+  await bench.button('Branches: branch 2').click();
+  await bench.button('Delete branch 2').click();
+  await expect(bench.button('Branches: main')).toBeVisible();
+  await expect(bench.button('Delete main')).toHaveCount(0);
+  await bench.button('Undo').click();
+
+  await bench.button('Branches: main').click();
+  await bench.button('Delete main').click();
+  await bench.reload();
+  await bench.button('Branches: branch 2').click();
+  await expect(list).not.toContainText('main');
+  await page.getByText('Deleted (1)').click();
+  await bench.button('Restore main').click();
+  await expect(list).toContainText('main');
+});

@@ -82,7 +82,7 @@ test('a call that was sent and then stopped says so, and goes again only when as
     await bench.button(send).click();
     await expect.poll(() => posts).toBe(index + 1);
     await bench.press('Stop');
-    await expect(page.getByText('It may have taken effect')).toBeVisible();
+    await expect(bench.timeline.getByText('It may have taken effect')).toBeVisible();
   }
   await bench.reload();
   await bench.press('Step');

@@ -2,14 +2,35 @@ import AxeBuilder from '@axe-core/playwright';
 import { expect } from '@playwright/test';
 import { test } from './support/workbench';
 
+const chooser = (page) => async (text: string, option: string | RegExp) => {
+  await page.keyboard.press('ControlOrMeta+k');
+  await page.getByRole('combobox', { name: 'Command' }).fill(text);
+  await expect(page.getByRole('option', { name: option, selected: true })).toBeVisible();
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('dialog')).toHaveCount(0);
+};
+
+test('the palette answers a call, writes a message, adds a tool and chooses sources', async ({
+  bench,
+  page,
+}) => {
+  const choose = chooser(page);
+  await bench.press('Step');
+  await choose('answer call', 'Answer the call to find_order by hand');
+  await expect(bench.resultField('find_order')).toBeFocused();
+  await choose('blank', 'New blank conversation');
+  await choose('add tool', 'Add a new tool');
+  await expect(page.getByRole('checkbox', { name: 'Offer new_tool' })).toBeVisible();
+  await choose('write message', 'Write a message');
+  await expect(page.getByRole('textbox', { name: 'User message' })).toBeFocused();
+  await choose('result source', 'Choose the result source of new_tool');
+  await expect(page.getByRole('tab', { name: 'Result source', selected: true })).toBeVisible();
+  await choose('source api', 'Choose the model source: Claude API');
+  await expect(page.getByLabel('API key')).toBeVisible();
+});
+
 test('the palette runs a command, goes to a path and hands text to the search', async ({ bench, page }) => {
-  const choose = async (text: string, option: string | RegExp) => {
-    await page.keyboard.press('ControlOrMeta+k');
-    await page.getByRole('combobox', { name: 'Command' }).fill(text);
-    await expect(page.getByRole('option', { name: option, selected: true })).toBeVisible();
-    await page.keyboard.press('Enter');
-    await expect(page.getByRole('dialog')).toHaveCount(0);
-  };
+  const choose = chooser(page);
   await choose('step', /^Step/);
   await expect(bench.blocks('tool_use')).toContainText('A-1042');
   await choose('messages.0.content.0: text is wrong', 'Go to messages.0');

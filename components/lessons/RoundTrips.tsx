@@ -26,7 +26,8 @@ export function RoundTrips(): ReactNode {
         </tr>
       </thead>
       <tbody>
-        {branches.map(({ name, head }, index) => {
+        {branches.map(({ name, head, deleted }, index) => {
+          if (deleted) return null;
           const { iterations, inputTokens, outputTokens, dollars } = totalsOf(tree, historyTo(tree, head));
           return (
             <tr key={index} className="border-b">

@@ -29,7 +29,7 @@ export function Responding({ inFlight }: { inFlight: NonNullable<Conversation['i
             {inFlight.setup.params.stream === false
               ? 'This request is not streamed, so nothing comes until the whole response is ready.'
               : 'The model may be thinking or running a server tool, or the stream may have stalled.'}{' '}
-            Stop keeps what has come, and Step then sends the request again.
+            If you stop, Step sends the request again.
           </p>
           <Button onClick={stop}>Stop waiting</Button>
         </Note>
