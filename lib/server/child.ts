@@ -13,6 +13,7 @@ export interface ChildCommand {
 }
 
 const STDERR_KEPT = 2000;
+const SHORTEST_SECRET = 12;
 const AFTER_END_OF_INPUT_MS = 500;
 const AFTER_SIGTERM_MS = 1500;
 const IS_WINDOWS = process.platform === 'win32';
@@ -27,6 +28,7 @@ export class Child {
   /** Resolves once it has ended and all of its output has been read. */
   readonly closed: Promise<void>;
   readonly #process: ChildProcessWithoutNullStreams;
+  readonly #secrets: readonly [name: string, value: string][];
   #stderr = '';
   #ending = '';
   #stopping: Promise<void> | undefined;
@@ -39,6 +41,7 @@ export class Child {
       windowsHide: true,
     }) as ChildProcessWithoutNullStreams;
     this.#process = child;
+    this.#secrets = Object.entries(env ?? {}).filter(([, value]) => value.length >= SHORTEST_SECRET);
     this.stdin = child.stdin.on('error', () => {});
     this.stdout = child.stdout;
     this.closed = new Promise((resolve) => child.on('close', () => resolve()));
@@ -61,7 +64,10 @@ export class Child {
 
   /** How it ended, if it did so by itself, and the last of its standard error. */
   report(): string {
-    const said = this.#stderr.trim();
+    // This may go to the model, and a program that crashes may print the token that it was given.
+    const said = this.#secrets
+      .reduce((text, [name, value]) => text.replaceAll(value, `[${name}]`), this.#stderr)
+      .trim();
     return [this.#ending, said && `Its standard error ends:\n${said}`].filter(Boolean).join(' ');
   }
 

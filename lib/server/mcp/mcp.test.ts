@@ -258,3 +258,9 @@ test.skipIf(process.platform === 'win32')('closing ends a stubborn server behind
 test('a command that does not exist is named', async () => {
   expect((await connect({ command: join(folder, 'absent') }).list()).error).toMatch(/started.*absent ENOENT/);
 });
+
+test("a crash does not show the server's token", async () => {
+  const crashing = node('-e', 'console.error("Refused:", process.env.TOKEN)');
+  const { content } = await connect({ ...crashing, env: { TOKEN: 'a-long-dummy-token' } }).use('any');
+  expect(content).toMatch(/Refused: \[TOKEN\]$/);
+});
