@@ -54,6 +54,31 @@ test('a link says what it holds, and opens beside other work without running', a
   await bench.open(link.slice(0, -20));
   await expect(page.getByText('was cut short')).toBeVisible();
   await expect(bench.blocks('tool_result')).toHaveCount(1);
+
+  await page.keyboard.press('o');
+  const fromElsewhere = link.replace(/^[^#]+/, 'https://example.com/loopstep/').replace(/(.{76})/g, '$1\n');
+  await page.getByLabel('Or paste a trace').fill(fromElsewhere);
+  await page.keyboard.press('ControlOrMeta+Enter');
+  await expect(page.getByRole('dialog')).toHaveCount(0);
+  await expect(bench.blocks('tool_result')).toHaveCount(0);
+});
+
+test('without its server the page still exports, and fetches the rest once it is back', async ({
+  bench,
+  page,
+}) => {
+  await bench.press('Step');
+  await page.waitForLoadState('networkidle');
+  await page.route('**/_next/**', (route) => route.abort());
+  await bench.openExport('File');
+  expect(readFileSync(await bench.download(), 'utf8')).toContain('A-1042');
+  await page.keyboard.press('Escape');
+
+  await page.keyboard.press('t');
+  await expect(page.getByRole('dialog')).toContainText('If its server has stopped');
+  await page.unrouteAll();
+  await bench.button('Try again').click();
+  await expect(page.getByRole('dialog', { name: 'Calls by tool' })).toBeVisible();
 });
 
 test('a conversation too long for a link is offered as a file', async ({ bench }) => {

@@ -1,8 +1,12 @@
-import { lazy, useEffect, type ComponentType, type ReactNode } from 'react';
+import { useEffect, type ComponentType, type ReactNode } from 'react';
 import { Boundary } from '@/components/ui/Boundary';
+import { lazy } from '@/components/ui/lazy';
+import { Dialog } from '@/components/ui/Dialog';
 import { TypeAhead } from '@/components/ui/TypeAhead';
 import { tieDialogsToPlace } from '@/lib/store/place';
 import { closeDialog, useUi } from '@/lib/store/ui';
+
+const loadExport = (): Promise<{ default: ComponentType }> => import('@/components/export/ExportDialog');
 
 /** By the name given to `openDialog`. Each is `lazy`, and renders a `Dialog`. */
 const DIALOGS: Readonly<Record<string, ComponentType>> = {
@@ -17,7 +21,7 @@ const DIALOGS: Readonly<Record<string, ComponentType>> = {
   rescue: lazy(() => import('@/components/problems/RescueDialog')),
   found: lazy(() => import('@/components/open/FoundDialog')),
   breakpoints: lazy(() => import('@/components/mocks/BreakpointsDialog')),
-  export: lazy(() => import('@/components/export/ExportDialog')),
+  export: lazy(loadExport),
   compare: lazy(() => import('@/components/branches/CompareDialog')),
   edit: lazy(() => import('@/components/branches/EditDialog')),
   palette: lazy(() => import('@/components/palette/Palette')),
@@ -26,13 +30,28 @@ const DIALOGS: Readonly<Record<string, ComponentType>> = {
   tools: lazy(() => import('@/components/navigate/ToolTable')),
 };
 
+const inDialog = (failure: ReactNode): ReactNode => <Dialog title="Not available">{failure}</Dialog>;
+
+/** Work must be able to leave the page after its server has stopped, so Export is fetched once the user is there. */
+function fetchExportEarly(): () => void {
+  const listening = new AbortController();
+  const fetchIt = (): void => {
+    listening.abort();
+    loadExport().catch(() => undefined);
+  };
+  for (const type of ['pointerup', 'keyup', 'drop'])
+    addEventListener(type, fetchIt, { capture: true, signal: listening.signal });
+  return () => listening.abort();
+}
+
 export function Dialogs(): ReactNode {
   useEffect(tieDialogsToPlace, []);
+  useEffect(fetchExportEarly, []);
   const name = useUi((state) => state.dialog);
   const Open = name && DIALOGS[name];
   return (
     Open && (
-      <Boundary key={name} loading={<TypeAhead onCancel={closeDialog} />}>
+      <Boundary key={name} loading={<TypeAhead onCancel={closeDialog} />} frame={inDialog}>
         <Open />
       </Boundary>
     )
