@@ -88,8 +88,8 @@ export default function OpenDialog(): ReactNode {
       </div>
       <p className="text-xs text-muted">
         Messages requests, responses, logs, batches and streams; Claude Code transcripts; HAR; VCR cassettes;
-        OpenTelemetry and Langfuse traces; OpenAI and Bedrock bodies; Loopstep files. They are read in this
-        browser, and keys and cookies in them are dropped.
+        OpenTelemetry and Langfuse traces; OpenAI and Bedrock bodies; tool definitions; Loopstep files. They
+        are read in this browser, and keys and cookies in them are dropped.
       </p>
     </Dialog>
   );

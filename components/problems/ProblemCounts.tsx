@@ -2,9 +2,11 @@ import clsx from 'clsx';
 import { useEffect, type ReactNode } from 'react';
 import { formatCount, plural } from '@/components/ui/format';
 import type { Severity } from '@/lib/contract/rule';
+import { isPartial } from '@/lib/formats/partial';
 import { useFindings } from '@/lib/store/findings';
 import { notifyError } from '@/lib/store/notices';
 import { foldPane, showPane, useUi } from '@/lib/store/ui';
+import { useWorkbench } from '@/lib/store/workbench';
 
 export function toggleProblems(): void {
   const { pane, folded } = useUi.getState();
@@ -24,6 +26,7 @@ export function ProblemCounts(): ReactNode {
     import('@/lib/store/findings/watch').then(({ watchFindings }) => watchFindings()).catch(notifyError);
   }, []);
   const [errors, warnings, advice] = [useCount('error'), useCount('warning'), useCount('advice')];
+  const isPart = useWorkbench(({ conversation }) => isPartial(conversation));
   return (
     <button
       type="button"
@@ -32,7 +35,9 @@ export function ProblemCounts(): ReactNode {
       onClick={toggleProblems}
     >
       <span className={clsx(errors && 'font-semibold text-danger')}>
-        {errors === undefined ? 'Checking…' : `${errors > 0 ? '' : '✓ '}${plural(errors, 'contract error')}`}
+        {errors === undefined
+          ? 'Checking…'
+          : `${errors > 0 || isPart ? '' : '✓ '}${plural(errors, 'contract error')}${isPart ? ' in the part that was read' : ''}`}
       </span>{' '}
       {!!warnings && <span className="text-warn max-sm:hidden">{plural(warnings, 'warning')} </span>}
       {!!advice && <span className="max-sm:hidden">{formatCount(advice)} advice</span>}

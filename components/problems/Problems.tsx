@@ -7,9 +7,11 @@ import { Empty, Sentence } from '@/components/ui/Note';
 import { isFault } from '@/lib/contract/rebuilt';
 import { dotted } from '@/lib/contract/path';
 import type { Finding, Severity } from '@/lib/contract/rule';
+import { isPartial } from '@/lib/formats/partial';
 import { keyOf, selectPath, useFindings } from '@/lib/store/findings';
 import { proposeRepair } from '@/lib/store/findings/repair';
 import { foldPane, openDialog } from '@/lib/store/ui';
+import { useWorkbench } from '@/lib/store/workbench';
 import { PastedError } from './Explanation';
 import { FindingDetails } from './FindingDetails';
 import { RescueOffer } from './RescueOffer';
@@ -21,6 +23,11 @@ const ROWS_AT_FIRST = 50;
 export default function Problems(): ReactNode {
   const report = useFindings((state) => state.report);
   const unfolded = useFindings((state) => state.unfolded);
+  const clean = useWorkbench(({ conversation }) =>
+    isPartial(conversation)
+      ? 'Only part of this trace was read, so the checker can give no verdict on it.'
+      : 'The checker finds nothing wrong in this branch. If the API refused it all the same, paste the error anywhere on the page.',
+  );
   const findings = useMemo(
     () => ORDER.flatMap((level) => report?.findings.filter(({ severity }) => severity === level) ?? []),
     [report],
@@ -59,13 +66,7 @@ export default function Problems(): ReactNode {
             />
           )}
         </LongList>
-        {findings.length === 0 && (
-          <Empty>
-            {report
-              ? 'The checker finds nothing wrong in this branch. If the API refused it all the same, paste the error anywhere on the page.'
-              : 'Checking…'}
-          </Empty>
-        )}
+        {findings.length === 0 && <Empty>{report ? clean : 'Checking…'}</Empty>}
       </div>
     </section>
   );

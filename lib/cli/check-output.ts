@@ -7,7 +7,10 @@ import { plural } from '@/lib/util/count';
 const SHOWN_PER_RULE = 5;
 
 /** Errors first. A rule's cause is given once. */
-export function describeFindings(findings: readonly Finding[], file?: string): string[] {
+export function describeFindings(
+  findings: readonly Finding[],
+  fileOf?: (finding: Finding) => string,
+): string[] {
   const seen = new Map<string, number>();
   return [...findings.filter(isError), ...findings.filter((finding) => !isError(finding))].flatMap(
     (finding) => {
@@ -27,7 +30,7 @@ export function describeFindings(findings: readonly Finding[], file?: string): s
           : apiError && `The API ${isError(finding) ? 'would' : 'might'} answer: ${apiError}`,
       ];
       return [
-        `  ${severity}  ${dotted(path)}${tool ? ` (${tool})` : ''}  ${rule}${file && line ? `  ${file}:${line}` : ''}`,
+        `  ${severity}  ${dotted(path)}${tool ? ` (${tool})` : ''}  ${rule}${fileOf && line ? `  ${fileOf(finding)}:${line}` : ''}`,
         ...details.flatMap((detail) => (detail ? `    ${detail}` : [])),
       ];
     },

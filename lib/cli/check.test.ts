@@ -130,6 +130,17 @@ test('a log with a broken line gets no verdict, and a finding names its line', a
   expect((await run(check, log)).out).toContain(`missing-result  ${log}:2`);
 });
 
+test('where nothing was read there is no verdict and no repair', async () => {
+  const empty = file('error.json', stringifyJson({ response: { error: { message: 'No.' } } }));
+  expect((await run(check, empty)).status).toBe(2);
+  await expect(run(fix, empty)).rejects.toThrow('no message');
+});
+
+test('a list of tools is fixed as a list', async () => {
+  const { out } = await run(fix, file('list.json', '[{"name":"a.b","input_schema":{"type":"object"}}]'));
+  expect(out).toBe('[{"name":"a_b","input_schema":{"type":"object"}}]');
+});
+
 test('a list of tools is checked as tools', async () => {
   const tools = file('tools.json', stringifyJson([{ name: 'a.b', input_schema: { type: 'object' } }]));
   const { status, out } = await run(check, '--json', tools);

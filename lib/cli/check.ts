@@ -1,12 +1,12 @@
+import { basename } from 'node:path';
 import { isError } from '@/lib/contract/check';
 import { checkConversation } from '@/lib/contract/conversation';
 import { dotted } from '@/lib/contract/path';
 import type { Stance } from '@/lib/contract/request';
 import type { Finding } from '@/lib/contract/rule';
 import { withFileAllowance } from '@/lib/contract/validator';
-import type { Conversation } from '@/lib/conversation/conversation';
 import { NotATrace } from '@/lib/formats/limits';
-import { TOOLS_FORMAT } from '@/lib/formats/partial';
+import { isEmpty, isToolList } from '@/lib/formats/partial';
 import { readConversations, type Trace } from '@/lib/formats/read';
 import { messageOf } from '@/lib/protocol/failure';
 import { stringifyJson } from '@/lib/protocol/json';
@@ -68,7 +68,7 @@ async function checkFiles(files: FileGroup, as: Stance | undefined): Promise<Che
   for (const note of trace.notes) tell(`${files[0]}: ${note}`);
   const findings = withFileAllowance(() =>
     trace.conversations.map((conversation) =>
-      conversation.imported?.format === TOOLS_FORMAT
+      isToolList(conversation)
         ? checkConversation(conversation).filter(({ path }) => path[0] === 'tools')
         : checkConversation(conversation, as),
     ),
@@ -78,29 +78,35 @@ async function checkFiles(files: FileGroup, as: Stance | undefined): Promise<Che
   return { files, trace, findings };
 }
 
-const isEmpty = ({ tree, branches }: Conversation): boolean =>
-  tree.messages.length === 0 && branches.every(({ setup }) => setup.tools.length === 0);
-
 function statusOf({ trace, findings }: Checked): ExitStatus {
   if (trace.gaps.length > 0) return EXIT.unusable;
   return findings.flat().some(isError) ? EXIT.failed : EXIT.fine;
 }
 
+/** The file that has a finding's line. */
+const fileOf = (files: FileGroup, finding: Finding): string =>
+  files.find((name) => basename(name) === finding.file) ?? files[0];
+
 const JSON_LINES: Printer = {
-  checked({ files: [file, ...others], trace: { format, gaps }, findings: lists }) {
+  checked({ files, trace: { format, gaps }, findings: lists }) {
+    const [file, ...others] = files;
     const findings = lists.flatMap((list, conversation) =>
-      list.map(({ rule, severity, path, line, tool, message, cause, apiError, recorded, fix }) => ({
-        rule,
-        severity,
-        path: dotted(path),
-        line,
-        message,
-        conversation,
-        tool,
-        cause,
-        api_error: recorded ?? apiError,
-        fixable: fix !== undefined,
-      })),
+      list.map((finding) => {
+        const { rule, severity, path, line, tool, message, cause, apiError, recorded, fix } = finding;
+        return {
+          rule,
+          severity,
+          path: dotted(path),
+          line,
+          file: finding.file && fileOf(files, finding),
+          message,
+          conversation,
+          tool,
+          cause,
+          api_error: recorded ?? apiError,
+          fixable: fix !== undefined,
+        };
+      }),
     );
     print(stringifyJson({ file, format, findings, ...(gaps.length > 0 && { error: gaps.join(' ') }) }));
     for (const other of others) print(stringifyJson({ file: other, part_of: file }));
@@ -109,12 +115,13 @@ const JSON_LINES: Printer = {
 };
 
 const TEXT: Printer = {
-  checked({ files: [file, ...others], trace: { format, conversations, gaps }, findings: lists }) {
+  checked({ files, trace: { format, conversations, gaps }, findings: lists }) {
+    const [file, ...others] = files;
     lists.forEach((findings, index) => {
       if (findings.length === 0) return;
       const heading =
         conversations.length > 1 ? `${file}, conversation ${index}: ${conversations[index]?.title}` : file;
-      report([heading, ...describeFindings(findings, file), '']);
+      report([heading, ...describeFindings(findings, (finding) => fileOf(files, finding)), '']);
     });
     const findings = lists.flat();
     const verdict =

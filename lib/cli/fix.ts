@@ -5,6 +5,8 @@ import { dotted } from '@/lib/contract/path';
 import { repair } from '@/lib/contract/repair';
 import { bodyOf } from '@/lib/contract/request';
 import { withFileAllowance } from '@/lib/contract/validator';
+import { Unreadable } from '@/lib/formats/limits';
+import { isEmpty, isToolList } from '@/lib/formats/partial';
 import { readConversations } from '@/lib/formats/read';
 import { stringifyJson } from '@/lib/protocol/json';
 import { describeFindings } from './check-output';
@@ -29,17 +31,20 @@ const fix: Command = async (args) => {
   if (values['in-place']) throw new UsageError('--in-place goes with --to claude-code.');
   const { format, conversations, notes } = await readConversations(await openInputs(file), { whole: true });
   for (const note of notes) tell(note);
+  if (conversations.every(isEmpty))
+    throw new Unreadable('It holds no message and no tool, so there is nothing to fix.');
 
   const repairs = withFileAllowance(() =>
     conversations.map((conversation) => ({
       name: conversation.title,
+      onlyTools: isToolList(conversation),
       ...repair(checkBranch(conversation, as)),
     })),
   );
   let status: ExitStatus = EXIT.fine;
-  for (const { name, changes, report, caution } of repairs) {
+  for (const { name, onlyTools, changes, report, caution } of repairs) {
     if (repairs.length > 1) tell(`${name}:`);
-    print(stringifyJson(bodyOf(report.request)));
+    print(stringifyJson(onlyTools ? report.request.tools : bodyOf(report.request)));
     for (const {
       path,
       fix: { title, dropped = [] },

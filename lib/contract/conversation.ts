@@ -77,7 +77,8 @@ export function checkConversation(conversation: Conversation, as?: Stance): Find
       const key = `${finding.rule} ${dotted(finding.path)} ${finding.ifSent ?? (isError(finding) ? finding.message : '')}`;
       const known = found.get(key);
       if (!known || finding.recorded || (known.ifSent && isError(finding))) found.set(key, finding);
-      else if (!known.line && finding.line) found.set(key, { ...known, line: finding.line });
+      else if (!known.line && finding.line)
+        found.set(key, { ...known, line: finding.line, file: finding.file });
     }
   }
   return [...found.values()];
@@ -90,9 +91,8 @@ function withLines({ findings }: Report, tree: Tree, head: NodeId | null, reques
     const [field, message, , block] = finding.path;
     const node = field === 'messages' ? nodes[Number(message)] : undefined;
     const stamp = node === undefined ? undefined : stampAt(tree, node, Number(block) || 0);
-    // A sub-agent's lines may be those of another file.
-    const line = stamp?.file ? undefined : (stamp?.line ?? requestLine);
-    return line ? { ...finding, line } : finding;
+    const line = stamp?.line ?? requestLine;
+    return line ? { ...finding, line, ...(stamp?.file && { file: stamp.file }) } : finding;
   });
 }
 

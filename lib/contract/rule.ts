@@ -43,6 +43,8 @@ export interface Finding extends RuleFinding {
   readonly tool?: string;
   /** The line of its file, where a trace's importer kept that. Only `checkConversation` gives it. */
   readonly line?: number;
+  /** The name of the file that has that line, where it is a sub-agent's. */
+  readonly file?: string;
   /** What the API did answer, where a trace recorded it. */
   readonly recorded?: string;
   /** On rebuilt history, the message of the error that this warning would be if it were sent as it stands. */

@@ -12,3 +12,8 @@ export const isGap = (note: string): boolean => note.includes(GAP);
 
 export const isPartial = ({ imported }: Pick<Conversation, 'imported'>): boolean =>
   imported?.notes.some(isGap) ?? false;
+
+export const isToolList = ({ imported }: Conversation): boolean => imported?.format === TOOLS_FORMAT;
+
+export const isEmpty = ({ tree, branches }: Conversation): boolean =>
+  tree.messages.length === 0 && branches.every(({ setup }) => setup.tools.length === 0);

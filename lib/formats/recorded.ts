@@ -3,7 +3,7 @@ import { outcomeOfBody, scrubbed } from '@/lib/conversation/recorder';
 import type { Outcome } from '@/lib/conversation/tree';
 import { withoutLongKeys, type Keys } from '@/lib/protocol/credentials';
 import { STREAM_CUT } from '@/lib/protocol/failure';
-import { asList, asObject, asString, isList, stringifyJson } from '@/lib/protocol/json';
+import { asList, asObject, asString, isList, stringifyJson, writtenLike } from '@/lib/protocol/json';
 import type { Json, JsonObject } from '@/lib/protocol/json';
 import type { OnLoss } from '@/lib/protocol/openai';
 import { requestWithoutSecrets } from './credentials';
@@ -97,7 +97,9 @@ export function addRecorded(file: InputFile, format: string, recorded: RecordedE
     checkDepth(outcome.response, line);
     noteBreak(outcome, file, line);
     const own = index === 0 ? body : undefined;
-    const sent = own ? { ...(model && { model }), ...own } : present({ model: outcome.response?.model });
+    const sent = own
+      ? writtenLike(own, { ...(model && { model }), ...own })
+      : present({ model: outcome.response?.model });
     const logged = {
       ...scrubbed({ ...details, ...outcome }, keys),
       request: sent,

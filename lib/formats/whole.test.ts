@@ -190,3 +190,9 @@ test.each([
 ])("LangChain's printed messages keep their speakers: case %#", async (text) => {
   expect((await open(text)).messages.map(({ role }) => role)).toEqual(['user', 'assistant']);
 });
+
+test('an error above the only request is its answer, and above several it is left out', async () => {
+  const { conversations, notes } = await open(`${TRACEBACK}\n${LINE}`);
+  expect([conversations[0].tree.exchanges[0].failure.message, notes]).toEqual(['No.', []]);
+  expect((await open(`${TRACEBACK}\n${LINE}\n${LINE}`)).notes.join()).toContain('Left out an API error');
+});

@@ -11,6 +11,9 @@ import type { Found, Importer, Reader, InputFile } from '../importer';
 import { withReprsRead } from '../reprs';
 import { FRAMEWORKS, isModelMessage } from './frameworks';
 
+const ERROR_ALONE =
+  'Left out an API error that comes without its request. Paste it in the workbench to have it explained.';
+
 const isRequest = (value: JsonObject): boolean => DIALECTS.some((dialect) => dialect.isRequest(value));
 const isResponse = (value: JsonObject): boolean => DIALECTS.some((dialect) => dialect.isResponse(value));
 const isEvent = (value: JsonObject): boolean => DIALECTS.some((dialect) => dialect.isEvent(value));
@@ -28,6 +31,8 @@ class BodyReader implements Reader {
   /** It waits to see whether a response comes. `alone` where its file has had no other. */
   #request?: { readonly recorded: RecordedExchange; readonly file: InputFile; readonly alone: boolean };
   #lastRequestFile?: InputFile;
+  /** An error that came before any request. People paste it first, and then the one request that it answered. */
+  #error?: { readonly response: RecordedExchange; readonly file: InputFile };
   #run?: { readonly kind: 'events' | 'messages'; readonly values: JsonObject[]; last: Found };
   /** The last response, where it had no request and its loop went on. */
   #open?: { readonly step?: Step; readonly file: InputFile };
@@ -59,6 +64,7 @@ class BodyReader implements Reader {
   async end(): Promise<void> {
     this.#endRun();
     this.#endRequest();
+    this.#endError();
     for (const { framework, found } of this.#handedOn) {
       const reader = await framework.reader();
       await reader.read(found);
@@ -94,9 +100,10 @@ class BodyReader implements Reader {
       file.note('Taken as the response to the request in the file before it.');
     this.#request = undefined;
     if (!request && !dialectOf(response)) {
-      return file.note(
-        'Left out an API error that comes without its request. Paste it in the workbench to have it explained.',
-      );
+      if (this.#error?.file === file || this.#lastRequestFile === file) return file.note(ERROR_ALONE);
+      this.#endError();
+      this.#error = { response, file };
+      return;
     }
     const recorded = {
       ...request,
@@ -110,10 +117,20 @@ class BodyReader implements Reader {
     this.#open = request ? undefined : { step, file };
   }
 
+  #endError(): void {
+    this.#error?.file.note(ERROR_ALONE);
+    this.#error = undefined;
+  }
+
   /** Several requests in a file are a log, but a body that ends in a response is a saved conversation. */
   #endRequest(next?: InputFile): void {
     if (!this.#request) return;
     const { recorded, file, alone } = this.#request;
+    if (alone && next !== file && this.#error?.file === file) {
+      const { response } = this.#error;
+      this.#error = undefined;
+      return this.#addResponse(response, file);
+    }
     this.#request = undefined;
     const { request = {} } = recorded;
     if (

@@ -2,7 +2,7 @@ import { isApiError } from '@/lib/contract/api-error';
 import { applyUpdate } from '@/lib/conversation/builder';
 import { branchOf, type BranchId, type Conversation } from '@/lib/conversation/conversation';
 import { rowAt } from '@/lib/conversation/tree';
-import { TOOLS_FORMAT } from '@/lib/formats/partial';
+import { isToolList } from '@/lib/formats/partial';
 import type { Input } from '@/lib/formats/stream';
 import { importInWorker } from '@/lib/platform/import-browser';
 import { messageOf } from '@/lib/protocol/failure';
@@ -104,8 +104,6 @@ async function run(pending: Promise<readonly Input[]>): Promise<boolean> {
     useImport.setState({ reading: undefined });
   }
 }
-
-const isToolList = ({ imported }: Conversation): boolean => imported?.format === TOOLS_FORMAT;
 
 async function addAsTools(text: string): Promise<void> {
   const [pasted, { readTools }, { addPastedTools }] = await inPlace(
