@@ -4,7 +4,7 @@ import { CopyButton } from '@/components/ui/CopyButton';
 import { formatCount, formatDollars, formatDuration, plural } from '@/components/ui/format';
 import { JsonView } from '@/components/ui/JsonView';
 import { Empty, Note } from '@/components/ui/Note';
-import { cacheMissOf, type CacheMiss } from '@/lib/conversation/cache-miss';
+import { cacheMissOf, whyCacheMissed, type CacheMiss } from '@/lib/conversation/cache-miss';
 import { isEstimated } from '@/lib/conversation/totals';
 import { responseOf, type Exchange } from '@/lib/conversation/tree';
 import { asString, stringifyJson } from '@/lib/protocol/json';
@@ -74,7 +74,8 @@ function describeCost(exchange: Exchange): string {
   return isEstimated(exchange) || exchange.source === 'replay' ? `nothing; live, about ${price}` : price;
 }
 
-function CacheMissNote({ miss: { lostTokens, changedAt } }: { miss: CacheMiss }): ReactNode {
+function CacheMissNote({ miss }: { miss: CacheMiss }): ReactNode {
+  const { lostTokens, changedAt } = miss;
   const block = selectionAt(changedAt ?? '');
   return (
     <Note tone="warn" title="Cache miss">
@@ -93,7 +94,7 @@ function CacheMissNote({ miss: { lostTokens, changedAt } }: { miss: CacheMiss })
             .
           </>
         ) : (
-          'The prompt is unchanged, so the entry expired or no marker covers it now.'
+          whyCacheMissed(miss)
         )}
       </p>
     </Note>

@@ -119,3 +119,60 @@ test('any splice of errors is read, and points into the request or nowhere', () 
     { seed: 1, numRuns: 500 },
   );
 });
+
+test.each([
+  [
+    'image-source',
+    'messages.2.content.0.tool_result.content.0.image.source.base64: The image was specified using the image/png media type, but the image appears to be a image/jpeg image',
+  ],
+  [
+    'image-source',
+    "messages.2.content.0.tool_result.content.0.image.source.base64.media_type: Input should be 'image/jpeg', 'image/png', 'image/gif' or 'image/webp'",
+  ],
+  ['image-source', 'messages.2.content.0.tool_result.content.0.image.source.base64: invalid base64 data'],
+  ['image-source', 'messages.2.content.0.tool_result.content.0.image.source.base64: image cannot be empty'],
+  ['image-source', 'Could not process image'],
+  [
+    'document-source',
+    "messages.0.content.0.document.source.base64.media_type: Input should be 'application/pdf'",
+  ],
+  [
+    'media-limits',
+    'messages.2.content.0.tool_result.content.0.image.source.base64: image exceeds 10 MB maximum',
+  ],
+  [
+    'media-limits',
+    'At least one of the image dimensions exceed max allowed size for many-image requests: 2000 pixels',
+  ],
+  ['media-limits', 'too many images and documents: 104 + 1 > 100'],
+  ['media-limits', 'A maximum of 100 PDF pages may be provided.'],
+  ['lone-surrogate', 'The request body is not valid JSON: invalid high surrogate in string: line 1 column 9'],
+  ['tool-name', 'tools.3.custom.name: String should have at most 128 characters'],
+  [
+    'context-management',
+    "'claude-haiku-4-5' does not support the 'compact_20260112' context management strategy.",
+  ],
+  [
+    'context-management',
+    'context_management.edits.0.compact_20260112.trigger.value: Input should be greater than or equal to 50000',
+  ],
+  ['beta-header', 'context_management: Extra inputs are not permitted'],
+  ['sampling', '`temperature` is deprecated for this model.'],
+  ['sampling', '`top_k` must be unset when thinking is enabled. Please consult our documentation'],
+  ['thinking-config', 'This model does not support the effort parameter.'],
+  [
+    'thinking-config',
+    '"thinking.type.enabled" is not supported for this model. Use "thinking.type.adaptive" and "output_config.effort".',
+  ],
+  [
+    'unsupported-tool',
+    "'claude-haiku-4-5' does not support programmatic tool calling. The following tools have `allowed_callers` that require it: web_search.",
+  ],
+  ['header-in-body', 'anthropic_version: Extra inputs are not permitted'],
+  [
+    'cloud-model',
+    '404 {"type":"error","error":{"type":"not_found_error","message":"model: us.anthropic.claude-opus-4-6-v1"}}',
+  ],
+])('%s is the likeliest rule for: %s', (id, text) => {
+  expect([isApiError(text), readApiError(text).rules[0]?.id]).toEqual([true, id]);
+});

@@ -46,7 +46,11 @@ export const attachmentsIn = memoByRound(({ turnBlocks, followUpBlocks }) => {
   return found;
 });
 
-export const allAttachments = memoByRequest(({ rounds }) => rounds.flatMap(attachmentsIn));
+export const allAttachments = memoByRequest(({ rounds }) => {
+  const all: Attachment[] = [];
+  for (const round of rounds) for (const attachment of attachmentsIn(round)) all.push(attachment);
+  return all;
+});
 
 /** An image or a document that has a source to check. `block-shape` reports one that has none. */
 export const isSourced = ({ block }: Attachment, type: 'image' | 'document'): boolean =>

@@ -18,9 +18,11 @@ export function withOutcomes(report: Report, tree: Tree, head: NodeId | null): R
     for (const entry of round.turn) {
       const node = path[entry.index] ?? null;
       const exchange = exchangeAt(tree, node) ?? exchangeAt(tree, originalOf(tree, node));
+      const isInPlace = exchange?.reply === node || exchange?.reply === originalOf(tree, node);
       const known = knownIn(round);
       const findings =
-        known.get(exchange ?? entry) ?? findingsOf(OUTCOME_RULES, { entry, round, exchange, tree });
+        known.get(exchange ?? entry) ??
+        findingsOf(OUTCOME_RULES, { entry, round, exchange, isInPlace, tree });
       known.set(exchange ?? entry, findings);
       for (const finding of findings) found.push(finding);
     }

@@ -166,3 +166,53 @@ test('a finished conversation saved without `max_tokens` has no error', () => {
   expect(repaired({ max_tokens: undefined, messages: [QUESTION, assistant('Rain.')] }).changes).toEqual([]);
   expect(repaired({ max_tokens: undefined }).changes).toHaveLength(1);
 });
+
+test.each([
+  [
+    'a PDF sent as an image',
+    'image',
+    btoa('%PDF-1.4'),
+    { type: 'document', source: { media_type: 'application/pdf' } },
+  ],
+  [
+    'text sent as a PDF',
+    'document',
+    btoa('a,b'),
+    { type: 'document', source: { type: 'text', data: 'a,b' } },
+  ],
+  [
+    'a data URL',
+    'image',
+    `data:image/png;base64,${btoa('GIF89a')}`,
+    { source: { media_type: 'image/gif', data: btoa('GIF89a') } },
+  ],
+  [
+    'what cannot be read',
+    'image',
+    btoa('\0\0\0'),
+    { type: 'text', text: expect.stringContaining('Placeholder') },
+  ],
+])('%s is mended by what its bytes are', (_, type, data, expected) => {
+  const source = { type: 'base64', media_type: 'image/png', data };
+  const { report } = repair(checkBody(exampleBody({ messages: [user({ type, source })] }), 'request'));
+  expect(report.request.pairing.messages).toMatchObject([{ content: [expected] }]);
+});
+
+test('betas in the body join the header', () => {
+  const { setup } = repair(
+    checkBody(exampleBody({ betas: ['b-2026-01-01'] }), 'request', { betas: ['a-2026-01-01'] }, {}),
+  ).report.request;
+  expect([setup.betas, setup.params.betas]).toEqual([['a-2026-01-01', 'b-2026-01-01'], undefined]);
+});
+
+test('a system prompt that is lifted leaves its effort behind', () => {
+  const output_config = { effort: 'low' };
+  const body = exampleBody({
+    model: 'claude-opus-5-6',
+    messages: [{ role: 'system', content: 'Be brief.', output_config }, QUESTION],
+  });
+  expect(bodyOf(repair(checkBody(body, 'request')).report.request)).toMatchObject({
+    system: 'Be brief.',
+    messages: [{ role: 'system', content: [], output_config }, QUESTION],
+  });
+});

@@ -94,6 +94,8 @@ export interface TracedTurn {
   readonly entry: PairedMessage;
   readonly round: Round;
   readonly exchange: Exchange | undefined;
+  /** The history before it is the one that was sent. Not so where a client carried the turn into a rewritten one. */
+  readonly isInPlace: boolean;
   readonly tree: Tree;
 }
 

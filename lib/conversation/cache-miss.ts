@@ -46,7 +46,7 @@ export function whyCacheMissed({ reason, changedAt, idleMs = 0 }: CacheMiss): st
   return {
     changed: `The prompt first differs at \`${changedAt}\`.`,
     reordered: `The tools or their keys changed order, first at \`${changedAt}\`.`,
-    unmarked: 'It has no `cache_control` marker.',
+    unmarked: 'The request has no `cache_control` marker.',
     expired: `The entry expired in the ${Math.round(idleMs / MINUTE)} minutes since the request before.`,
     unknown: 'The trace shows no change in the prompt.',
   }[reason];

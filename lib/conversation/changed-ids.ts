@@ -1,5 +1,5 @@
 import { blocksOf, contentBlocks, isBlock } from '@/lib/protocol/blocks';
-import { asObject, asString, sameJson, type Json } from '@/lib/protocol/json';
+import { asObject, asString, stringifyJson, type Json } from '@/lib/protocol/json';
 import { essenceOfBlock } from '@/lib/protocol/loose';
 import { isRewrite } from './rewrites';
 import { exchangeAt, messageAt, originalOf, pathTo, type Exchange, type NodeId, type Tree } from './tree';
@@ -26,8 +26,10 @@ export function changedIdsOf(tree: Tree, exchange: Exchange): ChangedId[] {
   if (!previous || exchange.inferred || !isRewrite(tree, exchange)) return [];
   const [earlierPath, laterPath] = [pathTo(tree, previous.parent), pathTo(tree, exchange.parent)];
   const [earlier, later] = [resultsAlong(tree, earlierPath), resultsAlong(tree, laterPath)];
-  const rewritten = [...earlier.values()].filter(
-    (old) => later.has(old.id) && !sameContent(old, later.get(old.id)),
+  const rewritten = new Map(
+    [...earlier.values()]
+      .filter((old) => later.has(old.id) && !sameContent(old, later.get(old.id)))
+      .map((old) => [contentKeyOf(old), old]),
   );
   const vanished = new Map(
     [...earlier.values()].filter(({ id }) => !later.has(id)).map((old) => [placeOf(old), old]),
@@ -40,19 +42,17 @@ export function changedIdsOf(tree: Tree, exchange: Exchange): ChangedId[] {
     const isAnswerToNewCall =
       !isSwapped && exchangeAt(tree, originalOf(tree, laterPath[message - 1] ?? null));
     if (isAnswerToNewCall || sameContent(result, earlier.get(id))) return [];
-    const old = (isSwapped ? rewritten : [vanished.get(placeOf(result))]).find((other) =>
-      sameContent(result, other),
-    );
-    return old ? [{ message, block, before: old.id, now: id, isSwapped }] : [];
+    const old = isSwapped ? rewritten.get(contentKeyOf(result)) : vanished.get(placeOf(result));
+    return old && sameContent(result, old) ? [{ message, block, before: old.id, now: id, isSwapped }] : [];
   });
 }
 
 const placeOf = ({ message, block }: Placed): string => `${message}.${block}`;
 
-const essenceOf = ({ content }: Placed): Json => essenceOfBlock(contentBlocks(content));
+const contentKeyOf = ({ content }: Placed): string => stringifyJson(essenceOfBlock(contentBlocks(content)));
 
 const sameContent = (result: Placed, other: Placed | undefined): boolean =>
-  other !== undefined && (result.content === other.content || sameJson(essenceOf(result), essenceOf(other)));
+  other !== undefined && (result.content === other.content || contentKeyOf(result) === contentKeyOf(other));
 
 function resultsAlong(tree: Tree, path: readonly NodeId[]): Map<string, Placed> {
   const results = new Map<string, Placed>();

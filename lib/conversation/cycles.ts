@@ -1,58 +1,94 @@
 import { sameJson } from '@/lib/protocol/json';
-import { isPrompt, type Call, type Pairing } from '@/lib/protocol/pairing';
-
-type Calls = readonly [Call, ...Call[]];
+import { isPrompt, type Call, type PairedMessage, type Pairing, type Result } from '@/lib/protocol/pairing';
 
 /** A loop that goes round in a circle: the same calls, in the same order, with the same results. */
 export interface Cycle {
   /** The calls of the first time round. */
-  readonly lap: Calls;
+  readonly lap: readonly Call[];
   /** All that came after it, which brought nothing new. */
-  readonly repeats: Calls;
+  readonly repeats: readonly Call[];
 }
 
-/** The calls of one turn. */
-type Step = readonly Call[];
-
-/** In turns. */
+/** In steps. */
 const LONGEST_LAP = 12;
 /** Looking at two things twice is ordinary, so a short lap must begin a third time. */
 const FEWEST_REPEATS = 3;
 
-/** Cycles of two turns or more. One turn that is repeated is not a cycle, and a user's prompt ends one. */
-export function cyclesIn(pairing: Pairing): Cycle[] {
-  const stretches: Step[][] = [[]];
-  for (const entry of pairing.entries) {
-    const steps = stretches.at(-1) as Step[];
-    if (isPrompt(entry) && steps.length > 0) stretches.push([]);
-    if (entry.calls.some(({ side }) => side === 'client')) steps.push(entry.calls);
-  }
-  return stretches.flatMap((steps) => cyclesAmong(steps, pairing));
+/** A message of results, with the calls that they answer. */
+interface Step {
+  readonly results: readonly Result[];
+  readonly previous: Step | undefined;
+  /** By distance, how many steps running, up to this one, are the same as the step that far before them. */
+  readonly matches: ReadonlyMap<number, number> | undefined;
 }
 
-function cyclesAmong(steps: readonly Step[], pairing: Pairing): Cycle[] {
+interface Span {
+  readonly last: Step;
+  readonly lap: number;
+  readonly repeats: number;
+  readonly earlier: Span | undefined;
+}
+
+/** All that is known up to a message. It is kept, so a longer history costs only its new messages. */
+interface Trail {
+  readonly step?: Step;
+  readonly span?: Span;
+}
+
+const trails = new WeakMap<PairedMessage, Trail>();
+
+/** Cycles of two steps or more, in order. One step that is repeated is not a cycle, and a user's prompt ends one. */
+export function cyclesIn({ entries }: Pairing): Cycle[] {
+  const known = entries.findLast((entry) => trails.has(entry));
+  let trail = (known && trails.get(known)) ?? {};
+  for (const entry of entries.slice((known?.index ?? -1) + 1)) {
+    if (entry.role !== 'user') continue;
+    trail = isPrompt(entry) ? { span: trail.span } : extended(trail, entry.results);
+    trails.set(entry, trail);
+  }
   const cycles: Cycle[] = [];
-  const callsOf = (from: number, to: number): Calls => steps.slice(from, to).flat() as unknown as Calls;
-  for (let start = 0; start < steps.length; start++) {
-    for (let length = 1; length <= LONGEST_LAP; length++) {
-      let end = start + length;
-      while (sameStep(steps[end], steps[end - length], pairing)) end++;
-      if (end - start - length < Math.max(length, FEWEST_REPEATS)) continue;
-      if (length > 1)
-        cycles.push({ lap: callsOf(start, start + length), repeats: callsOf(start + length, end) });
-      start = end - 1;
-      break;
-    }
-  }
-  return cycles;
+  for (let span = trail.span; span; span = span.earlier) cycles.push(cycleOf(span));
+  return cycles.reverse();
 }
 
-function sameStep(step: Step | undefined, earlier: Step | undefined, pairing: Pairing): boolean {
-  if (!step || step.length !== earlier?.length) return false;
-  return step.every((call, index) => {
-    const other = earlier[index] as Call;
-    if (call.name !== other.name || !sameJson(call.block.input, other.block.input)) return false;
-    const [result, earlierResult] = [call, other].map((made) => pairing.resultsOf(made).at(-1));
-    return result !== undefined && sameJson(result.block.content, earlierResult?.block.content);
+function extended({ step: previous, span }: Trail, results: readonly Result[]): Trail {
+  let matches: Map<number, number> | undefined;
+  // Of the laps that fit, the one that reaches furthest back, and of those the shortest.
+  let [lap, repeats] = [0, 0];
+  for (
+    let distance = 1, other = previous;
+    other && distance <= LONGEST_LAP;
+    distance++, other = other.previous
+  ) {
+    if (!sameResults(results, other.results)) continue;
+    const run = (previous?.matches?.get(distance) ?? 0) + 1;
+    (matches ??= new Map()).set(distance, run);
+    if (run >= Math.max(distance, FEWEST_REPEATS) && distance + run > lap + repeats)
+      [lap, repeats] = [distance, run];
+  }
+  const step = { results, previous, matches };
+  if (lap < 2) return { step, span };
+  const goesOn = span?.last === previous && span?.lap === lap;
+  return { step, span: { last: step, lap, repeats, earlier: goesOn ? span.earlier : span } };
+}
+
+function sameResults(results: readonly Result[], others: readonly Result[]): boolean {
+  if (results.length !== others.length) return false;
+  return results.every(({ call, block }, index) => {
+    const other = others[index];
+    return (
+      call !== undefined &&
+      call.name === other?.call?.name &&
+      sameJson(call.block.input, other.call.block.input) &&
+      sameJson(block.content, other.block.content)
+    );
   });
+}
+
+function cycleOf({ last, lap, repeats }: Span): Cycle {
+  const steps: Call[][] = [];
+  for (let step: Step | undefined = last; step && steps.length < lap + repeats; step = step.previous)
+    steps.push(step.results.flatMap(({ call }) => call ?? []));
+  steps.reverse();
+  return { lap: steps.slice(0, lap).flat(), repeats: steps.slice(lap).flat() };
 }

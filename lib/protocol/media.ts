@@ -92,7 +92,7 @@ export interface PdfFacts {
 }
 
 const PAGE_COUNT =
-  /\/Type\s*\/Pages\b[^<>]*?\/Count\s+(\d+)|\/Count\s+(\d+)[^<>]*?\/Type\s*\/Pages\b|\/Linearized\b[^<>]*?\/N\s+(\d+)/g;
+  /\/Type\s*\/Pages\b[^<>]{0,20000}?\/Count\s+(\d+)|\/Count\s+(\d+)[^<>]{0,20000}?\/Type\s*\/Pages\b|\/Linearized\b[^<>]{0,20000}?\/N\s+(\d+)/g;
 
 /** What a PDF says of itself in the clear. Unlike the rest here, this reads the whole file. */
 export function pdfFactsOf(base64: string): PdfFacts {

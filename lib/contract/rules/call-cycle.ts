@@ -22,8 +22,12 @@ export const callCycle: Rule = {
   },
 
   request: ({ pairing }) =>
-    cyclesIn(pairing).map(({ lap, repeats }) => ({
-      path: blockPath(repeats[0]),
-      message: `From here ${repeats.length} calls go round the same cycle as from ${dotted(blockPath(lap[0]))}, with the same inputs and results: ${listed(lap.map(({ name }) => name))}.`,
-    })),
+    cyclesIn(pairing).map(
+      ({ lap, repeats }) =>
+        lap[0] &&
+        repeats[0] && {
+          path: blockPath(repeats[0]),
+          message: `From here ${repeats.length} calls repeat the cycle that began at ${dotted(blockPath(lap[0]))}, with the same inputs and results: ${listed(lap.map(({ name }) => name))}.`,
+        },
+    ),
 };

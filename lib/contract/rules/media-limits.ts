@@ -8,7 +8,7 @@ import {
   type PdfFacts,
 } from '@/lib/protocol/media';
 import { formatCount, plural } from '@/lib/util/count';
-import { attachmentsIn, sourceError, withPlaceholder, type Attachment } from '../attachments';
+import { allAttachments, attachmentsIn, sourceError, withPlaceholder, type Attachment } from '../attachments';
 import type { Fix } from '../edits';
 import { user } from '../examples';
 import { hasBeta, type CheckedRequest } from '../request';
@@ -52,8 +52,9 @@ export const mediaLimits: Rule = {
   round: (round) => mediaIn(round).map(checkOne),
 
   request(request) {
+    if (allAttachments(request).length === 0) return undefined;
     const media = request.rounds.flatMap(mediaIn);
-    return media.length > 0 && [checkSidesAmongMany(media, request), checkCount(media, request)];
+    return [checkSidesAmongMany(media, request), checkCount(media, request)];
   },
 };
 

@@ -100,8 +100,8 @@ const changedIds: OutcomeRule = {
   cause:
     'The ids are made afresh each time the history is converted or loaded, which loses the cache. Store the API’s own ids.',
 
-  outcome({ tree, exchange }) {
-    const [first, ...others] = exchange ? changedIdsOf(tree, exchange) : [];
+  outcome({ tree, exchange, isInPlace }) {
+    const [first, ...others] = exchange && isInPlace ? changedIdsOf(tree, exchange) : [];
     if (!first) return undefined;
     const more = others.length > 0 ? ` The same goes for ${formatCount(others.length)} more.` : '';
     return {
@@ -134,9 +134,9 @@ const lostCache: OutcomeRule = {
   cause:
     'Something early in the prompt differs from one request to the next, such as a time, an id or a trimmed result. The cache holds only an exact prefix, so put what changes last.',
 
-  outcome({ entry, tree, exchange }) {
+  outcome({ entry, tree, exchange, isInPlace }) {
     // A trace that holds no requests cannot show a cause in the user's code.
-    const miss = exchange && !exchange.inferred && cacheMissOf(tree, exchange);
+    const miss = exchange && isInPlace && !exchange.inferred && cacheMissOf(tree, exchange);
     if (!miss || miss.lostTokens < NOTABLE_TOKENS) return undefined;
     return {
       path:

@@ -27,35 +27,48 @@ export const swallowedParameter: Rule = {
     let findings: CachedFindings[] | undefined;
     for (const key in input) {
       const value = input[key];
-      if (typeof value === 'string' && (value.includes(`</${key}>`) || value.includes('parameter')))
+      if (typeof value === 'string' && (value.includes(`</${key}>`) || value.includes('parameter name=')))
         (findings ??= []).push(checkString(made, input, key));
     }
     return findings;
   },
 };
 
+/** Where another parameter seems to begin within a string. */
+interface Seam {
+  readonly name: string;
+  readonly index: number;
+  readonly end: number;
+  /** The string's own parameter may have ended here. */
+  readonly isOwn: boolean;
+  /** It cannot be a document that speaks of such markup, so it needs no schema to confirm the name. */
+  readonly isPlain: boolean;
+}
+
+function seamsIn(text: string, key: string): Seam[] {
+  const byEnd = new Map<number, Seam>();
+  const quotesCall = text.includes('<invoke');
+  for (const { 0: tag, 1: name = '', index } of text.matchAll(OPENING)) {
+    const end = index + tag.length;
+    byEnd.set(end, { name, index, end, isOwn: !quotesCall, isPlain: false });
+  }
+  for (const { 0: tags, 1: closed, 2: named, 3: bare = '', index } of text.matchAll(SEAM)) {
+    const end = index + tags.length;
+    const isOwn = closed === key || (closed === 'parameter' && !quotesCall);
+    byEnd.set(end, {
+      name: named ?? bare,
+      index,
+      end,
+      isOwn,
+      isPlain: closed === key && named !== undefined,
+    });
+  }
+  return [...byEnd.values()];
+}
+
 function checkString(made: Call, input: JsonObject, key: string): CachedFindings {
   const text = asString(input[key]);
-  const seams = [
-    ...Array.from(text.matchAll(SEAM), ({ 0: tags, 1: closed, 2: named, 3: bare, index }) => ({
-      name: named ?? bare ?? '',
-      index,
-      end: index + tags.length,
-      isOwn: closed === key || closed === 'parameter',
-      // Without a schema to confirm the name, only this cannot be a document that speaks of such markup.
-      isPlain: closed === key && named !== undefined,
-    })),
-    ...Array.from(text.matchAll(OPENING), ({ 0: tag, 1: name = '', index }) => ({
-      name,
-      index,
-      end: index + tag.length,
-      isOwn: !text.includes('<invoke'),
-      isPlain: false,
-    })),
-  ].filter(
-    ({ name, end }, at, all) =>
-      !Object.hasOwn(input, name) && all.findIndex((other) => other.end === end) === at,
-  );
+  const seams = seamsIn(text, key).filter(({ name }) => !Object.hasOwn(input, name));
   if (seams.length === 0) return undefined;
 
   return ({ toolsByName }: CheckedRequest): RuleFindings => {
