@@ -151,7 +151,10 @@ const CASES = {
       '/tmp/shot.png',
       base64('\0\x01\x02'),
     ].map((data) => showing(image(data))),
-    'warning messages.0.content.0.source.data': [showing(image(png(8, 8, 300).replace(/.{76}/g, '$&\n')))],
+    'warning messages.0.content.0.source.data': [
+      showing(image('<base64 omitted>')),
+      showing(image(png(8, 8, 300).replace(/.{76}/g, '$&\n'))),
+    ],
     'messages.0.content.0.source.url': [
       showing({ type: 'image', source: { type: 'url', url: `data:image/png;base64,${png(8, 8)}` } }),
     ],

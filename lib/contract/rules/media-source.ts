@@ -15,7 +15,7 @@ import { user } from '../examples';
 import { setField } from '../fixes';
 import { dotted, type Path } from '../path';
 import { apiPath, listed } from '../phrases';
-import type { CachedFindings, Rule } from '../rule';
+import type { RuleFindings, Rule } from '../rule';
 
 const PNG = 'iVBORw0KGgoAAAANSUhEUgAAAAgAAAAIAQAAAADsdIMmAAAAC0lEQVR42mNgQAUAABAAAaoZ+IIAAAAASUVORK5CYII=';
 
@@ -92,8 +92,10 @@ const SOURCE_TYPES = {
   document: ['base64', 'url', 'file', 'text', 'content'],
 };
 
+const LEFT_OUT = /^[<[(]|\.\.\.|…|redacted|truncated|omitted/i;
+
 /** What images and documents have in common: the kind of source, and its encoding. */
-function checkSource(attachment: Attachment): CachedFindings {
+function checkSource(attachment: Attachment): RuleFindings {
   const { block, source } = attachment;
   const at = (field: string): Path => [...attachment.path, 'source', field];
   const url = asString(source.url);
@@ -154,16 +156,18 @@ function checkSource(attachment: Attachment): CachedFindings {
         'The encoder breaks lines or leaves padding out, bytes were printed rather than decoded, or a length limit cut the data.',
     };
   }
-  return ({ as }) => ({
+  if (LEFT_OUT.test(data.slice(0, 200) + data.slice(-200))) {
+    const cause = 'A log left the data out of a request that may have been sent whole.';
+    return { ...invalid, severity: 'warning', message: '`data` is a stand-in, not base64.', cause };
+  }
+  return {
     ...invalid,
-    // A log often leaves the data out of a request that was sent whole.
-    severity: as === 'record' ? 'warning' : 'error',
     message: '`data` is not base64.',
-    cause: 'A path or a URL stands where the file’s bytes belong, or a log shortened the data.',
-  });
+    cause: 'A path, a URL or raw text stands where the file’s base64 belongs.',
+  };
 }
 
-function checkImage(image: Attachment): CachedFindings {
+function checkImage(image: Attachment): RuleFindings {
   const { source, path } = image;
   if (source.type !== 'base64') return undefined;
   const [declared, actual] = [source.media_type, mediaTypeOf(asString(source.data))];
@@ -197,7 +201,7 @@ function checkImage(image: Attachment): CachedFindings {
   };
 }
 
-function checkDocument(document: Attachment): CachedFindings {
+function checkDocument(document: Attachment): RuleFindings {
   const { source, path } = document;
   if (source.type !== 'base64' && source.type !== 'text') return undefined;
   const field = [...path, 'source', 'media_type'];
