@@ -25,6 +25,21 @@ export const loneSurrogate: Rule = {
   message: (entry) => halvesIn(entry.message, messagePath(entry)),
 };
 
+const QUICK_DEPTH = 64;
+
+/** Nearly every value is whole, and this tells so without allocating. */
+function isSurelyWhole(value: Json | undefined, depth = 0): boolean {
+  if (typeof value === 'string') return value.isWellFormed();
+  if (typeof value !== 'object' || value === null) return true;
+  if (depth > QUICK_DEPTH) return false;
+  if (isList(value)) {
+    for (const item of value) if (!isSurelyWhole(item, depth + 1)) return false;
+  } else {
+    for (const key in value) if (!key.isWellFormed() || !isSurelyWhole(value[key], depth + 1)) return false;
+  }
+  return true;
+}
+
 /** A value and the way back to the root, which becomes a path only where there is something to report. */
 interface Visit {
   readonly value: JsonObject | readonly Json[];
@@ -33,17 +48,18 @@ interface Visit {
 }
 
 function halvesIn(root: Json, base: Path): RuleFinding[] | undefined {
-  let findings: RuleFinding[] | undefined;
+  if (isSurelyWhole(root)) return undefined;
+  const findings: RuleFinding[] = [];
   const pending: Visit[] = typeof root === 'object' && root ? [{ value: root }] : [];
   for (let visit = pending.pop(); visit; visit = pending.pop()) {
     const { value } = visit;
     for (const step of isList(value) ? value.keys() : Object.keys(value)) {
       const item = (value as JsonObject)[step];
       if (typeof step === 'string' && !step.isWellFormed())
-        (findings ??= []).push(half(rename(pathOf(base, visit, step), step.toWellFormed())));
+        findings.push(half(rename(pathOf(base, visit, step), step.toWellFormed())));
       if (typeof item === 'object' && item) pending.push({ value: item, from: visit, step });
       else if (typeof item === 'string' && !item.isWellFormed())
-        (findings ??= []).push(half(set(pathOf(base, visit, step), item.toWellFormed())));
+        findings.push(half(set(pathOf(base, visit, step), item.toWellFormed())));
     }
   }
   return findings;
