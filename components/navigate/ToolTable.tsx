@@ -25,7 +25,7 @@ export default function ToolTable(): ReactNode {
               <tr className="*:font-medium">
                 <th className="text-start">Tool</th>
                 {COLUMNS.map((column) => (
-                  <th key={column} className="text-end">
+                  <th key={column} className="ps-1.5 text-end">
                     {column}
                   </th>
                 ))}
