@@ -16,8 +16,8 @@ import type { ModelSource } from '@/lib/model/source';
 import { runShellJob } from '@/lib/platform/bash-node';
 import { runMockJob } from '@/lib/platform/mock-node';
 import type { Failure } from '@/lib/protocol/failure';
-import type { JsonObject } from '@/lib/protocol/json';
-import { API_VERSION, DEFAULT_MODEL } from '@/lib/protocol/models';
+import { asNumber, type JsonObject } from '@/lib/protocol/json';
+import { API_VERSION, DEFAULT_MODEL, modelFacts } from '@/lib/protocol/models';
 import { costOf, estimateTokens } from '@/lib/protocol/usage';
 import { sandboxSources } from '@/lib/tools/sandbox/sources';
 import { createResultSources } from '@/lib/tools/sources';
@@ -122,7 +122,10 @@ export class Trial {
   }
 }
 
-const ceilingOf = (body: JsonObject): number => dollarsFor(body, 2 * estimateTokens(body) + ADDED_TOKENS);
+function ceilingOf(body: JsonObject): number {
+  const max_tokens = Math.min(asNumber(body.max_tokens), modelFacts(body.model)?.maxOutput ?? Infinity);
+  return dollarsFor({ ...body, max_tokens }, 2 * estimateTokens(body) + ADDED_TOKENS);
+}
 
 /** The cheapest form of a rule's example that still breaks it and nothing more, with all that the checker finds. */
 function probeFor(rule: Rule): Probe {
