@@ -47,7 +47,7 @@ const COMMANDS = new Map<string, Entry>([
   [
     'run',
     {
-      usage: 'run FILE [--source simulator|api] [--max-iterations N] [--restart]',
+      usage: 'run FILE [--source simulator|api] [--max-iterations N] [--restart] [--as-is]',
       summary: 'Run the loop from where FILE stands, with its mocks, and print the result as a request body.',
       load: () => import('./run'),
     },

@@ -84,13 +84,8 @@ export async function ceilingOf(source: ModelSource, request: ModelRequest): Pro
 }
 
 async function count(source: ModelSource, request: ModelRequest, waits = COUNT_WAITS_MS): Promise<number> {
-  const { model, messages, system, tool_choice, thinking, output_config, cache_control } = request.body;
-  // The endpoint refuses server tools, and any parameter that it has no use for.
-  const tools = asList(request.body.tools).filter((definition) => kindOf(definition) !== 'server');
-  const prompt = { model, messages, system, thinking, output_config, cache_control };
-  const body = tools.length > 0 ? { ...prompt, tools, tool_choice } : prompt;
   try {
-    const tokens = await countTokens(source, { ...request, body });
+    const tokens = await countTokens(source, request);
     if (tokens > 0) return tokens;
     throw new Error('The response held no count.');
   } catch (error) {

@@ -263,6 +263,11 @@ test('curl sends the last request exactly, large integers included and MCP token
   expect(requests[0].headers).toMatchObject({ 'x-api-key': 'dummy', 'anthropic-beta': "it's $(echo b)" });
 });
 
+test('curl leaves out the thinking that the simulator made up, and says so', () => {
+  expect(toCurl(simulated)).not.toContain('simulated_1');
+  expect(toCurl(simulated)).toMatch(/^# What the simulator made up/);
+});
+
 test('a loop starts over where the history holds what only the simulator accepts', () => {
   const withThinking = (signature) =>
     toTypeScript(conversationOf(params, [prompt, thought(signature), followUp]));
