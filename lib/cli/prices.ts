@@ -19,6 +19,7 @@ export function givePricesFromEnvironment(): void {
 /** A sentence on what these exchanges cost. */
 export function describeSpending(exchanges: readonly Pick<Exchange, 'response'>[]): string {
   const responses = exchanges.flatMap(({ response }) => (response ? [response] : []));
+  if (responses.length === 0) return 'No response came, so there is no cost to report.';
   const dollars = responses.reduce((sum, response) => sum + (costOf(response) ?? NaN), 0);
   if (!Number.isNaN(dollars)) return `The responses cost $${dollars.toFixed(4)}.`;
   const [unpriced] = responses

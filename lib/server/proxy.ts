@@ -24,6 +24,7 @@ export function proxyFor(upstream: string): Proxy | undefined {
       `The proxy for ${upstream} must be an http or https URL. Check HTTPS_PROXY, HTTP_PROXY and ALL_PROXY, or list the host in NO_PROXY.`,
     );
   }
+  if (/%(?![\da-f]{2})/i.test(url.href)) throw new Error("Write each % in the proxy's login as %25.");
   const login = decodeURIComponent(`${url.username}:${url.password}`);
   return {
     origin: url.origin,

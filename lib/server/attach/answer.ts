@@ -13,7 +13,7 @@ import { asObject, stringifyJson, tryParseJson, type Json, type JsonObject } fro
 import { apiError } from '../api-error';
 import { badGateway } from '../upstream';
 import type { Asked, Inbox } from './inbox';
-import { decoded, passThrough, passThroughAndRead } from './pass-through';
+import { decoded, passHead, passThrough, passThroughAndRead } from './pass-through';
 import { Threads } from './threads';
 
 export const MESSAGES = '/v1/messages';
@@ -28,6 +28,8 @@ export function passOnUncaptured(inbox: Inbox, upstream: string): MiddlewareHand
     if (inbox.settings.mode !== 'api') return next();
     const { pathname, search } = new URL(req.url);
     const passed = { path: pathname + search, signal: req.raw.signal };
+    // Hono writes the head of a response to HEAD itself.
+    if (req.method === 'HEAD') return passHead(upstream, env as HttpBindings, passed).catch(badGateway);
     return passThrough(upstream, env as HttpBindings, passed).then(() => RESPONSE_ALREADY_SENT, badGateway);
   };
 }

@@ -34,6 +34,16 @@ export async function passThrough(
   return response;
 }
 
+export async function passHead(
+  upstream: string,
+  { incoming }: HttpBindings,
+  { path, signal }: Passed,
+): Promise<Response> {
+  const headers = endToEnd(incoming.headers);
+  const response = await askUpstream(upstream, { method: 'HEAD', path, headers, body: incoming, signal });
+  return new Response(null, headOf(response.resume()));
+}
+
 interface Passed {
   readonly path: string;
   readonly signal: AbortSignal;

@@ -323,16 +323,18 @@ test("passes the rest of the API on uncaptured, with the program's own key and n
   const upload = await send(Buffer.alloc(40e6, 'x'), { headers }, '/v1/files?beta=true');
   expect([upload.statusCode, await text(upload)]).toEqual([201, 'done']);
   await text(await send('', { method: 'DELETE' }, '/v1/messages/batches/b1'));
+  expect((await send('', { method: 'HEAD' }, '/v1/files/f1')).statusCode).toBe(201);
   expect(seen).toEqual([
     ['POST', '/v1/files?beta=true', PROGRAM_KEY, 40e6],
     ['DELETE', '/v1/messages/batches/b1', undefined, 0],
+    ['HEAD', '/v1/files/f1', undefined, 0],
   ]);
   expect((await news()).captures).toEqual([]);
   for (const mode of ['simulator', 'off']) {
     await page('PATCH', '/settings', { mode });
     expect((await send('', { method: 'GET' }, '/v1/files')).statusCode).toBe(404);
   }
-  expect(seen).toHaveLength(2);
+  expect(seen).toHaveLength(3);
 });
 
 test.each([
