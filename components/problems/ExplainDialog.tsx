@@ -14,11 +14,8 @@ export default function ExplainDialog(): ReactNode {
   const { text, explained } = useExplain();
   const submit = (): unknown => text.trim() && explainError(text);
   // The box holds one error, so one that is pasted takes the place of the last.
-  const replace = (event: ClipboardEvent): void => {
-    const pasted = event.clipboardData.getData('text/plain');
-    if (!text || !isApiError(pasted)) return;
-    event.preventDefault();
-    explainError(pasted);
+  const replace = ({ currentTarget }: ClipboardEvent<HTMLTextAreaElement>): void => {
+    if (explained || isApiError(text)) currentTarget.select();
   };
   return (
     <Dialog title="Explain an API error">

@@ -8,6 +8,7 @@ import {
   type Stamp,
   type TreeNode,
 } from '@/lib/conversation/tree';
+import { isBlock } from '@/lib/protocol/blocks';
 import type { Failure } from '@/lib/protocol/failure';
 import { asString, isList, type Json, type JsonObject } from '@/lib/protocol/json';
 import type { OnLoss } from '@/lib/protocol/openai';
@@ -58,6 +59,7 @@ export class Session {
   point = START;
   #params: JsonObject = {};
   #setup?: SetupId;
+  readonly #called = new Set<string>();
   readonly #placed: Placed[] = [];
   readonly #branchEndingAt = new Map<NodeId | null, BranchId>();
   /** Points whose results are in no message yet, and what the others became. */
@@ -104,6 +106,7 @@ export class Session {
   }
 
   addTurn({ content, response: known = {}, failure, startedAt, endedAt, ...stamp }: StoredTurn): void {
+    for (const block of content) if (isBlock(block, 'tool_use')) this.#called.add(asString(block.name));
     const turn = { role: 'assistant', content };
     const facts = present({ ...known, stop_reason: stopReasonFor(known.stop_reason, content) });
     if (!failure && Object.keys(facts).length === 0) return this.#addMessage(turn, [stamp]);
@@ -152,6 +155,7 @@ export class Session {
     for (const point of this.#unsettled) this.#settle(point);
     const last = this.#placed[this.#settle(this.point).node ?? -1];
     if (last) this.builder.current = last.branch;
+    this.builder.listCalledTools([...this.#called]);
   }
 
   #settle(point: Point): Point {

@@ -1,4 +1,5 @@
 import { isApiError } from '@/lib/contract/api-error';
+import { BRANCHES_SEARCHED } from '@/lib/contract/error-place';
 import { applyUpdate } from '@/lib/conversation/builder';
 import { branchOf, type BranchId, type Conversation } from '@/lib/conversation/conversation';
 import { rowAt } from '@/lib/conversation/tree';
@@ -22,9 +23,6 @@ import { currentConversation, useWorkbench, type Selection } from '../workbench'
 export { prepareImport } from '@/lib/platform/import-browser';
 
 const PASTED = 'the pasted text';
-
-/** A log that rewrites its history in every request has a branch for each, too many to check at once. */
-const BRANCHES_SEARCHED = 50;
 
 /** A trace is read from its start. What was made or continued in Loopstep goes on where it stands. */
 const isTrace = ({ imported, tree }: Conversation): boolean =>
