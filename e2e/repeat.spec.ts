@@ -58,12 +58,17 @@ test('on the API, a repeat stops at its dollar limit and on Stop', async ({ benc
     await bench.chooseSource('Claude API');
     await page.keyboard.press('m');
     const dialog = page.getByRole('dialog');
+    // The example offers a server tool.
+    await expect(dialog).toContainText('the dollar limit could not be kept');
+    await expect(bench.button('Start')).toBeDisabled();
+    await dialog.getByLabel('cost has no bound').check();
     // Two clicks that both come before the API's client has loaded.
     await bench.button('Start 10 runs').evaluate((start: HTMLElement) => [start.click(), start.click()]);
     await expect(dialog).toContainText('Stopped at the dollar limit: 2 of 10 runs, $0.80 of $1.00');
     await expect(dialog.getByRole('row', { name: /^No tool/ })).toContainText('2 of 2');
 
     await bench.button('New repeat').click();
+    await dialog.getByLabel('cost has no bound').check();
     await bench.button('Start 10 runs').click();
     await expect.poll(() => requests).toBe(3);
     // It stays with its conversation while another is open.

@@ -2,10 +2,10 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import fc from 'fast-check';
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { newTool } from '@/lib/conversation/setup';
 import { trace, template, webSearch } from '@/lib/lessons/examples/build';
-import { pricesOf } from '@/lib/protocol/prices';
+import { givePrices, pricesOf } from '@/lib/protocol/prices';
 import { createResultSources } from '@/lib/tools/sources';
 import { unboundedPartOf } from './ceiling';
 import { repeat, variantsOf } from './repeat';
@@ -144,7 +144,7 @@ test.each([529, 429])('a %i on the first request does not let the rest go at onc
   expect(bills).toHaveLength(2);
   expect(ending).toEqual({
     kind: 'dollar-limit',
-    detail: expect.stringMatching(/may cost \$0.36, and \$0.31 is left/),
+    detail: expect.stringMatching(/may cost \$0.40, and \$0.31 is left/),
   });
 });
 
@@ -158,6 +158,13 @@ test('a document that cannot be counted is not sent on a guess, but text is', as
     ending: { detail: expect.stringContaining('could not be counted: 404') },
   });
   expect((await spend({ countStatus: 404, input: 'chinese', runs: 2 })).ending.kind).toBe('finished');
+});
+
+test('a model that only the user has priced is held to the limit, though its window is unknown', async () => {
+  givePrices({ 'claude-next': { input: 2, output: 10, cacheRead: 2 } });
+  onTestFinished(() => givePrices({}));
+  expect((await spend({ models: ['claude-next'] })).bills).toHaveLength(2);
+  expect((await spend({ models: ['claude-next'], countStatus: 404 })).ending.detail).toContain('any amount');
 });
 
 test.each([

@@ -7,7 +7,7 @@ import { nextSetup } from '@/lib/loop/next-request';
 import type { Runner } from '@/lib/loop/runner';
 import type { ModelRequest } from '@/lib/model/client';
 import { asString } from '@/lib/protocol/json';
-import { modelFacts } from '@/lib/protocol/models';
+import { pricesOf } from '@/lib/protocol/prices';
 import { costOf, estimateTokens } from '@/lib/protocol/usage';
 import { ceilingOf, dollarsFor, unboundedPartOf, type Ceiling } from './ceiling';
 
@@ -136,8 +136,8 @@ export const unboundedPartIn = (conversation: Conversation): string | undefined 
 export function objectionTo(conversation: Conversation, terms: BudgetTerms): string | undefined {
   const { body } = nextRequestOf(conversation);
   const model = asString(body.model);
-  if (!modelFacts(model))
-    return `The price of \`${model}\` is not known, so the dollar limit could not be kept.`;
+  if (!pricesOf(model))
+    return `The price of \`${model}\` is not known, so the dollar limit could not be kept. Give a price in the set-up's Request tab.`;
   const part = unboundedPartOf(body);
   if (part && !terms.allowsUnbounded)
     return `With \`${part}\` the server decides how much a request reads and writes, so the dollar limit could not be kept.`;
@@ -153,8 +153,9 @@ export function roughCeilingOf(conversation: Conversation): number {
 function shortfall({ model, uncounted }: Claim, needed: number, left: number): string {
   const inCents = (dollars: number, round: (cents: number) => number): string =>
     `$${(round(Math.max(dollars, 0) * 100) / 100).toFixed(2)}`;
-  const sums = `The next request to \`${model}\` may cost ${inCents(needed, Math.ceil)}, and ${inCents(left, Math.floor)} is left.`;
+  const most = Number.isFinite(needed) ? inCents(needed, Math.ceil) : 'any amount';
+  const sums = `The next request to \`${model}\` may cost ${most}, and ${inCents(left, Math.floor)} is left.`;
   return uncounted
-    ? `${sums} That is for a full context window, since its tokens could not be counted: ${uncounted}`
+    ? `${sums} It may fill the context window, since its tokens could not be counted: ${uncounted}`
     : sums;
 }

@@ -42,7 +42,8 @@ export function unboundedPartOf(body: JsonObject): string | undefined {
 
 /** What a request costs if it reads so many tokens, caches them all where it may, and writes all of `max_tokens`. */
 export function dollarsFor(body: JsonObject, inputTokens: number): number {
-  const { model, max_tokens: output_tokens, speed, inference_geo } = body;
+  if (inputTokens === Infinity) return Infinity;
+  const { model, max_tokens: output_tokens, speed } = body;
   const text = stringifyJson(body);
   const cached = text.includes('"cache_control":') ? inputTokens : 0;
   const usage = {
@@ -51,7 +52,8 @@ export function dollarsFor(body: JsonObject, inputTokens: number): number {
     cache_creation: { ephemeral_1h_input_tokens: text.includes('"ttl":"1h"') ? cached : 0 },
     output_tokens,
     speed,
-    inference_geo,
+    // Where the request names no region, its workspace may default to the dearer one.
+    inference_geo: body.inference_geo ?? 'us',
   };
   return costOf({ model, usage }) ?? Infinity;
 }
