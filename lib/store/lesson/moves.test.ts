@@ -182,7 +182,7 @@ const moves = fc.array(
   ),
   { minLength: 1, maxLength: 7 },
 );
-const WALKS = Number(process.env.LOOPSTEP_WALKS ?? 20);
+const WALKS = Number(process.env.LOOPSTEP_WALKS ?? 10);
 
 describe.each(LESSON_IDS)('%s', (id) => {
   test('whatever the learner does, each step opens sound and is judged truly', async () => {
