@@ -33,7 +33,7 @@ test('a first visitor steps to a tool_use, and on through a mixed turn', async (
   await expect(result).toHaveAttribute('data-block', 'web_search_tool_result');
   await expectEndToSurviveReload(bench, 'rf_881');
   await result.getByRole('button', { name: /Go to the call/ }).click();
-  await expect(bench.page).toHaveURL(/at=messages\.3\.content\.4/);
+  await expect(bench.page).toHaveURL(/at=messages\.3\.content\.5/);
   await expect(bench.timeline.locator('[aria-current=true]')).toContainText('Nordpost resumes');
 });
 

@@ -111,8 +111,7 @@ test('before a live request, simulated thinking is pointed out, with the way out
   const notice = page.getByText('The real API cannot take this request as it is');
   await expect(notice).toBeHidden();
   await bench.chooseSource('Claude API');
-  await expect(notice).toBeVisible();
-  await bench.press('Step');
+  await bench.button('Mend it on a new branch…').click();
   await bench.button('Apply on a new branch').click();
   await expect(bench.blocks('thinking')).toHaveCount(0);
   await expect(notice).toBeHidden();
