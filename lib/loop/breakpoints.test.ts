@@ -108,6 +108,12 @@ test.each([
   expect(await loop.run()).toBe('ended');
 });
 
+test('a finding that only the response shows stops it too', async () => {
+  const loop = debug({ kind: 'finding', severity: 'warning' }, [calling(DONE.content[0])]);
+  expect(await loop.run()).toBe('breakpoint');
+  expect(await firstBreakFrom(loop.host.read(), 0)).toBe(1);
+});
+
 test('a host that nobody watches runs past them', async () => {
   expect(await debug({ kind: 'call' }, [calling(call('a', 1))], false).run()).toBe('ended');
 });

@@ -117,7 +117,11 @@ async function newFindings(conversation: Conversation): Promise<Finding[]> {
 
 /** The rules are loaded only for a breakpoint that needs them. */
 async function findingsIn(conversation: Conversation, end?: number): Promise<readonly Finding[]> {
-  const { checkRequest } = await import('@/lib/contract/check');
+  const [{ checkRequest }, { withOutcomes }] = await Promise.all([
+    import('@/lib/contract/check'),
+    import('@/lib/contract/outcomes'),
+  ]);
+  const { setup, head } = branchOf(conversation);
   const messages = historyOf(conversation).messages.slice(0, end);
-  return checkRequest(branchOf(conversation).setup, messages, 'record').findings;
+  return withOutcomes(checkRequest(setup, messages, 'record'), conversation.tree, head).findings;
 }
