@@ -56,7 +56,7 @@ export const citations: Rule = {
         cited.some(({ block }) => block.type === type) && {
           path: plain[0].path,
           message: `Citations are off for this \`${type}\` block, and on for another.`,
-          apiError: `Citations must be either enabled or disabled on all \`${type}\` blocks.`,
+          apiError: `Citations must be either enabled or disabled on all \`${type}\` blocks. A mixture of enabling and disabling is not supported at this time.`,
           fix: () => switchAll(plain, true),
         }
       );
