@@ -1,4 +1,5 @@
 import {
+  chmodSync,
   lstatSync,
   mkdtempSync,
   readdirSync,
@@ -52,6 +53,12 @@ test('--in-place follows a link, keeps the mode and every backup, and writes not
   expect([out, statSync(file).mode, statSync(`${file}.bak2`).mode, lstatSync(link).isSymbolicLink()]).toEqual(
     ['', mode, mode, true],
   );
+});
+
+test('--in-place keeps a mode that the umask would narrow', async () => {
+  chmodSync(file, 0o666);
+  await fix([file, '--to', 'claude-code', '--in-place']);
+  expect(statSync(file).mode & 0o777).toBe(0o666);
 });
 
 test('refuses a folder, and --in-place for a request', async () => {

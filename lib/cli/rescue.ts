@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { chown, readFile, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { chmod, chown, readFile, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { rescueTranscript } from '@/lib/formats/rescue';
 import { describeRemark } from '@/lib/formats/rescue-account';
@@ -39,6 +39,8 @@ async function replaceFile(path: string, original: Buffer, replacement: Buffer):
   const temporary = join(dirname(path), `.${basename(path)}.${randomUUID()}`);
   try {
     await writeFile(temporary, replacement, options);
+    // The umask may have narrowed the mode.
+    await chmod(temporary, mode);
     // Under sudo, the session must stay its user's.
     if (process.getuid?.() === 0) await chown(temporary, uid, gid);
     const backup = await writeBackup((name) => writeFile(name, original, options), path);

@@ -47,7 +47,7 @@ export function withRefusal(report: Report, exchange: Exchange): Report {
     rule: rule?.id ?? 'refused',
     severity: 'error',
     path: target?.path ?? ['messages'],
-    message: 'The API refused this request, though the trace does not show the fault.',
+    message: `The API refused this request, though the trace does not show the fault.${exchange.inferred ? ' If the file was mended since, this is only the record of the old refusal.' : ''}`,
     cause: rule?.cause ?? 'The request that was sent may differ from the one that was saved.',
     recorded,
     fix: thinkingFix(target?.path, report),

@@ -93,6 +93,34 @@ test.each([
   expect(recordsOf(bytes)[1].message.content).toEqual([]);
 });
 
+test.each([
+  ['preservedSegment', (uuids) => ({ headUuid: uuids[0], tailUuid: uuids[1] })],
+  ['preservedMessages', (uuids) => ({ uuids })],
+])('mends what a compaction kept by %s, and not what it dropped', async (field, describe) => {
+  const pair = (id) => [assistant(call(id)), user(result(id))];
+  const records = recordsOf(
+    transcriptOf([user('Go.'), ...pair('a.1'), ...pair('b.2'), user(), user('Summary.'), ...pair('c.3')]),
+  );
+  const compactMetadata = { [field]: describe([records[3].uuid, records[4].uuid]) };
+  const boundary = { type: 'system', subtype: 'compact_boundary', parentUuid: null, message: undefined };
+  Object.assign(records[5], boundary, { compactMetadata });
+  const text = records.map((record) => `${JSON.stringify(record)}\n`).join('');
+  const { bytes, changes } = await rescue(text);
+  expect(changes).toMatchObject([{ lines: [4, 5] }, { lines: [8, 9] }]);
+  expect(bytes.toString()).toBe(text.replaceAll('b.2', 'b_2').replaceAll('c.3', 'c_3'));
+});
+
+test('after a rescue, the old refusal is not passed off as a fault that is left', async () => {
+  const { bytes, notes } = await rescue(
+    refused(STUCK['an empty error result'], 'content cannot be empty if `is_error` is true'),
+  );
+  expect(notes.join()).toContain('old refusal');
+  expect(await findingsOf(bytes.toString())).toMatchObject([
+    { message: expect.stringContaining('old refusal') },
+  ]);
+  expect((await rescue(bytes)).left).toMatchObject([{ text: expect.stringContaining('resume it') }]);
+});
+
 test('says so where a refusal has no fault to show for it', async () => {
   const { changes, left } = await rescue(refused([user('Go.'), assistant('Done.')], 'prompt is too long'));
   expect([changes, left]).toMatchObject([[], [{ lines: [4], text: expect.stringContaining('too long') }]]);

@@ -70,6 +70,11 @@ export async function rescueTranscript(blob: Blob): Promise<Rescue> {
   if (resumed.tidied > 0)
     notes.push(`Left ${plural(resumed.tidied, 'fault')} that Claude Code mends by itself when it resumes.`);
 
+  if (refusal && changes.length > 0)
+    notes.push(
+      'The old refusal stays in the transcript, so a check still lists it. That does not stop the session.',
+    );
+
   const left = resumed.faults.map(({ path, message }): Remark => ({
     lines: linesAt(resumed, path),
     text: message,
@@ -77,7 +82,7 @@ export async function rescueTranscript(blob: Blob): Promise<Rescue> {
   if (refusal && !original.faults.some(({ rule }) => refusal.rules.includes(rule)) && changes.length === 0) {
     left.push({
       lines: refusal.line ? [refusal.line] : [],
-      text: `The transcript does not show the fault behind its last refusal, unless it was rescued already: ${refusal.message}`,
+      text: `No message shows the fault behind the last refusal. If the session was rescued since, resume it. If not, the fault may be in an attachment, a tool or a setting. The API said: ${refusal.message}`,
     });
   }
   return {

@@ -2,6 +2,7 @@ import { insert, Patch, set, type Edit } from '@/lib/contract/edits';
 import { messageAt, rowAt, type NodeId, type Tree } from '@/lib/conversation/tree';
 import { blocksOf, roleOf } from '@/lib/protocol/blocks';
 import {
+  asList,
   asObject,
   asString,
   isObject,
@@ -9,6 +10,7 @@ import {
   stringifyJson,
   tryParseJson,
   withFields,
+  type JsonObject,
 } from '@/lib/protocol/json';
 import type { Bytes } from './bytes';
 
@@ -26,16 +28,40 @@ export class TranscriptFile {
   readonly #read = new Set<number>();
   readonly #byUuid = new Map<string, number[]>();
   readonly #changed = new Set<number>();
+  /** What an importer reads in place of a line. */
+  readonly #standIns = new Map<number, string>();
 
   constructor(bytes: Bytes) {
+    let boundary: JsonObject = {};
     for (let start = 0; start < bytes.length;) {
       const end = bytes.indexOf(NEWLINE, start) + 1 || bytes.length;
       const line = this.#lines.push(bytes.subarray(start, end));
       start = end;
-      const { type, uuid } = asObject(tryParseJson(this.#textAt(line).trim()));
+      const record = asObject(tryParseJson(this.#textAt(line).trim()));
+      const { type, subtype, uuid, isSidechain } = record;
+      if (subtype === 'compact_boundary' && !isSidechain && !this.#byUuid.has(asString(uuid)))
+        boundary = record;
       if (typeof type === 'string' && type !== 'api-request-blob') this.#read.add(line);
       if (typeof uuid === 'string' && !this.#byUuid.get(uuid)?.push(line)) this.#byUuid.set(uuid, [line]);
     }
+    this.#joinKept(boundary);
+  }
+
+  /**
+   * A compaction may keep the latest messages, which stay on their lines before it and are sent again. So the
+   * history is read from the first of them, and on through the boundary.
+   */
+  #joinKept(boundary: JsonObject): void {
+    const { preservedSegment, preservedMessages } = asObject(boundary.compactMetadata);
+    const kept = asList(asObject(preservedMessages).uuids);
+    const { headUuid = kept[0], tailUuid = kept.at(-1) } = asObject(preservedSegment);
+    const [head, line] = [headUuid, boundary.uuid].map((uuid) => this.#byUuid.get(asString(uuid))?.[0]);
+    if (!head || !line || head > line) return;
+    for (const copies of this.#byUuid.values()) {
+      if (copies.some((copy) => copy < head)) for (const copy of copies) this.#read.delete(copy);
+    }
+    const link = withFields(boundary, { subtype: 'kept', parentUuid: asString(tailUuid) });
+    this.#standIns.set(line, `${stringifyJson(link)}\n`);
   }
 
   readonly isChanged = (line: number): boolean => this.#changed.has(line);
@@ -43,7 +69,11 @@ export class TranscriptFile {
   /** What an importer should read, with every record on its own line number. */
   records(): Blob | undefined {
     if (this.#read.size === 0) return undefined;
-    return new Blob(this.#lines.map((bytes, index) => (this.#read.has(index + 1) ? bytes : '\n')));
+    return new Blob(
+      this.#lines.map((bytes, index) =>
+        this.#read.has(index + 1) ? (this.#standIns.get(index + 1) ?? bytes) : '\n',
+      ),
+    );
   }
 
   toBlob(): Blob {
