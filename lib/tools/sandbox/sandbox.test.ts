@@ -211,6 +211,13 @@ describe('bash', () => {
     expect(await bash(commands.join('; '))).toBe('220000\n110000\n110000');
   }, 30_000);
 
+  test('refuses a range that it would cut short', async () => {
+    const { bash } = sandbox({ '/workspace/count.sh': 'echo {1..20000} | wc -w' });
+    expect(await bash('echo {1..10000} {0..90000..10} "{1..20000}" | wc -w')).toBe('19002');
+    for (const command of ['echo {0..10000}', 'echo $(echo a{20000..1})', 'bash count.sh'])
+      expect(await bash(command)).toContain('Use seq');
+  });
+
   test('limits output and files', async () => {
     const box = sandbox();
     expect(await box.bash('seq 20000')).toMatch(/^1\n[^]{14990,15010}characters left out[^]+20000$/);

@@ -1,5 +1,6 @@
 import { Bash, getCommandNames, type InMemoryFs, type CommandName } from 'just-bash/browser';
 import { clipped } from '@/lib/tools/clip';
+import { refuseLongRanges } from './brace-ranges';
 import { EncodingGuard } from './encoding-guard';
 import { bytesOf, fileOfBytes, type Entries, type Entry } from './entries';
 import { MAX_BYTES } from './file-system';
@@ -58,6 +59,7 @@ async function run({ command, shell, entries }: ShellJob): Promise<ShellOutcome>
     env: { HOME: WORKSPACE },
     executionLimits: LIMITS,
   });
+  refuseLongRanges(bash, command);
   const { stdout, stderr, exitCode, env } = await bash.exec(SCRIPT, {
     env: { __command: command, __variables: shell.variables.replace(ARRAY_DECLARATION, '$1; $2=') },
   });
