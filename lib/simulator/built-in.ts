@@ -56,11 +56,13 @@ function browserCalls(ask: Ask, offer: Offer): PlannedCall[] {
 }
 
 function editorCalls(ask: Ask, { label: name }: Offer): PlannedCall[] {
-  const [path = '.'] = ask.all('path');
+  // A file's name with a space in it can only be given in quotes.
+  const paths = [...ask.all('path'), ...ask.all('quoted').filter((text) => /\.[a-z]{1,4}$/.test(text))];
+  const [path = '.'] = paths;
   const [first, second] = ask.all('quoted').filter((text) => text !== path);
   // Only the file that is named after the verb is written. One before it is being read.
   const verb = withoutValues(ask.text).search(/\b(?:create|write|save)\b/i);
-  const target = ask.all('path').find((other) => verb >= 0 && ask.text.includes(other, verb));
+  const target = paths.find((other) => verb >= 0 && ask.text.includes(other, verb));
   if (target !== undefined) {
     const text = ask.all('quoted').find((other) => other !== target) ?? ask.guess('file_text', ask.text);
     return [{ name, input: { command: 'create', path: target, file_text: `${text}\n` } }];

@@ -509,6 +509,12 @@ describe('values in the message', () => {
     ['Call `search_docs` for "limits"', [weather, docs], [{ query: 'limits' }]],
     ['Read notes.txt', SANDBOX, view('notes.txt')],
     ['Read "notes.txt"', SANDBOX, view('notes.txt')],
+    ['Open "my notes.txt" in the editor', SANDBOX, view('my notes.txt')],
+    [
+      'Write "hi" to "my notes.txt"',
+      SANDBOX,
+      [{ command: 'create', path: 'my notes.txt', file_text: 'hi\n' }],
+    ],
     ['Show save.py', SANDBOX, view('save.py')],
     ['Read a.txt and write a summary', SANDBOX, view('a.txt')],
     ['Write "hi" to "note.txt"', SANDBOX, [{ command: 'create', path: 'note.txt', file_text: 'hi\n' }]],
