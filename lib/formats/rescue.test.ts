@@ -110,6 +110,26 @@ test.each([
   expect(bytes.toString()).toBe(text.replaceAll('b.2', 'b_2').replaceAll('c.3', 'c_3'));
 });
 
+test('mends a prompt that was queued amid parallel calls, inside its attachment', async () => {
+  const [{ content: prompt }] = STUCK['an image as a data: URL'];
+  const records = recordsOf(
+    transcriptOf([
+      user('Go.'),
+      assistant(call(), call('toolu_2')),
+      user(result()),
+      user(),
+      user(result('toolu_2')),
+      assistant('Done.'),
+    ]),
+  );
+  const attachment = { type: 'queued_command', prompt };
+  Object.assign(records[4], { type: 'attachment', message: undefined, attachment });
+  const text = records.map((record) => `${JSON.stringify(record)}\n`).join('');
+  const { bytes, changes, left } = await rescue(text);
+  expect([changes, left]).toMatchObject([[{ lines: [5] }], []]);
+  expect(bytes.toString()).toBe(text.replace('data:image/png;base64,', ''));
+});
+
 test('after a rescue, the old refusal is not passed off as a fault that is left', async () => {
   const { bytes, notes } = await rescue(
     refused(STUCK['an empty error result'], 'content cannot be empty if `is_error` is true'),

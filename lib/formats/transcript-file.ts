@@ -5,11 +5,12 @@ import {
   asList,
   asObject,
   asString,
-  isObject,
+  isList,
   sameJson,
   stringifyJson,
   tryParseJson,
   withFields,
+  type Json,
   type JsonObject,
 } from '@/lib/protocol/json';
 import type { Bytes } from './bytes';
@@ -20,6 +21,24 @@ export type RecordEdit = Edit & { readonly line: number };
 const NEWLINE = 10;
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 
+/** What the user sends while a turn runs is recorded as an attachment. Only a list of blocks can hold a fault. */
+function isQueuedPrompt({ attachment }: JsonObject): boolean {
+  const { type, prompt } = asObject(attachment);
+  return type === 'queued_command' && isList(prompt);
+}
+
+const contentOf = (record: JsonObject): Json | undefined =>
+  isQueuedPrompt(record) ? asObject(record.attachment).prompt : asObject(record.message).content;
+
+const withContent = (record: JsonObject, content?: Json): JsonObject =>
+  isQueuedPrompt(record)
+    ? withFields(record, { attachment: withFields(asObject(record.attachment), { prompt: content }) })
+    : withFields(record, { message: withFields(asObject(record.message), { content }) });
+
+/** `isMeta` keeps it from reading as a rewind amid parallel calls. */
+const asUserRecord = (record: JsonObject): JsonObject =>
+  withFields(record, { type: 'user', isMeta: true, message: { role: 'user', content: contentOf(record) } });
+
 /** A Claude Code session file, kept as the bytes of its lines so that those not edited stay exactly as they are. */
 export class TranscriptFile {
   /** Each with its line feed. */
@@ -28,8 +47,8 @@ export class TranscriptFile {
   readonly #read = new Set<number>();
   readonly #byUuid = new Map<string, number[]>();
   readonly #changed = new Set<number>();
-  /** What an importer reads in place of a line. */
-  readonly #standIns = new Map<number, string>();
+  /** What an importer reads in place of a line's record. */
+  readonly #standIns = new Map<number, (record: JsonObject) => JsonObject>();
 
   constructor(bytes: Bytes) {
     let boundary: JsonObject = {};
@@ -37,10 +56,11 @@ export class TranscriptFile {
       const end = bytes.indexOf(NEWLINE, start) + 1 || bytes.length;
       const line = this.#lines.push(bytes.subarray(start, end));
       start = end;
-      const record = asObject(tryParseJson(this.#textAt(line).trim()));
+      const record = this.#recordAt(line);
       const { type, subtype, uuid, isSidechain } = record;
       if (subtype === 'compact_boundary' && !isSidechain && !this.#byUuid.has(asString(uuid)))
         boundary = record;
+      if (isQueuedPrompt(record)) this.#standIns.set(line, asUserRecord);
       if (typeof type === 'string' && type !== 'api-request-blob') this.#read.add(line);
       if (typeof uuid === 'string' && !this.#byUuid.get(uuid)?.push(line)) this.#byUuid.set(uuid, [line]);
     }
@@ -60,8 +80,9 @@ export class TranscriptFile {
     for (const copies of this.#byUuid.values()) {
       if (copies.some((copy) => copy < head)) for (const copy of copies) this.#read.delete(copy);
     }
-    const link = withFields(boundary, { subtype: 'kept', parentUuid: asString(tailUuid) });
-    this.#standIns.set(line, `${stringifyJson(link)}\n`);
+    this.#standIns.set(line, (record) =>
+      withFields(record, { subtype: 'kept', parentUuid: asString(tailUuid) }),
+    );
   }
 
   readonly isChanged = (line: number): boolean => this.#changed.has(line);
@@ -70,9 +91,11 @@ export class TranscriptFile {
   records(): Blob | undefined {
     if (this.#read.size === 0) return undefined;
     return new Blob(
-      this.#lines.map((bytes, index) =>
-        this.#read.has(index + 1) ? (this.#standIns.get(index + 1) ?? bytes) : '\n',
-      ),
+      this.#lines.map((bytes, index) => {
+        if (!this.#read.has(index + 1)) return '\n';
+        const standIn = this.#standIns.get(index + 1);
+        return standIn ? `${stringifyJson(standIn(this.#recordAt(index + 1)))}\n` : bytes;
+      }),
     );
   }
 
@@ -82,17 +105,17 @@ export class TranscriptFile {
 
   /** Edits a record, and each later line that repeats it. Gives whether that changed anything. */
   edit(line: number, edits: readonly Edit[]): boolean {
-    const record = asObject(tryParseJson(this.#textAt(line).trim()));
-    const { content } = asObject(record.message);
+    const record = this.#recordAt(line);
+    const content = contentOf(record);
     const patch = new Patch();
     patch.add({ title: '', edits });
     const edited = asObject(patch.applyTo({ content })).content;
     if (sameJson(edited, content)) return false;
     for (const copy of this.#byUuid.get(asString(record.uuid)) ?? [line]) {
       const text = this.#textAt(copy);
-      const own = asObject(tryParseJson(text.trim()));
-      if (!isObject(own.message) || !sameJson(own.message.content, content)) continue;
-      const json = stringifyJson(withFields(own, { message: withFields(own.message, { content: edited }) }));
+      const own = this.#recordAt(copy);
+      if (!sameJson(contentOf(own), content)) continue;
+      const json = stringifyJson(withContent(own, edited));
       const margins = [
         text.slice(0, text.length - text.trimStart().length),
         text.slice(text.trimEnd().length),
@@ -101,6 +124,10 @@ export class TranscriptFile {
       this.#changed.add(copy);
     }
     return true;
+  }
+
+  #recordAt(line: number): JsonObject {
+    return asObject(tryParseJson(this.#textAt(line).trim()));
   }
 
   #textAt(line: number): string {
