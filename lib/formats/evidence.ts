@@ -43,10 +43,16 @@ const isFilled = (value: Json | undefined): boolean =>
 const hasForeignCallField = (fields: JsonObject): boolean =>
   Object.keys(fields).some((key) => !API_NAMES.has(key) && CALL_NAME.test(key) && isFilled(fields[key]));
 
+const isForeignKind = (kind: string): boolean => isCallKind(kind) && !isKnownBlockType(kind);
+
 export function hasForeignCall(message: JsonObject): boolean {
   const isForeign = (block: JsonObject): boolean =>
-    hasForeignCallField(block) || (isCallKind(block.type) && !isKnownBlockType(typeOf(block)));
-  return hasForeignCallField(message) || asList(message.content).map(asObject).some(isForeign);
+    hasForeignCallField(block) || isForeignKind(typeOf(block));
+  return (
+    hasForeignCallField(message) ||
+    (!hasRole(message) && isForeignKind(asString(message.role))) ||
+    asList(message.content).map(asObject).some(isForeign)
+  );
 }
 
 const hasForeignField = (message: JsonObject): boolean =>

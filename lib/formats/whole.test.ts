@@ -50,6 +50,12 @@ describe("another program's file", () => {
     [{ history: [{ message: QUESTION }, { message: CALLING, toolCallStates: [{}] }] }, /does not know/],
     [asLines([QUESTION, { kind: 'tool_call', name: 'a' }, QUESTION]), /does not know/],
     [{ contents: [{ role: 'user', parts: [{ text: 'Hi' }] }] }, /a Gemini request/],
+    [[QUESTION, { role: 'tool-call', content: 'look()' }], /does not know/],
+    [[QUESTION, { role: 'user', content: [{ type: 'toolResponse', toolResult: {} }] }], /does not know/],
+    [
+      { type: 'user', uuid: '1', sessionId: 's', message: { role: 'user', parts: [{ text: 'Hi' }] } },
+      /does not know/,
+    ],
     [{ steps: [{ response: ['Hi'] }] }, /no conversation/],
     [new Uint8Array([0x50, 0x4b, 3, 4, 0]), /zip archive/],
     [new Uint8Array([0x89, 0x50, 0x4e, 0x47, 0]), /PNG image/],
@@ -73,6 +79,13 @@ describe("another program's file", () => {
   test('calls that were left out beside a request are a gap', async () => {
     expect((await open({ sent: REQUEST, toolResults: [{ id: 'a' }] })).gaps).toHaveLength(1);
   });
+});
+
+test('YAML keeps the order of keys and the digits of decimals', async () => {
+  const { conversations } = await open(
+    'messages:\n- role: assistant\n  content:\n  - type: tool_use\n    input:\n      <<: {a: 1}\n      "310": 0.12345678901234567890123\n      27: [1.0, .5]\n',
+  );
+  expect(toRequestLine(conversations[0])).toContain('{"a":1,"310":0.12345678901234567890123,"27":[1.0,0.5]}');
 });
 
 test.each([

@@ -154,7 +154,9 @@ function stream(events: readonly JsonObject[], onLoss: OnLoss): ReturnType<Diale
 }
 
 const hasConverseBlock = (message: Json): boolean =>
-  asList(asObject(message).content).some((block) => BLOCK_KINDS.some((kind) => kind in asObject(block)));
+  asList(asObject(message).content)
+    .map(asObject)
+    .some((block) => !('type' in block) && BLOCK_KINDS.some((kind) => kind in block));
 
 const hasUntypedBlocks = (message: Json): boolean => {
   const { content } = asObject(message);

@@ -129,6 +129,8 @@ class ClaudeCodeReader implements Reader {
 function recognises(record: JsonObject): boolean {
   // The `.meta.json` beside a sub-agent's file has no type.
   if (typeof record.type !== 'string') return typeof record.agentType === 'string';
+  // Other agents have copied these records, and put another API's messages in them.
+  if (isObject(record.message) && 'parts' in record.message) return false;
   if (holdsMessage(record)) return true;
   const mark =
     record.sessionId ?? record.session_id ?? record.leafUuid ?? record.snapshot ?? record.parentUuid;

@@ -3,6 +3,7 @@ import {
   defineMappingTag,
   defineScalarTag,
   defineSequenceTag,
+  floatCoreTag,
   intCoreTag,
   loadAll,
   mapTag,
@@ -10,22 +11,85 @@ import {
   seqTag,
   YAMLException,
 } from 'js-yaml';
-import { isList, isObject, type Json } from '@/lib/protocol/json';
+import {
+  isList,
+  isObject,
+  keepDigits,
+  keysOf,
+  objectOf,
+  textOrJson,
+  type Container,
+  type Json,
+  type JsonObject,
+} from '@/lib/protocol/json';
 import { documentTooLarge, MAX_DEPTH, MAX_DOCUMENT_BYTES, tooDeep, Unreadable } from '../limits';
 import { integerOf } from './language';
 
 const STANDARD = 'tag:yaml.org,2002:';
 const never = (): boolean => false;
 
+/** A decimal on its way to the list or mapping that will remember its digits. */
+class Decimal {
+  constructor(
+    readonly value: number,
+    readonly text: string,
+  ) {}
+}
+
+type Member = Json | Decimal;
+
+const plain = (member: Member): Json => (member instanceof Decimal ? member.value : member);
+
+function withDigits<Made extends Container>(made: Made, members: Iterable<[string | number, Member]>): Made {
+  for (const [key, member] of members)
+    if (member instanceof Decimal) keepDigits(made, String(key), member.text);
+  return made;
+}
+
+const LIST = {
+  create: (): Member[] => [],
+  addItem: (items: Member[], item: unknown): void => void items.push(item as Member),
+  finalize: (items: Member[]): Json[] => withDigits(items.map(plain), items.entries()),
+  identify: never,
+};
+
+type Fields = Map<string, Member>;
+
+const nameOf = (key: unknown): string => textOrJson(plain(key as Member));
+
+const MAPPING = {
+  create: (): Fields => new Map(),
+  addPair(fields: Fields, key: unknown, value: unknown): string {
+    if (typeof plain(key as Member) === 'object' && key !== null) return 'a key is a list or a mapping';
+    fields.set(nameOf(key), value as Member);
+    return '';
+  },
+  has: (fields: Fields, key: unknown): boolean => fields.has(nameOf(key)),
+  finalize: (fields: Fields): JsonObject =>
+    withDigits(objectOf(Array.from(fields, ([key, member]) => [key, plain(member)])), fields),
+  keys: keysOf,
+  get: (object: JsonObject, key: unknown): unknown => object[nameOf(key)],
+  identify: never,
+};
+
 /** A language's own tags, such as `!!python/tuple`, are read as plain data. */
 const foreignTags = (prefix: string): Parameters<typeof CORE_SCHEMA.withTags>[0] => [
   defineScalarTag(prefix, { matchByTagPrefix: true, resolve: (text) => text, identify: never }),
-  defineSequenceTag(prefix, { ...seqTag, matchByTagPrefix: true }),
-  defineMappingTag(prefix, { ...mapTag, matchByTagPrefix: true }),
+  defineSequenceTag(prefix, { ...LIST, matchByTagPrefix: true }),
+  defineMappingTag(prefix, { ...MAPPING, matchByTagPrefix: true }),
 ];
 
 const SCHEMA = CORE_SCHEMA.withTags(
   mergeTag,
+  defineSequenceTag(seqTag.tagName, LIST),
+  defineMappingTag(mapTag.tagName, MAPPING),
+  defineScalarTag(floatCoreTag.tagName, {
+    ...floatCoreTag,
+    resolve(text, ...rest) {
+      const value = floatCoreTag.resolve(text, ...rest);
+      return typeof value === 'number' ? new Decimal(value, text) : value;
+    },
+  }),
   defineScalarTag(intCoreTag.tagName, {
     ...intCoreTag,
     resolve: (text, ...rest) => (/^-?\d+$/.test(text) ? integerOf(text) : intCoreTag.resolve(text, ...rest)),
