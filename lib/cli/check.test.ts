@@ -121,6 +121,25 @@ test('a folder gives a line a file, links included, and one that is unreadable s
   ]);
 });
 
+test('in a folder, a request is checked with the response that is named like it', async () => {
+  const pairs = join(folder, 'pairs');
+  mkdirSync(pairs);
+  const message = 'messages.1: `tool_use` ids were found without `tool_result` blocks immediately after';
+  const refusal = stringifyJson({ type: 'error', error: { type: 'invalid_request_error', message } });
+  file('pairs/request-1.json', exchange([call()], ['Stop.']));
+  file('pairs/request-2.json', exchange([call()], [result()]));
+  file('pairs/response-1.txt', `Error: ${refusal}`);
+  file('pairs/response-2.json', '{"role": "assistant", "content": [{"ty');
+  const lines = (await run(check, '--json', pairs)).out.split('\n').map((line) => JSON.parse(line));
+  expect(lines).toMatchObject([
+    { file: join(pairs, 'request-1.json'), findings: [{ api_error: message }] },
+    { file: join(pairs, 'response-1.txt'), part_of: join(pairs, 'request-1.json') },
+    { file: join(pairs, 'request-2.json'), error: expect.stringContaining('response-2.json') },
+    { part_of: join(pairs, 'request-2.json') },
+  ]);
+  expect(lines[0].findings[0].line).toBeUndefined();
+});
+
 test('a log with a broken line gets no verdict, and a finding names its line', async () => {
   const line = (example) => stringifyJson({ request: exampleBody(example) });
   const sound = line(exchange([call()], [result()]));

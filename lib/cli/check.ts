@@ -128,7 +128,7 @@ const TEXT: Printer = {
       gaps.length === 0
         ? summarise(findings)
         : `only part was read, so there is no verdict.${findings.length > 0 ? ' What is listed may come of the missing part.' : ''}`;
-    const company = others.length > 0 ? `, with ${plural(others.length, 'file')} of sub-agents` : '';
+    const company = others.length > 0 ? `, with ${plural(others.length, 'more file')}` : '';
     report([`${file} (${format}${company}): ${verdict}`]);
   },
   unread: (file, kind, reason) => tell(`${file}: ${kind === 'skipped' ? 'Skipped. ' : ''}${reason}`),

@@ -1,6 +1,6 @@
 import { constants, createReadStream, openAsBlob } from 'node:fs';
 import { access, readdir, realpath, stat } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, extname, join } from 'node:path';
 import { blob } from 'node:stream/consumers';
 import { getSystemErrorMap } from 'node:util';
 import { messageOf } from '@/lib/protocol/failure';
@@ -69,16 +69,26 @@ export type FileGroup = readonly [string, ...string[]];
 
 const IN_SUB_AGENTS = /^(.+)[\\/]subagents[\\/]/;
 const SESSION_ID = /"sessionId"\s*:\s*"([\w-]+)"/;
+const REQUEST_WORD = /request|(?<![a-z])req(?![a-z])/i;
+const RESPONSE_WORD = /response|(?<![a-z])resp?(?![a-z])/i;
 const BYTES_SEARCHED = 4096;
 
-/** Each file is a trace of its own, except that a Claude Code session has its sub-agents' files. */
+/** Each file is a trace of its own, except that a Claude Code session has its sub-agents' files, and a request its response's. */
 export async function groupFiles(names: readonly string[]): Promise<FileGroup[]> {
   const groups = new Map<string, [string, ...string[]]>(names.map((name) => [name, [name]]));
+  const requests = new Map(names.map((name) => [pairNameOf(name, REQUEST_WORD), name]));
   for (const name of names.length > 1 ? names : []) {
-    const session = await sessionFileOf(name);
-    if (session !== name && groups.get(session)?.push(name)) groups.delete(name);
+    const pair = pairNameOf(name, RESPONSE_WORD);
+    const owner = (pair && requests.get(pair)) ?? (await sessionFileOf(name));
+    if (owner !== name && groups.get(owner)?.push(name)) groups.delete(name);
   }
   return [...groups.values()];
+}
+
+/** What `01-request.json` and `01-response.sse` have in common, if the name has this side's word. */
+function pairNameOf(name: string, word: RegExp): string | undefined {
+  const stem = basename(name, extname(name));
+  return word.test(stem) ? join(dirname(name), stem.replace(word, '*')) : undefined;
 }
 
 /** Newer versions keep sub-agents in a folder that is named after the session, and older ones beside it. */

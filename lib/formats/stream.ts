@@ -104,8 +104,8 @@ export async function* streamConversations(
       file.kept = [...file.builders];
       file.notes.clear();
       file.gaps.clear();
-      const isPart =
-        file.kept.length > 0 || (isSubAgentFile({ name, blob }) && !(error instanceof NotATrace));
+      const belongs = options.whole === 'documents' || isSubAgentFile({ name, blob });
+      const isPart = file.kept.length > 0 || (belongs && !(error instanceof NotATrace));
       (isPart ? file.omit : file.note)(`Could not be read. ${error.message}`);
     }
     done += blob.size;

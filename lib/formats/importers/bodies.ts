@@ -96,8 +96,8 @@ class BodyReader implements Reader {
 
   #addResponse(response: RecordedExchange, file: InputFile): void {
     const request = this.#request?.recorded;
-    if (this.#request && this.#request.file !== file)
-      file.note('Taken as the response to the request in the file before it.');
+    const isApart = this.#request !== undefined && this.#request.file !== file;
+    if (isApart) file.note('Taken as the response to the request in the file before it.');
     this.#request = undefined;
     if (!request && !dialectOf(response)) {
       if (this.#error?.file === file || this.#lastRequestFile === file) return file.note(ERROR_ALONE);
@@ -108,6 +108,8 @@ class BodyReader implements Reader {
     const recorded = {
       ...request,
       ...response,
+      // A line would be taken for one of the request's file.
+      ...(isApart && { line: undefined }),
       // Messages that were printed above an error are not all that was sent.
       ...(request?.request && isHistory(request.request) && { inferred: true }),
       follows: !request && this.#open?.file === file ? this.#open.step : undefined,
