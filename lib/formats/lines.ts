@@ -71,6 +71,8 @@ function refuseBinary(start: Bytes): void {
 /** Decodes about a line at a time: one wide character would double the memory of all text decoded with it. */
 class LineSplitter {
   #unfinished = '';
+  /** For UTF-8 lines that lie whole in a chunk. Node's decoder is far slower once it has been asked to stream. */
+  readonly #quick = new TextDecoder('utf-8', { ignoreBOM: true });
 
   constructor(readonly decoder: TextDecoder) {}
 
@@ -78,6 +80,10 @@ class LineSplitter {
     const lines: string[] = [];
     for (let start = 0, end = 0; start < chunk.length; start = end) {
       end = chunk.indexOf(NEWLINE, start) + 1 || chunk.length;
+      if (start > 0 && end < chunk.length && this.decoder.encoding === 'utf-8') {
+        lines.push(this.#quick.decode(chunk.subarray(start, end - 1)));
+        continue;
+      }
       const [rest = '', ...begun] = this.decoder
         .decode(chunk.subarray(start, end), { stream: true })
         .split('\n');

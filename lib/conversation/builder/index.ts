@@ -93,17 +93,18 @@ export class TreeBuilder {
 
   /** Records a request. Given `turn`, the stored message of its response, that becomes the next node. */
   addExchange(
-    logged: Exchange,
+    logged: Omit<Exchange, 'reply'>,
     turn?: Pick<TreeNode, 'message' | 'stamps' | 'extra'>,
   ): { id: ExchangeId; end: NodeId | null } {
     // A trace may quote a key in an error without showing which key was sent.
     const exchange = logged.failure ? { ...logged, failure: withoutKeys(logged.failure, []) } : logged;
     const { parent, response } = exchange;
     if (!turn) return { id: this.#add('exchanges', exchange), end: parent };
+    // In Node 20, a literal that opens with a spread and then adds a field gets a hidden class of its own each time.
     const id = this.#add('exchanges', {
+      reply: this.#counts.nodes,
       ...exchange,
       response: { ...response, content: [] },
-      reply: this.#counts.nodes,
     });
     return { id, end: this.addNode({ parent, exchange: id, ...turn }) };
   }

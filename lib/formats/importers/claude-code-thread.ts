@@ -127,7 +127,7 @@ export class Thread {
       return this.#turn.place;
     }
     this.firstPrompt ??= textOf(message.content);
-    const prompt = { ...newPart(), place: { thread: this, node: null } };
+    const prompt = { place: { thread: this, node: null }, ...newPart() };
     this.#turn.prompts.push(prompt);
     this.#keep(prompt, entry);
     return prompt.place;
@@ -167,7 +167,7 @@ export class Thread {
   }
 
   #keep(part: Part, { record, stamp }: MessageRecord): void {
-    part.stamps.push(part.blocks > 0 ? { ...stamp, from: part.blocks } : stamp);
+    part.stamps.push(part.blocks > 0 ? { from: part.blocks, ...stamp } : stamp);
     part.blocks += blocksOf(record.message).length;
     part.messages.push(asObject(record.message));
     part.records.push(...this.#early.splice(0), record);
@@ -223,8 +223,9 @@ export class Thread {
     } as const;
     if (failure) return void builder.addExchange({ ...request, failure });
     const message = builder.addMessage({ role: 'assistant', content });
+    // The spread goes last for speed, as in `addExchange`.
     const { id, end } = builder.addExchange(
-      { ...request, response },
+      { response, ...request },
       { message, stamps: part.stamps, extra: this.transcript.extraOf(part.records) },
     );
     this.#head = end;
