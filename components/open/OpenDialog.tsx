@@ -87,9 +87,10 @@ export default function OpenDialog(): ReactNode {
         </Button>
       </div>
       <p className="text-xs text-muted">
-        Messages requests, responses, logs, batches and streams; Claude Code transcripts; HAR; VCR cassettes;
-        OpenTelemetry and Langfuse traces; OpenAI and Bedrock bodies; tool definitions; Loopstep files. They
-        are read in this browser, and keys and cookies in them are dropped.
+        Messages requests, responses, logs, batches and streams; Claude Code, pi, OpenClaw and OpenCode
+        sessions; AI SDK, LangChain and pydantic-ai messages; HAR; VCR cassettes; OpenTelemetry, Langfuse and
+        LangSmith traces; OpenAI and Bedrock bodies; tool definitions; Loopstep files. They are read in this
+        browser, and keys and cookies in them are dropped.
       </p>
     </Dialog>
   );
