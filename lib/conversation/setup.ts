@@ -1,4 +1,4 @@
-import { asNumber, isList, writtenLike, type Json, type JsonObject } from '@/lib/protocol/json';
+import { asNumber, isList, withFields, writtenLike, type Json, type JsonObject } from '@/lib/protocol/json';
 import { API_VERSION, DEFAULT_MODEL, modelFacts } from '@/lib/protocol/models';
 import { isCallTo } from '@/lib/protocol/tools';
 import { newId } from './id';
@@ -35,6 +35,14 @@ export type RequestHeaders = Pick<Setup, 'betas' | 'version'>;
 export const DEFAULT_PARAMS: JsonObject = { model: DEFAULT_MODEL, max_tokens: 4096 };
 
 export const BLANK_SETUP: Setup = { params: DEFAULT_PARAMS, tools: [], betas: [], version: API_VERSION };
+
+/** With what every request needs and a trace may lack: a bare list of messages has no model, and a body no headers. */
+export function withDefaults(setup: Setup): Setup {
+  const { params, betas = [], version = API_VERSION } = setup;
+  const model = params.model ?? DEFAULT_PARAMS.model;
+  const max_tokens = params.max_tokens ?? DEFAULT_PARAMS.max_tokens;
+  return { ...setup, params: withFields(params, { model, max_tokens }), betas, version };
+}
 
 /** Splits a request body, valid or not, so that `requestBody` gives it back exactly. */
 export function setupOfBody(body: JsonObject, headers: RequestHeaders = {}): Setup {

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { fork } from '@/lib/conversation/branches';
-import { branchOf } from '@/lib/conversation/conversation';
+import { fork, forkToRerun } from '@/lib/conversation/branches';
+import { branchOf, withSetup } from '@/lib/conversation/conversation';
 import { forkWithEdit } from '@/lib/conversation/edit';
-import { newTool } from '@/lib/conversation/setup';
+import { newTool, setupOfBody } from '@/lib/conversation/setup';
 import { trace } from '@/lib/lessons/examples/build';
 import errors from '@/lib/lessons/examples/errors';
 import { TestRunner } from '@/lib/loop/test-runner';
@@ -25,6 +25,12 @@ test('two runs that gave the same answer were both paid for', async () => {
   expect(work[0]).toMatchObject({ totals: { iterations: 4 }, uses: [{ calls: 3 }] });
   expect(work[0].totals.dollars).toBeGreaterThan(0);
   expect(work[1]).toEqual(work[0]);
+});
+
+test('what the loop supplied to a bare trace is no difference between two runs of it', async () => {
+  const bare = withSetup(trace({ title: '', tools: [] }, [prompt]), () => setupOfBody({}));
+  const conversation = await ran(forkToRerun(await ran(bare), 1));
+  expect(compare(conversation, [0, 1])).toMatchObject({ shared: 2, setupChanges: [] });
 });
 
 test('turns that were kept or edited are no iterations of the new branch', async () => {

@@ -5,7 +5,7 @@ import { labelOf } from '@/lib/protocol/tools';
 import type { Branch, BranchId, Conversation } from '@/lib/conversation/conversation';
 import { historyTo, type History } from '@/lib/conversation/history';
 import { toolUses, type ToolUse } from '@/lib/conversation/overview';
-import { enabledTools, type Setup, type ToolEntry } from '@/lib/conversation/setup';
+import { enabledTools, withDefaults, type Setup, type ToolEntry } from '@/lib/conversation/setup';
 import { changedFields, fieldsOf } from '@/lib/conversation/setup-changes';
 import { totalsOf, type Totals } from '@/lib/conversation/totals';
 import { exchangeAt, originalOf, pathTo, rowAt, type NodeId } from '@/lib/conversation/tree';
@@ -49,7 +49,7 @@ export function compare(conversation: Branches, ids: Both<BranchId>): Comparison
   return {
     shared: commonPrefixLength(histories[0].messages, histories[1].messages, sameMessage),
     histories,
-    setupChanges: setupChangesOf(left.setup, right.setup),
+    setupChanges: setupChangesOf(withDefaults(left.setup), withDefaults(right.setup)),
     work: [workOf(conversation, histories[0], parting), workOf(conversation, histories[1], parting)],
   };
 }

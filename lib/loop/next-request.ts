@@ -1,20 +1,16 @@
 import { branchOf, type Conversation } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
-import { DEFAULT_PARAMS, definitionsOf, type Setup } from '@/lib/conversation/setup';
+import { definitionsOf, withDefaults, type Setup } from '@/lib/conversation/setup';
 import { exchangeAt, type ModelSourceKind } from '@/lib/conversation/tree';
 import { asObject, asString, isObject, withFields, type Json } from '@/lib/protocol/json';
-import { API_VERSION } from '@/lib/protocol/models';
 import { isSimulated } from '@/lib/protocol/simulated';
 import { providesCodeExecution } from '@/lib/protocol/tools';
 
 /** The branch's set-up as it is sent next: without drafts, and with what the loop carries between requests. */
 export function nextSetup(conversation: Conversation, source?: ModelSourceKind): Setup {
-  const { params, tools, betas = [], version = API_VERSION } = branchOf(conversation).setup;
+  const { params, tools, betas, version } = withDefaults(branchOf(conversation).setup);
   return {
     params: withFields(params, {
-      // A bare list of messages has neither.
-      model: params.model ?? DEFAULT_PARAMS.model,
-      max_tokens: params.max_tokens ?? DEFAULT_PARAMS.max_tokens,
       container: nextContainer(conversation, source),
       resumption: nextResumption(conversation),
       stream: params.stream ?? (params.max_tokens === 0 ? undefined : true),
