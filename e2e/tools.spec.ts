@@ -272,8 +272,10 @@ test('token costs are estimates until the API counts them, once each', async ({ 
     await expect(setupPane(page)).toContainText('an estimate');
     await bench.chooseSource('Claude API');
     await expect(setupPane(page)).toContainText('61 tokens a request, counted by the API');
-    await expect(setupPane(page).getByText('61 tok', { exact: true })).toHaveCount(3);
-    expect(asked).toHaveLength(4);
+    await expect(setupPane(page).getByText('61 tok', { exact: true })).toHaveCount(2);
+    // The API does not count server tools.
+    await expect(toolRow(page, 'web_search')).toContainText(/~\d+ tok/);
+    expect(asked).toHaveLength(3);
   } finally {
     await server.stop();
     upstream.close();
