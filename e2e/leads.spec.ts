@@ -32,6 +32,10 @@ test('a pasted error is found in its own branch, repaired with the recorded resu
   await paste(page, UNANSWERED);
   await expect(page.getByRole('dialog').getByRole('textbox')).toHaveValue(UNANSWERED);
   await page.keyboard.press('Escape');
+  // Now that its code is loaded, the dialog opens during the paste.
+  await paste(page, UNANSWERED);
+  await expect(page.getByRole('dialog').getByRole('textbox')).toHaveValue(UNANSWERED);
+  await page.keyboard.press('Escape');
 
   const log = [
     answered(CALLS.slice(0, 1), CALLS[1]),

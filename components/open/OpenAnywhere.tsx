@@ -14,6 +14,8 @@ const TAKES_PASTE = 'input:not([type=checkbox]), textarea, [contenteditable], .m
 function onPaste(event: ClipboardEvent): void {
   const { clipboardData: data, target } = event;
   if (!data || event.defaultPrevented || (target instanceof Element && target.closest(TAKES_PASTE))) return;
+  // A dialog may open before the event ends, and the browser would then paste into its field as well.
+  event.preventDefault();
   if (data.files.length > 0) openFiles(inputsOf(data.files));
   else if (data.getData('text/plain').trim()) openText(data.getData('text/plain'));
 }
