@@ -53,6 +53,7 @@ test('tells the page of its upstream, key and file, but not what the key is', as
   expect(JSON.parse(session)).toEqual({
     upstream: 'http://127.0.0.1:1/gateway',
     hasKey: true,
+    prices: {},
     files: ['LICENSE'],
   });
   expect(file).toBe(readFileSync('LICENSE', 'utf8'));
