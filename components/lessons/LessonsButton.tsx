@@ -7,7 +7,7 @@ export function LessonsButton(): ReactNode {
   const router = useRouter();
   return (
     <Button role="link" icon={GraduationCap} title="Lessons" onClick={() => router.push('/learn/')}>
-      <span className="max-xl:sr-only">Lessons</span>
+      <span className="max-[87rem]:sr-only">Lessons</span>
     </Button>
   );
 }

@@ -1,4 +1,5 @@
 import { toggleProblems } from '@/components/problems/ProblemCounts';
+import { VIEWS } from '@/components/views/list';
 import { goToEnd, goToStart, moveSelection } from '@/components/timeline/move-selection';
 import { stop } from '@/lib/store/activity';
 import { back, continueFrom, run, step } from '@/lib/store/controls';
@@ -7,7 +8,7 @@ import { openSearch, toggleCompact } from '@/lib/store/navigation';
 import { notifyError } from '@/lib/store/notices';
 import { inPlace } from '@/lib/store/place';
 import { toggleTheme } from '@/lib/store/theme';
-import { foldPane, openDialog } from '@/lib/store/ui';
+import { foldPane, openDialog, showView } from '@/lib/store/ui';
 
 export interface Command {
   readonly title: string;
@@ -43,6 +44,12 @@ const WORKBENCH: readonly Command[] = [
   { title: 'Explain an API error', run: () => openDialog('explain') },
   { title: 'Switch between light and dark', run: toggleTheme },
 ];
+
+const SHOW_VIEWS: readonly Command[] = VIEWS.map(({ name, label }, index) => ({
+  title: `${label} view`,
+  key: String(index + 1),
+  run: () => showView(name),
+}));
 
 const goToProblem = (direction: 1 | -1) => async (): Promise<void> =>
   (await import('@/lib/store/navigation-problems')).goToProblem(direction);
@@ -81,6 +88,7 @@ const HELP: readonly Command[] = [
 
 export const COMMAND_GROUPS: Readonly<Record<string, readonly Command[]>> = {
   Workbench: WORKBENCH,
+  Views: SHOW_VIEWS,
   'Getting around': GETTING_AROUND,
   Experiments: EXPERIMENTS,
   Help: HELP,

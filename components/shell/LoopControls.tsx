@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/Button';
+import { keyLabel } from '@/components/ui/keys';
 import { stop } from '@/lib/store/activity';
 import { back, run, step } from '@/lib/store/controls';
 import { positionOf, useWorkbench } from '@/lib/store/workbench';
@@ -7,15 +8,17 @@ import { positionOf, useWorkbench } from '@/lib/store/workbench';
 export function LoopControls(): ReactNode {
   const isBusy = useWorkbench((state) => state.activity !== undefined);
   const canGoBack = useWorkbench((state) => positionOf(state) > 1);
+  const runKey = isBusy ? 'Escape' : 'Mod+Shift+Enter';
   return (
-    <div role="group" aria-label="Loop controls" className="flex gap-1.5">
-      <Button shortcut="B" disabled={!canGoBack} onClick={back}>
+    <div role="group" aria-label="Loop controls" className="flex gap-1.5 max-2xl:[&_kbd]:hidden">
+      <Button shortcut="B" title="Back (B)" disabled={!canGoBack} onClick={back}>
         Back
       </Button>
       {/* Not `disabled`, which would take the focus away in the middle of a step. */}
       <Button
         variant="primary"
         shortcut="Mod+Enter"
+        title={`Step (${keyLabel('Mod+Enter')})`}
         aria-disabled={isBusy}
         className="aria-disabled:opacity-60"
         onClick={() => void step()}
@@ -23,8 +26,9 @@ export function LoopControls(): ReactNode {
         Step
       </Button>
       <Button
-        shortcut={isBusy ? 'Escape' : 'Mod+Shift+Enter'}
-        className="w-13 lg:w-26"
+        shortcut={runKey}
+        title={`${isBusy ? 'Stop' : 'Run'} (${keyLabel(runKey)})`}
+        className="w-13 2xl:w-26"
         onClick={() => (isBusy ? stop() : void run())}
       >
         {isBusy ? 'Stop' : 'Run'}

@@ -24,7 +24,7 @@ export function ModelMenu(): ReactNode {
       label={label}
       aria-label={`Model source: ${MODEL_SOURCE_LABELS[choice]}`}
       align="end"
-      className="min-w-0 shrink!"
+      className="max-w-full min-w-0 shrink!"
       panelClassName="w-88"
     >
       <Boundary>

@@ -8,7 +8,7 @@ import { leastWidth, SidePane } from './SidePane';
 
 const PANES: Record<Pane, { label: string; View: ComponentType }> = {
   setup: { label: 'Set-up', View: lazy(() => import('@/components/setup/SetupPane')) },
-  loop: { label: 'Loop', View: Timeline },
+  loop: { label: 'Timeline', View: Timeline },
   inspector: { label: 'Inspector', View: lazy(() => import('@/components/inspector/Inspector')) },
   problems: { label: 'Problems', View: lazy(() => import('@/components/problems/Problems')) },
 };

@@ -10,24 +10,25 @@ import { openDialog } from '@/lib/store/ui';
 import { useWorkbench } from '@/lib/store/workbench';
 import { LoopControls } from './LoopControls';
 import { ModelMenu } from './ModelMenu';
+import { ViewSwitcher } from './Views';
 
 const ConversationList = lazy(() => import('./ConversationList'));
 
-/** On a narrow screen the controls and the model source take a second row. */
+/** On a narrow screen the controls and the model source take a second row, and on a phone the views a third. */
 export function TopBar(): ReactNode {
   const title = useWorkbench((state) => state.conversation.title);
   return (
-    <header className="grid shrink-0 grid-cols-[minmax(0,1fr)_auto] items-center gap-x-2 gap-y-1.5 border-b px-3 py-1.5 lg:grid-cols-[minmax(0,1fr)_auto_auto_auto]">
+    <header className="grid shrink-0 grid-cols-[minmax(0,1fr)_auto] items-center gap-x-2 gap-y-1.5 border-b px-3 py-1.5 lg:grid-cols-[minmax(0,1fr)_auto_auto_auto_auto]">
       <div className="flex min-w-0 items-center gap-0.5">
-        <h1 className="text-[0.9375rem] font-bold max-sm:sr-only">Loopstep</h1>
-        <span aria-hidden className="ps-2 text-muted max-sm:hidden">
+        <h1 className="text-[0.9375rem] font-bold max-sm:sr-only lg:max-xl:sr-only">Loopstep</h1>
+        <span aria-hidden className="ps-2 text-muted max-sm:hidden lg:max-xl:hidden">
           /
         </span>
         <Menu
           variant="quiet"
           label={title}
           aria-label={`Conversations: ${title}`}
-          className="max-w-72 min-w-0 shrink! max-sm:-ms-2"
+          className="max-w-72 min-w-0 shrink! max-sm:-ms-2 lg:max-xl:-ms-2"
           panelClassName="w-104"
         >
           <Boundary>
@@ -36,15 +37,14 @@ export function TopBar(): ReactNode {
         </Menu>
         <BranchMenu />
       </div>
-      <div className="flex justify-between gap-2 max-lg:order-last max-lg:col-span-2 lg:contents">
-        <div className="xl:me-[max(0px,50vw-41rem)]">
-          <LoopControls />
-        </div>
+      <div className="grid grid-cols-[auto_minmax(0,1fr)] justify-items-end gap-x-2 gap-y-1.5 max-lg:order-last max-lg:col-span-2 sm:grid-cols-[auto_auto_minmax(0,1fr)] lg:contents">
+        <ViewSwitcher className="max-sm:order-last max-sm:col-span-2 max-sm:w-full 2xl:me-[max(0px,50vw-50rem)]" />
+        <LoopControls />
         <ModelMenu />
       </div>
       <nav aria-label="Files and lessons" className="flex gap-1.5">
         <Button icon={FolderOpen} title="Open a trace" onClick={() => openDialog('open')}>
-          <span className="max-lg:sr-only">Open trace</span>
+          <span className="max-xl:sr-only">Open trace</span>
         </Button>
         <Button
           icon={Cable}
@@ -52,10 +52,10 @@ export function TopBar(): ReactNode {
           title="Attach your own program"
           onClick={() => openDialog('attach')}
         >
-          <span className="max-xl:sr-only">Attach</span>
+          <span className="max-[87rem]:sr-only">Attach</span>
         </Button>
         <Button icon={Download} title="Export" onClick={() => openDialog('export')}>
-          <span className="max-xl:sr-only">Export</span>
+          <span className="max-[87rem]:sr-only">Export</span>
         </Button>
         <LessonsButton />
       </nav>

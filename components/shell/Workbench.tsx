@@ -8,10 +8,10 @@ import { tieSearchToConversation } from '@/lib/store/navigation';
 import { startWorkbench } from '@/lib/store/start';
 import { useWorkbench } from '@/lib/store/workbench';
 import { Dialogs } from './Dialogs';
-import { Panes } from './Panes';
 import { SaveFailure } from './SaveFailure';
 import { StatusBar } from './StatusBar';
 import { TopBar } from './TopBar';
+import { CurrentView } from './Views';
 import { useShortcuts } from '@/components/palette/use-shortcuts';
 
 export function Workbench(): ReactNode {
@@ -39,9 +39,7 @@ export function Frame({ guide }: { guide?: ReactNode }): ReactNode {
       <OpenAnywhere />
       <div className="flex min-h-0 flex-1 max-lg:flex-col max-lg:overflow-y-auto">
         {guide}
-        <div className="flex min-h-0 min-w-0 flex-1 flex-col max-lg:min-h-[92%]">
-          <Panes />
-        </div>
+        <CurrentView />
       </div>
       <Notices />
       <StatusBar />

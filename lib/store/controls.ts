@@ -12,7 +12,7 @@ import { changeBranch, takeOver } from './activity';
 import { loadModelSource, useModel } from './model';
 import { dismissErrors, notifyError } from './notices';
 import { usePreferences } from './preferences';
-import { showPane } from './ui';
+import { showConversation, showPane, useUi } from './ui';
 import {
   currentConversation,
   isInPast,
@@ -24,6 +24,8 @@ import {
 
 /** Slow enough to watch one simulated response stream in. A Run does not wait. */
 const STEP_PACE_MS = 12;
+
+const ASKS_THE_USER: readonly Halt['kind'][] = ['waiting', 'breakpoint', 'limit'];
 
 /** Inside recorded history, moves on one message. At its end, takes the loop's next step. */
 export async function step(): Promise<void> {
@@ -84,16 +86,23 @@ async function drive(
   const isCurrent = (): boolean => useWorkbench.getState().activity === activity;
   updateConversation(() => prepare(takeOver()));
   useWorkbench.setState({ activity, selection: undefined, halt: undefined });
-  showPane('loop');
+  showConversation();
   dismissErrors();
   try {
     const halt = await advance(kind, isCurrent, activity.controller.signal);
-    if (isCurrent()) useWorkbench.setState({ halt });
+    if (!isCurrent()) return;
+    if (halt && ASKS_THE_USER.includes(halt.kind)) showWhatIsAsked();
+    useWorkbench.setState({ halt });
   } catch (error) {
     notifyError(error);
   } finally {
     if (isCurrent()) useWorkbench.setState({ activity: undefined });
   }
+}
+
+/** A profile grows with the run, but only the timeline can ask the user for something. */
+function showWhatIsAsked(): void {
+  if (useUi.getState().view === 'profile') showPane('loop');
 }
 
 async function advance(
@@ -110,7 +119,11 @@ async function advance(
   const runs = kind === 'run' && choice !== 'you';
   if (choice === 'api' && (sends || runs)) {
     const { asksBeforeSending } = await import('./findings/live');
-    if (signal.aborted || asksBeforeSending()) return undefined;
+    if (signal.aborted) return undefined;
+    if (asksBeforeSending()) {
+      showWhatIsAsked();
+      return undefined;
+    }
   }
   // Tools are run before a source is needed, so a missing key is no reason to refuse that step.
   const modelFor = await loadModelSource(sends || runs ? choice : 'simulator', runs ? 0 : STEP_PACE_MS);

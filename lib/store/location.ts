@@ -1,3 +1,4 @@
+import { VIEW_NAMES, type View } from './ui';
 import type { Selection, WorkbenchState } from './workbench';
 
 /** The URL's fragment, which is never sent to a server. */
@@ -8,6 +9,17 @@ export function writeFragment(fields: URLSearchParams, how: 'push' | 'replace' =
   if (fragment !== location.hash)
     history[`${how}State`](history.state, '', location.pathname + location.search + fragment);
 }
+
+/** An example has no id in the URL until it is saved, so its entry in the browser's history keeps the id. */
+export const conversationOfEntry = (): string | undefined =>
+  (history.state as { conversation?: string } | null)?.conversation;
+
+export function tieEntryTo(conversation: string): void {
+  if (conversationOfEntry() !== conversation) history.replaceState({ ...history.state, conversation }, '');
+}
+
+export const viewIn = (fields: URLSearchParams): View =>
+  VIEW_NAMES.find((name) => name === fields.get('view')) ?? 'loop';
 
 /** Reads a field that is meant to be used once, and removes it from the URL. */
 export function takeFromFragment(name: string): string | undefined {
@@ -31,10 +43,12 @@ export function selectionAt(path: string): Selection | undefined {
 
 export function fragmentOf(
   { conversation, example, selection }: WorkbenchState,
+  view: View,
   isNew: boolean,
 ): URLSearchParams {
   return new URLSearchParams({
     ...(isNew && example ? { example } : { conversation: conversation.id }),
+    ...(view !== 'loop' && { view }),
     ...(conversation.current > 0 && { branch: String(conversation.current) }),
     ...(selection && { at: pathOf(selection) }),
   });

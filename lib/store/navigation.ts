@@ -76,8 +76,9 @@ export function closeSearch(): void {
 
 /** Shows a place in any branch, by default its end. */
 export function goToBranch(branch: BranchId, selection?: Selection): void {
+  // First, so that the browser's Back finds the view that was left on the branch that it showed.
+  showPane('loop');
   unfoldFor(selection);
   if (branch === currentConversation().current) select(selection);
   else changeBranch((conversation) => ({ ...conversation, current: branch }), selection);
-  showPane('loop');
 }

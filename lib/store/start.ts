@@ -4,11 +4,22 @@ import { changeBranch } from './activity';
 import { openNamedFiles } from './import';
 import { openConversation, openExample, reopen, reopenLatest } from './library';
 import { connectLocalServer } from './local-server';
-import { fragmentOf, readFragment, selectionAt, takeFromFragment, writeFragment } from './location';
+import {
+  conversationOfEntry,
+  fragmentOf,
+  pathOf,
+  readFragment,
+  selectionAt,
+  takeFromFragment,
+  tieEntryTo,
+  viewIn,
+  writeFragment,
+} from './location';
 import { reveal } from './navigation';
 import { notifyError } from './notices';
 import { followPrices } from './prices';
 import { library, startSaving } from './saving';
+import { showConversation, showView, useUi, type View } from './ui';
 import { currentConversation, useWorkbench } from './workbench';
 
 /** Opens what the URL names, else the latest conversation, else the first example; then keeps the URL current. */
@@ -17,23 +28,26 @@ export function startWorkbench(): () => void {
   const { pathname } = location;
   /** While the page is following the URL, the URL does not follow the page. */
   let arrivals = 0;
-  let written: { readonly id: string; readonly fragment: string } | undefined;
+  let written: { readonly id: string; readonly view: View; readonly fragment: string } | undefined;
 
-  /** Each conversation gets an entry in the browser's history, so that Back leads to the one before. */
+  /** Each conversation and view gets an entry in the browser's history, so that Back leads to the one before. */
   const writeUrl = (): void => {
     const state = useWorkbench.getState();
     if (arrivals > 0 || state.scratch || location.pathname !== pathname) return;
     const { id } = state.conversation;
-    const fields = fragmentOf(state, library.statusOf(id) === 'new');
+    const { view } = useUi.getState();
+    const fields = fragmentOf(state, view, library.statusOf(id) === 'new');
     if (String(fields) !== written?.fragment)
-      writeFragment(fields, written && written.id !== id ? 'push' : 'replace');
-    written = { id, fragment: String(fields) };
+      writeFragment(fields, written && (written.id !== id || written.view !== view) ? 'push' : 'replace');
+    tieEntryTo(id);
+    written = { id, view, fragment: String(fields) };
   };
   const arrive = async (): Promise<void> => {
     const isLaunch = readFragment().has('token');
     const connected = connectLocalServer();
     const shared = takeFromFragment('share');
     arrivals++;
+    showView(viewIn(readFragment()));
     await openFromUrl().catch(notifyError);
     if (useWorkbench.getState().scratch)
       openConversation(firstExample(), { save: 'once-changed', example: 'refund' });
@@ -49,24 +63,34 @@ export function startWorkbench(): () => void {
   followPrices(listening.signal);
   void arrive().then(() => library.emptyBin(DAYS_IN_BIN).catch(() => undefined));
   addEventListener('hashchange', () => void arrive(), { signal: listening.signal });
-  const unsubscribe = useWorkbench.subscribe(writeUrl);
+  const subscriptions = [
+    useUi.subscribe(writeUrl),
+    useWorkbench.subscribe(({ conversation }, before) => {
+      if (arrivals === 0 && conversation.id !== before.conversation.id) showConversation();
+      writeUrl();
+    }),
+  ];
   return () => {
     listening.abort();
-    unsubscribe();
+    subscriptions.forEach((unsubscribe) => unsubscribe());
   };
 }
 
 async function openFromUrl(): Promise<void> {
   const fields = readFragment();
-  const [id, example] = [fields.get('conversation'), fields.get('example')];
   const selection = selectionAt(fields.get('at') ?? '');
-  const { conversation, scratch } = useWorkbench.getState();
-  if (example && (await openExample(example, selection))) return;
+  const { conversation, scratch, selection: selected } = useWorkbench.getState();
+  const example = fields.get('example');
+  const begun = example ? conversationOfEntry() : undefined;
+  const isKept = begun && (begun === conversation.id || library.statusOf(begun) !== 'new');
+  const id = isKept ? begun : fields.get('conversation');
+  if (example && !isKept && (await openExample(example, selection))) return;
   if (!id && scratch) await reopenLatest();
   if (!id) return;
 
-  if (id === conversation.id && !scratch) reveal(selection);
-  else if (!(await reopen(id, selection))) return;
+  if (id !== conversation.id || scratch) {
+    if (!(await reopen(id, selection))) return;
+  } else if (fields.get('at') !== (selected ? pathOf(selected) : null)) reveal(selection);
   const current = Number(fields.get('branch') ?? 0);
   const open = currentConversation();
   if (open.id === id && current !== open.current && open.branches[current] && !open.inFlight)

@@ -1,10 +1,14 @@
 import { create } from 'zustand';
 
+export const VIEW_NAMES = ['loop', 'profile', 'traces', 'suite'] as const;
+export type View = (typeof VIEW_NAMES)[number];
+/** The parts of the Loop view. */
 export type Pane = 'setup' | 'loop' | 'inspector' | 'problems';
 export type InspectorTab = 'block' | 'request' | 'response' | 'stream';
 
 /** What is on screen, apart from the conversation. */
 interface UiState {
+  readonly view: View;
   /** The one pane that a narrow screen shows. */
   readonly pane: Pane;
   readonly folded: Readonly<Partial<Record<Pane, boolean>>>;
@@ -18,18 +22,26 @@ interface UiState {
 }
 
 export const useUi = create<UiState>(() => ({
+  view: 'loop',
   pane: 'loop',
   folded: { problems: true },
   setupTab: 'tools',
 }));
 
+export const showView = (view: View): void => useUi.setState({ view });
+
+/** Leaves a view of many conversations for one in which the open conversation can be seen. */
+export function showConversation(): void {
+  if (useUi.getState().view !== 'profile') showPane('loop');
+}
+
 export function foldPane(pane: Pane, folded = !useUi.getState().folded[pane]): void {
   useUi.setState((state) => ({ folded: { ...state.folded, [pane]: folded } }));
 }
 
-/** Brings a pane into view, on a screen of any width. */
+/** Brings a pane into view, from any view and on a screen of any width. */
 export function showPane(pane: Pane): void {
-  useUi.setState({ pane });
+  useUi.setState({ view: 'loop', pane });
   foldPane(pane, false);
 }
 
