@@ -7,6 +7,7 @@ import { entriesOf } from './entries';
 import { holdsConversation, unreadFormatOf } from './evidence';
 import type { Entry, Importer, Reader, InputFile } from './importer';
 import { addTools, toolsIn } from './importers/tools';
+import { FRAMEWORKS } from './importers/frameworks';
 import { Aside, checkDepth, NotATrace, Unreadable } from './limits';
 import { GAP, isGap } from './partial';
 import { isBareHistory, recordsIn } from './records';
@@ -132,7 +133,8 @@ async function* readFile(
   const errors: Unreadable[] = [];
   const strangers: { count: number; first?: Entry; firstLost?: Entry } = { count: 0 };
   const tools: (readonly Json[])[] = [];
-  const found = { any: false, certain: false, lost: false };
+  const found = { any: false, certain: false, lost: false, framework: false };
+  let firstBare: Entry | undefined;
   const onLeftOut = (what: string, value: Json | undefined): void => {
     const isLoss = holdsConversation(value);
     found.lost ||= isLoss;
@@ -158,7 +160,9 @@ async function* readFile(
       for (const record of records) {
         const { value, importer } = record;
         found.any = true;
-        found.certain ||= !isBareHistory(record);
+        if (isBareHistory(record)) firstBare ??= entry;
+        else found.certain = true;
+        found.framework ||= FRAMEWORKS.includes(importer);
         const reader = readers.get(importer) ?? (await importer.reader());
         readers.set(importer, reader);
         const reading = reader.read({ value, line: entry.line, headers: entry.headers, file });
@@ -180,6 +184,10 @@ async function* readFile(
     const where = line === undefined ? '' : `, such as at line ${line}`;
     (firstLost ? file.omit : file.note)(`Left out ${count} record(s) of no known format${where}.`);
   }
+  if (found.framework && firstBare?.line !== undefined)
+    file.omit(
+      `The message at line ${firstBare.line} is not in this file's format, and was read apart from it.`,
+    );
   for (const error of errors) {
     if (error instanceof Aside && found.any) file.note(`Skipped some text. ${error.message}`);
     else if (whole) throw error;

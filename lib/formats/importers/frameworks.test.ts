@@ -401,3 +401,14 @@ test('a value of the wrong type anywhere gives a conversation or a refusal, neve
     { seed: 1, numRuns: 300 },
   );
 });
+
+test("a message that has fallen out of its session's format is a gap", async () => {
+  const call = { type: 'toolCall', id: 'toolu_1', name: 'read', arguments: {} };
+  const { gaps } = await open(
+    asLines([
+      { type: 'mesage', message: { role: 'user', content: 'Read it.' } },
+      { type: 'message', message: { role: 'assistant', stopReason: 'toolUse', content: [call] } },
+    ]),
+  );
+  expect(JSON.stringify(gaps)).toContain("The message at line 1 is not in this file's format");
+});
