@@ -59,7 +59,7 @@ test('the readable form gives the fault, its cause and the API’s answer, and n
   );
   expect(status).toBe(1);
   expect(out).toMatch(
-    /error {2}messages.1.content.0 {2}missing-result\n.*no result.*\n.*Likely cause.*\n.*The API would answer/,
+    /error {2}messages.1.content.0 {2}missing-result {2}.*escape.json\n.*no result.*\n.*Likely cause.*\n.*The API would answer/,
   );
   expect(out).not.toContain('\u001b');
 });
@@ -167,4 +167,28 @@ test('a list of tools is checked as tools', async () => {
   expect(JSON.parse(out).findings.filter(({ severity }) => severity === 'error')).toMatchObject([
     { path: 'tools.0.name' },
   ]);
+});
+
+test('advice is said once, --level hides it, and --summary counts by rule', async () => {
+  mkdirSync(join(folder, 'many'));
+  const tools = [{ name: 'get_weather', description: 'Weather.', input_schema: { type: 'object' } }];
+  const paths = [[result()], [result()], ['Stop.']].map((reply, index) =>
+    file(`many/${index}.json`, { ...exchange([call()], reply), tools }),
+  );
+  const many = join(folder, 'many');
+  const { out } = await run(check, many);
+  expect(out.match(/thin-description/g)).toHaveLength(1);
+  expect(out).toContain(`missing-result  ${paths[2]}`);
+  expect(out).toContain('Checked 3 traces: 1 with errors.');
+
+  const grave = await run(check, many, '--level', 'error');
+  expect([grave.status, grave.out.includes('advice')]).toEqual([1, false]);
+
+  const summary = await run(check, many, '--summary', '--json');
+  expect(summary.status).toBe(1);
+  expect(summary.out.split('\n').map((line) => JSON.parse(line))).toEqual([
+    { rule: 'missing-result', severity: 'error', count: 1, files: [paths[2]] },
+    { rule: 'thin-description', severity: 'advice', count: 3, files: paths },
+  ]);
+  expect((await run(check, many, '--summary')).out).toContain('advice  thin-description  3 in 3 files');
 });

@@ -1,10 +1,11 @@
 import { constants, createReadStream, openAsBlob } from 'node:fs';
 import { access, readdir, realpath, stat } from 'node:fs/promises';
-import { basename, dirname, extname, join } from 'node:path';
+import { join } from 'node:path';
 import { blob } from 'node:stream/consumers';
 import { getSystemErrorMap } from 'node:util';
 import { messageOf } from '@/lib/protocol/failure';
-import { tell } from './output';
+import type { TraceFile } from '@/lib/traces/files';
+import { showProgress, tell } from './output';
 
 export interface Input {
   /** The path as it was given, continued into a folder. */
@@ -64,42 +65,17 @@ export async function filesUnder(path: string, above: readonly string[] = []): P
   return (await Promise.all(found)).flat();
 }
 
-/** Files that make one trace. The first names it. */
-export type FileGroup = readonly [string, ...string[]];
+/** A file that is opened only when its turn comes. */
+export const traceFile = (name: string): TraceFile => ({
+  name,
+  open: async (bytes) => {
+    const { blob: whole } = await openFile(name);
+    return bytes === undefined ? whole : whole.slice(0, bytes);
+  },
+});
 
-const IN_SUB_AGENTS = /^(.+)[\\/]subagents[\\/]/;
-const SESSION_ID = /"sessionId"\s*:\s*"([\w-]+)"/;
-const REQUEST_WORD = /request|(?<![a-z])req(?![a-z])/i;
-const RESPONSE_WORD = /response|(?<![a-z])resp?(?![a-z])/i;
-const BYTES_SEARCHED = 4096;
-
-/** Each file is a trace of its own, except that a Claude Code session has its sub-agents' files, and a request its response's. */
-export async function groupFiles(names: readonly string[]): Promise<FileGroup[]> {
-  const groups = new Map<string, [string, ...string[]]>(names.map((name) => [name, [name]]));
-  const requests = new Map(names.map((name) => [pairNameOf(name, REQUEST_WORD), name]));
-  for (const name of names.length > 1 ? names : []) {
-    const pair = pairNameOf(name, RESPONSE_WORD);
-    const owner = (pair && requests.get(pair)) ?? (await sessionFileOf(name));
-    if (owner !== name && groups.get(owner)?.push(name)) groups.delete(name);
-  }
-  return [...groups.values()];
-}
-
-/** What `01-request.json` and `01-response.sse` have in common, if the name has this side's word. */
-function pairNameOf(name: string, word: RegExp): string | undefined {
-  const stem = basename(name, extname(name));
-  return word.test(stem) ? join(dirname(name), stem.replace(word, '*')) : undefined;
-}
-
-/** Newer versions keep sub-agents in a folder that is named after the session, and older ones beside it. */
-async function sessionFileOf(name: string): Promise<string> {
-  const folder = IN_SUB_AGENTS.exec(name)?.[1];
-  if (folder) return `${folder}.jsonl`;
-  if (!basename(name).startsWith('agent-')) return name;
-  const start = await openFile(name).then(
-    (input) => input.blob.slice(0, BYTES_SEARCHED).text(),
-    () => '',
-  );
-  const id = SESSION_ID.exec(start)?.[1];
-  return id ? join(dirname(name), `${id}.jsonl`) : name;
+/** `done` counts the part of a trace that is under way. */
+export function showReading(done: number, traces: number): void {
+  const count = traces > 1 ? `, ${Math.floor(done)} of ${traces} traces` : '';
+  showProgress(`Reading: ${Math.floor((100 * done) / traces)}%${count}`);
 }

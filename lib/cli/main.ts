@@ -22,7 +22,7 @@ const COMMANDS = new Map<string, Entry>([
   [
     'check',
     {
-      usage: 'check FILE... [--json] [--as request]',
+      usage: 'check FILE... [--json] [--summary] [--level error|warning|advice] [--as request]',
       summary: 'Say what the API would refuse in each FILE, where, and why.',
       load: () => import('./check'),
     },

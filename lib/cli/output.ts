@@ -4,6 +4,7 @@ const printable = (text: string): string =>
 
 /** A line of data, on standard output. A pipe or a file gets it exactly. */
 export function print(line: string): void {
+  if (process.stdout.isTTY) clearProgress();
   process.stdout.write(`${process.stdout.isTTY ? printable(line) : line}\n`);
 }
 
@@ -19,7 +20,28 @@ export function report(lines: readonly string[]): void {
 
 /** A message for the person at the terminal, on standard error. */
 export function tell(message: string): void {
+  clearProgress();
   process.stderr.write(`${printable(message)}\n`);
+}
+
+const PROGRESS_AFTER_MS = 500;
+const PROGRESS_EVERY_MS = 100;
+const ERASE_LINE = '\r\u001b[K';
+/** When the line of progress was drawn, while it is on the screen. */
+let progressAt: number | undefined;
+
+/** Once the command has taken a while, keeps one line current on a terminal. Whatever is printed next replaces it. */
+export function showProgress(text: string): void {
+  const now = performance.now();
+  if (!process.stderr.isTTY || process.env.TERM === 'dumb' || now < PROGRESS_AFTER_MS) return;
+  if (progressAt !== undefined && now - progressAt < PROGRESS_EVERY_MS) return;
+  progressAt = now;
+  process.stderr.write(ERASE_LINE + text.slice(0, (process.stderr.columns || 80) - 1));
+}
+
+export function clearProgress(): void {
+  if (progressAt !== undefined) process.stderr.write(ERASE_LINE);
+  progressAt = undefined;
 }
 
 /** A reader such as `head` may leave early. The command still finishes, so that its exit status is true. */

@@ -21,12 +21,13 @@ export interface Trace {
 /** Opens files that belong together, such as a folder. Throws `Unreadable` where they hold no conversation. */
 export async function readConversations(
   inputs: readonly Input[],
-  options: ReadOptions & { signal?: AbortSignal } = {},
+  options: ReadOptions & { signal?: AbortSignal; onProgress?: (share: number) => void } = {},
 ): Promise<Trace> {
   const read = new Map<string, Conversation>();
   const files = new Map<string, string | undefined>();
-  for await (const { updates } of streamConversations(inputs, options)) {
+  for await (const { updates, progress } of streamConversations(inputs, options)) {
     options.signal?.throwIfAborted();
+    options.onProgress?.(progress);
     for (const update of updates) {
       const { id } = update.header;
       read.set(id, applyUpdate(read.get(id), update));

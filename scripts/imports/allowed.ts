@@ -10,7 +10,7 @@ const SDK = '@anthropic-ai/sdk';
 const BASE = ['lib/util', 'lib/protocol', 'lib/conversation'];
 const CORE = [...BASE, 'lib/contract', 'lib/local-api'];
 const ENGINE = [...CORE, 'lib/model', 'lib/simulator', 'lib/authoring', 'lib/tools', 'lib/loop'];
-const FEATURES = [...ENGINE, 'lib/formats', 'lib/experiments', 'lib/lessons'];
+const FEATURES = [...ENGINE, 'lib/formats', 'lib/experiments', 'lib/lessons', 'lib/traces'];
 
 /** From the bottom up. A folder that is not listed may import nothing. */
 export const ALLOWED: Readonly<Record<string, Allowance>> = {
@@ -47,6 +47,7 @@ export const ALLOWED: Readonly<Record<string, Allowance>> = {
   },
   'lib/experiments': { folders: ENGINE },
   'lib/lessons': { folders: ENGINE },
+  'lib/traces': { folders: [...ENGINE, 'lib/formats'] },
   'lib/platform': { folders: FEATURES, packages: ['node', 'comlink', 'tsx'] },
   'lib/server': {
     folders: [...FEATURES, 'lib/platform', 'package.json'],
