@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { formatCount, formatDollars } from '@/components/ui/format';
-import { historyTo } from '@/lib/conversation/history';
+import { runOf } from '@/lib/conversation/run';
 import { totalsOf } from '@/lib/conversation/totals';
 import { WORDING } from '@/lib/lessons/wording';
 import { useLanguage } from '@/lib/store/lesson/progress';
@@ -26,9 +26,11 @@ export function RoundTrips(): ReactNode {
         </tr>
       </thead>
       <tbody>
-        {branches.map(({ name, head, deleted }, index) => {
+        {branches.map(({ name, deleted }, index) => {
           if (deleted) return null;
-          const { iterations, inputTokens, outputTokens, dollars } = totalsOf(tree, historyTo(tree, head));
+          const { iterations, inputTokens, outputTokens, dollars } = totalsOf(
+            runOf({ tree, branches }, index),
+          );
           return (
             <tr key={index} className="border-b">
               <th scope="row" className="font-medium">

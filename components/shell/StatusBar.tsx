@@ -1,15 +1,16 @@
 import { Command, Keyboard, PanelLeft, PanelRight, SunMoon } from 'lucide-react';
-import { useDeferredValue, useMemo, type ReactNode } from 'react';
+import { memo, useDeferredValue, type ReactNode } from 'react';
 import { BreakpointsButton } from '@/components/mocks/BreakpointsButton';
 import { ProblemCounts } from '@/components/problems/ProblemCounts';
 import { IconButton } from '@/components/ui/Button';
 import { formatCount, formatDollars, plural } from '@/components/ui/format';
+import { runOf, type Run } from '@/lib/conversation/run';
 import { totalsOf } from '@/lib/conversation/totals';
 import { useGivenPrices } from '@/lib/store/prices';
 import { library, useLibrary } from '@/lib/store/saving';
 import { toggleTheme } from '@/lib/store/theme';
 import { foldPane, openDialog } from '@/lib/store/ui';
-import { useHistory, useWorkbench } from '@/lib/store/workbench';
+import { useWorkbench } from '@/lib/store/workbench';
 
 export function StatusBar(): ReactNode {
   return (
@@ -45,23 +46,38 @@ export function StatusBar(): ReactNode {
 }
 
 function Totals(): ReactNode {
-  const tree = useWorkbench((state) => state.conversation.tree);
-  const history = useHistory();
-  const prices = useGivenPrices();
-  // Adding up a long history must not hold back the paint of a step.
-  const shown = useDeferredValue(useMemo(() => ({ tree, history, prices }), [tree, history, prices]));
-  const { iterations, inputTokens, outputTokens, dollars, estimated } = useMemo(
-    () => totalsOf(shown.tree, shown.history),
-    [shown],
-  );
+  const conversation = useWorkbench((state) => state.conversation);
+  // Adding up a long run must not hold back the paint of a step.
+  const shown = useDeferredValue(conversation);
+  return <RunTotals run={runOf(shown)} />;
+}
+
+const RunTotals = memo(({ run }: { run: Run }): ReactNode => {
+  useGivenPrices();
+  const { iterations, unrecordedTurns, failedRequests, inputTokens, outputTokens, dollars, estimated } =
+    totalsOf(run);
   const tokens = inputTokens + outputTokens;
+  const cost =
+    dollars === undefined
+      ? 'cost unknown'
+      : `${unrecordedTurns > 0 ? 'at least ' : ''}${formatDollars(dollars)}`;
   const parts = [
     plural(iterations, 'iteration'),
+    run.subAgents.length > 0 && plural(run.subAgents.length, 'sub-agent'),
     tokens > 0 && `${formatCount(tokens)} tokens${estimated ? ' (estimated)' : ''}`,
-    tokens > 0 && !estimated && (dollars === undefined ? 'cost unknown' : formatDollars(dollars)),
+    tokens > 0 && !estimated && cost,
   ];
-  return <p className="ms-auto truncate">{parts.filter(Boolean).join(' · ')}</p>;
-}
+  const scope = [
+    `The whole run: ${plural(run.requests.length, 'request')} on record.`,
+    failedRequests > 0 && `${formatCount(failedRequests)} failed.`,
+    unrecordedTurns > 0 && `The trace holds no usage for ${plural(unrecordedTurns, 'turn')}.`,
+  ];
+  return (
+    <p className="ms-auto truncate" title={scope.filter(Boolean).join(' ')}>
+      {parts.filter(Boolean).join(' · ')}
+    </p>
+  );
+});
 
 function SaveStatus(): ReactNode {
   const id = useWorkbench((state) => state.conversation.id);

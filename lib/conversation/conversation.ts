@@ -72,6 +72,8 @@ export interface Conversation {
   readonly inFlight?: Omit<Exchange, 'setup'> & { readonly setup: Setup };
 }
 
+export type Branched = Pick<Conversation, 'tree' | 'branches'>;
+
 export function newConversation(title: string, branch: Partial<Branch> = {}): Conversation {
   return {
     id: newId(),

@@ -22,18 +22,23 @@ export interface Rewrite {
 const knownChanges = new WeakMap<Exchange, boolean>();
 
 export function rewritesIn(tree: Tree): Rewrite[] {
-  return tree.exchanges.flatMap((exchange, id) => {
-    const before = endBefore(tree, exchange);
-    return before !== null && isRewrite(tree, exchange)
-      ? [{ exchange: id, before, after: exchange.parent }]
-      : [];
-  });
+  return tree.exchanges.flatMap((_, id) => rewriteBefore(tree, id) ?? []);
+}
+
+export function rewriteBefore(tree: Tree, id: ExchangeId): Rewrite | undefined {
+  const exchange = rowAt(tree.exchanges, id);
+  const before = endBefore(tree, exchange);
+  return before !== null && isRewrite(tree, exchange)
+    ? { exchange: id, before, after: exchange.parent }
+    : undefined;
 }
 
 export function isRewrite(tree: Tree, exchange: Exchange): boolean {
   const before = endBefore(tree, exchange);
-  if (before === null || descendsFrom(tree, exchange.parent, before)) return false;
-  const changed = knownChanges.get(exchange) ?? !repeats(tree, exchange.parent, before);
+  if (before === null) return false;
+  const changed =
+    knownChanges.get(exchange) ??
+    !(descendsFrom(tree, exchange.parent, before) || repeats(tree, exchange.parent, before));
   knownChanges.set(exchange, changed);
   return changed;
 }

@@ -1,14 +1,23 @@
+import { roleOf } from '@/lib/protocol/blocks';
 import { givenPrices, type PriceList } from '@/lib/protocol/prices';
 import { isSimulated } from '@/lib/protocol/simulated';
-import { billedUsageOf, costOf } from '@/lib/protocol/usage';
-import type { History } from './history';
-import { exchangeAt, type Exchange, type Tree } from './tree';
+import { billedUsageOf, costOf, type Usage } from '@/lib/protocol/usage';
+import type { Run } from './run';
+import { rowAt, type Exchange, type MessageId } from './tree';
 
 export interface Totals {
+  readonly requests: number;
+  readonly failedRequests: number;
+  /** The turns, with those that have no request on record. */
   readonly iterations: number;
+  /** Turns that the trace holds only as history. What they used is in no total. */
+  readonly unrecordedTurns: number;
+  /** All input: uncached, read from the cache and written to it. */
   readonly inputTokens: number;
   readonly outputTokens: number;
-  /** Undefined where some response has no usage, or a model whose price is unknown. */
+  readonly cacheReadTokens: number;
+  readonly cacheWriteTokens: number;
+  /** Undefined where some response has no usage or a model whose price is unknown, or none is on record. */
   readonly dollars: number | undefined;
   /** Some of the counts are the simulator's guesses. */
   readonly estimated: boolean;
@@ -18,45 +27,80 @@ export function isEstimated({ source, response }: Pick<Exchange, 'source' | 'res
   return source === 'simulator' || source === 'you' || isSimulated(response?.id);
 }
 
-const UNRECORDED: Totals = {
-  iterations: 1,
-  inputTokens: 0,
-  outputTokens: 0,
-  dollars: undefined,
-  estimated: false,
-};
-
-/** The sum is taken again at every step, and pricing each response anew would be most of it. */
-const known = new WeakMap<Exchange, { totals: Totals; prices: PriceList }>();
-
-function totalsOfOne(exchange: Exchange | undefined): Totals {
-  if (!exchange) return UNRECORDED;
-  const cached = known.get(exchange);
-  if (cached?.prices === givenPrices()) return cached.totals;
-  const usage = billedUsageOf(exchange.response);
-  const totals = {
-    iterations: 1,
-    inputTokens: usage?.input ?? 0,
-    outputTokens: usage?.output ?? 0,
-    // Claude Code writes messages of its own, which name no real model and used nothing.
-    dollars: usage && usage.input + usage.output === 0 ? 0 : costOf(exchange.response),
-    estimated: isEstimated(exchange),
-  };
-  known.set(exchange, { totals, prices: givenPrices() });
-  return totals;
+/** What a run has used. */
+export function totalsOf(run: Run): Totals {
+  return totalsOfRequests(run.requests, unrecordedTurnsIn(run));
 }
 
-/** What the responses in a history add up to, or those among some of its `entries`. */
-export function totalsOf(tree: Tree, { path, pairing }: History, entries = pairing.entries): Totals {
-  const sum = { ...UNRECORDED, iterations: 0, dollars: 0 };
-  for (const { index, role } of entries) {
-    if (role !== 'assistant') continue;
-    const one = totalsOfOne(exchangeAt(tree, path[index]));
-    sum.iterations++;
-    sum.inputTokens += one.inputTokens;
-    sum.outputTokens += one.outputTokens;
-    sum.dollars += one.dollars ?? NaN;
-    sum.estimated ||= one.estimated;
+/** What some of a run's requests have used, such as a sub-agent's. */
+export function totalsOfRequests(
+  requests: readonly { readonly exchange: Exchange }[],
+  unrecordedTurns = 0,
+): Totals {
+  const sum = {
+    requests: requests.length,
+    failedRequests: 0,
+    iterations: unrecordedTurns,
+    unrecordedTurns,
+    inputTokens: 0,
+    outputTokens: 0,
+    cacheReadTokens: 0,
+    cacheWriteTokens: 0,
+    dollars: 0,
+    estimated: false,
+  };
+  for (const { exchange } of requests) {
+    const { usage, dollars, estimated } = billOf(exchange);
+    if (exchange.failure) sum.failedRequests++;
+    if (exchange.reply !== undefined) sum.iterations++;
+    sum.inputTokens += usage?.input ?? 0;
+    sum.outputTokens += usage?.output ?? 0;
+    sum.cacheReadTokens += usage?.cacheRead ?? 0;
+    sum.cacheWriteTokens += usage?.cacheWrite ?? 0;
+    sum.dollars += dollars ?? NaN;
+    sum.estimated ||= estimated;
   }
-  return { ...sum, dollars: Number.isNaN(sum.dollars) ? undefined : sum.dollars };
+  const isUnknown = Number.isNaN(sum.dollars) || (unrecordedTurns > 0 && sum.iterations === unrecordedTurns);
+  return { ...sum, dollars: isUnknown ? undefined : sum.dollars };
+}
+
+interface Bill {
+  readonly usage?: Usage;
+  readonly dollars?: number;
+  readonly estimated: boolean;
+  readonly prices: PriceList;
+}
+
+/** The sum is taken again at every step, and pricing each response anew would be most of it. */
+const bills = new WeakMap<Exchange, Bill>();
+
+function billOf(exchange: Exchange): Bill {
+  const known = bills.get(exchange);
+  if (known?.prices === givenPrices()) return known;
+  const usage = billedUsageOf(exchange.response);
+  // Claude Code writes messages of its own, which name no real model and used nothing.
+  const isFree = usage ? usage.input + usage.output === 0 : exchange.failure !== undefined;
+  const bill = {
+    usage,
+    dollars: isFree ? 0 : costOf(exchange.response),
+    estimated: exchange.response !== undefined && isEstimated(exchange),
+    prices: givenPrices(),
+  };
+  bills.set(exchange, bill);
+  return bill;
+}
+
+/** A turn that many rewritten histories repeat counts once. */
+function unrecordedTurnsIn({ tree, heads }: Run): number {
+  const isSeen = new Uint8Array(tree.nodes.length);
+  const turns = new Set<MessageId>();
+  for (const head of heads) {
+    for (let id = head; id !== null && !isSeen[id];) {
+      const { parent, message, exchange } = rowAt(tree.nodes, id);
+      if (exchange === undefined && roleOf(tree.messages[message]) === 'assistant') turns.add(message);
+      isSeen[id] = 1;
+      id = parent;
+    }
+  }
+  return turns.size;
 }

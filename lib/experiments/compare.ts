@@ -7,7 +7,8 @@ import { historyTo, type History } from '@/lib/conversation/history';
 import { toolUses, type ToolUse } from '@/lib/conversation/overview';
 import { enabledTools, withDefaults, type Setup, type ToolEntry } from '@/lib/conversation/setup';
 import { changedFields, fieldsOf } from '@/lib/conversation/setup-changes';
-import { totalsOf, type Totals } from '@/lib/conversation/totals';
+import { runOf, type Run } from '@/lib/conversation/run';
+import { totalsOfRequests, type Totals } from '@/lib/conversation/totals';
 import { exchangeAt, originalOf, pathTo, rowAt, type NodeId } from '@/lib/conversation/tree';
 
 export type Both<Value> = readonly [left: Value, right: Value];
@@ -40,6 +41,7 @@ export function compare(conversation: Branches, ids: Both<BranchId>): Comparison
   const { tree, branches } = conversation;
   const [left, right] = [rowAt(branches, ids[0]), rowAt(branches, ids[1])];
   const histories = [historyTo(tree, left.head), historyTo(tree, right.head)] as const;
+  const runs = [runOf(conversation, ids[0]), runOf(conversation, ids[1])] as const;
   // Two requests that got the same answer were both paid for, so the work parts where the nodes do.
   const parting = commonPrefixLength(
     histories[0].path,
@@ -50,11 +52,14 @@ export function compare(conversation: Branches, ids: Both<BranchId>): Comparison
     shared: commonPrefixLength(histories[0].messages, histories[1].messages, sameMessage),
     histories,
     setupChanges: setupChangesOf(withDefaults(left.setup), withDefaults(right.setup)),
-    work: [workOf(conversation, histories[0], parting), workOf(conversation, histories[1], parting)],
+    work: [
+      workOf(conversation, histories[0], parting, runs[0], runs[1]),
+      workOf(conversation, histories[1], parting, runs[1], runs[0]),
+    ],
   };
 }
 
-function workOf({ tree, branches }: Branches, history: History, parting: number): Work {
+function workOf({ tree, branches }: Branches, history: History, parting: number, run: Run, other: Run): Work {
   // An edit always makes a branch, so a turn that is on an original one and has no exchange came with a trace.
   const isOriginal = ({ parent, startedBy }: Branch): boolean =>
     parent === undefined || startedBy !== undefined;
@@ -65,8 +70,19 @@ function workOf({ tree, branches }: Branches, history: History, parting: number)
   };
   const turns = history.pairing.entries.slice(parting).filter(({ role }) => role === 'assistant');
   const own = turns.filter(({ index }) => wasAskedFor(rowAt(history.path, index)));
+  const asked = own.flatMap(({ index }) => exchangeAt(tree, history.path[index]) ?? []);
+  const [shown, paid] = [new Set(history.path.map((node) => exchangeAt(tree, node))), new Set(asked)];
+  const shared = new Set(other.requests.map(({ id }) => id));
+  // Sub-agents, failed attempts and turns that were trimmed away are in no history.
+  for (const { id, exchange, subAgent } of run.requests) {
+    const caller = tree.exchanges[subAgent?.startedIn ?? -1];
+    if (!shown.has(exchange) && (!shared.has(id) || (caller && paid.has(caller)))) paid.add(exchange);
+  }
   return {
-    totals: totalsOf(tree, history, own),
+    totals: totalsOfRequests(
+      Array.from(paid, (exchange) => ({ exchange })),
+      own.length - asked.length,
+    ),
     uses: toolUses(history, own),
     borrowedTurns: turns.length - own.length,
   };

@@ -6,6 +6,7 @@ import { forkWithEdit } from '@/lib/conversation/edit';
 import { graft } from './graft';
 import { historyOf } from '@/lib/conversation/history';
 import { toolStateAt } from '@/lib/conversation/tool-state';
+import { runOf } from '@/lib/conversation/run';
 import { totalsOf } from '@/lib/conversation/totals';
 import errors from '@/lib/lessons/examples/errors';
 import { simulatorSource } from '@/lib/simulator';
@@ -109,7 +110,7 @@ test('runs join a conversation that has grown since, each as it ran', async () =
     expect(host.messages).toEqual(historyOf(ran).messages);
     expect(host.response?.id).toBe(ran.tree.exchanges.at(-1)?.response?.id);
     expect(toolStateAt(conversation)).toEqual(toolStateAt(ran));
-    expect(totalsOf(conversation.tree, historyOf(conversation))).toEqual(totalsOf(ran.tree, historyOf(ran)));
+    expect(totalsOf(runOf(conversation))).toEqual(totalsOf(runOf(ran)));
     expect(compare(conversation, [0, current])).toMatchObject({
       shared: 1,
       setupChanges: [{ name: 'max_tokens', values: [999, 4096] }],

@@ -1,0 +1,68 @@
+import { keptBranches } from './branch-tree';
+import type { BranchId, Conversation } from './conversation';
+import { sendersOf, type Senders } from './senders';
+import { rowAt, type ExchangeId } from './tree';
+
+/**
+ * Each rewrite of the history starts a new `Branch`, since a branch is one exact history. To a person, those that
+ * follow on from one another are the chapters of one story.
+ */
+export interface Story {
+  /** That of its first chapter. */
+  readonly name: string;
+  /** In order. Most stories have one. */
+  readonly chapters: readonly BranchId[];
+  /** Its last chapter, where it opens and goes on. */
+  readonly end: BranchId;
+}
+
+const known = new WeakMap<Senders, readonly Story[]>();
+
+/** The story that a branch is a chapter of: the same object for each of them. */
+export function storyOf(conversation: Conversation, branch = conversation.current): Story {
+  const senders = sendersOf(conversation);
+  const stories = known.get(senders) ?? storiesByBranch(conversation, senders);
+  known.set(senders, stories);
+  return rowAt(stories, branch);
+}
+
+/** What a person would call the branches, without those that are deleted. */
+export function storiesIn(conversation: Conversation): Story[] {
+  return [...new Set(keptBranches(conversation).map((branch) => storyOf(conversation, branch)))];
+}
+
+function storiesByBranch(conversation: Conversation, senders: Senders): Story[] {
+  const follows = chaptersBefore(conversation, senders);
+  const stories: { name: string; chapters: BranchId[]; end: BranchId }[] = [];
+  for (const [id, { name }] of conversation.branches.entries()) {
+    const story = stories[follows.get(id) ?? -1] ?? { name, chapters: [], end: id };
+    story.chapters.push(id);
+    story.end = id;
+    stories.push(story);
+  }
+  return stories;
+}
+
+/** By branch, the one that it takes over from: that which stopped at the response that this one goes on from. */
+function chaptersBefore({ tree, branches }: Conversation, senders: Senders): Map<BranchId, BranchId> {
+  const follows = new Map<BranchId, BranchId>();
+  const stoppedAt = new Map<ExchangeId | undefined, BranchId>();
+  const continued = new Set<BranchId>();
+  for (const [id, { name, parent, deleted, startedBy }] of branches.entries()) {
+    if (!senders.isOriginal[id] || deleted) continue;
+    const sent = rowAt(senders.sentBy, id);
+    const [first, last] = [tree.exchanges[sent[0] ?? -1], tree.exchanges[sent.at(-1) ?? -1]];
+    // A transcript may end before the first request after a compaction, or begin with one.
+    const isCompaction = name.startsWith('after compaction');
+    const before = isCompaction ? parent : first && stoppedAt.get(first.previous);
+    const earlier = branches[before ?? -1];
+    const isRelated = first?.previous !== undefined || before === parent;
+    const isFree = before !== undefined && before < id && !continued.has(before) && !earlier?.deleted;
+    if (isFree && isRelated && earlier?.startedBy === startedBy) {
+      follows.set(id, before);
+      continued.add(before);
+    }
+    if (last) stoppedAt.set(last.failure ? last.previous : sent.at(-1), id);
+  }
+  return follows;
+}
