@@ -3,7 +3,7 @@ import { apiSourceFromEnvironment } from '@/lib/cli/api-settings';
 import { print, tell } from '@/lib/cli/output';
 import { givePricesFromEnvironment } from '@/lib/cli/prices';
 import { RULES } from '@/lib/contract/rules';
-import { EXAMPLES } from '@/lib/lessons/examples';
+import { RUNNABLE_EXAMPLES } from '@/lib/lessons/examples';
 import { messageOf } from '@/lib/protocol/failure';
 import { pricesOf } from '@/lib/protocol/prices';
 import { CHEAPEST_MODEL, Trial, type Conclusion } from './trial';
@@ -22,13 +22,17 @@ async function main(): Promise<number> {
   givePricesFromEnvironment();
   if (!pricesOf(values.model))
     throw new Error(`The price of ${values.model} is not known. Give it in LOOPSTEP_PRICES.`);
-  const unknown = only.find((name) => ![...EXAMPLES, ...RULES].some(({ id }) => id === name));
+  const unknown = only.find((name) => ![...RUNNABLE_EXAMPLES, ...RULES].some(({ id }) => id === name));
   if (unknown) throw new Error(`No example or rule is called ${unknown}.`);
 
   const source = apiSourceFromEnvironment();
   const trial = new Trial(source, limit, values.model);
   const attempts = [
-    ...EXAMPLES.map((example) => ({ what: 'example', id: example.id, run: () => trial.tryExample(example) })),
+    ...RUNNABLE_EXAMPLES.map((example) => ({
+      what: 'example',
+      id: example.id,
+      run: () => trial.tryExample(example),
+    })),
     ...RULES.map((rule) => ({ what: 'rule', id: rule.id, run: () => trial.tryRule(rule) })),
   ].filter(({ id }) => only.length === 0 || only.includes(id));
   tell(

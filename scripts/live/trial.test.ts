@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { RULES } from '@/lib/contract/rules';
-import { EXAMPLES } from '@/lib/lessons/examples';
+import { RUNNABLE_EXAMPLES } from '@/lib/lessons/examples';
 import { jsonResponse, messageResponse, serve } from '@/lib/model/http';
 import { errorBody } from '@/lib/protocol/failure';
 import { DEFAULT_MODEL } from '@/lib/protocol/models';
@@ -20,7 +20,7 @@ const accept = (body) =>
   });
 const fail = (status, message) => () => jsonResponse(errorBody(status, message), status);
 
-test.each(EXAMPLES)('on the simulator, $id shows what it claims', async (example) => {
+test.each(RUNNABLE_EXAMPLES)('on the simulator, $id shows what it claims', async (example) => {
   const trial = new Trial(simulatorSource(await example.load()), 1, DEFAULT_MODEL);
   expect(await trial.tryExample(example)).toMatchObject({ kind: 'agrees' });
 });
@@ -38,7 +38,7 @@ test.each([
 });
 
 test('an example that only gets an answer has not shown its claim', async () => {
-  expect(await answering(accept).tryExample(EXAMPLES[0])).toMatchObject({ kind: 'disagrees' });
+  expect(await answering(accept).tryExample(RUNNABLE_EXAMPLES[0])).toMatchObject({ kind: 'disagrees' });
 });
 
 test('stops sending before the limit', async () => {

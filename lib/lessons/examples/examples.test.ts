@@ -9,9 +9,9 @@ import { simulatorSource } from '@/lib/simulator';
 import { textFiles } from '@/lib/tools/sandbox/file-system';
 import { shellWorker } from '@/lib/tools/sandbox/shell';
 import { sandboxSources } from '@/lib/tools/sandbox/sources';
-import { EXAMPLES } from '.';
+import { EXAMPLES, RUNNABLE_EXAMPLES } from '.';
 
-test.each(EXAMPLES)(
+test.each(RUNNABLE_EXAMPLES)(
   '$id opens under its title, with nothing for the checker to say',
   async ({ title, load }) => {
     const host = new TestRunner(await load());

@@ -18,7 +18,8 @@ function entry(
   return { id, title, summary, load: async () => (await file()).default(title) };
 }
 
-export const EXAMPLES: readonly Example[] = [
+/** Those whose first request is ready to be sent. */
+export const RUNNABLE_EXAMPLES: readonly Example[] = [
   entry('refund', 'Refund a late order', 'One mocked tool, one that you answer, and a web search.', () =>
     Promise.resolve({ default: firstExample }),
   ),
@@ -103,3 +104,14 @@ export const EXAMPLES: readonly Example[] = [
   ),
   entry('mcp', 'A tool from an MCP server', 'A call that waits for your approval.', () => import('./mcp')),
 ];
+
+export const EXAMPLES: readonly Example[] = RUNNABLE_EXAMPLES.toSpliced(
+  1,
+  0,
+  entry(
+    'long-run',
+    'A long run to profile (made up)',
+    'A coding session with sub-agents, a cache miss, a circle and a compaction.',
+    () => import('./long-run'),
+  ),
+);
