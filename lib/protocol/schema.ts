@@ -6,6 +6,8 @@ import { faultsOf, Prepared } from './validation/evaluate';
 export interface SchemaMismatch {
   /** Dotted, from the root of the value; empty for the root itself. */
   readonly path: string;
+  /** The same, for a key that may itself hold a dot. */
+  readonly keys: readonly (string | number)[];
   readonly keyword: string;
   readonly message: string;
 }
@@ -33,6 +35,7 @@ export function validate(schema: Json | undefined, value: Json, mostSteps = STEP
     preparedSchemas.set(schema, prepared);
     const mismatches = faultsOf(prepared, value, budget).map(({ path, keyword, complaint }) => ({
       path: path.join('.'),
+      keys: path,
       keyword,
       message: complaint(),
     }));

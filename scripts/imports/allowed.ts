@@ -10,7 +10,7 @@ const SDK = '@anthropic-ai/sdk';
 const BASE = ['lib/util', 'lib/protocol', 'lib/conversation'];
 const CORE = [...BASE, 'lib/contract', 'lib/local-api'];
 const ENGINE = [...CORE, 'lib/model', 'lib/simulator', 'lib/authoring', 'lib/tools', 'lib/loop'];
-const FEATURES = [...ENGINE, 'lib/formats', 'lib/experiments', 'lib/lessons', 'lib/traces'];
+const FEATURES = [...ENGINE, 'lib/formats', 'lib/experiments', 'lib/suites', 'lib/lessons', 'lib/traces'];
 
 /** From the bottom up. A folder that is not listed may import nothing. */
 export const ALLOWED: Readonly<Record<string, Allowance>> = {
@@ -46,6 +46,7 @@ export const ALLOWED: Readonly<Record<string, Allowance>> = {
     packages: ['@exodus/bytes', '@lezer/python', 'acorn', 'js-yaml', 'shell-quote', 'zod'],
   },
   'lib/experiments': { folders: ENGINE },
+  'lib/suites': { folders: [...ENGINE, 'lib/formats', 'lib/experiments'], packages: ['diff', 'js-yaml'] },
   'lib/lessons': { folders: ENGINE },
   'lib/traces': { folders: [...ENGINE, 'lib/formats'] },
   'lib/platform': { folders: FEATURES, packages: ['node', 'comlink', 'tsx'] },

@@ -102,9 +102,13 @@ const SCHEMA = CORE_SCHEMA.withTags(
   foreignTags('!ruby/'),
 );
 
-export function readYaml(text: string): Json[] {
+export function readYaml(text: string, { refusesRepeatedKeys = false } = {}): Json[] {
   try {
-    const documents = loadAll(text, { schema: SCHEMA, json: true, maxDepth: MAX_DEPTH }) as Json[];
+    const documents = loadAll(text, {
+      schema: SCHEMA,
+      json: !refusesRepeatedKeys,
+      maxDepth: MAX_DEPTH,
+    }) as Json[];
     sizeOf(documents, new Map());
     return documents.filter((value) => value !== null);
   } catch (error) {
