@@ -1,6 +1,6 @@
 import { ChevronDown, ChevronUp, Rows4, Search, Table2 } from 'lucide-react';
 import { useDeferredValue, useMemo, type ReactNode } from 'react';
-import { IconButton } from '@/components/ui/Button';
+import { Button, IconButton } from '@/components/ui/Button';
 import { formatCount } from '@/components/ui/format';
 import { indexOfProblem, problemsIn } from '@/lib/contract/problems';
 import { contextSizes } from '@/lib/conversation/overview';
@@ -37,14 +37,28 @@ export default function Navigator(): ReactNode {
           className={PRESSED}
           onClick={() => (isSearching ? closeSearch() : openSearch())}
         />
-        <IconButton
-          label="Compact view"
+        <Button
+          small
+          variant="quiet"
           icon={Rows4}
+          aria-label="Compact view"
+          title="One row an iteration"
           aria-pressed={compact}
           className={PRESSED}
           onClick={toggleCompact}
-        />
-        <IconButton label="Table by tool" icon={Table2} onClick={() => openDialog('tools')} />
+        >
+          Compact
+        </Button>
+        <Button
+          small
+          variant="quiet"
+          icon={Table2}
+          aria-label="Table by tool"
+          title="Table by tool"
+          onClick={() => openDialog('tools')}
+        >
+          <span className="@max-xl:hidden">By tool</span>
+        </Button>
       </div>
       {isSearching && <SearchBar />}
     </div>
@@ -57,7 +71,8 @@ function ProblemStepper({ problems }: { problems: readonly Selection[] }): React
     <div className="me-1 flex items-center border-e pe-1">
       <p role="status" className="pe-1 text-xs font-medium whitespace-nowrap text-danger tabular-nums">
         {index >= 0 && `${formatCount(index + 1)} of `}
-        {formatCount(problems.length)} failed or flagged
+        {formatCount(problems.length)}
+        <span className="@max-lg:sr-only"> failed or flagged</span>
       </p>
       <IconButton label="Previous problem" icon={ChevronUp} onClick={() => goToProblem(-1)} />
       <IconButton label="Next problem" icon={ChevronDown} onClick={() => goToProblem(1)} />

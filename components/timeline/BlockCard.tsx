@@ -10,11 +10,16 @@ import { BlockView } from '@/components/blocks/BlockView';
 import { Code } from '@/components/blocks/parts';
 import { TextView } from '@/components/blocks/TextView';
 import type { ToolLabel } from '@/components/blocks/tool-label';
+import type { WireEnd } from './wire-ends';
 
-/** A card's place across the timeline says who produced it. */
+/** The timeline's width, with a gutter for the lines from calls to results. */
+export const COLUMN = 'mx-auto max-w-5xl ps-8 pe-3 @lg:ps-11 @lg:pe-4';
+
+/** A card's place across the timeline says who produced it. Without the servers' lane, the model takes its place. */
 export const LANES = {
   app: 'me-[6%] @lg:me-[24%]',
-  claude: 'mx-[3%] @lg:mx-[12%]',
+  claude:
+    'mx-[3%] @lg:mx-[12%] in-data-two-lanes:ms-[6%]! in-data-two-lanes:me-0! @lg:in-data-two-lanes:ms-[24%]!',
   servers: 'ms-[6%] @lg:ms-[24%]',
 };
 
@@ -33,6 +38,7 @@ interface BlockCardProps {
   readonly dashed?: boolean;
   /** Makes the card selectable. */
   readonly place?: { readonly path: string; readonly onSelect: () => void };
+  readonly wire?: WireEnd;
   /** At the end of the heading. */
   readonly tags?: ReactNode;
   /** Below the content. */
@@ -40,7 +46,7 @@ interface BlockCardProps {
 }
 
 export function BlockCard(props: BlockCardProps): ReactNode {
-  const { blocks, role, tool, fragment, highlight, dashed, place, tags, children } = props;
+  const { blocks, role, tool, fragment, highlight, dashed, place, wire, tags, children } = props;
   const [block = null] = blocks;
   const type = typeOf(block) || 'no type';
   const lane = role !== 'assistant' ? 'app' : partOf(block).startsWith('server') ? 'servers' : 'claude';
@@ -52,6 +58,7 @@ export function BlockCard(props: BlockCardProps): ReactNode {
     <div
       data-block={type}
       data-path={place?.path}
+      {...wire}
       aria-current={highlight === 'selected' || undefined}
       onClick={place?.onSelect}
       className={clsx(

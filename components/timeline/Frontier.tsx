@@ -20,6 +20,7 @@ import { LANES } from './BlockCard';
 import { PromptForm } from './PromptForm';
 import { Responding } from './Responding';
 import { WaitingCall } from './WaitingCall';
+import { wireEnd } from './wire-ends';
 
 const BreakpointNote = lazy(() => import('./BreakpointNote'));
 const LiveNotice = lazy(() => import('@/components/problems/LiveNotice'));
@@ -48,7 +49,8 @@ export function Frontier(): ReactNode {
   const next = nextStep(conversation);
   const unusable =
     next.kind === 'ask-user' && next.after && isUnusable(next.after.continuation) && next.after;
-  const running = next.kind === 'send' ? [] : historyOf(conversation).pairing.runningCalls();
+  const { pairing } = historyOf(conversation);
+  const running = next.kind === 'send' ? [] : pairing.runningCalls();
   return (
     <div className="space-y-2">
       {isLive && (
@@ -58,10 +60,20 @@ export function Frontier(): ReactNode {
       )}
       {next.kind === 'run-tools' && (
         <LongList items={next.calls}>
-          {(call) => <WaitingCall key={`${call.id} ${call.index}`} call={call} />}
+          {(call) => (
+            <div key={`${call.id} ${call.index}`} {...wireEnd(pairing, call, 'awaited')}>
+              <WaitingCall call={call} />
+            </div>
+          )}
         </LongList>
       )}
-      <LongList items={running}>{(call) => <WaitingCall key={call.id} call={call} running />}</LongList>
+      <LongList items={running}>
+        {(call) => (
+          <div key={call.id} {...wireEnd(pairing, call, 'awaited')}>
+            <WaitingCall call={call} running />
+          </div>
+        )}
+      </LongList>
       {unusable && <UnusableResponse ending={unusable} />}
       {next.kind === 'ask-user' && activity?.kind !== 'run' && <PromptForm />}
       {next.kind === 'send' && playsModel && (

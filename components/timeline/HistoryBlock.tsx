@@ -14,6 +14,7 @@ import { pathOf } from '@/lib/store/location';
 import { select, type Selection } from '@/lib/store/workbench';
 import { BlockCard } from './BlockCard';
 import type { BlockGroup } from './rows';
+import { wireEnd } from './wire-ends';
 import { toolLabelOf } from '@/components/blocks/tool-label';
 
 const MarkedScreenshot = lazy(() => import('@/components/remote/MarkedScreenshot'));
@@ -60,6 +61,7 @@ export function HistoryBlock({ conversation, selection, entry, group }: HistoryB
         isSelected(entry.index, index, blocks.length) ? 'selected' : isPartner ? 'partner' : undefined
       }
       place={{ path: pathOf(here), onSelect: () => select(here) }}
+      wire={call ? wireEnd(pairing, call, 'call') : result?.call && wireEnd(pairing, result.call, 'result')}
       tags={
         <>
           {fragment !== undefined && <span className="font-medium text-danger">unfinished JSON</span>}

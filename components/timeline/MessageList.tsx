@@ -10,6 +10,7 @@ import { isFiltering } from '@/lib/conversation/block-filter';
 import { useNavigation } from '@/lib/store/navigation';
 import { useHistory, useWorkbench } from '@/lib/store/workbench';
 import { AttemptRow } from './AttemptRow';
+import { COLUMN } from './BlockCard';
 import { Frontier } from './Frontier';
 import { MessageRow } from './MessageRow';
 import { moveSelection } from './move-selection';
@@ -21,6 +22,7 @@ const IterationRow = lazy(() => import('./IterationRow'));
 const MatchRow = lazy(() => import('./MatchRow'));
 const RewriteRow = lazy(() => import('./RewriteRow'));
 const SubAgentRow = lazy(() => import('./SubAgentRow'));
+const Wires = lazy(() => import('./Wires'));
 
 const ESTIMATED_ROW_PX = { full: 180, compact: 28 };
 /** The selection's bar floats over this much of the bottom. */
@@ -71,7 +73,8 @@ export function MessageList(): ReactNode {
       className="min-h-0 flex-1 scroll-pt-2 scroll-pb-16 overflow-y-auto outline-none [overflow-anchor:none]"
       onKeyDown={moveByArrows}
     >
-      <div className="mx-auto max-w-5xl px-3 pb-16 @lg:px-4">
+      <div className={clsx('relative pb-16', compact ? 'mx-auto max-w-5xl px-3 @lg:px-4' : COLUMN)}>
+        <Boundary>{!compact && !isFiltering(filter) && <Wires />}</Boundary>
         <div style={{ height: virtualizer.getTotalSize() }}>
           <div style={{ transform: `translateY(${items[0]?.start ?? 0}px)` }}>
             {items.map(({ index, key }) => (

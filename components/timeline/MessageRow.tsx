@@ -140,16 +140,18 @@ function StopReason({ response = {} }: { response: JsonObject | undefined }): Re
   const detail = response.stop_sequence ?? category;
   return (
     <>
-      <p
-        title={why.replaceAll('`', '')}
-        className={clsx(
-          'mx-auto w-fit max-w-full truncate rounded-full px-2.5 py-0.5 font-mono text-xs',
-          isUnusable(continuation) ? 'bg-danger/10 text-danger' : 'bg-hover',
-        )}
-      >
-        stop_reason: {reason}
-        {detail != null && ` · ${stringifyJson(detail)}`}
-      </p>
+      <div className={LANES.claude}>
+        <p
+          title={why.replaceAll('`', '')}
+          className={clsx(
+            'mx-auto w-fit max-w-full truncate rounded-full px-2.5 py-0.5 font-mono text-xs',
+            isUnusable(continuation) ? 'bg-danger/10 text-danger' : 'bg-hover',
+          )}
+        >
+          stop_reason: {reason}
+          {detail != null && ` · ${stringifyJson(detail)}`}
+        </p>
+      </div>
       {explanation && (
         <p className={clsx(LANES.claude, 'text-center text-sm wrap-anywhere text-muted')}>
           <LongText text={textOrJson(explanation)} />

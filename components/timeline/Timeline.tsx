@@ -5,6 +5,7 @@ import { TypeAhead } from '@/components/ui/TypeAhead';
 import { branchOf } from '@/lib/conversation/conversation';
 import { closeSearch, useNavigation } from '@/lib/store/navigation';
 import { useWorkbench } from '@/lib/store/workbench';
+import { CompactHeadings, LaneHeadings, useHasServerLane } from './LaneHeadings';
 import { LoopStrip } from './LoopStrip';
 import { MessageList } from './MessageList';
 import { SelectionBar } from './SelectionBar';
@@ -21,8 +22,13 @@ export function Timeline(): ReactNode {
   const isSubAgent = useWorkbench(({ conversation }) => branchOf(conversation).startedBy !== undefined);
   const compact = useNavigation((state) => state.compact);
   const isSearching = useNavigation((state) => state.searchRequests > 0);
+  const hasServerLane = useHasServerLane();
   return (
-    <section aria-label="Timeline" className="@container relative flex h-full flex-col bg-canvas">
+    <section
+      aria-label="Timeline"
+      data-two-lanes={!hasServerLane || undefined}
+      className="@container relative flex h-full flex-col bg-canvas"
+    >
       <div className="flex items-center gap-2 border-b bg-panel px-3 @lg:px-4">
         <LoopStrip />
       </div>
@@ -36,22 +42,7 @@ export function Timeline(): ReactNode {
         {(isLong || compact || isSearching) && <Navigator />}
       </Boundary>
       <Boundary>{isSubAgent && <SubAgentBar />}</Boundary>
-      <div
-        aria-hidden
-        className="mx-auto grid w-full max-w-5xl grid-cols-3 px-3 py-1.5 text-[0.6875rem] font-medium tracking-wide whitespace-nowrap text-muted uppercase @lg:px-4"
-      >
-        {compact ? (
-          <span className="ps-13">Results in → calls out</span>
-        ) : (
-          <>
-            <span>Your app</span>
-            <span className="text-center">Model</span>
-            <span className="justify-self-end">
-              <span className="@max-lg:hidden">Anthropic's</span> servers
-            </span>
-          </>
-        )}
-      </div>
+      {compact ? <CompactHeadings /> : <LaneHeadings hasServerLane={hasServerLane} />}
       <MessageList key={`${id} ${compact}`} />
       <SelectionBar />
     </section>
