@@ -59,8 +59,13 @@ test('its verdicts are those of another validator', () => {
 test('a mismatch names its place and what was asked for', () => {
   const schema = { properties: { items: { items: { required: ['id'], additionalProperties: false } } } };
   expect(schemaMismatches(schema, { items: [{ id: 1 }, {}] })).toEqual([
-    { path: 'items.0.id', keyword: 'false', message: 'The schema does not allow it.' },
-    { path: 'items.1', keyword: 'required', message: 'It lacks the required "id".' },
+    {
+      path: 'items.0.id',
+      keys: ['items', 0, 'id'],
+      keyword: 'false',
+      message: 'The schema does not allow it.',
+    },
+    { path: 'items.1', keys: ['items', 1], keyword: 'required', message: 'It lacks the required "id".' },
   ]);
 });
 
