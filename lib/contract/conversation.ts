@@ -1,9 +1,12 @@
 import { forkWithMessages } from '@/lib/conversation/branches';
-import { branchOf, withBranch, type Conversation } from '@/lib/conversation/conversation';
+import { branchOf, withBranch, type BranchId, type Conversation } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
+import { sendersOf } from '@/lib/conversation/senders';
 import { changedFields, isLeftToLoop } from '@/lib/conversation/setup-changes';
+import { storyOf } from '@/lib/conversation/story';
 import {
   messageAt,
+  originalOf,
   pathTo,
   rowAt,
   stampAt,
@@ -12,15 +15,17 @@ import {
   type Tree,
 } from '@/lib/conversation/tree';
 import { roleOf } from '@/lib/protocol/blocks';
+import { chaptersCovered } from './chapters';
 import { checkRequest, isError, type Report } from './check';
 import { withOutcomes } from './outcomes';
 import { dotted } from './path';
-import { asRebuilt } from './rebuilt';
+import { asRebuilt, isFault } from './rebuilt';
 import { recordedResultsIn } from './recorded-results';
 import { checkExchange, wasRefused, withRefusal } from './refusals';
 import type { Repair } from './repair';
 import type { Stance } from './request';
 import type { Finding } from './rule';
+import { lostCache } from './rules/outcomes';
 
 /** Without a recorded request or response, what was imported can only be judged by its shape. */
 function stanceOf({ imported, tree }: Conversation): Stance {
@@ -57,51 +62,62 @@ function checkHistory(conversation: Conversation, as?: Stance): Report {
 /** Every branch, and every recorded request. What several of them share is reported once. */
 export function checkConversation(conversation: Conversation, as?: Stance): Finding[] {
   const { tree, branches } = conversation;
+  const covered = chaptersCovered(conversation);
   const found = new Map<string, Finding>();
-  const reports = [
-    ...branches.map((branch, current) => () => {
-      const report = checkBranch(
-        { ...conversation, current },
-        current === conversation.current ? as : undefined,
-      );
-      return withLines(report, tree, branch.head);
-    }),
-    ...requestsToCheck(tree).map((exchange) => () => {
-      const report = asRebuilt(checkExchange(tree, exchange), conversation, exchange.parent);
-      return withLines(report, tree, exchange.parent, exchange.line);
-    }),
-  ];
-  for (const check of reports) {
-    for (const finding of check()) {
+  const add = (report: Report, branch: BranchId, head: NodeId | null, requestLine?: number): void => {
+    const nodes = report.findings.length > 0 ? pathTo(tree, head) : [];
+    const isRewritten = storyOf(conversation, branch).chapters.length > 1;
+    for (const bare of report.findings) {
+      const finding = withLine(bare, tree, nodes, requestLine);
+      const place = (isRewritten && placeByMessage(finding, tree, nodes)) || dotted(finding.path);
       // A warning may count something, such as calls, that differs from one request to the next.
-      const key = `${finding.rule} ${dotted(finding.path)} ${finding.ifSent ?? (isError(finding) ? finding.message : '')}`;
+      const key = `${finding.rule} ${place} ${finding.ifSent ?? (isError(finding) ? finding.message : '')}`;
       const known = found.get(key);
       if (!known || finding.recorded || (known.ifSent && isError(finding))) found.set(key, finding);
       else if (!known.line && finding.line)
         found.set(key, { ...known, line: finding.line, file: finding.file });
     }
+  };
+  branches.forEach(({ head }, current) => {
+    if (covered.has(current)) return;
+    const stance = current === conversation.current ? as : undefined;
+    add(checkBranch({ ...conversation, current }, stance), current, head);
+  });
+  const { branchOf: senders } = sendersOf(conversation);
+  const sent = tree.exchanges.map((exchange, id) => ({ exchange, branch: rowAt(senders, id) }));
+  for (const { exchange, branch } of requestsToCheck(
+    tree,
+    sent.filter((one) => !covered.has(one.branch)),
+  )) {
+    const report = asRebuilt(checkExchange(tree, exchange), conversation, exchange.parent);
+    add(report, branch, exchange.parent, exchange.line);
   }
   return [...found.values()];
 }
 
+/** A trim moves every message after it. A warning goes with its message, but a cache miss is about the place. */
+function placeByMessage(finding: Finding, tree: Tree, nodes: readonly NodeId[]): string | undefined {
+  const [field, index, ...within] = finding.path;
+  const node = field === 'messages' ? originalOf(tree, nodes[Number(index)] ?? null) : null;
+  if (node === null || isFault(finding) || finding.rule === lostCache.id) return undefined;
+  return dotted(['message', rowAt(tree.nodes, node).message, ...within]);
+}
+
 /** The line of a finding's own block where that is known, else that of its request. */
-function withLines({ findings }: Report, tree: Tree, head: NodeId | null, requestLine?: number): Finding[] {
-  const nodes = findings.length > 0 ? pathTo(tree, head) : [];
-  return findings.map((finding) => {
-    const [field, message, , block] = finding.path;
-    const node = field === 'messages' ? nodes[Number(message)] : undefined;
-    const stamp = node === undefined ? undefined : stampAt(tree, node, Number(block) || 0);
-    const line = stamp?.line ?? requestLine;
-    return line ? { ...finding, line, ...(stamp?.file && { file: stamp.file }) } : finding;
-  });
+function withLine(finding: Finding, tree: Tree, nodes: readonly NodeId[], requestLine?: number): Finding {
+  const [field, message, , block] = finding.path;
+  const node = field === 'messages' ? nodes[Number(message)] : undefined;
+  const stamp = node === undefined ? undefined : stampAt(tree, node, Number(block) || 0);
+  const line = stamp?.line ?? requestLine;
+  return line ? { ...finding, line, ...(stamp?.file && { file: stamp.file }) } : finding;
 }
 
 /** Leaves out each request that a later one with the same set-up contains, which keeps a long log linear. */
-function requestsToCheck(tree: Tree): Exchange[] {
+function requestsToCheck<Sent extends { exchange: Exchange }>(tree: Tree, sent: readonly Sent[]): Sent[] {
   const covered = new Set<string>();
-  return tree.exchanges
+  return sent
     .toReversed()
-    .filter((exchange) => {
+    .filter(({ exchange }) => {
       const { setup, parent, inferred } = exchange;
       if (inferred) return wasRefused(exchange);
       const isCovered =

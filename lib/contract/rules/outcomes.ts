@@ -127,7 +127,7 @@ const CACHE_CAUSES: Record<CacheMiss['reason'], string | undefined> = {
   unknown: 'The entry may have expired, or the marker moved more than 20 blocks past it.',
 };
 
-const lostCache: OutcomeRule = {
+export const lostCache: OutcomeRule = {
   id: 'lost-cache',
   severity: 'warning',
   summary: 'A request should read from the cache what the request before it had cached.',

@@ -1,23 +1,32 @@
 import { blocksOf, roleOf, textOf } from '@/lib/protocol/blocks';
 import { asObject, asString, sameJson, type Json } from '@/lib/protocol/json';
 import { essenceOfBlock } from '@/lib/protocol/loose';
+import { rowAt } from '../tree';
 import type { Spelling } from './pool';
 
-/** A history, whatever its spelling. */
-class Point<Step> {
-  #next?: Map<number, Point<Step>>;
+/** A history at which some request or response ended, whatever its spelling. */
+interface Point<Step> {
   /** The steps that ended here and have not been continued, oldest first. */
   waiting?: Set<Step>;
   ended?: Step;
   /** The last step that sent this history and got a response. */
   answered?: Step;
+}
 
-  after({ meaning }: Spelling): Point<Step> {
-    this.#next ??= new Map();
-    const point = this.#next.get(meaning) ?? new Point<Step>();
-    this.#next.set(meaning, point);
-    return point;
-  }
+/** 53 bits that stand for a history. Trimmed histories share no beginning, so a trie of them would be as large as the log. */
+type Fingerprint = number;
+
+const NO_HISTORY: Fingerprint = 0;
+
+function extended(history: Fingerprint, { meaning }: Spelling): Fingerprint {
+  const low = scramble((history >>> 0) + meaning + 1, 0x85ebca6b);
+  const high = scramble(Math.floor(history / 2 ** 32) + Math.imul(meaning + 1, 0x9e3779b1) + low, 0xc2b2ae35);
+  return (high >>> 11) * 2 ** 32 + ((low ^ high) >>> 0);
+}
+
+function scramble(value: number, factor: number): number {
+  const product = Math.imul(value ^ (value >>> 16), factor);
+  return product ^ (product >>> 13);
 }
 
 /** Where a request comes from. */
@@ -33,8 +42,8 @@ const ENDINGS_KEPT = 8;
 
 /** Finds the earlier step of a log that a request continues, also where the client rewrote the history. */
 export class Lineage<Step> {
-  readonly #root = new Point<Step>();
-  readonly #ends = new Map<Step, Point<Step>>();
+  readonly #points = new Map<Fingerprint, Point<Step>>();
+  readonly #ends = new Map<Step, Fingerprint>();
   readonly #byCallId = new Map<string, Step>();
   readonly #byLastTwo = new Map<string, Step>();
   /** By first message. A refused request is often sent again, mended. */
@@ -46,26 +55,8 @@ export class Lineage<Step> {
   /** Where several steps wait for the same request, those that are `shunned` come last. */
   constructor(private readonly shunned: (step: Step) => boolean) {}
 
-  /** The later a trace of an earlier step lies in the request, the better the evidence. */
   originOf(messages: readonly Spelling[]): Origin<Step> | undefined {
-    let origin: Origin<Step> | undefined;
-    let lengthKnown = 0;
-    let point = this.#root;
-    for (const [index, spelling] of messages.entries()) {
-      const isReply = roleOf(spelling.message) === 'assistant';
-      const changedReply = isReply ? point.answered : undefined;
-      point = point.after(spelling);
-      const whole = this.#firstWaiting(point) ?? point.ended;
-      if (whole) {
-        origin = { step: whole, intact: true };
-        lengthKnown = index + 1;
-        continue;
-      }
-      // Results only repeat the ids of the message before them, unless that was trimmed away.
-      const caller = isReply || !origin ? this.#callerOf(spelling.message) : undefined;
-      const step = this.#byLastTwo.get(lastTwo(messages, index)) ?? caller ?? changedReply;
-      if (step) [origin, lengthKnown] = [{ step, intact: false }, index + 1];
-    }
+    const { origin, length: lengthKnown } = this.#latestTrace(messages);
     const step =
       this.#underOtherIds(messages, lengthKnown) ??
       (origin ? undefined : (this.#refused.get(messages[0]?.meaning) ?? this.#summarisedIn(messages[0])));
@@ -80,18 +71,18 @@ export class Lineage<Step> {
     after?: Step,
   ): void {
     const { turn, failed } = outcome;
-    const start = (after && this.#ends.get(after)) ?? this.#root;
-    const sent = request.reduce((point, spelling) => point.after(spelling), start);
-    const end = turn ? sent.after(turn) : sent;
+    const sent = request.reduce(extended, (after && this.#ends.get(after)) ?? NO_HISTORY);
+    const whole = turn ? extended(sent, turn) : sent;
+    const end = this.#pointAt(whole);
     const history = turn ? [...request, turn] : request;
-    this.#ends.set(step, end);
+    this.#ends.set(step, whole);
     (end.waiting ??= new Set()).add(step);
     if (!failed) end.ended = step;
     if (!failed && history.length > 1) this.#byLastTwo.set(lastTwo(history, history.length - 1), step);
     if (failed) this.#refused.set(request[0]?.meaning, step);
     else this.#refused.delete(request[0]?.meaning);
     if (!turn) return;
-    sent.answered = step;
+    this.#pointAt(sent).answered = step;
     for (const id of callIdsOf(turn.message)) this.#byCallId.set(id, step);
     if (!after && request.length > 2) {
       const ending = { first: request[0]?.meaning, length: history.length, lastTwo: history.slice(-2), step };
@@ -106,7 +97,38 @@ export class Lineage<Step> {
 
   /** Two runs of one prompt can get the same response. Each is then continued once. */
   markContinued(step: Step): void {
-    this.#ends.get(step)?.waiting?.delete(step);
+    this.#pointAt(this.#ends.get(step) ?? NO_HISTORY).waiting?.delete(step);
+  }
+
+  #pointAt(history: Fingerprint): Point<Step> {
+    const point = this.#points.get(history) ?? {};
+    this.#points.set(history, point);
+    return point;
+  }
+
+  /** The later a trace of an earlier step lies in the request, the better the evidence. */
+  #latestTrace(messages: readonly Spelling[]): { origin?: Origin<Step>; length: number } {
+    const histories = [NO_HISTORY];
+    messages.forEach((spelling, index) => histories.push(extended(histories[index] ?? NO_HISTORY, spelling)));
+    const pointAfter = (length: number): Point<Step> =>
+      this.#points.get(histories[length] ?? NO_HISTORY) ?? {};
+    for (let length = messages.length; length > 0; length--) {
+      const whole = this.#firstWaiting(pointAfter(length)) ?? pointAfter(length).ended;
+      if (whole) return { origin: { step: whole, intact: true }, length };
+      const { message } = rowAt(messages, length - 1);
+      const step =
+        this.#byLastTwo.get(lastTwo(messages, length - 1)) ??
+        (roleOf(message) === 'assistant'
+          ? (this.#callerOf(message) ?? pointAfter(length - 1).answered)
+          : undefined);
+      if (step) return { origin: { step, intact: false }, length };
+    }
+    // Results only repeat the ids of the message before them, unless that was trimmed away.
+    for (const [index, { message }] of messages.entries()) {
+      const step = this.#callerOf(message);
+      if (step) return { origin: { step, intact: false }, length: index + 1 };
+    }
+    return { length: 0 };
   }
 
   #firstWaiting({ waiting }: Point<Step>): Step | undefined {

@@ -2,13 +2,13 @@ import { roleOf } from '@/lib/protocol/blocks';
 import { asList, asObject, asString, withFields, type JsonObject } from '@/lib/protocol/json';
 import { turnOf, type TreeBuilder } from '.';
 import { Lineage, type Origin } from './lineage';
+import { NodeIndex } from './node-index';
 import { MessagePool, type Spelling } from './pool';
 import type { BranchId } from '../conversation';
 import { requestBody, type RequestHeaders } from '../setup';
 import {
   rowAt,
   type ExchangeId,
-  type MessageId,
   type NodeId,
   type Outcome,
   type SetupId,
@@ -34,38 +34,17 @@ export interface LoggedExchange extends Outcome {
 export interface Step {
   readonly builder: TreeBuilder;
   readonly branch: BranchId;
-  readonly end: Placed;
+  readonly end: NodeId | null;
   /** The `previous` of a request that continues it. As in a live loop, a failed attempt is passed over. */
   readonly latest: ExchangeId | undefined;
   readonly setup: SetupId;
 }
 
-/** A node, with the messages that have come after it. */
-interface Placed {
-  readonly id: NodeId | null;
-  readonly exchange?: ExchangeId;
-  readonly twinOf?: Placed;
-  readonly bySpelling: Map<Spelling, Placed>;
-  /** Kept on the original, for all of its twins. */
-  readonly byMeaning: Map<number, Placed>;
-}
-
 interface Contents {
-  readonly root: Placed;
-  readonly messages: Map<Spelling, MessageId>;
-  /** By meaning, the exchange that gave a message. */
-  readonly turns: Map<number, ExchangeId>;
+  readonly nodes: NodeIndex;
   /** By branch, its last step. */
   readonly tips: Step[];
 }
-
-const placed = (id: NodeId | null, exchange?: ExchangeId, twinOf?: Placed): Placed => ({
-  id,
-  exchange,
-  twinOf,
-  bySpelling: new Map(),
-  byMeaning: twinOf?.byMeaning ?? new Map(),
-});
 
 /** Sorts exchanges, one at a time, into conversations by the history that they share. */
 export class ExchangeLog {
@@ -73,7 +52,6 @@ export class ExchangeLog {
   readonly #lineages = new Map<string | undefined, Lineage<Step>>();
   readonly #contents = new Map<TreeBuilder, Contents>();
   readonly #byResponseId = new Map<string, Step>();
-  #lastHistory: readonly Spelling[] = [];
 
   /** A conversation that `isDeleted` is continued only by a request that can belong to no other. */
   constructor(private readonly isDeleted: (builder: TreeBuilder) => boolean = () => false) {}
@@ -86,8 +64,7 @@ export class ExchangeLog {
     const request = after ? standingAlone(sent, after) : sent;
     const lineage = this.#lineages.get(scope) ?? new Lineage<Step>(({ builder }) => this.isDeleted(builder));
     this.#lineages.set(scope, lineage);
-    const messages = asList(request.messages).map((item, i) => this.#pool.intern(item, this.#lastHistory[i]));
-    this.#lastHistory = messages;
+    const messages = this.#pool.internHistory(asList(request.messages));
 
     const origin = after ? { step: after, intact: true } : this.#originOf(lineage, messages);
     const builder = origin?.step.builder ?? begin();
@@ -95,25 +72,19 @@ export class ExchangeLog {
       builder.notes.add('Requests that continue a `thread` are shown with the history that the server held.');
     if (logged.inferred && source === 'recording' && !sent.thread) builder.rebuilt ??= 'pieced-together';
     const contents = this.#contentsOf(builder);
-    const parent = messages.reduce(
-      (last, spelling) => place(builder, contents, last, spelling),
-      after?.end ?? contents.root,
-    );
+    const { nodes } = contents;
+    const parent = messages.reduce((last, spelling) => nodes.place(last, spelling), after?.end ?? null);
 
     const setup = builder.addSetup(request, headers);
     const message = turnOf(outcome);
     const turn = message && this.#pool.intern(message);
     const previous = origin?.step.latest;
     const { id, end: head } = builder.addExchange(
-      { ...outcome, ...(after && { inferred: true }), source, parent: parent.id, setup, previous },
-      turn && { message: store(builder, contents, turn), ...(extra && { extra }) },
+      { ...outcome, ...(after && { inferred: true }), source, parent, setup, previous },
+      turn && { message: nodes.store(turn), ...(extra && { extra }) },
     );
-    const end = turn ? placed(head, id) : parent;
-    if (turn) {
-      parent.bySpelling.set(turn, end);
-      parent.byMeaning.set(turn.meaning, end);
-      contents.turns.set(turn.meaning, id);
-    } else if (extra) builder.notes.add("Left out the log's own fields where a request got no response.");
+    if (turn && head !== null) nodes.noteResponse(head, parent, turn, id);
+    else if (extra) builder.notes.add("Left out the log's own fields where a request got no response.");
 
     const isTip = origin?.intact && contents.tips[origin.step.branch] === origin.step;
     const branch = isTip
@@ -122,7 +93,7 @@ export class ExchangeLog {
     builder.changeBranch(branch, { head }, setup);
     builder.current = branch;
     const failed = outcome.failure !== undefined;
-    const step: Step = { builder, branch, end, latest: failed ? previous : id, setup };
+    const step: Step = { builder, branch, end: head, latest: failed ? previous : id, setup };
     contents.tips[branch] = step;
     if (origin) lineage.markContinued(origin.step);
     lineage.add(step, messages, { turn, failed }, after);
@@ -140,12 +111,7 @@ export class ExchangeLog {
   }
 
   #contentsOf(builder: TreeBuilder): Contents {
-    const contents = this.#contents.get(builder) ?? {
-      root: placed(null),
-      messages: new Map(),
-      turns: new Map(),
-      tips: [],
-    };
+    const contents = this.#contents.get(builder) ?? { nodes: new NodeIndex(builder), tips: [] };
     this.#contents.set(builder, contents);
     return contents;
   }
@@ -159,28 +125,4 @@ function standingAlone(request: JsonObject, { builder, setup }: Step): JsonObjec
 
 function branchName(origin: Origin<Step> | undefined, exchange: ExchangeId): string {
   return origin ? `${origin.intact ? 'forked' : 'rewritten'} at request ${exchange + 1}` : 'main';
-}
-
-function store(builder: TreeBuilder, { messages }: Contents, spelling: Spelling): MessageId {
-  const id = messages.get(spelling) ?? builder.addMessage(spelling.message);
-  messages.set(spelling, id);
-  return id;
-}
-
-/** A response keeps its exchange when it comes back respelt, or below a rewritten history. */
-function place(builder: TreeBuilder, contents: Contents, parent: Placed, spelling: Spelling): Placed {
-  const original = parent.byMeaning.get(spelling.meaning);
-  const known = parent.bySpelling.get(spelling);
-  if (known && (known.twinOf ?? known) === original) return known;
-  const exchange = original ? original.exchange : contents.turns.get(spelling.meaning);
-  const id = builder.addNode({
-    parent: parent.id,
-    message: store(builder, contents, spelling),
-    ...(exchange !== undefined && { exchange }),
-    ...(original?.id != null && { twinOf: original.id }),
-  });
-  const node = placed(id, exchange, original);
-  parent.bySpelling.set(spelling, node);
-  if (!original) parent.byMeaning.set(spelling.meaning, node);
-  return node;
 }

@@ -14,6 +14,8 @@ export interface Spelling {
   readonly message: Json;
   /** The same number for all spellings that say the same to the model. */
   readonly meaning: number;
+  /** What came after it in the latest history that held it. */
+  next?: Spelling;
 }
 
 /** Keeps one copy of each message of a log, which repeats its history in every request. */
@@ -24,11 +26,20 @@ export class MessagePool {
   readonly #respellings = new Map<number, Spelling[]>();
   /** An attached program's requests share their messages' objects. */
   readonly #byIdentity = new WeakMap<object, Spelling>();
+  readonly #start: Pick<Spelling, 'next'> = {};
   #meanings = 0;
 
-  /** Comparing with a good guess is several times quicker than hashing. */
-  intern(message: Json, guess?: Spelling): Spelling {
-    if (guess && identical(guess.message, message)) return guess;
+  /** Comparing with a good guess is several times quicker than hashing: what followed the same message last time. */
+  internHistory(messages: readonly Json[]): Spelling[] {
+    let before: Pick<Spelling, 'next'> = this.#start;
+    return messages.map((message) => {
+      const guess = before.next;
+      before.next = guess && identical(guess.message, message) ? guess : this.intern(message);
+      return (before = before.next);
+    });
+  }
+
+  intern(message: Json): Spelling {
     if (!isObject(message)) return this.#find(message);
     const spelling = this.#byIdentity.get(message) ?? this.#find(message);
     this.#byIdentity.set(message, spelling);
@@ -42,7 +53,7 @@ export class MessagePool {
     const bucket = original ? bucketOf(this.#respellings, message) : originals;
     const known = original && bucket.find((candidate) => identical(candidate.message, message));
     if (known) return known;
-    const spelling = { message, meaning: original?.meaning ?? this.#meanings++ };
+    const spelling = { message, meaning: original?.meaning ?? this.#meanings++, next: undefined };
     bucket.push(spelling);
     return spelling;
   }
@@ -63,7 +74,10 @@ function identical(left: Json | undefined, right: Json | undefined): boolean {
   }
   if (!isObject(left) || !isObject(right)) return false;
   const keys = keysOf(left);
-  return identical(keys, keysOf(right)) && keys.every((key) => sameMember(left, right, key));
+  const others = keysOf(right);
+  return (
+    keys.length === others.length && keys.every((key, i) => key === others[i] && sameMember(left, right, key))
+  );
 }
 
 function sameMember(left: Container, right: Container, key: string | number): boolean {

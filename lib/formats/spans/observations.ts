@@ -113,8 +113,8 @@ export async function addObservations(observations: readonly Observation[], form
   // No later request shows the results that ended a loop.
   for (const { step, results } of loops) {
     const { builder, branch, end } = step;
-    if (results.length === 0 || builder.branches[branch]?.head !== end.id) continue;
-    builder.changeBranch(branch, { head: builder.addHistory([{ role: 'user', content: results }], end.id) });
+    if (results.length === 0 || builder.branches[branch]?.head !== end) continue;
+    builder.changeBranch(branch, { head: builder.addHistory([{ role: 'user', content: results }], end) });
   }
 }
 
