@@ -19,6 +19,8 @@ export interface RecordedExchange extends Omit<LoggedExchange, 'request' | 'resp
   readonly response?: Json;
   readonly events?: readonly JsonObject[];
   readonly status?: number;
+  /** In place of the three above, where the file holds what the recorder made of them. */
+  readonly outcome?: Outcome;
   /** The path of the request's URL. */
   readonly path?: string;
   /** Those that the file shows the request to have carried. They are taken out wherever they are quoted. */
@@ -67,6 +69,7 @@ export function addRecorded(file: InputFile, format: string, recorded: RecordedE
     events,
     sse,
     status,
+    outcome: whole,
     path = '',
     line,
     follows,
@@ -81,13 +84,17 @@ export function addRecorded(file: InputFile, format: string, recorded: RecordedE
   const converted = request && requestWithoutSecrets(dialect.request(request, onLoss), listener);
   checkDepth(converted, line);
   const body = withoutLongKeys(converted, keys);
-  const outcomes = events
-    ? streamOutcomes(dialect, events, sse, onLoss)
-    : [
-        outcomeOfBody(response, status, (fields) =>
-          dialect.isResponse(fields) || isList(fields.content) ? dialect.response(fields, onLoss) : undefined,
-        ),
-      ];
+  const outcomes = whole
+    ? [whole]
+    : events
+      ? streamOutcomes(dialect, events, sse, onLoss)
+      : [
+          outcomeOfBody(response, status, (fields) =>
+            dialect.isResponse(fields) || isList(fields.content)
+              ? dialect.response(fields, onLoss)
+              : undefined,
+          ),
+        ];
   if (!body)
     file.note('Holds responses without their requests: the prompts, tools and results are not in it.');
 

@@ -45,7 +45,7 @@ export async function loadModelSource(choice: ModelChoice, paceMs: number): Prom
     case 'you':
       return (await import('@/lib/model/authored')).authoredSource;
     case 'replay':
-      return (await import('@/lib/model/replay')).replaySource;
+      return (await import('@/lib/recording/conversation')).replaySource;
   }
 }
 

@@ -1,4 +1,5 @@
 import { asList, asObject, isList, isObject, type Json, type JsonObject } from '@/lib/protocol/json';
+import { isExchangeLine, isHeader, isSharedLine } from '@/lib/recording/format';
 import { onDemand, type Importer } from '../importer';
 import { FILE_FORMAT, LIBRARY_FORMAT } from '../loopstep';
 import { bodies } from './bodies';
@@ -23,6 +24,10 @@ const isSpan = (value: JsonObject): boolean =>
 
 /** The first to recognise a record reads it, so the loosest tests come last. */
 export const IMPORTERS: readonly Importer[] = [
+  onDemand(
+    (value) => isHeader(value) || isSharedLine(value) || isExchangeLine(value),
+    () => import('./recording'),
+  ),
   ...FRAMEWORKS,
   claudeCode,
   onDemand(

@@ -6,7 +6,7 @@ import { example } from '@/lib/lessons/examples/build';
 import { GET_WEATHER } from '@/lib/lessons/examples/tools';
 import { appendPrompt } from '@/lib/loop/prompt';
 import { TestRunner } from '@/lib/loop/test-runner';
-import { replaySource } from './replay';
+import { replaySource } from './conversation';
 
 const rain = () => ({ content: 'Rain' });
 const start = () => example({ title: '', prompt: 'Weather in Oslo?', tools: [newTool(GET_WEATHER)] });
@@ -41,7 +41,7 @@ test.each(['rate_limit', 'stream_error', 'stream_dropped'])(
 test('names the message that left the path', async () => {
   const host = replaying(fork((await record()).conversation, 2));
   const { failure } = await host.runAnswering(() => ({ content: 'Sun' }));
-  expect(failure.message).toContain('`messages.2` differs from the recording');
+  expect(failure.message).toContain('`messages.2.content.0.content` differs from the recording');
 });
 
 test('names it also where the recorded client respelt the reply before it', async () => {
@@ -54,7 +54,7 @@ test('names it also where the recorded client respelt the reply before it', asyn
   const { failure } = await replaying(fork(recorded.conversation, 2)).runAnswering(() => ({
     content: 'Sun',
   }));
-  expect(failure.message).toContain('`messages.2` differs from the recording');
+  expect(failure.message).toContain('`messages.2.content.0.content` differs from the recording');
 });
 
 test('names the part of the set-up that changed', async () => {
@@ -62,7 +62,7 @@ test('names the part of the set-up that changed', async () => {
   const host = replaying(
     withSetup(forked, (setup) => ({ ...setup, params: { ...setup.params, system: 'Hi' } })),
   );
-  expect((await host.step()).failure.message).toContain('a different `system`');
+  expect((await host.step()).failure.message).toContain('`system` differs');
 });
 
 const withProperty = (name) => (setup) => {
@@ -72,17 +72,17 @@ const withProperty = (name) => (setup) => {
 };
 
 test.each([
-  ['tools', withProperty('caller')],
-  ['tools', withProperty('cache_control')],
+  ['tools.0.input_schema.properties.caller', withProperty('caller')],
+  ['tools.0.input_schema.properties.cache_control', withProperty('cache_control')],
   ['anthropic-beta', (setup) => ({ ...setup, betas: ['context-management-2025-06-27'] })],
 ])('notices a change to %s, case %#', async (field, change) => {
   const host = replaying(withSetup(fork((await record()).conversation, 1), change));
-  expect((await host.step()).failure.message).toContain(`a different \`${field}\``);
+  expect((await host.step()).failure.message).toContain(`\`${field}\` differs`);
 });
 
 test('says where the recording ends', async () => {
   const host = replaying(appendPrompt((await record()).conversation, 'And Rome?'));
-  expect((await host.step()).failure.message).toContain('the recording ends at `messages.3`');
+  expect((await host.step()).failure.message).toContain('The recording ends at `messages.3`');
 });
 
 test('replays a history that came without its exchanges', async () => {

@@ -1,18 +1,20 @@
 import type { Conversation } from '@/lib/conversation/conversation';
-import { setupOfBody, type Setup } from '@/lib/conversation/setup';
-import { changedFields, isLeftToLoop } from '@/lib/conversation/setup-changes';
-import { messageAt, responseOf, rowAt } from '@/lib/conversation/tree';
+import { requestBody } from '@/lib/conversation/setup';
+import { isLeftToLoop } from '@/lib/conversation/setup-changes';
+import { messageAt, messagesTo, responseOf, rowAt } from '@/lib/conversation/tree';
 import type { Exchange, NodeId, Tree } from '@/lib/conversation/tree';
 import { blocksOf, roleOf } from '@/lib/protocol/blocks';
-import { errorBody } from '@/lib/protocol/failure';
-import { asList, type Json, type JsonObject } from '@/lib/protocol/json';
+import { asList, type Json } from '@/lib/protocol/json';
 import { sameMessage } from '@/lib/protocol/loose';
-import { responseWith } from './authored';
-import { headersOf, HttpError, jsonResponse, messageResponse, serve, streamResponse } from './http';
-import type { ModelSource } from './source';
+import { responseWith } from '@/lib/model/authored';
+import { headersOf, HttpError, messageResponse, serve } from '@/lib/model/http';
+import type { ModelSource } from '@/lib/model/source';
+import type { SentRequest } from './format';
+import { describeDifference, Matcher, type Difference } from './match';
+import { recordedResponse } from './player';
 
 /** Not the user's choice: the loop or the client sets these on each request. */
-const CARRIED = new Set(['stream', 'container', 'resumption']);
+const CARRIED = ['container', 'resumption'];
 
 /**
  * Answers each request as the conversation records it. Where one request was sent several times, as after a
@@ -20,7 +22,7 @@ const CARRIED = new Set(['stream', 'container', 'resumption']);
  */
 export function replaySource({ tree }: Conversation): ModelSource {
   const fetch = serve((body, request) => {
-    const setup = setupOfBody(body, headersOf(request));
+    const sent = { request: body, headers: headersOf(request) };
     const messages = asList(body.messages);
     const depths = matchingNodes(tree, messages);
     const isHere = ({ parent }: { parent: NodeId | null }): boolean => depths.get(parent) === messages.length;
@@ -28,17 +30,18 @@ export function replaySource({ tree }: Conversation): ModelSource {
       (exchange) => isHere(exchange) && exchange.failure?.type !== 'stopped',
     );
     const recorded = here.filter(({ source }) => source !== 'replay');
-    const isSameSetup = (exchange: Exchange): boolean => changesSince(tree, exchange, setup).length === 0;
+    const isSameSetup = (exchange: Exchange): boolean => !setupDifference(tree, exchange, sent);
     const attempts = recorded.filter(isSameSetup);
 
     if (attempts.length > 0) {
       const replayed = here.filter(isSameSetup).length - attempts.length;
-      return replay(tree, rowAt(attempts, Math.min(replayed, attempts.length - 1)), body);
+      const exchange = rowAt(attempts, Math.min(replayed, attempts.length - 1));
+      if (!exchange.response && !exchange.failure)
+        throw leftThePath('The recording holds no response to it.');
+      return recordedResponse({ ...exchange, response: responseOf(tree, exchange) }, body);
     }
-    if (recorded[0]) {
-      const fields = changesSince(tree, recorded[0], setup).map((field) => `\`${field}\``);
-      throw leftThePath(`it was recorded with a different ${fields.join(' and ')}`);
-    }
+    const difference = recorded[0] && setupDifference(tree, recorded[0], sent);
+    if (difference) throw leftThePath(describeDifference(difference));
     // A bare history holds replies without their exchanges.
     const turn = tree.nodes
       .filter(isHere)
@@ -61,12 +64,16 @@ function matchingNodes(tree: Tree, messages: readonly Json[]): Map<NodeId | null
   return depths;
 }
 
-function changesSince(tree: Tree, exchange: Exchange, setup: Setup): string[] {
-  if (exchange.inferred) return [];
-  const recorded = rowAt(tree.setups, exchange.setup);
-  return changedFields(recorded, setup, 'loosely').filter(
-    (field) => !CARRIED.has(field) && !isLeftToLoop(recorded, field),
-  );
+function setupDifference(tree: Tree, exchange: Exchange, sent: SentRequest): Difference | undefined {
+  if (exchange.inferred) return undefined;
+  const setup = rowAt(tree.setups, exchange.setup);
+  const fields = [...Object.keys(sent.request), 'anthropic-beta', 'anthropic-version'];
+  const places = [...CARRIED, ...fields.filter((field) => isLeftToLoop(setup, field))];
+  const recorded = { request: { ...requestBody(setup, []), messages: [] }, headers: setup };
+  return new Matcher({ places }).difference(recorded, {
+    ...sent,
+    request: { ...sent.request, messages: [] },
+  });
 }
 
 /** The user's new messages are in the tree too, so only nodes that led to a recorded response count. */
@@ -77,27 +84,20 @@ function departure(tree: Tree, messages: readonly Json[], depths: Map<NodeId | n
     if (id !== null && depth > shared && isRecordedReply(id)) shared = depth;
   }
   // A client may send a reply back in another spelling, so several nodes can lie at that depth.
-  const goesOn = tree.nodes.some(
-    ({ parent }, id) =>
-      parent !== null && depths.get(rowAt(tree.nodes, parent).parent) === shared && isRecordedReply(id),
+  const next = tree.nodes.flatMap(({ parent }, id) =>
+    parent !== null && depths.get(rowAt(tree.nodes, parent).parent) === shared && isRecordedReply(id)
+      ? [{ request: { messages: messagesTo(tree, parent) } }]
+      : [],
   );
-  if (goesOn && shared < messages.length) return `\`messages.${shared}\` differs from the recording`;
-  return shared > 0 ? `the recording ends at \`messages.${shared - 1}\`` : 'nothing is recorded here';
+  const matcher = new Matcher();
+  const sent = { request: { messages } };
+  const nearest = shared < messages.length ? matcher.nearest(next, sent) : undefined;
+  const difference = nearest && matcher.difference(nearest, sent);
+  if (difference) return describeDifference(difference);
+  return shared > 0 ? `The recording ends at \`messages.${shared - 1}\`.` : 'Nothing is recorded here.';
 }
 
 function leftThePath(cause: string): HttpError {
   const advice = 'Undo the change, or choose another model source to go on from here.';
-  return new HttpError(404, `This request has left the recorded path: ${cause}. ${advice}`);
-}
-
-function replay(tree: Tree, exchange: Exchange, body: JsonObject): Response {
-  const { failure, sse, fragments } = exchange;
-  if (sse) return streamResponse([sse]);
-  const response = responseOf(tree, exchange);
-  if (response && !failure) return messageResponse(body, response, fragments);
-  if (!failure) throw leftThePath('the recording holds no response to it');
-  const { status, message, retryAfterSeconds } = failure;
-  if (status === undefined) throw new Error(`as it did in the recording. ${message}`);
-  const headers = retryAfterSeconds ? { 'retry-after': String(retryAfterSeconds) } : undefined;
-  return jsonResponse(failure.body ?? errorBody(status, message), status, headers);
+  return new HttpError(404, `This request has left the recorded path. ${cause}\n${advice}`);
 }
