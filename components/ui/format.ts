@@ -1,16 +1,5 @@
 export { formatCount, plural } from '@/lib/util/count';
-
-const CENTS = new Intl.NumberFormat('en', { style: 'currency', currency: 'USD' });
-const FRACTIONS = new Intl.NumberFormat('en', {
-  style: 'currency',
-  currency: 'USD',
-  maximumSignificantDigits: 2,
-});
-
-export const formatDollars = (dollars: number): string => (dollars < 0.1 ? FRACTIONS : CENTS).format(dollars);
-
-export const formatDuration = (ms: number): string =>
-  ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`;
+export { formatCompact, formatDollars, formatDuration } from '@/lib/util/quantity';
 
 export function formatBytes(bytes: number): string {
   if (bytes < 1000) return `${bytes} B`;

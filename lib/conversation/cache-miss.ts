@@ -3,9 +3,10 @@ import { asList, asObject, sameJson, stringifyJson, type Json } from '@/lib/prot
 import { essenceOfBlock, sameMessage } from '@/lib/protocol/loose';
 import { commonPrefixLength } from '@/lib/protocol/pairing';
 import { usageOf } from '@/lib/protocol/usage';
+import { isRewrite } from './rewrites';
 import { definitionsOf } from './setup';
 import { changedFields, fieldsOf } from './setup-changes';
-import { messagesTo, responseOf, rowAt, type Exchange, type Tree } from './tree';
+import { messageAt, messagesTo, rowAt, type Exchange, type Tree } from './tree';
 
 export interface CacheMiss {
   /** Tokens that the request before had cached, and this one did not read. */
@@ -60,9 +61,10 @@ function answeredBefore(tree: Tree, exchange: Exchange): Exchange | undefined {
 }
 
 /** Where the server ran a loop of its own, the usage adds up several prompts and says little of the cache. */
-function isSummed(tree: Tree, exchange: Exchange): boolean {
-  const response = responseOf(tree, exchange);
-  const ranTool = blocksOf(response).some((block) => partOf(block) === 'server-result');
+export function isSummed(tree: Tree, exchange: Exchange): boolean {
+  const { response, reply } = exchange;
+  const blocks = blocksOf(reply === undefined ? response : messageAt(tree, reply));
+  const ranTool = blocks.some((block) => partOf(block) === 'server-result');
   return ranTool || asList(asObject(response?.usage).iterations).length > 1;
 }
 
@@ -100,6 +102,8 @@ function firstChange(tree: Tree, earlier: Exchange, later: Exchange): string | u
   const field = CACHED_FIELDS.find((name) => changed.includes(name));
   const respelt = field !== 'model' && field !== 'tools' && firstRespeltTool(tree, earlier, later);
   if (respelt) return respelt;
+  // Comparing whole histories at every miss would take time in the square of a run's length.
+  if (!field && tree.exchanges[later.previous ?? -1] === earlier && !isRewrite(tree, later)) return undefined;
   if (!field) return firstChangedMessage(messagesTo(tree, earlier.parent), messagesTo(tree, later.parent));
   if (field !== 'tools' && field !== 'system') return field;
   return firstChangedBlock(

@@ -37,8 +37,8 @@ interface Trail {
 
 const trails = new WeakMap<PairedMessage, Trail>();
 
-/** Cycles of two steps or more, in order. One step that is repeated is not a cycle, and a user's prompt ends one. */
-export function cyclesIn({ entries }: Pairing): Cycle[] {
+/** Cycles in order. By default one step that is repeated is not a cycle. A user's prompt ends one. */
+export function cyclesIn({ entries }: Pairing, shortestLap = 2): Cycle[] {
   const known = entries.findLast((entry) => trails.has(entry));
   let trail = (known && trails.get(known)) ?? {};
   for (const entry of entries.slice((known?.index ?? -1) + 1)) {
@@ -47,7 +47,8 @@ export function cyclesIn({ entries }: Pairing): Cycle[] {
     trails.set(entry, trail);
   }
   const cycles: Cycle[] = [];
-  for (let span = trail.span; span; span = span.earlier) cycles.push(cycleOf(span));
+  for (let span = trail.span; span; span = span.earlier)
+    if (span.lap >= shortestLap) cycles.push(cycleOf(span));
   return cycles.reverse();
 }
 
@@ -67,7 +68,7 @@ function extended({ step: previous, span }: Trail, results: readonly Result[]): 
       [lap, repeats] = [distance, run];
   }
   const step = { results, previous, matches };
-  if (lap < 2) return { step, span };
+  if (lap === 0) return { step, span };
   const goesOn = span?.last === previous && span?.lap === lap;
   return { step, span: { last: step, lap, repeats, earlier: goesOn ? span.earlier : span } };
 }

@@ -1,0 +1,75 @@
+// Charges each piece for every request that carried it, at the price paid for its place there. The cache serves a
+// prefix, so a request has three prices along its input: read, written, uncached. Each is a rate on a prefix, which
+// is noted on that prefix's last layer only. One sweep from the top then hands the rates down to the layers below.
+import type { Context, Layer, Layout, Piece } from './context';
+import type { ProfiledRequest, Range } from './requests';
+
+/** What is shared out. Where no price is known, it is the tokens that were sent and received. */
+export type Unit = 'dollars' | 'tokens';
+
+export interface Charges {
+  amountOf(piece: Piece): number;
+  /** How many requests carried it. */
+  timesOf(piece: Piece): number;
+}
+
+/** The price of a token that is read from the cache, written to it, and neither. */
+export function ratesOf({ usage, cost }: ProfiledRequest): [number, number, number] {
+  if (!usage || !cost) return [0, 0, 0];
+  const per = (dollars: number, tokens: number): number => (tokens > 0 ? dollars / tokens : 0);
+  return [
+    per(cost.cacheRead, usage.cacheRead),
+    per(cost.cacheWrite, usage.cacheWrite),
+    per(cost.input, usage.input - usage.cacheRead - usage.cacheWrite),
+  ];
+}
+
+function add(sums: Float64Array, to: { readonly id: number } | undefined, amount: number): void {
+  if (to) sums[to.id] = (sums[to.id] ?? 0) + amount;
+}
+
+export function chargesOf(
+  { contexts, pieces, layers }: Layout,
+  requests: readonly ProfiledRequest[],
+  { from, to }: Range,
+  unit: Unit,
+): Charges {
+  const [amounts, times] = [new Float64Array(pieces.length), new Float64Array(pieces.length)];
+  const [rates, passes] = [new Float64Array(layers.length), new Float64Array(layers.length)];
+
+  /** `last` is the layer in which the prefix ends. */
+  const chargePrefix = (context: Context, length: number, last: Layer | undefined, rate: number): void => {
+    const { head, top, scale, tail } = context;
+    let left = length;
+    for (const { piece, tokens } of head) {
+      add(amounts, piece, Math.min(left, tokens) * rate);
+      if ((left -= tokens) <= 0) return;
+    }
+    if (last) {
+      add(amounts, last.piece, (Math.min(left, last.end * scale) - last.start * scale) * rate);
+      add(rates, last.below, rate * scale);
+    }
+    add(amounts, tail?.piece, Math.max(left - (top?.end ?? 0) * scale, 0) * rate);
+  };
+
+  for (const request of requests.slice(from, to)) {
+    const context = contexts[request.index];
+    if (!context) continue;
+    const { cacheRead = 0, cacheWrite = 0 } = request.usage ?? {};
+    const [read, written, uncached] = unit === 'tokens' ? [1, 1, 1] : ratesOf(request);
+    chargePrefix(context, context.tokens, context.top, uncached);
+    chargePrefix(context, cacheRead + cacheWrite, context.cuts[1], written - uncached);
+    chargePrefix(context, cacheRead, context.cuts[0], read - written);
+    add(passes, context.top, 1);
+  }
+
+  for (let id = layers.length - 1, layer; (layer = layers[id]); id--) {
+    const [rate, count] = [rates[id] ?? 0, passes[id] ?? 0];
+    if (count === 0) continue;
+    add(amounts, layer.piece, rate * (layer.end - layer.start));
+    add(times, layer.piece, count);
+    add(rates, layer.below, rate);
+    add(passes, layer.below, count);
+  }
+  return { amountOf: ({ id }) => amounts[id] ?? 0, timesOf: ({ id }) => times[id] ?? 0 };
+}

@@ -1,0 +1,25 @@
+import { chargesOf } from './charges';
+import { leadsOf, type Lead } from './leads';
+import { amountOf, partsOf, type Part } from './parts';
+import { wholeOf, type Profile } from './profile';
+import { uncalledOf } from './uncalled';
+
+/** Where some requests' money went, in the profile's `unit`. */
+export interface Spending {
+  /** Of the requests whose price is known. The parts add up to it. */
+  readonly total: number;
+  readonly parts: readonly Part[];
+  readonly leads: readonly Lead[];
+}
+
+export function spendingOf(profile: Profile, range = wholeOf(profile)): Spending {
+  const { layout, requests, unused, unit } = profile;
+  const charges = chargesOf(layout, requests, range, unit);
+  const uncalled = uncalledOf(unused, charges);
+  const total = requests.slice(range.from, range.to).reduce((sum, one) => sum + amountOf(profile, one), 0);
+  return {
+    total,
+    parts: partsOf(profile, range, charges, uncalled),
+    leads: leadsOf(profile, range, total, charges, uncalled),
+  };
+}

@@ -1,0 +1,46 @@
+import { isCallTo, labelOf } from '@/lib/protocol/tools';
+import { estimateTokens } from '@/lib/protocol/usage';
+import { plural } from '@/lib/util/count';
+import type { ProfiledCall } from './activity';
+import type { Charges } from './charges';
+import { loadedTools, type Piece } from './context';
+import { Tally } from './tally';
+
+export interface UncalledTools {
+  readonly name: string;
+  readonly amount: number;
+  readonly tools: readonly string[];
+  readonly outOf: number;
+}
+
+/** Of one set-up's definitions, those that the whole run never called, and their share of its size. */
+export interface Unused {
+  readonly piece: Piece;
+  readonly tools: readonly string[];
+  readonly outOf: number;
+  readonly share: number;
+}
+
+export function unusedIn(pieces: readonly Piece[], calls: readonly ProfiledCall[]): Unused[] {
+  const examples = [...new Map(calls.map(({ tool, block }) => [tool, block])).values()];
+  return pieces.flatMap((piece) => {
+    if (!piece.setup || piece.subAgent) return [];
+    const tools = loadedTools(piece.setup);
+    const unused = tools.filter((tool) => !examples.some((call) => isCallTo(call, tool)));
+    const share = unused.reduce<number>((sum, tool) => sum + estimateTokens(tool), 0) / piece.estimate;
+    return share > 0 ? { piece, tools: unused.map(labelOf), outOf: tools.length, share } : [];
+  });
+}
+
+export function uncalledOf(unused: readonly Unused[], charges: Charges): UncalledTools | undefined {
+  const tally = new Tally<Unused>();
+  for (const one of unused) tally.add(one, charges.amountOf(one.piece) * one.share);
+  if (!tally.largest[0]) return undefined;
+  const { tools, outOf } = tally.largest[0].item;
+  return {
+    name: `${tools.length} of ${plural(outOf, 'tool')} never called`,
+    amount: tally.total,
+    tools,
+    outOf,
+  };
+}
