@@ -5,7 +5,7 @@ import { sendersOf } from '@/lib/conversation/senders';
 import { storiesIn } from '@/lib/conversation/story';
 import { pathTo, rowAt, type Exchange, type MessageId, type Tree } from '@/lib/conversation/tree';
 import { roleOf } from '@/lib/protocol/blocks';
-import { checkRequest, isError } from './check';
+import { checkRounds, isError } from './check';
 
 /**
  * A client that trims before every request sends nearly the same history thousands of times. These are the chapters
@@ -69,10 +69,9 @@ class Screen {
     if (isEdited && changedIdsOf(this.tree, sent[0]).length > 0) return false;
 
     const excerpt = this.#roundsAt(seams, messages);
-    const { findings } = checkRequest(
+    const findings = checkRounds(
       rowAt(this.tree.setups, setup),
       excerpt.map((id) => rowAt(this.tree.messages, id)),
-      'record',
     );
     if (findings.some(isError)) return false;
     for (const { path } of findings) {

@@ -47,15 +47,24 @@ export function checkRequest(setup: Setup, messages: readonly Json[], as: Stance
     notesOnTool(definition, index).forEach((item) => notes.push(item)),
   );
   for (const rule of RULES) ask(notes, rule, ['messages'], rule.request, request);
+  return reportOf(request, answered(notes, request));
+}
 
+/** Only what the rules find by going through the rounds, and nothing of the set-up or the request as a whole. */
+export function checkRounds(setup: Setup, messages: readonly Json[]): Finding[] {
+  const request = describeRequest(setup, messages, 'record');
+  return answered(request.rounds.flatMap(notesOnRound), request);
+}
+
+function answered(notes: Note[], request: CheckedRequest): Finding[] {
   const findings: Finding[] = [];
   // Answering a question adds to the notes, which this loop then reaches.
   for (const item of notes) {
     if ('asks' in item) ask(notes, item.asks, item.where, item.cached, request);
-    else if (!item.ending || as === 'request') findings.push(withToolName(item, request));
-    else if (as === 'file') findings.push({ ...item, severity: 'warning' });
+    else if (!item.ending || request.as === 'request') findings.push(withToolName(item, request));
+    else if (request.as === 'file') findings.push({ ...item, severity: 'warning' });
   }
-  return reportOf(request, findings);
+  return findings;
 }
 
 /** Puts findings in order, and leaves out the warnings that another finding explains. */

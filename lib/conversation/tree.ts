@@ -84,14 +84,18 @@ export interface Tree {
 
 export const EMPTY_TREE: Tree = { messages: [], setups: [], nodes: [], exchanges: [] };
 
-export function appendPage(tree: Tree, page: Partial<Tree>): Tree {
-  const join = <Row>(rows: readonly Row[], more?: readonly Row[]): readonly Row[] =>
-    more?.length ? rows.concat(more) : rows;
+export function appendPage(tree: Tree, ...pages: readonly Partial<Tree>[]): Tree {
+  const join = <Table extends keyof Tree>(table: Table): Tree[Table] => {
+    const more = pages.map((page) => page[table] ?? []).filter(({ length }) => length > 0);
+    return more.length > 0
+      ? ((tree[table] as readonly unknown[]).concat(...more) as Tree[Table])
+      : tree[table];
+  };
   return {
-    messages: join(tree.messages, page.messages),
-    setups: join(tree.setups, page.setups),
-    nodes: join(tree.nodes, page.nodes),
-    exchanges: join(tree.exchanges, page.exchanges),
+    messages: join('messages'),
+    setups: join('setups'),
+    nodes: join('nodes'),
+    exchanges: join('exchanges'),
   };
 }
 

@@ -7,12 +7,12 @@ import type { Entry, Notes, Reading } from './importer';
 
 /** The values of one stretch of a file, and how many of its bytes have been read. */
 interface Stretch {
-  readonly entries: readonly Reading[];
+  readonly entries: Iterable<Reading>;
   readonly position: number;
 }
 
 interface LineReader {
-  read(lines: readonly string[]): Entry[];
+  read(lines: readonly string[]): Iterable<Entry>;
   end(): Entry[];
 }
 
@@ -73,17 +73,16 @@ function jsonLinesReader(file: Notes): LineReader {
   let line = 0;
   let lastFilled = 0;
   return {
-    read(lines) {
-      const entries: Entry[] = [];
+    // One at a time, so that what a record repeats is garbage before the collector has to copy it.
+    *read(lines) {
       for (const text of lines) {
         line++;
         if (!/\S/.test(text)) continue;
         lastFilled = line;
         const value = parseLine(text, file.note);
         if (value === undefined) (SIGN_OF_JSON.test(text) ? broken : prose).push(line);
-        else entries.push({ value, line });
+        else yield { value, line };
       }
-      return entries;
     },
     end() {
       if (broken.at(-1) === lastFilled)

@@ -68,8 +68,9 @@ export async function addHttpCall({ file, line }: Found, format: string, call: H
     }
   };
   const [sent, received] = [await decode(request), await decode(response)];
-  checkDepth(sent, line);
-  checkDepth(received, line);
+  // What needed no decoding was measured with its record.
+  if (sent !== request.body) checkDepth(sent, line);
+  if (received !== response.body) checkDepth(received, line);
   const recorded: RecordedExchange = {
     ...details,
     ...responseOf(received),

@@ -1,5 +1,5 @@
-import { applyUpdate } from '@/lib/conversation/builder';
 import type { Conversation } from '@/lib/conversation/conversation';
+import { appendPage, EMPTY_TREE, type Tree } from '@/lib/conversation/tree';
 import { isGap } from './partial';
 import { streamConversations, type Input, type ReadOptions } from './stream';
 
@@ -23,18 +23,20 @@ export async function readConversations(
   inputs: readonly Input[],
   options: ReadOptions & { signal?: AbortSignal; onProgress?: (share: number) => void } = {},
 ): Promise<Trace> {
-  const read = new Map<string, Conversation>();
+  const read = new Map<string, { header: Omit<Conversation, 'tree'>; pages: Tree[] }>();
   const files = new Map<string, string | undefined>();
   for await (const { updates, progress } of streamConversations(inputs, options)) {
     options.signal?.throwIfAborted();
     options.onProgress?.(progress);
-    for (const update of updates) {
-      const { id } = update.header;
-      read.set(id, applyUpdate(read.get(id), update));
-      files.set(id, update.file);
+    for (const { header, page, file } of updates) {
+      read.set(header.id, { header, pages: [...(read.get(header.id)?.pages ?? []), page] });
+      files.set(header.id, file);
     }
   }
-  const conversations = [...read.values()];
+  const conversations = Array.from(read.values(), ({ header, pages }) => ({
+    ...header,
+    tree: appendPage(EMPTY_TREE, ...pages),
+  }));
   const notes = [...new Set(conversations.flatMap(({ imported }) => imported?.notes ?? []))];
   return {
     format: conversations[0]?.imported?.format ?? 'Loopstep',

@@ -147,6 +147,7 @@ export class Lineage<Step> {
     return this.#endings.find(
       ({ first, length, lastTwo }) =>
         length > lengthKnown &&
+        length <= messages.length &&
         first === messages[0]?.meaning &&
         lastTwo.every((spelling, index) =>
           sameJson(withoutIds(spelling), withoutIds(messages[length - 2 + index])),

@@ -1,12 +1,4 @@
-import {
-  digitsAt,
-  isList,
-  isObject,
-  keysOf,
-  type Container,
-  type Json,
-  type JsonObject,
-} from '@/lib/protocol/json';
+import { digitsAt, isList, isObject, keysOf, type Container, type Json } from '@/lib/protocol/json';
 import { essenceOfMessage, sameMessage } from '@/lib/protocol/loose';
 
 /** One way in which a message was written. */
@@ -70,20 +62,29 @@ function bucketOf(buckets: Map<number, Spelling[]>, value: Json | undefined): Sp
 function identical(left: Json | undefined, right: Json | undefined): boolean {
   if (left === right) return true;
   if (isList(left)) {
-    return isList(right) && left.length === right.length && left.every((_, i) => sameMember(left, right, i));
+    if (!isList(right) || left.length !== right.length) return false;
+    for (let i = 0; i < left.length; i++) if (!sameMember(left, right, i, left[i], right[i])) return false;
+    return true;
   }
   if (!isObject(left) || !isObject(right)) return false;
-  const keys = keysOf(left);
-  const others = keysOf(right);
-  return (
-    keys.length === others.length && keys.every((key, i) => key === others[i] && sameMember(left, right, key))
-  );
+  const [keys, others] = [keysOf(left), keysOf(right)];
+  if (keys.length !== others.length) return false;
+  for (let i = 0; i < keys.length; i++) {
+    const key = keys[i] ?? '';
+    if (key !== others[i] || !sameMember(left, right, key, left[key], right[key])) return false;
+  }
+  return true;
 }
 
-function sameMember(left: Container, right: Container, key: string | number): boolean {
-  const member = (left as JsonObject)[key];
-  if (!identical(member, (right as JsonObject)[key])) return false;
-  return typeof member !== 'number' || digitsAt(left, key) === digitsAt(right, key);
+function sameMember(
+  left: Container,
+  right: Container,
+  key: string | number,
+  member?: Json,
+  other?: Json,
+): boolean {
+  if (typeof member === 'object') return identical(member, other);
+  return member === other && (typeof member !== 'number' || digitsAt(left, key) === digitsAt(right, key));
 }
 
 const FNV_OFFSET = 0x811c9dc5;
