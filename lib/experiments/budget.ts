@@ -15,6 +15,10 @@ export interface BudgetTerms {
   readonly dollarLimit: number;
   /** Sends requests whose cost nothing bounds, one at a time. The last of them may pass the limit. */
   readonly allowsUnbounded?: boolean;
+  /** What earlier work under the same limit has spent. */
+  readonly spent?: Spending;
+  /** What the user can do about an objection, where that is not as on the page. */
+  readonly remedies?: { readonly unpriced: string; readonly unbounded: string };
 }
 
 export interface Spending {
@@ -41,7 +45,7 @@ const LOST_ANSWER = new Set([502, 504]);
  * `stopped` at its next request. Only the API costs money, so other model sources pass freely.
  */
 export class Budget {
-  spending = NOTHING_SPENT;
+  spending: Spending;
   /** Why no more requests go, once that is so. */
   closedBecause: string | undefined;
   readonly #setAside = new Map<Claim, number>();
@@ -50,7 +54,9 @@ export class Budget {
   #queue: Promise<unknown> = Promise.resolve();
   #onSettled = (): void => {};
 
-  constructor(private readonly terms: BudgetTerms) {}
+  constructor(private readonly terms: BudgetTerms) {
+    this.spending = terms.spent ?? NOTHING_SPENT;
+  }
 
   gateFor(runner: Runner): Gate {
     return async (send) => {
@@ -122,7 +128,7 @@ export function dollarsBilled({ response }: Outcome, model: string): number | un
   return costOf(response) ?? costOf({ ...response, model });
 }
 
-function nextRequestOf(conversation: Conversation): ModelRequest {
+export function nextRequestOf(conversation: Conversation): ModelRequest {
   const setup = nextSetup(conversation);
   const { betas, version } = setup;
   return { body: requestBody(setup, historyOf(conversation).messages), betas, version };
@@ -136,11 +142,12 @@ export const unboundedPartIn = (conversation: Conversation): string | undefined 
 export function objectionTo(conversation: Conversation, terms: BudgetTerms): string | undefined {
   const { body } = nextRequestOf(conversation);
   const model = asString(body.model);
+  const { unpriced, unbounded } = terms.remedies ?? { unpriced: "Give a price in the set-up's Request tab." };
   if (!pricesOf(model))
-    return `The price of \`${model}\` is not known, so the dollar limit could not be kept. Give a price in the set-up's Request tab.`;
+    return `The price of \`${model}\` is not known, so the dollar limit could not be kept. ${unpriced}`;
   const part = unboundedPartOf(body);
   if (part && !terms.allowsUnbounded)
-    return `With \`${part}\` the server decides how much a request reads and writes, so the dollar limit could not be kept.`;
+    return `With \`${part}\` the server decides how much a request reads and writes, so the dollar limit could not be kept.${unbounded ? ` ${unbounded}` : ''}`;
   return undefined;
 }
 

@@ -62,7 +62,7 @@ export function toolsInText(text: string): readonly ToolEntry[] {
   return setupOfBody({ tools }).tools;
 }
 
-function* toolFilesOf(file: SuiteFile): Generator<[Path, string]> {
+export function* toolFilesOf(file: SuiteFile): Generator<[Path, string]> {
   if (typeof file.tools === 'string') yield [['tools'], file.tools];
   for (const [name, { tools }] of variantsOf(file))
     if (typeof tools === 'string') yield [['variants', name, 'tools'], tools];

@@ -52,8 +52,13 @@ export function variantsOf({ variants }: SuiteFile): [name: string, Variant][] {
 
 export function suiteOf(file: SuiteFile, loaded: LoadedTools = new Map()): Suite {
   const variants = variantsOf(file);
+  const distinct = numberingRepeats();
+  const cases = file.cases.map((each, index) => ({
+    name: distinct(nameOf(each, index)),
+    threshold: each.threshold,
+  }));
   return {
-    cases: file.cases.map((each, index) => ({ name: nameOf(each, index), threshold: each.threshold })),
+    cases,
     variants: variants.map(([name, { threshold = file.threshold }]) => ({ name, threshold })),
     runs: file.runs ?? 1,
     trialOf(cell) {
@@ -61,11 +66,37 @@ export function suiteOf(file: SuiteFile, loaded: LoadedTools = new Map()): Suite
       if (!testCase || !variant) throw new RangeError('The suite has no such case or variant.');
       const tools = toolsOf(file, testCase, variant, loaded);
       return {
-        start: startOf(nameOf(testCase, cell.case), file, testCase, variant, [...tools.values()]),
+        start: startOf(cases[cell.case]?.name ?? '', file, testCase, variant, [...tools.values()]),
         expect: withToolNames(testCase.expect ?? {}, tools),
         maxRequests: testCase.max_requests ?? file.max_requests ?? DEFAULT_REQUEST_LIMIT,
       };
     },
+  };
+}
+
+/** The part of a suite with these names. Its cases and variants are the same objects. */
+export function narrowed(
+  suite: Suite,
+  hasCase: (name: string) => boolean,
+  hasVariant: (name: string) => boolean,
+): Suite {
+  const cases = suite.cases.flatMap(({ name }, index) => (hasCase(name) ? index : []));
+  const variants = suite.variants.flatMap(({ name }, index) => (hasVariant(name) ? index : []));
+  return {
+    cases: suite.cases.filter(({ name }) => hasCase(name)),
+    variants: suite.variants.filter(({ name }) => hasVariant(name)),
+    runs: suite.runs,
+    trialOf: (cell) => suite.trialOf({ case: cases[cell.case] ?? -1, variant: variants[cell.variant] ?? -1 }),
+  };
+}
+
+/** Reports and recordings know a case by its name, so the second of a name becomes "name (2)". */
+function numberingRepeats(): (name: string) => string {
+  const counts = new Map<string, number>();
+  return function distinct(name): string {
+    const count = (counts.get(name) ?? 0) + 1;
+    counts.set(name, count);
+    return count === 1 ? name : distinct(`${name} (${count})`);
   };
 }
 
@@ -79,7 +110,7 @@ function nameOf(testCase: Case, index: number): string {
   return start === prompt ? prompt || `Case ${index + 1}` : `${start}…`;
 }
 
-function promptOf({ prompt, messages = [] }: Case): string {
+export function promptOf({ prompt, messages = [] }: Case): string {
   const isPrompt = (message: Json): boolean =>
     roleOf(message) === 'user' && blocksOf(message).every((block) => partOf(block) === 'content');
   return prompt ?? textOf(asObject(messages.findLast(isPrompt)).content);

@@ -1,0 +1,208 @@
+import { readFile, writeFile, mkdir } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { isEstimated } from '@/lib/conversation/totals';
+import { NOTHING_SPENT, type Spending } from '@/lib/experiments/budget';
+import { runShellJob } from '@/lib/platform/bash-node';
+import { runMockJob } from '@/lib/platform/mock-node';
+import { messageOf } from '@/lib/protocol/failure';
+import { stringifyJson } from '@/lib/protocol/json';
+import { junitOf } from '@/lib/suites/junit';
+import { readSuite } from '@/lib/suites/read';
+import { jsonOf, Results } from '@/lib/suites/results';
+import { DEFAULT_CONCURRENCY, DEFAULT_DOLLAR_LIMIT, objectionToSuite, runSuite } from '@/lib/suites/run';
+import type { SuiteEnding, SuiteHost, SuiteTerms } from '@/lib/suites/run';
+import { MOST_RUNS, SUITE_SCHEMA } from '@/lib/suites/schema';
+import { narrowed, type Suite } from '@/lib/suites/suite';
+import { sandboxSources } from '@/lib/tools/sandbox/sources';
+import type { ResultSources } from '@/lib/tools/source';
+import { createResultSources } from '@/lib/tools/sources';
+import { plural } from '@/lib/util/count';
+import { EXIT, oneOf, parseFlags, UsageError, wholeNumber, type Command } from './command';
+import { print, report, tell } from './output';
+import { Progress } from './suite-progress';
+import { SOURCES, suiteSourceFor, type SuiteSource } from './suite-source';
+import { SIMULATED_NOTE, summaryOf } from './suite-summary';
+import { toolsBeside } from './suite-tools';
+
+const MOST_AT_ONCE = 256;
+
+const FLAGS = {
+  source: { type: 'string' },
+  record: { type: 'boolean' },
+  runs: { type: 'string' },
+  variant: { type: 'string', multiple: true },
+  case: { type: 'string', multiple: true },
+  concurrency: { type: 'string', default: String(DEFAULT_CONCURRENCY) },
+  'max-usd': { type: 'string', default: String(DEFAULT_DOLLAR_LIMIT) },
+  'allow-unbounded': { type: 'boolean' },
+  json: { type: 'boolean' },
+  junit: { type: 'string' },
+  schema: { type: 'boolean' },
+} as const;
+
+type Flags = ReturnType<typeof parseFlags<typeof FLAGS>>['values'];
+
+/** One file's part of the command. */
+interface Job {
+  readonly results: Results;
+  readonly source: SuiteSource;
+}
+
+const testCommand: Command = async (args) => {
+  const { values: flags, positionals } = parseFlags(args, FLAGS);
+  if (flags.schema) {
+    print(stringifyJson(SUITE_SCHEMA, 2));
+    return EXIT.fine;
+  }
+  if (positionals.length === 0) throw new UsageError('Name a suite to run.');
+  const kind = flags.source === undefined ? undefined : oneOf('source', flags.source, SOURCES);
+  const terms = termsOf(flags);
+  const resultSources = createResultSources({ runMockJob, sandbox: sandboxSources(runShellJob) });
+
+  const suites = new Map<string, Suite>();
+  for (const path of positionals) suites.set(path, await openSuite(path));
+  const jobs: Job[] = [];
+  for (const [whole, results] of chosen(suites, flags)) {
+    const choice = { path: results.file, whole, suite: results.suite, kind, records: flags.record };
+    jobs.push({ results, source: await suiteSourceFor(choice) });
+  }
+  const all = jobs.map(({ results }) => results);
+  if (kind === 'api') stateLimit(all, terms);
+  // A place that cannot be written to is found out before the money is spent, and no earlier report is left there.
+  if (flags.junit !== undefined) await writeJunit(flags.junit, all);
+
+  const { ending, spending } = await runJobs(jobs, terms, resultSources);
+  const isSimulated = all.some((results) => results.isSimulated);
+  if (flags.json) {
+    const head = { source: kind ?? 'replay', simulated: isSimulated, ending: ending.kind };
+    print(stringifyJson({ ...head, usd: spending.dollars, ...jsonOf(all) }));
+    if (isSimulated) tell(SIMULATED_NOTE);
+  } else report(all.flatMap((results) => ['', ...summaryOf(results)]));
+  if (flags.junit !== undefined) await writeJunit(flags.junit, all);
+  if (ending.kind !== 'finished') tell(`${ENDINGS[ending.kind]} ${ending.detail ?? ''}`.trim());
+  if (kind === 'api') tell(describeSpending(spending, terms));
+  return all.every((results) => results.holds) ? EXIT.fine : EXIT.failed;
+};
+
+export default testCommand;
+
+const ENDINGS = {
+  stopped: 'Interrupted. The results are those of the runs that had ended.',
+  'dollar-limit': 'Stopped at the dollar limit, which --max-usd raises.',
+  'key-refused': 'Stopped, since the API refused the key.',
+};
+
+const remedies = {
+  unpriced: 'LOOPSTEP_PRICES=MODEL=INPUT/OUTPUT gives a price, in dollars per million tokens.',
+  unbounded: '--allow-unbounded sends such requests one at a time, and the last may pass the limit.',
+};
+
+function termsOf(flags: Flags): SuiteTerms {
+  const dollarLimit = Number(flags['max-usd']);
+  if (!(dollarLimit > 0 && dollarLimit < Infinity))
+    throw new UsageError(`--max-usd takes a number of dollars above zero, not "${flags['max-usd']}".`);
+  const concurrency = wholeNumber('concurrency', flags.concurrency, 1, MOST_AT_ONCE);
+  return { dollarLimit, concurrency, allowsUnbounded: flags['allow-unbounded'], remedies };
+}
+
+async function openSuite(path: string): Promise<Suite> {
+  try {
+    const source = await (path === '-' ? text(process.stdin) : readFile(path, 'utf8'));
+    const { suite } = await readSuite(source, toolsBeside(path));
+    if (suite.cases.length === 0) throw new Error('It has no cases.');
+    return suite;
+  } catch (error) {
+    throw new Error(`${path}: ${messageOf(error)}`, { cause: error });
+  }
+}
+
+/** Each suite that the flags leave something of, with empty results for that part. */
+function chosen(suites: ReadonlyMap<string, Suite>, flags: Flags): [whole: Suite, Results][] {
+  const runs = flags.runs === undefined ? undefined : wholeNumber('runs', flags.runs, 1, MOST_RUNS);
+  const known = new Set([...suites.values()].flatMap(({ variants }) => variants.map(({ name }) => name)));
+  const unknown = flags.variant?.find((name) => !known.has(name));
+  if (unknown !== undefined)
+    throw new UsageError(`No variant is named "${unknown}". There are: ${[...known].join(', ')}.`);
+  const hasCase = (name: string): boolean =>
+    flags.case?.some((part) => name.toLowerCase().includes(part.toLowerCase())) ?? true;
+  const hasVariant = (name: string): boolean => flags.variant?.includes(name) ?? true;
+
+  const parts = [...suites].flatMap(([path, whole]): [Suite, Results][] => {
+    const suite = { ...narrowed(whole, hasCase, hasVariant), runs: runs ?? whole.runs };
+    const results = new Results(path, suite, suite.variants[0] === whole.variants[0]);
+    return results.planned > 0 ? [[whole, results]] : [];
+  });
+  if (parts.length === 0) throw new UsageError(`No case has "${flags.case?.join('" or "')}" in its name.`);
+  return parts;
+}
+
+const plannedIn = (all: readonly Results[]): number => all.reduce((sum, { planned }) => sum + planned, 0);
+
+const inDollars = (amount: number): string =>
+  `$${amount.toFixed(amount > 0 && Number(amount.toFixed(2)) !== amount && amount < 1 ? 4 : 2)}`;
+
+function stateLimit(all: readonly Results[], terms: SuiteTerms): void {
+  for (const { file, suite } of all) {
+    const objection = objectionToSuite(suite, terms);
+    if (objection) throw new Error(`${file}: ${objection}`);
+  }
+  tell(
+    `${plural(plannedIn(all), 'run')} will go to the API, and may cost up to ${inDollars(terms.dollarLimit)} (--max-usd).`,
+  );
+}
+
+function describeSpending({ dollars, unconfirmed }: Spending, { dollarLimit }: SuiteTerms): string {
+  const spent = `Spent ${inDollars(dollars)} of ${inDollars(dollarLimit)}.`;
+  if (unconfirmed === 0) return spent;
+  return `${spent} Up to ${inDollars(unconfirmed)} more may be billed for requests that reported no usage.`;
+}
+
+/** The files share one dollar limit, and whatever stops one stops those after it. */
+async function runJobs(
+  jobs: readonly Job[],
+  terms: SuiteTerms,
+  resultSources: ResultSources,
+): Promise<{ ending: SuiteEnding; spending: Spending }> {
+  const interrupt = new AbortController();
+  const stop = (): void => interrupt.abort();
+  process.once('SIGINT', stop).once('SIGTERM', stop);
+  const progress = new Progress(plannedIn(jobs.map(({ results }) => results)));
+  let spending = NOTHING_SPENT;
+  let ending: SuiteEnding = { kind: 'finished' };
+  try {
+    for (const { results, source } of jobs) {
+      const host: SuiteHost = {
+        modelFor: source.modelFor,
+        resultSources,
+        onRun(run) {
+          results.add(run);
+          results.isSimulated ||= run.conversation.tree.exchanges.some(isEstimated);
+          source.onRun?.(run);
+          progress.count(run.status);
+        },
+        onSpend: (latest) => (progress.dollars = (spending = latest).dollars),
+        onWait: (seconds, reason) => progress.wait(seconds, reason),
+      };
+      source.begin?.();
+      try {
+        ending = await runSuite(results.suite, { ...terms, spent: spending }, host, interrupt.signal);
+      } finally {
+        progress.clear();
+        source.end?.();
+      }
+      if (ending.kind !== 'finished') break;
+    }
+  } finally {
+    process.off('SIGINT', stop).off('SIGTERM', stop);
+  }
+  return { ending, spending };
+}
+
+async function writeJunit(path: string, all: readonly Results[]): Promise<void> {
+  const earlier = await readFile(path, 'utf8').catch(() => '');
+  if (earlier.trim() && !earlier.trimStart().startsWith('<'))
+    throw new UsageError(`--junit names the report to write, and ${path} is not one. It was left as it is.`);
+  await mkdir(dirname(path), { recursive: true });
+  await writeFile(path, junitOf(all));
+}
