@@ -3,13 +3,13 @@ import type { ReactNode } from 'react';
 import { Boundary } from '@/components/ui/Boundary';
 import { lazy } from '@/components/ui/lazy';
 import { Menu } from '@/components/ui/Menu';
-import { branchOf } from '@/lib/conversation/conversation';
+import { storyOf } from '@/lib/conversation/story';
 import { useWorkbench } from '@/lib/store/workbench';
 
 const BranchPicker = lazy(() => import('./BranchPicker'));
 
 export function BranchMenu(): ReactNode {
-  const name = useWorkbench((state) => branchOf(state.conversation).name);
+  const name = useWorkbench((state) => storyOf(state.conversation).name);
   return (
     <Menu
       id="branches"

@@ -1,5 +1,5 @@
 import clsx from 'clsx';
-import { Bot, Columns2, CornerDownRight, GitBranch, Pencil, Repeat, Trash2, Undo2 } from 'lucide-react';
+import { Columns2, GitBranch, Pencil, Repeat, Trash2, Undo2 } from 'lucide-react';
 import { useEffect, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
 import { VirtualList } from '@/components/ui/VirtualList';
 import { IconButton } from '@/components/ui/Button';
@@ -8,23 +8,17 @@ import { isComposing, onEnter } from '@/components/ui/keys';
 import { LongList } from '@/components/ui/LongList';
 import { MenuItem } from '@/components/ui/Menu';
 import { NameField } from '@/components/ui/NameField';
-import {
-  branchLines,
-  commonAncestor,
-  depthsOf,
-  keptParentOf,
-  type BranchLine,
-} from '@/lib/conversation/branch-tree';
+import { failuresOf, forkOf, outlineOf, type OutlineLine } from '@/lib/conversation/branch-outline';
+import { depthsOf } from '@/lib/conversation/branch-tree';
 import type { BranchId, Conversation } from '@/lib/conversation/conversation';
+import { storyOf } from '@/lib/conversation/story';
 import { rowAt } from '@/lib/conversation/tree';
 import { compareBranches, deleteBranch, renameBranch, restoreBranch } from '@/lib/store/branches';
 import { continueFrom } from '@/lib/store/controls';
 import { goToBranch } from '@/lib/store/navigation';
 import { openDialog } from '@/lib/store/ui';
 import { useWorkbench } from '@/lib/store/workbench';
-
-/** Deeper branches line up with these, so that their names keep some room. */
-const DEEPEST_INDENT = 6;
+import { BranchRails } from './BranchRails';
 
 const closeMenu = (): void =>
   document.querySelector<HTMLElement>('[popover=auto]:popover-open')?.hidePopover();
@@ -36,14 +30,20 @@ function open(id: BranchId): void {
 
 export default function BranchPicker(): ReactNode {
   const conversation = useWorkbench((state) => state.conversation);
-  const { tree, branches, current } = conversation;
+  const { tree } = conversation;
+  const current = storyOf(conversation).end;
   const [query, setQuery] = useState('');
   const [pointed, setPointed] = useState(current);
-  const all = useMemo(() => branchLines({ branches, current }), [branches, current]);
+  const all = useMemo(() => outlineOf(conversation), [conversation]);
   const depths = useMemo(() => depthsOf(tree), [tree]);
-  const lines = all.filter(({ id }) => rowAt(branches, id).name.toLowerCase().includes(query.toLowerCase()));
+  // Rails would join lines that are neighbours only among the matches.
+  const lines = query
+    ? all
+        .filter(({ story }) => story.name.toLowerCase().includes(query.toLowerCase()))
+        .map(({ story }) => ({ story, rails: [], hasChildren: false }))
+    : all;
   const active = Math.max(
-    lines.findIndex(({ id }) => id === pointed),
+    lines.findIndex(({ story }) => story.end === pointed),
     0,
   );
   const input = useRef<HTMLInputElement>(null);
@@ -54,11 +54,11 @@ export default function BranchPicker(): ReactNode {
   }, []);
 
   const onKeyDown = (event: KeyboardEvent): void => {
-    onEnter(() => lines[active] && open(lines[active].id))(event);
+    onEnter(() => lines[active] && open(lines[active].story.end))(event);
     const offset = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (!offset || isComposing(event.nativeEvent)) return;
     event.preventDefault();
-    setPointed(lines.at((active + offset) % lines.length)?.id ?? current);
+    setPointed(lines.at((active + offset) % lines.length)?.story.end ?? current);
   };
   return (
     <>
@@ -78,7 +78,7 @@ export default function BranchPicker(): ReactNode {
       <VirtualList label="Branches" items={lines} rowPx={46} active={active} className="max-h-[45dvh]">
         {(line, index) => (
           <BranchItem
-            key={line.id}
+            key={line.story.end}
             line={line}
             conversation={conversation}
             depths={depths}
@@ -125,23 +125,19 @@ function DeletedBranches({ conversation: { branches, current } }: { conversation
 }
 
 interface BranchItemProps {
-  readonly line: BranchLine;
+  readonly line: OutlineLine;
   readonly conversation: Conversation;
   readonly depths: readonly number[];
   readonly isActive: boolean;
   readonly isOnly: boolean;
 }
 
-function BranchItem({
-  line: { id, depth },
-  conversation,
-  depths,
-  isActive,
-  isOnly,
-}: BranchItemProps): ReactNode {
-  const { tree, branches, current } = conversation;
-  const { name, head, startedBy } = rowAt(branches, id);
-  const parent = keptParentOf(conversation, id);
+function BranchItem({ line, conversation, depths, isActive, isOnly }: BranchItemProps): ReactNode {
+  const { story } = line;
+  const { name, chapters, end: id } = story;
+  const { head, startedBy } = rowAt(conversation.branches, id);
+  const isCurrent = chapters.includes(conversation.current);
+  const { ending, requests, calls } = useMemo(() => failuresOf(conversation, story), [conversation, story]);
   const [isRenaming, setRenaming] = useState(false);
   if (isRenaming)
     return (
@@ -149,18 +145,22 @@ function BranchItem({
         label="Name of the branch"
         name={name}
         onDone={(typed) => {
-          if (typed) renameBranch(id, typed);
+          if (typed) renameBranch(rowAt(chapters, 0), typed);
           setRenaming(false);
         }}
       />
     );
 
-  const shared = depths[commonAncestor(tree, head, branches[parent ?? -1]?.head ?? null) ?? -1];
+  const shared = depths[forkOf(conversation, story) ?? -1];
   const facts = [
     plural(depths[head ?? -1] ?? 0, 'message'),
+    chapters.length > 1 && `after ${plural(chapters.length - 1, 'rewrite')}`,
     startedBy ? 'sub-agent' : shared && `parts after messages.${shared - 1}`,
   ];
-  const Icon = startedBy ? Bot : depth > 0 ? CornerDownRight : GitBranch;
+  const failures = [
+    ending ? `ends in ${ending.status ?? ending.type}` : requests > 0 && plural(requests, 'failed request'),
+    calls > 0 && plural(calls, 'failed call'),
+  ];
   return (
     <div
       className={clsx(
@@ -170,18 +170,22 @@ function BranchItem({
     >
       <button
         type="button"
-        aria-current={id === current}
-        className="flex h-full min-w-0 flex-1 items-center gap-2 text-start"
-        style={{ paddingInlineStart: 8 + 14 * Math.min(depth, DEEPEST_INDENT) }}
+        aria-current={isCurrent}
+        className="flex h-full min-w-0 flex-1 items-center gap-1.5 ps-1.5 text-start"
         onClick={() => open(id)}
       >
-        <Icon aria-hidden size={14} className="shrink-0 text-muted" />
+        <BranchRails {...{ line, isCurrent }} isSubAgent={Boolean(startedBy)} hasFailed={Boolean(ending)} />
         <span className="min-w-0">
-          <span className={clsx('block truncate', id === current && 'font-semibold')}>{name}</span>
+          <span className="flex items-baseline gap-2">
+            <span className={clsx('truncate', isCurrent && 'font-semibold')}>{name}</span>{' '}
+            <span title={ending?.message} className="truncate text-xs font-medium text-danger">
+              {failures.filter(Boolean).join(' · ')}
+            </span>
+          </span>
           <span className="block truncate text-xs text-muted">{facts.filter(Boolean).join(' · ')}</span>
         </span>
       </button>
-      {id !== current && (
+      {!isCurrent && (
         <IconButton label={`Compare with ${name}`} icon={Columns2} onClick={() => compareBranches(id)} />
       )}
       <IconButton label={`Rename ${name}`} icon={Pencil} onClick={() => setRenaming(true)} />

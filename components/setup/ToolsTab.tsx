@@ -4,9 +4,11 @@ import { MakeMocksButton } from '@/components/mocks/MakeMocksButton';
 import { CopyButton } from '@/components/ui/CopyButton';
 import { Menu, MenuItem } from '@/components/ui/Menu';
 import { Empty } from '@/components/ui/Note';
+import { isTrace } from '@/lib/conversation/conversation';
 import { definitionsOf } from '@/lib/conversation/setup';
 import { stringifyJson } from '@/lib/protocol/json';
 import { addCustomTool, currentSetup, useBranchId, useShownTool } from '@/lib/store/tools';
+import { useWorkbench } from '@/lib/store/workbench';
 import { openDialog } from '@/lib/store/ui';
 import { ToolEditor } from './ToolEditor';
 import { ToolList } from './ToolList';
@@ -14,13 +16,15 @@ import { ToolList } from './ToolList';
 export function ToolsTab(): ReactNode {
   const tool = useShownTool();
   const branchId = useBranchId();
+  const isRead = useWorkbench(({ conversation }) => isTrace(conversation));
   return (
     <>
       {tool ? (
         <ToolList key={branchId} shown={tool} />
       ) : (
         <Empty>
-          No tools yet. Write one, paste yours, or pick a built-in tool.
+          {isRead ? 'This trace holds no tool definitions.' : 'No tools yet.'} Write one, paste yours, or pick
+          a built-in tool.
           <MakeMocksButton />
         </Empty>
       )}

@@ -38,7 +38,7 @@ export function TopBar(): ReactNode {
         <BranchMenu />
       </div>
       <div className="grid grid-cols-[auto_minmax(0,1fr)] justify-items-end gap-x-2 gap-y-1.5 max-lg:order-last max-lg:col-span-2 sm:grid-cols-[auto_auto_minmax(0,1fr)] lg:contents">
-        <ViewSwitcher className="max-sm:order-last max-sm:col-span-2 max-sm:w-full 2xl:me-[max(0px,50vw-50rem)]" />
+        <ViewSwitcher className="max-sm:order-last max-sm:col-span-2 max-sm:w-full xl:me-[max(0.75rem,50vw-50rem)]" />
         <LoopControls />
         <ModelMenu />
       </div>

@@ -17,10 +17,10 @@ export const COLUMN = 'mx-auto max-w-5xl ps-8 pe-3 @lg:ps-11 @lg:pe-4';
 
 /** A card's place across the timeline says who produced it. Without the servers' lane, the model takes its place. */
 export const LANES = {
-  app: 'me-[6%] @lg:me-[24%]',
+  app: 'me-[6%] @lg:me-[20%]',
   claude:
-    'mx-[3%] @lg:mx-[12%] in-data-two-lanes:ms-[6%]! in-data-two-lanes:me-0! @lg:in-data-two-lanes:ms-[24%]!',
-  servers: 'ms-[6%] @lg:ms-[24%]',
+    'mx-[3%] @lg:mx-[10%] in-data-two-lanes:ms-[6%]! in-data-two-lanes:me-0! @lg:in-data-two-lanes:ms-[20%]!',
+  servers: 'ms-[6%] @lg:ms-[20%]',
 };
 
 export const CARD = 'rounded-lg border bg-panel px-2.5 py-1.5';

@@ -1,11 +1,13 @@
 import type { ReactNode } from 'react';
 import { LessonLink } from '@/components/lessons/LessonLink';
-import { explainStep } from './explain-step';
+import { explainRecordedStep, explainStep } from './explain-step';
 import { Note, Sentence } from '@/components/ui/Note';
+import { isTrace } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
+import { sendersOf } from '@/lib/conversation/senders';
 import { nextStep } from '@/lib/loop/next-step';
 import { nearestExchange } from '@/lib/store/exchanges';
-import { positionOf, useWorkbench } from '@/lib/store/workbench';
+import { isInPast, positionOf, useWorkbench } from '@/lib/store/workbench';
 
 export function WhyStopped({ className }: { className: string }): ReactNode {
   const state = useWorkbench();
@@ -13,10 +15,17 @@ export function WhyStopped({ className }: { className: string }): ReactNode {
   // A failed attempt explains itself in the timeline.
   if (conversation.inFlight || nearestExchange(state)?.failure) return null;
   const step = nextStep(conversation, historyOf(conversation).path[positionOf(state) - 1] ?? null);
-  const { topic, why, next } = explainStep(step);
+  // A branch that the user has made from a trace is theirs to go on with.
+  const isRead = isTrace(conversation) && sendersOf(conversation).isOriginal[conversation.current];
+  const { topic, why, next } = isRead ? explainRecordedStep(step, !isInPast(state)) : explainStep(step);
   const hasStopped = topic !== 'send' && topic !== 'prompt';
   return (
-    <Note title={hasStopped ? 'Why the loop stopped here' : 'What comes next'} className={className}>
+    <Note
+      title={
+        isRead ? 'At this point of the trace' : hasStopped ? 'Why the loop stopped here' : 'What comes next'
+      }
+      className={className}
+    >
       <p aria-live="polite">
         <Sentence>{`${why} ${next}`}</Sentence>
       </p>

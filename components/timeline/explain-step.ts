@@ -56,3 +56,25 @@ export function explainStep(step: NextStep): Explanation {
     next: 'Your app answers all of them in one user message, each by its `tool_use_id`.',
   };
 }
+
+const GOES_ON = 'Step moves on through the trace, and sends nothing.';
+
+/** The same for a point in a trace, where it is nobody's turn: all of it has happened already. */
+export function explainRecordedStep(step: NextStep, isEnd: boolean): Explanation {
+  const { topic, why } = explainStep(step);
+  if (step.kind === 'ask-user')
+    return { topic, why, next: isEnd ? 'The trace ends here. A follow-up would continue it.' : GOES_ON };
+  if (step.kind === 'run-tools')
+    return { topic, why, next: isEnd ? 'The trace ends before the results.' : GOES_ON };
+  return isEnd
+    ? {
+        topic,
+        why: 'The trace ends before a response to this.',
+        next: 'Step would ask the model source for one.',
+      }
+    : {
+        topic,
+        why: step.resuming ? why : 'The next response was given the history up to here.',
+        next: GOES_ON,
+      };
+}

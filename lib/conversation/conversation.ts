@@ -88,6 +88,10 @@ export function newConversation(title: string, branch: Partial<Branch> = {}): Co
 export const branchOf = (conversation: Conversation): Branch =>
   rowAt(conversation.branches, conversation.current);
 
+/** Whether it was recorded elsewhere, and has not been continued in Loopstep. */
+export const isTrace = ({ imported, tree }: Conversation): boolean =>
+  imported !== undefined && (tree.exchanges.at(-1)?.source ?? 'recording') === 'recording';
+
 export function withBranch(conversation: Conversation, change: Partial<Branch>): Conversation {
   const branch = { ...branchOf(conversation), ...change };
   return { ...conversation, branches: conversation.branches.with(conversation.current, branch) };

@@ -1,7 +1,8 @@
 import { create } from 'zustand';
-import { keptBranches, nearestBranches, placeOfCall, placeOfNode } from '@/lib/conversation/branch-tree';
-import { branchOf, type BranchId } from '@/lib/conversation/conversation';
+import { nearestBranches, placeOfCall, placeOfNode } from '@/lib/conversation/branch-tree';
+import { branchOf, type BranchId, type Conversation } from '@/lib/conversation/conversation';
 import { withDeleted } from '@/lib/conversation/deleted-branches';
+import { storiesIn, storyOf } from '@/lib/conversation/story';
 import { rowAt, type NodeId } from '@/lib/conversation/tree';
 import { changeBranch } from './activity';
 import { goToBranch } from './navigation';
@@ -26,14 +27,18 @@ export function renameBranch(id: BranchId, name: string): void {
   }));
 }
 
+/** With the other chapters of its story. */
 export function deleteBranch(id: BranchId = currentConversation().current): void {
-  const { branches, current } = currentConversation();
-  if (keptBranches(currentConversation()).length < 2) return notify('The only branch cannot be deleted.');
-  const apply = id === current ? changeBranch : updateConversation;
+  const open = currentConversation();
+  if (storiesIn(open).length < 2) return notify('The only branch cannot be deleted.');
+  const { name, chapters } = storyOf(open, id);
+  const apply = chapters.includes(open.current) ? changeBranch : updateConversation;
+  const mark = (conversation: Conversation, deleted: boolean): Conversation =>
+    chapters.reduceRight((marked, chapter) => withDeleted(marked, chapter, deleted), conversation);
   withUndo(
-    `Deleted the branch "${rowAt(branches, id).name}".`,
-    () => apply((conversation) => withDeleted(conversation, id, true)),
-    (_before, _after, now) => withDeleted(now, id, false),
+    `Deleted the branch "${name}".`,
+    () => apply((conversation) => mark(conversation, true)),
+    (_before, _after, now) => mark(now, false),
   );
 }
 

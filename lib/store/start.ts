@@ -18,6 +18,7 @@ import {
 import { reveal } from './navigation';
 import { notifyError } from './notices';
 import { followPrices } from './prices';
+import { foldSetupForReading } from './reading';
 import { library, startSaving } from './saving';
 import { showConversation, showView, useUi, type View } from './ui';
 import { currentConversation, useWorkbench } from './workbench';
@@ -64,11 +65,12 @@ export function startWorkbench(): () => void {
   void arrive().then(() => library.emptyBin(DAYS_IN_BIN).catch(() => undefined));
   addEventListener('hashchange', () => void arrive(), { signal: listening.signal });
   const subscriptions = [
-    useUi.subscribe(writeUrl),
     useWorkbench.subscribe(({ conversation }, before) => {
       if (arrivals === 0 && conversation.id !== before.conversation.id) showConversation();
       writeUrl();
     }),
+    useUi.subscribe(writeUrl),
+    foldSetupForReading(),
   ];
   return () => {
     listening.abort();

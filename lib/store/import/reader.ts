@@ -1,7 +1,7 @@
 import { isApiError } from '@/lib/contract/api-error';
 import { BRANCHES_SEARCHED } from '@/lib/contract/error-place';
 import { applyUpdate } from '@/lib/conversation/builder';
-import { branchOf, type BranchId, type Conversation } from '@/lib/conversation/conversation';
+import { branchOf, isTrace, type BranchId, type Conversation } from '@/lib/conversation/conversation';
 import { rowAt } from '@/lib/conversation/tree';
 import { isToolList } from '@/lib/formats/partial';
 import type { Input } from '@/lib/formats/stream';
@@ -25,9 +25,6 @@ export { prepareImport } from '@/lib/platform/import-browser';
 const PASTED = 'the pasted text';
 
 /** A trace is read from its start. What was made or continued in Loopstep goes on where it stands. */
-const isTrace = ({ imported, tree }: Conversation): boolean =>
-  imported !== undefined && (tree.exchanges.at(-1)?.source ?? 'recording') === 'recording';
-
 const startOf = (conversation: Conversation): Selection | undefined =>
   isTrace(conversation) && branchOf(conversation).head !== null ? { message: 0 } : undefined;
 
