@@ -9,6 +9,7 @@ export const CLI_BUNDLE = {
   // Everything lands in one folder, so any chunk finds a worker or the WASM beside its own `import.meta.url`.
   entryPoints: [
     'lib/cli/main.ts',
+    'lib/server/module/module-host.ts',
     ...workers.map((path) => `lib/${path}`),
     'node_modules/@jitl/quickjs-wasmfile-release-sync/dist/emscripten-module.wasm',
   ],
@@ -23,7 +24,7 @@ export const CLI_BUNDLE = {
   target: 'node20',
   minifyWhitespace: true,
   minifySyntax: true,
-  external: ['playwright-core'],
+  external: ['playwright-core', 'tsx'],
   // Bundled CommonJS packages still `require` Node's own modules.
   banner: {
     js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",

@@ -38,6 +38,13 @@ const REQUEST = {
   ],
 };
 
+/** It needs the loader, which is installed beside the command and not bundled. */
+const MODULE = `export const bash = {
+  type: 'bash_20250124',
+  name: 'bash',
+  run: ({ command }: { command: string }) => \`own \${command.length}\`,
+};`;
+
 const folder = mkdtempSync(join(tmpdir(), 'loopstep-install-'));
 const clone = join(folder, 'clone');
 // As from a plain shell: `npm run` hands down its settings, and this checkout's tools on the PATH.
@@ -83,6 +90,7 @@ async function proveInstall(how: string, ...source: string[]): Promise<void> {
   assert.match(run(command, ['fix', 'request.json']), /toolu_1/);
   assert.match(run(command, ['convert', 'request.json', '--to', 'python']), /import /);
   assert.match(run(command, ['run', 'request.json']), /got 42/);
+  assert.match(run(command, ['run', 'request.json', '--tools', 'tools.ts']), /own 21/);
   const { url, stop } = await startLoopstep([], {}, realpathSync(command));
   await stepInBrowser(url).finally(stop);
   console.log(`From a ${how}: the commands run, and the page steps.`);
@@ -101,6 +109,7 @@ async function proveStaticHost(): Promise<void> {
 
 try {
   writeFileSync(join(folder, 'request.json'), JSON.stringify(REQUEST));
+  writeFileSync(join(folder, 'tools.ts'), MODULE);
   run('git', ['clone', process.cwd(), clone]);
   run('npm', ['pack'], clone);
   await proveInstall('tarball', join(clone, `${name}-${version}.tgz`));

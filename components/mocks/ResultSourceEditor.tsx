@@ -11,7 +11,7 @@ import type { ToolEntry } from '@/lib/conversation/setup';
 import { kindOf } from '@/lib/protocol/tools';
 import { setResultSource } from '@/lib/store/mocks';
 import { useBranchId } from '@/lib/store/tools';
-import { executorOf, RESULT_SOURCES, resultSourceKindOf } from '@/lib/tools/kinds';
+import { executorOf, RESULT_SOURCES, resultSourceKindOf, serverLabelOf } from '@/lib/tools/kinds';
 import { FAULTS, withFault } from '@/lib/tools/mocks/faults';
 import { rulesOf, withRules } from '@/lib/tools/mocks/rules';
 import { Choice } from './Choice';
@@ -46,7 +46,7 @@ export function ResultSourceEditor({ tool }: { tool: ToolEntry }): ReactNode {
     manual: 'Ask me each time',
     rules: 'Mock',
     executor: executor && `Run it: ${RESULT_SOURCES[executor].label}`,
-    mcp: tool.source?.mcp && `MCP server ${tool.source.mcp.server}`,
+    mcp: tool.source?.mcp && serverLabelOf(tool.source.mcp),
   };
   return (
     <div key={`${branchId} ${tool.key}`} className="space-y-3 p-3 pb-14">

@@ -4,7 +4,7 @@ import { Button, IconButton } from '@/components/ui/Button';
 import { Checkbox } from '@/components/ui/Field';
 import { onEnter } from '@/components/ui/keys';
 import { Note, Sentence } from '@/components/ui/Note';
-import type { McpBinding } from '@/lib/conversation/result-source';
+import type { ToolBinding } from '@/lib/conversation/result-source';
 import type { ToolEntry } from '@/lib/conversation/setup';
 import { toolsetNameOf } from '@/lib/protocol/tools';
 import { askLocal } from '@/lib/store/ask-local';
@@ -24,7 +24,7 @@ import { useLocalRoute } from './use-local-route';
 
 /** What there is to know and to set about a tool that runs for real. */
 export function ExecutorSettings({ tool }: { tool: ToolEntry }): ReactNode {
-  if (tool.source?.kind === 'mcp') return <McpSettings binding={tool.source.mcp} />;
+  if (tool.source?.kind === 'mcp') return <ToolServerSettings binding={tool.source.mcp} />;
   if (resultSourceKindOf(tool) === 'chromium')
     return <BrowserSettings isDesktop={toolsetNameOf(tool.definition) !== 'browser'} />;
   if (resultSourceKindOf(tool) !== 'sandbox') return null;
@@ -39,14 +39,14 @@ export function ExecutorSettings({ tool }: { tool: ToolEntry }): ReactNode {
   );
 }
 
-function McpSettings({ binding }: { binding: McpBinding }): ReactNode {
+function ToolServerSettings({ binding }: { binding: ToolBinding }): ReactNode {
   const key = approvalKey(binding);
   const isApproved = useRemote(({ approvals }) => approvals.includes(key));
   return (
     <>
       <Note>
-        Calls go to <code>{binding.tool}</code> on <code>{binding.server}</code>, whatever you name the tool
-        here. What the server does is not undone by Back.
+        Calls go to <code>{binding.tool}</code> {binding.isModule ? 'in' : 'on'} <code>{binding.server}</code>
+        , whatever you name the tool here. What it does is not undone by Back.
       </Note>
       <Checkbox checked={isApproved} onChange={(checked) => setApproval(key, checked)}>
         Send calls without asking, until the page is reloaded

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/Button';
 import { Sentence } from '@/components/ui/Note';
-import type { McpBinding } from '@/lib/conversation/result-source';
+import type { ToolBinding } from '@/lib/conversation/result-source';
 import type { ToolEntry } from '@/lib/conversation/setup';
 import type { Call } from '@/lib/protocol/pairing';
 import { confirmResult } from '@/lib/store/pending-results';
@@ -10,7 +10,7 @@ import { approvalKey, denyCall, setApproval, useRemote } from '@/lib/store/remot
 import { openDialog } from '@/lib/store/ui';
 import { useWorkbench } from '@/lib/store/workbench';
 
-/** Under a waiting call to Chromium or an MCP server: the approval that it needs, or what stands in its way. */
+/** Under a waiting call to Chromium or a tool server: the approval that it needs, or what stands in its way. */
 export default function RemoteCall({ call, tool }: { call: Call; tool: ToolEntry }): ReactNode {
   const obstacle = useRemote((state) => state.obstacles.get(call.id));
   const binding = tool.source?.kind === 'mcp' ? tool.source.mcp : undefined;
@@ -29,7 +29,7 @@ export default function RemoteCall({ call, tool }: { call: Call; tool: ToolEntry
           <Sentence>{obstacle}</Sentence>{' '}
           {binding && (
             <button type="button" className="link" onClick={() => openDialog('mcp')}>
-              Set up MCP servers
+              {binding.isModule ? 'Set up a module' : 'Set up MCP servers'}
             </button>
           )}
         </p>
@@ -43,7 +43,7 @@ export default function RemoteCall({ call, tool }: { call: Call; tool: ToolEntry
   );
 }
 
-function Approval({ call, binding }: { call: Call; binding: McpBinding }): ReactNode {
+function Approval({ call, binding }: { call: Call; binding: ToolBinding }): ReactNode {
   const allow = (key: string): void => {
     setApproval(key, true);
     void stepWithReadyResults();
@@ -55,7 +55,8 @@ function Approval({ call, binding }: { call: Call; binding: McpBinding }): React
   return (
     <div role="group" aria-label={`Approve ${binding.tool}`} className="space-y-2">
       <p>
-        Send this call to <code className="font-semibold">{binding.tool}</code> on the MCP server{' '}
+        Send this call to <code className="font-semibold">{binding.tool}</code>{' '}
+        {binding.isModule ? 'in' : 'on the MCP server'}{' '}
         <code className="font-semibold">{binding.server}</code>? Back does not undo what it does.
       </p>
       <div className="flex flex-wrap gap-2">

@@ -1,4 +1,4 @@
-import { Braces, ClipboardPaste, LibraryBig, PencilLine, Plug, Plus } from 'lucide-react';
+import { Braces, ClipboardPaste, FileCode, LibraryBig, PencilLine, Plug, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { MakeMocksButton } from '@/components/mocks/MakeMocksButton';
 import { CopyButton } from '@/components/ui/CopyButton';
@@ -67,6 +67,9 @@ function AddToolMenu(): ReactNode {
         onSelect={() => openDialog('catalogue')}
       >
         Built-in tools…
+      </MenuItem>
+      <MenuItem icon={FileCode} detail="A TypeScript or JavaScript module" onSelect={() => openDialog('mcp')}>
+        From your own code…
       </MenuItem>
       <MenuItem
         icon={Plug}

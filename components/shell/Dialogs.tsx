@@ -12,7 +12,7 @@ const loadExport = (): Promise<{ default: ComponentType }> => import('@/componen
 const DIALOGS: Readonly<Record<string, ComponentType>> = {
   catalogue: lazy(() => import('@/components/setup/CatalogueDialog')),
   'paste-tools': lazy(() => import('@/components/setup/PasteToolsDialog')),
-  mcp: lazy(() => import('@/components/remote/McpDialog')),
+  mcp: lazy(() => import('@/components/remote/ToolServersDialog')),
   'infer-schema': lazy(() => import('@/components/setup/InferSchemaDialog')),
   attach: lazy(() => import('@/components/attach/AttachDialog')),
   open: lazy(() => import('@/components/open/OpenDialog')),

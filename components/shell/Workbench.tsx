@@ -3,6 +3,7 @@
 import { useEffect, type ReactNode } from 'react';
 import { Attach } from '@/components/attach/Attach';
 import { OpenAnywhere } from '@/components/open/OpenAnywhere';
+import { OwnTools } from '@/components/remote/OwnTools';
 import { Notices } from '@/components/ui/Notices';
 import { tieSearchToConversation } from '@/lib/store/navigation';
 import { startWorkbench } from '@/lib/store/start';
@@ -36,6 +37,7 @@ export function Frame({ guide }: { guide?: ReactNode }): ReactNode {
       <TopBar />
       <SaveFailure />
       <Attach />
+      <OwnTools />
       <OpenAnywhere />
       <div className="flex min-h-0 flex-1 max-lg:flex-col max-lg:overflow-y-auto">
         {guide}

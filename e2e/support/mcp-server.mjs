@@ -20,6 +20,11 @@ const TOOLS = {
     process.exit(1);
   },
   hang: () => undefined,
+  grow: () => {
+    TOOLS.grown = () => ({ content: [] });
+    console.log(JSON.stringify({ jsonrpc: '2.0', method: 'notifications/tools/list_changed' }));
+    return { content: [] };
+  },
 };
 
 export function answer({ id, method, params }) {
@@ -27,7 +32,7 @@ export function answer({ id, method, params }) {
   const results = {
     initialize: () => ({
       protocolVersion: params.protocolVersion,
-      capabilities: { tools: {} },
+      capabilities: { tools: { listChanged: true } },
       serverInfo: { name: 'unruly', version: '1' },
     }),
     'tools/list': () => ({

@@ -163,3 +163,25 @@ test('--source api mends what came from elsewhere, says so, and prices what it s
   await runFile(logged, '--source', 'api', '--as-is');
   expect(seen[1].body).toMatchObject({ model: 'global.anthropic.claude-opus-5-6', temperature: 0.2 });
 });
+
+test('--tools defines and answers tools, but leaves a mock', { timeout: 60_000 }, async () => {
+  const module = join(folder, 'tools.ts');
+  const run = '({ city }: { city: string }) => `Rain in ${city}`';
+  writeFileSync(module, `export default { ...${JSON.stringify(weather)}, run: ${run} };`);
+  const bare = JSON.stringify({ model: 'claude-opus-5', max_tokens: 100, messages: [prompt] });
+  const own = await runFile(bare, '--tools', module);
+  expect([own.status, own.messages[2].content[0].content]).toEqual([0, 'Rain in Oslo']);
+
+  const mocked = await runFile(experiment(mock), '--tools', module);
+  expect(mocked.messages[2].content[0].content).toBe('Snow in Oslo');
+  expect(mocked.said).toContain('get_weather has a mock');
+});
+
+test("a file's MCP tool is called only with --mcp", async () => {
+  const file = experiment({ kind: 'mcp', mcp: { server: 'notes', tool: 'notes.read' } });
+  expect(await runFile(file)).toMatchObject({ status: 1, said: expect.stringContaining('--mcp') });
+  const notes = { command: process.execPath, args: ['e2e/support/mcp-server.mjs', '--stdio'] };
+  writeFileSync(join(folder, 'mcp.json'), JSON.stringify({ mcpServers: { notes } }));
+  const { messages } = await runFile(file, '--mcp', join(folder, 'mcp.json'));
+  expect(messages[2].content[0].content).toEqual([{ type: 'text', text: 'A note.' }]);
+});

@@ -3,12 +3,13 @@ import { ATTACH_MODES, OWN_TOOLS, SIMULATOR_WARNING, toolNamesIn } from '@/lib/l
 import { attachService } from '@/lib/server/attach/service';
 import { LOOPBACK_HOST } from '@/lib/server/guards';
 import { browserService } from '@/lib/server/browser/service';
-import { mcpService } from '@/lib/server/mcp/service';
 import { startServer, type Service } from '@/lib/server/server';
+import { toolServersService } from '@/lib/server/tool-servers/service';
 import { apiAccessFrom } from './api-settings';
 import { EXIT, oneOf, parseFlags, UsageError, wholeNumber, type ExitStatus } from './command';
 import { openInputs } from './inputs';
 import { print, tell } from './output';
+import { openToolServers, OWN_TOOL_FLAGS } from './own-tools';
 
 const DEFAULT_PORT = '5667';
 
@@ -19,7 +20,8 @@ export default async function serve(args: string[]): Promise<ExitStatus> {
     upstream: { type: 'string' },
     attach: { type: 'string' },
     'allow-tools': { type: 'string', default: OWN_TOOLS },
-    mcp: { type: 'string' },
+    tools: { type: 'string', multiple: true, default: [] },
+    ...OWN_TOOL_FLAGS,
   });
   const port = wholeNumber('port', flags.port, 0, 65_535);
   const access = apiAccessFrom(flags.upstream);
@@ -28,10 +30,12 @@ export default async function serve(args: string[]): Promise<ExitStatus> {
   const mode = flags.attach === undefined ? 'off' : oneOf('attach', flags.attach, ATTACH_MODES);
   const allowedTools = toolNamesIn(flags['allow-tools']);
   const files = (await Promise.all(positionals.map(openInputs))).flat();
+  const toolServers = await openToolServers(flags, { watch: true });
+  const modules = flags.tools.map((path) => toolServers.addModule(path));
   const services: Service[] = [
     attachService(upstream, { mode, allowedTools, hold: false }),
     browserService(),
-    await mcpService(flags.mcp),
+    toolServersService(toolServers),
   ];
 
   const options = { ...access, port, files, services };
@@ -48,6 +52,7 @@ export default async function serve(args: string[]): Promise<ExitStatus> {
   print(url);
   if (mode !== 'off') tell(`To attach a program, run it with ANTHROPIC_BASE_URL=${server.origin}`);
   if (mode === 'simulator') tell(`${SIMULATOR_WARNING} --allow-tools NAMES limits them.`);
+  for (const name of modules) void toolServers.named(name)?.list();
   if (!flags['no-open']) openInBrowser(url).catch(() => tell('No browser could be opened.'));
 
   await stopped;

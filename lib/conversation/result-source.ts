@@ -11,20 +11,22 @@ export interface ToolResult {
 /** The producer of a result that the user typed. */
 export const BY_HAND = 'you';
 
-/** Names a tool of an MCP server. What the server's name stands for is up to the local server's config. */
-export interface McpBinding {
+/** Names a tool of a tool server: an MCP server, or a module. What that name stands for is up to the command line. */
+export interface ToolBinding {
   readonly server: string;
   readonly tool: string;
+  readonly isModule?: boolean;
 }
 
 /** How a tool's calls get their results. `kind` chooses; the other kinds' settings are kept for a switch back. */
-export type ResultSourceConfig = { readonly rules?: readonly MockRule[]; readonly mcp?: McpBinding } & (
+export type ResultSourceConfig = { readonly rules?: readonly MockRule[]; readonly mcp?: ToolBinding } & (
   | { readonly kind: 'manual' }
   /** The tool's own executor, as when there is no source at all. */
   | { readonly kind: 'executor' }
   /** A mock. The first rule that matches and has a reply answers; failing that, `otherwise` or the user. */
   | { readonly kind: 'rules'; readonly rules: readonly MockRule[]; readonly otherwise?: 'sandbox' }
-  | { readonly kind: 'mcp'; readonly mcp: McpBinding }
+  /** Any tool server. Files hold this word from when all of them spoke MCP. */
+  | { readonly kind: 'mcp'; readonly mcp: ToolBinding }
 );
 
 export interface MockRule {

@@ -1,4 +1,4 @@
-// What the page and the local server agree on about Chromium and MCP.
+// What the page and the local server agree on about Chromium and tool servers.
 import type { JsonObject } from '@/lib/protocol/json';
 
 /** POST runs a call, and answers with a `ToolResult`. DELETE closes every Chromium. */
@@ -7,8 +7,11 @@ export const BROWSER_PATH = '/api/browser';
 export const OPEN_PAGE_PATH = '/api/browser/page';
 /** GET gives the `OriginLists`; POST and DELETE take `{ origin }`, and answer with the new ones. */
 export const ORIGINS_PATH = '/api/browser/origins';
-/** GET gives the servers' names, and under a name its `McpListing`. POST runs a call, and answers with a `ToolResult`. */
-export const MCP_PATH = '/api/mcp';
+/**
+ * GET gives each `ToolServerInfo`; with `?after=N`, once their `totalRevision` is no longer N. POST runs a call, and
+ * answers with a `ToolResult`. Under a server's name, GET gives its `ToolListing` and DELETE restarts it.
+ */
+export const TOOL_SERVERS_PATH = '/api/tool-servers';
 
 /** No such host exists: the guard in front of Chromium answers for it. */
 export const PRACTICE_ORIGIN = 'http://practice.test';
@@ -19,9 +22,22 @@ export interface OriginLists {
   readonly refused: readonly string[];
 }
 
-export interface McpListing {
-  /** As tool definitions, under the server's own names. */
+export interface ToolListing {
+  /** As tool definitions, under the server's own names. Beside an `error`, those of the last good version. */
   readonly tools: readonly JsonObject[];
-  /** Why the server could not be asked. */
+  /** The names of those that a module defines but has no handler for. */
+  readonly unhandled?: readonly string[];
+  /** Why the server could not be asked, or the module could not be loaded. */
   readonly error?: string;
 }
+
+/** An MCP server, or a module under its path. */
+export interface ToolServerInfo {
+  readonly name: string;
+  readonly isModule: boolean;
+  /** Goes up whenever its listing or its code may have changed. */
+  readonly revision: number;
+}
+
+export const totalRevision = (servers: readonly ToolServerInfo[]): number =>
+  servers.reduce((sum, { revision }) => sum + revision, 0);

@@ -1,4 +1,4 @@
-import type { ChildProcessWithoutNullStreams } from 'node:child_process';
+import type { ChildProcess, ChildProcessWithoutNullStreams } from 'node:child_process';
 import type { Readable, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { getDefaultEnvironment } from '@modelcontextprotocol/client/stdio';
@@ -25,6 +25,7 @@ const IS_WINDOWS = process.platform === 'win32';
 export class Child {
   readonly stdin: Writable;
   readonly stdout: Readable;
+  readonly stderr: Readable;
   /** Resolves once it has ended and all of its output has been read. */
   readonly closed: Promise<void>;
   readonly #process: ChildProcessWithoutNullStreams;
@@ -33,10 +34,12 @@ export class Child {
   #ending = '';
   #stopping: Promise<void> | undefined;
 
-  constructor({ command, args = [], env, cwd }: ChildCommand) {
+  /** With `ipc`, a Node program also gets a `channel`, which leaves it free to print. */
+  constructor({ command, args = [], env, cwd }: ChildCommand, channel?: 'ipc') {
     const child = spawn(command, args, {
       cwd,
       env: { ...getDefaultEnvironment(), ...env } as NodeJS.ProcessEnv,
+      stdio: channel ? ['pipe', 'pipe', 'pipe', channel] : 'pipe',
       detached: !IS_WINDOWS,
       windowsHide: true,
     }) as ChildProcessWithoutNullStreams;
@@ -44,6 +47,7 @@ export class Child {
     this.#secrets = Object.entries(env ?? {}).filter(([, value]) => value.length >= SHORTEST_SECRET);
     this.stdin = child.stdin.on('error', () => {});
     this.stdout = child.stdout;
+    this.stderr = child.stderr;
     this.closed = new Promise((resolve) => child.on('close', () => resolve()));
     child.stderr
       .setEncoding('utf8')
@@ -60,6 +64,10 @@ export class Child {
 
   get pid(): number | undefined {
     return this.#process.pid;
+  }
+
+  get channel(): Pick<ChildProcess, 'send' | 'on'> {
+    return this.#process;
   }
 
   /** How it ended, if it did so by itself, and the last of its standard error. */

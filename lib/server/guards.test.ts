@@ -4,7 +4,8 @@ import { rawRequest, startStub } from '@/e2e/support/server-stub';
 import { TOKEN_HEADER } from '@/lib/local-api/server';
 import { attachService } from './attach/service';
 import { browserService } from './browser/service';
-import { mcpService } from './mcp/service';
+import { ToolServers } from './tool-servers/registry';
+import { toolServersService } from './tool-servers/service';
 import { startServer } from './server';
 
 let routes: Hono['routes'] = [];
@@ -17,7 +18,7 @@ const server = await startServer({
   files: [{ name: 'trace.json', blob: new Blob(['[]']) }],
   services: [
     browserService(),
-    await mcpService(undefined),
+    toolServersService(new ToolServers({})),
     attachService(stub.origin, { mode: 'api', allowedTools: [], hold: false }),
     { mount: (app) => (routes = app.post('/api/added', (context) => context.text('ok')).routes) },
   ],

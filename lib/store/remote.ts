@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import { branchOf, withPendingResult } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
-import { BY_HAND, type McpBinding, type ToolResult } from '@/lib/conversation/result-source';
+import { BY_HAND, type ToolBinding, type ToolResult } from '@/lib/conversation/result-source';
 import { INFO_PATH } from '@/lib/local-api/server';
 import { messageOf } from '@/lib/protocol/failure';
 import { stringifyJson } from '@/lib/protocol/json';
@@ -22,7 +22,7 @@ interface RemoteState {
 export const useRemote = create<RemoteState>(() => ({ approvals: [], obstacles: new Map() }));
 
 /** For one call, or without one for every call to the tool in the open conversation. */
-export const approvalKey = ({ server, tool }: McpBinding, call?: Pick<ToolCall, 'id' | 'input'>): string =>
+export const approvalKey = ({ server, tool }: ToolBinding, call?: Pick<ToolCall, 'id' | 'input'>): string =>
   stringifyJson([currentConversation().id, server, tool, call?.id, call?.input]);
 
 export function setApproval(key: string, isApproved: boolean): void {

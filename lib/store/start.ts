@@ -57,7 +57,10 @@ export function startWorkbench(): () => void {
     writeUrl();
     if (shared) await import('./share').then(({ openShared }) => openShared(shared)).catch(notifyError);
     await connected;
-    if (isLaunch) openNamedFiles();
+    if (!isLaunch) return;
+    openNamedFiles();
+    if (!shared)
+      await import('./tool-servers').then(({ startFromModules }) => startFromModules()).catch(notifyError);
   };
 
   startSaving();

@@ -1,9 +1,9 @@
-import { BY_HAND, type ResultSourceConfig } from '@/lib/conversation/result-source';
+import { BY_HAND, type ResultSourceConfig, type ToolBinding } from '@/lib/conversation/result-source';
 import { toolFor, type Setup, type ToolEntry } from '@/lib/conversation/setup';
 import type { Call } from '@/lib/protocol/pairing';
 import { familyOf, type ToolFamily } from '@/lib/protocol/tools';
 
-export type ResultSourceKind = 'manual' | 'mock' | 'sandbox' | 'chromium' | 'mcp' | 'loop';
+export type ResultSourceKind = 'manual' | 'mock' | 'sandbox' | 'chromium' | 'mcp' | 'module' | 'loop';
 
 interface ResultSourceFacts {
   /** For people to read. Nothing depends on it. */
@@ -22,6 +22,7 @@ export const RESULT_SOURCES: Record<ResultSourceKind, ResultSourceFacts> = {
   sandbox: { label: 'sandbox', producer: 'sandbox', setting: 'executor', rewinds: true },
   chromium: { label: 'Chromium', producer: 'Chromium', setting: 'executor', rewinds: false },
   mcp: { label: 'MCP', producer: 'MCP', setting: 'mcp', rewinds: false },
+  module: { label: 'module', producer: 'module', setting: 'mcp', rewinds: false },
   loop: { label: 'the loop', producer: 'loop', setting: 'executor', rewinds: true },
 };
 
@@ -45,6 +46,7 @@ export function executorOf({ definition }: ToolEntry): ResultSourceKind | undefi
 export function resultSourceKindOf(tool: ToolEntry): ResultSourceKind {
   const setting = tool.source?.kind ?? 'executor';
   if (setting === 'executor') return executorOf(tool) ?? 'manual';
+  if (setting === 'mcp' && tool.source?.mcp?.isModule) return 'module';
   return setting === 'rules' ? 'mock' : setting;
 }
 
@@ -58,6 +60,9 @@ export function isAnsweredByHand(setup: Setup, call: Call): boolean {
   const tool = toolFor(setup, call.block);
   return !tool || resultSourceKindOf(tool) === 'manual';
 }
+
+export const serverLabelOf = ({ server, isModule }: ToolBinding): string =>
+  `${isModule ? 'Module' : 'MCP server'} ${server}`;
 
 /** A few words for the list of tools. */
 export function describeResultSource(tool: ToolEntry): string {

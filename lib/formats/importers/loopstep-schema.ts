@@ -54,7 +54,7 @@ const rules = array(
     },
   ),
 );
-const mcp = shape({ server: string(), tool: string() }, {});
+const mcp = shape({ server: string(), tool: string() }, { isModule: boolean() });
 const resultSource = z.union([
   shape({ kind: z.enum(['manual', 'executor']) }, { rules, mcp }),
   shape({ kind: literal('rules'), rules }, { mcp }),

@@ -10,10 +10,12 @@ import {
 } from '@modelcontextprotocol/client';
 import type { ToolResult } from '@/lib/conversation/result-source';
 import { messageOf } from '@/lib/protocol/failure';
-import { asObject, sameJson, stringifyJson, type Json, type JsonObject } from '@/lib/protocol/json';
-import type { McpListing } from '@/lib/local-api/remote-tools';
+import { asObject, type JsonObject } from '@/lib/protocol/json';
+import type { ToolListing } from '@/lib/local-api/remote-tools';
+import type { ToolCall } from '@/lib/tools/source';
 import { version } from '@/package.json';
 import { Child } from '../child';
+import type { ToolServer } from '../tool-server';
 import { DEFAULT_TIMEOUT_MS, type ServerConfig } from './config';
 import { toolResultOf } from './content';
 import { ChildTransport, HttpTransport } from './transports';
@@ -25,7 +27,8 @@ const hasStatus = (error: unknown, ...statuses: number[]): boolean =>
   error instanceof SdkHttpError && statuses.includes(error.status);
 
 /** One MCP server. It is connected to on first use, and again after it has gone. */
-export class Connection {
+export class Connection implements ToolServer {
+  readonly isModule = false;
   #open: Promise<Client> | undefined;
   /** The latest, which may have ended. */
   #child: Child | undefined;
@@ -35,12 +38,14 @@ export class Connection {
   constructor(
     private readonly server: string,
     private readonly config: ServerConfig | Error,
+    private readonly onChange: () => void = () => {},
   ) {}
 
   /** Schemas are passed on as they are, so that the checker shows what the API would refuse. */
-  async list(): Promise<McpListing> {
+  async list(): Promise<ToolListing> {
     try {
-      const { tools } = await this.#ask((client) => client.listTools(undefined, { timeout: this.#startMs }));
+      const options = { timeout: this.#startMs, cacheMode: 'refresh' } as const;
+      const { tools } = await this.#ask((client) => client.listTools(undefined, options));
       const definitions = tools.map(({ name, description, inputSchema }) => ({
         name,
         description,
@@ -52,13 +57,7 @@ export class Connection {
     }
   }
 
-  async call(name: string, input: Json, signal: AbortSignal): Promise<ToolResult> {
-    if (!sameJson(input, JSON.parse(stringifyJson(input)))) {
-      return {
-        content: 'Not sent: the MCP client would round an integer beyond 2^53 in this input.',
-        isError: true,
-      };
-    }
+  async call({ name, input }: ToolCall, signal: AbortSignal): Promise<ToolResult> {
     // A server reports progress only to a client that listens for it.
     const options = { signal, timeout: this.#callMs, resetTimeoutOnProgress: true, onprogress: () => {} };
     try {
@@ -69,6 +68,12 @@ export class Connection {
     } catch (error) {
       return { content: this.#failure(error), isError: true };
     }
+  }
+
+  async restart(): Promise<void> {
+    this.#open = undefined;
+    await this.#client().catch(() => undefined);
+    this.onChange();
   }
 
   async close(): Promise<void> {
@@ -128,7 +133,8 @@ export class Connection {
       'url' in config
         ? new HttpTransport(new URL(config.url), { requestInit: { headers: config.headers } })
         : new ChildTransport((this.#child = new Child(config)));
-    const client = new Client({ name: 'loopstep', version }, { versionNegotiation: { mode } });
+    const listChanged = { tools: { autoRefresh: false, debounceMs: 50, onChanged: this.onChange } };
+    const client = new Client({ name: 'loopstep', version }, { versionNegotiation: { mode }, listChanged });
     await client.connect(this.#transport, { timeout: this.#startMs });
     return client;
   }

@@ -8,10 +8,11 @@ import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
 import { answer, answerNewest } from '@/e2e/support/mcp-server.mjs';
 import { startStub } from '@/e2e/support/server-stub';
 import { stringifyJson } from '@/lib/protocol/json';
-import { MCP_PATH } from '@/lib/local-api/remote-tools';
+import { TOOL_SERVERS_PATH, totalRevision } from '@/lib/local-api/remote-tools';
 import { readMcpConfig } from './config';
 import { Connection } from './connection';
-import { mcpService } from './service';
+import { ToolServers } from '../tool-servers/registry';
+import { toolServersService } from '../tool-servers/service';
 
 vi.stubEnv('ANTHROPIC_API_KEY', 'dummy');
 vi.stubEnv('LOOPSTEP_TEST_PASS', 'word');
@@ -28,7 +29,9 @@ function configWith(content) {
 }
 
 const node = (...args) => ({ command: process.execPath, args });
-const service = await mcpService(
+const servers = new ToolServers({});
+const service = toolServersService(servers);
+await servers.addMcpConfig(
   configWith({
     mcpServers: {
       everything: node('node_modules/@modelcontextprotocol/server-everything/dist/index.js', 'stdio'),
@@ -46,7 +49,7 @@ const service = await mcpService(
 );
 const app = new Hono();
 service.mount(app);
-const post = (body) => app.request(MCP_PATH, { method: 'POST', body: stringifyJson(body) });
+const post = (body) => app.request(TOOL_SERVERS_PATH, { method: 'POST', body: stringifyJson(body) });
 const call = async (server, tool, input = {}) => (await post({ server, tool, input })).json();
 const saying = (...texts) => texts.map((text) => ({ type: 'text', text }));
 
@@ -59,7 +62,7 @@ afterAll(async () => {
 test('lists each server, or why it cannot', async () => {
   const get = async (path) => (await app.request(path)).json();
   const [everything, unruly, http, broken, old, wantsKey, ...others] = await Promise.all(
-    (await get(MCP_PATH)).map((name) => get(`${MCP_PATH}/${encodeURIComponent(name)}`)),
+    (await get(TOOL_SERVERS_PATH)).map(({ name }) => get(`${TOOL_SERVERS_PATH}/${encodeURIComponent(name)}`)),
   );
   expect(everything.tools).toContainEqual({
     name: 'echo',
@@ -127,7 +130,7 @@ test('a request cannot bring a server of its own', async () => {
 });
 
 test('a file that is no config is refused by name', async () => {
-  await expect(mcpService(configWith({ tools: {} }))).rejects.toThrow(
+  await expect(servers.addMcpConfig(configWith({ tools: {} }))).rejects.toThrow(
     /mcp\.json as an MCP config\. It has no/,
   );
 });
@@ -166,7 +169,8 @@ function connect(config) {
   const connection = new Connection('it', { timeout: 60_000, ...config });
   onTestFinished(() => connection.close());
   return Object.assign(connection, {
-    use: (tool) => connection.call(tool, {}, new AbortController().signal).then(structuredClone),
+    use: (tool) =>
+      connection.call({ name: tool, input: {} }, new AbortController().signal).then(structuredClone),
   });
 }
 
@@ -263,4 +267,17 @@ test("a crash does not show the server's token", async () => {
   const crashing = node('-e', 'console.error("Refused:", process.env.TOKEN)');
   const { content } = await connect({ ...crashing, env: { TOKEN: 'a-long-dummy-token' } }).use('any');
   expect(content).toMatch(/Refused: \[TOKEN\]$/);
+});
+
+test('a change of the list is announced, and a restart gives a new process', async () => {
+  const ask = async (path, method) => (await app.request(TOOL_SERVERS_PATH + path, { method })).json();
+  const names = ({ tools }) => tools.map(({ name }) => name);
+  const pid = await call('unruly', 'pid');
+  const announced = ask(`?after=${totalRevision(servers.all)}`);
+  await call('unruly', 'grow');
+  expect(await announced).toContainEqual({ name: 'unruly', isModule: false, revision: 1 });
+  expect(names(await ask('/unruly'))).toContain('grown');
+
+  expect(names(await ask('/unruly', 'DELETE'))).not.toContain('grown');
+  expect(await call('unruly', 'pid')).not.toEqual(pid);
 });

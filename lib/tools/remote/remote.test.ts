@@ -76,7 +76,7 @@ describe('sources', () => {
 
   test('an MCP call is sent only once it is approved', async () => {
     expect(await posted(mcp, { a: 1 }, false)).toBeUndefined();
-    expect(await posted(mcp, { a: 1 }, true)).toEqual({ server: 's', tool: 't', input: { a: 1 } });
+    expect(await posted(mcp, { a: 1 }, true)).toEqual({ server: 's', tool: 't', id: 'id', input: { a: 1 } });
   });
 
   test('an older computer tool runs as the toolset, at its own size', async () => {

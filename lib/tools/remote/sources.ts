@@ -1,9 +1,9 @@
-import type { McpBinding, ToolResult } from '@/lib/conversation/result-source';
+import type { ToolBinding, ToolResult } from '@/lib/conversation/result-source';
 import { asObject, type Json, type JsonObject } from '@/lib/protocol/json';
 import { toolsetNameOf } from '@/lib/protocol/tools';
-import { RESULT_SOURCES, UNANSWERED } from '@/lib/tools/kinds';
+import { RESULT_SOURCES, resultSourceKindOf, UNANSWERED } from '@/lib/tools/kinds';
 import type { ResultSource, ResultSources, ToolCall } from '@/lib/tools/source';
-import { BROWSER_PATH, MCP_PATH } from '@/lib/local-api/remote-tools';
+import { BROWSER_PATH, TOOL_SERVERS_PATH } from '@/lib/local-api/remote-tools';
 
 export interface RemoteRequest {
   readonly call: ToolCall;
@@ -22,11 +22,11 @@ export interface RemoteHost {
   /** Whether the branch holds a result that this producer gave. */
   hasResultFrom(producer: string): boolean;
   /** Whether the user lets this call go to its server. Asking uses up an approval given for one call. */
-  takeApproval(binding: McpBinding, call: ToolCall): boolean;
+  takeApproval(binding: ToolBinding, call: ToolCall): boolean;
 }
 
 /** The tools that the local server runs. */
-export function remoteSources(host: RemoteHost): Record<'mcp' | 'chromium', ResultSources> {
+export function remoteSources(host: RemoteHost): Record<'mcp' | 'module' | 'chromium', ResultSources> {
   const posting =
     (producer: string, path: string, bodyOf: (call: ToolCall) => JsonObject | undefined): ResultSource =>
     async (call, _state, signal, standIn) => {
@@ -38,12 +38,18 @@ export function remoteSources(host: RemoteHost): Record<'mcp' | 'chromium', Resu
       standIn?.(undefined);
       return undefined;
     };
-  const { mcp, chromium } = RESULT_SOURCES;
+  const onceApproved: ResultSources = (tool) => {
+    const binding = tool.source?.mcp;
+    return posting(RESULT_SOURCES[resultSourceKindOf(tool)].producer, TOOL_SERVERS_PATH, (call) =>
+      binding && host.takeApproval(binding, call)
+        ? { ...binding, id: call.id, input: call.input }
+        : undefined,
+    );
+  };
+  const { chromium } = RESULT_SOURCES;
   return {
-    mcp: ({ source }) =>
-      posting(mcp.producer, MCP_PATH, (call) =>
-        source?.mcp && host.takeApproval(source.mcp, call) ? { ...source.mcp, input: call.input } : undefined,
-      ),
+    mcp: onceApproved,
+    module: onceApproved,
     chromium: ({ definition }) =>
       posting(chromium.producer, BROWSER_PATH, (call) => ({
         conversation: host.conversationId(),
