@@ -7,6 +7,7 @@ import type { Trace } from '@/lib/formats/read';
 import { stringifyJson } from '@/lib/protocol/json';
 import { formatCount, plural } from '@/lib/util/count';
 import type { Group } from '@/lib/util/group';
+import { tellUnread } from './inputs';
 import { print, report, tell } from './output';
 
 /** The gravest first. */
@@ -61,9 +62,6 @@ export const JSON_LINES: Printer = {
   },
   unread: (file, kind, reason) => print(stringifyJson({ file, [kind]: reason })),
 };
-
-export const tellUnread: Printer['unread'] = (file, kind, reason) =>
-  tell(`${file}: ${kind === 'skipped' ? 'Skipped. ' : ''}${reason}`);
 
 /** Traces of one program share their tools, and so their advice and their notes. Each is said once. */
 export function textPrinter(level: Severity): Printer {

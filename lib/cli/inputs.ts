@@ -79,3 +79,7 @@ export function showReading(done: number, traces: number): void {
   const count = traces > 1 ? `, ${Math.floor(done)} of ${traces} traces` : '';
   showProgress(`Reading: ${Math.floor((100 * done) / traces)}%${count}`);
 }
+
+export function tellUnread(file: string, kind: 'error' | 'skipped', reason: string): void {
+  tell(`${file}: ${kind === 'skipped' ? 'Skipped. ' : ''}${reason}`);
+}

@@ -28,6 +28,15 @@ const COMMANDS = new Map<string, Entry>([
     },
   ],
   [
+    'stats',
+    {
+      usage: 'stats FILE... [--json]',
+      summary:
+        'Say where the time, tokens and money went: a profile of one conversation, or a table of many.',
+      load: () => import('./stats'),
+    },
+  ],
+  [
     'fix',
     {
       usage: 'fix FILE [--as request] [--to request|claude-code] [--in-place]',

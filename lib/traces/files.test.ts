@@ -15,12 +15,15 @@ test('a session has its sub-agents and the sessions that resumed it, with theirs
       [`p/${b}.jsonl`]: opening(b, 'one'),
       [`p/${c}.jsonl`]: opening(c, 'two'),
       [`p/${d}.jsonl`]: opening(c, 'three'),
+      'p/renamed.jsonl': opening('moved', 'five'),
+      'p/agent-3.jsonl': opening('moved', 'six'),
       'p/agent-2.jsonl': opening('absent', 'four'),
     }),
   );
   expect(groups.map(namesOf)).toEqual([
     [`p/${a}.jsonl`, `p/${b}/subagents/agent-1.jsonl`, `p/${b}.jsonl`],
     [`p/${c}.jsonl`, `p/${d}.jsonl`],
+    ['p/renamed.jsonl', 'p/agent-3.jsonl'],
     ['p/agent-2.jsonl'],
   ]);
 });

@@ -1,5 +1,7 @@
+import type { Input } from '@/lib/formats/stream';
 import { fileNameOf } from '@/lib/util/file-name';
 import { groupBy, type Group } from '@/lib/util/group';
+import { inLanes } from '@/lib/util/lanes';
 
 /** A file on disk, in a dropped folder or on the local server. It takes no memory until it is opened. */
 export interface TraceFile {
@@ -13,6 +15,22 @@ export type FileGroup = Group<TraceFile>;
 
 export const namesOf = (files: FileGroup): Group<string> => files.map(({ name }) => name) as Group<string>;
 
+export const asTraceFile = ({ name, blob }: Input): TraceFile => ({
+  name,
+  open: (bytes) => Promise.resolve(bytes === undefined ? blob : blob.slice(0, bytes)),
+});
+
+export async function inputsOf(files: readonly TraceFile[]): Promise<Input[]> {
+  const inputs: Input[] = [];
+  await inLanes(
+    files,
+    FILES_AT_ONCE,
+    (file) => file.open(),
+    (blob, { name }) => inputs.push({ name, blob }),
+  );
+  return inputs;
+}
+
 const IN_SUB_AGENTS = /^(.+)[\\/]subagents[\\/]/;
 const SESSION_FILE = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\.jsonl$/;
 const SESSION_ID = /"sessionId"\s*:\s*"([\w-]+)"/;
@@ -20,9 +38,12 @@ const RECORD_ID = /"uuid"\s*:\s*"([\w-]+)"/;
 const RESPONSE_ID = /"id"\s*:\s*"(msg_\w+)"/;
 const REQUEST_WORD = /request|(?<![a-z])req(?![a-z])/i;
 const RESPONSE_WORD = /response|(?<![a-z])resp?(?![a-z])/i;
-const BYTES_SEARCHED = 1 << 16;
+const BYTES_SEARCHED = 1 << 15;
+const FILES_AT_ONCE = 8;
 /** What is read together is in memory together. */
 const EXCHANGES_PER_LOG = 500;
+
+type Tie = readonly [name: string, owner: string | undefined];
 
 const folderOf = (name: string): string => name.slice(0, name.length - fileNameOf(name).length);
 
@@ -33,27 +54,25 @@ const folderOf = (name: string): string => name.slice(0, name.length - fileNameO
 export async function groupFiles(files: readonly TraceFile[]): Promise<FileGroup[]> {
   const names = new Set(files.map(({ name }) => name));
   const requests = new Map(files.map(({ name }) => [pairNameOf(name, REQUEST_WORD), name]));
-  const openings = new Map<string, string>();
+  requests.delete(undefined);
+  const pairs = files.map(({ name }): Tie => [name, requests.get(pairNameOf(name, RESPONSE_WORD))]);
   const owners = new Map<string, string>();
   const topOf = (name: string): string => (owners.has(name) ? topOf(owners.get(name) ?? '') : name);
-  for (const file of files.length > 1 ? files : []) {
-    const pair = pairNameOf(file.name, RESPONSE_WORD);
-    const candidates =
-      pair && requests.has(pair) ? [requests.get(pair)] : await sessionFilesOf(file, openings);
-    const owner = candidates.find((name) => name && names.has(name) && topOf(name) !== file.name);
-    if (owner) owners.set(file.name, owner);
+  for (const [name, owner] of files.length > 1 ? [...pairs, ...(await sessionTies(files))] : []) {
+    if (owner && names.has(owner) && !owners.has(name) && topOf(owner) !== name) owners.set(name, owner);
   }
   const isOwned = ({ name }: TraceFile): number => Number(owners.has(name));
   const ownersFirst = files.toSorted((a, b) => isOwned(a) - isOwned(b));
   return [...groupBy(ownersFirst, ({ name }) => topOf(name)).values()];
 }
 
-/** As `groupFiles`, but a folder's requests, a file to each, are one log. Each repeats the history before it. */
+/** As `groupFiles`, but a folder's numbered requests, a file to each, are one log. Each repeats the history before it. */
 export async function groupRuns(files: readonly TraceFile[]): Promise<FileGroup[]> {
   const counts = new Map<string, number>();
   const logOf = (group: FileGroup): string | FileGroup => {
     const [{ name }] = group;
-    if (!pairNameOf(name, REQUEST_WORD)) return group;
+    const isNumbered = /\d/.test(fileNameOf(name)) && !/\.jsonl|\.har/.test(fileNameOf(name));
+    if (!isNumbered || !pairNameOf(name, REQUEST_WORD)) return group;
     const count = counts.get(folderOf(name)) ?? 0;
     counts.set(folderOf(name), count + 1);
     return `${Math.floor(count / EXCHANGES_PER_LOG)} ${folderOf(name)}`;
@@ -67,25 +86,53 @@ function pairNameOf(name: string, word: RegExp): string | undefined {
   return word.test(stem) ? folderOf(name) + stem.replace(word, '*') : undefined;
 }
 
-/**
- * The files that this one may belong to. Newer versions keep sub-agents in a folder that is named after the
- * session, and older ones beside it. `openings` has the first session that was seen to begin in each way.
- */
-async function sessionFilesOf(
-  file: TraceFile,
-  openings: Map<string, string>,
-): Promise<(string | undefined)[]> {
+/** What a Claude Code file says of itself at its start. */
+interface Opening {
+  readonly name: string;
+  readonly isAgent: boolean;
+  /** With the folder, since only neighbours belong together. */
+  readonly session?: string;
+  readonly firstRecords?: string;
+}
+
+async function openingOf(file: TraceFile): Promise<Opening> {
   const { name } = file;
-  const session = IN_SUB_AGENTS.exec(name)?.[1];
-  if (session) return [`${session}.jsonl`];
-  const isSession = SESSION_FILE.test(fileNameOf(name));
-  if (!isSession && !fileNameOf(name).startsWith('agent-')) return [];
   const start = await file
     .open(BYTES_SEARCHED)
     .then((blob) => blob.text())
     .catch(() => '');
   const [id, record, response] = [SESSION_ID, RECORD_ID, RESPONSE_ID].map((mark) => mark.exec(start)?.[1]);
-  const opening = `${folderOf(name)} ${record} ${response}`;
-  if (isSession && record && response && !openings.has(opening)) openings.set(opening, name);
-  return [id && `${folderOf(name)}${id}.jsonl`, openings.get(opening)];
+  const isSession = SESSION_FILE.test(fileNameOf(name));
+  return {
+    name,
+    isAgent: isAgentFile(name),
+    session: id && `${folderOf(name)}${id}.jsonl`,
+    firstRecords: isSession && record && response ? `${folderOf(name)} ${record} ${response}` : undefined,
+  };
+}
+
+const isAgentFile = (name: string): boolean => fileNameOf(name).startsWith('agent-');
+
+/**
+ * Pairs of a file and one that it may belong to, the likelier first. Newer versions keep sub-agents in a folder
+ * that is named after the session, and older ones beside it, where the session's file may have been renamed.
+ */
+async function sessionTies(files: readonly TraceFile[]): Promise<Tie[]> {
+  const nested = files.map(({ name }): Tie => [name, IN_SUB_AGENTS.exec(name)?.[1]?.concat('.jsonl')]);
+  const loose = files.filter(({ name }) => name.endsWith('.jsonl') && !IN_SUB_AGENTS.test(name));
+  const withAgents = new Set(loose.filter(({ name }) => isAgentFile(name)).map(({ name }) => folderOf(name)));
+  const openings: Opening[] = [];
+  await inLanes(
+    loose.filter(({ name }) => withAgents.has(folderOf(name)) || SESSION_FILE.test(fileNameOf(name))),
+    FILES_AT_ONCE,
+    openingOf,
+    (opening) => openings.push(opening),
+  );
+  const bySession = groupBy(openings, ({ isAgent, session }) => (isAgent ? undefined : session));
+  const byStart = groupBy(openings, ({ firstRecords }) => firstRecords);
+  const ties = openings.flatMap(({ name, isAgent, session = '', firstRecords = '' }): Tie[] => [
+    [name, session],
+    [name, (isAgent ? bySession.get(session) : byStart.get(firstRecords))?.[0].name],
+  ]);
+  return [...nested, ...ties];
 }

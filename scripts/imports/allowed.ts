@@ -10,7 +10,15 @@ const SDK = '@anthropic-ai/sdk';
 const BASE = ['lib/util', 'lib/protocol', 'lib/conversation'];
 const CORE = [...BASE, 'lib/contract', 'lib/local-api'];
 const ENGINE = [...CORE, 'lib/model', 'lib/simulator', 'lib/authoring', 'lib/tools', 'lib/loop'];
-const FEATURES = [...ENGINE, 'lib/formats', 'lib/experiments', 'lib/suites', 'lib/lessons', 'lib/traces'];
+const FEATURES = [
+  ...ENGINE,
+  'lib/formats',
+  'lib/experiments',
+  'lib/suites',
+  'lib/lessons',
+  'lib/profile',
+  'lib/traces',
+];
 
 /** From the bottom up. A folder that is not listed may import nothing. */
 export const ALLOWED: Readonly<Record<string, Allowance>> = {
@@ -48,8 +56,9 @@ export const ALLOWED: Readonly<Record<string, Allowance>> = {
   'lib/experiments': { folders: ENGINE },
   'lib/suites': { folders: [...ENGINE, 'lib/formats', 'lib/experiments'], packages: ['diff', 'js-yaml'] },
   'lib/lessons': { folders: ENGINE },
-  'lib/traces': { folders: [...ENGINE, 'lib/formats'] },
-  'lib/platform': { folders: FEATURES, packages: ['node', 'comlink', 'tsx'] },
+  'lib/profile': { folders: BASE },
+  'lib/traces': { folders: [...ENGINE, 'lib/formats', 'lib/profile'] },
+  'lib/platform': { folders: [...FEATURES, 'lib/storage'], packages: ['node', 'comlink', 'tsx'] },
   'lib/server': {
     folders: [...FEATURES, 'lib/platform', 'package.json'],
     packages: [
@@ -84,6 +93,7 @@ export const ALLOWED: Readonly<Record<string, Allowance>> = {
       'ajv',
       'clsx',
       'cmdk',
+      'd3-scale',
       'diff',
       'jsonc-parser',
       'lucide-react',

@@ -1,0 +1,49 @@
+import type { Conversation } from '@/lib/conversation/conversation';
+import { profileOf } from '@/lib/profile/profile';
+import { spendingOf } from '@/lib/profile/spending';
+import { givePrices, type PriceList } from '@/lib/protocol/prices';
+import { findingsOf } from '@/lib/traces/findings';
+import { describeTrace, unreadFor, type Described } from '@/lib/traces/read';
+import { traceSummaryOf, type TraceSummary } from '@/lib/traces/summary';
+import { openFile } from './inputs';
+
+export interface StatsJob {
+  readonly files: readonly string[];
+  readonly prices: PriceList;
+  /** Checking takes time, and the JSON has no findings. */
+  readonly withFindings: boolean;
+}
+
+export interface Stats {
+  readonly summary: TraceSummary;
+  /** Absent where the cost is unknown. */
+  readonly costBy?: readonly { readonly part: string; readonly dollars: number }[];
+  readonly worthALook?: readonly {
+    readonly text: string;
+    readonly dollars: number;
+    readonly isExact: boolean;
+  }[];
+}
+
+export async function runStatsJob(
+  { files, prices, withFindings }: StatsJob,
+  onProgress?: (share: number) => void,
+): Promise<Described<Stats>> {
+  givePrices(prices);
+  const statsOf = (conversation: Conversation): Stats => {
+    const profile = profileOf(conversation);
+    const summary = traceSummaryOf(conversation, withFindings ? findingsOf(conversation) : [], profile);
+    if (summary.dollars === undefined) return { summary };
+    if (profile.unit !== 'dollars') return { summary, costBy: [] };
+    const { parts, leads } = spendingOf(profile);
+    return {
+      summary,
+      costBy: parts.map(({ name, amount }) => ({ part: name, dollars: amount })),
+      worthALook: leads.map(({ text, amount, isExact }) => ({ text, dollars: amount, isExact })),
+    };
+  };
+  return Promise.all(files.map(openFile)).then(
+    (inputs) => describeTrace(inputs, statsOf, onProgress),
+    unreadFor,
+  );
+}

@@ -1,0 +1,4 @@
+import { exposeToParent } from '@/lib/platform/node-thread';
+import { runStatsJob } from './stats-job';
+
+exposeToParent(runStatsJob);

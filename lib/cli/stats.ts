@@ -1,0 +1,69 @@
+import { availableParallelism } from 'node:os';
+import { nodeThread } from '@/lib/platform/node-thread';
+import { threadPool } from '@/lib/platform/pool';
+import { givenPrices } from '@/lib/protocol/prices';
+import { groupRuns, namesOf, type FileGroup } from '@/lib/traces/files';
+import { unreadFor, type Described } from '@/lib/traces/read';
+import { inLanes } from '@/lib/util/lanes';
+import { EXIT, parseFlags, UsageError, type Command, type ExitStatus } from './command';
+import { filesUnder, showReading, tellUnread, traceFile } from './inputs';
+import { clearProgress, print, report, tell } from './output';
+import type { Stats, StatsJob } from './stats-job';
+import { describeMany, describeOne, jsonLineOf, type StatsRow } from './stats-output';
+
+const stats: Command = async (args) => {
+  const { values, positionals } = parseFlags(args, { json: { type: 'boolean' } });
+  if (positionals.length === 0) throw new UsageError('Name a file or a folder.');
+  const names = (await Promise.all(positionals.map((path) => filesUnder(path)))).flat();
+  const groups = await groupRuns([...new Set(names)].map(traceFile));
+  const rows: StatsRow[] = [];
+  let status: ExitStatus = EXIT.fine;
+  let found = 0;
+
+  await readAll(groups, !values.json, ({ rows: own, gaps, unread }, [{ name }]) => {
+    const isSkipped = unread?.kind === 'skipped' && !positionals.includes(name);
+    if (unread) tellUnread(name, isSkipped ? 'skipped' : 'error', unread.reason);
+    for (const gap of gaps) tell(`${name}: ${gap}`);
+    if (gaps.length > 0 || (unread && !isSkipped)) status = EXIT.unusable;
+    found += own.length;
+    for (const row of own) {
+      if (values.json) print(jsonLineOf(row));
+      else rows.push(row);
+    }
+  });
+  clearProgress();
+  if (found === 0 && status === EXIT.fine) throw new Error(`There is no trace in ${positionals.join(', ')}.`);
+  const [first, second] = rows;
+  if (first) report(second ? describeMany(rows) : describeOne(first));
+  return status;
+};
+
+export default stats;
+
+/** On every core, a trace at a time, and delivered in order. One trace is read where it is, without a thread's start. */
+async function readAll(
+  groups: readonly FileGroup[],
+  withFindings: boolean,
+  deliver: (described: Described<Stats>, group: FileGroup) => void,
+): Promise<void> {
+  const pool = threadPool<StatsJob, Described<Stats>>(() =>
+    nodeThread('stats', { beside: import.meta.url, resourceLimits: {} }),
+  );
+  let done = 0;
+  const read = async (group: FileGroup): Promise<Described<Stats>> => {
+    const job = { files: namesOf(group), prices: givenPrices(), withFindings };
+    const described =
+      groups.length === 1 || job.files.includes('-')
+        ? await (
+            await import('./stats-job')
+          ).runStatsJob(job, (share) => showReading(done + share, groups.length))
+        : await pool.run(job).catch(unreadFor);
+    showReading(++done, groups.length);
+    return described;
+  };
+  try {
+    await inLanes(groups, availableParallelism(), read, deliver);
+  } finally {
+    pool.end();
+  }
+}

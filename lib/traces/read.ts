@@ -1,0 +1,45 @@
+import { withFileAllowance } from '@/lib/contract/validator';
+import type { Conversation } from '@/lib/conversation/conversation';
+import { NotATrace } from '@/lib/formats/limits';
+import { isToolList } from '@/lib/formats/partial';
+import { readConversations, type Input } from '@/lib/formats/read';
+import { messageOf } from '@/lib/protocol/failure';
+
+/** `skipped` is for a file that is no trace, and `error` for any other that was not read. */
+export interface Unread {
+  readonly kind: 'error' | 'skipped';
+  readonly reason: string;
+}
+
+export interface Described<Description> {
+  /** For each conversation, in the reader's order, with the name of the file in which it began. */
+  readonly rows: readonly (Description & { readonly file: string })[];
+  /** The notes which say that something is missing. */
+  readonly gaps: readonly string[];
+  readonly unread?: Unread;
+}
+
+export const unreadFor = (error: unknown): Described<never> => ({
+  rows: [],
+  gaps: [],
+  unread: { kind: error instanceof NotATrace ? 'skipped' : 'error', reason: messageOf(error) },
+});
+
+/** Reads the files of one trace, and keeps only what `describe` makes of each conversation. */
+export async function describeTrace<Description>(
+  inputs: readonly Input[],
+  describe: (conversation: Conversation) => Description,
+  onProgress?: (share: number) => void,
+): Promise<Described<Description>> {
+  try {
+    const { conversations, files, gaps } = await readConversations(inputs, { onProgress });
+    if (conversations.every(isToolList))
+      throw new NotATrace('It holds tool definitions, and no conversation.');
+    const rows = withFileAllowance(() =>
+      conversations.map((conversation, index) => ({ file: files[index] ?? '', ...describe(conversation) })),
+    );
+    return { rows, gaps };
+  } catch (error) {
+    return unreadFor(error);
+  }
+}
