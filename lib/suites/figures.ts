@@ -70,15 +70,10 @@ function passK(cases: readonly Tally[]): number[] {
 
 const Z = 1.959964;
 
-/** Student's t at 97.5%: from a table for the fewest degrees of freedom, and then by Fisher's expansion. */
-function studentT(degrees: number): number {
-  const first = (Z ** 3 + Z) / 4;
-  const second = (5 * Z ** 5 + 16 * Z ** 3 + 3 * Z) / 96;
-  return [Infinity, 12.706, 4.303, 3.182, 2.776][degrees] ?? Z + first / degrees + second / degrees ** 2;
-}
-
 /** The variance of one case that passes or fails by the toss of a coin. */
 const DOUBT = 0.25;
+/** What rounding leaves of the scatter of equal rates. */
+const DUST = 1e-9;
 
 /**
  * Wilson's interval, on the number of all-or-nothing cases that would vary as much as these do. `DOUBT` keeps a few
@@ -95,20 +90,37 @@ function rateInterval(rates: readonly number[]): Interval {
   return [rate === 0 ? 0 : centre - margin, rate === 1 ? 1 : centre + margin];
 }
 
-/** A t interval on the paired differences, with half a case added that goes each way, after Agresti and Min. */
+/**
+ * Newcombe's interval for paired rates: each end joins the facing margins of the two rates, less what the variants
+ * have in common case by case. So a case that is hard for both adds nothing to the doubt about their difference.
+ */
 function compare(tallies: readonly Tally[], baseline: readonly Tally[]): Comparison | undefined {
-  const differences = tallies.flatMap((tally, index) => {
-    const before = baseline[index] ?? NO_RUNS;
-    return judged(tally) && judged(before) ? rateOf(tally) - rateOf(before) : [];
-  });
-  if (differences.length === 0) return undefined;
-  const size = differences.length + 1;
-  const centre = sum(differences) / size;
-  const variance = (sum(differences.map((each) => each ** 2)) + 1) / size - centre ** 2;
-  const margin = studentT(differences.length - 1) * Math.sqrt(variance / size);
-  const [low, high] = [Math.max(centre - margin, -1), Math.min(centre + margin, 1)];
-  const verdict = low > 0 ? 'better' : high < 0 ? 'worse' : 'unclear';
-  return { difference: mean(differences), interval: [low, high], verdict };
+  const isPaired = (_: Tally, index: number): boolean =>
+    [tallies, baseline].every((each) => judged(each[index] ?? NO_RUNS));
+  const [now, before] = [tallies.filter(isPaired).map(rateOf), baseline.filter(isPaired).map(rateOf)];
+  if (now.length === 0) return undefined;
+  const scatter = Math.sqrt(coScatter(now, now) * coScatter(before, before));
+  const shared = coScatter(now, before);
+  const correlation = scatter > DUST ? (shared - Math.min(Math.max(shared, 0), DOUBT)) / scatter : 0;
+  // With Bessel's correction, without which two cases that both turn would be enough for a verdict.
+  const joined = (left: number, right: number): number =>
+    Math.sqrt(((left ** 2 + right ** 2 - 2 * correlation * left * right) * now.length) / (now.length - 1));
+  const [[belowNow, aboveNow], [belowBefore, aboveBefore]] = [marginsOf(now), marginsOf(before)];
+  const difference = mean(now) - mean(before);
+  const low = Math.max(difference - joined(belowNow, aboveBefore), -1);
+  const high = Math.min(difference + joined(aboveNow, belowBefore), 1);
+  return { difference, interval: [low, high], verdict: low > 0 ? 'better' : high < 0 ? 'worse' : 'unclear' };
+}
+
+function marginsOf(rates: readonly number[]): [below: number, above: number] {
+  const [low, high] = rateInterval(rates);
+  return [mean(rates) - low, high - mean(rates)];
+}
+
+/** The sum of the products of deviations from the means. */
+function coScatter(left: readonly number[], right: readonly number[]): number {
+  const [leftMean, rightMean] = [mean(left), mean(right)];
+  return sum(left.map((each, index) => (each - leftMean) * ((right[index] ?? rightMean) - rightMean)));
 }
 
 /** A threshold that was not met: a case's own, or else the variant's. */
