@@ -61,6 +61,15 @@ const COMMANDS = new Map<string, Entry>([
       load: () => import('./run'),
     },
   ],
+  [
+    'test',
+    {
+      usage:
+        'test FILE... [--source api|simulator|replay] [--record] [--runs N] [--variant NAME] [--case TEXT] [--concurrency N] [--max-usd N] [--allow-unbounded] [--json] [--junit FILE] [--schema]',
+      summary: 'Run the suite in each FILE, judge its runs and compare its variants.',
+      load: () => import('./test'),
+    },
+  ],
 ]);
 
 const help = (entries: readonly Entry[]): string =>
