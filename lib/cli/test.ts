@@ -1,6 +1,7 @@
 import { readFile, writeFile, mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { text } from 'node:stream/consumers';
+import type { ToolEntry } from '@/lib/conversation/setup';
 import { isEstimated } from '@/lib/conversation/totals';
 import { NOTHING_SPENT, type Spending } from '@/lib/experiments/budget';
 import { runShellJob } from '@/lib/platform/bash-node';
@@ -18,8 +19,9 @@ import { sandboxSources } from '@/lib/tools/sandbox/sources';
 import type { ResultSources } from '@/lib/tools/source';
 import { createResultSources } from '@/lib/tools/sources';
 import { plural } from '@/lib/util/count';
-import { EXIT, oneOf, parseFlags, UsageError, wholeNumber, type Command } from './command';
+import { EXIT, oneOf, parseFlags, UsageError, wholeNumber, type Command, type ExitStatus } from './command';
 import { print, report, tell } from './output';
+import { openOwnTools, OWN_TOOL_FLAGS, type OwnTools } from './own-tools';
 import { Progress } from './suite-progress';
 import { SOURCES, suiteSourceFor, type SuiteSource } from './suite-source';
 import { SIMULATED_NOTE, summaryOf } from './suite-summary';
@@ -39,6 +41,7 @@ const FLAGS = {
   json: { type: 'boolean' },
   junit: { type: 'string' },
   schema: { type: 'boolean' },
+  ...OWN_TOOL_FLAGS,
 } as const;
 
 type Flags = ReturnType<typeof parseFlags<typeof FLAGS>>['values'];
@@ -56,12 +59,24 @@ const testCommand: Command = async (args) => {
     return EXIT.fine;
   }
   if (positionals.length === 0) throw new UsageError('Name a suite to run.');
+  const own = await openOwnTools(flags);
+  return testSuites(positionals, flags, own).finally(() => own.close());
+};
+
+export default testCommand;
+
+async function testSuites(paths: readonly string[], flags: Flags, own: OwnTools): Promise<ExitStatus> {
   const kind = flags.source === undefined ? undefined : oneOf('source', flags.source, SOURCES);
   const terms = termsOf(flags);
-  const resultSources = createResultSources({ runMockJob, sandbox: sandboxSources(runShellJob) });
+  const resultSources = createResultSources({
+    runMockJob,
+    sandbox: sandboxSources(runShellJob),
+    ...own.sources,
+  });
 
   const suites = new Map<string, Suite>();
-  for (const path of positionals) suites.set(path, await openSuite(path));
+  const fromMcp = await own.mcpTools();
+  for (const path of paths) suites.set(path, await openSuite(path, own, fromMcp));
   const jobs: Job[] = [];
   for (const [whole, results] of chosen(suites, flags)) {
     const choice = { path: results.file, whole, suite: results.suite, kind, records: flags.record };
@@ -83,9 +98,7 @@ const testCommand: Command = async (args) => {
   if (ending.kind !== 'finished') tell(`${ENDINGS[ending.kind]} ${ending.detail ?? ''}`.trim());
   if (kind === 'api') tell(describeSpending(spending, terms));
   return all.every((results) => results.holds) ? EXIT.fine : EXIT.failed;
-};
-
-export default testCommand;
+}
 
 const ENDINGS = {
   stopped: 'Interrupted. The results are those of the runs that had ended.',
@@ -106,10 +119,10 @@ function termsOf(flags: Flags): SuiteTerms {
   return { dollarLimit, concurrency, allowsUnbounded: flags['allow-unbounded'], remedies };
 }
 
-async function openSuite(path: string): Promise<Suite> {
+async function openSuite(path: string, own: OwnTools, fromMcp: readonly ToolEntry[]): Promise<Suite> {
   try {
     const source = await (path === '-' ? text(process.stdin) : readFile(path, 'utf8'));
-    const { suite } = await readSuite(source, toolsBeside(path));
+    const { suite } = await readSuite(source, toolsBeside(path, own.moduleTools), fromMcp);
     if (suite.cases.length === 0) throw new Error('It has no cases.');
     return suite;
   } catch (error) {

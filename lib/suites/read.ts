@@ -25,8 +25,18 @@ export interface OpenedSuite {
 const NO_FILES: LoadTools = () =>
   Promise.reject(new Error('Only a suite that is named on the command line can name other files.'));
 
-/** Throws `Unreadable`, with the line. */
-export async function readSuite(text: string, loadTools = NO_FILES): Promise<OpenedSuite> {
+/** Stands for the MCP servers' tools, where a path would. */
+const FROM_MCP = '--mcp';
+
+/**
+ * `fromMcp` answer the tools of their names, and are the tools of a suite that names none. Throws `Unreadable`,
+ * with the line.
+ */
+export async function readSuite(
+  text: string,
+  loadTools = NO_FILES,
+  fromMcp: readonly ToolEntry[] = [],
+): Promise<OpenedSuite> {
   const file = parseSuite(text);
   const loaded = new Map<string, readonly ToolEntry[]>();
   for (const [path, name] of toolFilesOf(file)) {
@@ -36,9 +46,12 @@ export async function readSuite(text: string, loadTools = NO_FILES): Promise<Ope
       throw refusal(text, { path, reason: `The tools of ${name} cannot be read. ${messageOf(error)}` });
     }
   }
-  const mistake = mistakeIn(file, loaded);
+  const takesMcpTools = file.tools === undefined && fromMcp.length > 0;
+  if (takesMcpTools) loaded.set(FROM_MCP, fromMcp);
+  const whole = takesMcpTools ? { ...file, tools: FROM_MCP } : file;
+  const mistake = mistakeIn(whole, loaded);
   if (mistake) throw refusal(text, mistake);
-  return { file, loaded, suite: suiteOf(file, loaded) };
+  return { file, loaded, suite: suiteOf(whole, loaded, fromMcp) };
 }
 
 /** Checks the shape alone, which needs no other file. Throws `Unreadable`, with the line. */

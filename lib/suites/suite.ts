@@ -8,6 +8,7 @@ import { blocksOf, partOf, roleOf, textOf } from '@/lib/protocol/blocks';
 import { asObject, isList, isObject, keysOf, textOrJson, withFields } from '@/lib/protocol/json';
 import type { Json, JsonObject } from '@/lib/protocol/json';
 import { labelOf } from '@/lib/protocol/tools';
+import { answeredBy } from '@/lib/tools/remote/offered';
 import type { Case, Expectations, Mock, SuiteFile, ToolChanges, Tools, Variant } from './file';
 
 /** What can be run. A file gives one, and so can anything else that has conversations to start from. */
@@ -50,7 +51,11 @@ export function variantsOf({ variants }: SuiteFile): [name: string, Variant][] {
   return names.length > 0 ? names.map((name) => [name, variants?.[name] ?? {}]) : [[ONLY_VARIANT, {}]];
 }
 
-export function suiteOf(file: SuiteFile, loaded: LoadedTools = new Map()): Suite {
+export function suiteOf(
+  file: SuiteFile,
+  loaded: LoadedTools = new Map(),
+  fromMcp: readonly ToolEntry[] = [],
+): Suite {
   const variants = variantsOf(file);
   const distinct = numberingRepeats();
   const cases = file.cases.map((each, index) => ({
@@ -64,7 +69,7 @@ export function suiteOf(file: SuiteFile, loaded: LoadedTools = new Map()): Suite
     trialOf(cell) {
       const [testCase, [, variant] = []] = [file.cases[cell.case], variants[cell.variant]];
       if (!testCase || !variant) throw new RangeError('The suite has no such case or variant.');
-      const tools = toolsOf(file, testCase, variant, loaded);
+      const tools = toolsOf(file, testCase, variant, loaded, fromMcp);
       return {
         start: startOf(cases[cell.case]?.name ?? '', file, testCase, variant, [...tools.values()]),
         expect: withToolNames(testCase.expect ?? {}, tools),
@@ -168,9 +173,10 @@ function toolsOf(
   testCase: Case,
   variant: Variant,
   loaded: LoadedTools,
+  fromMcp: readonly ToolEntry[],
 ): Map<string, ToolEntry> {
   const own = isObject(variant.tools) ? undefined : (variant.tools as Tools | undefined);
-  const entries = entriesOf(testCase.tools ?? own ?? file.tools, loaded);
+  const entries = answeredBy(entriesOf(testCase.tools ?? own ?? file.tools, loaded), fromMcp);
   const tools = new Map(entries.map((tool) => [labelOf(tool.definition), tool]));
 
   for (const [name, change] of Object.entries(toolChangesOf(variant))) {

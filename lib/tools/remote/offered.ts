@@ -55,8 +55,13 @@ export function answeredBy(
       return tool;
     const own = tool.source?.mcp;
     if (kind === 'module' && offered.some(({ source }) => sameJson(source?.mcp, own))) return tool;
-    const name = kind === 'module' ? own?.tool : nameOf(tool);
-    const mcp = bindingNamed(name, offered);
+    const mcp =
+      kind === 'module'
+        ? bindingNamed(
+            own?.tool,
+            offered.filter(({ source }) => source?.mcp?.isModule),
+          )
+        : bindingNamed(nameOf(tool), offered);
     return mcp ? { ...tool, source: { ...tool.source, kind: 'mcp', mcp } } : tool;
   });
   return bound.every((tool, index) => tool === tools[index]) ? tools : bound;
