@@ -13,7 +13,7 @@ interface Entry {
 
 const SERVE: Entry = {
   usage:
-    '[FILE] [--port N] [--no-open] [--upstream URL] [--mcp CONFIG] [--attach simulator|api] [--allow-tools NAMES]',
+    '[FILE] [--port N] [--no-open] [--upstream URL] [--tools MODULE] [--mcp CONFIG] [--tool-timeout S] [--attach simulator|api] [--allow-tools NAMES]',
   summary: 'Serve the workbench on this machine, with FILE open in it.',
   load: () => import('./serve'),
 };
@@ -56,8 +56,10 @@ const COMMANDS = new Map<string, Entry>([
   [
     'run',
     {
-      usage: 'run FILE [--source simulator|api] [--max-iterations N] [--restart] [--as-is]',
-      summary: 'Run the loop from where FILE stands, with its mocks, and print the result as a request body.',
+      usage:
+        'run FILE [--source simulator|api] [--max-iterations N] [--restart] [--as-is] [--tools MODULE] [--mcp CONFIG] [--tool-timeout S]',
+      summary:
+        'Run the loop from where FILE stands, with its mocks or your tools, and print the result as a request body.',
       load: () => import('./run'),
     },
   ],
@@ -65,7 +67,7 @@ const COMMANDS = new Map<string, Entry>([
     'test',
     {
       usage:
-        'test FILE... [--source api|simulator|replay] [--record] [--runs N] [--variant NAME] [--case TEXT] [--concurrency N] [--max-usd N] [--allow-unbounded] [--json] [--junit FILE] [--schema]',
+        'test FILE... [--source api|simulator|replay] [--record] [--runs N] [--variant NAME] [--case TEXT] [--concurrency N] [--max-usd N] [--allow-unbounded] [--mcp CONFIG] [--tool-timeout S] [--json] [--junit FILE] [--schema]',
       summary: 'Run the suite in each FILE, judge its runs and compare its variants.',
       load: () => import('./test'),
     },
