@@ -11,7 +11,8 @@ interface BranchRailsProps {
 }
 
 const LEVEL = 'relative grid h-full w-4.5 shrink-0 place-items-center';
-const RAIL = 'absolute start-1/2 -ms-px border-s-2 border-muted/45';
+const RAIL =
+  'absolute start-1/2 -ms-px border-s-2 border-[color-mix(in_oklab,var(--muted)_50%,var(--panel))]';
 
 /** One row's slice of the tree: the rails that pass it, and its own node. */
 export function BranchRails({ line, isCurrent, isSubAgent, hasFailed }: BranchRailsProps): ReactNode {

@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import { Fragment, type ReactNode } from 'react';
-import { formatCount } from '@/components/ui/format';
-import { pendingResultOf, branchOf } from '@/lib/conversation/conversation';
+import { formatCount, plural } from '@/components/ui/format';
+import { pendingResultOf, branchOf, isTrace } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
 import { nextStep } from '@/lib/loop/next-step';
 import { isInPast, positionOf, useWorkbench, type WorkbenchState } from '@/lib/store/workbench';
@@ -35,6 +35,8 @@ function counterOf(state: WorkbenchState): Counter {
       ? { phase: 'Repeat', detail: 'send again' }
       : { phase: 'Send request' };
   }
+  if (inPast && isTrace(conversation))
+    return { phase: 'Run tools', detail: plural(next.calls.length, 'call') };
   const waiting = next.calls.filter(
     ({ id }) => inPast || !pendingResultOf(branchOf(conversation), id)?.ready,
   ).length;

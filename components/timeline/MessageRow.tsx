@@ -5,6 +5,7 @@ import { BlockFindings } from '@/components/problems/BlockFindings';
 import { Button } from '@/components/ui/Button';
 import { formatCount, formatDuration } from '@/components/ui/format';
 import { LongText } from '@/components/ui/LongText';
+import { isTrace } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
 import { isEstimated } from '@/lib/conversation/totals';
 import { exchangeAt, rowAt, type Exchange } from '@/lib/conversation/tree';
@@ -29,7 +30,7 @@ import { Aside, Data } from '@/components/blocks/parts';
 import { HistoryBlock } from './HistoryBlock';
 import { groupBlocks, type Row } from './rows';
 
-/** Messages after the point that the user has stepped back to. */
+/** Messages after the point that the user has stepped back to. A trace opens at its start to be read, so it is not dimmed. */
 const AHEAD = '[--ink:var(--muted)] [--panel:transparent] text-muted';
 /** The message that the loop stands at, marked like a debugger's current line. */
 const CURRENT =
@@ -49,7 +50,7 @@ export function MessageRow({ row }: { row: Extract<Row, { kind: 'message' }> }):
     <div
       className={clsx(
         'space-y-1.5',
-        isStepping(selection) && entry.index > selection.message && AHEAD,
+        isStepping(selection) && entry.index > selection.message && !isTrace(conversation) && AHEAD,
         isStepping(selection) && entry.index === selection.message && CURRENT,
       )}
     >

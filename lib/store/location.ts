@@ -49,7 +49,7 @@ export function fragmentOf(
   return new URLSearchParams({
     ...(isNew && example ? { example } : { conversation: conversation.id }),
     ...(view !== 'loop' && { view }),
-    ...(conversation.current > 0 && { branch: String(conversation.current) }),
+    ...(conversation.branches.length > 1 && { branch: String(conversation.current) }),
     ...(selection && { at: pathOf(selection) }),
   });
 }

@@ -21,7 +21,7 @@ import { followPrices } from './prices';
 import { foldSetupForReading } from './reading';
 import { library, startSaving } from './saving';
 import { showConversation, showView, useUi, type View } from './ui';
-import { currentConversation, useWorkbench } from './workbench';
+import { currentConversation, useWorkbench, type Selection } from './workbench';
 
 /** Opens what the URL names, else the latest conversation, else the first example; then keeps the URL current. */
 export function startWorkbench(): () => void {
@@ -84,20 +84,27 @@ export function startWorkbench(): () => void {
 async function openFromUrl(): Promise<void> {
   const fields = readFragment();
   const selection = selectionAt(fields.get('at') ?? '');
+  const id = await openNamed(fields, selection);
+  const open = currentConversation();
+  // An example need not open on its first branch.
+  const current = Number(fields.get('branch') ?? (fields.has('example') ? open.current : 0));
+  if (open.id === id && current !== open.current && open.branches[current] && !open.inFlight)
+    changeBranch(() => ({ ...open, current }), selection);
+}
+
+/** Gives the id of the conversation that the URL names, where that could be opened. */
+async function openNamed(fields: URLSearchParams, selection?: Selection): Promise<string | undefined> {
   const { conversation, scratch, selection: selected } = useWorkbench.getState();
   const example = fields.get('example');
   const begun = example ? conversationOfEntry() : undefined;
   const isKept = begun && (begun === conversation.id || library.statusOf(begun) !== 'new');
-  const id = isKept ? begun : fields.get('conversation');
-  if (example && !isKept && (await openExample(example, selection))) return;
-  if (!id && scratch) await reopenLatest();
-  if (!id) return;
+  if (example && !isKept && (await openExample(example, selection))) return currentConversation().id;
 
-  if (id !== conversation.id || scratch) {
-    if (!(await reopen(id, selection))) return;
-  } else if (fields.get('at') !== (selected ? pathOf(selected) : null)) reveal(selection);
-  const current = Number(fields.get('branch') ?? 0);
-  const open = currentConversation();
-  if (open.id === id && current !== open.current && open.branches[current] && !open.inFlight)
-    changeBranch(() => ({ ...open, current }), selection);
+  const id = isKept ? begun : fields.get('conversation');
+  if (!id && scratch) await reopenLatest();
+  if (!id) return undefined;
+  if (id !== conversation.id || scratch) return (await reopen(id, selection)) ? id : undefined;
+  // Selecting the same again would scroll to it.
+  if (fields.get('at') !== (selected ? pathOf(selected) : null)) reveal(selection);
+  return id;
 }
