@@ -103,6 +103,7 @@ test('a trace with no definitions becomes tools with mocks', async ({ bench }) =
   ];
   await bench.drop('trace.json', JSON.stringify(messages));
   await expect(bench.timeline).toContainText('Any kettles?');
+  await bench.button('Fold or unfold the set-up').click();
   await bench.button('Make mocks from this trace').click();
   await openSource(bench);
   await expect(rule(bench, 1).getByLabel('Value')).toHaveValue('kettle');
