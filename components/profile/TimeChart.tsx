@@ -190,7 +190,8 @@ function paintAxis(
   const count = Math.max((right - left) / TICK_PX, 2);
   const ticks: Tick[] = timeline.isTimed
     ? timeTicks(timeline, shown, count)
-    : scaleLinear([shown.start + 1, shown.end + 0.99])
+    : scaleLinear()
+        .domain([shown.start + 1, shown.end + 0.99])
         .ticks(count)
         .filter(Number.isInteger)
         .map((number) => ({ place: number - 1, label: formatCount(number) }));

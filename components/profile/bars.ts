@@ -104,7 +104,9 @@ export function drawingOf(bars: Bars, shown: Span): Drawing<ProfiledRequest> {
       pen.fillText(value === 0 ? '0' : bars.format(value), left - 8, y(value));
     }
     pen.textAlign = 'center';
-    const numbers = scaleLinear([shown.start + 0.5, shown.end + 0.5]).ticks((right - left) / 90);
+    const numbers = scaleLinear()
+      .domain([shown.start + 0.5, shown.end + 0.5])
+      .ticks((right - left) / 90);
     for (const number of numbers.filter(Number.isInteger))
       pen.fillText(formatCount(number), x(number - 0.5), BOTTOM + 16);
   }

@@ -186,7 +186,8 @@ export interface Tick {
 
 /** Round times since the run began, none of them inside a fold. */
 export function timeTicks({ folds, placeOfTime }: Timeline, { start, end }: Span, count: number): Tick[] {
-  const [first = 0, second = end - start] = scaleUtc([0, end - start])
+  const [first = 0, second = end - start] = scaleUtc()
+    .domain([0, end - start])
     .ticks(count)
     .map(Number);
   const step = Math.max(second - first, 1);

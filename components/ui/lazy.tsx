@@ -1,4 +1,4 @@
-import { lazy as lazyOnce, type ComponentType, type ReactNode } from 'react';
+import { lazy as lazyOnce, useEffect, useState, type ComponentType, type ReactNode } from 'react';
 
 const failed = new Set<() => void>();
 
@@ -16,6 +16,25 @@ export function lazy<Props extends object>(
   let View = attempt();
   return function Lazy(props) {
     return <View {...props} />;
+  };
+}
+
+/** For a whole screen. It does not suspend, since React holds back whatever has for at least 300 ms. */
+export function lazyScreen(load: () => Promise<{ default: ComponentType }>): () => ReactNode {
+  let loaded: ComponentType | undefined;
+  return function LazyScreen() {
+    const [{ Screen, error }, settle] = useState<{ Screen?: ComponentType; error?: unknown }>({
+      Screen: loaded,
+    });
+    useEffect(() => {
+      if (Screen) return;
+      load().then(
+        (module) => settle({ Screen: (loaded = module.default) }),
+        (failure: unknown) => settle({ error: failure }),
+      );
+    }, [Screen]);
+    if (error) throw error;
+    return Screen && <Screen />;
   };
 }
 
