@@ -147,10 +147,12 @@ test('a log shows where its history was rewritten', async ({ bench }) => {
   await expect(bench.timeline).toContainText('2 messages removed, 1 message changed.');
   await bench.button('What changed').click();
   await expect(bench.timeline.locator('ins')).toHaveText(['Cleared']);
-  await bench.button('Open the history before').click();
-  await expect(bench.timeline).toContainText('The next request rewrote this history');
-  await bench.button('Follow it').click();
-  await expect(selected(bench)).toContainText('Result 3');
+  await expect(bench.timeline).toContainText('Request 4 rewrote the history');
+  // What was trimmed away is in the same timeline, and is selected where it was last sent.
+  await bench.timeline.getByText('Result 1').click();
+  await expect(selected(bench)).toContainText('Result 1');
+  await expect(bench.timeline).toContainText('Result 2');
+  await expect(bench.timeline).toContainText('Result 3');
 });
 
 test('a sub-agent is reached from its call and by search, and leads back', async ({ bench, page }) => {

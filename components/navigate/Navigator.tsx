@@ -4,11 +4,13 @@ import { Button, IconButton } from '@/components/ui/Button';
 import { formatCount } from '@/components/ui/format';
 import { indexOfProblem, problemsIn } from '@/lib/contract/problems';
 import { contextSizes } from '@/lib/conversation/overview';
+import { storyHistoryOf } from '@/lib/conversation/story-history';
 import { useFindings } from '@/lib/store/findings';
 import { closeSearch, openSearch, toggleCompact, useNavigation } from '@/lib/store/navigation';
 import { goToProblem } from '@/lib/store/navigation-problems';
+import { selectionInStory } from '@/lib/store/story';
 import { openDialog } from '@/lib/store/ui';
-import { useHistory, useWorkbench, type Selection } from '@/lib/store/workbench';
+import { useWorkbench, type Selection } from '@/lib/store/workbench';
 import { Overview } from './Overview';
 import { SearchBar } from './SearchBar';
 
@@ -19,7 +21,7 @@ export default function Navigator(): ReactNode {
   const compact = useNavigation((state) => state.compact);
   const isSearching = useNavigation((state) => state.searchRequests > 0);
   const tree = useWorkbench((state) => state.conversation.tree);
-  const history = useHistory();
+  const history = useWorkbench((state) => storyHistoryOf(state.conversation));
   const findings = useFindings((state) => state.report?.findings);
   // Going over a long history must not hold back the paint of a step.
   const shown = useDeferredValue(useMemo(() => ({ tree, history, findings }), [tree, history, findings]));
@@ -66,7 +68,7 @@ export default function Navigator(): ReactNode {
 }
 
 function ProblemStepper({ problems }: { problems: readonly Selection[] }): ReactNode {
-  const index = useWorkbench((state) => indexOfProblem(problems, state.selection));
+  const index = useWorkbench((state) => indexOfProblem(problems, selectionInStory(state)));
   return (
     <div className="me-1 flex items-center border-e pe-1">
       <p role="status" className="pe-1 text-xs font-medium whitespace-nowrap text-danger tabular-nums">

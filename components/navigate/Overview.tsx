@@ -1,7 +1,8 @@
 import { useMemo, useState, type KeyboardEvent, type PointerEvent, type ReactNode } from 'react';
 import { formatCount } from '@/components/ui/format';
 import type { ContextSize } from '@/lib/conversation/overview';
-import { positionOf, select, useWorkbench, type Selection } from '@/lib/store/workbench';
+import { positionInStory, selectInStory } from '@/lib/store/story';
+import { useWorkbench, type Selection } from '@/lib/store/workbench';
 
 /** Past the most, a bar stands for several iterations. Below the fewest, the bars leave room to grow into. */
 const BARS = { fewest: 24, most: 120 };
@@ -38,7 +39,7 @@ interface OverviewProps {
 
 /** The size of each request as a bar, marked where something went wrong. */
 export function Overview({ sizes, problems }: OverviewProps): ReactNode {
-  const current = useWorkbench((state) => iterationOf(sizes, positionOf(state) - 1));
+  const current = useWorkbench((state) => iterationOf(sizes, positionInStory(state) - 1));
   const [pointed, setPointed] = useState<number>();
   const perBar = Math.ceil(sizes.length / BARS.most);
   const bars = useMemo(() => barsOf(sizes, problems, perBar), [sizes, problems, perBar]);
@@ -55,14 +56,14 @@ export function Overview({ sizes, problems }: OverviewProps): ReactNode {
   };
   const goTo = (iteration: number): void => {
     const size = sizes[Math.min(Math.max(iteration, 0), sizes.length - 1)];
-    if (size) select({ message: size.message, block: 0 });
+    if (size) selectInStory({ message: size.message, block: 0 });
   };
   const onPointer = ({ clientX, currentTarget, buttons, type }: PointerEvent): void => {
     const { left, width: pixels } = currentTarget.getBoundingClientRect();
     const bar = bars[Math.floor(((clientX - left) / pixels) * width)];
     setPointed(bar?.first);
     if (!bar || buttons !== 1 || (type === 'pointermove' && bar.first === pointed)) return;
-    if (bar.problem) select(bar.problem);
+    if (bar.problem) selectInStory(bar.problem);
     else goTo(bar.first);
   };
   const onKeyDown = (event: KeyboardEvent): void => {

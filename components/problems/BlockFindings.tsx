@@ -1,4 +1,5 @@
-import type { ReactNode } from 'react';
+import { use, type ReactNode } from 'react';
+import { OtherChapter } from '@/components/ui/other-chapter';
 import { Boundary } from '@/components/ui/Boundary';
 import { lazy } from '@/components/ui/lazy';
 import { useMessageFindings } from '@/lib/store/findings';
@@ -18,7 +19,9 @@ export function BlockFindings({ message, block, count = 1 }: BlockFindingsProps)
       ? block !== undefined && index >= block && index < block + count
       : block === undefined,
   );
+  const isChecked = use(OtherChapter) === undefined;
   return (
+    isChecked &&
     findings.length > 0 && (
       <Boundary>
         <InlineFindings findings={findings} />

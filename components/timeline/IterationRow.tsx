@@ -1,15 +1,17 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
+import { useChapter } from './chapter';
 import type { RowOf } from './rows';
 import { toolLabelOf } from '@/components/blocks/tool-label';
 import { formatCount } from '@/components/ui/format';
 import { TOOL_KINDS } from '@/components/ui/tool-kinds';
+import { historyOf } from '@/lib/conversation/history';
 import { plainTextOf } from '@/lib/conversation/plain-text';
 import { blocksOf, isFailedResult, textOf } from '@/lib/protocol/blocks';
 import { stringifyJson } from '@/lib/protocol/json';
 import type { Call, PairedMessage, Result } from '@/lib/protocol/pairing';
 import { toggleCompact } from '@/lib/store/navigation';
-import { select, useHistory, useSetup, useWorkbench } from '@/lib/store/workbench';
+import { select, useSetup } from '@/lib/store/workbench';
 
 const MOST_NAMED = 3;
 const GIST_CHARACTERS = 120;
@@ -17,11 +19,10 @@ const GIST_CHARACTERS = 120;
 /** One line: what went in, then what came out. */
 export default function IterationRow({ row }: { row: RowOf<'iteration'> }): ReactNode {
   const { first, message, iteration } = row;
-  const entries = useHistory().pairing.entries.slice(first, message + 1);
-  const isSelected = useWorkbench(
-    ({ selection: at }) =>
-      at !== undefined && at.attempt === undefined && at.message >= first && at.message <= message,
-  );
+  const { conversation, selection: at } = useChapter();
+  const entries = historyOf(conversation).pairing.entries.slice(first, message + 1);
+  const isSelected =
+    at !== undefined && at.attempt === undefined && at.message >= first && at.message <= message;
   const sent = entries.filter(({ role }) => role !== 'assistant');
   const response = entries.filter(({ role }) => role === 'assistant');
   const selectResponse = (): void => select({ message, block: 0 });

@@ -1,15 +1,15 @@
 import type { ReactNode } from 'react';
+import { useChapter } from './chapter';
 import { HistoryBlock } from './HistoryBlock';
 import type { RowOf } from './rows';
 import { formatCount } from '@/components/ui/format';
 import { historyOf } from '@/lib/conversation/history';
 import { blocksOf } from '@/lib/protocol/blocks';
 import { pathOf } from '@/lib/store/location';
-import { useWorkbench } from '@/lib/store/workbench';
 
 /** A block shown without its neighbours, so it says where it is from. */
 export default function MatchRow({ row }: { row: RowOf<'match'> }): ReactNode {
-  const { conversation, selection } = useWorkbench();
+  const { conversation, selection } = useChapter();
   const entry = historyOf(conversation).pairing.entries[row.message];
   if (!entry) return null;
   const group = { index: row.block, blocks: blocksOf(entry.message).slice(row.block, row.block + 1) };

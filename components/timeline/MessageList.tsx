@@ -3,18 +3,22 @@ import clsx from 'clsx';
 import { memo, useCallback, useEffectEvent, useLayoutEffect, useRef } from 'react';
 import type { KeyboardEvent, ReactNode } from 'react';
 import { Boundary } from '@/components/ui/Boundary';
+import { Button } from '@/components/ui/Button';
 import { lazy } from '@/components/ui/lazy';
 import { Empty } from '@/components/ui/Note';
+import { OtherChapter } from '@/components/ui/other-chapter';
 import { Sought } from '@/components/ui/sought';
 import { isFiltering } from '@/lib/conversation/block-filter';
+import { storyOf } from '@/lib/conversation/story';
 import { useNavigation } from '@/lib/store/navigation';
-import { useHistory, useWorkbench } from '@/lib/store/workbench';
+import { selectInChapter, selectInStory } from '@/lib/store/story';
+import { useWorkbench } from '@/lib/store/workbench';
 import { AttemptRow } from './AttemptRow';
 import { COLUMN } from './BlockCard';
 import { Frontier } from './Frontier';
 import { MessageRow } from './MessageRow';
 import { moveSelection } from './move-selection';
-import { rowOfSelection, rowsOf, type Row } from './rows';
+import { nodeOf, rowOfSelection, rowsOf, type Row } from './rows';
 import { useFollowEnd } from './use-follow-end';
 import { Welcome } from './Welcome';
 
@@ -35,8 +39,7 @@ export function MessageList(): ReactNode {
   const rows = useWorkbench((state) => rowsOf(state.conversation, { compact, filter }));
   const selection = useWorkbench((state) => state.selection);
   const branch = useWorkbench((state) => state.conversation.current);
-  const sought = useNavigation((state) => state.sought);
-  const { path } = useHistory();
+  const isAtEnd = useWorkbench(({ conversation }) => storyOf(conversation).end === conversation.current);
   const scroller = useRef<HTMLDivElement>(null);
   const rowPx = ESTIMATED_ROW_PX[compact ? 'compact' : 'full'];
   const virtualizer = useVirtualizer({
@@ -83,12 +86,11 @@ export function MessageList(): ReactNode {
                 ref={virtualizer.measureElement}
                 data-index={index}
                 className={clsx(rows[index]?.kind !== 'iteration' && 'pb-1.5')}
+                onClickCapture={() => openChapterOf(rows[index])}
               >
-                <Boundary key={path[rows[index]?.message ?? -1]} loading={<div style={{ height: rowPx }} />}>
-                  <Sought value={rows[index]?.message === selection?.message ? sought : undefined}>
-                    {rows[index] && <TimelineRow row={rows[index]} isLast={index === rows.length - 1} />}
-                  </Sought>
-                </Boundary>
+                {rows[index] && (
+                  <PlacedRow row={rows[index]} isLast={isAtEnd && index === rows.length - 1} rowPx={rowPx} />
+                )}
               </div>
             ))}
           </div>
@@ -99,12 +101,47 @@ export function MessageList(): ReactNode {
           )
         ) : (
           <Boundary key={branch}>
-            <Frontier />
+            {isAtEnd ? (
+              <Frontier />
+            ) : (
+              <Button small className="mx-auto mt-2 flex" onClick={() => selectInStory(undefined)}>
+                Go on from the end
+              </Button>
+            )}
             <Welcome />
           </Boundary>
         )}
       </div>
     </div>
+  );
+}
+
+function PlacedRow({ row, isLast, rowPx }: { row: Row; isLast: boolean; rowPx: number }): ReactNode {
+  const messageId = useWorkbench(
+    ({ conversation }) => conversation.tree.nodes[nodeOf(conversation, row) ?? -1]?.message,
+  );
+  const isSelected = useWorkbench(
+    ({ selection }) => row.chapter === undefined && row.message === selection?.message,
+  );
+  const sought = useNavigation((state) => (isSelected ? state.sought : undefined));
+  return (
+    <Boundary key={messageId} loading={<div style={{ height: rowPx }} />}>
+      <OtherChapter value={row.chapter}>
+        <Sought value={sought}>
+          <TimelineRow row={row} isLast={isLast} />
+        </Sought>
+      </OtherChapter>
+    </Boundary>
+  );
+}
+
+/** A click's own handler selects, forks or edits by the index in its row's chapter, so that is opened first. */
+function openChapterOf(row: Row | undefined): void {
+  if (row?.chapter === undefined || row.kind === 'rewrite' || row.kind === 'sub-agent') return;
+  const { chapter, message } = row;
+  selectInChapter(
+    chapter,
+    row.kind === 'attempt' ? { message, attempt: row.exchange } : { message, block: 0 },
   );
 }
 

@@ -24,9 +24,10 @@ import { stopReasonFacts } from '@/lib/protocol/stop-reasons';
 import { usageOf } from '@/lib/protocol/usage';
 import { continueFrom } from '@/lib/store/controls';
 import { MODEL_SOURCE_LABELS } from '@/lib/store/model';
-import { isStepping, select, useWorkbench } from '@/lib/store/workbench';
+import { isStepping, select } from '@/lib/store/workbench';
 import { BlockCard, CARD, LANES } from './BlockCard';
 import { Aside, Data } from '@/components/blocks/parts';
+import { useChapter } from './chapter';
 import { HistoryBlock } from './HistoryBlock';
 import { groupBlocks, type Row } from './rows';
 
@@ -37,8 +38,7 @@ const CURRENT =
   'relative before:absolute before:-inset-x-3 before:-inset-y-0.75 before:-z-10 before:border-s-3 before:border-accent before:bg-selected';
 
 export function MessageRow({ row }: { row: Extract<Row, { kind: 'message' }> }): ReactNode {
-  const conversation = useWorkbench((state) => state.conversation);
-  const selection = useWorkbench((state) => state.selection);
+  const { conversation, selection } = useChapter();
   const { pairing, path } = historyOf(conversation);
   const entry = pairing.entries[row.message];
   if (!entry) return null;

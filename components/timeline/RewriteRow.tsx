@@ -1,39 +1,45 @@
+import clsx from 'clsx';
+import { Scissors } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
 import { TextDiff } from '@/components/ui/TextDiff';
 import type { RowOf } from './rows';
 import { Button } from '@/components/ui/Button';
-import { plural } from '@/components/ui/format';
+import { formatCount, plural } from '@/components/ui/format';
 import { LongList } from '@/components/ui/LongList';
-import { Note } from '@/components/ui/Note';
 import { changesBetween, type MessageChange } from '@/lib/conversation/history-diff';
 import { plainMessage } from '@/lib/conversation/plain-text';
+import { runOf } from '@/lib/conversation/run';
 import { messagesTo } from '@/lib/conversation/tree';
 import { roleOf } from '@/lib/protocol/blocks';
 import { stringifyJson, type Json } from '@/lib/protocol/json';
-import { goToNode } from '@/lib/store/branches';
 import { useWorkbench } from '@/lib/store/workbench';
 
-/** What a client did to the history between two requests. */
-export default function RewriteRow({ row: { rewrite, side } }: { row: RowOf<'rewrite'> }): ReactNode {
+/** What a client did to the history between two requests. It is one line, as some clients do it every time. */
+export default function RewriteRow({ row: { rewrite } }: { row: RowOf<'rewrite'> }): ReactNode {
+  const { exchange, from, to } = rewrite;
   const tree = useWorkbench((state) => state.conversation.tree);
+  const run = useWorkbench((state) => runOf(state.conversation));
   const [unfolded, setUnfolded] = useState(false);
   const { before, after, changes } = useMemo(() => {
-    const [before, after] = [messagesTo(tree, rewrite.before), messagesTo(tree, rewrite.after)];
+    const [before, after] = [messagesTo(tree, from), messagesTo(tree, to)];
     return { before, after, changes: changesBetween(before, after) };
-  }, [tree, rewrite]);
-  const title =
-    side === 'after'
-      ? 'The history was rewritten before this request'
-      : 'The next request rewrote this history';
+  }, [tree, from, to]);
+  const number = useMemo(() => run.requests.findIndex(({ id }) => id === exchange) + 1, [run, exchange]);
+  const isRefused = tree.exchanges[exchange ?? -1]?.failure?.status === 400;
   return (
-    <Note tone="warn" title={title}>
-      <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
-        <p className="me-auto">{summaryOf(changes)}</p>
-        <Button small aria-expanded={unfolded} onClick={() => setUnfolded(!unfolded)}>
+    <div role="note" aria-label="Rewritten history" className="text-xs">
+      <div className={clsx('flex items-center gap-2', isRefused ? 'text-danger' : 'text-warn')}>
+        <Scissors aria-hidden size={13} className="shrink-0" />
+        <p>
+          <strong className="font-semibold">
+            {number > 0 ? `Request ${formatCount(number)} rewrote the history` : 'The history was rewritten'}
+            {isRefused && ', and was refused'}.
+          </strong>{' '}
+          <span className="text-muted">{summaryOf(changes)}</span>
+        </p>
+        <span className="flex-1 border-t border-dashed border-current opacity-50" />
+        <Button small variant="quiet" aria-expanded={unfolded} onClick={() => setUnfolded(!unfolded)}>
           What changed
-        </Button>
-        <Button small onClick={() => goToNode(side === 'after' ? rewrite.before : rewrite.after)}>
-          {side === 'after' ? 'Open the history before' : 'Follow it'}
         </Button>
       </div>
       {unfolded && (
@@ -41,7 +47,7 @@ export default function RewriteRow({ row: { rewrite, side } }: { row: RowOf<'rew
           {(change, index) => <Change key={index} change={change} before={before} after={after} />}
         </LongList>
       )}
-    </Note>
+    </div>
   );
 }
 
@@ -53,7 +59,7 @@ function summaryOf(changes: readonly MessageChange[]): string {
     const { length } = changes.filter((change) => verbOf(change) === verb);
     return length > 0 ? `${plural(length, 'message')} ${verb}` : [];
   });
-  return `${parts.join(', ')}.`;
+  return parts.length > 0 ? `${parts.join(', ')}.` : 'Messages were added at its end.';
 }
 
 interface ChangeProps {

@@ -3,15 +3,21 @@ import { CornerDownRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { LANES } from './BlockCard';
 import type { RowOf } from './rows';
-import { plural } from '@/components/ui/format';
-import { pathTo } from '@/lib/conversation/tree';
+import { formatDollars, plural } from '@/components/ui/format';
+import { runOf } from '@/lib/conversation/run';
+import { totalsOfRequests } from '@/lib/conversation/totals';
 import { goToBranch } from '@/lib/store/navigation';
+import { useGivenPrices } from '@/lib/store/prices';
 import { useWorkbench } from '@/lib/store/workbench';
 
 export default function SubAgentRow({ row }: { row: RowOf<'sub-agent'> }): ReactNode {
-  const tree = useWorkbench((state) => state.conversation.tree);
+  const run = useWorkbench((state) => runOf(state.conversation));
   const branch = useWorkbench((state) => state.conversation.branches[row.branch]);
+  useGivenPrices();
   if (!branch) return null;
+  const { requests, dollars, estimated } = totalsOfRequests(
+    run.requests.filter(({ subAgent }) => subAgent?.startedBy === branch.startedBy),
+  );
   return (
     <div className={clsx(LANES.claude, 'ps-3')}>
       <button
@@ -22,7 +28,8 @@ export default function SubAgentRow({ row }: { row: RowOf<'sub-agent'> }): React
         <CornerDownRight aria-hidden size={14} className="shrink-0 text-muted" />
         <span className="link truncate">Open the sub-agent: {branch.name}</span>
         <span className="text-xs whitespace-nowrap text-muted">
-          {plural(pathTo(tree, branch.head).length, 'message')}
+          {requests > 0 && plural(requests, 'request')}
+          {requests > 0 && dollars !== undefined && !estimated && ` · ${formatDollars(dollars)}`}
         </span>
       </button>
     </div>

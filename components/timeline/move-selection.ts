@@ -1,6 +1,7 @@
-import { historyOf } from '@/lib/conversation/history';
+import { storyHistoryOf } from '@/lib/conversation/story-history';
 import { blocksOf } from '@/lib/protocol/blocks';
 import { useNavigation } from '@/lib/store/navigation';
+import { selectInChapter, selectInStory } from '@/lib/store/story';
 import { showPane } from '@/lib/store/ui';
 import { currentConversation, select, useWorkbench, type Selection } from '@/lib/store/workbench';
 import { groupBlocks, rowOfSelection, rowsOf, type Row } from './rows';
@@ -13,7 +14,10 @@ function stopsIn(row: Row | undefined): Selection[] {
   const { message } = row;
   switch (row.kind) {
     case 'message': {
-      const blocks = blocksOf(historyOf(currentConversation()).messages[message]).slice(row.from, row.to);
+      const blocks = blocksOf(storyHistoryOf(currentConversation()).messages[row.inStory ?? message]).slice(
+        row.from,
+        row.to,
+      );
       if (blocks.length === 0) return [{ message, block: 0 }];
       return groupBlocks(blocks, row.from).map(({ index }) => ({ message, block: index }));
     }
@@ -33,7 +37,7 @@ function selectFrom(rows: readonly Row[], start: number, direction: 1 | -1): boo
   for (let index = start; rows[index]; index += direction) {
     const stop = stopsIn(rows[index]).at(direction > 0 ? 0 : -1);
     if (!stop) continue;
-    select(stop);
+    selectInChapter(rows[index]?.chapter, stop);
     return true;
   }
   return false;
@@ -54,7 +58,7 @@ export function moveSelection(direction: 1 | -1): void {
   const within =
     rows[index]?.kind === 'iteration' ? undefined : (direction > 0 ? stops : stops.reverse()).find(isBeyond);
   if (within) select(within);
-  else if (!selectFrom(rows, index + direction, direction) && direction > 0) select(undefined);
+  else if (!selectFrom(rows, index + direction, direction) && direction > 0) selectInStory(undefined);
 }
 
 export function goToStart(): void {
@@ -65,6 +69,6 @@ export function goToStart(): void {
 export function goToEnd(): void {
   // The selection may be at the end already, with the timeline scrolled away from it.
   selectFrom(shownRows(), shownRows().length - 1, -1);
-  select(undefined);
+  selectInStory(undefined);
   showPane('loop');
 }

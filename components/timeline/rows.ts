@@ -1,5 +1,3 @@
-import { keptBranches } from '@/lib/conversation/branch-tree';
-import { failedAttempts } from '@/lib/conversation/attempts';
 import {
   blocksPassing,
   isFiltering,
@@ -7,9 +5,9 @@ import {
   type BlockFilter,
 } from '@/lib/conversation/block-filter';
 import type { BranchId, Conversation } from '@/lib/conversation/conversation';
-import { historyOf } from '@/lib/conversation/history';
-import { rewritesIn, type Rewrite } from '@/lib/conversation/rewrites';
-import { originalOf, type ExchangeId } from '@/lib/conversation/tree';
+import { storiesIn, storyOf } from '@/lib/conversation/story';
+import { storyHistoryOf, type StoryEvent, type StoryHistory } from '@/lib/conversation/story-history';
+import type { ExchangeId, NodeId } from '@/lib/conversation/tree';
 import { blocksOf, isBlock } from '@/lib/protocol/blocks';
 import { asList, asObject, type Json } from '@/lib/protocol/json';
 import type { PairedMessage } from '@/lib/protocol/pairing';
@@ -18,8 +16,11 @@ import type { Selection } from '@/lib/store/workbench';
 /** A message with more blocks than this takes several rows, so that only some are ever on the page. */
 const BLOCKS_PER_ROW = 40;
 
-/** Rows are in the order of `message`. `iteration` counts the assistant messages so far. */
-export type Row = { readonly message: number } & (
+/**
+ * Rows tell the whole story that the current branch is a chapter of. `message` is an index into the history of the
+ * current branch, or of `chapter` where that does not hold it. `iteration` counts the story's turns so far.
+ */
+export type Row = { readonly message: number; readonly chapter?: BranchId; readonly inStory?: number } & (
   | /** Blocks `from` up to `to` of a message. */
     { readonly kind: 'message'; readonly from: number; readonly to: number; readonly iteration: number }
     /** One block that passes the filter. */
@@ -28,8 +29,7 @@ export type Row = { readonly message: number } & (
   | { readonly kind: 'iteration'; readonly first: number; readonly iteration: number }
   | { readonly kind: 'attempt'; readonly exchange: ExchangeId }
   | { readonly kind: 'sub-agent'; readonly branch: BranchId }
-  /** At the end of the history that was rewritten, or of the one that took its place. */
-  | { readonly kind: 'rewrite'; readonly rewrite: Rewrite; readonly side: 'before' | 'after' }
+  | { readonly kind: 'rewrite'; readonly rewrite: Extract<StoryEvent, { kind: 'rewrite' }> }
 );
 
 export type RowOf<Kind extends Row['kind']> = Extract<Row, { kind: Kind }>;
@@ -43,32 +43,45 @@ let latest: { inputs: unknown[]; rows: Row[] } | undefined;
 
 /** The same array for as long as nothing changes that it depends on, such as while a draft is typed. */
 export function rowsOf(conversation: Conversation, view: View): readonly Row[] {
-  const { tree } = conversation;
-  const inputs = [
-    tree,
-    historyOf(conversation),
-    keptBranches(conversation).length,
-    view.compact,
-    view.filter,
-  ];
+  const story = storyHistoryOf(conversation);
+  const inputs = [story, view.compact, view.filter];
   if (!latest?.inputs.every((input, index) => input === inputs[index])) {
-    const rows = view.compact
+    const told = view.compact
       ? iterationRows(conversation, view.filter)
       : blockRows(conversation, view.filter);
-    const between = rowsBetween(conversation, view);
-    latest = {
-      inputs,
-      rows: between.length > 0 ? rows.concat(between).sort((a, b) => a.message - b.message) : rows,
-    };
+    const between = rowsBetween(story, view);
+    const rows = between.length > 0 ? told.concat(between).sort((a, b) => a.message - b.message) : told;
+    const hasChapters = storyOf(conversation).chapters.length > 1;
+    latest = { inputs, rows: hasChapters ? inChapters(rows, story, conversation.current) : rows };
   }
   return latest.rows;
+}
+
+/** Rows are made with the story's indexes, and shown with those of a history that was sent. */
+function inChapters(rows: readonly Row[], { events, placeOf }: StoryHistory, current: BranchId): Row[] {
+  const attempts = new Map(
+    events.flatMap((event) => (event.kind === 'attempt' ? [[event.exchange, event.place]] : [])),
+  );
+  return rows.map((row) => {
+    const { branch, message } =
+      (row.kind === 'attempt' && attempts.get(row.exchange)) || placeOf(row.message);
+    const placed = {
+      ...row,
+      inStory: row.message,
+      message,
+      chapter: branch === current ? undefined : branch,
+    };
+    return placed.kind === 'iteration'
+      ? { ...placed, first: Math.max(placed.first + message - row.message, 0) }
+      : placed;
+  });
 }
 
 function blockRows(conversation: Conversation, filter: BlockFilter): Row[] {
   const subAgents = subAgentsByCall(conversation);
   const rows: Row[] = [];
   let iteration = 0;
-  for (const entry of historyOf(conversation).pairing.entries) {
+  for (const entry of storyHistoryOf(conversation).pairing.entries) {
     const { index: message } = entry;
     if (entry.role === 'assistant') iteration++;
     if (isFiltering(filter)) {
@@ -96,7 +109,7 @@ function blockRows(conversation: Conversation, filter: BlockFilter): Row[] {
 }
 
 function iterationRows(conversation: Conversation, filter: BlockFilter): Row[] {
-  const { entries } = historyOf(conversation).pairing;
+  const { entries } = storyHistoryOf(conversation).pairing;
   const subAgents = subAgentsByCall(conversation);
   const passes = (entry: PairedMessage): boolean => blocksPassing(filter, entry).length > 0;
   const rows: Row[] = [];
@@ -114,37 +127,37 @@ function iterationRows(conversation: Conversation, filter: BlockFilter): Row[] {
   return rows;
 }
 
-function subAgentsByCall({ branches }: Conversation): Map<string, BranchId[]> {
+function subAgentsByCall(conversation: Conversation): Map<string, BranchId[]> {
   const subAgents = new Map<string, BranchId[]>();
-  branches.forEach(({ startedBy, deleted }, id) => {
-    if (startedBy && !deleted) subAgents.set(startedBy, [...(subAgents.get(startedBy) ?? []), id]);
-  });
+  for (const {
+    chapters: [first = 0],
+  } of storiesIn(conversation)) {
+    const startedBy = conversation.branches[first]?.startedBy;
+    if (startedBy) subAgents.set(startedBy, [...(subAgents.get(startedBy) ?? []), first]);
+  }
   return subAgents;
 }
 
 /** What happened between two messages. */
-function rowsBetween(conversation: Conversation, { filter }: View): Row[] {
-  const { tree } = conversation;
-  const { path } = historyOf(conversation);
-  const attempts = passesAttempts(filter) ? failedAttempts(tree, path) : [];
-  const rewrites = isFiltering(filter) ? [] : rewritesIn(tree);
-  const indexes = new Map(rewrites.length > 0 ? path.map((id, index) => [originalOf(tree, id), index]) : []);
-  return [
-    ...rewrites.flatMap((rewrite): Row[] => {
-      const message = indexes.get(originalOf(tree, rewrite.after));
-      if (message !== undefined) return [{ kind: 'rewrite', message, rewrite, side: 'after' }];
-      const endsHere = indexes.get(rewrite.before) === path.length - 1;
-      return endsHere ? [{ kind: 'rewrite', message: path.length - 1, rewrite, side: 'before' }] : [];
-    }),
-    ...attempts.map((attempt): Row => ({ kind: 'attempt', ...attempt })),
-  ];
+function rowsBetween({ events }: StoryHistory, { filter }: View): Row[] {
+  return events.flatMap((event): Row[] => {
+    const message = event.after;
+    if (event.kind === 'rewrite')
+      return isFiltering(filter) ? [] : [{ kind: 'rewrite', message, rewrite: event }];
+    return passesAttempts(filter) ? [{ kind: 'attempt', message, exchange: event.exchange }] : [];
+  });
 }
+
+export const nodeOf = (conversation: Conversation, { message, inStory = message }: Row): NodeId | undefined =>
+  storyHistoryOf(conversation).path[inStory];
 
 /** The row that shows the selection, or where it is hidden the nearest one after it. */
 export function rowOfSelection(rows: readonly Row[], { message, block = 0, attempt }: Selection): number {
   const index = rows.findIndex((row) => {
-    if (row.message !== message) return row.message > message && row.kind !== 'attempt';
-    if (attempt !== undefined) return row.kind === 'attempt' && row.exchange === attempt;
+    if (row.kind === 'attempt') return row.exchange === attempt;
+    if (row.chapter !== undefined || row.kind === 'rewrite') return false;
+    if (row.message !== message) return row.message > message;
+    if (attempt !== undefined) return false;
     if (row.kind === 'message') return block < row.to;
     return row.kind === 'match' ? block <= row.block : row.kind === 'iteration';
   });

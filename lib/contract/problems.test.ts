@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { appendExchange, appendMessage } from '@/lib/conversation/append';
 import { newConversation } from '@/lib/conversation/conversation';
-import { historyOf } from '@/lib/conversation/history';
+import { storyHistoryOf } from '@/lib/conversation/story-history';
 import { BLANK_SETUP } from '@/lib/conversation/setup';
 import { assistant, call, QUESTION, result, user } from './examples';
 import { problemBeside, problemsIn } from './problems';
@@ -10,7 +10,7 @@ test('problems come in the order of the timeline, each once, and stepping goes r
   const messages = [QUESTION, assistant('Looking.', call()), user({ ...result(), is_error: true })];
   const sent = messages.reduce((open, message) => appendMessage(open, message), newConversation(''));
   const failed = appendExchange(sent, 'api', BLANK_SETUP, { failure: { type: 'api_error', message: '' } });
-  const problems = problemsIn(failed.tree, historyOf(failed), [
+  const problems = problemsIn(failed.tree, storyHistoryOf(failed), [
     { severity: 'warning', path: ['messages', 2] },
     { severity: 'error', path: ['messages', 1, 'content', 1, 'input'] },
     { severity: 'error', path: ['tools', 0] },

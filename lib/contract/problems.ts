@@ -1,10 +1,9 @@
-import { failedAttempts } from '@/lib/conversation/attempts';
-import type { History } from '@/lib/conversation/history';
+import type { StoryHistory } from '@/lib/conversation/story-history';
 import type { ExchangeId, Tree } from '@/lib/conversation/tree';
 import { isFailedResult } from '@/lib/protocol/blocks';
 import type { Finding } from './rule';
 
-/** A place worth a look: a block, or a request that ended with this message and failed. */
+/** A place in a story that is worth a look: a block, or a request that ended with this message and failed. */
 export interface Problem {
   readonly message: number;
   readonly block?: number;
@@ -19,12 +18,13 @@ function inOrder(a: Problem, b: Problem): number {
 /** Failed results, failed requests and the checker's errors and warnings, in the timeline's order and each once. */
 export function problemsIn(
   tree: Tree,
-  { path, pairing }: History,
+  { events, pairing, indexOf }: StoryHistory,
   findings: readonly Finding[] = [],
 ): Problem[] {
   const places: Problem[] = [];
-  for (const { message, exchange } of failedAttempts(tree, path)) {
-    if (tree.exchanges[exchange]?.failure?.type !== 'stopped') places.push({ message, attempt: exchange });
+  for (const { kind, after, exchange = -1 } of events) {
+    if (kind === 'attempt' && tree.exchanges[exchange]?.failure?.type !== 'stopped')
+      places.push({ message: after, attempt: exchange });
   }
   for (const { index: message, results } of pairing.entries) {
     for (const { block, index } of results) if (isFailedResult(block)) places.push({ message, block: index });
@@ -32,7 +32,10 @@ export function problemsIn(
   for (const { severity, path } of findings) {
     const [field, message, part, block] = path;
     if (severity === 'advice' || field !== 'messages' || typeof message !== 'number') continue;
-    places.push({ message, block: part === 'content' && typeof block === 'number' ? block : 0 });
+    places.push({
+      message: indexOf(message),
+      block: part === 'content' && typeof block === 'number' ? block : 0,
+    });
   }
   return places.sort(inOrder).filter((place, index) => {
     const before = places[index - 1];

@@ -1,7 +1,7 @@
 import { diffArrays } from 'diff';
-import { blocksOf, roleOf } from '@/lib/protocol/blocks';
-import { asObject, asString, type Json } from '@/lib/protocol/json';
+import type { Json } from '@/lib/protocol/json';
 import { sameMessage } from '@/lib/protocol/loose';
+import { identityOf } from './story-history';
 
 /** Indexes into the two histories. With only `before` the message was removed, with only `after` inserted. */
 export interface MessageChange {
@@ -9,7 +9,6 @@ export interface MessageChange {
   readonly after?: number;
 }
 
-const OPENING_CHARACTERS = 40;
 /** Aligning takes time in the square of this. Past it, so little is left that the whole counts as replaced. */
 const MOST_EDITS = 2000;
 
@@ -32,12 +31,4 @@ export function changesBetween(before: readonly Json[], after: readonly Json[]):
     }
   }
   return changes;
-}
-
-/** Recognises a message after its results were cleared or its thinking stripped. */
-function identityOf(message: Json): string {
-  const blocks = blocksOf(message).map(asObject);
-  const id = blocks.map((block) => asString(block.id ?? block.tool_use_id)).find(Boolean);
-  const opening = asString(blocks.find((block) => block.text)?.text).slice(0, OPENING_CHARACTERS);
-  return `${roleOf(message)} ${id ?? opening}`;
 }

@@ -10,7 +10,8 @@ export interface History {
   readonly pairing: Pairing;
 }
 
-const HISTORIES_KEPT = 8;
+/** A screen of the compact view may show a chapter in each row. */
+const HISTORIES_KEPT = 48;
 const recent = new WeakMap<Tree['nodes'], Map<NodeId | null, History>>();
 /** By first message, the latest pairing: the next history nearly always shares a long prefix with it. */
 const latestPairings = new WeakMap<object, Pairing>();

@@ -2,6 +2,7 @@ import { forkToRerun } from '@/lib/conversation/branches';
 import { branchOf, withSetup, type Conversation } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
 import { withDoubledMaxTokens } from '@/lib/conversation/setup';
+import { storyHistoryOf } from '@/lib/conversation/story-history';
 import { withBatchedUpdates } from '@/lib/loop/batched-host';
 import type { LoopHost } from '@/lib/loop/host';
 import type { Halt } from '@/lib/loop/loop';
@@ -12,6 +13,7 @@ import { changeBranch, takeOver } from './activity';
 import { loadModelSource, useModel } from './model';
 import { dismissErrors, notifyError } from './notices';
 import { usePreferences } from './preferences';
+import { positionInStory, selectInStory } from './story';
 import { showConversation, showPane, useUi } from './ui';
 import {
   currentConversation,
@@ -30,7 +32,7 @@ const ASKS_THE_USER: readonly Halt['kind'][] = ['waiting', 'breakpoint', 'limit'
 /** Inside recorded history, moves on one message. At its end, takes the loop's next step. */
 export async function step(): Promise<void> {
   const state = useWorkbench.getState();
-  if (isInPast(state)) return goTo(positionOf(state) + 1);
+  if (isInPast(state)) return goTo(positionInStory(state) + 1);
   await drive('step', acceptDrafts);
 }
 
@@ -42,11 +44,12 @@ export async function run(): Promise<void> {
 
 async function runThroughHistory(): Promise<void> {
   const state = useWorkbench.getState();
-  if (!state.conversation.breakpoints?.length) return select(undefined);
+  if (!state.conversation.breakpoints?.length) return selectInStory(undefined);
   const { firstBreakFrom } = await import('@/lib/loop/breakpoints');
   const message = await firstBreakFrom(state.conversation, positionOf(state));
-  if (useWorkbench.getState().selection === state.selection)
-    select(message === undefined ? undefined : { message, isBreakpoint: true });
+  if (useWorkbench.getState().selection !== state.selection) return;
+  if (message === undefined) selectInStory(undefined);
+  else select({ message, isBreakpoint: true });
 }
 
 /** Takes a step with just the results that the user has confirmed. */
@@ -55,12 +58,12 @@ export function stepWithReadyResults(): Promise<void> {
 }
 
 export function back(): void {
-  goTo(Math.max(positionOf(useWorkbench.getState()) - 1, 1));
+  goTo(Math.max(positionInStory(useWorkbench.getState()) - 1, 1));
 }
 
 function goTo(position: number): void {
-  const isEnd = position >= historyOf(currentConversation()).messages.length;
-  select(isEnd ? undefined : { message: position - 1 });
+  const isEnd = position >= storyHistoryOf(currentConversation()).messages.length;
+  selectInStory(isEnd ? undefined : { message: position - 1 });
 }
 
 /** Starts a branch that keeps the first `length` messages, by default those up to the selection. */

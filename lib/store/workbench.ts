@@ -8,6 +8,7 @@ import {
 } from '@/lib/conversation/conversation';
 import { historyOf, type History } from '@/lib/conversation/history';
 import type { Setup } from '@/lib/conversation/setup';
+import { storyOf } from '@/lib/conversation/story';
 import type { ExchangeId } from '@/lib/conversation/tree';
 import type { Halt } from '@/lib/loop/loop';
 
@@ -73,5 +74,9 @@ export function positionOf({ conversation, selection }: WorkbenchState): number 
 }
 
 export function isInPast(state: WorkbenchState): boolean {
-  return positionOf(state) < historyOf(state.conversation).messages.length;
+  const { conversation } = state;
+  return (
+    positionOf(state) < historyOf(conversation).messages.length ||
+    storyOf(conversation).end !== conversation.current
+  );
 }
