@@ -5,7 +5,7 @@ import { formatCount, formatDollars, plural } from '@/components/ui/format';
 import { LongList } from '@/components/ui/LongList';
 import { Empty } from '@/components/ui/Note';
 import { compare, type Both, type Comparison } from '@/lib/experiments/compare';
-import { keptBranches } from '@/lib/conversation/branch-tree';
+import { nearestStories, storyOf } from '@/lib/conversation/story';
 import type { BranchId } from '@/lib/conversation/conversation';
 import { plainMessage } from '@/lib/conversation/plain-text';
 import type { Totals } from '@/lib/conversation/totals';
@@ -21,11 +21,12 @@ const SIDES = [0, 1] as const;
 const HEADING = 'pt-2 text-sm font-semibold';
 
 export default function CompareDialog(): ReactNode {
-  const { tree, branches, current } = useWorkbench((state) => state.conversation);
+  const conversation = useWorkbench((state) => state.conversation);
+  const { tree, branches, current } = conversation;
   const { other = current } = useComparison();
   const [ids, setIds] = useState<Both<BranchId>>([Math.min(other, current), Math.max(other, current)]);
   const comparison = useMemo(() => compare({ tree, branches }, ids), [tree, branches, ids]);
-  const kept = keptBranches({ branches, current });
+  const kept = nearestStories(conversation).sort((a, b) => a - b);
   if (kept.length < 2) {
     return (
       <Dialog title="Compare branches">
@@ -51,7 +52,7 @@ export default function CompareDialog(): ReactNode {
           >
             {kept.map((id) => (
               <option key={id} value={id}>
-                {branches[id]?.name}
+                {storyOf(conversation, id).name}
               </option>
             ))}
           </select>

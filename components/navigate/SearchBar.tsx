@@ -15,6 +15,7 @@ import { isComposing } from '@/components/ui/keys';
 import { toolNameOf, typesIn, type BlockFilter } from '@/lib/conversation/block-filter';
 import type { History } from '@/lib/conversation/history';
 import type { Hit } from '@/lib/conversation/search';
+import { storyOf } from '@/lib/conversation/story';
 import { blocksOf } from '@/lib/protocol/blocks';
 import type { PairedMessage } from '@/lib/protocol/pairing';
 import { pathOf } from '@/lib/store/location';
@@ -113,9 +114,10 @@ function HitButton({
   onClick: () => void;
 }): ReactNode {
   const { branch, place, label, excerpt } = hit;
-  const branchName = useWorkbench(
-    ({ conversation: { branches } }) => branches.length > 1 && branches[branch]?.name,
-  );
+  const branchName = useWorkbench(({ conversation }) => {
+    const { name, chapters } = storyOf(conversation, branch);
+    return chapters.length < conversation.branches.length && name;
+  });
   return (
     <button
       type="button"

@@ -4,20 +4,24 @@ import { formatCount } from '@/components/ui/format';
 import { Empty } from '@/components/ui/Note';
 import { WrappingName } from '@/components/ui/ToolName';
 import type { BlockFilter } from '@/lib/conversation/block-filter';
-import { toolUses, type ToolUse } from '@/lib/conversation/overview';
-import { closeSearch, openSearch } from '@/lib/store/navigation';
-import { closeDialog, showPane } from '@/lib/store/ui';
-import { select, useHistory } from '@/lib/store/workbench';
+import { messagesOfRun, toolUses, type ToolUse } from '@/lib/conversation/overview';
+import { storyOf } from '@/lib/conversation/story';
+import type { ChapterPlace } from '@/lib/conversation/story-history';
+import type { PairedMessage } from '@/lib/protocol/pairing';
+import { closeSearch, goToBranch, openSearch } from '@/lib/store/navigation';
+import { closeDialog } from '@/lib/store/ui';
+import { currentConversation, useWorkbench } from '@/lib/store/workbench';
 
 const COLUMNS = ['Calls', 'Failures', 'Result tokens', 'Largest'];
 
 export default function ToolTable(): ReactNode {
-  const history = useHistory();
-  const uses = useMemo(() => toolUses(history), [history]);
+  const conversation = useWorkbench((state) => state.conversation);
+  const places = useMemo(() => messagesOfRun(conversation), [conversation]);
+  const uses = useMemo(() => toolUses([...places.keys()]), [places]);
   return (
     <Dialog title="Calls by tool">
       {uses.length === 0 ? (
-        <Empty>No tool has been called in this branch. Step until one is, or open a trace.</Empty>
+        <Empty>No tool has been called in this run. Step until one is, or open a trace.</Empty>
       ) : (
         <>
           <table className="w-full text-end text-sm tabular-nums [&_:is(th,td)]:py-1.5 [&_td]:ps-2">
@@ -33,23 +37,35 @@ export default function ToolTable(): ReactNode {
             </thead>
             <tbody>
               {uses.map((use) => (
-                <ToolRow key={use.name} use={use} />
+                <ToolRow key={use.name} use={use} places={places} />
               ))}
             </tbody>
           </table>
-          <p className="text-xs text-muted">For this branch. Token counts are estimates.</p>
+          <p className="text-xs text-muted">
+            For the whole run, with its sub-agents. Token counts are estimates.
+          </p>
         </>
       )}
     </Dialog>
   );
 }
 
-function ToolRow({ use: { name, calls, failures, resultTokens, largest } }: { use: ToolUse }): ReactNode {
-  const show = (filter: BlockFilter) => (): void => openSearch({ filter, query: '' });
+interface ToolRowProps {
+  readonly use: ToolUse;
+  readonly places: ReadonlyMap<PairedMessage, ChapterPlace>;
+}
+
+function ToolRow({ use, places }: ToolRowProps): ReactNode {
+  const { name, first, calls, failures, resultTokens, largest } = use;
+  const show = (filter: BlockFilter) => (): void => {
+    const story = storyOf(currentConversation(), places.get(first)?.branch);
+    if (story !== storyOf(currentConversation())) goToBranch(story.end);
+    openSearch({ filter, query: '' });
+  };
   const showLargest = (): void => {
+    const place = largest && places.get(largest.result.owner);
     closeSearch();
-    select(largest && { message: largest.result.owner.index, block: largest.result.index });
-    showPane('loop');
+    if (place) goToBranch(place.branch, { message: place.message, block: largest.result.index });
   };
   return (
     <tr className="border-t">

@@ -5,6 +5,8 @@ import { COMMAND_GROUPS, runCommand, type Command } from './commands';
 import { Dialog } from '@/components/ui/Dialog';
 import type { Conversation } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
+import { storiesIn, storyOf } from '@/lib/conversation/story';
+import { storyHistoryOf } from '@/lib/conversation/story-history';
 import { EXAMPLES } from '@/lib/lessons/examples';
 import { openExample } from '@/lib/store/library';
 import { selectionAt } from '@/lib/store/location';
@@ -18,15 +20,19 @@ const MOST_IN_GROUP = 20;
 
 /** The place that the query names: an iteration by its number, or a path pasted from an API error. */
 function placesFor(query: string, conversation: Conversation): Command[] {
-  const { entries } = historyOf(conversation).pairing;
-  const number = Number(query);
-  const response = Number.isInteger(number)
-    ? entries.filter(({ role }) => role === 'assistant')[number - 1]
-    : undefined;
-  const { message = -1, block = 0 } = response ? { message: response.index } : (selectionAt(query) ?? {});
-  if (!entries[message]) return [];
-  const title = response ? `Go to iteration ${number}` : `Go to messages.${message}`;
-  return [{ title, run: () => goToBranch(conversation.current, { message, block }) }];
+  const { pairing, placeOf } = storyHistoryOf(conversation);
+  const response = pairing.entries.filter(({ role }) => role === 'assistant')[Number(query) - 1];
+  if (response) {
+    const { branch, message } = placeOf(response.index);
+    return [
+      { title: `Go to iteration ${Number(query)}`, run: () => goToBranch(branch, { message, block: 0 }) },
+    ];
+  }
+  const { message = -1, block = 0 } = selectionAt(query) ?? {};
+  if (!historyOf(conversation).pairing.entries[message]) return [];
+  return [
+    { title: `Go to messages.${message}`, run: () => goToBranch(conversation.current, { message, block }) },
+  ];
 }
 
 /** Filtered here and not by cmdk, which would need each of a thousand branches on the page. */
@@ -35,9 +41,9 @@ function groupsFor(query: string, conversation: Conversation): [string, readonly
     ...COMMAND_GROUPS,
     'The loop': loopCommands(conversation),
     Tools: toolCommands(conversation),
-    Branches: conversation.branches.flatMap(({ name, deleted }, id) =>
-      deleted || id === conversation.current ? [] : { title: `Switch to ${name}`, run: () => goToBranch(id) },
-    ),
+    Branches: storiesIn(conversation)
+      .filter((story) => story !== storyOf(conversation))
+      .map(({ name, end }) => ({ title: `Switch to ${name}`, run: () => goToBranch(end) })),
     Examples: EXAMPLES.map((example) => ({
       title: `Open the example: ${example.title}`,
       run: () => openExample(example.id),

@@ -1,3 +1,4 @@
+import { storiesIn, storyOf } from '@/lib/conversation/story';
 import { EXPORTERS, type Exporter, type ExporterName } from '@/lib/formats/export/list';
 import { readConversations } from '@/lib/formats/read';
 import { EXIT, oneOf, parseFlags, UsageError, type Command } from './command';
@@ -15,7 +16,12 @@ const convert: Command = async (args) => {
   );
   for (const note of notes) tell(note);
   for (const conversation of conversations) {
-    const { title, branches, tree } = conversation;
+    const { title, tree } = conversation;
+    const branches = storiesIn(conversation);
+    if (!keepsEverything && storyOf(conversation).chapters.length > 1)
+      tell(
+        `The history of "${title}" was rewritten, and only its last form is printed. --to loopstep keeps it all.`,
+      );
     if (!keepsEverything && branches.length > 1) {
       tell(
         `"${title}" has ${branches.length} branches, and only the latest is printed. --to loopstep keeps them all.`,

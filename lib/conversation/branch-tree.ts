@@ -1,6 +1,6 @@
 import type { BranchId, Conversation } from './conversation';
 import { historyTo } from './history';
-import { pathTo, rowAt, type NodeId, type Tree } from './tree';
+import { rowAt, type NodeId, type Tree } from './tree';
 
 export interface BranchLine {
   readonly id: BranchId;
@@ -73,21 +73,6 @@ export function nearestBranches(conversation: Branching): BranchId[] {
     ...keptBranches(conversation),
   ]);
   return [...ids].filter((id) => isKept(conversation, id));
-}
-
-/** Where to see a node: the nearest branch that holds it, and its index there. */
-export function placeOfNode(
-  conversation: Conversation,
-  node: NodeId,
-): { branch: BranchId; message: number } | undefined {
-  const { tree, branches } = conversation;
-  const holds = new Uint8Array(tree.nodes.length);
-  const original = tree.nodes[node]?.twinOf ?? node;
-  tree.nodes.forEach(({ parent, twinOf }, id) => {
-    if ((twinOf ?? id) === original || holds[parent ?? -1]) holds[id] = 1;
-  });
-  const branch = nearestBranches(conversation).find((id) => holds[branches[id]?.head ?? -1]);
-  return branch === undefined ? undefined : { branch, message: pathTo(tree, node).length - 1 };
 }
 
 /** Where to see a call, in the nearest branch that holds it. */

@@ -1,10 +1,15 @@
 import { isFailedResult } from '@/lib/protocol/blocks';
-import type { Result } from '@/lib/protocol/pairing';
+import type { PairedMessage, Result } from '@/lib/protocol/pairing';
 import { estimateTokens, usageOf } from '@/lib/protocol/usage';
 import { toolNameOf } from './block-filter';
+import type { BranchId, Conversation } from './conversation';
 import type { History } from './history';
+import { runOf } from './run';
+import { sendersOf } from './senders';
+import { nearestStories } from './story';
+import { storyHistoryOf, type ChapterPlace } from './story-history';
 import { isEstimated } from './totals';
-import { exchangeAt, type Tree } from './tree';
+import { exchangeAt, originalOf, type NodeId, type Tree } from './tree';
 
 export interface ContextSize {
   /** The index of the iteration's response. */
@@ -35,6 +40,8 @@ export function contextSizes(tree: Tree, { path, pairing, messages }: History): 
 
 export interface ToolUse {
   readonly name: string;
+  /** The message of its first call. */
+  readonly first: PairedMessage;
   calls: number;
   failures: number;
   /** Estimated, as are all sizes of single blocks. */
@@ -42,13 +49,13 @@ export interface ToolUse {
   largest?: { readonly result: Result; readonly tokens: number };
 }
 
-/** By tool, from message `from` on. The most called comes first. */
-export function toolUses({ pairing }: History, entries = pairing.entries): ToolUse[] {
+/** By tool. The most called comes first. */
+export function toolUses(entries: readonly PairedMessage[]): ToolUse[] {
   const uses = new Map<string, ToolUse>();
   for (const { calls, results } of entries) {
-    for (const { block } of calls) {
+    for (const { block, owner } of calls) {
       const name = toolNameOf(block);
-      const use = uses.get(name) ?? { name, calls: 0, failures: 0, resultTokens: 0 };
+      const use = uses.get(name) ?? { name, first: owner, calls: 0, failures: 0, resultTokens: 0 };
       uses.set(name, use);
       use.calls++;
     }
@@ -62,4 +69,25 @@ export function toolUses({ pairing }: History, entries = pairing.entries): ToolU
     }
   }
   return [...uses.values()].sort((a, b) => b.calls - a.calls);
+}
+
+/** The messages of the current branch's run, its sub-agents' too, each with a place to see it. Its own come first. */
+export function messagesOfRun(conversation: Conversation): Map<PairedMessage, ChapterPlace> {
+  const { tree, branches, current } = conversation;
+  const { isOriginal } = sendersOf(conversation);
+  const helpers = new Set(runOf(conversation).subAgents.map(({ startedBy }) => startedBy));
+  const isInRun = (branch: BranchId): boolean =>
+    branch === current ||
+    Boolean(isOriginal[branch] && (isOriginal[current] || helpers.has(branches[branch]?.startedBy ?? '')));
+  const seen = new Set<NodeId | null>();
+  const messages = new Map<PairedMessage, ChapterPlace>();
+  for (const branch of nearestStories(conversation).filter(isInRun)) {
+    const { pairing, path, placeOf } = storyHistoryOf({ ...conversation, current: branch });
+    for (const entry of pairing.entries) {
+      const node = originalOf(tree, path[entry.index] ?? null);
+      if (!seen.has(node)) messages.set(entry, placeOf(entry.index));
+      seen.add(node);
+    }
+  }
+  return messages;
 }

@@ -76,7 +76,7 @@ test.each([0, 1, 2, 3])(
       expect(historyTo(conversation.tree, conversation.branches[branch].head).messages[message]).toBe(shown);
     });
     historyOf(conversation).messages.forEach((_, message) => {
-      expect(placeOf(indexOf(message))).toEqual({ branch: current, message });
+      expect(placeOf(indexOf(message))).toMatchObject({ branch: current, message });
     });
   },
 );

@@ -1,4 +1,4 @@
-import { keptBranches } from './branch-tree';
+import { keptBranches, nearestBranches } from './branch-tree';
 import type { BranchId, Conversation } from './conversation';
 import { sendersOf, type Senders } from './senders';
 import { rowAt, type ExchangeId } from './tree';
@@ -29,6 +29,13 @@ export function storyOf(conversation: Conversation, branch = conversation.curren
 /** What a person would call the branches, without those that are deleted. */
 export function storiesIn(conversation: Conversation): Story[] {
   return [...new Set(keptBranches(conversation).map((branch) => storyOf(conversation, branch)))];
+}
+
+/** One branch of each story, to choose from: the current one, the one that it was made from, then the others. */
+export function nearestStories(conversation: Conversation): BranchId[] {
+  const own = storyOf(conversation);
+  const stories = new Set(nearestBranches(conversation).map((branch) => storyOf(conversation, branch)));
+  return Array.from(stories, (story) => (story === own ? conversation.current : story.end));
 }
 
 function storiesByBranch(conversation: Conversation, senders: Senders): Story[] {

@@ -84,12 +84,18 @@ export interface Tree {
 
 export const EMPTY_TREE: Tree = { messages: [], setups: [], nodes: [], exchanges: [] };
 
-export function appendPage(tree: Tree, ...pages: readonly Partial<Tree>[]): Tree {
+export const appendPage = (tree: Tree, page: Partial<Tree>): Tree => appendPages(tree, [page]);
+
+/** `concat` is many times quicker than `flat`, but a call takes only so many arguments. */
+const PAGES_AT_ONCE = 10_000;
+
+/** A table that gains no row stays the same array. */
+export function appendPages(tree: Tree, pages: readonly Partial<Tree>[]): Tree {
   const join = <Table extends keyof Tree>(table: Table): Tree[Table] => {
     const more = pages.map((page) => page[table] ?? []).filter(({ length }) => length > 0);
-    return more.length > 0
-      ? ((tree[table] as readonly unknown[]).concat(...more) as Tree[Table])
-      : tree[table];
+    let rows: readonly unknown[] = tree[table];
+    while (more.length > 0) rows = rows.concat(...more.splice(0, PAGES_AT_ONCE));
+    return rows as Tree[Table];
   };
   return {
     messages: join('messages'),

@@ -83,7 +83,7 @@ function workOf({ tree, branches }: Branches, history: History, parting: number,
       Array.from(paid, (exchange) => ({ exchange })),
       own.length - asked.length,
     ),
-    uses: toolUses(history, own),
+    uses: toolUses(own),
     borrowedTurns: turns.length - own.length,
   };
 }

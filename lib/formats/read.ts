@@ -1,5 +1,5 @@
 import type { Conversation } from '@/lib/conversation/conversation';
-import { appendPage, EMPTY_TREE, type Tree } from '@/lib/conversation/tree';
+import { appendPages, EMPTY_TREE, type Tree } from '@/lib/conversation/tree';
 import { isGap } from './partial';
 import { streamConversations, type Input, type ReadOptions } from './stream';
 
@@ -35,7 +35,7 @@ export async function readConversations(
   }
   const conversations = Array.from(read.values(), ({ header, pages }) => ({
     ...header,
-    tree: appendPage(EMPTY_TREE, ...pages),
+    tree: appendPages(EMPTY_TREE, pages),
   }));
   const notes = [...new Set(conversations.flatMap(({ imported }) => imported?.notes ?? []))];
   return {

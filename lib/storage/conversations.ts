@@ -1,6 +1,6 @@
 import type { IDBPTransaction } from 'idb';
 import { branchOf, type Conversation } from '@/lib/conversation/conversation';
-import { EMPTY_TREE, pathTo, type Tree } from '@/lib/conversation/tree';
+import { appendPages, EMPTY_TREE, pathTo, type Tree } from '@/lib/conversation/tree';
 import { pack, unpack } from '@/lib/protocol/json';
 import { openDatabase, type Schema, type Summary } from './database';
 
@@ -48,7 +48,7 @@ export async function readStored(
   ]);
   if (!head || !pages.every((page) => page !== undefined))
     throw new Error('Some of its records are missing.');
-  const tree = joinPages([known?.conversation.tree ?? EMPTY_TREE, ...pages.map(unpack)]);
+  const tree = appendPages(known?.conversation.tree ?? EMPTY_TREE, pages.map(unpack));
   return { conversation: { ...unpack(head), tree }, summary };
 }
 
@@ -117,13 +117,4 @@ function* pagesAfter(tree: Tree, saved: Tree): Generator<Tree> {
     if (Object.values(page).every((rows) => rows.length === 0)) return;
     yield page;
   }
-}
-
-function joinPages(pages: readonly Tree[]): Tree {
-  return {
-    messages: pages.flatMap((page) => page.messages),
-    setups: pages.flatMap((page) => page.setups),
-    nodes: pages.flatMap((page) => page.nodes),
-    exchanges: pages.flatMap((page) => page.exchanges),
-  };
 }

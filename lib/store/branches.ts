@@ -1,9 +1,9 @@
 import { create } from 'zustand';
-import { nearestBranches, placeOfCall, placeOfNode } from '@/lib/conversation/branch-tree';
+import { placeOfCall } from '@/lib/conversation/branch-tree';
 import { branchOf, type BranchId, type Conversation } from '@/lib/conversation/conversation';
 import { withDeleted } from '@/lib/conversation/deleted-branches';
-import { storiesIn, storyOf } from '@/lib/conversation/story';
-import { rowAt, type NodeId } from '@/lib/conversation/tree';
+import { nearestStories, storiesIn, storyOf } from '@/lib/conversation/story';
+import { rowAt } from '@/lib/conversation/tree';
 import { changeBranch } from './activity';
 import { goToBranch } from './navigation';
 import { notify } from './notices';
@@ -15,7 +15,7 @@ import { currentConversation, updateConversation } from './workbench';
 export const useComparison = create<{ readonly other?: BranchId }>(() => ({}));
 
 /** By default, with the branch that the current one was made from. */
-export function compareBranches(other = nearestBranches(currentConversation())[1]): void {
+export function compareBranches(other = nearestStories(currentConversation())[1]): void {
   useComparison.setState({ other });
   openDialog('compare');
 }
@@ -44,12 +44,6 @@ export function deleteBranch(id: BranchId = currentConversation().current): void
 
 export function restoreBranch(id: BranchId): void {
   updateConversation((conversation) => withDeleted(conversation, id, false));
-}
-
-export function goToNode(node: NodeId | null): void {
-  const place = node === null ? undefined : placeOfNode(currentConversation(), node);
-  if (place) goToBranch(place.branch, { message: place.message, block: 0 });
-  else notify('No branch holds that history.');
 }
 
 /** From a sub-agent to the call that started it. */
