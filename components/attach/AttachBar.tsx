@@ -63,7 +63,7 @@ export default function AttachBar({ settings }: { settings: AttachSettings }): R
 }
 
 function Traffic(): ReactNode {
-  const underWay = useAttach((state) => state.underWay);
+  const underWay = useAttach((state) => state.underWay.length);
   const isFirst = useCaptures((state) => state.conversations.length === 0);
   if (underWay > 0) return <p className="text-muted">{plural(underWay, 'request')} under way…</p>;
   return isFirst && <p className="text-muted">Waiting for your program…</p>;

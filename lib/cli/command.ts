@@ -9,7 +9,8 @@ export const EXIT = {
   unusable: 2,
 } as const;
 
-export type ExitStatus = (typeof EXIT)[keyof typeof EXIT];
+/** One of `EXIT`, or the status of a user's program. */
+export type ExitStatus = number;
 
 /** Each command's file exports one of these as its default. Whatever it throws is printed, with status 2. */
 export type Command = (args: string[]) => Promise<ExitStatus>;

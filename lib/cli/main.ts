@@ -72,6 +72,23 @@ const COMMANDS = new Map<string, Entry>([
       load: () => import('./test'),
     },
   ],
+  [
+    'record',
+    {
+      usage: 'record FILE [--source api|simulator] [--upstream URL] [--allow-tools NAMES] -- COMMAND...',
+      summary: 'Run COMMAND, and record in FILE what it asks of the API. Ends with its status.',
+      load: () => import('./record'),
+    },
+  ],
+  [
+    'replay',
+    {
+      usage: 'replay FILE [--vary PLACE]... [--vary-text PATTERN]... -- COMMAND...',
+      summary:
+        'Run COMMAND against the recording in FILE, with no key or network. A request that is not in it fails.',
+      load: () => import('./replay'),
+    },
+  ],
 ]);
 
 const help = (entries: readonly Entry[]): string =>
@@ -84,7 +101,8 @@ const help = (entries: readonly Entry[]): string =>
 
 async function main(args: string[]): Promise<ExitStatus> {
   const named = COMMANDS.get(args[0] ?? '');
-  if (args.includes('--help') || args.includes('-h')) {
+  const own = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
+  if (own.includes('--help') || own.includes('-h')) {
     print(help(named ? [named] : [SERVE, ...COMMANDS.values()]));
     return EXIT.fine;
   }

@@ -65,11 +65,17 @@ export interface Release {
   readonly stopReason?: string;
 }
 
+/** A request that the upstream is still answering, with its response as far as that has streamed. */
+export interface UnderWay extends Pick<Arrival, 'id' | 'startedAt'>, Pick<Outcome, 'response' | 'fragments'> {
+  /** How its conversation begins. */
+  readonly title: string;
+}
+
 export interface AttachNews {
   readonly settings: AttachSettings;
   readonly held: readonly Arrival[];
-  /** How many requests the upstream is still answering. */
-  readonly underWay: number;
+  /** Oldest first. */
+  readonly underWay: readonly UnderWay[];
   /** In the order in which they ended. Each comes again until the page says that it is saved. */
   readonly batch: CaptureBatch;
   /** How many captures the server has had to let go since it started. */

@@ -19,8 +19,8 @@ const shortDigestOf = (text: string): string => createHash('sha256').update(text
 export function groupOf({ scope, endpoint = '', request }: Recorded): string {
   if (scope !== undefined) return scope;
   const opening = stringifyJson(asList(request.messages)[0] ?? endpoint);
-  // A slice of a string would keep the whole of it alive.
-  return [...opening.slice(0, 80), shortDigestOf(opening)].join('');
+  // Joining copies, where a slice alone would keep the whole message alive.
+  return [opening.slice(0, 80), shortDigestOf(opening)].join(' ');
 }
 
 interface Measured {

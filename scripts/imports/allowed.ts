@@ -9,7 +9,15 @@ const SDK = '@anthropic-ai/sdk';
 
 const BASE = ['lib/util', 'lib/protocol', 'lib/conversation'];
 const CORE = [...BASE, 'lib/contract', 'lib/local-api'];
-const ENGINE = [...CORE, 'lib/model', 'lib/simulator', 'lib/authoring', 'lib/tools', 'lib/loop'];
+const ENGINE = [
+  ...CORE,
+  'lib/model',
+  'lib/recording',
+  'lib/simulator',
+  'lib/authoring',
+  'lib/tools',
+  'lib/loop',
+];
 const FEATURES = [
   ...ENGINE,
   'lib/formats',
@@ -34,6 +42,7 @@ export const ALLOWED: Readonly<Record<string, Allowance>> = {
   'lib/attach': { folders: [...CORE, 'lib/storage'] },
   'lib/authoring': { folders: BASE, packages: ['jsonc-parser'] },
   'lib/model': { folders: CORE, packages: [SDK] },
+  'lib/recording': { folders: [...CORE, 'lib/model'], packages: ['node'] },
   'lib/simulator': {
     folders: [...CORE, 'lib/model'],
     packages: ['@eslint-community/regexpp', 'json-schema-faker'],
@@ -80,7 +89,7 @@ export const ALLOWED: Readonly<Record<string, Allowance>> = {
   },
   'lib/cli': {
     folders: [...FEATURES, 'lib/platform', 'lib/server', 'package.json'],
-    packages: ['node', 'open'],
+    packages: ['node', 'cross-spawn', 'open'],
   },
   'lib/store': {
     folders: [...FEATURES, 'lib/platform', 'lib/storage', 'lib/attach'],

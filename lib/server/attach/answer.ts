@@ -1,31 +1,42 @@
-import type { IncomingHttpHeaders } from 'node:http';
 import type { Socket } from 'node:net';
 import type { HttpBindings } from '@hono/node-server';
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
-import type { Handler, MiddlewareHandler } from 'hono';
-import { record } from '@/lib/conversation/recorder';
+import type { Context, MiddlewareHandler } from 'hono';
+import { record, Recorder, type ResponseHead } from '@/lib/conversation/recorder';
 import type { Outcome } from '@/lib/conversation/tree';
-import { readRequestHeaders, requestWithoutSecrets } from '@/lib/formats/credentials';
-import { checkDepth } from '@/lib/formats/limits';
-import { withoutLongKeys, type Keys } from '@/lib/protocol/credentials';
-import { messageOf, type Failure } from '@/lib/protocol/failure';
-import { asObject, stringifyJson, tryParseJson, type Json, type JsonObject } from '@/lib/protocol/json';
+import type { Arrival, AttachSettings, Capture } from '@/lib/local-api/attach';
+import type { Keys } from '@/lib/protocol/credentials';
+import type { Failure } from '@/lib/protocol/failure';
 import { apiError } from '../api-error';
 import { badGateway } from '../upstream';
-import type { Asked, Inbox } from './inbox';
-import { decoded, passHead, passThrough, passThroughAndRead } from './pass-through';
-import { Threads } from './threads';
+import { Arrivals, type Asked } from './arrivals';
+import type { Invented } from './invent';
+import { passHead, passThrough, passThroughAndRead, type Copy } from './pass-through';
 
-export const MESSAGES = '/v1/messages';
-/** Vercel's SDK takes `ANTHROPIC_BASE_URL` to end in `/v1` already. */
-export const UNVERSIONED_MESSAGES = '/messages';
+export const PROGRAM_LEFT: Failure = { type: 'stopped', message: 'The program left before any answer came.' };
 
-const PROGRAM_LEFT = { type: 'stopped', message: 'The program left before any answer came.' };
+/** How a response travelled, which a capture does not say. */
+export interface Delivery {
+  readonly endpoint?: string;
+  readonly head: ResponseHead;
+  /** Who closed the connection before the response's end. */
+  readonly brokenBy?: 'program' | 'upstream';
+}
 
-/** In `api` mode, all that is not a turn goes straight to the upstream: files, batches and the rest of the API. */
-export function passOnUncaptured(inbox: Inbox, upstream: string): MiddlewareHandler {
+/** Whoever follows a program's requests: the page's inbox, or a recording. */
+export interface Observer {
+  readonly settings: Pick<AttachSettings, 'mode' | 'allowedTools'>;
+  /** May keep a request for a turn waiting, and answer it. */
+  hold?(asked: Asked, programLeft: AbortSignal): Promise<Invented | undefined>;
+  /** A turn has been asked of the upstream, or more of it has come. `add` ends it. */
+  progress?(arrival: Arrival, soFar: () => Outcome): void;
+  add(capture: Capture, delivery: Delivery): void;
+}
+
+/** In `api` mode, a request goes straight to the upstream: files, batches and the rest of the API. */
+export function passOnUncaptured(observer: Observer, upstream: string): MiddlewareHandler {
   return async ({ req, env }, next) => {
-    if (inbox.settings.mode !== 'api') return next();
+    if (observer.settings.mode !== 'api') return next();
     const { pathname, search } = new URL(req.url);
     const passed = { path: pathname + search, signal: req.raw.signal };
     // Hono writes the head of a response to HEAD itself.
@@ -34,34 +45,26 @@ export function passOnUncaptured(inbox: Inbox, upstream: string): MiddlewareHand
   };
 }
 
-/** Answers an attached program. Only its turns are held and captured, not its token counts or model lists. */
-export function answerProgram(inbox: Inbox, upstream: string): Handler {
-  const threads = new Threads();
+/** Answers a program from the simulator or the upstream. */
+export function answerProgram(
+  observer: Observer,
+  upstream: string,
+  arrivals = new Arrivals(),
+): (context: Context) => Promise<Response> {
   const onTrial = new Map<number, Socket>();
-  let lastId = 0;
-  return async ({ req, env }) => {
+  return async (context) => {
+    const { req } = context;
     const { signal } = req.raw;
-    const connection = env as HttpBindings;
-    const bytes = Buffer.from(await req.arrayBuffer());
-    const startedAt = Date.now();
-    const text = decoded(bytes, connection.incoming.headers);
-    const sent = asObject(tryParseJson(text));
-    const unkept = depthFailure(sent);
-    const { request: whole, thread } = threads.complete(unkept ? {} : sent);
-    const { request, keys } = withoutCredentials(whole, connection.incoming.headers);
-    const version = req.header('anthropic-version');
-    const betas = req.header('anthropic-beta')?.match(/[^\s,]+/g) ?? [];
-    const retries = Number(req.header('x-stainless-retry-count')) || undefined;
+    const connection = context.env as HttpBindings;
+    const received = await arrivals.read(context);
+    const { path, endpoint, keys } = received;
     for (const [id, socket] of onTrial) if (!socket.readable) onTrial.delete(id);
-    const stillConnected = [...onTrial.keys()];
-    const arrival = { id: ++lastId, request, version, betas, startedAt, thread, retries, stillConnected };
-    const asked: Asked = { arrival, body: () => (thread?.known ? stringifyJson(whole) : text) };
+    const arrival = { ...received.arrival, stillConnected: [...onTrial.keys()] };
+    const asked: Asked = { ...received, arrival };
 
-    const path = req.path === UNVERSIONED_MESSAGES ? MESSAGES : req.path;
-    const isTurn = req.method === 'POST' && path === MESSAGES;
-    let invented = isTurn ? await inbox.hold(asked, signal) : undefined;
+    let invented = endpoint ? undefined : await observer.hold?.(asked, signal);
     if (invented) onTrial.set(arrival.id, connection.incoming.socket);
-    const { mode, allowedTools } = inbox.settings;
+    const { mode, allowedTools } = observer.settings;
     if (mode === 'off') {
       return apiError(404, 'Attach is off. Switch it on in the workbench, or start Loopstep with --attach.');
     }
@@ -70,22 +73,16 @@ export function answerProgram(inbox: Inbox, upstream: string): Handler {
       invented = await invent({ method: req.method, url: new URL(path, req.url).href }, asked, allowedTools);
     }
 
-    const capture = (recorded: Outcome): void => {
-      if (!isTurn) return;
+    const capture = (outcome: Outcome, delivery: Delivery): void => {
       const { source = 'api', scenario } = invented ?? {};
-      const failure = unkept ?? depthFailure(recorded.response ?? recorded.failure?.body);
-      const outcome = {
-        ...(failure ? { failure } : recorded),
-        startedAt,
-        durationMs: Date.now() - startedAt,
-      };
-      const ended = { ...arrival, source, scenario, outcome };
-      threads.remember(ended);
-      inbox.add(ended);
+      observer.add(
+        { ...arrival, source, scenario, outcome: received.settle(outcome) },
+        { ...delivery, endpoint },
+      );
     };
     const respond = async (response: Response): Promise<Response> => {
       const body = await response.text();
-      capture(signal.aborted ? { failure: PROGRAM_LEFT } : record(response, body, keys));
+      capture(signal.aborted ? { failure: PROGRAM_LEFT } : record(response, body, keys), { head: response });
       return new Response(body, response);
     };
 
@@ -93,33 +90,32 @@ export function answerProgram(inbox: Inbox, upstream: string): Handler {
       invented.response.headers.set('x-loopstep-source', invented.source);
       return respond(invented.response);
     }
-    const passed = { path: path + new URL(req.url).search, body: bytes, signal };
-    const answer = await inbox.countWhile(passThroughAndRead(upstream, connection, passed)).catch(badGateway);
-    if (answer instanceof Response) return respond(answer);
-    capture(record(answer.head, answer.body, keys));
+    // An upstream that ends in `/v1` was named for a client that leaves that out.
+    const upstreamPath = (upstream.endsWith('/v1') ? req.path : path) + new URL(req.url).search;
+    const passed = { path: upstreamPath, body: received.bytes, signal };
+    const read = incrementalReader(keys);
+    const onProgress = (copy?: Copy): void => {
+      if (!endpoint) observer.progress?.(arrival, () => (copy ? read(copy) : {}));
+    };
+    onProgress();
+    const copy = await passThroughAndRead(upstream, connection, passed, onProgress).catch(badGateway);
+    if (copy instanceof Response) return respond(copy);
+    const brokenBy = copy.isWhole() ? undefined : signal.aborted ? 'program' : 'upstream';
+    capture(record(copy.head, copy.text(), keys), { head: copy.head, brokenBy });
     return RESPONSE_ALREADY_SENT;
   };
 }
 
-/** A body that no page could save would hold up every capture after it. The program is still answered as usual. */
-function depthFailure(body: Json | undefined): Failure | undefined {
-  try {
-    checkDepth(body);
-    return undefined;
-  } catch (error) {
-    return {
-      type: 'api_error',
-      message: `Loopstep did not keep a body of this exchange. ${messageOf(error)}`,
-    };
-  }
-}
-
-function withoutCredentials(
-  sent: JsonObject,
-  headers: IncomingHttpHeaders,
-): { request: JsonObject; keys: Keys } {
-  const listener = { note: () => {} };
-  const keys = [...readRequestHeaders(headers, listener).keys];
-  const request = requestWithoutSecrets(sent, { ...listener, onSecret: (secret) => keys.push(secret) });
-  return { request: withoutLongKeys(request, keys), keys };
+/** Assembles only the lines that have come since it was last asked, and nothing where nobody asks. */
+function incrementalReader(keys: Keys): (copy: Copy) => Outcome {
+  let recorder: Recorder | undefined;
+  let read = 0;
+  return (copy) => {
+    recorder ??= new Recorder(copy.head, keys);
+    const text = copy.text();
+    const end = Math.max(read, text.lastIndexOf('\n') + 1);
+    recorder.write(text.slice(read, end));
+    read = end;
+    return recorder.soFar();
+  };
 }

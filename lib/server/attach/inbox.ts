@@ -1,27 +1,28 @@
-import type { Arrival, AttachNews, AttachSettings, Capture } from '@/lib/local-api/attach';
+import { titleOf } from '@/lib/conversation/title';
+import type { Outcome } from '@/lib/conversation/tree';
+import type { Arrival, AttachNews, AttachSettings, Capture, UnderWay } from '@/lib/local-api/attach';
+import { asList } from '@/lib/protocol/json';
+import type { Delivery, Observer } from './answer';
+import type { Asked } from './arrivals';
 import { Backlog } from './backlog';
+import type { Invented } from './invent';
 
-/** A response made in this process, in place of the upstream's. */
-export interface Invented extends Pick<Capture, 'source' | 'scenario'> {
-  readonly response: Response;
-}
-
-export interface Asked {
-  readonly arrival: Arrival;
-  /** The request as the simulator is to judge it, with nothing taken out. It never leaves the server. */
-  body(): string;
-}
+/** How often the page hears of a stream's progress, at most. */
+const PROGRESS_MS = 80;
+/** Of the requests that are under way, how many come with their response so far. */
+const MOST_FOLLOWED = 4;
 
 interface Held extends Asked {
   release(invented?: Invented): void;
 }
 
 /** What waits for the page: captures that it has not saved, and requests held for it. */
-export class Inbox {
+export class Inbox implements Observer {
   readonly held = new Map<number, Held>();
   readonly #backlog = new Backlog();
   #settings: AttachSettings;
-  #underWay = 0;
+  readonly #underWay = new Map<number, { arrival: Arrival; soFar: () => Outcome }>();
+  #isRingDue = false;
   #page: ReadableStreamDefaultController<Uint8Array> | undefined;
 
   constructor(settings: AttachSettings) {
@@ -59,22 +60,30 @@ export class Inbox {
     for (const id of saved) this.#backlog.acknowledge(id);
     const held = [...this.held.values()].map(({ arrival }) => arrival);
     const { lost } = this.#backlog;
-    return { settings: this.#settings, held, underWay: this.#underWay, batch: this.#backlog.oldest(), lost };
+    const underWay = [...this.#underWay.values()].map(({ arrival, soFar }, index): UnderWay => {
+      const { id, startedAt, request } = arrival;
+      const { response, fragments } = index < MOST_FOLLOWED ? soFar() : {};
+      return { id, startedAt, title: titleOf(asList(request.messages)[0] ?? null), response, fragments };
+    });
+    return { settings: this.#settings, held, underWay, batch: this.#backlog.oldest(), lost };
   }
 
-  add(capture: Capture): void {
+  /** Only turns are captured, not token counts or model lists. */
+  add(capture: Capture, { endpoint }: Delivery): void {
+    if (endpoint) return;
+    this.#underWay.delete(capture.id);
     this.#backlog.add(capture);
     this.#ring();
   }
 
-  /** A response can take minutes, and the page would otherwise show no sign of its request. */
-  async countWhile<Answer>(answering: Promise<Answer>): Promise<Answer> {
-    this.#underWay++;
-    this.#ring();
-    return answering.finally(() => {
-      this.#underWay--;
+  progress(arrival: Arrival, soFar: () => Outcome): void {
+    this.#underWay.set(arrival.id, { arrival, soFar });
+    if (this.#isRingDue) return;
+    this.#isRingDue = true;
+    setTimeout(() => {
+      this.#isRingDue = false;
       this.#ring();
-    });
+    }, PROGRESS_MS).unref();
   }
 
   /** Waits at the breakpoint, if one is set, until the page decides or either side leaves. */

@@ -1,4 +1,4 @@
-import { OWN_TOOLS, type Arrival, type Release } from '@/lib/local-api/attach';
+import { OWN_TOOLS, type Arrival, type Capture, type Release } from '@/lib/local-api/attach';
 import { responseWith } from '@/lib/model/authored';
 import { messageResponse } from '@/lib/model/http';
 import { simulatorFetch } from '@/lib/simulator';
@@ -6,8 +6,13 @@ import { tryParseJson, type Json } from '@/lib/protocol/json';
 import { SIMULATED } from '@/lib/protocol/simulated';
 import { kindOf, labelOf } from '@/lib/protocol/tools';
 import { apiError } from '../api-error';
-import type { Asked, Invented } from './inbox';
+import type { Asked } from './arrivals';
 import { threadNotFound } from './threads';
+
+/** A response made in this process, in place of the upstream's. */
+export interface Invented extends Pick<Capture, 'source' | 'scenario'> {
+  readonly response: Response;
+}
 
 const LABEL = '[Simulated, not Claude] ';
 const INVENTED_ID = new RegExp(`(?<=^|"(?:request_)?id":")(?:msg|req)_${SIMULATED}_`);

@@ -52,20 +52,37 @@ interface Passed {
   readonly headers?: IncomingHttpHeaders;
 }
 
+/** A response as far as it has come. */
+export interface Copy {
+  readonly head: ResponseHead;
+  text(): string;
+  isWhole(): boolean;
+}
+
 /** Passes through, and resolves when the response has ended, with a readable copy of it. */
 export async function passThroughAndRead(
   upstream: string,
   connection: HttpBindings,
   passed: Passed,
-): Promise<{ head: ResponseHead; body: string }> {
+  onProgress: (copy: Copy) => void,
+): Promise<Copy> {
   const accepted = connection.incoming.headers['accept-encoding']?.toString().split(',') ?? [];
   const readable = accepted.filter((encoding) => READABLE.test(encoding));
   const headers =
     readable.length < accepted.length ? { 'accept-encoding': readable.join(',').trim() || 'identity' } : {};
   const response = await passThrough(upstream, connection, { ...passed, headers });
   const chunks: Buffer[] = [];
-  await new Promise((ended) => response.on('data', (chunk: Buffer) => chunks.push(chunk)).on('close', ended));
-  return { head: headOf(response), body: decoded(Buffer.concat(chunks), response.headers) };
+  const copy: Copy = {
+    head: headOf(response),
+    text: () => decoded(Buffer.concat(chunks), response.headers),
+    isWhole: () => response.complete,
+  };
+  response.on('data', (chunk: Buffer) => {
+    chunks.push(chunk);
+    onProgress(copy);
+  });
+  await new Promise((ended) => response.on('close', ended));
+  return copy;
 }
 
 /** The flush settings let a body that was cut off give what it has. */

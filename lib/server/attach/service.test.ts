@@ -227,12 +227,12 @@ describe('api', () => {
       names.map((name) => send(name, { headers: { 'anthropic-beta': name.replace(' ', ',') } })),
     );
     await Promise.all(answers.map((answer) => once(answer, 'readable')));
-    expect((await news()).underWay).toBe(50);
+    expect((await news()).underWay).toHaveLength(50);
     for (const end of ends) end();
     const whole = (name: string) => `${name} begins, ${name} ends`;
     expect(await Promise.all(answers.map((answer) => text(answer)))).toEqual(names.map(whole));
     const { captures, underWay } = await news();
-    expect(underWay).toBe(0);
+    expect(underWay).toEqual([]);
     expect(
       captures.filter(({ betas, outcome }) => outcome.failure?.body === whole(betas.join(' '))),
     ).toHaveLength(50);

@@ -4,7 +4,8 @@ import { parseJson, stringifyJson } from '@/lib/protocol/json';
 import { apiBodyLimit, apiError } from '../api-error';
 import { programsOnly } from '../guards';
 import type { Service } from '../server';
-import { answerProgram, MESSAGES, passOnUncaptured, UNVERSIONED_MESSAGES } from './answer';
+import { answerProgram, passOnUncaptured } from './answer';
+import { MESSAGES, UNVERSIONED_MESSAGES } from './arrivals';
 import { Inbox } from './inbox';
 
 /** Lets another program use this server as its API, and shows the page what it sends. */

@@ -1,4 +1,5 @@
-import type { Arrival, Capture } from '@/lib/local-api/attach';
+import type { Outcome } from '@/lib/conversation/tree';
+import type { Arrival } from '@/lib/local-api/attach';
 import { asList, asObject, asString, isList, isObject, withFields } from '@/lib/protocol/json';
 import type { Json, JsonObject } from '@/lib/protocol/json';
 
@@ -12,6 +13,8 @@ export class Threads {
   /** By the id of its last response, a thread's `system`, `tools` and `messages`. */
   readonly #threads = new Map<string, JsonObject>();
 
+  constructor(private readonly mostThreads = MOST_THREADS) {}
+
   /** With `thread.known`, the request is now the one that would start the same thread afresh. */
   complete(request: JsonObject): Pick<Arrival, 'request' | 'thread'> {
     const { type, previous_message_id: previous } = asObject(request.thread);
@@ -23,17 +26,16 @@ export class Threads {
     return { request: { ...request, ...before, messages, thread: { type: 'create' } }, thread };
   }
 
-  remember(capture: Capture): void {
-    const { thread, system, tools, messages } = capture.request;
-    const { response, failure } = capture.outcome;
+  remember(arrival: Arrival, { response, failure }: Outcome): void {
+    const { thread, system, tools, messages } = arrival.request;
     if (asObject(thread).type !== 'create' || !response || failure) return;
     const history = [
       ...asList(messages).map(withoutMarkers),
       { role: 'assistant', content: response.content },
     ];
-    this.#threads.delete(capture.thread?.previous ?? '');
+    this.#threads.delete(arrival.thread?.previous ?? '');
     this.#threads.set(asString(response.id), { system, tools, messages: history });
-    if (this.#threads.size > MOST_THREADS) this.#threads.delete(this.#threads.keys().next().value ?? '');
+    if (this.#threads.size > this.mostThreads) this.#threads.delete(this.#threads.keys().next().value ?? '');
   }
 }
 

@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import { ATTACH_PATH } from '@/lib/local-api/attach';
-import type { Arrival, AttachNews, AttachSettings, Release } from '@/lib/local-api/attach';
+import type { Arrival, AttachNews, AttachSettings, Release, UnderWay } from '@/lib/local-api/attach';
 import { askLocal } from '../ask-local';
 import { fetchLocal } from '../local-server';
 import { notifyError } from '../notices';
@@ -11,14 +11,14 @@ interface AttachState {
   /** `elsewhere` once another tab has taken over, `lost` once the server has stopped. */
   readonly connection: 'none' | 'listening' | 'elsewhere' | 'lost';
   readonly held: readonly Arrival[];
-  readonly underWay: number;
+  readonly underWay: readonly UnderWay[];
   /** How many requests the server has had to let go. */
   readonly lost: number;
   /** The last captures could not be saved, so the server still holds them and all that came after. */
   readonly isBlocked?: boolean;
 }
 
-export const useAttach = create<AttachState>(() => ({ connection: 'none', held: [], underWay: 0, lost: 0 }));
+export const useAttach = create<AttachState>(() => ({ connection: 'none', held: [], underWay: [], lost: 0 }));
 
 const call = <Body>(method: string, path: string, body: unknown): Promise<Body> =>
   askLocal(method, ATTACH_PATH + path, body);
@@ -51,9 +51,9 @@ async function listen(): Promise<void> {
     await navigator.locks?.request(RECEIVING, { signal }, () => {}).catch(() => undefined);
     // It reads on while captures are being saved, so that it stops as soon as another tab takes over.
     while (changes && !(await changes.read()).done) void receive();
-    useAttach.setState({ connection: 'elsewhere', held: [] });
+    useAttach.setState({ connection: 'elsewhere', held: [], underWay: [] });
   } catch {
-    useAttach.setState({ connection: 'lost', held: [] });
+    useAttach.setState({ connection: 'lost', held: [], underWay: [] });
     leaving.abort();
   }
 }
