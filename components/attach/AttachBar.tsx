@@ -2,10 +2,11 @@ import { Cable } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/Button';
 import { Checkbox } from '@/components/ui/Field';
-import { plural } from '@/components/ui/format';
+import { formatDuration, plural } from '@/components/ui/format';
 import { LongList } from '@/components/ui/LongList';
 import { Menu, MenuItem } from '@/components/ui/Menu';
 import { Sentence } from '@/components/ui/Note';
+import { totalToolTime } from '@/lib/attach/tool-time';
 import type { Conversation } from '@/lib/conversation/conversation';
 import type { AttachSettings } from '@/lib/local-api/attach';
 import { configureAttach, receive, useAttach } from '@/lib/store/attach';
@@ -15,6 +16,7 @@ import { HOW_TO_CONNECT } from '@/lib/store/local-server';
 import { notifyError } from '@/lib/store/notices';
 import { openDialog } from '@/lib/store/ui';
 import { useWorkbench } from '@/lib/store/workbench';
+import { Activity } from './Activity';
 import { AddressLine } from './AddressLine';
 import { HeldRequest } from './HeldRequest';
 import { Verdicts } from './Verdicts';
@@ -42,7 +44,6 @@ export default function AttachBar({ settings }: { settings: AttachSettings }): R
           {connection === 'elsewhere' && <p>Another tab is receiving the requests.</p>}
           {connection === 'listening' ? (
             <>
-              <Traffic />
               <Checkbox checked={settings.hold} onChange={(hold) => configureAttach({ hold })}>
                 Hold requests
               </Checkbox>
@@ -55,18 +56,12 @@ export default function AttachBar({ settings }: { settings: AttachSettings }): R
           )}
         </div>
       </div>
+      {connection === 'listening' && <Activity />}
       <NotSaved />
       <LongList items={held}>{(arrival) => <HeldRequest key={arrival.id} arrival={arrival} />}</LongList>
       <Verdicts />
     </section>
   );
-}
-
-function Traffic(): ReactNode {
-  const underWay = useAttach((state) => state.underWay.length);
-  const isFirst = useCaptures((state) => state.conversations.length === 0);
-  if (underWay > 0) return <p className="text-muted">{plural(underWay, 'request')} under way…</p>;
-  return isFirst && <p className="text-muted">Waiting for your program…</p>;
 }
 
 function NotSaved(): ReactNode {
@@ -126,8 +121,10 @@ function CapturedMenu(): ReactNode {
   );
 }
 
-function summaryOf({ tree: { exchanges }, createdAt }: Conversation): string {
+function summaryOf({ tree, createdAt }: Conversation): string {
+  const { exchanges } = tree;
+  const inTools = totalToolTime(tree);
   const failed = exchanges.filter(({ failure }) => failure).length;
   const time = new Date(exchanges[0]?.startedAt ?? createdAt).toLocaleTimeString();
-  return `${time} · ${plural(exchanges.length, 'request')}${failed > 0 ? `, ${failed} failed` : ''}`;
+  return `${time} · ${inTools > 0 ? `${formatDuration(inTools)} in tools · ` : ''}${plural(exchanges.length, 'request')}${failed > 0 ? `, ${failed} failed` : ''}`;
 }

@@ -1,7 +1,8 @@
 import type { Branch, BranchId, Conversation } from '@/lib/conversation/conversation';
 import { renumbered } from '@/lib/conversation/renumber';
-import { appendPage, rowAt, type Tree } from '@/lib/conversation/tree';
+import { appendPage, messageAt, originalOf, rowAt, type Tree, type TreeNode } from '@/lib/conversation/tree';
 import { sameJson } from '@/lib/protocol/json';
+import { jointOf, type Joint } from './joint';
 
 export interface Deference {
   /** A Step or Run is under way, so the current branch is the user's even before its head has moved. */
@@ -24,6 +25,11 @@ export class Appender {
     branches: [],
   };
   #appended?: Conversation;
+  /** Where the program's version goes on from what was saved before this tab knew it. */
+  #joint?: Joint;
+
+  /** `isRetry` is said of the program's first request. */
+  constructor(private readonly isRetry = false) {}
 
   /** The program's version, as far as it has been appended. */
   get appended(): Conversation | undefined {
@@ -44,20 +50,22 @@ export class Appender {
     { isRunning, isEngaged }: Deference = {},
     onDiverted?: (branch: Branch) => void,
   ): Conversation {
+    const left = this.#appended ? undefined : this.#join(saved, program);
     const tree = this.#appendRows(saved.tree, program.tree);
     const ids = this.#ids.branches;
     const branches = [...saved.branches];
     const headOf = ({ head }: Branch): Branch['head'] =>
       head === null ? null : rowAt(this.#ids.nodes, head);
-    const watched = this.#appended ? ids[this.#appended.current] : saved.current;
+    const watched = this.#appended ? ids[this.#appended.current] : (ids[0] ?? saved.current);
     let follows = watched === saved.current && !isEngaged;
 
     const name = `program, from request ${saved.tree.exchanges.length + 1}`;
     const begin = (branch: Branch, parent: BranchId | undefined): BranchId =>
       branches.push({ ...branch, head: headOf(branch), parent }) - 1;
     for (const [index, branch] of program.branches.entries()) {
-      const before = this.#appended?.branches[index];
-      if (branch === before) continue;
+      const appended = this.#appended?.branches[index];
+      if (branch === appended) continue;
+      const before = appended ? { ...appended, head: headOf(appended) } : index === 0 && left;
       if (!before) {
         const joinsLate = index === 0 && saved.branches.length > 0;
         ids[index] = begin(joinsLate ? { ...branch, name } : branch, ids[branch.parent ?? -1]);
@@ -67,7 +75,7 @@ export class Appender {
       const theirs = rowAt(branches, id);
       const isTaken =
         theirs.deleted ||
-        theirs.head !== headOf(before) ||
+        theirs.head !== before.head ||
         Object.keys(theirs.answers ?? {}).length > 0 ||
         (id === saved.current && (isRunning || saved.inFlight));
       if (isTaken) {
@@ -84,12 +92,30 @@ export class Appender {
     return { ...saved, tree, branches, current, imported: program.imported };
   }
 
+  /** Takes the rows that are saved already for the program's own. Gives its branch as it left that. */
+  #join(saved: Conversation, program: Conversation): Pick<Branch, 'head' | 'setup'> | undefined {
+    this.#joint = jointOf(saved, program, this.isRetry);
+    const { path = [], exchange = 0 } = this.#joint ?? {};
+    const head = path.at(-1);
+    if (head === undefined) return undefined;
+    // A program's version opens with a node for each message of its first request.
+    for (const [own, id] of path.entries()) {
+      if (!sameJson(messageAt(program.tree, own), messageAt(saved.tree, id))) break;
+      this.#ids.nodes.push(id);
+      this.#ids.messages[rowAt(program.tree.nodes, own).message] = rowAt(saved.tree.nodes, id).message;
+    }
+    const waiting = saved.branches.findIndex((branch) => branch.head === head && !branch.deleted);
+    this.#ids.branches.push(Math.max(waiting, 0));
+    return { head, setup: rowAt(saved.tree.setups, rowAt(saved.tree.exchanges, exchange).setup) };
+  }
+
   #appendRows(saved: Tree, program: Tree): Tree {
     const newRows = <Row>(table: keyof Tree, all: readonly Row[]): Row[] => {
       const rows = all.slice(this.#ids[table].length);
       for (const offset of rows.keys()) this.#ids[table].push(saved[table].length + offset);
       return rows;
     };
+    const firstNode = this.#ids.nodes.length;
     const page = {
       messages: newRows('messages', program.messages),
       setups: newRows('setups', program.setups),
@@ -97,6 +123,27 @@ export class Appender {
       exchanges: newRows('exchanges', program.exchanges),
     };
     const idInSaved = (table: keyof Tree, id: number): number => rowAt(this.#ids[table], id);
-    return appendPage(saved, renumbered(page, idInSaved));
+    const moved = renumbered(page, idInSaved);
+    if (!this.#joint) return appendPage(saved, moved);
+
+    const { path, exchange } = this.#joint;
+    const { failure, previous } = rowAt(saved.exchanges, exchange);
+    const asTwin = (node: TreeNode, offset: number): TreeNode => {
+      const twin = path[originalOf(program, firstNode + offset) ?? -1];
+      if (twin === undefined) return node;
+      return {
+        ...node,
+        twinOf: originalOf(saved, twin) ?? twin,
+        exchange: rowAt(saved.nodes, twin).exchange,
+      };
+    };
+    return appendPage(saved, {
+      ...moved,
+      nodes: moved.nodes.map(asTwin),
+      exchanges: moved.exchanges.map((row) => ({
+        ...row,
+        previous: row.previous ?? (failure ? previous : exchange),
+      })),
+    });
   }
 }

@@ -1,11 +1,12 @@
 import 'fake-indexeddb/auto';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { appendMessage } from '@/lib/conversation/append';
 import { fork } from '@/lib/conversation/branches';
 import { branchOf, withBranch, withSetup } from '@/lib/conversation/conversation';
-import { exchangeAt, messagesTo } from '@/lib/conversation/tree';
+import { exchangeAt, messagesTo, pathTo } from '@/lib/conversation/tree';
 import { Library } from '@/lib/storage/library';
 import { CaptureKeeper } from './keeper';
+import { toolTimeBefore, totalToolTime } from './tool-time';
 
 const user = (content) => ({ role: 'user', content });
 const historyOn = ({ tree, branches }, branch) => messagesTo(tree, branches[branch].head);
@@ -132,7 +133,11 @@ test.each([
   const messages = [user('Hello'), { role: 'assistant', content: title }, user('Go on')];
   keeper.add({ id: 2, startedAt: 2, request: { messages }, betas: [], source: 'api', outcome: first });
   const { begun } = await keeper.save();
-  expect([begun !== undefined, keeper.withheld]).toEqual([hasTwin, hasTwin ? 0 : 1]);
+  expect([begun, keeper.conversations.length, keeper.withheld]).toEqual([
+    undefined,
+    hasTwin ? 1 : 0,
+    hasTwin ? 0 : 1,
+  ]);
   await reloaded.restore(id);
   await expect.poll(async () => (await stored()).tree.exchanges.length).toBe(hasTwin ? 1 : 2);
 });
@@ -144,4 +149,106 @@ test('a new run does not vanish into the deleted attempt that it resembles', asy
   send([user('Hello')], refused);
   send([user('Hello')], { response: { content: [] } });
   expect((await keeper.save()).begun?.tree.exchanges).toHaveLength(2);
+});
+
+describe('a reload in mid-loop', () => {
+  const call = (id) => ({ role: 'assistant', content: [{ type: 'tool_use', id, name: 'look', input: {} }] });
+  const result = (id) => user([{ type: 'tool_result', tool_use_id: id, content: 'Seen' }]);
+  const overloaded = { failure: { type: 'overloaded_error', message: 'Busy.' } };
+  let clock = 0;
+  /** Each takes 100 ms, and begins 900 ms after the one before it. */
+  const capture = (messages, outcome, retries?) => {
+    const startedAt = (clock += 1000);
+    return {
+      id: startedAt,
+      startedAt,
+      retries,
+      request: { model: 'm', messages },
+      betas: [],
+      source: 'api',
+      outcome: { ...outcome, startedAt, durationMs: 100 },
+    };
+  };
+  /** A page that is loaded afresh, and receives these one at a time. */
+  async function visit(...captures) {
+    const keeper = new CaptureKeeper(openLibrary(), {
+      deference: () => ({}),
+      onDiverted() {},
+      onChange() {},
+    });
+    await keeper.recall(captures);
+    for (const one of captures) if (keeper.add(one)) await keeper.save();
+    return keeper.conversations.map(({ id }) => id);
+  }
+  const load = async (id) => (await openLibrary().load(id))!;
+
+  test('carries on in the same conversation and branch, though renamed and respelt', async () => {
+    const [id] = await visit(capture([user('Look')], { response: call('a1') }));
+    await openLibrary().update(id!, (saved) => ({ ...saved, title: 'Mine' }));
+    const respelt = { role: 'assistant', content: [{ ...call('a1').content[0], cache_control: null }] };
+    const second = [user('Look'), respelt, result('a1')];
+    const third = [user('Look'), call('a1'), result('a1'), call('a2'), result('a2')];
+    const later = [
+      capture(second, overloaded),
+      capture(second, { response: call('a2') }, 1),
+      capture(third, { response: call('a3') }),
+    ];
+    expect(await visit(later[0])).toEqual([id]);
+    expect(await visit(later[1], later[2])).toEqual([id]);
+
+    const saved = await load(id);
+    const { tree } = saved;
+    expect([saved.branches.length, historyOn(saved, 0)]).toEqual([1, [...third, call('a3')]]);
+    expect(tree.exchanges.map(({ previous }) => previous)).toEqual([undefined, 0, 0, 2]);
+    expect(messagesTo(tree, tree.exchanges[2]!.parent)).toEqual(second);
+    const path = pathTo(tree, saved.branches[0]!.head);
+    expect(path.map((node) => tree.nodes[node]!.exchange).filter((one) => one !== undefined)).toEqual([
+      0, 2, 3,
+    ]);
+    expect(tree.exchanges.map((one) => toolTimeBefore(tree, one))).toEqual([undefined, 900, 900, 900]);
+    expect(totalToolTime(tree)).toBe(1800);
+  });
+
+  test('keeps like loops apart, and a new run apart from both', async () => {
+    const begin = () => capture([user('Twice')], { response: call('b1') });
+    const goOn = () => capture([user('Twice'), call('b1'), result('b1')], { response: call('b2') });
+    const ids = await visit(begin(), begin());
+    const [one, other] = [await visit(goOn()), await visit(goOn())];
+    expect([...one, ...other].sort()).toEqual(ids.toSorted());
+    expect(ids).not.toContain((await visit(begin()))[0]);
+  });
+
+  test('joins a retry of the first request, and a history that has been trimmed', async () => {
+    const ids = await visit(capture([user('Retry')], overloaded));
+    expect(await visit(capture([user('Retry')], { response: call('c1') }, 1))).toEqual(ids);
+    expect(
+      await visit(capture([user('In short'), call('c1'), result('c1')], { response: call('c2') })),
+    ).toEqual(ids);
+    expect((await load(ids[0])).tree.exchanges.map(({ previous }) => previous)).toEqual([
+      undefined,
+      undefined,
+      1,
+    ]);
+  });
+
+  test('leaves the user the branch on which they went on', async () => {
+    const [id] = await visit(capture([user('Divert')], { response: call('d1') }));
+    await openLibrary().update(id!, (saved) => appendMessage(saved, user('Mine')));
+    await visit(capture([user('Divert'), call('d1'), result('d1')], { response: call('d2') }));
+    const saved = await load(id);
+    expect([saved.current, historyOn(saved, 0).at(-1), historyOn(saved, 1).at(-1)]).toEqual([
+      0,
+      user('Mine'),
+      call('d2'),
+    ]);
+  });
+
+  test('saves once a capture that was saved but not yet acknowledged', async () => {
+    const first = capture([user('Again')], { response: call('e1') });
+    const [id] = await visit(first);
+    expect(
+      await visit(first, capture([user('Again'), call('e1'), result('e1')], { response: call('e2') })),
+    ).toEqual([id]);
+    expect((await load(id)).tree.exchanges).toHaveLength(2);
+  });
 });

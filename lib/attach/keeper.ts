@@ -2,12 +2,12 @@ import { applyUpdate, TreeBuilder } from '@/lib/conversation/builder';
 import { ExchangeLog } from '@/lib/conversation/builder/log';
 import type { Branch, Conversation } from '@/lib/conversation/conversation';
 import { newId } from '@/lib/conversation/id';
-import { EMPTY_TREE, messagesTo } from '@/lib/conversation/tree';
+import { EMPTY_TREE, type Outcome } from '@/lib/conversation/tree';
 import { ATTACHED_FORMAT, type Capture } from '@/lib/local-api/attach';
-import { sameMessage } from '@/lib/protocol/loose';
-import { roleOf } from '@/lib/protocol/blocks';
-import type { Library, Listed } from '@/lib/storage/library';
+import { asString } from '@/lib/protocol/json';
+import type { Library } from '@/lib/storage/library';
 import { Appender, type Deference } from './appender';
+import { binnedOrigin, livingOrigin } from './joint';
 
 /** What the keeper needs to know of the page, and has to tell it. */
 export interface KeeperHost {
@@ -23,7 +23,12 @@ interface Kept {
   /** Where it is saved. */
   place?: { id: string; readonly appender: Appender };
   wasDeleted?: boolean;
+  /** The first of its requests that this tab has seen was marked as a retry. */
+  readonly isRetry: boolean;
 }
+
+const nameOf = ({ startedAt, durationMs, requestId, response }: Outcome): string =>
+  [startedAt, durationMs, requestId, asString(response?.id)].join(' ');
 
 /** Sorts captures into conversations, as a log's exchanges are sorted, and appends them to the library. */
 export class CaptureKeeper {
@@ -31,6 +36,7 @@ export class CaptureKeeper {
   readonly #log = new ExchangeLog((builder) => this.#isDeleted(this.#kept.get(builder)));
   /** The server sends a capture again until it is acknowledged. */
   readonly #seen = new Set<string>();
+  #savedEarlier: Set<string> | undefined;
   #isWatching = false;
 
   constructor(
@@ -53,11 +59,23 @@ export class CaptureKeeper {
       .reduce((sum, { program, place }) => sum + count(program) - count(place?.appender.appended), 0);
   }
 
+  /** Before the first batch. A page that was reloaded may have saved some of it, with no time to tell the server. */
+  async recall(batch: readonly Capture[]): Promise<void> {
+    if (this.#savedEarlier || batch.length === 0) return;
+    const names = (this.#savedEarlier = new Set());
+    const since = Math.min(...batch.map(({ startedAt }) => startedAt));
+    for (const { id, updatedAt = 0 } of await this.library.list()) {
+      const saved = updatedAt >= since ? await this.library.load(id) : undefined;
+      if (saved?.imported?.format !== ATTACHED_FORMAT) continue;
+      for (const exchange of saved.tree.exchanges) names.add(nameOf(exchange));
+    }
+  }
+
   /** False for a capture that it already has. */
-  add({ id, startedAt, request, version, betas, source, outcome, thread }: Capture): boolean {
+  add({ id, startedAt, request, version, betas, source, outcome, thread, retries }: Capture): boolean {
     // Ids begin again when the server does.
     const name = `${id} ${startedAt}`;
-    if (this.#seen.has(name)) return false;
+    if (this.#seen.has(name) || this.#savedEarlier?.has(nameOf(outcome))) return false;
     const logged = { ...outcome, request, headers: { version, betas }, source };
     const { builder } = this.#log.add(
       thread?.known ? { ...logged, inferred: true } : logged,
@@ -66,7 +84,9 @@ export class CaptureKeeper {
     const kept = this.#kept.get(builder);
     this.#kept.set(
       builder,
-      Object.assign(kept ?? {}, { program: applyUpdate(kept?.program, builder.takeUpdate()) }),
+      Object.assign(kept ?? { isRetry: Boolean(retries) }, {
+        program: applyUpdate(kept?.program, builder.takeUpdate()),
+      }),
     );
     this.#seen.add(name);
     return true;
@@ -82,12 +102,8 @@ export class CaptureKeeper {
     const behind = [...this.#kept.values()].filter(
       ({ program, place }) => program !== place?.appender.appended,
     );
-    for (const kept of behind.filter(({ place }) => !place)) {
-      // A library that cannot be read is reported by the write.
-      const id = await binnedOrigin(this.library, kept.program).catch(() => undefined);
-      if (id && !kept.place)
-        Object.assign(kept, { place: { id, appender: new Appender() }, wasDeleted: true });
-    }
+    // A library that cannot be read is reported by the write.
+    for (const kept of behind.filter(({ place }) => !place)) await this.#findOrigin(kept).catch(() => {});
     const newest = behind.findLast(({ place }) => !place);
     await Promise.all(behind.map((kept) => this.#write(kept)));
     await this.library.flush();
@@ -96,6 +112,21 @@ export class CaptureKeeper {
       isSaved: this.conversations.every(({ id }) => this.library.statusOf(id) !== 'failed'),
       begun: newest?.place && { ...newest.program, id: newest.place.id },
     };
+  }
+
+  /** This tab may have missed the start of the program's run. */
+  async #findOrigin(kept: Kept): Promise<void> {
+    const { program, isRetry } = kept;
+    const taken = new Set(Array.from(this.#kept.values(), ({ place }) => place?.id));
+    const binned = await binnedOrigin(this.library, program);
+    const id =
+      binned ??
+      (await livingOrigin(this.library, program, { isRetry, isTaken: (other) => taken.has(other) }));
+    if (id && !kept.place)
+      Object.assign(kept, {
+        place: { id, appender: new Appender(isRetry) },
+        wasDeleted: binned !== undefined,
+      });
   }
 
   /** One that comes back from the bin gets what the program sent meanwhile. */
@@ -133,37 +164,4 @@ export class CaptureKeeper {
     const status = kept?.place && this.library.statusOf(kept.place.id);
     return status === 'binned' || status === 'erased';
   }
-}
-
-/**
- * The conversation in the bin that a program is carrying on, where this tab missed the start of its run. Of those
- * whose first response is in its history, the one that began furthest along counts, and a living one wins a tie.
- */
-async function binnedOrigin(library: Library, program: Conversation): Promise<string | undefined> {
-  const history = messagesTo(program.tree, program.tree.exchanges[0]?.parent ?? null);
-  if (!history.some((message) => roleOf(message) === 'assistant')) return undefined;
-  const furthestOf = async (candidates: readonly Listed[]): Promise<{ id?: string; length: number }> => {
-    let furthest: { id?: string; length: number } = { length: 0 };
-    for (const { id } of candidates) {
-      const saved = await library.load(id);
-      if (saved?.imported?.format !== ATTACHED_FORMAT) continue;
-      const start = messagesTo(
-        saved.tree,
-        saved.tree.exchanges.find(({ reply }) => reply != null)?.reply ?? null,
-      );
-      if (
-        start.length > furthest.length &&
-        start.every((message, n) => sameMessage(message, history[n] ?? null))
-      )
-        furthest = { id, length: start.length };
-    }
-    return furthest;
-  };
-  const listed = await library.list();
-  const binned = await furthestOf(listed.filter(({ deletedAt }) => deletedAt));
-  if (!binned.id) return undefined;
-  const living = await furthestOf(
-    listed.filter(({ deletedAt, title }) => !deletedAt && title === program.title),
-  );
-  return living.length < binned.length ? binned.id : undefined;
 }

@@ -40,7 +40,10 @@ const keeper = new CaptureKeeper(library, {
 
 /** True once every capture of the batch is saved. */
 export async function keepCaptures({ batch, held }: AttachNews): Promise<boolean> {
-  for (const capture of unpackCaptures(batch)) {
+  const captures = unpackCaptures(batch);
+  // A library that cannot be read is reported by the save.
+  await keeper.recall(captures).catch(() => {});
+  for (const capture of captures) {
     if (!keeper.add(capture)) continue;
     judgeTrialBy(capture);
     if (capture.scenario || capture.source === 'you')
