@@ -94,7 +94,7 @@ test('a dragged folder with several conversations lists them, and only those ope
   const data = { items: [], files: [folder], dragOperationsMask: 1 };
   for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
     await devtools.send('Input.dispatchDragEvent', { type, data, x: 600, y: 300 });
-  const found = page.getByRole('list', { name: 'Conversations found' }).getByRole('button');
+  const found = page.getByRole('table', { name: 'Traces' }).getByRole('row').filter({ hasText: 'chat' });
   await expect(found).toHaveCount(3);
   expect(await violations(page)).toEqual([]);
   await found.filter({ hasText: 'b.json' }).click();

@@ -5,15 +5,22 @@ import { plural } from '@/components/ui/format';
 import { Sentence } from '@/components/ui/Note';
 import { isPartial } from '@/lib/formats/partial';
 import { useImport, type ImportState } from '@/lib/store/import';
-import { openDialog } from '@/lib/store/ui';
+import { showTraces, useTraces } from '@/lib/store/traces';
+import { showView, useUi } from '@/lib/store/ui';
 import { useWorkbench } from '@/lib/store/workbench';
 
 const BAR = 'flex shrink-0 items-start gap-2 border-b bg-panel px-3 py-1 text-sm';
 
+function showFolder(): void {
+  showTraces('folder');
+  showView('traces');
+}
+
 /** An import's progress, and then what it dropped, converted or found broken. */
 export default function ImportBar(): ReactNode {
   const reading = useImport((state) => state.reading);
-  const found = useImport((state) => state.found);
+  const folder = useTraces((state) => state.folder);
+  const isListShown = useUi((state) => state.view === 'traces');
   const id = useWorkbench((state) => state.conversation.id);
   const imported = useWorkbench((state) => state.conversation.imported);
   const [dismissed, setDismissed] = useState<string>();
@@ -25,8 +32,8 @@ export default function ImportBar(): ReactNode {
     );
   }
 
-  const siblings = found?.conversations.some((other) => other.id === id) ? found.conversations.length : 0;
-  if (!imported || dismissed === id || imported.notes.length + siblings === 0) return null;
+  const siblings = folder && [...folder.opened.values()].includes(id) ? folder.rows.length : 0;
+  if (!imported || isListShown || dismissed === id || imported.notes.length + siblings === 0) return null;
   const { format, notes } = imported;
   return (
     <section aria-label="Import" className={BAR}>
@@ -59,7 +66,7 @@ export default function ImportBar(): ReactNode {
         </details>
       )}
       {siblings > 0 && (
-        <Button small icon={List} onClick={() => openDialog('found')}>
+        <Button small icon={List} onClick={showFolder}>
           {plural(siblings, 'conversation')}
         </Button>
       )}

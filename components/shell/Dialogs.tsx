@@ -19,7 +19,6 @@ const DIALOGS: Readonly<Record<string, ComponentType>> = {
   explain: lazy(() => import('@/components/problems/ExplainDialog')),
   repair: lazy(() => import('@/components/problems/RepairDialog')),
   rescue: lazy(() => import('@/components/problems/RescueDialog')),
-  found: lazy(() => import('@/components/open/FoundDialog')),
   breakpoints: lazy(() => import('@/components/mocks/BreakpointsDialog')),
   export: lazy(loadExport),
   compare: lazy(() => import('@/components/branches/CompareDialog')),

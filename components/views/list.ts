@@ -1,15 +1,28 @@
 import type { ComponentType } from 'react';
+import { lazyScreen } from '@/components/ui/lazy';
 import type { View } from '@/lib/store/ui';
 
 interface ListedView {
   readonly name: View;
   readonly label: string;
   readonly purpose: string;
-  /** A `lazy` component that fills a flex column. The Loop view has none, since it is always on the page. */
+  /** A `lazyScreen` component that fills a flex column. The Loop view has none, since it is always on the page. */
   readonly Content?: ComponentType;
 }
 
 /** In the order of the top bar, which also gives each its number key. */
 export const VIEWS: readonly ListedView[] = [
   { name: 'loop', label: 'Loop', purpose: 'Write tools, and step through or read one conversation' },
+  {
+    name: 'profile',
+    label: 'Profile',
+    purpose: "See where a whole run's time, context and money went",
+    Content: lazyScreen(() => import('@/components/profile/Profile')),
+  },
+  {
+    name: 'traces',
+    label: 'Traces',
+    purpose: 'See which of many conversations failed, why, and what they cost',
+    Content: lazyScreen(() => import('@/components/traces/TracesView')),
+  },
 ];

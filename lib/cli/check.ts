@@ -18,7 +18,7 @@ import {
   type Checked,
   type Printer,
 } from './check-output';
-import { filesUnder, openFile, showReading, traceFile } from './inputs';
+import { filesUnder, openForReading, showReading, namedFile } from './inputs';
 import { clearProgress } from './output';
 
 const check: Command = async (args) => {
@@ -57,7 +57,7 @@ interface Options {
 /** Gives the worst status of the files that a path names. */
 async function checkPath(path: string, options: Options, printer: Printer): Promise<ExitStatus> {
   const statuses = new Set<ExitStatus>();
-  const groups = await groupFiles((await filesUnder(path)).map(traceFile));
+  const groups = await groupFiles((await filesUnder(path)).map(namedFile));
   for (const [index, group] of groups.entries()) {
     const files = namesOf(group);
     try {
@@ -80,7 +80,7 @@ async function checkFiles(
   { as, level }: Options,
   onProgress: (share: number) => void,
 ): Promise<Checked> {
-  const inputs = await Promise.all(files.map(openFile));
+  const inputs = await Promise.all(files.map(openForReading));
   const trace = await readConversations(inputs, { whole: 'documents', onProgress });
   const findings = withFileAllowance(() => trace.conversations.map((one) => findingsOf(one, as)));
   if (trace.conversations.every(isEmpty) && findings.flat().length === 0)

@@ -1,10 +1,20 @@
-import { constants, createReadStream, openAsBlob } from 'node:fs';
+import {
+  accessSync,
+  closeSync,
+  constants,
+  createReadStream,
+  openAsBlob,
+  openSync,
+  readSync,
+  statSync,
+} from 'node:fs';
 import { access, readdir, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { blob } from 'node:stream/consumers';
 import { getSystemErrorMap } from 'node:util';
+import type { ByteSource, Input as ReaderInput } from '@/lib/formats/read';
 import { messageOf } from '@/lib/protocol/failure';
-import type { TraceFile } from '@/lib/traces/files';
+import type { NamedFile } from '@/lib/traces/files';
 import { showProgress, tell } from './output';
 
 export interface Input {
@@ -65,13 +75,42 @@ export async function filesUnder(path: string, above: readonly string[] = []): P
   return (await Promise.all(found)).flat();
 }
 
-/** A file that is opened only when its turn comes. */
-export const traceFile = (name: string): TraceFile => ({
+/** For the reader alone. Node's `Blob` of a file takes as long to give its bytes as they take to parse. */
+export async function openForReading(name: string): Promise<ReaderInput<ByteSource>> {
+  const size = sizeOfPlainFile(name);
+  if (size === undefined) return openFile(name);
+  const slice: ByteSource['slice'] = (start, end) => ({
+    arrayBuffer: () => Promise.resolve(readBytes(name, start, Math.min(end, size))),
+  });
+  return { name, blob: { size, slice } };
+}
+
+function sizeOfPlainFile(name: string): number | undefined {
+  try {
+    accessSync(name, constants.R_OK);
+    const stats = statSync(name);
+    return name !== '-' && stats.isFile() ? stats.size : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function readBytes(name: string, start: number, end: number): ArrayBuffer {
+  const bytes = Buffer.allocUnsafeSlow(end - start);
+  const file = openSync(name, 'r');
+  try {
+    const length = readSync(file, bytes, 0, bytes.length, start);
+    return length === bytes.length ? bytes.buffer : bytes.buffer.slice(0, length);
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** A pipe can be read only once, so its start is not looked at beforehand. */
+export const namedFile = (name: string): NamedFile => ({
   name,
-  open: async (bytes) => {
-    const { blob: whole } = await openFile(name);
-    return bytes === undefined ? whole : whole.slice(0, bytes);
-  },
+  start: (bytes) =>
+    Promise.resolve(sizeOfPlainFile(name) ? Buffer.from(readBytes(name, 0, bytes)).toString('latin1') : ''),
 });
 
 /** `done` counts the part of a trace that is under way. */

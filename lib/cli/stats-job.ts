@@ -5,7 +5,7 @@ import { givePrices, type PriceList } from '@/lib/protocol/prices';
 import { findingsOf } from '@/lib/traces/findings';
 import { describeTrace, unreadFor, type Described } from '@/lib/traces/read';
 import { traceSummaryOf, type TraceSummary } from '@/lib/traces/summary';
-import { openFile } from './inputs';
+import { openForReading } from './inputs';
 
 export interface StatsJob {
   readonly files: readonly string[];
@@ -42,7 +42,7 @@ export async function runStatsJob(
       worthALook: leads.map(({ text, amount, isExact }) => ({ text, dollars: amount, isExact })),
     };
   };
-  return Promise.all(files.map(openFile)).then(
+  return Promise.all(files.map(openForReading)).then(
     (inputs) => describeTrace(inputs, statsOf, onProgress),
     unreadFor,
   );

@@ -2,11 +2,12 @@ import { availableParallelism } from 'node:os';
 import { nodeThread } from '@/lib/platform/node-thread';
 import { threadPool } from '@/lib/platform/pool';
 import { givenPrices } from '@/lib/protocol/prices';
-import { groupRuns, namesOf, type FileGroup } from '@/lib/traces/files';
+import { groupRuns, namesOf, type NamedFile } from '@/lib/traces/files';
 import { unreadFor, type Described } from '@/lib/traces/read';
+import type { Group } from '@/lib/util/group';
 import { inLanes } from '@/lib/util/lanes';
 import { EXIT, parseFlags, UsageError, type Command, type ExitStatus } from './command';
-import { filesUnder, showReading, tellUnread, traceFile } from './inputs';
+import { filesUnder, showReading, tellUnread, namedFile } from './inputs';
 import { clearProgress, print, report, tell } from './output';
 import type { Stats, StatsJob } from './stats-job';
 import { describeMany, describeOne, jsonLineOf, type StatsRow } from './stats-output';
@@ -15,7 +16,7 @@ const stats: Command = async (args) => {
   const { values, positionals } = parseFlags(args, { json: { type: 'boolean' } });
   if (positionals.length === 0) throw new UsageError('Name a file or a folder.');
   const names = (await Promise.all(positionals.map((path) => filesUnder(path)))).flat();
-  const groups = await groupRuns([...new Set(names)].map(traceFile));
+  const groups = await groupRuns([...new Set(names)].map(namedFile));
   const rows: StatsRow[] = [];
   let status: ExitStatus = EXIT.fine;
   let found = 0;
@@ -42,15 +43,15 @@ export default stats;
 
 /** On every core, a trace at a time, and delivered in order. One trace is read where it is, without a thread's start. */
 async function readAll(
-  groups: readonly FileGroup[],
+  groups: readonly Group<NamedFile>[],
   withFindings: boolean,
-  deliver: (described: Described<Stats>, group: FileGroup) => void,
+  deliver: (described: Described<Stats>, group: Group<NamedFile>) => void,
 ): Promise<void> {
   const pool = threadPool<StatsJob, Described<Stats>>(() =>
-    nodeThread('stats', { beside: import.meta.url, resourceLimits: {} }),
+    nodeThread('stats', { beside: import.meta.url, resourceLimits: {} }), availableParallelism(),
   );
   let done = 0;
-  const read = async (group: FileGroup): Promise<Described<Stats>> => {
+  const read = async (group: Group<NamedFile>): Promise<Described<Stats>> => {
     const job = { files: namesOf(group), prices: givenPrices(), withFindings };
     const described =
       groups.length === 1 || job.files.includes('-')

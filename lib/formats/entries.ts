@@ -1,7 +1,7 @@
 import { isObject, tryParseJson, type Json, type JsonObject } from '@/lib/protocol/json';
 import { sseReader } from '@/lib/protocol/stream';
 import { documentTooLarge, MAX_DOCUMENT_BYTES } from './limits';
-import { linesOf } from './lines';
+import { linesOf, type ByteSource } from './lines';
 import { withoutNonFinite } from './non-finite';
 import type { Entry, Notes, Reading } from './importer';
 
@@ -23,7 +23,7 @@ const SIGN_OF_JSON = /["{}]|^\W*$/;
 const BROKEN_LINES_NAMED = 5;
 
 /** Turns a file into JSON values. Line-based files are streamed; anything else is one document. */
-export async function* entriesOf(blob: Blob, file: Notes): AsyncGenerator<Stretch> {
+export async function* entriesOf(blob: ByteSource, file: Notes): AsyncGenerator<Stretch> {
   const held: string[] = [];
   const opening: string[] = [];
   let reader: LineReader | undefined;

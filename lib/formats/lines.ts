@@ -10,6 +10,12 @@ import {
   Unreadable,
 } from './limits';
 
+/** As much of a `Blob` as the reader needs. */
+export interface ByteSource {
+  readonly size: number;
+  slice(start: number, end: number): { arrayBuffer(): Promise<ArrayBuffer> };
+}
+
 /** The whole lines of one stretch of a file. */
 interface Lines {
   readonly lines: readonly string[];
@@ -25,25 +31,23 @@ const LARGEST_SLICE = 1 << 21;
 const NEWLINE = 10;
 
 /** Reads a file, gzipped or not, as lines without their line feeds. */
-export async function* linesOf(blob: Blob, omit: (text: string) => void): AsyncGenerator<Lines> {
+export async function* linesOf(blob: ByteSource, omit: (text: string) => void): AsyncGenerator<Lines> {
   if (blob.size > MAX_STREAM_BYTES) throw streamTooLarge();
   let position = 0;
-  const slices = new ReadableStream<Bytes>({
-    async pull(controller) {
+  async function* slices(): AsyncGenerator<Bytes, undefined> {
+    while (position < blob.size) {
       const length = Math.min(FIRST_SLICE + position, LARGEST_SLICE);
       const slice = new Uint8Array(await blob.slice(position, position + length).arrayBuffer());
+      if (slice.length === 0) return;
       position += slice.length;
-      if (slice.length > 0) controller.enqueue(slice);
-      else controller.close();
-    },
-  });
+      yield slice;
+    }
+  }
   const gzipped = isGzip(new Uint8Array(await blob.slice(0, 2).arrayBuffer()));
   let splitter: LineSplitter | undefined;
   let size = 0;
   try {
-    for await (const chunk of chunksOf(
-      gzipped ? slices.pipeThrough(new DecompressionStream('gzip')) : slices,
-    )) {
+    for await (const chunk of gzipped ? gunzipped(slices()) : slices()) {
       if (size === 0) refuseBinary(chunk);
       splitter ??= new LineSplitter(new TextDecoder(getBOMEncoding(chunk) ?? undefined));
       size += chunk.length;
@@ -57,6 +61,17 @@ export async function* linesOf(blob: Blob, omit: (text: string) => void): AsyncG
     omit(`${damage} The first ${size} bytes were read.`);
   }
   yield { lines: [splitter?.end() ?? ''], size, position };
+}
+
+function gunzipped(slices: AsyncIterator<Bytes, undefined>): AsyncIterable<Bytes> {
+  const packed = new ReadableStream<Bytes>({
+    async pull(controller) {
+      const { value } = await slices.next();
+      if (value) controller.enqueue(value);
+      else controller.close();
+    },
+  });
+  return chunksOf(packed.pipeThrough(new DecompressionStream('gzip')));
 }
 
 function refuseBinary(start: Bytes): void {

@@ -1,9 +1,10 @@
 import type { Conversation } from '@/lib/conversation/conversation';
 import { appendPages, EMPTY_TREE, type Tree } from '@/lib/conversation/tree';
+import type { ByteSource } from './lines';
 import { isGap } from './partial';
 import { streamConversations, type Input, type ReadOptions } from './stream';
 
-export type { Input };
+export type { ByteSource, Input };
 
 export interface Trace {
   /** The first conversation's. Each has its own under `imported`. */
@@ -20,7 +21,7 @@ export interface Trace {
 
 /** Opens files that belong together, such as a folder. Throws `Unreadable` where they hold no conversation. */
 export async function readConversations(
-  inputs: readonly Input[],
+  inputs: readonly Input<ByteSource>[],
   options: ReadOptions & { signal?: AbortSignal; onProgress?: (share: number) => void } = {},
 ): Promise<Trace> {
   const read = new Map<string, { header: Omit<Conversation, 'tree'>; pages: Tree[] }>();

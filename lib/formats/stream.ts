@@ -9,13 +9,14 @@ import type { Entry, Importer, Reader, InputFile } from './importer';
 import { addTools, toolsIn } from './importers/tools';
 import { FRAMEWORKS } from './importers/frameworks';
 import { Aside, checkDepth, NotATrace, Unreadable } from './limits';
+import type { ByteSource } from './lines';
 import { GAP, isGap } from './partial';
 import { isBareHistory, recordsIn } from './records';
 
-export interface Input {
+export interface Input<Source extends ByteSource = Blob> {
   /** A path or a label, used only in messages and to read sub-agents after their parents. */
   readonly name: string;
-  readonly blob: Blob;
+  readonly blob: Source;
 }
 
 export interface Batch {
@@ -78,7 +79,7 @@ class FileInProgress implements InputFile {
  * for, so to stop asking cancels it. Among several files, one that cannot be read becomes a note.
  */
 export async function* streamConversations(
-  inputs: readonly Input[],
+  inputs: readonly Input<ByteSource>[],
   options: ReadOptions = {},
 ): AsyncGenerator<Batch> {
   const log = new ExchangeLog();
@@ -121,11 +122,12 @@ export async function* streamConversations(
   yield { updates, progress: 1 };
 }
 
-const isSubAgentFile = ({ name }: Input): number => Number(/(?:^|[\\/])agent-[^\\/]*$/.test(name));
+const isSubAgentFile = ({ name }: Input<ByteSource>): number =>
+  Number(/(?:^|[\\/])agent-[^\\/]*$/.test(name));
 
 /** Gives the bytes read after each stretch. */
 async function* readFile(
-  blob: Blob,
+  blob: ByteSource,
   file: FileInProgress,
   readers: Map<Importer, Reader>,
   { whole }: ReadOptions,

@@ -5,7 +5,7 @@ import type { PriceList } from '@/lib/protocol/prices';
 export const TOKEN_HEADER = 'x-loopstep-token';
 
 export const INFO_PATH = '/api/session';
-/** `/api/files/N` holds the bytes of the Nth of `ServerInfo.files`. */
+/** `/api/files/N` holds the bytes of the Nth of `ServerInfo.files`, or with `?bytes=` only its start. */
 export const FILES_PATH = '/api/files';
 /** The SDK's base URL for requests that go through the relay. */
 export const RELAY_PATH = '/api/relay';

@@ -2,47 +2,69 @@ import { wrap } from 'comlink';
 import type { Thread } from './killable';
 
 export interface Pool<Job, Result> {
-  /** Rejects if the job's thread dies, or the pool has ended. Other jobs go on in a new thread. */
+  /** Rejects if the job's thread dies, or the pool ends. Other jobs go on in a new thread. */
   run(job: Job): Promise<Result>;
   /** Ends the threads, which frees all that they held. */
   end(): void;
 }
 
-/** Threads that each expose one function. There is one for each job under way, so the caller sets their number. */
-export function threadPool<Job, Result>(start: () => Thread): Pool<Job, Result> {
-  const idle: Thread[] = [];
-  const failures = new Map<Thread, (reason: unknown) => void>();
-  let hasEnded = false;
+interface Task<Job, Result> {
+  readonly job: Job;
+  readonly resolve: (result: Result) => void;
+  readonly reject: (reason: unknown) => void;
+}
 
-  function drop(thread: Thread, reason: unknown): void {
-    thread.terminate();
-    if (idle.includes(thread)) idle.splice(idle.indexOf(thread), 1);
-    failures.get(thread)?.(reason);
-    failures.delete(thread);
+interface Member<Job, Result> {
+  readonly thread: Thread;
+  readonly call: (job: Job) => Promise<Result>;
+  task?: Task<Job, Result>;
+}
+
+/** Up to `size` threads that each expose one function. They start as jobs come, and take one at a time. */
+export function threadPool<Job, Result>(start: () => Thread, size: number): Pool<Job, Result> {
+  const members = new Set<Member<Job, Result>>();
+  const waiting: Task<Job, Result>[] = [];
+  let ending: Error | undefined;
+
+  function drop(member: Member<Job, Result>, reason: unknown): void {
+    members.delete(member);
+    member.thread.terminate();
+    member.task?.reject(reason);
+    dispatch();
   }
 
-  function connect(): Thread {
+  function connect(): Member<Job, Result> {
     const thread = start();
-    thread.crashed.catch((error: unknown) => drop(thread, error));
-    return thread;
+    const member = { thread, call: wrap(thread.endpoint) as unknown as Member<Job, Result>['call'] };
+    thread.crashed.catch((error: unknown) => drop(member, error));
+    members.add(member);
+    return member;
   }
 
-  const calls = new WeakMap<Thread, (job: Job) => Promise<Result>>();
+  function dispatch(): void {
+    if (ending) for (const task of waiting.splice(0)) task.reject(ending);
+    const [task] = waiting;
+    const member = task && ([...members].find((one) => !one.task) ?? (members.size < size && connect()));
+    if (!task || !member) return;
+    member.task = waiting.shift();
+    void member
+      .call(task.job)
+      .finally(() => {
+        member.task = undefined;
+        dispatch();
+      })
+      .then(task.resolve, task.reject);
+  }
+
   return {
     run: (job) =>
       new Promise((resolve, reject) => {
-        if (hasEnded) throw new Error('The reading was stopped.');
-        const thread = idle.pop() ?? connect();
-        const call = calls.get(thread) ?? (wrap(thread.endpoint) as unknown as (job: Job) => Promise<Result>);
-        calls.set(thread, call);
-        failures.set(thread, reject);
-        void call(job)
-          .finally(() => idle.push(thread))
-          .then(resolve, reject);
+        waiting.push({ job, resolve, reject });
+        dispatch();
       }),
     end() {
-      hasEnded = true;
-      for (const thread of failures.keys()) drop(thread, new Error('The reading was stopped.'));
+      ending = new Error('The reading was stopped.');
+      for (const member of members) drop(member, ending);
     },
   };
 }

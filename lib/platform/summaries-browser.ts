@@ -7,9 +7,8 @@ export type { Summarised, SummaryJob };
 /** Each worker holds a whole trace while it reads it, and a tab has less memory to spare than a command. */
 const MOST_WORKERS = 4;
 
-export const summaryLanes = (): number => Math.min(navigator.hardwareConcurrency || 1, MOST_WORKERS);
-
 export const summaryPool = (): Pool<SummaryJob, Summarised> =>
-  threadPool(() =>
-    browserThread(new Worker(new URL('./summaries.worker.ts', import.meta.url), { type: 'module' })),
+  threadPool(
+    () => browserThread(new Worker(new URL('./summaries.worker.ts', import.meta.url), { type: 'module' })),
+    Math.min(navigator.hardwareConcurrency || 1, MOST_WORKERS),
   );

@@ -64,7 +64,8 @@ function createApp({ files, services, ...access }: ServerOptions, token: string)
   app.get(`${FILES_PATH}/:index`, (context) => {
     const file = files[Number(context.req.param('index'))];
     const headers = { 'content-type': 'application/octet-stream', 'cache-control': 'no-store' };
-    return file ? new Response(file.blob.stream(), { headers }) : context.notFound();
+    const bytes = Number(context.req.query('bytes')) || undefined;
+    return file ? new Response(file.blob.slice(0, bytes).stream(), { headers }) : context.notFound();
   });
   app.route(RELAY_PATH, relayRoutes(access));
   for (const service of services) service.mount(app);

@@ -26,13 +26,14 @@ export async function importLibrary(inputs: readonly Input[]): Promise<void> {
   for await (const { updates } of importInWorker(inputs, new AbortController().signal)) {
     for (const update of updates) read.set(update.header.id, applyUpdate(read.get(update.header.id), update));
   }
-  await saveAll([...read.values()]);
-}
-
-export async function saveAll(conversations: readonly Conversation[]): Promise<void> {
+  const conversations = [...read.values()];
   const added = await addMissing(library, conversations).finally(release);
   const notes = conversations.flatMap(({ imported }) => imported?.notes ?? []);
+  reportSaved(added, conversations.length - added, notes);
+}
+
+export function reportSaved(added: number, held: number, notes: readonly string[]): void {
   const losses = new Set(notes.filter((note) => note.includes(LIBRARY_LOSS)));
-  const counts = `Added ${added} to your conversations. Already there: ${conversations.length - added}.`;
+  const counts = `Added ${added} to your conversations. Already there: ${held}.`;
   notify([counts, ...losses].join(' '), { topic: 'library', lasting: losses.size > 0 });
 }

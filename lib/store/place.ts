@@ -25,7 +25,7 @@ export async function inPlace<Value>(pending: Promise<Value>): Promise<Value> {
 }
 
 /** These are about what is to be opened next, or about nothing that is open. */
-const DIALOGS_OF_NO_PLACE = ['attach', 'open', 'found', 'shortcuts'];
+const DIALOGS_OF_NO_PLACE = ['attach', 'open', 'shortcuts'];
 
 function hasDialogOfPlace(): boolean {
   const { dialog } = useUi.getState();

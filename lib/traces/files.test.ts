@@ -1,8 +1,7 @@
 import { expect, test } from 'vitest';
 import { groupFiles, groupRuns, namesOf } from './files';
 
-const filesOf = (texts) =>
-  Object.entries(texts).map(([name, text]) => ({ name, open: async () => new Blob([text]) }));
+const filesOf = (texts) => Object.entries(texts).map(([name, text]) => ({ name, start: async () => text }));
 const id = (digit) => `${digit.repeat(8)}-0000-0000-0000-000000000000`;
 const opening = (session, first) => `{"sessionId":"${session}","uuid":"${first}"}\n{"id":"msg_${first}"}`;
 

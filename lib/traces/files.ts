@@ -3,21 +3,28 @@ import { fileNameOf } from '@/lib/util/file-name';
 import { groupBy, type Group } from '@/lib/util/group';
 import { inLanes } from '@/lib/util/lanes';
 
-/** A file on disk, in a dropped folder or on the local server. It takes no memory until it is opened. */
-export interface TraceFile {
+/** As much of a file as tells which trace it belongs to. */
+export interface NamedFile {
   readonly name: string;
-  /** Its first `bytes`, or all of it. */
-  open(bytes?: number): Promise<Blob>;
+  /** The text of about its first `bytes`. */
+  start(bytes: number): Promise<string>;
+}
+
+/** A file in a dropped folder or on the local server. It takes no memory until it is opened. */
+export interface TraceFile extends NamedFile {
+  open(): Promise<Blob>;
 }
 
 /** Files that make one trace. The first names it. */
 export type FileGroup = Group<TraceFile>;
 
-export const namesOf = (files: FileGroup): Group<string> => files.map(({ name }) => name) as Group<string>;
+export const namesOf = (files: Group<NamedFile>): Group<string> =>
+  files.map(({ name }) => name) as Group<string>;
 
 export const asTraceFile = ({ name, blob }: Input): TraceFile => ({
   name,
-  open: (bytes) => Promise.resolve(bytes === undefined ? blob : blob.slice(0, bytes)),
+  start: (bytes) => blob.slice(0, bytes).text(),
+  open: () => Promise.resolve(blob),
 });
 
 export async function inputsOf(files: readonly TraceFile[]): Promise<Input[]> {
@@ -51,7 +58,7 @@ const folderOf = (name: string): string => name.slice(0, name.length - fileNameO
  * Each file is a trace of its own, except that a request has its response's file, and a Claude Code session has
  * those of its sub-agents and of the sessions that resumed it, which repeat its records.
  */
-export async function groupFiles(files: readonly TraceFile[]): Promise<FileGroup[]> {
+export async function groupFiles<File extends NamedFile>(files: readonly File[]): Promise<Group<File>[]> {
   const names = new Set(files.map(({ name }) => name));
   const requests = new Map(files.map(({ name }) => [pairNameOf(name, REQUEST_WORD), name]));
   requests.delete(undefined);
@@ -61,15 +68,15 @@ export async function groupFiles(files: readonly TraceFile[]): Promise<FileGroup
   for (const [name, owner] of files.length > 1 ? [...pairs, ...(await sessionTies(files))] : []) {
     if (owner && names.has(owner) && !owners.has(name) && topOf(owner) !== name) owners.set(name, owner);
   }
-  const isOwned = ({ name }: TraceFile): number => Number(owners.has(name));
+  const isOwned = ({ name }: File): number => Number(owners.has(name));
   const ownersFirst = files.toSorted((a, b) => isOwned(a) - isOwned(b));
   return [...groupBy(ownersFirst, ({ name }) => topOf(name)).values()];
 }
 
 /** As `groupFiles`, but a folder's numbered requests, a file to each, are one log. Each repeats the history before it. */
-export async function groupRuns(files: readonly TraceFile[]): Promise<FileGroup[]> {
+export async function groupRuns<File extends NamedFile>(files: readonly File[]): Promise<Group<File>[]> {
   const counts = new Map<string, number>();
-  const logOf = (group: FileGroup): string | FileGroup => {
+  const logOf = (group: Group<File>): string | Group<File> => {
     const [{ name }] = group;
     const isNumbered = /\d/.test(fileNameOf(name)) && !/\.jsonl|\.har/.test(fileNameOf(name));
     if (!isNumbered || !pairNameOf(name, REQUEST_WORD)) return group;
@@ -77,7 +84,10 @@ export async function groupRuns(files: readonly TraceFile[]): Promise<FileGroup[
     counts.set(folderOf(name), count + 1);
     return `${Math.floor(count / EXCHANGES_PER_LOG)} ${folderOf(name)}`;
   };
-  return Array.from(groupBy(await groupFiles(files), logOf).values(), (groups) => groups.flat() as FileGroup);
+  return Array.from(
+    groupBy(await groupFiles(files), logOf).values(),
+    (groups) => groups.flat() as Group<File>,
+  );
 }
 
 /** What `01-request.json` and `01-response.sse` have in common, if the name has this side's word. */
@@ -95,12 +105,9 @@ interface Opening {
   readonly firstRecords?: string;
 }
 
-async function openingOf(file: TraceFile): Promise<Opening> {
+async function openingOf(file: NamedFile): Promise<Opening> {
   const { name } = file;
-  const start = await file
-    .open(BYTES_SEARCHED)
-    .then((blob) => blob.text())
-    .catch(() => '');
+  const start = await file.start(BYTES_SEARCHED).catch(() => '');
   const [id, record, response] = [SESSION_ID, RECORD_ID, RESPONSE_ID].map((mark) => mark.exec(start)?.[1]);
   const isSession = SESSION_FILE.test(fileNameOf(name));
   return {
@@ -117,7 +124,7 @@ const isAgentFile = (name: string): boolean => fileNameOf(name).startsWith('agen
  * Pairs of a file and one that it may belong to, the likelier first. Newer versions keep sub-agents in a folder
  * that is named after the session, and older ones beside it, where the session's file may have been renamed.
  */
-async function sessionTies(files: readonly TraceFile[]): Promise<Tie[]> {
+async function sessionTies(files: readonly NamedFile[]): Promise<Tie[]> {
   const nested = files.map(({ name }): Tie => [name, IN_SUB_AGENTS.exec(name)?.[1]?.concat('.jsonl')]);
   const loose = files.filter(({ name }) => name.endsWith('.jsonl') && !IN_SUB_AGENTS.test(name));
   const withAgents = new Set(loose.filter(({ name }) => isAgentFile(name)).map(({ name }) => folderOf(name)));

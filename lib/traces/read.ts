@@ -2,7 +2,7 @@ import { withFileAllowance } from '@/lib/contract/validator';
 import type { Conversation } from '@/lib/conversation/conversation';
 import { NotATrace } from '@/lib/formats/limits';
 import { isToolList } from '@/lib/formats/partial';
-import { readConversations, type Input } from '@/lib/formats/read';
+import { readConversations, type ByteSource, type Input } from '@/lib/formats/read';
 import { messageOf } from '@/lib/protocol/failure';
 
 /** `skipped` is for a file that is no trace, and `error` for any other that was not read. */
@@ -27,7 +27,7 @@ export const unreadFor = (error: unknown): Described<never> => ({
 
 /** Reads the files of one trace, and keeps only what `describe` makes of each conversation. */
 export async function describeTrace<Description>(
-  inputs: readonly Input[],
+  inputs: readonly Input<ByteSource>[],
   describe: (conversation: Conversation) => Description,
   onProgress?: (share: number) => void,
 ): Promise<Described<Description>> {

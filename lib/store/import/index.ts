@@ -1,5 +1,6 @@
 import type { Input } from '@/lib/formats/stream';
 import { FILES_PATH } from '@/lib/local-api/server';
+import type { TraceFile } from '@/lib/traces/files';
 import { fetchLocal, useLocalServer } from '../local-server';
 import { notifyError } from '../notices';
 import { disengage } from '../place';
@@ -18,10 +19,10 @@ export function expectImport(): void {
   );
 }
 
-export function openFiles(inputs: readonly Input[] | Promise<readonly Input[]>): void {
+export function openFiles(inputs: readonly (Input | TraceFile)[] | Promise<readonly Input[]>): void {
   disengage();
   reader()
-    .then(({ readAndOpen }) => readAndOpen(Promise.resolve(inputs)))
+    .then(({ openOrList }) => openOrList(Promise.resolve(inputs)))
     .catch(notifyError);
 }
 
@@ -49,10 +50,17 @@ export function openNamedFiles(): void {
   const server = useLocalServer.getState();
   if (server.status !== 'connected' || server.info.files.length === 0) return;
   expectImport();
-  const fetchFile = async (name: string, index: number): Promise<Input> => {
-    const response = await fetchLocal(`${FILES_PATH}/${index}`);
-    if (!response.ok) throw new Error(`The local server could not read ${name}.`);
-    return { name, blob: await response.blob() };
+  const fileAt = (name: string, index: number): TraceFile => {
+    const get = async (query = ''): Promise<Response> => {
+      const response = await fetchLocal(`${FILES_PATH}/${index}${query}`);
+      if (!response.ok) throw new Error(`The local server could not read ${name}.`);
+      return response;
+    };
+    return {
+      name,
+      start: async (bytes) => (await get(`?bytes=${bytes}`)).text(),
+      open: async () => (await get()).blob(),
+    };
   };
-  openFiles(Promise.all(server.info.files.map(fetchFile)));
+  openFiles(server.info.files.map(fileAt));
 }

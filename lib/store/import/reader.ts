@@ -7,28 +7,31 @@ import { isToolList } from '@/lib/formats/partial';
 import type { Input } from '@/lib/formats/stream';
 import { importInWorker } from '@/lib/platform/import-browser';
 import { messageOf } from '@/lib/protocol/failure';
+import { asTraceFile, groupRuns, inputsOf, type FileGroup, type TraceFile } from '@/lib/traces/files';
 import { fileNameOf } from '@/lib/util/file-name';
 import { useFindings } from '../findings';
 import { explainError } from '../findings/explain';
 import { showFirstError, watchFindings } from '../findings/watch';
-import { PASTE_BOX_LIMIT, sourceFiles, useImport, type ImportState } from './state';
+import { PASTE_BOX_LIMIT, sourceFiles, useImport } from './state';
+import { folderNameOf, keyOfRow, listFolder } from './listing';
 import { Preview } from './preview';
 import { openConversation, openSaved } from '../library';
 import { library } from '../saving';
 import { pairAhead } from '../long-history';
 import { inPlace, isEngaged, offerPage } from '../place';
-import { closeDialog, openDialog, showPane } from '../ui';
+import { useTraces } from '../traces';
+import { closeDialog, openDialog, showPane, showView, useUi } from '../ui';
 import { currentConversation, useWorkbench, type Selection } from '../workbench';
 
 export { prepareImport } from '@/lib/platform/import-browser';
 
-const PASTED = 'the pasted text';
+export const PASTED = 'the pasted text';
 
 /** A trace is read from its start. What was made or continued in Loopstep goes on where it stands. */
-const startOf = (conversation: Conversation): Selection | undefined =>
+export const startOf = (conversation: Conversation): Selection | undefined =>
   isTrace(conversation) && branchOf(conversation).head !== null ? { message: 0 } : undefined;
 
-function labelOf(inputs: readonly Input[]): string {
+function labelOf(inputs: readonly Pick<Input, 'name'>[]): string {
   if (inputs.length === 0) return 'the files';
   return inputs.length === 1 ? fileNameOf(inputs[0]?.name ?? '') : `${inputs.length} files`;
 }
@@ -36,12 +39,69 @@ function labelOf(inputs: readonly Input[]): string {
 /** The import under way, until it has put the screen back. */
 let running: Promise<unknown> = Promise.resolve();
 
-/** Shows the first conversation as it arrives. It is saved only once it is whole. */
-export function readAndOpen(inputs: Promise<readonly Input[]>): Promise<boolean> {
+/** Takes the place of any reading that is under way. Gives `undefined` where it is cancelled in its turn. */
+export function withProgress<Result>(
+  label: string,
+  work: (signal: AbortSignal, report: (progress: number) => void) => Promise<Result>,
+): Promise<Result | undefined> {
   useImport.getState().reading?.cancel();
-  const reading = running.then(() => run(inputs));
+  const controller = new AbortController();
+  const { signal } = controller;
+  const report = (progress: number): void =>
+    useImport.setState({
+      reading: { label, progress, cancel: () => controller.abort() },
+      failure: undefined,
+    });
+  const reading = running.then(async () => {
+    report(0);
+    try {
+      return await work(signal, report);
+    } catch (error) {
+      if (signal.aborted) return undefined;
+      throw error;
+    } finally {
+      useImport.setState({ reading: undefined });
+    }
+  });
   running = reading.catch(() => undefined);
   return reading;
+}
+
+/** Files that make one trace are opened. More go to the Traces view, unless only one conversation turns up there. */
+export async function openOrList(pending: Promise<readonly (Input | TraceFile)[]>): Promise<void> {
+  const groups = await withProgress('the files', async (signal) => {
+    const found = await groupRuns((await pending).map((file) => ('blob' in file ? asTraceFile(file) : file)));
+    signal.throwIfAborted();
+    return found;
+  });
+  if (!groups) return;
+  const files = groups.flat();
+  if (groups.length > 1) {
+    await showFolder(groups);
+    const { folder } = useTraces.getState();
+    const isSingle =
+      folder?.files[0] === files[0] && folder?.done === groups.length && folder.rows.length === 1;
+    if (!isSingle || useUi.getState().view !== 'traces' || folder.opened.size > 0) return;
+    useTraces.setState({ folder: undefined, shown: 'saved' });
+  }
+  await readAndOpen(files);
+}
+
+async function showFolder(groups: readonly FileGroup[], opened?: Map<string, string>): Promise<void> {
+  const files = groups.flat();
+  const label = (files.length > 1 && folderNameOf(files)) || labelOf(files);
+  const listing = listFolder(label, groups, opened);
+  useTraces.setState({ shown: 'folder', filter: {}, visited: undefined });
+  await offerPage(`The conversations in ${label} are listed.`, () => {
+    closeDialog();
+    showView('traces');
+  });
+  await listing;
+}
+
+/** Reads files as one trace, and shows its first conversation as it arrives. That is saved only once it is whole. */
+export function readAndOpen(files: readonly TraceFile[]): Promise<boolean | undefined> {
+  return withProgress(labelOf(files), (signal, report) => run(files, signal, report));
 }
 
 export async function readAndOpenText(text: string): Promise<void> {
@@ -49,37 +109,35 @@ export async function readAndOpenText(text: string): Promise<void> {
     useImport.setState({ text: '', failure: undefined });
     return explainError(text);
   }
-  const opened = await readAndOpen(Promise.resolve([{ name: PASTED, blob: new Blob([text]) }]));
+  const opened = await readAndOpen([asTraceFile({ name: PASTED, blob: new Blob([text]) })]);
   if (opened) useImport.setState({ text: '' });
 }
 
-async function run(pending: Promise<readonly Input[]>): Promise<boolean> {
-  const controller = new AbortController();
-  const report = (label: string, progress: number): void =>
-    useImport.setState({
-      reading: { label, progress, cancel: () => controller.abort() },
-      failure: undefined,
-    });
-  const conversations = new Map<string, Conversation>();
-  const files = new Map<string, string>();
+async function run(
+  files: readonly TraceFile[],
+  signal: AbortSignal,
+  report: (progress: number) => void,
+): Promise<boolean> {
+  let first: Conversation | undefined;
+  let hasSeveral = false;
   let preview: Preview | undefined;
   let inputs: readonly Input[] = [];
-  report(labelOf(inputs), 0);
   try {
-    inputs = await pending;
-    controller.signal.throwIfAborted();
-    const label = labelOf(inputs);
+    inputs = await inputsOf(files);
+    signal.throwIfAborted();
     const byName = new Map<string | undefined, Input>(inputs.map((input) => [input.name, input]));
-    for await (const { updates, progress, whole } of importInWorker(inputs, controller.signal)) {
+    for await (const { updates, progress, whole } of importInWorker(inputs, signal)) {
       for (const update of updates) {
         const { id } = update.header;
-        conversations.set(id, applyUpdate(conversations.get(id), update));
+        if (first && id !== first.id) {
+          hasSeveral = true;
+          continue;
+        }
+        first = applyUpdate(first, update);
         const source = inputs.length === 1 ? inputs[0] : byName.get(update.file);
         if (source && source.name !== PASTED) sourceFiles.set(id, source);
-        if (update.file) files.set(id, fileNameOf(update.file));
       }
-      report(label, progress);
-      const [first] = conversations.values();
+      report(progress);
       if (!first || !whole || (first.tree.nodes.length === 0 && progress < 1)) continue;
       // Pasted tools are for the open conversation. A file of them opens by itself, and changes nothing.
       if (isToolList(first) && inputs[0]?.name === PASTED) {
@@ -89,14 +147,12 @@ async function run(pending: Promise<readonly Input[]>): Promise<boolean> {
       if (preview) preview.grow(first);
       else preview = await startPreview(first);
     }
-    await finish({ label, conversations: [...conversations.values()], files }, preview);
+    if (first) await finish(first, preview, inputs, hasSeveral);
     return true;
   } catch (error) {
     await preview?.cancel();
-    if (!controller.signal.aborted) await explainFailure(error, inputs);
+    if (!signal.aborted) await explainFailure(error, inputs);
     return false;
-  } finally {
-    useImport.setState({ reading: undefined });
   }
 }
 
@@ -134,24 +190,22 @@ async function startPreview(start: Conversation): Promise<Preview | undefined> {
   return new Preview(start, startOf(start));
 }
 
-async function finish(found: NonNullable<ImportState['found']>, preview: Preview | undefined): Promise<void> {
-  const { conversations, label } = found;
-  const [first] = conversations;
-  if (!first) return;
+async function finish(
+  first: Conversation,
+  preview: Preview | undefined,
+  inputs: readonly Input[],
+  hasSeveral: boolean,
+): Promise<void> {
   if (preview) preview.finish(first);
   else void library.save(first);
   if (preview?.isOpen) await goToFirstError(first);
-  const hasSeveral = conversations.length > 1;
-  useImport.setState({ found: hasSeveral ? found : undefined });
-  if (hasSeveral || !preview) {
-    await offerPage(`Finished reading ${label}.`, () =>
-      hasSeveral ? openDialog('found') : openFound(first),
-    );
-  }
+  if (hasSeveral)
+    void showFolder([inputs.map(asTraceFile) as FileGroup], new Map([[keyOfRow(0, 0), first.id]]));
+  else if (!preview) await offerPage(`Finished reading ${labelOf(inputs)}.`, () => openFinished(first));
 }
 
 /** A long history is checked a slice at a time. To ask for its errors sooner would check it all in one task. */
-function checked(): Promise<void> {
+export function checked(): Promise<void> {
   watchFindings();
   return new Promise((resolve) => {
     const settle = (): void => {
@@ -179,8 +233,8 @@ async function goToFirstError(conversation: Conversation): Promise<void> {
   showFirstError([current, ...others.slice(0, BRANCHES_SEARCHED)]);
 }
 
-/** One that was opened before may have been changed since. */
-export async function openFound(conversation: Conversation): Promise<void> {
+/** It may have been opened from the library, and changed, since it was offered. */
+async function openFinished(conversation: Conversation): Promise<void> {
   const selection = startOf(conversation);
   if (!(await openSaved(conversation.id, selection))) openConversation(conversation, { selection });
   closeDialog();

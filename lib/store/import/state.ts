@@ -1,5 +1,4 @@
 import { create } from 'zustand';
-import type { Conversation } from '@/lib/conversation/conversation';
 import type { Input } from '@/lib/formats/stream';
 
 export interface ImportState {
@@ -9,13 +8,6 @@ export interface ImportState {
   readonly failure?: { readonly label: string; readonly message: string };
   /** The paste box. It outlives the dialog, so that text which did not open is not lost. */
   readonly text: string;
-  /** All conversations of the last import, where it had several. Each is saved once it is opened. */
-  readonly found?: {
-    readonly label: string;
-    readonly conversations: readonly Conversation[];
-    /** By id, the file that each is from, where there were several. */
-    readonly files: ReadonlyMap<string, string>;
-  };
 }
 
 export const useImport = create<ImportState>(() => ({ text: '' }));
