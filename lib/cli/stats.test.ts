@@ -1,0 +1,91 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, expect, test, vi } from 'vitest';
+import { givePrices } from '@/lib/protocol/prices';
+import { LOGS } from '@/lib/traces/test-logs';
+import stats from './stats';
+
+const folder = mkdtempSync(join(tmpdir(), 'loopstep-stats-'));
+afterAll(() => rmSync(folder, { recursive: true }));
+for (const [name, text] of Object.entries({
+  ...LOGS,
+  'cut.json': '{"messages": [{"role": "us',
+  'notes.md': 'Notes',
+}))
+  writeFileSync(join(folder, name), text);
+
+async function run(...args) {
+  const [out, err] = [process.stdout, process.stderr].map((stream) =>
+    vi.spyOn(stream, 'write').mockReturnValue(true),
+  );
+  const textOf = ({ mock }) =>
+    mock.calls
+      .map(([text]) => text)
+      .join('')
+      .trimEnd();
+  try {
+    return { status: await stats(args), out: textOf(out), err: textOf(err) };
+  } finally {
+    vi.restoreAllMocks();
+  }
+}
+
+test('--json has the documented names', async () => {
+  const file = join(folder, 'retried.jsonl');
+  const { status, out } = await run('--json', file);
+  const { cost_by, ...line } = JSON.parse(out);
+  expect(status).toBe(0);
+  expect(line).toEqual({
+    file,
+    title: 'Where is my order?',
+    outcome: 'end_turn',
+    requests: 3,
+    failed_requests: 1,
+    duration_ms: 5000,
+    tokens: { input: 2000, output: 200, cache_read: 0, cache_write: 0 },
+    cost_usd: 0.009,
+    cache_misses: 0,
+    sub_agents: {
+      count: 0,
+      requests: 0,
+      tokens: { input: 0, output: 0, cache_read: 0, cache_write: 0 },
+      cost_usd: 0,
+    },
+    tools: [{ name: 'track', calls: 1, errors: 0 }],
+  });
+  expect(cost_by.reduce((sum, { cost_usd }) => sum + cost_usd, 0)).toBeCloseTo(0.009, 8);
+});
+
+test('what is unknown is null', async () => {
+  expect(JSON.parse((await run('--json', join(folder, 'unsent.json'))).out)).toMatchObject({
+    outcome: null,
+    requests: null,
+    duration_ms: null,
+    tokens: { input: null },
+    cost_usd: null,
+    cache_misses: null,
+    cost_by: null,
+  });
+});
+
+test('one conversation gets a profile', async () => {
+  expect((await run(join(folder, 'retried.jsonl'))).out).toMatch(
+    /Requests +3, 1 failed\n[^]*Where the money went/,
+  );
+});
+
+test(
+  'a folder is read in threads at the given prices, and a broken file spoils no other',
+  { timeout: 60_000 },
+  async () => {
+    givePrices({ 'claude-sonnet-4-6': { input: 1000, output: 0, cacheRead: 0 } });
+    const { status, out, err } = await run(folder).finally(() => givePrices({}));
+    expect(status).toBe(2);
+    expect(err).toMatch(/cut\.json: .*cut off.*\n.*notes\.md: Skipped/);
+    expect(out).toMatch(/529 overloaded_error +failed request +2 +2/);
+    expect(out).toContain(
+      '5 conversations, of which 2 failed. Requests: 9. Tokens: 6,600. Cost: $6.00, without 1',
+    );
+  },
+);
