@@ -49,13 +49,17 @@ async function receive(
 ): Promise<Outcome> {
   const keys = keysOf(source);
   const minutes = patienceFor(request.body);
-  const silence = new AbortController();
-  const signal = AbortSignal.any([silence.signal, ...(request.signal ? [request.signal] : [])]);
+  let reader: ReadableStreamDefaultReader<Uint8Array> | undefined;
+  let wasSilent = false;
+  const cancel = (): void => void reader?.cancel().catch(() => {});
   let timer: ReturnType<typeof setTimeout> | undefined;
   let recorder: Recorder | undefined;
   const heard = (partial: Outcome): void => {
     clearTimeout(timer);
-    timer = setTimeout(() => silence.abort(), minutes * 60_000);
+    timer = setTimeout(() => {
+      wasSilent = true;
+      cancel();
+    }, minutes * 60_000);
     onProgress(partial);
   };
   try {
@@ -63,11 +67,16 @@ async function receive(
     recorder = new Recorder(response, keys);
     heard(recorder.soFar());
     // The SDK has handed the response over, so Stop must not depend on its still holding the signal.
-    const chunks = response.body?.pipeThrough(new TextDecoderStream(), { signal }).getReader();
-    for (let chunk = await chunks?.read(); chunk && !chunk.done; chunk = await chunks?.read()) {
-      recorder.write(chunk.value);
+    reader = response.body?.getReader();
+    request.signal?.throwIfAborted();
+    request.signal?.addEventListener('abort', cancel);
+    const decoder = new TextDecoder();
+    for (let chunk = await reader?.read(); chunk && !chunk.done; chunk = await reader?.read()) {
+      recorder.write(decoder.decode(chunk.value, { stream: true }));
       heard(recorder.soFar());
     }
+    request.signal?.throwIfAborted();
+    if (wasSilent) return recorder.end(silenceOf(minutes));
     const outcome = recorder.end();
     const wasCut = source.kind === 'api' && outcome.failure?.type === STREAM_CUT.type;
     return wasCut ? { ...outcome, failure: CUT_UPSTREAM } : outcome;
@@ -76,11 +85,12 @@ async function receive(
       const head = { status: error.status, headers: error.headers as Headers };
       return record(head, textOrJson((error.error as Json | undefined) ?? error.message), keys);
     }
-    const hung = silence.signal.aborted || error instanceof APIConnectionTimeoutError;
+    const hung = error instanceof APIConnectionTimeoutError;
     const failure = request.signal?.aborted ? STOPPED : hung ? silenceOf(minutes) : connectionFailure(error);
     return recorder?.end(failure) ?? scrubbed({ failure }, keys);
   } finally {
     clearTimeout(timer);
+    request.signal?.removeEventListener('abort', cancel);
   }
 }
 
@@ -121,22 +131,30 @@ export async function countTokens(source: ModelSource, request: ModelRequest): P
   }
 }
 
+const clients = new WeakMap<ModelSource, Anthropic>();
+
+function clientOf(source: ModelSource): Anthropic {
+  const client =
+    clients.get(source) ??
+    new Anthropic({
+      fetch: source.fetch,
+      baseURL: source.baseUrl ?? OFFICIAL_API,
+      // Always given, so that the SDK never looks for credentials of its own.
+      apiKey: source.apiKey ?? 'none',
+      authToken: null,
+      maxRetries: 0,
+      dangerouslyAllowBrowser: true,
+    });
+  clients.set(source, client);
+  return client;
+}
+
 /** The body goes as text, since the SDK would refuse large integers and rewrite some fields. */
 function post(
   source: ModelSource,
   path: string,
   { body, betas, version, signal }: ModelRequest,
 ): Promise<Response> {
-  const client = new Anthropic({
-    fetch: source.fetch,
-    baseURL: source.baseUrl ?? OFFICIAL_API,
-    // Always given, so that the SDK never looks for credentials of its own.
-    apiKey: source.apiKey ?? 'none',
-    authToken: null,
-    maxRetries: 0,
-    timeout: patienceFor(body) * 60_000,
-    dangerouslyAllowBrowser: true,
-  });
   const allBetas = [source.headers?.['anthropic-beta'], ...(betas ?? [])].filter(Boolean).join(',');
   const headers = {
     ...(source.apiKey === undefined && { authorization: null, 'x-api-key': null }),
@@ -147,5 +165,12 @@ function post(
   };
   const text = stringifyJson(withMcpTokens(body, source.mcpTokens ?? {}));
   // The SDK leaves a listener on the signal that it is given, and a Run uses one signal for all its requests.
-  return client.post(path, { body: text, headers, signal: signal && AbortSignal.any([signal]) }).asResponse();
+  return clientOf(source)
+    .post(path, {
+      body: text,
+      headers,
+      timeout: patienceFor(body) * 60_000,
+      signal: signal && AbortSignal.any([signal]),
+    })
+    .asResponse();
 }

@@ -5,6 +5,7 @@ import { Readable } from 'node:stream';
 import type { ResponseHead } from '@/lib/conversation/recorder';
 import type { Fetch } from '@/lib/model/source';
 import { messageOf } from '@/lib/protocol/failure';
+import { asString } from '@/lib/protocol/json';
 import { apiError } from './api-error';
 import { proxyFor } from './proxy';
 
@@ -13,7 +14,7 @@ interface UpstreamRequest {
   readonly path: string;
   readonly headers: http.OutgoingHttpHeaders;
   readonly body: Uint8Array | Readable;
-  readonly signal: AbortSignal;
+  readonly signal?: AbortSignal;
 }
 
 /** A request that is not streamed is silent until its end, and routers forget a connection that is silent. */
@@ -56,26 +57,26 @@ export function refuseRedirect(upstream: string, response: http.IncomingMessage)
   throw new Error(`${upstream} answered with a redirect, which is never followed.`);
 }
 
-/** How the commands reach the API. */
+/** How the commands reach the API, with a body of text. A `Request` on the way would cost more than the request. */
 export function upstreamFetch(upstream: string): Fetch {
-  return async (input, init) => {
-    const request = new Request(input, init);
+  return async (url, { method = 'GET', headers, body, signal } = {}) => {
     const response = await askUpstream(upstream, {
-      method: request.method,
-      path: request.url.slice(upstream.length),
-      headers: Object.fromEntries(request.headers),
-      body: new Uint8Array(await request.arrayBuffer()),
-      signal: init?.signal ?? request.signal,
+      method,
+      path: (url as string).slice(upstream.length),
+      headers: Object.fromEntries(new Headers(headers)),
+      body: Buffer.from(asString(body)),
+      signal: signal ?? undefined,
     });
     refuseRedirect(upstream, response);
-    async function* chunks(): AsyncGenerator<Buffer> {
-      try {
-        yield* response;
-      } catch {
-        throw new Error(dropped(upstream));
-      }
-    }
-    return new Response(Readable.toWeb(Readable.from(chunks())) as ReadableStream, headOf(response));
+    const chunks = new ReadableStream<Uint8Array>({
+      start(controller) {
+        response.on('data', (chunk: Buffer) => controller.enqueue(chunk));
+        response.on('end', () => controller.close());
+        response.on('error', () => controller.error(new Error(dropped(upstream))));
+      },
+      cancel: () => void response.removeAllListeners('data').removeAllListeners('end').destroy(),
+    });
+    return new Response(chunks, headOf(response));
   };
 }
 

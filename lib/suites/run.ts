@@ -96,7 +96,7 @@ export async function runSuite(
     };
   };
 
-  const runOnce = async (place: RunPlace): Promise<void> => {
+  const runOnce = async (place: RunPlace, signal: AbortSignal): Promise<void> => {
     const trial = suite.trialOf(place);
     const sources: LoopSources = {
       modelFor: (conversation) => host.modelFor(conversation, place),
@@ -120,12 +120,18 @@ export async function runSuite(
   };
 
   const queue = placesOf(suite);
+  const running = new Set<AbortController>();
+  signal.addEventListener('abort', () => running.forEach((own) => own.abort()));
   const work = async (): Promise<void> => {
     for (let next = queue.next(); !next.done && !isOver(); next = queue.next()) {
-      await runOnce(next.value).catch((error: unknown) => {
+      // Each request leaves a trace on its signal, and the suite's own would gather thousands.
+      const own = new AbortController();
+      running.add(own);
+      await runOnce(next.value, own.signal).catch((error: unknown) => {
         hasThrown = true;
         throw error;
       });
+      running.delete(own);
     }
   };
   await Promise.all(Array.from({ length: terms.concurrency }, work));
