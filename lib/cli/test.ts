@@ -1,6 +1,7 @@
 import { readFile, writeFile, mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { setFlagsFromString } from 'node:v8';
 import type { ToolEntry } from '@/lib/conversation/setup';
 import { isEstimated } from '@/lib/conversation/totals';
 import { NOTHING_SPENT, type Spending } from '@/lib/experiments/budget';
@@ -26,6 +27,12 @@ import { Progress } from './suite-progress';
 import { SOURCES, suiteSourceFor, type SuiteSource } from './suite-source';
 import { SIMULATED_NOTE, summaryOf } from './suite-summary';
 import { toolsBeside } from './suite-tools';
+
+/**
+ * A suite is thousands of short waits on the network. By default V8 lets their garbage grow to several times what is
+ * alive, and spends more on inlining code than the code then saves.
+ */
+const V8_FLAGS = '--heap-growing-percent=30 --no-turbo-inlining';
 
 const MOST_AT_ONCE = 256;
 
@@ -68,6 +75,7 @@ export default testCommand;
 async function testSuites(paths: readonly string[], flags: Flags, own: OwnTools): Promise<ExitStatus> {
   const kind = flags.source === undefined ? undefined : oneOf('source', flags.source, SOURCES);
   const terms = termsOf(flags);
+  setFlagsFromString(V8_FLAGS);
   const resultSources = createResultSources({
     runMockJob,
     sandbox: sandboxSources(runShellJob),

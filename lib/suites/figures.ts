@@ -99,6 +99,8 @@ function compare(tallies: readonly Tally[], baseline: readonly Tally[]): Compari
     [tallies, baseline].every((each) => judged(each[index] ?? NO_RUNS));
   const [now, before] = [tallies.filter(isPaired).map(rateOf), baseline.filter(isPaired).map(rateOf)];
   if (now.length === 0) return undefined;
+  const difference = mean(now) - mean(before);
+  if (now.length === 1) return { difference, interval: [-1, 1], verdict: 'unclear' };
   const scatter = Math.sqrt(coScatter(now, now) * coScatter(before, before));
   const shared = coScatter(now, before);
   const correlation = scatter > DUST ? (shared - Math.min(Math.max(shared, 0), DOUBT)) / scatter : 0;
@@ -106,7 +108,6 @@ function compare(tallies: readonly Tally[], baseline: readonly Tally[]): Compari
   const joined = (left: number, right: number): number =>
     Math.sqrt(((left ** 2 + right ** 2 - 2 * correlation * left * right) * now.length) / (now.length - 1));
   const [[belowNow, aboveNow], [belowBefore, aboveBefore]] = [marginsOf(now), marginsOf(before)];
-  const difference = mean(now) - mean(before);
   const low = Math.max(difference - joined(belowNow, aboveBefore), -1);
   const high = Math.min(difference + joined(aboveNow, belowBefore), 1);
   return { difference, interval: [low, high], verdict: low > 0 ? 'better' : high < 0 ? 'worse' : 'unclear' };

@@ -1,7 +1,7 @@
 // The Berkeley Function Calling Leaderboard as one suite, with Claude's recorded calls served from a stub.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { asObject, parseJson, stringifyJson, type Json } from '@/lib/protocol/json';
+import { asObject, parseJson, stringifyJson } from '@/lib/protocol/json';
 import { DEFAULT_MODEL } from '@/lib/protocol/models';
 import { FROM_SOURCE, trySuite, type StubCall } from '../../suite-trial';
 import type { Report } from '../check';
@@ -10,8 +10,8 @@ import { SHARED } from '../recordings';
 interface Line {
   readonly id: string;
   readonly prompt: string;
-  readonly tools: Json;
-  readonly expected?: Json;
+  readonly tools: readonly { name: string }[];
+  readonly expected?: readonly { tool: string }[];
   readonly calls: readonly StubCall[];
   readonly official: boolean;
 }
@@ -19,24 +19,26 @@ interface Line {
 /** In five others Python tells 1 from 1.0, and one answer key misnames its tool. */
 const LEAST_AGREEING = 1234;
 
+/** Two answer keys name a tool that their case lacks, which a suite refuses. A bare definition lets them be judged. */
+function undefinedToolsOf({ tools, expected }: Line): object[] {
+  const missing = new Set(expected?.map(({ tool }) => tool));
+  for (const { name } of tools) missing.delete(name);
+  return Array.from(missing, (name) => ({ name, input_schema: { type: 'object' } }));
+}
+
 export default async function leaderboard(): Promise<Report> {
   const lines = readFileSync(join(SHARED, 'recordings/benchmarks/bfcl.jsonl'), 'utf8')
     .split('\n')
     .filter(Boolean)
     .map((line) => parseJson(line) as unknown as Line);
   const byId = new Map<unknown, Line>(lines.map((line) => [line.id, line]));
-  const namesIn = (list: unknown, key: string): unknown[] =>
-    [list ?? []].flat().map((each) => asObject(each)[key]);
-  // Such a case is refused before anything is sent, so it can have no verdict here.
-  const isRunnable = ({ tools, expected }: Line): boolean =>
-    namesIn(expected, 'tool').every((tool) => namesIn(tools, 'name').includes(tool));
-  const cases = lines.filter(isRunnable).map(({ id, prompt, tools, expected }) => ({
-    name: id,
-    prompt,
-    tools,
-    request: { metadata: { user_id: id } },
+  const cases = lines.map((line) => ({
+    name: line.id,
+    prompt: line.prompt,
+    tools: [...line.tools, ...undefinedToolsOf(line)],
+    request: { metadata: { user_id: line.id } },
     // The leaderboard holds a call to its answer key, and not to the tool's schema.
-    expect: { calls: expected ?? [], only: true, valid_input: false },
+    expect: { calls: line.expected ?? [], only: true, valid_input: false },
   }));
   const { output } = await trySuite({
     command: FROM_SOURCE,
@@ -51,8 +53,7 @@ export default async function leaderboard(): Promise<Report> {
     lines: [
       `${agreeing} of ${lines.length} cases get the official verdict`,
       ...differing.map(
-        ({ id, official }) =>
-          `${id}: ${statuses.get(id) ?? 'refused, since it expects a tool that it lacks'}; officially ${official ? 'right' : 'wrong'}`,
+        ({ id, official }) => `${id}: ${statuses.get(id)}; officially ${official ? 'right' : 'wrong'}`,
       ),
     ],
     faults: agreeing < LEAST_AGREEING ? [`fewer than ${LEAST_AGREEING} agree`] : [],
