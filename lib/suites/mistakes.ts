@@ -1,10 +1,14 @@
 // What a schema cannot see: names that refer to nothing, and expectations that could never be judged.
 import { diffChars } from 'diff';
 import type { Path } from '@/lib/contract/path';
+import { syntaxFaultsIn } from '@/lib/contract/rules/schema-syntax';
+import { REQUEST_KEYS, TOOL_KEYS } from '@/lib/contract/rules/unknown-field';
+import { subschemas } from '@/lib/contract/schemas';
 import { partOf, blocksOf, roleOf } from '@/lib/protocol/blocks';
 import { messageOf } from '@/lib/protocol/failure';
-import { isObject, type Json } from '@/lib/protocol/json';
+import { asObject, isObject, type Json, type JsonObject } from '@/lib/protocol/json';
 import { labelOf, providesCodeExecution } from '@/lib/protocol/tools';
+import { KEYWORD_NAMES } from '@/lib/protocol/validation/evaluate';
 import { parsePattern } from '@/lib/protocol/validation/pattern';
 import type { Case, Mocks, SuiteFile, Tools, Variant } from './file';
 import { entriesOf, isWholeTool, toolChangesOf, variantsOf, type LoadedTools } from './suite';
@@ -30,6 +34,7 @@ function* mistakesIn(file: SuiteFile, loaded: LoadedTools): Mistakes {
   function* inSetup(part: Case | Variant, at: Path, known: Names): Mistakes {
     for (const key of ['tools', 'messages'].filter((key) => part.request?.[key] !== undefined))
       yield { path: [...at, 'request', key], reason: `\`${key}\` does not belong in \`request\`.` };
+    yield* misspelt(part.request, [...at, 'request'], REQUEST_KEYS);
     const labels = definitionsIn(listOf(part)).map(labelOf);
     for (const [index, label] of labels.entries()) {
       const path = [...at, 'tools', index];
@@ -51,8 +56,10 @@ function* mistakesIn(file: SuiteFile, loaded: LoadedTools): Mistakes {
   yield* inSetup(file, [], anywhere);
   for (const [name, variant] of variants) {
     yield* inSetup(variant, ['variants', name], anywhere);
-    for (const tool of Object.keys(toolChangesOf(variant)))
+    for (const [tool, change] of Object.entries(toolChangesOf(variant))) {
       yield* undefinedTool(tool, ['variants', name, 'tools', tool], anywhere);
+      yield* misspelt(change, ['variants', name, 'tools', tool], TOOL_KEYS);
+    }
   }
   for (const [index, each] of file.cases.entries()) {
     const known = each.tools ? new Set([...added, ...namesIn(each.tools)]) : common;
@@ -87,7 +94,8 @@ function* inCase(
   /** A toolset's member, or an MCP server's tool, is `owner.member`. */
   const expected = (name: string, ...path: Path): Mistakes =>
     undefinedTool(known.has(name.split('.')[0] ?? '') ? undefined : name, [...at, ...path], known);
-  for (const [index, { tool }] of (expect.calls ?? []).entries()) {
+  for (const [index, { tool, input_schema }] of (expect.calls ?? []).entries()) {
+    if (input_schema) yield* inSchema(input_schema, [...at, 'expect', 'calls', index, 'input_schema']);
     yield* expected(tool, 'expect', 'calls', index, 'tool');
     if (expect.never?.includes(tool))
       yield { path: [...at, 'expect', 'never'], reason: `\`${tool}\` is both expected and forbidden.` };
@@ -98,10 +106,34 @@ function* inCase(
     for (const [index, { name, toolset }] of calls.entries())
       yield* expected(toolset ?? name, 'script', turn, 'calls', index, 'name');
 
+  yield* inPattern(expect.answer?.matches, [...at, 'expect', 'answer', 'matches']);
+}
+
+/** JSON Schema passes over a keyword that it does not know, so a slip would let every input fit. */
+function* inSchema(root: JsonObject, at: Path): Mistakes {
+  for (const { schema, path } of subschemas(root, at)) {
+    for (const key of Object.keys(asObject(schema)).filter((key) => !KEYWORD_NAMES.includes(key))) {
+      const hint = suggestion(key, KEYWORD_NAMES) || ' An argument’s name belongs under `properties`.';
+      yield { path: [...path, key], reason: `Unknown key \`${key}\` in a JSON Schema.${hint}` };
+    }
+    yield* inPattern(asObject(schema).pattern, [...path, 'pattern']);
+  }
+  for (const { path, message } of syntaxFaultsIn(root, at)) yield { path, reason: message };
+}
+
+function* inPattern(pattern: Json | undefined, path: Path): Mistakes {
   try {
-    if (expect.answer?.matches) parsePattern(expect.answer.matches);
+    if (typeof pattern === 'string') parsePattern(pattern);
   } catch (error) {
-    yield { path: [...at, 'expect', 'answer', 'matches'], reason: `${messageOf(error)}.` };
+    yield { path, reason: `${messageOf(error)}.` };
+  }
+}
+
+/** These keys are the API's, so one that is like none that we know may just be new. */
+function* misspelt(fields: Json | undefined, at: Path, known: Names): Mistakes {
+  for (const key of Object.keys(asObject(fields)).filter((key) => !known.has(key))) {
+    const meant = nearest(key, [...known], 2);
+    if (meant) yield { path: [...at, key], reason: `Unknown key \`${key}\`. Did you mean \`${meant}\`?` };
   }
 }
 
@@ -110,13 +142,19 @@ function* undefinedTool(name: string | undefined, path: Path, known: Names): Mis
     yield { path, reason: `The tool \`${name}\` is not defined.${suggestion(name, [...known])}` };
 }
 
+function nearest(name: string, known: readonly string[], mostEdits: number): string | undefined {
+  for (let maxEditLength = 1; maxEditLength <= mostEdits; maxEditLength++) {
+    const near = known.find((other) => diffChars(name, other, { maxEditLength }));
+    if (near) return near;
+  }
+  return undefined;
+}
+
 const MOST_LISTED = 15;
 
 /** A sentence to follow the refusal of a name: the one that was likely meant, or else those that there are. */
 export function suggestion(name: string, known: readonly string[]): string {
-  const near = [1, 2, 3]
-    .flatMap((maxEditLength) => known.filter((other) => diffChars(name, other, { maxEditLength })))
-    .at(0);
+  const near = nearest(name, known, Math.min(name.length - 1, 3));
   if (near) return ` Did you mean \`${near}\`?`;
   if (known.length === 0 || known.length > MOST_LISTED) return '';
   return ` Known here: ${known.map((other) => `\`${other}\``).join(', ')}.`;

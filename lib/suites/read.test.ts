@@ -34,6 +34,9 @@ test('a suite of format version 1 opens whole', async () => {
   ]);
 });
 
+const expecting = (schema) =>
+  `cases:\n  - prompt: Hi\n    expect:\n      calls: [{ tool: find, input_schema: ${schema} }]`;
+
 test.each([
   ['cases:\n  - prompt: Hi\n    expect:\n      nevr: [find]', 8, /Unknown key `nevr`.*mean `never`/],
   ['treshold: 1\ncases: []', 5, /mean `threshold`/],
@@ -50,6 +53,11 @@ test.each([
   ['cases:\n  - prompt: Hi\n    expect: {}\n    expect: {}', 8, /duplicate/],
   ['cases:\n  - prompt: Hi\n  - name: Empty', 7, /needs a `prompt`/],
   ['cases:\n  - prompt: Hi\n    tools: ./tools.ts', 7, /command line/],
+  ['cases:\n  - prompt: Hi\n    request: { max_token: 5 }', 7, /mean `max_tokens`/],
+  ['variants:\n  a: { tools: { find: { descripton: x } } }\ncases: []', 6, /mean `description`/],
+  [expecting('{ cents: { maximum: 1 } }'), 8, /belongs under `properties`/],
+  [expecting('{ properties: { id: { maximun: 1 } } }'), 8, /mean `maximum`/],
+  [expecting('{ required: id }'), 8, /must be a list/],
   ['runs: 0\ncases: []', 5, /at least 1/],
   ['version: 2\nlater: true', 5, /later Loopstep/],
 ])('%j is refused with its line', async (rest, line, reason) => {

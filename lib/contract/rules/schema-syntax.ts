@@ -81,10 +81,14 @@ export const schemaSyntax: Rule = {
     const root = inputSchemaOf(definition);
     if (!root) return undefined;
     const apiError = `${apiPath(path, 'custom', 'input_schema')}: JSON schema is invalid. It must match JSON Schema draft 2020-12`;
-    const all = subschemas(root, [...path, 'input_schema']);
-    return all.flatMap((subschema) => faultsIn(subschema, all)).map((fault) => ({ ...fault, apiError }));
+    return syntaxFaultsIn(root, [...path, 'input_schema']).map((fault) => ({ ...fault, apiError }));
   },
 };
+
+export function syntaxFaultsIn(root: JsonObject, path: Path): RuleFinding[] {
+  const all = subschemas(root, path);
+  return all.flatMap((subschema) => faultsIn(subschema, all));
+}
 
 function faultsIn({ schema = null, path }: Subschema, all: readonly Subschema[]): RuleFinding[] {
   if (!isSchema(schema)) {

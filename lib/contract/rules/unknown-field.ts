@@ -20,7 +20,7 @@ const blockKeys = <Type extends BlockType>(keys: Record<keyof Block<Type>, 1>): 
   keysOf(keys);
 
 // prettier-ignore
-const REQUEST_KEYS = keysOf<MessageCreateParamsBase & Record<'temperature' | 'top_p' | 'top_k' | 'anthropic_beta' | 'anthropic_version', unknown>>({
+export const REQUEST_KEYS = keysOf<MessageCreateParamsBase & Record<'temperature' | 'top_p' | 'top_k' | 'anthropic_beta' | 'anthropic_version', unknown>>({
   model: 1, max_tokens: 1, messages: 1, system: 1, tools: 1, tool_choice: 1, thinking: 1, stream: 1, metadata: 1,
   stop_sequences: 1, cache_control: 1, container: 1, output_config: 1, output_format: 1, service_tier: 1, speed: 1,
   temperature: 1, top_p: 1, top_k: 1, billing_policy: 1, compaction: 1, context_management: 1, diagnostics: 1,
@@ -28,7 +28,7 @@ const REQUEST_KEYS = keysOf<MessageCreateParamsBase & Record<'temperature' | 'to
   server_timeout_minutes: 1, betas: 1, user_profile_id: 1, workspace_id: 1, anthropic_beta: 1, anthropic_version: 1,
 });
 // prettier-ignore
-const TOOL_KEYS = keysOf<BetaTool>({
+export const TOOL_KEYS = keysOf<BetaTool>({
   type: 1, name: 1, description: 1, input_schema: 1, input_examples: 1, strict: 1, defer_loading: 1,
   allowed_callers: 1, cache_control: 1, eager_input_streaming: 1,
 });

@@ -246,6 +246,14 @@ for (const [keyword, assertion] of Object.entries(ASSERTIONS)) {
   });
 }
 
+// prettier-ignore
+/** With those that another keyword reads, and those that only annotate. */
+export const KEYWORD_NAMES: readonly string[] = [
+  ...KEYWORDS.keys(), 'then', 'else', 'minContains', 'maxContains', 'unevaluatedItems', 'unevaluatedProperties',
+  '$schema', '$id', '$anchor', '$dynamicAnchor', '$defs', 'definitions', '$comment', 'title', 'description',
+  'default', 'examples', 'deprecated', 'readOnly', 'writeOnly', 'contentEncoding', 'contentMediaType',
+];
+
 /** The first few faults of a value. Throws `Undecided`. */
 export const faultsOf = (prepared: Prepared, value: Json, budget: Budget): readonly Fault[] =>
   new Evaluation(prepared, budget).judge(prepared.root, value).faults;

@@ -37,8 +37,7 @@ export default async function leaderboard(): Promise<Report> {
     prompt: line.prompt,
     tools: [...line.tools, ...undefinedToolsOf(line)],
     request: { metadata: { user_id: line.id } },
-    // The leaderboard holds a call to its answer key, and not to the tool's schema.
-    expect: { calls: line.expected ?? [], only: true, valid_input: false },
+    expect: { calls: line.expected ?? [], only: true },
   }));
   const { output } = await trySuite({
     command: FROM_SOURCE,
