@@ -117,12 +117,7 @@ function Server({ server }: { server: ToolServerInfo }): ReactNode {
       )}
       <LongList items={changes} limit={5}>
         {({ name, what, before, after }) => (
-          <DefinitionDiff
-            key={name}
-            heading={`${name}: ${what} by the latest change`}
-            before={before}
-            after={after}
-          />
+          <DefinitionDiff key={name} heading={`${name} was ${what}`} before={before} after={after} />
         )}
       </LongList>
       <LongList items={differing} limit={5}>

@@ -68,7 +68,7 @@ export const serverLabelOf = ({ server, isModule }: ToolBinding): string =>
 export function describeResultSource(tool: ToolEntry): string {
   const { source } = tool;
   const { label } = RESULT_SOURCES[resultSourceKindOf(tool)];
-  if (source?.kind === 'mcp') return `${label} · ${source.mcp.server}`;
+  if (source?.kind === 'mcp' && !source.mcp.isModule) return `${label} · ${source.mcp.server}`;
   if (source?.kind === 'rules' && source.rules.length !== 1) return `${label} · ${source.rules.length} rules`;
   return label;
 }

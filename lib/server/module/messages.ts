@@ -17,6 +17,7 @@ export interface OwnTool {
 }
 
 export type ToHost =
+  | { readonly kind: 'warm'; readonly libraries: readonly string[] }
   | { readonly kind: 'load'; readonly path: string }
   | { readonly kind: 'call'; readonly serial: number; readonly call: ToolCall }
   | { readonly kind: 'abort'; readonly serial: number };
@@ -24,5 +25,6 @@ export type ToHost =
 export type FromHost =
   /** Files of the user's own that have been imported. A handler may import more later. */
   | { readonly kind: 'files'; readonly paths: readonly string[] }
-  | { readonly kind: 'loaded'; readonly listing: ToolListing }
+  /** `libraries` are files that the next version can load ahead: URLs where imported, and paths where required. */
+  | { readonly kind: 'loaded'; readonly listing: ToolListing; readonly libraries: readonly string[] }
   | { readonly kind: 'result'; readonly serial: number; readonly result: ToolResult };

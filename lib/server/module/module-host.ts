@@ -11,10 +11,15 @@ import type { ToolCall } from '@/lib/tools/source';
 import { toolsExportedBy } from './exported-tools';
 import type { FromHost, OwnTool, ToHost } from './messages';
 
-const { cache: required } = createRequire(import.meta.url);
+/** These take most of a load's time, and do nothing on import that could depend on the user's code coming first. */
+const LIBRARY = /node_modules[\\/](@anthropic-ai[\\/]sdk|ai|zod)[\\/].*\.[cm]?js$/;
+
+const requireFile = createRequire(import.meta.url);
+const imported: string[] = [];
 const ownFiles = new Set<string>();
 const calls = new Map<number, AbortController>();
 let tools = new Map<string, OwnTool>();
+let isLoading = false;
 
 const send: (message: FromHost) => void = process.send?.bind(process) ?? (() => {});
 // A program that finds this takes it for its process manager's.
@@ -26,7 +31,18 @@ function noteFiles(paths: readonly string[]): void {
   if (added.length > 0) send({ kind: 'files', paths: added });
 }
 
+async function warm(libraries: readonly string[]): Promise<void> {
+  for (const file of libraries) {
+    if (isLoading) return;
+    await (file.startsWith('file:') ? import(file) : requireFile(file));
+  }
+}
+
+const librariesInUse = (): string[] =>
+  [...imported, ...Object.keys(requireFile.cache)].filter((file) => LIBRARY.test(file));
+
 async function load(path: string): Promise<ToolListing> {
+  isLoading = true;
   try {
     tools = await toolsExportedBy((await import(pathToFileURL(path).href)) as object, path);
     return {
@@ -77,11 +93,13 @@ async function answer(serial: number, call: ToolCall): Promise<ToolResult> {
 
 async function receive(message: ToHost): Promise<void> {
   if (message.kind === 'abort') return calls.get(message.serial)?.abort();
+  // A library may have been upgraded since, and the load will find it where it now is.
+  if (message.kind === 'warm') return warm(message.libraries).catch(() => {});
   const reply: FromHost =
     message.kind === 'load'
-      ? { kind: 'loaded', listing: await load(message.path) }
+      ? { kind: 'loaded', listing: await load(message.path), libraries: librariesInUse() }
       : { kind: 'result', serial: message.serial, result: await answer(message.serial, message.call) };
-  noteFiles(Object.keys(required));
+  noteFiles(Object.keys(requireFile.cache));
   send(reply);
 }
 
@@ -92,6 +110,12 @@ async function leave(): Promise<void> {
 
 process.setSourceMapsEnabled(true);
 registerCommonJs();
-registerEsm({ onImport: (url) => url.startsWith('file:') && noteFiles([fileURLToPath(url)]) });
+registerEsm({
+  onImport(url) {
+    if (!url.startsWith('file:')) return;
+    imported.push(url);
+    noteFiles([fileURLToPath(url)]);
+  },
+});
 process.on('message', (message: ToHost) => void receive(message));
 process.stdin.on('end', () => void leave()).resume();

@@ -41,6 +41,7 @@ export class ModuleProcess {
   readonly #child: Child;
   readonly #calls = new Map<number, (result: ToolResult) => void>();
   #onLoaded: ((listing: ToolListing) => void) | undefined;
+  #libraries: readonly string[] = [];
   #serial = 0;
   #isRetired = false;
 
@@ -55,8 +56,11 @@ export class ModuleProcess {
     for (const input of [child.stdout, child.stderr]) createInterface({ input }).on('line', onLine);
     child.channel.on('message', (message: FromHost) => {
       if (message.kind === 'files') onFiles(message.paths);
-      if (message.kind === 'loaded') this.#onLoaded?.(message.listing);
-      if (message.kind === 'result') this.#calls.get(message.serial)?.(message.result);
+      else if (message.kind === 'result') this.#calls.get(message.serial)?.(message.result);
+      else {
+        this.#libraries = message.libraries;
+        this.#onLoaded?.(message.listing);
+      }
     });
     this.closed = child.closed.then(() => {
       this.#isRetired = true;
@@ -69,6 +73,11 @@ export class ModuleProcess {
   /** False once it has ended, or is only finishing its calls. */
   get takesCalls(): boolean {
     return !this.#isRetired;
+  }
+
+  /** Loads, ahead of the module, the libraries that an earlier version used. */
+  warmLike(earlier: ModuleProcess): void {
+    this.#send({ kind: 'warm', libraries: earlier.#libraries });
   }
 
   load(): Promise<ToolListing> {

@@ -60,7 +60,7 @@ export const notATool = { name: 'shop' };
 export default [refuse, add, { type: 'web_search_20250305', name: 'web_search' }];`;
 
 test.each(['module', 'commonjs'])("the SDK's runnable tools load from a %s project", async (type) => {
-  const { module, call } = project({ 'tools.ts': SDK_TOOLS }, { type });
+  const { module, call, save } = project({ 'tools.ts': SDK_TOOLS }, { type, watch: true });
   const { tools, unhandled } = await module.list();
   expect(tools.map(({ name }) => name)).toEqual(['refuse', 'add', 'web_search']);
   expect(unhandled).toEqual(['web_search']);
@@ -77,6 +77,8 @@ test.each(['module', 'commonjs'])("the SDK's runnable tools load from a %s proje
     isError: true,
   });
   expect(await call('refuse')).toEqual({ content: [{ type: 'text', text: 'No.' }], isError: true });
+  save('tools.ts', SDK_TOOLS.replace('a + b', 'a * b'));
+  await eventually(() => call('add', { a: 2 })).toEqual({ content: '20 for toolu_1' });
 });
 
 const AI_TOOLS = `

@@ -29,7 +29,7 @@ export class ToolModule implements ToolServer {
   readonly #watcher: SourceWatcher | undefined;
   #listing = NOT_LOADED;
   #current: ModuleProcess | undefined;
-  /** Started ahead, so that a save does not wait for Node and the loader. */
+  /** Started ahead, so that a save does not wait for Node, the loader and the SDKs. */
   #spare: ModuleProcess | undefined;
   #loading: { readonly process: ModuleProcess; readonly done: Promise<void> } | undefined;
   #loadedAt = 0;
@@ -42,7 +42,7 @@ export class ToolModule implements ToolServer {
     private readonly onChange: () => void,
   ) {
     if (!existsSync(path)) throw new Error(`Cannot load tools from ${name}: there is no such file.`);
-    this.#watcher = options.watch ? new SourceWatcher(() => void this.restart()) : undefined;
+    this.#watcher = options.watch ? new SourceWatcher(() => this.#load()) : undefined;
   }
 
   async list(): Promise<ToolListing> {
@@ -60,6 +60,8 @@ export class ToolModule implements ToolServer {
   }
 
   restart(): Promise<void> {
+    // The spare has read the tsconfig and the libraries already, and those may be what has changed.
+    this.#spare?.retire();
     this.#load();
     return this.#settled();
   }
@@ -102,6 +104,7 @@ export class ToolModule implements ToolServer {
       this.#watcher.watchesNeighbours = listing.error !== undefined;
       this.#watcher.renew();
       this.#spare = this.#start();
+      this.#spare.warmLike(this.#current ?? process);
     }
     if (!isFirst) this.onChange();
   }
