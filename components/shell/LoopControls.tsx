@@ -3,11 +3,12 @@ import { Button } from '@/components/ui/Button';
 import { keyLabel } from '@/components/ui/keys';
 import { stop } from '@/lib/store/activity';
 import { back, run, step } from '@/lib/store/controls';
-import { positionOf, useWorkbench } from '@/lib/store/workbench';
+import { positionInStory } from '@/lib/store/story';
+import { useWorkbench } from '@/lib/store/workbench';
 
 export function LoopControls(): ReactNode {
   const isBusy = useWorkbench((state) => state.activity !== undefined);
-  const canGoBack = useWorkbench((state) => positionOf(state) > 1);
+  const canGoBack = useWorkbench((state) => positionInStory(state) > 1);
   const runKey = isBusy ? 'Escape' : 'Mod+Shift+Enter';
   return (
     <div role="group" aria-label="Loop controls" className="flex gap-1.5 max-2xl:[&_kbd]:hidden">

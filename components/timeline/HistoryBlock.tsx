@@ -5,16 +5,17 @@ import { lazy } from '@/components/ui/lazy';
 import { Sentence } from '@/components/ui/Note';
 import { branchOf, type Conversation } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
+import { storyHistoryOf } from '@/lib/conversation/story-history';
 import { rowAt } from '@/lib/conversation/tree';
 import { fragmentOf, nextStep } from '@/lib/loop/next-step';
 import { callerIdOf, isFailedResult } from '@/lib/protocol/blocks';
 import { asObject, asString, stringifyJson } from '@/lib/protocol/json';
-import type { Call, PairedMessage, Result } from '@/lib/protocol/pairing';
+import type { Call, PairedMessage, Pairing, Result } from '@/lib/protocol/pairing';
 import { pathOf } from '@/lib/store/location';
-import { select, type Selection } from '@/lib/store/workbench';
+import { currentConversation, select, type Selection } from '@/lib/store/workbench';
 import { BlockCard } from './BlockCard';
 import type { BlockGroup } from './rows';
-import { wireEnd } from './wire-ends';
+import { wireEnd, type WireEnd } from './wire-ends';
 import { toolLabelOf } from '@/components/blocks/tool-label';
 
 const MarkedScreenshot = lazy(() => import('@/components/remote/MarkedScreenshot'));
@@ -61,7 +62,7 @@ export function HistoryBlock({ conversation, selection, entry, group }: HistoryB
         isSelected(entry.index, index, blocks.length) ? 'selected' : isPartner ? 'partner' : undefined
       }
       place={{ path: pathOf(here), onSelect: () => select(here) }}
-      wire={call ? wireEnd(pairing, call, 'call') : result?.call && wireEnd(pairing, result.call, 'result')}
+      wire={call ? wireEnd(pairing, call, 'call') : result && resultEnd(pairing, result)}
       tags={
         <>
           {fragment !== undefined && <span className="font-medium text-danger">unfinished JSON</span>}
@@ -123,6 +124,14 @@ function Tie({ id, partner }: { id: string; partner: Call | Result | undefined }
       {short} {isCall ? '↑' : '↓'}
     </button>
   );
+}
+
+/** A trim may have cut a result from its call, which the timeline still shows. */
+function resultEnd(pairing: Pairing, { call, id }: Result): WireEnd | undefined {
+  if (call) return wireEnd(pairing, call, 'result');
+  const story = storyHistoryOf(currentConversation()).pairing;
+  const cutOff = story.entries.length > pairing.entries.length && story.callsWithId(id).at(-1);
+  return cutOff ? wireEnd(story, cutOff, 'result') : undefined;
 }
 
 function whyUnanswered(conversation: Conversation, call: Call): string | undefined {

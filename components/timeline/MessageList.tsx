@@ -3,7 +3,6 @@ import clsx from 'clsx';
 import { memo, useCallback, useEffectEvent, useLayoutEffect, useRef } from 'react';
 import type { KeyboardEvent, ReactNode } from 'react';
 import { Boundary } from '@/components/ui/Boundary';
-import { Button } from '@/components/ui/Button';
 import { lazy } from '@/components/ui/lazy';
 import { Empty } from '@/components/ui/Note';
 import { OtherChapter } from '@/components/ui/other-chapter';
@@ -11,7 +10,7 @@ import { Sought } from '@/components/ui/sought';
 import { isFiltering } from '@/lib/conversation/block-filter';
 import { storyOf } from '@/lib/conversation/story';
 import { useNavigation } from '@/lib/store/navigation';
-import { selectInChapter, selectInStory } from '@/lib/store/story';
+import { selectInChapter } from '@/lib/store/story';
 import { useWorkbench } from '@/lib/store/workbench';
 import { AttemptRow } from './AttemptRow';
 import { COLUMN } from './BlockCard';
@@ -101,13 +100,7 @@ export function MessageList(): ReactNode {
           )
         ) : (
           <Boundary key={branch}>
-            {isAtEnd ? (
-              <Frontier />
-            ) : (
-              <Button small className="mx-auto mt-2 flex" onClick={() => selectInStory(undefined)}>
-                Go on from the end
-              </Button>
-            )}
+            {isAtEnd && <Frontier />}
             <Welcome />
           </Boundary>
         )}

@@ -6,6 +6,7 @@ import type { RowOf } from './rows';
 import { Button } from '@/components/ui/Button';
 import { formatCount, plural } from '@/components/ui/format';
 import { LongList } from '@/components/ui/LongList';
+import { wasRefused } from '@/lib/conversation/attempts';
 import { changesBetween, type MessageChange } from '@/lib/conversation/history-diff';
 import { plainMessage } from '@/lib/conversation/plain-text';
 import { runOf } from '@/lib/conversation/run';
@@ -25,7 +26,8 @@ export default function RewriteRow({ row: { rewrite } }: { row: RowOf<'rewrite'>
     return { before, after, changes: changesBetween(before, after) };
   }, [tree, from, to]);
   const number = useMemo(() => run.requests.findIndex(({ id }) => id === exchange) + 1, [run, exchange]);
-  const isRefused = tree.exchanges[exchange ?? -1]?.failure?.status === 400;
+  const request = tree.exchanges[exchange ?? -1];
+  const isRefused = request !== undefined && wasRefused(request);
   return (
     <div role="note" aria-label="Rewritten history" className="text-xs">
       <div className={clsx('flex items-center gap-2', isRefused ? 'text-danger' : 'text-warn')}>

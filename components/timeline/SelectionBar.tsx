@@ -4,7 +4,8 @@ import { Button } from '@/components/ui/Button';
 import { branchOf } from '@/lib/conversation/conversation';
 import { continueFrom } from '@/lib/store/controls';
 import { openDialog } from '@/lib/store/ui';
-import { isInPast, positionOf, select, useWorkbench } from '@/lib/store/workbench';
+import { selectInStory } from '@/lib/store/story';
+import { isInPast, positionOf, useWorkbench } from '@/lib/store/workbench';
 import { cannotRewind } from '@/lib/tools/kinds';
 
 /** Floats over the timeline while something is selected, with what can be done from there. */
@@ -33,7 +34,7 @@ export function SelectionBar(): ReactNode {
           Continue from here
         </Button>
       )}
-      <Button onClick={() => select(undefined)}>To end</Button>
+      <Button onClick={() => selectInStory(undefined)}>To end</Button>
     </div>
   );
 }

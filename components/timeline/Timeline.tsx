@@ -3,6 +3,7 @@ import { Boundary } from '@/components/ui/Boundary';
 import { lazy } from '@/components/ui/lazy';
 import { TypeAhead } from '@/components/ui/TypeAhead';
 import { branchOf } from '@/lib/conversation/conversation';
+import { storyOf } from '@/lib/conversation/story';
 import { closeSearch, useNavigation } from '@/lib/store/navigation';
 import { useWorkbench } from '@/lib/store/workbench';
 import { CompactHeadings, LaneHeadings, useHasServerLane } from './LaneHeadings';
@@ -11,6 +12,7 @@ import { MessageList } from './MessageList';
 import { SelectionBar } from './SelectionBar';
 
 const Navigator = lazy(() => import('@/components/navigate/Navigator'));
+const ChapterBar = lazy(() => import('@/components/navigate/ChapterBar'));
 const SubAgentBar = lazy(() => import('@/components/navigate/SubAgentBar'));
 
 /** Up to about here a conversation fits the screen, and needs no tools for getting around. */
@@ -20,6 +22,7 @@ export function Timeline(): ReactNode {
   const id = useWorkbench(({ conversation }) => conversation.id);
   const isLong = useWorkbench(({ conversation }) => conversation.tree.nodes.length > FEW_MESSAGES);
   const isSubAgent = useWorkbench(({ conversation }) => branchOf(conversation).startedBy !== undefined);
+  const hasChapters = useWorkbench(({ conversation }) => storyOf(conversation).chapters.length > 1);
   const compact = useNavigation((state) => state.compact);
   const isSearching = useNavigation((state) => state.searchRequests > 0);
   const hasServerLane = useHasServerLane();
@@ -42,6 +45,7 @@ export function Timeline(): ReactNode {
         {(isLong || compact || isSearching) && <Navigator />}
       </Boundary>
       <Boundary>{isSubAgent && <SubAgentBar />}</Boundary>
+      <Boundary>{hasChapters && <ChapterBar />}</Boundary>
       {compact ? <CompactHeadings /> : <LaneHeadings hasServerLane={hasServerLane} />}
       <MessageList key={`${id} ${compact}`} />
       <SelectionBar />

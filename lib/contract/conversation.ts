@@ -1,3 +1,4 @@
+import { wasRefused } from '@/lib/conversation/attempts';
 import { forkWithMessages } from '@/lib/conversation/branches';
 import { branchOf, withBranch, type BranchId, type Conversation } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
@@ -21,7 +22,7 @@ import { withOutcomes } from './outcomes';
 import { dotted } from './path';
 import { asRebuilt, isFault } from './rebuilt';
 import { recordedResultsIn } from './recorded-results';
-import { checkExchange, wasRefused, withRefusal } from './refusals';
+import { checkExchange, withRefusal } from './refusals';
 import type { Repair } from './repair';
 import type { Stance } from './request';
 import type { Finding } from './rule';

@@ -1,3 +1,4 @@
+import { wasRefused } from '@/lib/conversation/attempts';
 import { nearestBranches } from '@/lib/conversation/branch-tree';
 import type { BranchId, Conversation } from '@/lib/conversation/conversation';
 import { rowAt, type NodeId, type Tree } from '@/lib/conversation/tree';
@@ -6,7 +7,6 @@ import { asObject, asString } from '@/lib/protocol/json';
 import { locate, readApiError, type ApiError, type Target } from './api-error';
 import { checkBranch } from './conversation';
 import { isWithin } from './path';
-import { wasRefused } from './refusals';
 
 export interface ErrorPlace extends Target {
   readonly branch: BranchId;

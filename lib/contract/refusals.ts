@@ -1,3 +1,4 @@
+import { wasRefused } from '@/lib/conversation/attempts';
 import { messagesTo, rowAt, type Exchange, type Tree } from '@/lib/conversation/tree';
 import { isThinking } from '@/lib/protocol/blocks';
 import { locate, readApiError } from './api-error';
@@ -8,9 +9,6 @@ import { valueAt, type Path } from './path';
 import { bodyOf } from './request';
 import { dropBlocks } from './results';
 import type { Finding } from './rule';
-
-export const wasRefused = ({ failure }: Exchange): boolean =>
-  failure?.status === 400 || failure?.type === 'invalid_request_error';
 
 /** A recorded request. Where it was refused, the API's answer is tied to the place that it names. */
 export function checkExchange(tree: Tree, exchange: Exchange): Report {

@@ -1,10 +1,13 @@
-import { originalOf, type ExchangeId, type NodeId, type Tree } from './tree';
+import { originalOf, type Exchange, type ExchangeId, type NodeId, type Tree } from './tree';
 
 export interface Attempt {
   /** The request's last message: -1 where it had none. */
   readonly message: number;
   readonly exchange: ExchangeId;
 }
+
+export const wasRefused = ({ failure }: Exchange): boolean =>
+  failure?.status === 400 || failure?.type === 'invalid_request_error';
 
 /** The requests along a path that brought no whole response, in order. */
 export function failedAttempts(tree: Tree, path: readonly NodeId[]): Attempt[] {

@@ -1,10 +1,19 @@
-import { blocksOf, isBlock } from '@/lib/protocol/blocks';
+import { blocksOf, isBlock, roleOf } from '@/lib/protocol/blocks';
 import { asString } from '@/lib/protocol/json';
 import { failedAttempts } from './attempts';
 import type { BranchId, Branched, Conversation } from './conversation';
 import { rewriteBefore, type Rewrite } from './rewrites';
 import { sendersOf, type Senders } from './senders';
-import { messageAt, pathTo, rowAt, type Exchange, type ExchangeId, type NodeId, type Tree } from './tree';
+import {
+  exchangeAt,
+  messageAt,
+  pathTo,
+  rowAt,
+  type Exchange,
+  type ExchangeId,
+  type NodeId,
+  type Tree,
+} from './tree';
 
 export interface SubAgent {
   /** Its first branch. A compaction or a rewind gives it more. */
@@ -36,6 +45,8 @@ export interface Run {
   readonly subAgents: readonly SubAgent[];
   /** Where each of its branches ends. */
   readonly heads: readonly (NodeId | null)[];
+  /** How many turns the trace holds only as history, without their requests. */
+  readonly unrecordedTurns: number;
 }
 
 const ORIGINAL = -1;
@@ -61,7 +72,7 @@ export function runOf(
   return run;
 }
 
-function originalRun({ tree, branches }: Branched, { branchOf, isOriginal }: Senders): Run {
+function originalRun({ tree, branches }: Branched, { branchOf, isOriginal, unrecordedTurns }: Senders): Run {
   const agents = subAgentsByBranch(tree, branches);
   const belongs = (id: BranchId): boolean => Boolean(isOriginal[id]) && !branches[id]?.deleted;
   const sent: Sent[] = [];
@@ -69,7 +80,9 @@ function originalRun({ tree, branches }: Branched, { branchOf, isOriginal }: Sen
     if (belongs(branch)) sent.push({ id, branch, subAgent: agents.get(branch) });
   });
   const heads = branches.filter((_, id) => belongs(id)).map(({ head }) => head);
-  return runWith(tree, byTime(tree, agents.size > 0 ? afterTheirCalls(sent) : sent), heads);
+  // A turn that many rewritten histories repeat counts once.
+  const unrecorded = new Set(unrecordedTurns.filter((_, id) => belongs(id)).flat());
+  return runWith(tree, byTime(tree, agents.size > 0 ? afterTheirCalls(sent) : sent), heads, unrecorded.size);
 }
 
 /** What the original run had sent when it gave the last response that this history has of it, and all since. */
@@ -88,12 +101,15 @@ function runUpTo(head: NodeId | null, { tree, requests }: Run, { branchOf }: Sen
     .filter((id) => !shared.has(id))
     .sort((a, b) => a - b)
     .map((id) => ({ id, branch: rowAt(branchOf, id) }));
-  return runWith(tree, [...shared.values(), ...since], [head]);
+  const unrecorded = path.filter(
+    (node) => !exchangeAt(tree, node) && roleOf(messageAt(tree, node)) === 'assistant',
+  );
+  return runWith(tree, [...shared.values(), ...since], [head], unrecorded.length);
 }
 
 type Sent = Pick<RunRequest, 'id' | 'branch' | 'subAgent'>;
 
-function runWith(tree: Tree, sent: readonly Sent[], heads: Run['heads']): Run {
+function runWith(tree: Tree, sent: readonly Sent[], heads: Run['heads'], unrecordedTurns: number): Run {
   const lastAnswered = new Map<SubAgent | undefined, ExchangeId | undefined>();
   const requests = sent.map(({ id, branch, subAgent }): RunRequest => {
     const exchange = rowAt(tree.exchanges, id);
@@ -106,6 +122,7 @@ function runWith(tree: Tree, sent: readonly Sent[], heads: Run['heads']): Run {
     tree,
     requests,
     heads,
+    unrecordedTurns,
     subAgents: [...lastAnswered.keys()].filter((agent) => agent !== undefined),
   };
 }

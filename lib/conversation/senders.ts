@@ -1,5 +1,7 @@
+import { roleOf } from '@/lib/protocol/blocks';
+import { commonPrefixLength } from '@/lib/protocol/pairing';
 import type { Branch, Branched, BranchId } from './conversation';
-import { rowAt, type ExchangeId, type NodeId, type Tree } from './tree';
+import { rowAt, type ExchangeId, type MessageId, type NodeId, type Tree, type TreeNode } from './tree';
 
 /** Who sent each request. The tree does not store this, so it is worked out from where the branches end. */
 export interface Senders {
@@ -9,6 +11,8 @@ export interface Senders {
   readonly sentBy: readonly (readonly ExchangeId[])[];
   /** By branch, whether it is part of what first happened, and not an experiment that the user made from that. */
   readonly isOriginal: readonly boolean[];
+  /** By branch, the turns that no older branch holds and that no request on record gave. */
+  readonly unrecordedTurns: readonly (readonly MessageId[])[];
 }
 
 /** An attached program's requests have the same sources as the user's, so there only the name tells. */
@@ -33,7 +37,7 @@ function standAlike(left: readonly Branch[], right: readonly Branch[]): boolean 
 }
 
 function findSenders(tree: Tree, branches: readonly Branch[]): Senders {
-  const holders = firstHolders(tree, branches);
+  const { holders, unrecordedTurns } = holdingsOf(tree, branches);
   const sentBy = branches.map((): ExchangeId[] => []);
   const isOriginal = branches.map(
     ({ name, startedBy }, id) => id === 0 || startedBy !== undefined || IMPORTERS_NAME.test(name),
@@ -44,21 +48,43 @@ function findSenders(tree: Tree, branches: readonly Branch[]): Senders {
     if (source === 'recording') isOriginal[branch] = true;
     return branch;
   });
-  return { branchOf, sentBy, isOriginal };
+  return { branchOf, sentBy, isOriginal, unrecordedTurns };
 }
 
-/** By node, the oldest branch that holds it in any spelling. */
-function firstHolders({ nodes }: Tree, branches: readonly Branch[]): Int32Array {
+interface Holdings {
+  readonly nodes: Tree['nodes'];
+  readonly branches: readonly Branch[];
+  /** By node, the oldest branch that holds it in any spelling. */
+  readonly holders: Int32Array;
+  readonly unrecordedTurns: Senders['unrecordedTurns'];
+}
+
+/** By a tree's first node. A trimmed log may have a million nodes, and as it grows only its last branches change. */
+const latestHoldings = new WeakMap<TreeNode, Holdings>();
+
+function holdingsOf({ nodes, messages }: Tree, branches: readonly Branch[]): Holdings {
+  const last = nodes[0] && latestHoldings.get(nodes[0]);
+  const earlier = last && last.nodes.at(-1) === nodes[last.nodes.length - 1] ? last : undefined;
+  const settled = commonPrefixLength(earlier?.branches ?? [], branches, (a, b) => a.head === b.head);
   const holders = new Int32Array(nodes.length).fill(NOBODY);
-  for (const [branch, { head }] of branches.entries()) {
+  holders.set(earlier?.holders ?? []);
+  for (let id = 0; id < holders.length; id++) if ((holders[id] ?? NOBODY) >= settled) holders[id] = NOBODY;
+
+  const unrecordedTurns = branches.map(({ head }, branch) => {
+    if (earlier && branch < settled) return rowAt(earlier.unrecordedTurns, branch);
+    const turns: MessageId[] = [];
     for (let id = head; id !== null;) {
-      const { parent, twinOf = id } = rowAt(nodes, id);
+      const { parent, twinOf = id, exchange, message } = rowAt(nodes, id);
       if (holders[twinOf] !== NOBODY) break;
       holders[twinOf] = branch;
+      if (exchange === undefined && roleOf(messages[message]) === 'assistant') turns.push(message);
       id = parent;
     }
-  }
-  return holders;
+    return turns;
+  });
+  const holdings = { nodes, branches, holders, unrecordedTurns };
+  if (nodes[0]) latestHoldings.set(nodes[0], holdings);
+  return holdings;
 }
 
 /** A node that lies on no branch counts with its parent. */

@@ -1,9 +1,8 @@
-import { roleOf } from '@/lib/protocol/blocks';
 import { givenPrices, type PriceList } from '@/lib/protocol/prices';
 import { isSimulated } from '@/lib/protocol/simulated';
 import { billedUsageOf, costOf, type Usage } from '@/lib/protocol/usage';
 import type { Run } from './run';
-import { rowAt, type Exchange, type MessageId } from './tree';
+import type { Exchange } from './tree';
 
 export interface Totals {
   readonly requests: number;
@@ -29,7 +28,7 @@ export function isEstimated({ source, response }: Pick<Exchange, 'source' | 'res
 
 /** What a run has used. */
 export function totalsOf(run: Run): Totals {
-  return totalsOfRequests(run.requests, unrecordedTurnsIn(run));
+  return totalsOfRequests(run.requests, run.unrecordedTurns);
 }
 
 /** What some of a run's requests have used, such as a sub-agent's. */
@@ -88,19 +87,4 @@ function billOf(exchange: Exchange): Bill {
   };
   bills.set(exchange, bill);
   return bill;
-}
-
-/** A turn that many rewritten histories repeat counts once. */
-function unrecordedTurnsIn({ tree, heads }: Run): number {
-  const isSeen = new Uint8Array(tree.nodes.length);
-  const turns = new Set<MessageId>();
-  for (const head of heads) {
-    for (let id = head; id !== null && !isSeen[id];) {
-      const { parent, message, exchange } = rowAt(tree.nodes, id);
-      if (exchange === undefined && roleOf(tree.messages[message]) === 'assistant') turns.add(message);
-      isSeen[id] = 1;
-      id = parent;
-    }
-  }
-  return turns.size;
 }

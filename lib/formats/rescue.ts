@@ -1,3 +1,4 @@
+import { wasRefused } from '@/lib/conversation/attempts';
 import { bindingOf, thinkingFrom } from '@/lib/contract/binding';
 import { readApiError } from '@/lib/contract/api-error';
 import { checkRequest, isError } from '@/lib/contract/check';
@@ -5,7 +6,6 @@ import { CLAUDE_CODE_TRANSCRIPT, isTidiedByClaudeCode } from '@/lib/contract/cla
 import { Patch, type Fix } from '@/lib/contract/edits';
 import { CONTINUATION } from '@/lib/contract/fixes';
 import type { Path } from '@/lib/contract/path';
-import { wasRefused } from '@/lib/contract/refusals';
 import { MAX_PASSES, MAY_BE_STALE, staleThinking } from '@/lib/contract/repair';
 import type { CheckedRequest } from '@/lib/contract/request';
 import { dropBlocks } from '@/lib/contract/results';

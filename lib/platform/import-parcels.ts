@@ -8,26 +8,38 @@ export interface Parcel extends Batch {
 }
 
 const ROWS_PER_PARCEL = 1500;
+/** Nodes outnumber messages only where rewritten histories repeat them, and those are three numbers each. */
+const NODES_PER_ROW = 10;
 
 /** A single document arrives as one batch, however large it is. */
 export function* parcelsOf({ updates, progress }: Batch): Generator<Parcel> {
   let packed: ConversationUpdate[] = [];
   let rows = 0;
   for (const { header, page, file } of updates) {
-    const length = Math.max(...Object.values(page).map((table: unknown[]) => table.length), 1);
-    for (let from = 0; from < length; from += ROWS_PER_PARCEL) {
-      if (rows >= ROWS_PER_PARCEL) {
+    const { messages, setups, nodes, exchanges } = page;
+    const weight = Math.max(
+      messages.length,
+      setups.length,
+      exchanges.length,
+      nodes.length / NODES_PER_ROW,
+      1,
+    );
+    const parts = Math.ceil(weight / ROWS_PER_PARCEL);
+    for (let part = 0; part < parts; part++) {
+      if (part > 0 || rows >= ROWS_PER_PARCEL) {
         yield { updates: packed, progress, whole: false };
         [packed, rows] = [[], 0];
       }
-      const cut = <Row>(table: readonly Row[]): Row[] => table.slice(from, from + ROWS_PER_PARCEL);
-      const { messages, setups, nodes, exchanges } = page;
+      const cut = <Row>(table: readonly Row[]): Row[] => {
+        const size = Math.ceil(table.length / parts);
+        return table.slice(part * size, (part + 1) * size);
+      };
       packed.push({
         header,
         file,
         page: { messages: cut(messages), setups: cut(setups), nodes: cut(nodes), exchanges: cut(exchanges) },
       });
-      rows += Math.min(length - from, ROWS_PER_PARCEL) + header.branches.length;
+      rows += weight / parts + header.branches.length;
     }
   }
   yield { updates: packed, progress, whole: true };
