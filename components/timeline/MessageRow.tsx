@@ -6,9 +6,11 @@ import { Button } from '@/components/ui/Button';
 import { formatCount, formatDuration } from '@/components/ui/format';
 import { LongText } from '@/components/ui/LongText';
 import { isTrace } from '@/lib/conversation/conversation';
+import { toolTimeBefore } from '@/lib/attach/tool-time';
 import { historyOf } from '@/lib/conversation/history';
 import { isEstimated } from '@/lib/conversation/totals';
 import { exchangeAt, rowAt, type Exchange } from '@/lib/conversation/tree';
+import { ATTACHED_FORMAT } from '@/lib/local-api/attach';
 import { isUnusable } from '@/lib/loop/next-step';
 import { blocksOf } from '@/lib/protocol/blocks';
 import {
@@ -55,7 +57,16 @@ export function MessageRow({ row }: { row: Extract<Row, { kind: 'message' }> }):
       )}
     >
       {row.from === 0 && entry.role === 'assistant' && (
-        <IterationHeading iteration={row.iteration} message={entry.index} exchange={exchange} />
+        <IterationHeading
+          iteration={row.iteration}
+          message={entry.index}
+          exchange={exchange}
+          toolTime={
+            exchange && conversation.imported?.format === ATTACHED_FORMAT
+              ? toolTimeBefore(conversation.tree, exchange)
+              : undefined
+          }
+        />
       )}
       {groupBlocks(blocks.slice(row.from, row.to), row.from).map((group) => (
         <HistoryBlock key={group.index} {...{ conversation, selection, entry, group }} />
@@ -89,13 +100,16 @@ interface IterationHeadingProps {
   readonly iteration: number;
   readonly message: number;
   readonly exchange: Exchange | undefined;
+  /** What an attached program took over the results that this request carried. */
+  readonly toolTime: number | undefined;
 }
 
-function IterationHeading({ iteration, message, exchange }: IterationHeadingProps): ReactNode {
+function IterationHeading({ iteration, message, exchange, toolTime }: IterationHeadingProps): ReactNode {
   const usage = usageOf(exchange?.response);
   const estimated = exchange && isEstimated(exchange);
   const about = estimated ? '≈' : '';
   const facts = [
+    toolTime !== undefined && `after ${formatDuration(toolTime)} in tools`,
     usage && `${about}${formatCount(usage.input)} in`,
     usage && `${about}${formatCount(usage.output)} out`,
     !estimated && exchange?.durationMs !== undefined && formatDuration(exchange.durationMs),
