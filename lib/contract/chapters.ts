@@ -21,12 +21,13 @@ export function chaptersCovered(conversation: Conversation): Set<BranchId> {
   });
   const covered = new Set<BranchId>();
   const screen = new Screen(tree);
-  for (const { chapters } of storiesIn(conversation)) {
+  for (const { chapters, end } of storiesIn(conversation)) {
     let next: Chapter | undefined;
     for (const [index, branch] of chapters.slice(0, -1).entries()) {
       const chapter = next ?? chapterOf(branch);
       next = chapterOf(rowAt(chapters, index + 1));
-      if (screen.passes(chapter, next) && index > 0 && branch !== current) covered.add(branch);
+      if (screen.passes(chapter, next) && index > 0 && branch !== current && branch !== end)
+        covered.add(branch);
       else screen.noteFullCheck();
     }
   }

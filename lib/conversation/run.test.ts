@@ -52,7 +52,7 @@ const TRIMMED = [
 
 test('a trimmed log is one run and one story, from whichever branch', () => {
   const conversation = logOf(TRIMMED);
-  expect(storiesIn(conversation)).toEqual([{ name: 'main', chapters: [0, 1, 2, 3], end: 3 }]);
+  expect(storiesIn(conversation)).toMatchObject([{ name: 'main', chapters: [0, 1, 2, 3], end: 3 }]);
   const run = runOf(conversation);
   expect(runOf(conversation, 0)).toBe(run);
   expect(run.requests.filter(({ rewrite }) => rewrite).map(({ id }) => id)).toEqual([3, 4, 5]);
@@ -94,6 +94,21 @@ test('a summary and a cleared result show as the current chapter has them', () =
     ...ending,
   ]);
   expect(storyHistoryOf({ ...conversation, current: 0 }).messages).toEqual([GO, ...rounds(1, 2), ...ending]);
+});
+
+test('a trim that was refused and given up is a mark in the story, and not its end', () => {
+  const conversation = logOf([
+    ...OPENING,
+    [[GO, result(2), ...rounds(3)], REFUSED],
+    [[GO, ...rounds(1, 2, 3)], 4],
+  ]);
+  expect(storiesIn(conversation)).toMatchObject([{ chapters: [0, 1], end: 0 }]);
+  const { messages, events } = storyHistoryOf({ ...conversation, current: 1 });
+  expect(messages).toEqual([GO, ...rounds(1, 2, 3), call(4)]);
+  expect(events).toMatchObject([
+    { kind: 'rewrite', exchange: 3, after: 6 },
+    { kind: 'attempt', exchange: 3, after: 6, place: { branch: 1, message: 3 } },
+  ]);
 });
 
 test('a rewind is a branch of its own, in the same run', () => {

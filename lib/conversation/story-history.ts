@@ -125,6 +125,12 @@ function tell(conversation: Conversation, story: Story): Told {
     const { head } = rowAt(branches, branch);
     const sent = rowAt(sentBy, branch);
     const request = tree.exchanges[sent[0] ?? -1];
+    if (request && story.detours.has(branch)) {
+      const after = lastSentAfter(tree, slots, request.previous);
+      events.push(...detourEvents(tree, branch, sent, after));
+      ends.set(branch, after + 1);
+      continue;
+    }
     const { from, nodes, carried } = passageOf(tree, head, before, request?.parent ?? head);
     const boundary = slots.length - 1;
     // A call and its result are shown in the one chapter that holds both.
@@ -148,6 +154,32 @@ function tell(conversation: Conversation, story: Story): Told {
   const told = { slots, events, ends };
   knownTellings.set(story, told);
   return told;
+}
+
+/** The last slot of the request that followed a response. */
+function lastSentAfter(tree: Tree, slots: readonly Slot[], response: ExchangeId | undefined): number {
+  let index = slots.findLastIndex(({ node }) => rowAt(tree.nodes, node).exchange === response);
+  const isSent = (slot?: Slot): boolean =>
+    slot !== undefined && roleOf(messageAt(tree, slot.node)) !== 'assistant';
+  while (isSent(slots[index + 1])) index++;
+  return index;
+}
+
+function detourEvents(
+  tree: Tree,
+  branch: BranchId,
+  sent: readonly ExchangeId[],
+  after: number,
+): StoryEvent[] {
+  return sent.flatMap((exchange, index): StoryEvent[] => {
+    const { parent: to, previous } = rowAt(tree.exchanges, exchange);
+    const from = tree.exchanges[previous ?? -1]?.reply;
+    const place = { branch, message: pathTo(tree, to).length - 1 };
+    const attempt = { kind: 'attempt', after, exchange, place } as const;
+    return index > 0 || from === undefined
+      ? [attempt]
+      : [{ kind: 'rewrite', after, exchange, from, to }, attempt];
+  });
 }
 
 /** What a chapter adds to its story: its messages from index `from` on. */

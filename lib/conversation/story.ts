@@ -12,7 +12,9 @@ export interface Story {
   readonly name: string;
   /** In order. Most stories have one. */
   readonly chapters: readonly BranchId[];
-  /** Its last chapter, where it opens and goes on. */
+  /** Chapters whose requests all failed, after which the client went on with the history that it had before. */
+  readonly detours: ReadonlySet<BranchId>;
+  /** Its last chapter that is no detour, where it opens and goes on. */
   readonly end: BranchId;
 }
 
@@ -40,19 +42,30 @@ export function nearestStories(conversation: Conversation): BranchId[] {
 
 function storiesByBranch(conversation: Conversation, senders: Senders): Story[] {
   const follows = chaptersBefore(conversation, senders);
-  const stories: { name: string; chapters: BranchId[]; end: BranchId }[] = [];
+  const stories: { name: string; chapters: BranchId[]; detours: Set<BranchId>; end: BranchId }[] = [];
   for (const [id, { name }] of conversation.branches.entries()) {
-    const story = stories[follows.get(id) ?? -1] ?? { name, chapters: [], end: id };
+    const story = stories[follows.get(id)?.before ?? -1] ?? {
+      name,
+      chapters: [],
+      detours: new Set(),
+      end: id,
+    };
     story.chapters.push(id);
-    story.end = id;
+    if (follows.get(id)?.isDetour) story.detours.add(id);
+    else story.end = id;
     stories.push(story);
   }
   return stories;
 }
 
+interface Link {
+  readonly before: BranchId;
+  readonly isDetour?: boolean;
+}
+
 /** By branch, the one that it takes over from: that which stopped at the response that this one goes on from. */
-function chaptersBefore({ tree, branches }: Conversation, senders: Senders): Map<BranchId, BranchId> {
-  const follows = new Map<BranchId, BranchId>();
+function chaptersBefore({ tree, branches }: Conversation, senders: Senders): Map<BranchId, Link> {
+  const follows = new Map<BranchId, Link>();
   const stoppedAt = new Map<ExchangeId | undefined, BranchId>();
   const continued = new Set<BranchId>();
   for (const [id, { name, parent, deleted, startedBy }] of branches.entries()) {
@@ -62,11 +75,17 @@ function chaptersBefore({ tree, branches }: Conversation, senders: Senders): Map
     // A transcript may end before the first request after a compaction, or begin with one.
     const isCompaction = name.startsWith('after compaction');
     const before = isCompaction ? parent : first && stoppedAt.get(first.previous);
+    const left = senders.branchOf[first?.previous ?? -1] ?? id;
+    const hasFailed = sent.every((exchange) => rowAt(tree.exchanges, exchange).failure);
+    if (before === undefined && hasFailed && left < id && !branches[left]?.deleted) {
+      follows.set(id, { before: left, isDetour: true });
+      continue;
+    }
     const earlier = branches[before ?? -1];
     const isRelated = first?.previous !== undefined || before === parent;
     const isFree = before !== undefined && before < id && !continued.has(before) && !earlier?.deleted;
     if (isFree && isRelated && earlier?.startedBy === startedBy) {
-      follows.set(id, before);
+      follows.set(id, { before });
       continued.add(before);
     }
     if (last) stoppedAt.set(last.failure ? last.previous : sent.at(-1), id);
