@@ -12,6 +12,9 @@ import { clearProgress, print, report, tell } from './output';
 import type { Stats, StatsJob } from './stats-job';
 import { describeMany, describeOne, jsonLineOf, type StatsRow } from './stats-output';
 
+/** Half of V8's usual room for new objects, which is most of a thread's memory. A large trace has no limit of ours. */
+const THREAD_LIMITS = { maxYoungGenerationSizeMb: 24 };
+
 const stats: Command = async (args) => {
   const { values, positionals } = parseFlags(args, { json: { type: 'boolean' } });
   if (positionals.length === 0) throw new UsageError('Name a file or a folder.');
@@ -47,8 +50,9 @@ async function readAll(
   withFindings: boolean,
   deliver: (described: Described<Stats>, group: Group<NamedFile>) => void,
 ): Promise<void> {
-  const pool = threadPool<StatsJob, Described<Stats>>(() =>
-    nodeThread('stats', { beside: import.meta.url, resourceLimits: {} }), availableParallelism(),
+  const pool = threadPool<StatsJob, Described<Stats>>(
+    () => nodeThread('stats', { beside: import.meta.url, resourceLimits: THREAD_LIMITS }),
+    availableParallelism(),
   );
   let done = 0;
   const read = async (group: Group<NamedFile>): Promise<Described<Stats>> => {
