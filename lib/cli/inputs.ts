@@ -9,12 +9,12 @@ import {
   statSync,
 } from 'node:fs';
 import { access, readdir, realpath, stat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join, normalize } from 'node:path';
 import { blob } from 'node:stream/consumers';
 import { getSystemErrorMap } from 'node:util';
 import type { ByteSource, Input as ReaderInput } from '@/lib/formats/read';
 import { messageOf } from '@/lib/protocol/failure';
-import type { NamedFile } from '@/lib/traces/files';
+import { groupFiles, namesOf, type NamedFile } from '@/lib/traces/files';
 import { showProgress, tell } from './output';
 
 export interface Input {
@@ -73,6 +73,21 @@ export async function filesUnder(path: string, above: readonly string[] = []): P
       return !target || target.isFile() ? [name] : [];
     });
   return (await Promise.all(found)).flat();
+}
+
+/** As `filesUnder`, but a Claude Code session that is named alone brings its sub-agents, which are part of its cost. */
+export async function filesOfRuns(path: string): Promise<string[]> {
+  if (!path.endsWith('.jsonl') || sizeOfPlainFile(path) === undefined) return filesUnder(path);
+  const folder = dirname(path);
+  const nested = join(path.slice(0, -'.jsonl'.length), 'subagents');
+  const beside = (await readdir(folder).catch(() => [])).filter((name) => /^agent-.*\.jsonl$/.test(name));
+  const near = [
+    ...(await filesUnder(nested)).filter((name) => name !== nested),
+    ...beside.map((name) => join(folder, name)),
+  ];
+  const groups = await groupFiles([...new Set([normalize(path), ...near])].map(namedFile));
+  const own = groups.map(namesOf).find(([first]) => first === normalize(path)) ?? [];
+  return own.length > 1 ? own : [path];
 }
 
 /** For the reader alone. Node's `Blob` of a file takes as long to give its bytes as they take to parse. */

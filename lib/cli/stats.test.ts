@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test, vi } from 'vitest';
@@ -89,3 +89,28 @@ test(
     );
   },
 );
+
+test('a session that is named alone brings its own sub-agents', async () => {
+  const project = join(folder, '.project');
+  mkdirSync(join(project, 's/subagents'), { recursive: true });
+  const write = (name, sessionId, agentId) => {
+    const usage = { input_tokens: 1, output_tokens: 10 };
+    const message = {
+      id: `msg_${agentId}`,
+      role: 'assistant',
+      model: 'claude-sonnet-4-6',
+      content: [],
+      usage,
+    };
+    const record = { type: 'assistant', uuid: name, sessionId, agentId, isSidechain: !!agentId, message };
+    writeFileSync(join(project, name), JSON.stringify(record));
+  };
+  write('s.jsonl', 's');
+  write('s/subagents/agent-1.jsonl', 's', '1');
+  write('agent-2.jsonl', 's', '2');
+  write('agent-3.jsonl', 'other', '3');
+  expect(JSON.parse((await run('--json', `${project}/./s.jsonl`)).out)).toMatchObject({
+    tokens: { output: 30 },
+    sub_agents: { count: 2, tokens: { output: 20 } },
+  });
+});

@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import { isGap } from '@/lib/formats/partial';
 import { nodeThread } from '@/lib/platform/node-thread';
 import { threadPool } from '@/lib/platform/pool';
 import { givenPrices } from '@/lib/protocol/prices';
@@ -7,7 +8,7 @@ import { unreadFor, type Described } from '@/lib/traces/read';
 import type { Group } from '@/lib/util/group';
 import { inLanes } from '@/lib/util/lanes';
 import { EXIT, parseFlags, UsageError, type Command, type ExitStatus } from './command';
-import { filesUnder, showReading, tellUnread, namedFile } from './inputs';
+import { filesOfRuns, showReading, tellUnread, namedFile } from './inputs';
 import { clearProgress, print, report, tell } from './output';
 import type { Stats, StatsJob } from './stats-job';
 import { describeMany, describeOne, jsonLineOf, type StatsRow } from './stats-output';
@@ -18,17 +19,17 @@ const THREAD_LIMITS = { maxYoungGenerationSizeMb: 24 };
 const stats: Command = async (args) => {
   const { values, positionals } = parseFlags(args, { json: { type: 'boolean' } });
   if (positionals.length === 0) throw new UsageError('Name a file or a folder.');
-  const names = (await Promise.all(positionals.map((path) => filesUnder(path)))).flat();
+  const names = (await Promise.all(positionals.map(filesOfRuns))).flat();
   const groups = await groupRuns([...new Set(names)].map(namedFile));
   const rows: StatsRow[] = [];
   let status: ExitStatus = EXIT.fine;
   let found = 0;
 
-  await readAll(groups, !values.json, ({ rows: own, gaps, unread }, [{ name }]) => {
+  await readAll(groups, !values.json, ({ rows: own, notes, unread }, [{ name }]) => {
     const isSkipped = unread?.kind === 'skipped' && !positionals.includes(name);
     if (unread) tellUnread(name, isSkipped ? 'skipped' : 'error', unread.reason);
-    for (const gap of gaps) tell(`${name}: ${gap}`);
-    if (gaps.length > 0 || (unread && !isSkipped)) status = EXIT.unusable;
+    for (const note of groups.length > 1 ? notes.filter(isGap) : notes) tell(`${name}: ${note}`);
+    if (notes.some(isGap) || (unread && !isSkipped)) status = EXIT.unusable;
     found += own.length;
     for (const row of own) {
       if (values.json) print(jsonLineOf(row));

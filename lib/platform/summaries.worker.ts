@@ -25,7 +25,7 @@ async function summarise({ source, prices }: SummaryJob): Promise<Summarised> {
   if (typeof source !== 'string') return describeTrace(source, describe);
   const stored = await transact('readonly', (transaction) => readStored(transaction, source));
   const rows = stored ? [{ file: '', ...withFileAllowance(() => describe(stored.conversation)) }] : [];
-  return { rows, gaps: [] };
+  return { rows, notes: [] };
 }
 
 expose(summarise);

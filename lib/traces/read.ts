@@ -14,14 +14,14 @@ export interface Unread {
 export interface Described<Description> {
   /** For each conversation, in the reader's order, with the name of the file in which it began. */
   readonly rows: readonly (Description & { readonly file: string })[];
-  /** The notes which say that something is missing. */
-  readonly gaps: readonly string[];
+  /** Whatever was dropped, converted or found broken. */
+  readonly notes: readonly string[];
   readonly unread?: Unread;
 }
 
 export const unreadFor = (error: unknown): Described<never> => ({
   rows: [],
-  gaps: [],
+  notes: [],
   unread: { kind: error instanceof NotATrace ? 'skipped' : 'error', reason: messageOf(error) },
 });
 
@@ -32,13 +32,13 @@ export async function describeTrace<Description>(
   onProgress?: (share: number) => void,
 ): Promise<Described<Description>> {
   try {
-    const { conversations, files, gaps } = await readConversations(inputs, { onProgress });
+    const { conversations, files, notes } = await readConversations(inputs, { onProgress });
     if (conversations.every(isToolList))
       throw new NotATrace('It holds tool definitions, and no conversation.');
     const rows = withFileAllowance(() =>
       conversations.map((conversation, index) => ({ file: files[index] ?? '', ...describe(conversation) })),
     );
-    return { rows, gaps };
+    return { rows, notes };
   } catch (error) {
     return unreadFor(error);
   }

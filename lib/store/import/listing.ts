@@ -1,9 +1,4 @@
-import {
-  
-  summaryPool,
-  type Summarised,
-  type SummaryJob,
-} from '@/lib/platform/summaries-browser';
+import { summaryPool, type Summarised, type SummaryJob } from '@/lib/platform/summaries-browser';
 import { givenPrices, type PriceList } from '@/lib/protocol/prices';
 import { inputsOf, type FileGroup, type TraceFile } from '@/lib/traces/files';
 import { messageOf } from '@/lib/protocol/failure';
@@ -54,7 +49,7 @@ async function list(traces: readonly Trace[], show: (listing: Listing) => void):
           .summarise((source) => pool.run({ source, prices }))
           .catch((error: unknown): Summarised => ({
             rows: [],
-            gaps: [],
+            notes: [],
             unread: { kind: 'error', reason: messageOf(error) },
           }));
 
