@@ -34,3 +34,34 @@ test('a trace opens for reading, with a line from each call to its own result', 
   await bench.openExample('Parallel calls');
   await expect(setup).toBeVisible();
 });
+
+test('the Loop view waits unchanged beneath Profile, through Back, a Run and a reload', async ({ bench }) => {
+  const { page } = bench;
+  const shown = page.getByRole('navigation', { name: 'Views' }).locator('[aria-current=page]');
+  const scroller = page.locator('[data-timeline]');
+  await bench.button('Profile').click();
+  await bench.press('Step');
+  await bench.saved();
+  await expect(shown).toHaveText('Profile');
+  // The entry before still names the example, which has since been saved.
+  await page.goBack();
+  await expect(bench.blocks('tool_use')).toHaveCount(1);
+
+  await page.goForward();
+  await expect(shown).toHaveText('Profile');
+  await bench.press('Run');
+  await expect(shown).toHaveText('Loop');
+  await bench.resultField('issue_refund').fill('half typed');
+  await scroller.hover();
+  await page.mouse.wheel(0, -5000);
+  await expect(scroller).toHaveJSProperty('scrollTop', 0);
+  await bench.button('Profile').click();
+  await expect(bench.timeline).toBeHidden();
+  await page.goBack();
+  await expect(bench.resultField('issue_refund')).toHaveValue('half typed');
+  await expect(scroller).toHaveJSProperty('scrollTop', 0);
+
+  await bench.button('Profile').click();
+  await bench.reload();
+  await expect(shown).toHaveText('Profile');
+});
