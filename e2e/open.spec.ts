@@ -32,8 +32,8 @@ const paste = (page: Page, text: string) =>
     document.activeElement.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));
   }, text);
 
-const violations = async (page: Page) =>
-  (await new AxeBuilder({ page }).include('dialog').analyze()).violations;
+const violations = async (page: Page, within = 'dialog') =>
+  (await new AxeBuilder({ page }).include(within).analyze()).violations;
 
 test('a dropped log opens without its key, can be continued, and is there after a reload', async ({
   bench,
@@ -96,7 +96,7 @@ test('a dragged folder with several conversations lists them, and only those ope
     await devtools.send('Input.dispatchDragEvent', { type, data, x: 600, y: 300 });
   const found = page.getByRole('table', { name: 'Traces' }).getByRole('row').filter({ hasText: 'chat' });
   await expect(found).toHaveCount(3);
-  expect(await violations(page)).toEqual([]);
+  expect(await violations(page, 'main')).toEqual([]);
   await found.filter({ hasText: 'b.json' }).click();
   await expect(bench.timeline).toContainText('Third chat');
   await bench.saved();

@@ -3,10 +3,10 @@ import type { BranchId } from '@/lib/conversation/conversation';
 import { titleOf } from '@/lib/conversation/title';
 import type { ExchangeId, NodeId, SetupId, Stamp } from '@/lib/conversation/tree';
 import { blocksOf, isBlock, textOf } from '@/lib/protocol/blocks';
-import { failureFrom, type Failure } from '@/lib/protocol/failure';
+import { failureFrom, isErrorBody, type Failure } from '@/lib/protocol/failure';
 import { asObject, asString, tryParseJson, type Json, type JsonObject } from '@/lib/protocol/json';
 import type { InputFile } from '../importer';
-import { endingOf, type RecordedRequest } from './claude-code-requests';
+import { endingOf, timeOf, type RecordedRequest } from './claude-code-requests';
 
 /** The conversation that a thread belongs to. */
 export interface Owner {
@@ -44,6 +44,8 @@ interface Part {
   readonly stamps: Stamp[];
   blocks: number;
   request?: RecordedRequest;
+  /** The requests after it that failed, and that Claude Code went on to send again. */
+  retried?: (Pick<Stamp, 'line' | 'at'> & { readonly failure: Failure })[];
 }
 
 /**
@@ -134,8 +136,10 @@ export class Thread {
   }
 
   /** Attachments, hook output and notices are kept beside the message before them, or else the next. */
-  addAside(record: JsonObject): void {
+  addAside(record: JsonObject, line?: number): void {
     (this.#lastPart?.records ?? this.#early).push(record);
+    if (record.subtype === 'api_error' && this.#lastPart)
+      (this.#lastPart.retried ??= []).push({ failure: noticedFailureOf(record), line, at: timeOf(record) });
   }
 
   /** `next` is the request that carried the turn to the model. */
@@ -181,7 +185,8 @@ export class Thread {
     place.exchange = this.#exchange;
   }
 
-  #addNode(recorded: Json, { records, stamps }: Part, asSent?: Json): void {
+  #addNode(recorded: Json, part: Part, asSent?: Json): void {
+    const { records, stamps } = part;
     const { builder } = this.transcript;
     const extra = this.transcript.extraOf(records);
     if (asSent) builder.title ||= titleOf(recorded);
@@ -192,12 +197,32 @@ export class Thread {
       stamps,
       extra: asSent ? { ...extra, recorded } : extra,
     });
+    this.#addRetried(part);
+  }
+
+  #addRetried({ retried = [] }: Part): void {
+    for (const { failure, line, at } of retried.splice(0)) {
+      const startedAt = this.#lastAt ?? at;
+      this.transcript.builder.addExchange({
+        source: 'recording',
+        inferred: true,
+        parent: this.#head,
+        setup: this.#setup ?? this.transcript.setupFor(''),
+        previous: this.#exchange,
+        startedAt,
+        durationMs: startedAt && at && at > startedAt ? at - startedAt : undefined,
+        line,
+        failure,
+      });
+      this.#lastAt = at ?? this.#lastAt;
+    }
   }
 
   #addResponse(part: Part): void {
     const { builder } = this.transcript;
     const record = part.records.find(({ type }) => type === 'assistant') ?? {};
     const content = part.messages.flatMap(blocksOf);
+    this.#addRetried(part);
     const response = {
       ...part.messages.at(-1),
       stop_reason: part.messages.findLast((one) => one.stop_reason)?.stop_reason ?? null,
@@ -258,4 +283,12 @@ function failureOf({ apiErrorStatus, apiErrorType, apiErrorParams }: JsonObject,
   const said =
     message && apiErrorType ? { type: 'error', error: { type: apiErrorType, message } } : tryParseJson(body);
   return failureFrom(said ?? body, Number(status) || undefined);
+}
+
+/** A notice of a retry holds the API's body, only its `error`, or just some words. */
+function noticedFailureOf({ error }: JsonObject): Failure {
+  const { status, error: body, message, formatted } = asObject(error);
+  const said = isErrorBody(asObject(body)) ? body : body ? error : (formatted ?? message);
+  const failure = failureFrom(said ?? 'Claude Code did not record why.', Number(status) || undefined);
+  return status || body ? failure : { ...failure, type: 'connection_error' };
 }

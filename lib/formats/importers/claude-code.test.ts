@@ -238,3 +238,29 @@ test('a sub-agent is read from its file, else from progress records, else said t
 
   expect((await read(...start, end)).imported.notes.join()).toContain('missing: `agent-A.jsonl`');
 });
+
+test('a notice of a retry is a failed request, and makes no branch', async () => {
+  const body = { type: 'error', error: { type: 'overloaded_error', message: 'Overloaded' } };
+  const records = [
+    { type: 'user', message: { role: 'user', content: 'Hi' } },
+    { type: 'system', subtype: 'api_error', error: { status: 529, error: body } },
+    { type: 'system', subtype: 'api_error', error: { cause: { code: 'ECONNRESET' } } },
+    {
+      type: 'assistant',
+      message: { id: 'msg_1', role: 'assistant', content: [{ type: 'text', text: 'Hi' }] },
+    },
+  ].map((record, index) => ({
+    ...record,
+    sessionId: 's',
+    uuid: `u${index}`,
+    parentUuid: index ? `u${index - 1}` : null,
+  }));
+  const blob = new Blob([records.map((record) => JSON.stringify(record)).join('\n')]);
+  const [{ tree, branches }] = (await readConversations([{ name: 's.jsonl', blob }])).conversations;
+  expect(branches).toHaveLength(1);
+  expect(tree.exchanges).toMatchObject([
+    { parent: 0, line: 2, failure: { status: 529, type: 'overloaded_error', message: 'Overloaded' } },
+    { parent: 0, failure: { type: 'connection_error' } },
+    { parent: 0, reply: 1 },
+  ]);
+});

@@ -76,7 +76,7 @@ class ClaudeCodeReader implements Reader {
       if (!isReport) this.#leaveOut(record, file);
     }
     // A notice of an API error holds its headers, and the first of a stream its MCP servers.
-    else place.thread.addAside(record.type === 'system' ? withoutSecrets(record, file) : record);
+    else place.thread.addAside(record.type === 'system' ? withoutSecrets(record, file) : record, line);
     session.noteAgent(record);
     if (uuid) this.#places.set(uuid, place);
     this.#lanes.set(lane, place);
