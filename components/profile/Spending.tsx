@@ -22,8 +22,13 @@ interface SpendingProps {
 const PARTS_AT_FIRST = 10;
 const UNFOLDED_AT_FIRST = 1;
 
-function write({ unit, isEstimate }: SpendingProps, amount: number, isExact: boolean): string {
-  return `${isExact && !isEstimate ? '' : '≈'}${unit === 'dollars' ? formatDollars(amount) : formatCompact(amount)}`;
+/** In whole cents, so that a column lines up, unless the total is only a few of them. */
+function write({ spending, unit, isEstimate }: SpendingProps, amount: number, isExact: boolean): string {
+  const about = isExact && !isEstimate ? '' : '≈';
+  if (unit === 'tokens') return about + formatCompact(amount);
+  if (spending.total < 0.1) return about + formatDollars(amount);
+  if (amount < 0.005) return '<$0.01';
+  return about + formatDollars(Math.round(amount * 100) / 100);
 }
 
 export const WorthALook = memo(function WorthALook(props: SpendingProps): ReactNode {

@@ -14,9 +14,10 @@ import { Plot, type Box, type Brush, type Description, type Drawing, type Margin
 import { failureOf, nameOf, type Viewport } from './viewport';
 
 const AXIS_PX = 22;
-const LANE_PX = 21;
+const LANE_PX = 19;
 const BAR_PX = 13;
 const TICK_PX = 110;
+const LABELLED_PX = 36;
 const COLOURS: Record<Mark['kind'], Colour> = {
   prompt: 'chart-rose',
   request: 'chart-dark',
@@ -268,6 +269,12 @@ function paintLane(
         pen.roundRect(from, top, width - 1, height, 2);
         pen.fill();
       }
+      if (!mark.call || mark.rows > 1 || width < LABELLED_PX) continue;
+      const label = kind === 'agent' ? mark.call.tool : subjectOf(mark.call.block);
+      const start = Math.max(from, left) + 4;
+      pen.fillStyle = palette.panel;
+      if (start + pen.measureText(label).width < from + width - 3)
+        pen.fillText(label, start, top + height / 2 + 0.5);
     }
   }
 }

@@ -33,7 +33,7 @@ export interface Bars {
   readonly isEstimate: (request: ProfiledRequest, of: 'total' | 'parts') => boolean;
 }
 
-const HEIGHT = 172;
+const HEIGHT = 152;
 const [TOP, BOTTOM] = [22, HEIGHT - 24];
 const WIDEST_BAR = 56;
 const LABELS_TRIED = 12;
@@ -76,17 +76,24 @@ export function drawingOf(bars: Bars, shown: Span): Drawing<ProfiledRequest> {
       const request = at(tallest(start, end));
       if (request && east > west) columns.push({ request, west, east, base: BOTTOM });
     }
+    pen.fillStyle = palette['chart-teal'];
+    pen.globalAlpha = 0.1;
+    for (const { request } of columns) {
+      if (!request.subAgent) continue;
+      const first = request.index - (request.index % stride);
+      const [west, east] = [snap(Math.max(x(first), left)), snap(Math.min(x(first + stride), right))];
+      pen.fillRect(west, TOP, east - west, BOTTOM + 3 - TOP);
+    }
+    pen.globalAlpha = 1;
     for (const { colour, valueOf } of series) {
       pen.fillStyle = palette[colour];
       for (const column of columns) {
         const top = column.base - valueOf(column.request) * perUnit;
         const height = snap(column.base) - snap(top);
-        pen.globalAlpha = column.request.subAgent ? 0.55 : 1;
         if (height > 0) pen.fillRect(column.west, snap(top), column.east - column.west, height);
         column.base = top;
       }
     }
-    pen.globalAlpha = 1;
     for (const { index, subAgent, exchange } of requests.slice(from, to)) {
       if (!subAgent && !exchange?.failure) continue;
       const [west, east] = [snap(Math.max(x(index), left)), snap(Math.min(x(index + 1), right))];

@@ -4,8 +4,7 @@ import type { SubAgent } from '@/lib/conversation/run';
 import { messageAt, rowAt, stampAt, type NodeId, type Tree } from '@/lib/conversation/tree';
 import { isFailedResult, roleOf } from '@/lib/protocol/blocks';
 import type { Json } from '@/lib/protocol/json';
-import { isPrompt, Pairing, type Call } from '@/lib/protocol/pairing';
-import { groupBy } from '@/lib/util/group';
+import { isPrompt, Pairing, type Call, type Result } from '@/lib/protocol/pairing';
 import type { ProfiledRequest, Spot } from './requests';
 
 export interface ProfiledCall {
@@ -67,21 +66,22 @@ export function activityOf(
   const circles: Circle[] = [];
   for (const [subAgent, told] of storiesOf(tree, requests, heads)) {
     const pairing = new Pairing(told.map(({ node }) => messageAt(tree, node)));
-    const results = groupBy(
-      pairing.entries.flatMap((entry) => entry.results),
-      (result) => result.call,
-    );
+    const results = new Map<Call | undefined, Result>();
+    for (const entry of pairing.entries) for (const result of entry.results) results.set(result.call, result);
     const requestOf = ({ owner }: Call): ProfiledRequest => rowAt(told, owner.index).request;
-    const isFailed = (call: Call): boolean => isFailedResult(results.get(call)?.at(-1)?.block);
+    const isFailed = (call: Call): boolean => isFailedResult(results.get(call)?.block);
 
     for (const entry of pairing.entries) {
       const here = rowAt(told, entry.index);
-      if (!subAgent && isPrompt(entry) && here.role === 'sent') {
-        const at = stampAt(tree, here.node)?.at ?? here.request.exchange?.startedAt;
+      // What opens a rewritten history is the client's summary.
+      const isSummary = here.message === 0 && here.request.rewrite !== undefined;
+      if (!subAgent && isPrompt(entry) && here.role === 'sent' && !isSummary) {
+        const [stamped, sent] = [stampAt(tree, here.node)?.at, here.request.exchange?.startedAt];
+        const at = stamped === undefined ? sent : Math.min(stamped, sent ?? stamped);
         prompts.push({ request: here.request, spot: spotOf(here, 0), at });
       }
       for (const call of entry.calls) {
-        const result = results.get(call)?.at(-1);
+        const result = results.get(call);
         const there = result && rowAt(told, result.owner.index);
         const start =
           here.role === 'reply'

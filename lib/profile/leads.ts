@@ -95,7 +95,8 @@ function misses({ misses: byRequest, unit }: Profile, requests: readonly Profile
     const tokens = group.reduce((sum, one) => sum + one.miss.resentTokens, 0);
     const missedBy = group.length > 1 ? `${plural(group.length, 'request')} missed` : 'A request missed';
     const why = whyCacheMissed(miss);
-    const cause = group.length > 1 ? `At the dearest, ${why.charAt(0).toLowerCase()}${why.slice(1)}` : why;
+    const isAlike = group.length === 1 || miss.reason === 'unknown' || miss.reason === 'unmarked';
+    const cause = !isAlike ? `At the dearest, ${why.charAt(0).toLowerCase()}${why.slice(1)}` : why;
     return {
       kind: 'miss',
       text: `${missedBy} the cache, and paid again for ${rounded(tokens)} tokens. ${cause}`,

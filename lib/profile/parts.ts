@@ -35,7 +35,7 @@ const NAMES: Record<Part['kind'], string> = {
   'sub-agents': 'Sub-agents',
 };
 
-const SUBJECT_LENGTH = 60;
+const SUBJECT_LENGTH = 48;
 
 /** All that a request used. */
 export function amountOf({ layout, unit }: Profile, request: ProfiledRequest): number {
@@ -115,6 +115,6 @@ export function subjectOf(call: unknown): string {
   const text = asString(Object.values(asObject(asObject(call).input)).find((value) => asString(value)));
   const start = text.slice(0, 4 * SUBJECT_LENGTH).trim();
   const subject = /^[^\s:]*\/[^\s/]+$/.test(start) ? start.slice(start.lastIndexOf('/') + 1) : start;
-  const characters = Array.from(subject.replace(/\s+/g, ' '));
+  const characters = Array.from(subject.replace(/^https?:\/\//, '').replace(/\s+/g, ' '));
   return characters.slice(0, SUBJECT_LENGTH).join('') + (characters.length > SUBJECT_LENGTH ? '…' : '');
 }

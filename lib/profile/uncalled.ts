@@ -1,3 +1,4 @@
+import type { Json } from '@/lib/protocol/json';
 import { isCallTo, labelOf } from '@/lib/protocol/tools';
 import { estimateTokens } from '@/lib/protocol/usage';
 import { plural } from '@/lib/util/count';
@@ -22,14 +23,17 @@ export interface Unused {
 }
 
 export function unusedIn(pieces: readonly Piece[], calls: readonly ProfiledCall[]): Unused[] {
-  const examples = [...new Map(calls.map(({ tool, block }) => [tool, block])).values()];
-  return pieces.flatMap((piece) => {
-    if (!piece.setup || piece.subAgent) return [];
-    const tools = loadedTools(piece.setup);
-    const unused = tools.filter((tool) => !examples.some((call) => isCallTo(call, tool)));
-    const share = unused.reduce<number>((sum, tool) => sum + estimateTokens(tool), 0) / piece.estimate;
-    return share > 0 ? { piece, tools: unused.map(labelOf), outOf: tools.length, share } : [];
-  });
+  const byTool = new Map<string, Json>();
+  for (const { tool, block } of calls) byTool.set(tool, block);
+  const examples = [...byTool.values()];
+  return pieces
+    .filter(({ setup, subAgent }) => setup && !subAgent)
+    .flatMap((piece) => {
+      const tools = piece.setup ? loadedTools(piece.setup) : [];
+      const unused = tools.filter((tool) => !examples.some((call) => isCallTo(call, tool)));
+      const share = unused.reduce<number>((sum, tool) => sum + estimateTokens(tool), 0) / piece.estimate;
+      return share > 0 ? { piece, tools: unused.map(labelOf), outOf: tools.length, share } : [];
+    });
 }
 
 export function uncalledOf(unused: readonly Unused[], charges: Charges): UncalledTools | undefined {
