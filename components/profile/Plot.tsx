@@ -89,7 +89,8 @@ export function Plot<Mark>(props: PlotProps<Mark>): ReactNode {
   const [drag, setDrag] = useState<{ from: number; to: number }>();
   const isDark = useIsDark();
 
-  const margins = width < NARROW_PX ? { left: 76, right: 4 } : { left: 132, right: 76 };
+  const margins =
+    width < NARROW_PX ? { left: 84, right: 4 } : { left: Math.round(Math.min(width / 6, 180)), right: 76 };
   const [left, right] = [margins.left, width - margins.right];
   const x = scaleOf(shown, left, right);
   const within = (pixel: number): number => Math.min(Math.max(pixel, left), right);

@@ -19,14 +19,15 @@ interface SpendingProps {
   readonly onOpen: (spot: Spot) => void;
 }
 
-const PARTS_AT_FIRST = 10;
+const PARTS_AT_FIRST = { least: 4, most: 10 };
+const MINOR_SHARE = 0.01;
 const UNFOLDED_AT_FIRST = 1;
 
 /** In whole cents, so that a column lines up, unless the total is only a few of them. */
 function write({ spending, unit, isEstimate }: SpendingProps, amount: number, isExact: boolean): string {
   const about = isExact && !isEstimate ? '' : '≈';
   if (unit === 'tokens') return about + formatCompact(amount);
-  if (spending.total < 0.1) return about + formatDollars(amount);
+  if (spending.total < 0.1) return amount > 0 && amount < 1e-5 ? '<$0.00001' : about + formatDollars(amount);
   if (amount < 0.005) return '<$0.01';
   return about + formatDollars(Math.round(amount * 100) / 100);
 }
@@ -70,7 +71,10 @@ export const WhereItWent = memo(function WhereItWent(props: SpendingProps): Reac
   const { parts, total } = spending;
   const [toggled, setToggled] = useState<Readonly<Record<string, boolean>>>({});
   const [showsAll, setShowsAll] = useState(false);
-  const listed = showsAll || parts.length <= PARTS_AT_FIRST + 1 ? parts : parts.slice(0, PARTS_AT_FIRST);
+  const major = parts
+    .filter(({ amount }, rank) => rank < PARTS_AT_FIRST.least || amount > total * MINOR_SHARE)
+    .slice(0, PARTS_AT_FIRST.most);
+  const listed = showsAll || parts.length <= major.length + 1 ? parts : major;
   const rest = parts.slice(listed.length);
   const title = `Where the ${unit === 'dollars' ? 'money' : 'tokens'} went`;
 
@@ -179,7 +183,7 @@ export const WhereItWent = memo(function WhereItWent(props: SpendingProps): Reac
         </tbody>
       </table>
       <p className="mt-1 text-xs text-muted">
-        A block is charged for every request that carried it. ≈ marks an estimate.
+        A block pays for every request that carried it. ≈ is an estimate.
       </p>
     </Card>
   );

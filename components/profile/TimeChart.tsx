@@ -1,28 +1,16 @@
-import { scaleLinear } from 'd3-scale';
 import clsx from 'clsx';
 import { memo, useMemo, useState, type ReactNode } from 'react';
 import { formatCount, formatDuration, plural } from '@/components/ui/format';
 import { subjectOf } from '@/lib/profile/parts';
 import type { Profile } from '@/lib/profile/profile';
 import type { Range } from '@/lib/profile/requests';
-import { lengthOf, merged, type Span } from '@/lib/profile/summary';
+import { lengthOf, merged, periodOf, type Span } from '@/lib/profile/summary';
 import { Card, MarkTable } from './Card';
-import type { Colour } from './colours';
-import { clock, lanesOf, timelineOf, timeTicks } from './lanes';
-import type { Lane, Mark, Tick, Timeline } from './lanes';
-import { Plot, type Box, type Brush, type Description, type Drawing, type Margins } from './Plot';
+import { clock, lanesOf, timelineOf } from './lanes';
+import type { Lane, Mark, Timeline } from './lanes';
+import { AXIS_PX, boxIn, LANE_PX, paintLanes } from './paint-lanes';
+import { Plot, type Description, type Drawing, type Margins } from './Plot';
 import { failureOf, nameOf, type Viewport } from './viewport';
-
-const AXIS_PX = 22;
-const LANE_PX = 19;
-const BAR_PX = 13;
-const TICK_PX = 110;
-const LABELLED_PX = 36;
-const COLOURS: Record<Mark['kind'], Colour> = {
-  prompt: 'chart-rose',
-  request: 'chart-dark',
-  call: 'chart-blue',
-};
 
 export function TimeChart({ profile, viewport }: { profile: Profile; viewport: Viewport }): ReactNode {
   const { shown, range, lit, onZoom, onPoint, onOpen } = viewport;
@@ -69,7 +57,9 @@ export function TimeChart({ profile, viewport }: { profile: Profile; viewport: V
         onPoint={(mark) => onPoint(mark?.request)}
         onOpen={({ spot }) => onOpen(spot)}
       >
-        {(margins) => <LaneLabels lanes={lanes} range={range} isTimed={isTimed} {...margins} />}
+        {(margins) => (
+          <LaneLabels profile={profile} lanes={lanes} range={range} isTimed={isTimed} {...margins} />
+        )}
       </Plot>
     </Card>
   );
@@ -77,15 +67,21 @@ export function TimeChart({ profile, viewport }: { profile: Profile; viewport: V
 
 const isIn = ({ from, to }: Range, { request }: Mark): boolean => request.index >= from && request.index < to;
 
-type LabelProps = Margins & { lanes: readonly Lane[]; range: Range; isTimed: boolean };
+type LabelProps = Margins & { profile: Profile; lanes: readonly Lane[]; range: Range; isTimed: boolean };
 
 /** Each lane's name, and how long it was busy. */
-const LaneLabels = memo(function LaneLabels({ lanes, range, isTimed, left, right }: LabelProps) {
+const LaneLabels = memo(function LaneLabels({ profile, lanes, range, isTimed, left, right }: LabelProps) {
+  const period = periodOf(profile, range);
   return (
     <ul aria-label="Lanes" className="text-sm" style={{ paddingTop: AXIS_PX }}>
       {lanes.map(({ kind, name, marks }, index) => {
         const own = marks.filter((mark) => isIn(range, mark));
-        const busy = lengthOf(merged(own.flatMap(({ time }) => time ?? [])));
+        const busy = lengthOf(
+          merged(
+            marks.map(({ time }) => time).filter((time) => time !== undefined),
+            period,
+          ),
+        );
         const bound = own.some(({ call }) => call?.isBounded) ? '≤ ' : '';
         return (
           <li key={index} className="flex items-center justify-between" style={{ height: LANE_PX }}>
@@ -126,13 +122,6 @@ function noteOf({ kind, call, request, isFailed }: Mark): string {
   return failureOf(request) ?? (request.usage ? `${plural(request.usage.output, 'token')} of output` : '');
 }
 
-const topOf = (lane: number): number => AXIS_PX + lane * LANE_PX + (LANE_PX - BAR_PX) / 2;
-
-function boxIn(lane: number, { start, end, row, rows }: Mark): Box {
-  const pitch = (BAR_PX + 1) / rows;
-  return { start, end, top: topOf(lane) + row * pitch, height: pitch - 1 };
-}
-
 const distance = ({ start, end }: Span, place: number): number => Math.max(start - place, place - end, 0);
 
 function drawingOf(timeline: Timeline, lanes: readonly Lane[], shown: Span): Drawing<Mark> {
@@ -144,14 +133,7 @@ function drawingOf(timeline: Timeline, lanes: readonly Lane[], shown: Span): Dra
     height,
     length: timeline.length,
     shown,
-    paint(brush) {
-      paintAxis(brush, timeline, shown, height);
-      brush.pen.beginPath();
-      brush.pen.rect(brush.left, 0, brush.right - brush.left + 2, height);
-      brush.pen.clip();
-      lanes.forEach((lane, index) => paintLane(brush, lane, index, shown));
-      labelFolds(brush, timeline, shown, height);
-    },
+    paint: (brush) => paintLanes(brush, timeline, lanes, shown, height),
     markAt(place, y, reach) {
       const lane = Math.floor((y - AXIS_PX) / LANE_PX);
       const offRow = (mark: Mark): number => {
@@ -180,101 +162,4 @@ function drawingOf(timeline: Timeline, lanes: readonly Lane[], shown: Span): Dra
       note: noteOf(mark),
     }),
   };
-}
-
-function paintAxis(
-  { pen, x, left, right, palette }: Brush,
-  timeline: Timeline,
-  shown: Span,
-  height: number,
-): void {
-  const count = Math.max((right - left) / TICK_PX, 2);
-  const ticks: Tick[] = timeline.isTimed
-    ? timeTicks(timeline, shown, count)
-    : scaleLinear()
-        .domain([shown.start + 1, shown.end + 0.99])
-        .ticks(count)
-        .filter(Number.isInteger)
-        .map((number) => ({ place: number - 1, label: formatCount(number) }));
-  for (const { place, label } of ticks) {
-    const at = Math.round(x(place));
-    pen.fillStyle = palette.hover;
-    pen.fillRect(at, 4, 1, height);
-    pen.fillStyle = palette.muted;
-    if (at + 4 + pen.measureText(label).width < right + 4) pen.fillText(label, at + 4, 10);
-  }
-  pen.fillStyle = palette.hover;
-  for (const { start, end } of timeline.folds) {
-    const [from, to] = [Math.max(x(start), left), Math.min(x(end), right)];
-    if (to > from) pen.fillRect(from, AXIS_PX, to - from, height);
-  }
-}
-
-/** A fold too narrow for its label has it on its side. */
-function labelFolds({ pen, x, palette }: Brush, { folds }: Timeline, shown: Span, height: number): void {
-  pen.fillStyle = palette.muted;
-  pen.textAlign = 'center';
-  for (const { start, end, idleMs } of folds) {
-    const [from, to] = [x(Math.max(start, shown.start)), x(Math.min(end, shown.end))];
-    if (to - from < 11) continue;
-    const label = `${formatDuration(idleMs)} idle`;
-    const [length, room] = [pen.measureText(label).width, height - AXIS_PX - LANE_PX];
-    const isUpright = length < to - from;
-    if (!isUpright && length > room) continue;
-    pen.save();
-    pen.translate((from + to) / 2, height - room / 2);
-    if (!isUpright) pen.rotate(-Math.PI / 2);
-    pen.fillText(label, 0, 0);
-    pen.restore();
-  }
-}
-
-function paintLane(
-  { pen, x, left, right, palette }: Brush,
-  { kind, marks }: Lane,
-  lane: number,
-  shown: Span,
-): void {
-  const perUnit = (right - left) / (shown.end - shown.start);
-  if (kind === 'agent') {
-    const from = Math.max(x(marks[0]?.start ?? 0), left - 9);
-    const to = Math.min(x(marks.reduce((last, { end }) => Math.max(last, end), 0)), right + 9);
-    pen.fillStyle = palette['chart-teal'];
-    pen.globalAlpha = 0.18;
-    if (to >= from) pen.fillRect(from - 2, topOf(lane) - 2, to - from + 4, BAR_PX + 4);
-    pen.globalAlpha = 1;
-  }
-  // Failures go on top. Of marks that fall on the same pixel, only the first is painted.
-  for (const paintsFailures of [false, true]) {
-    let painted = -Infinity;
-    for (const mark of marks) {
-      if (mark.start > shown.end) break;
-      if (mark.end < shown.start || mark.isFailed !== paintsFailures) continue;
-      const from = Math.max(left + (mark.start - shown.start) * perUnit, left - 9);
-      const width = Math.min(left + (mark.end - shown.start) * perUnit, right + 9) - from;
-      const isSliver = width < 1.5;
-      if (isSliver && from < painted) continue;
-      const isAgents = kind === 'agent' && mark.kind === 'request';
-      pen.fillStyle = palette[mark.isFailed ? 'chart-red' : isAgents ? 'chart-teal' : COLOURS[mark.kind]];
-      if (isSliver) {
-        const thickness = marks.length > right - left ? 1 : 2;
-        pen.fillRect(Math.floor(from), topOf(lane), thickness, BAR_PX);
-        painted = Math.floor(from) + 1;
-        continue;
-      }
-      const { top, height } = boxIn(lane, mark);
-      if (width < 6) pen.fillRect(from, top, Math.max(width - 0.5, 1.5), height);
-      else {
-        pen.beginPath();
-        pen.roundRect(from, top, width - 1, height, 2);
-        pen.fill();
-      }
-      if (!mark.call || mark.rows > 1 || width < LABELLED_PX) continue;
-      const label = kind === 'agent' ? mark.call.tool : subjectOf(mark.call.block);
-      const start = Math.max(from, left) + 4;
-      pen.fillStyle = palette.panel;
-      if (start + pen.measureText(label).width < from + width - 3)
-        pen.fillText(label, start, top + height / 2 + 0.5);
-    }
-  }
 }

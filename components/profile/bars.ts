@@ -151,13 +151,14 @@ export function drawingOf(bars: Bars, shown: Span): Drawing<ProfiledRequest> {
     for (const { flag, place } of flagged
       .sort((a, b) => b.flag.weight - a.flag.weight)
       .slice(0, LABELS_TRIED)) {
-      const { width } = pen.measureText(flag.text);
+      const text = isCrowded ? `${flag.text} (1 of ${formatCount(flagged.length)})` : flag.text;
+      const { width } = pen.measureText(text);
       const after = flag.shape === 'line' ? place + 6 : place - 4;
       const start = Math.max(after + width <= right ? after : 2 * place - after - width, 0);
       if (taken.some((other) => start < other.end + 24 && start + width + 24 > other.start)) continue;
       taken.push({ start, end: start + width });
       pen.fillStyle = palette[flag.shape === 'line' ? 'ink' : 'warn'];
-      pen.fillText(flag.text, start, 7);
+      pen.fillText(text, start, 7);
       const top = y(totals[Math.floor(x.invert(place))] ?? 0);
       if (flag.shape === 'pointer' && top > TOP + 4) pen.fillRect(place - 0.25, 15, 0.5, top - 23);
       if (isCrowded) break;

@@ -24,9 +24,9 @@ export interface Lead {
 }
 
 const MOST_LEADS = 5;
-const MOST_RESULTS = 3;
+const MOST_RESULTS = 2;
 /** Of the total. */
-const SMALLEST_SHARE = 0.01;
+const SMALLEST_SHARE = 0.002;
 const LARGE_RESULT_TOKENS = 2000;
 const LONG_CARRIED = 4;
 /** No model caches a shorter prompt. */

@@ -40,7 +40,7 @@ export function summaryOf(profile: Profile, { from, to }: Range = wholeOf(profil
   const recorded = requests.filter((request): request is Required<ProfiledRequest> => !!request.exchange);
   const delegated = recorded.filter(({ subAgent }) => subAgent);
   const calls = profile.calls.filter(({ request }) => request.index >= from && request.index < to);
-  const busy = merged(spansOf(requests, calls));
+  const busy = merged(spansOf(profile.requests, profile.calls), periodOf(profile, { from, to }));
   const last = requests.findLast(({ subAgent }) => !subAgent) ?? requests.at(-1);
   const [first, final] = [busy[0], busy.at(-1)];
   return {
@@ -85,11 +85,25 @@ export function spansOf(requests: readonly ProfiledRequest[], calls: readonly Pr
   return spans;
 }
 
-/** In order, with those that touch or overlap made one. */
-export function merged(spans: readonly Span[]): Span[] {
+/** From a range's first request until the one after it went out. A call or a sub-agent may reach beyond either. */
+export function periodOf({ requests }: Profile, { from, to }: Range): Span {
+  const [first, last, next] = [requests[from], requests[to - 1], requests[to]];
+  return {
+    start: (from > 0 ? first?.exchange?.startedAt : undefined) ?? -Infinity,
+    end: Math.max(next?.exchange?.startedAt ?? Infinity, (last && endOf(last)) ?? 0),
+  };
+}
+
+const ALWAYS: Span = { start: -Infinity, end: Infinity };
+
+/** In order and cut to a period, with those that touch or overlap made one. */
+export function merged(spans: readonly Span[], period = ALWAYS): Span[] {
   const joined: { start: number; end: number }[] = [];
-  for (const { start, end } of spans.toSorted((a, b) => a.start - b.start)) {
+  for (const span of spans.toSorted((a, b) => a.start - b.start)) {
+    const start = Math.max(span.start, period.start);
+    const end = Math.min(span.end, period.end);
     const last = joined.at(-1);
+    if (start > end) continue;
     if (last && start <= last.end) last.end = Math.max(last.end, end);
     else joined.push({ start, end });
   }

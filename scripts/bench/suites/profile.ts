@@ -26,31 +26,39 @@ const zooming = (chart: string): string =>
       const now = await frame();
       times.push(now - last);
       last = now;
-      if (times.length === ${ZOOM_FRAMES / 2} && !has('main', 'Whole run')) throw new Error('It did not zoom.');
+      if (times.length === ${ZOOM_FRAMES / 2} && !has('main[aria-label=Profile]', 'Whole run')) throw new Error('It did not zoom.');
     }
     return times;
   `);
 
-async function watch<Result>(page: Page, script: string): Promise<Result> {
+/** With the CPU time of the page's main thread, which a busy machine changes less than the clock's. */
+async function watch<Result>(page: Page, script: string): Promise<[result: Result, cpuMs: number]> {
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send('Performance.enable', { timeDomain: 'threadTicks' });
   await page.evaluate(script);
-  return page.evaluate<Result>('window.watched');
+  const result = await page.evaluate<Result>('window.watched');
+  const { metrics } = await devtools.send('Performance.getMetrics');
+  await devtools.detach();
+  return [result, 1000 * (metrics.find(({ name }) => name === 'TaskDuration')?.value ?? NaN)];
 }
 
 async function longRun(page: Page, url: string): Promise<Figure[]> {
   await withTranscript(10_000, 'claude-code', (file) => timeImport(page, url, file));
   await saved(page);
-  const drawn = await watch<number>(page, DRAWING);
+  const [drawn, drawingCpu] = await watch<number>(page, DRAWING);
   const figures: Figure[] = [
     { name: '10,000 iterations: draw the profile', value: drawn, unit: 'ms', target: 300 },
+    { name: '10,000 iterations: draw the profile, CPU', value: drawingCpu, unit: 'ms' },
   ];
   for (const chart of ['Time', 'Context at each request']) {
-    const times = await watch<number[]>(page, zooming(chart));
+    const [times, cpu] = await watch<number[]>(page, zooming(chart));
     const late = times.filter((time) => time > 1.5 * FRAME_MS).length;
     const name = `10,000 iterations: zoom ${chart.split(' ')[0]}`;
     figures.push(
       // A display's frames are a little uneven, so 60 a second is met by up to 17 ms.
       { name: `${name}, median frame`, value: median(times), unit: 'ms', target: Math.ceil(FRAME_MS) },
       { name: `${name}, late frames`, value: (100 * late) / times.length, unit: '%', target: 5 },
+      { name: `${name}, CPU a frame`, value: cpu / times.length, unit: 'ms' },
     );
   }
   return figures;
