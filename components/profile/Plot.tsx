@@ -1,7 +1,7 @@
 import { scaleLinear, type ScaleLinear } from 'd3-scale';
 import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from 'react';
 import type { KeyboardEvent, PointerEvent, ReactNode } from 'react';
-import type { Span } from '@/lib/profile/summary';
+import type { Span } from '@/lib/profile/spans';
 import { useIsDark } from '@/lib/store/theme';
 import { Swatch } from './Card';
 import { paletteAt, type Colour, type Palette } from './colours';

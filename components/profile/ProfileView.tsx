@@ -7,7 +7,7 @@ import { runOf } from '@/lib/conversation/run';
 import { profileOf, type Profile } from '@/lib/profile/profile';
 import type { ProfiledRequest, Spot } from '@/lib/profile/requests';
 import { spendingOf } from '@/lib/profile/spending';
-import type { Span } from '@/lib/profile/summary';
+import type { Span } from '@/lib/profile/spans';
 import { givenPrices } from '@/lib/protocol/prices';
 import { Figures } from './Figures';
 import { ContextChart, CostChart, isGuessed } from './RequestCharts';

@@ -37,7 +37,7 @@ export function ContextChart({ profile, viewport }: ChartProps): ReactNode {
     const series = SOURCES.map((source): Series => ({
       name: SOURCE_NAMES[source],
       colour: PART_COLOURS[source],
-      valueOf: ({ index }) => layout.contexts[index]?.bySource[source] ?? 0,
+      valueOf: ({ index }) => Math.max(layout.contexts[index]?.bySource[source] ?? 0, 0),
     }));
     return {
       requests,

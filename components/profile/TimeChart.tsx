@@ -4,7 +4,8 @@ import { formatCount, formatDuration, plural } from '@/components/ui/format';
 import { subjectOf } from '@/lib/profile/parts';
 import type { Profile } from '@/lib/profile/profile';
 import type { Range } from '@/lib/profile/requests';
-import { lengthOf, merged, periodOf, type Span } from '@/lib/profile/summary';
+import { cutTo, lengthOf, merged, type Span } from '@/lib/profile/spans';
+import { periodOf } from '@/lib/profile/summary';
 import { Card, MarkTable } from './Card';
 import { clock, lanesOf, timelineOf } from './lanes';
 import type { Lane, Mark, Timeline } from './lanes';
@@ -76,12 +77,8 @@ const LaneLabels = memo(function LaneLabels({ profile, lanes, range, isTimed, le
     <ul aria-label="Lanes" className="text-sm" style={{ paddingTop: AXIS_PX }}>
       {lanes.map(({ kind, name, marks }, index) => {
         const own = marks.filter((mark) => isIn(range, mark));
-        const busy = lengthOf(
-          merged(
-            marks.map(({ time }) => time).filter((time) => time !== undefined),
-            period,
-          ),
-        );
+        const times = marks.map(({ time }) => time).filter((time) => time !== undefined);
+        const busy = lengthOf(cutTo(merged(times), period));
         const bound = own.some(({ call }) => call?.isBounded) ? '≤ ' : '';
         return (
           <li key={index} className="flex items-center justify-between" style={{ height: LANE_PX }}>

@@ -1,7 +1,7 @@
 import { scaleLinear } from 'd3-scale';
 import { formatCount } from '@/components/ui/format';
 import type { ProfiledRequest } from '@/lib/profile/requests';
-import type { Span } from '@/lib/profile/summary';
+import type { Span } from '@/lib/profile/spans';
 import type { Colour } from './colours';
 import type { Brush, Drawing } from './Plot';
 import { failureOf, nameOf, rangeOf } from './viewport';

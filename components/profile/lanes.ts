@@ -1,9 +1,9 @@
 import { scaleLinear, scaleUtc, type ScaleLinear } from 'd3-scale';
 import type { SubAgent } from '@/lib/conversation/run';
-import { endOf, type ProfiledCall } from '@/lib/profile/activity';
+import type { ProfiledCall } from '@/lib/profile/activity';
 import type { Profile } from '@/lib/profile/profile';
 import type { ProfiledRequest, Spot } from '@/lib/profile/requests';
-import { lengthOf, merged, spansOf, type Span } from '@/lib/profile/summary';
+import { lengthOf, type Span } from '@/lib/profile/spans';
 import { groupBy } from '@/lib/util/group';
 
 /** `start` and `end` are places on the axis, where idle time is folded. */
@@ -51,8 +51,7 @@ const LANES_AT_FIRST = { tool: 8, agent: 6 };
 /** Without times, where each kind of mark lies in its request's unit. */
 const SLOTS = { prompt: [0, 0.12], request: [0.16, 0.56], call: [0.6, 0.96] } as const;
 
-export function timelineOf({ requests, calls, prompts }: Profile): Timeline {
-  const busy = merged(spansOf(requests, calls));
+export function timelineOf({ requests, calls, prompts, busy }: Profile): Timeline {
   const timed = requests.filter(({ exchange }) => exchange?.startedAt !== undefined);
   const isTimed = 2 * timed.length > requests.length && (busy.at(-1)?.end ?? 0) > (busy[0]?.start ?? 0);
   const { folds, placeOfTime, length } = foldIdleTime(isTimed ? busy : []);
@@ -94,19 +93,14 @@ export function timelineOf({ requests, calls, prompts }: Profile): Timeline {
       while ((busy[next]?.start ?? Infinity) < at) next++;
       return markOf('prompt', request, spot, { start: Math.min(busy[next - 1]?.end ?? at, at), end: at });
     }),
-    ...requests.map((request) =>
-      markOf('request', request, request.spot, spanOf(request.exchange?.startedAt, endOf(request))),
-    ),
-    ...calls.map((call) => markOf('call', call.request, call.spot, spanOf(call.start, call.end), call)),
+    ...requests.map((request) => markOf('request', request, request.spot, request.time)),
+    ...calls.map((call) => markOf('call', call.request, call.spot, call.time, call)),
   ].sort((a, b) => a.start - b.start);
 
   const end = isTimed ? length : requests.length;
   const placeOfRequest = scaleLinear([...starts.keys(), starts.length], [...starts, end]).clamp(true);
   return { isTimed, length: end, folds, placeOfTime, placeOfRequest, marks };
 }
-
-const spanOf = (start?: number, end?: number): Span | undefined =>
-  start === undefined || end === undefined ? undefined : { start, end };
 
 function foldIdleTime(busy: readonly Span[]): Pick<Timeline, 'folds' | 'placeOfTime' | 'length'> {
   const working = lengthOf(busy);

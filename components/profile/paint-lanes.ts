@@ -1,7 +1,7 @@
 import { scaleLinear } from 'd3-scale';
 import { formatCount, formatDuration } from '@/components/ui/format';
 import { subjectOf } from '@/lib/profile/parts';
-import type { Span } from '@/lib/profile/summary';
+import type { Span } from '@/lib/profile/spans';
 import type { Colour } from './colours';
 import { timeTicks, type Lane, type Mark, type Tick, type Timeline } from './lanes';
 import type { Box, Brush } from './Plot';

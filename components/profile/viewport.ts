@@ -1,5 +1,5 @@
 import type { ProfiledRequest, Range, Spot } from '@/lib/profile/requests';
-import type { Span } from '@/lib/profile/summary';
+import type { Span } from '@/lib/profile/spans';
 
 /** What the charts share. Its axis is the order of the requests: the first lies between 0 and 1. */
 export interface Viewport {

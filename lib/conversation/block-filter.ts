@@ -16,7 +16,8 @@ export const isFiltering = ({ tool, type, failed }: BlockFilter): boolean => Boo
 /** With its toolset or MCP server, since members of two may share a name. */
 export function toolNameOf(call: Json | undefined): string {
   const { name, toolset_name, server_name } = asObject(call);
-  return [toolset_name ?? server_name, name].map(asString).filter(Boolean).join('.');
+  const [group, member] = [asString(toolset_name ?? server_name), asString(name)];
+  return group && member ? `${group}.${member}` : group || member;
 }
 
 /** The tool that a message's block calls or answers. Empty for any other block. */

@@ -1,11 +1,13 @@
 import { toolNameOf } from '@/lib/conversation/block-filter';
 import { cyclesIn } from '@/lib/conversation/cycles';
+import { pair } from '@/lib/conversation/history';
 import type { SubAgent } from '@/lib/conversation/run';
 import { messageAt, rowAt, stampAt, type NodeId, type Tree } from '@/lib/conversation/tree';
 import { isFailedResult, roleOf } from '@/lib/protocol/blocks';
 import type { Json } from '@/lib/protocol/json';
 import { isPrompt, Pairing, type Call, type Result } from '@/lib/protocol/pairing';
 import type { ProfiledRequest, Spot } from './requests';
+import { merged, spanOf, type Span } from './spans';
 
 export interface ProfiledCall {
   readonly tool: string;
@@ -15,9 +17,8 @@ export interface ProfiledCall {
   readonly isFailed: boolean;
   /** Its result, or without one the call. */
   readonly spot: Spot;
-  readonly start?: number;
-  readonly end?: number;
-  /** The result has no time of its own, so `end` is when the request that carried it went out. */
+  readonly time?: Span;
+  /** The result has no time of its own, so `time` ends when the request that carried it went out. */
   readonly isBounded: boolean;
 }
 
@@ -42,6 +43,8 @@ export interface Activity {
   readonly calls: readonly ProfiledCall[];
   readonly prompts: readonly Prompt[];
   readonly circles: readonly Circle[];
+  /** When a model or a tool was at work, where the trace says. */
+  readonly busy: readonly Span[];
 }
 
 /** A message, where it first appeared. */
@@ -50,10 +53,6 @@ interface Told {
   readonly message: number;
   readonly request: ProfiledRequest;
   readonly role: 'sent' | 'reply' | 'unsent';
-}
-
-export function endOf({ exchange }: ProfiledRequest): number | undefined {
-  return exchange?.startedAt === undefined ? undefined : exchange.startedAt + (exchange.durationMs ?? 0);
 }
 
 export function activityOf(
@@ -65,7 +64,9 @@ export function activityOf(
   const prompts: Prompt[] = [];
   const circles: Circle[] = [];
   for (const [subAgent, told] of storiesOf(tree, requests, heads)) {
-    const pairing = new Pairing(told.map(({ node }) => messageAt(tree, node)));
+    const messages = told.map(({ node }) => messageAt(tree, node));
+    // With no rewrite, the story is the history, whose pairing the other views have made already.
+    const pairing = told.some(({ request }) => request.rewrite) ? new Pairing(messages) : pair(messages);
     const results = new Map<Call | undefined, Result>();
     for (const entry of pairing.entries) for (const result of entry.results) results.set(result.call, result);
     const requestOf = ({ owner }: Call): ProfiledRequest => rowAt(told, owner.index).request;
@@ -85,7 +86,7 @@ export function activityOf(
         const there = result && rowAt(told, result.owner.index);
         const start =
           here.role === 'reply'
-            ? (stampAt(tree, here.node, call.index)?.at ?? endOf(here.request))
+            ? (stampAt(tree, here.node, call.index)?.at ?? here.request.time?.end)
             : undefined;
         const stamped = there && stampAt(tree, there.node, result.index)?.at;
         const bound = there?.role === 'sent' ? there.request.exchange?.startedAt : undefined;
@@ -95,8 +96,7 @@ export function activityOf(
           request: here.request,
           isFailed: isFailed(call),
           spot: there ? spotOf(there, result.index) : spotOf(here, call.index),
-          start,
-          end: start === undefined ? undefined : Math.max(stamped ?? bound ?? start, start),
+          time: spanOf(start, start && Math.max(stamped ?? bound ?? start, start)),
           isBounded: stamped === undefined && bound !== undefined,
         });
       }
@@ -110,7 +110,8 @@ export function activityOf(
       });
     }
   }
-  return { calls: calls.sort((a, b) => a.request.index - b.request.index), prompts, circles };
+  const busy = merged([...requests, ...calls].map(({ time }) => time).filter((time) => time !== undefined));
+  return { calls: calls.sort((a, b) => a.request.index - b.request.index), prompts, circles, busy };
 }
 
 const spotOf = ({ request, message }: Told, block: number): Spot => ({

@@ -136,8 +136,9 @@ class Stack {
       node,
       pieces: this.#piecesOf(node, request.spot.branch, message),
     }));
-    const head = [...this.#headOf(setup), ...(this.#preamble ? [this.#preamble] : [])];
-    const incoming = head.concat(added.flatMap(({ pieces }) => pieces));
+    const head = this.#headOf(setup).concat(this.#preamble ?? []);
+    const incoming = [...head];
+    for (const { pieces } of added) for (const piece of pieces) incoming.push(piece);
     const fresh = incoming.filter(({ size }) => size === UNSIZED);
     const known = this.#end * this.#scale + sum(incoming, ({ size }) => Math.max(size, 0));
 
@@ -212,8 +213,9 @@ class Stack {
     const scale = (this.#scale = this.#end > 0 ? Math.max(available - start, 0) / this.#end : 1);
 
     const bySource = { ...this.#bySource };
-    for (const source of SOURCES) bySource[source] = Math.max(bySource[source], 0) * scale;
-    for (const { source, size } of tail ? [...pieces, tail] : pieces) bySource[source] += size;
+    if (Math.abs(scale - 1) > 1e-12) for (const source of SOURCES) bySource[source] *= scale;
+    for (const { source, size } of pieces) bySource[source] += size;
+    bySource.server = tail?.size ?? 0;
     const { cacheRead = 0, cacheWrite = 0 } = usage ?? {};
     return {
       tokens,

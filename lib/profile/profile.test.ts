@@ -158,7 +158,9 @@ test('a call lasts until its result went out at the latest, and waiting for the 
       exchange([ask, read, file, done, prompt(5)], said('Bye.'), [], { startedAt: 60_000, durationMs: 1000 }),
     ]),
   );
-  expect(profile.calls).toMatchObject([{ start: 1500, end: 3000, isBounded: true, spot: { message: 2 } }]);
+  expect(profile.calls).toMatchObject([
+    { time: { start: 1500, end: 3000 }, isBounded: true, spot: { message: 2 } },
+  ]);
   expect(profile.prompts.map(({ at }) => at)).toEqual([1000, 60_000]);
   expect(summaryOf(profile)).toMatchObject({ durationMs: 60_000, workingMs: 4000, outcome: 'end_turn' });
   expect(summaryOf(profile, { from: 0, to: 1 })).toMatchObject({ durationMs: 2000, calls: 1 });

@@ -6,6 +6,7 @@ import { messageAt, pathTo, rowAt } from '@/lib/conversation/tree';
 import type { Exchange, ExchangeId, NodeId } from '@/lib/conversation/tree';
 import { roleOf } from '@/lib/protocol/blocks';
 import { billedUsageOf, costByPart, type CostParts, type Usage } from '@/lib/protocol/usage';
+import { spanOf, type Span } from './spans';
 
 /** Where the Loop view shows something. */
 export interface Spot {
@@ -33,6 +34,7 @@ export interface ProfiledRequest {
   /** How many messages it sent. */
   readonly length: number;
   readonly spot: Spot;
+  readonly time?: Span;
   readonly usage?: Usage;
   readonly cost?: CostParts;
   /** Undefined where it is not known. A request that failed before any usage was free. */
@@ -59,7 +61,7 @@ export function requestsOf({ tree, branches, current }: Conversation, run: Run):
 
   const latest = new Map<SubAgent | undefined, NodeId>();
   for (const { id, exchange, branch, subAgent, rewrite, isRewind } of run.requests) {
-    const { parent, reply, response, failure } = exchange;
+    const { parent, reply, response, failure, startedAt, durationMs = 0 } = exchange;
     const length = lengthAt(parent);
     const billed = billedUsageOf(response);
     const isFree = billed ? billed.input + billed.output === 0 : failure !== undefined;
@@ -78,6 +80,7 @@ export function requestsOf({ tree, branches, current }: Conversation, run: Run):
         reply === undefined
           ? { branch, message: length - 1, attempt: id }
           : { branch, message: length, block: 0 },
+      time: spanOf(startedAt, startedAt && startedAt + durationMs),
       usage: isFree ? undefined : billed,
       cost,
       dollars: isFree ? 0 : cost && inputCostOf(cost) + cost.output + cost.serverTools,

@@ -1,13 +1,9 @@
 import { totalsOf, totalsOfRequests, type Totals } from '@/lib/conversation/totals';
 import { asString } from '@/lib/protocol/json';
-import { endOf, type ProfiledCall } from './activity';
+import type { ProfiledCall } from './activity';
 import { wholeOf, type Profile } from './profile';
 import type { ProfiledRequest, Range } from './requests';
-
-export interface Span {
-  readonly start: number;
-  readonly end: number;
-}
+import { cutTo, lengthOf, type Span } from './spans';
 
 export interface ToolSummary {
   readonly name: string;
@@ -40,7 +36,7 @@ export function summaryOf(profile: Profile, { from, to }: Range = wholeOf(profil
   const recorded = requests.filter((request): request is Required<ProfiledRequest> => !!request.exchange);
   const delegated = recorded.filter(({ subAgent }) => subAgent);
   const calls = profile.calls.filter(({ request }) => request.index >= from && request.index < to);
-  const busy = merged(spansOf(profile.requests, profile.calls), periodOf(profile, { from, to }));
+  const busy = cutTo(profile.busy, periodOf(profile, { from, to }));
   const last = requests.findLast(({ subAgent }) => !subAgent) ?? requests.at(-1);
   const [first, final] = [busy[0], busy.at(-1)];
   return {
@@ -74,41 +70,11 @@ function toolsOf(calls: readonly ProfiledCall[]): ToolSummary[] {
   return [...tools.values()].sort((a, b) => b.calls - a.calls);
 }
 
-/** When the requests and the calls ran, where the trace says. */
-export function spansOf(requests: readonly ProfiledRequest[], calls: readonly ProfiledCall[]): Span[] {
-  const spans: Span[] = [];
-  const add = (start?: number, end = start): void => {
-    if (start !== undefined && end !== undefined) spans.push({ start, end });
-  };
-  for (const request of requests) add(request.exchange?.startedAt, endOf(request));
-  for (const { start, end } of calls) add(start, end);
-  return spans;
-}
-
 /** From a range's first request until the one after it went out. A call or a sub-agent may reach beyond either. */
 export function periodOf({ requests }: Profile, { from, to }: Range): Span {
   const [first, last, next] = [requests[from], requests[to - 1], requests[to]];
   return {
     start: (from > 0 ? first?.exchange?.startedAt : undefined) ?? -Infinity,
-    end: Math.max(next?.exchange?.startedAt ?? Infinity, (last && endOf(last)) ?? 0),
+    end: Math.max(next?.exchange?.startedAt ?? Infinity, last?.time?.end ?? 0),
   };
 }
-
-const ALWAYS: Span = { start: -Infinity, end: Infinity };
-
-/** In order and cut to a period, with those that touch or overlap made one. */
-export function merged(spans: readonly Span[], period = ALWAYS): Span[] {
-  const joined: { start: number; end: number }[] = [];
-  for (const span of spans.toSorted((a, b) => a.start - b.start)) {
-    const start = Math.max(span.start, period.start);
-    const end = Math.min(span.end, period.end);
-    const last = joined.at(-1);
-    if (start > end) continue;
-    if (last && start <= last.end) last.end = Math.max(last.end, end);
-    else joined.push({ start, end });
-  }
-  return joined;
-}
-
-export const lengthOf = (spans: readonly Span[]): number =>
-  spans.reduce((sum, { start, end }) => sum + end - start, 0);

@@ -120,7 +120,7 @@ export default function longRun(title: string): Conversation {
     explore('reports', 5, 'Reports never round. They show what is stored.'),
   );
   for (const [index, thing] of THINGS.slice(2, 8).entries())
-    agent.turn('', read(`src/${thing}s.ts`, 150 - 20 * index));
+    agent.turn('', read(`src/models/${thing}.ts`, 150 - 20 * index));
   agent.turn('The checkout rounds each line, and billing rounds the sum. Which of them is right?');
 
   agent.prompt('Billing is right: round once, at the end.', 9 * MINUTE);
