@@ -29,6 +29,8 @@ export interface ToolListing {
   readonly unhandled?: readonly string[];
   /** Why the server could not be asked, or the module could not be loaded. */
   readonly error?: string;
+  /** Added by the route: the server's revision that this listing belongs to. */
+  readonly revision?: number;
 }
 
 /** An MCP server, or a module under its path. */

@@ -54,14 +54,14 @@ export async function refresh(server: ToolServerInfo, how?: 'restart'): Promise<
     (error: unknown): ToolListing => ({ tools: [], error: messageOf(error) }),
   );
   const before = useToolServers.getState().get(server.name);
-  const { error } = listing;
+  const { error, revision = before?.revision ?? 0 } = listing;
   const offered = error && before ? before.offered : offeredTools(server, listing);
   const changes = before ? changesBetween(before.offered, offered) : [];
-  const isNews = before && !error && (changes.length > 0 || server.revision > before.revision);
+  const isNews = before && !error && (changes.length > 0 || revision > before.revision);
   const known: KnownServer = {
     ...before,
     ...server,
-    revision: Math.max(server.revision, before?.revision ?? 0),
+    revision,
     offered,
     error,
     ...(isNews && { changedAt: Date.now(), changes }),

@@ -278,6 +278,7 @@ test('a change of the list is announced, and a restart gives a new process', asy
   expect(await announced).toContainEqual({ name: 'unruly', isModule: false, revision: 1 });
   expect(names(await ask('/unruly'))).toContain('grown');
 
-  expect(names(await ask('/unruly', 'DELETE'))).not.toContain('grown');
+  const restarted = await ask('/unruly', 'DELETE');
+  expect([names(restarted).includes('grown'), restarted.revision]).toEqual([false, 2]);
   expect(await call('unruly', 'pid')).not.toEqual(pid);
 });

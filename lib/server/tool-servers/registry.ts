@@ -36,8 +36,12 @@ export class ToolServers {
     return Array.from(this.#servers, ([name, { isModule }]) => ({
       name,
       isModule,
-      revision: this.#revisions.get(name) ?? 0,
+      revision: this.revisionOf(name),
     }));
+  }
+
+  revisionOf(name: string): number {
+    return this.#revisions.get(name) ?? 0;
   }
 
   named(name: string): ToolServer | undefined {
@@ -66,7 +70,7 @@ export class ToolServers {
   }
 
   #changed(name: string): void {
-    this.#revisions.set(name, (this.#revisions.get(name) ?? 0) + 1);
+    this.#revisions.set(name, this.revisionOf(name) + 1);
     this.#changes.emit('change');
   }
 }

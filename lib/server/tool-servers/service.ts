@@ -33,10 +33,11 @@ export function toolServersService(servers: ToolServers): Service {
         return Response.json(servers.all);
       });
       app.on(['GET', 'DELETE'], `${TOOL_SERVERS_PATH}/:server`, async ({ req }) => {
-        const server = servers.named(req.param('server'));
-        if (!server) return missing(req.param('server'));
+        const name = req.param('server');
+        const server = servers.named(name);
+        if (!server) return missing(name);
         if (req.method === 'DELETE') await server.restart();
-        return Response.json(await server.list());
+        return Response.json({ ...(await server.list()), revision: servers.revisionOf(name) });
       });
       app.post(TOOL_SERVERS_PATH, async ({ req }) => {
         const { id, input, ...binding } = await checkedBody(CALL, req);
