@@ -1,5 +1,6 @@
 // A suite's results for a person: what went wrong first, and the figures last, where the eye comes to rest.
 import type { Comparison, Shortfall } from '@/lib/suites/figures';
+import type { Status } from '@/lib/suites/judge';
 import type { Results, RunResult, VariantResult } from '@/lib/suites/results';
 import { formatCount, plural } from '@/lib/util/count';
 import { groupBy } from '@/lib/util/group';
@@ -38,19 +39,36 @@ export function summaryOf(results: Results): string[] {
 
 function troubleIn(results: Results, variant: number): string[] {
   const { cases, variants } = results.suite;
-  const troubled = cases
-    .map(({ name }, index) => ({ name, runs: results.runsOf({ case: index, variant }) }))
-    .filter(({ runs }) => runs.some(({ status }) => status !== 'passed'));
   const under = variants.length > 1 ? ` [${variants[variant]?.name}]` : '';
-  const shown = troubled.slice(0, MOST_CASES).flatMap(({ name, runs }) => {
-    const passed = runs.filter(({ status }) => status === 'passed').length;
-    const mark = runs.some(({ status }) => status === 'failed') ? '✗' : '!';
-    return [`  ${mark} ${name}${under}: ${passed} of ${runs.length} passed`, ...failuresIn(runs)];
+  const cells = cases.map(({ name }, index) => ({ name, runs: results.runsOf({ case: index, variant }) }));
+  const withStatus = (runs: readonly RunResult[], wanted: Status): RunResult[] =>
+    runs.filter(({ status }) => status === wanted);
+
+  const failed = cells.filter(({ runs }) => withStatus(runs, 'failed').length > 0);
+  const failedLines = failed
+    .slice(0, MOST_CASES)
+    .flatMap(({ name, runs }) => [
+      `  ✗ ${name}${under}: ${withStatus(runs, 'passed').length} of ${runs.length} passed`,
+      ...failuresIn(withStatus(runs, 'failed'), runs.length > 1),
+    ]);
+  // One cause, such as a changed tool in a replay, is usually behind the errors of many cases.
+  const errors = cells.flatMap(({ name, runs }) =>
+    withStatus(runs, 'error').map(({ failures }) => ({ name, cause: failures.join('\n') })),
+  );
+  const causes = [...groupBy(errors, ({ cause }) => cause)];
+  const errorLines = causes.slice(0, MOST_CASES).flatMap(([cause, runs]) => {
+    const others = new Set(runs.map(({ name }) => name)).size - 1;
+    const where = `${runs[0].name}${others > 0 ? ` and ${plural(others, 'other case')}` : ''}`;
+    return [`  ! ${where}${under}: ${plural(runs.length, 'error')}`, ...indented(cause)];
   });
-  const rest = troubled.length - MOST_CASES;
-  if (rest > 0) shown.push(`  … and ${plural(rest, 'more case')}${under}. --json has them all.`);
-  return shown.length > 0 ? ['', ...shown] : [];
+
+  const rest = Math.max(failed.length - MOST_CASES, 0) + Math.max(causes.length - MOST_CASES, 0);
+  const lines = [...failedLines, ...errorLines];
+  if (rest > 0) lines.push(`  … and ${formatCount(rest)} more${under}. --json has them all.`);
+  return lines.length > 0 ? ['', ...lines] : [];
 }
+
+const indented = (text: string): string[] => text.split('\n').map((line) => `      ${line}`);
 
 const CUT_SHORT: Partial<Record<RunResult['ended'], string>> = {
   waiting: 'The run ended at a call that nothing answers.',
@@ -58,20 +76,17 @@ const CUT_SHORT: Partial<Record<RunResult['ended'], string>> = {
 };
 
 /** Each failure once, the commonest first. */
-function failuresIn(runs: readonly RunResult[]): string[] {
-  const failures = runs.flatMap(({ status, failures, ended }) => {
-    const mayBeCause = failures.some((failure) => /^(Missing call|The answer)/.test(failure));
-    return [
-      ...new Set(failures),
-      ...(status === 'failed' && mayBeCause ? [CUT_SHORT[ended] ?? []].flat() : []),
-    ];
+function failuresIn(runs: readonly RunResult[], isCounted: boolean): string[] {
+  const failures = runs.flatMap(({ failures, ended }) => {
+    const wantedMore = failures.some((failure) => /^(Missing call|The answer)/.test(failure));
+    return [...new Set(failures), ...(wantedMore ? [CUT_SHORT[ended] ?? []].flat() : [])];
   });
   const groups = [...groupBy(failures, (failure) => failure).values()].sort((a, b) => b.length - a.length);
   const lines = groups
     .slice(0, MOST_FAILURES)
-    .flatMap((group) => `${runs.length > 1 ? `${group.length}× ` : ''}${group[0]}`.split('\n'));
+    .map((group) => `${isCounted ? `${group.length}× ` : ''}${group[0]}`);
   if (groups.length > MOST_FAILURES) lines.push(`… and ${groups.length - MOST_FAILURES} more.`);
-  return lines.map((line) => `      ${line}`);
+  return lines.flatMap(indented);
 }
 
 function figuresLine({ rate, interval, passK, againstBaseline, runs }: VariantResult): string {

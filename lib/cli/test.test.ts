@@ -124,6 +124,13 @@ test('Ctrl+C keeps what has finished, and leaves the recording alone', async () 
   expect(existsSync(at('a.recording.jsonl.partial'))).toBe(true);
 });
 
+test('Ctrl+C is heard though the source never waits', async () => {
+  const running = run('--source simulator --runs 1000');
+  await vi.waitUntil(() => process.listenerCount('SIGINT') > 0, { interval: 1, timeout: 30_000 });
+  process.emit('SIGINT');
+  expect((await running).ending).toBe('stopped');
+});
+
 test('retry-after is waited out, and a retry is not one of the run’s requests', async () => {
   const sent = await api((count) => (count === 1 ? [429, { 'retry-after': '0.7' }] : undefined));
   edit('cases:', 'max_requests: 2\ncases:');
@@ -164,6 +171,14 @@ test('a model without a price is refused before anything is sent', async () => {
   edit('description: New } }', 'description: New } }, request: { model: unheard-of }');
   await expect(run('--source api')).rejects.toThrow(/unheard-of.*LOOPSTEP_PRICES/);
   expect(sent).toEqual([]);
+});
+
+test('a folder stands for the suites in it, and one without any is no pass', async () => {
+  await expect(command([at(''), '--source', 'simulator'])).rejects.toThrow(/holds no file/);
+  writeFileSync(at('b.suite.yaml'), SUITE);
+  const { variants } = await run(`--source simulator --variant new ${at('')}`);
+  expect(variants.map(({ file }) => file)).toEqual([at('a.yaml'), at('b.suite.yaml')]);
+  expect(variants[0].against_baseline).toBeUndefined();
 });
 
 test('JUnit agrees with the exit status', async () => {

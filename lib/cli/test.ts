@@ -21,6 +21,7 @@ import type { ResultSources } from '@/lib/tools/source';
 import { createResultSources } from '@/lib/tools/sources';
 import { plural } from '@/lib/util/count';
 import { EXIT, oneOf, parseFlags, UsageError, wholeNumber, type Command, type ExitStatus } from './command';
+import { filesUnder } from './inputs';
 import { print, report, tell } from './output';
 import { openOwnTools, OWN_TOOL_FLAGS, type OwnTools } from './own-tools';
 import { Progress } from './suite-progress';
@@ -29,10 +30,12 @@ import { SIMULATED_NOTE, summaryOf } from './suite-summary';
 import { toolsBeside } from './suite-tools';
 
 /**
- * A suite is thousands of short waits on the network. By default V8 lets their garbage grow to several times what is
- * alive, and spends more on inlining code than the code then saves.
+ * By default V8 lets the garbage of many short runs grow to several times what is alive. And where the time goes in
+ * waiting for the API, optimising the code costs more than it saves.
  */
-const V8_FLAGS = '--heap-growing-percent=30 --no-turbo-inlining';
+const V8_FLAGS = { always: '--heap-growing-percent=30', waiting: '--no-opt' };
+
+const SUITE_NAME = /\.suite\.(ya?ml|json)$/;
 
 const MOST_AT_ONCE = 256;
 
@@ -75,7 +78,7 @@ export default testCommand;
 async function testSuites(paths: readonly string[], flags: Flags, own: OwnTools): Promise<ExitStatus> {
   const kind = flags.source === undefined ? undefined : oneOf('source', flags.source, SOURCES);
   const terms = termsOf(flags);
-  setFlagsFromString(V8_FLAGS);
+  setFlagsFromString(V8_FLAGS.always);
   const resultSources = createResultSources({
     runMockJob,
     sandbox: sandboxSources(runShellJob),
@@ -84,7 +87,8 @@ async function testSuites(paths: readonly string[], flags: Flags, own: OwnTools)
 
   const suites = new Map<string, Suite>();
   const fromMcp = await own.mcpTools();
-  for (const path of paths) suites.set(path, await openSuite(path, own, fromMcp));
+  for (const path of (await Promise.all(paths.map(suitesAt))).flat())
+    suites.set(path, await openSuite(path, own, fromMcp));
   const jobs: Job[] = [];
   for (const [whole, results] of chosen(suites, flags)) {
     const choice = { path: results.file, whole, suite: results.suite, kind, records: flags.record };
@@ -95,6 +99,7 @@ async function testSuites(paths: readonly string[], flags: Flags, own: OwnTools)
   // A place that cannot be written to is found out before the money is spent, and no earlier report is left there.
   if (flags.junit !== undefined) await writeJunit(flags.junit, all);
 
+  if (kind === 'api') setFlagsFromString(V8_FLAGS.waiting);
   const { ending, spending } = await runJobs(jobs, terms, resultSources);
   const isSimulated = all.some((results) => results.isSimulated);
   if (flags.json) {
@@ -125,6 +130,14 @@ function termsOf(flags: Flags): SuiteTerms {
     throw new UsageError(`--max-usd takes a number of dollars above zero, not "${flags['max-usd']}".`);
   const concurrency = wholeNumber('concurrency', flags.concurrency, 1, MOST_AT_ONCE);
   return { dollarLimit, concurrency, allowsUnbounded: flags['allow-unbounded'], remedies };
+}
+
+async function suitesAt(path: string): Promise<string[]> {
+  const files = await filesUnder(path);
+  if (files[0] === path) return files;
+  const suites = files.filter((file) => SUITE_NAME.test(file));
+  if (suites.length === 0) throw new Error(`${path} holds no file named *.suite.yaml or *.suite.json.`);
+  return suites;
 }
 
 async function openSuite(path: string, own: OwnTools, fromMcp: readonly ToolEntry[]): Promise<Suite> {

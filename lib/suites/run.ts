@@ -9,6 +9,7 @@ import type { Gate, Halt } from '@/lib/loop/loop';
 import { Runner } from '@/lib/loop/runner';
 import type { ModelSource } from '@/lib/model/source';
 import type { ResultSource } from '@/lib/tools/source';
+import { sleep } from '@/lib/util/sleep';
 import { judge, type Judgement } from './judge';
 import { Retries } from './retries';
 import type { Cell, Suite } from './suite';
@@ -103,6 +104,8 @@ export async function runSuite(
       resultSources: (tool) => host.resultSources(tool, place),
     };
     const { kind } = sources.modelFor(trial.start);
+    // A source in this process never waits, and would leave no moment for Stop or for drawing.
+    if (kind !== 'api') await sleep(0);
     const start = kind === 'simulator' ? trial.start : withSendableHistory(trial.start);
     const simulation = { script: start.simulation?.script, seed: place.number };
     const runner = new Runner({ ...start, simulation }, sources, signal);
@@ -114,7 +117,7 @@ export async function runSuite(
     const judgement = judge(conversation, trial.expect, from);
     const wasStopped = halt.kind === 'stopped' || (halt.kind === 'failed' && halt.failure.type === 'stopped');
     if (wasStopped && judgement.measures.requests === 0) return;
-    const error = wasStopped ? 'The run was stopped before its end.' : errorOf(halt);
+    const error = wasStopped ? 'The run was stopped before its end.' : errorOf(halt, kind);
     const unjudged = error && ({ status: 'error', checks: [], failures: [error] } as const);
     await host.onRun({ ...place, ...judgement, ...unjudged, conversation, from, halt });
   };
@@ -146,8 +149,9 @@ function withSendableHistory(start: Conversation): Conversation {
   return mendForLive(start, ({ path }) => path[0] === 'messages').conversation;
 }
 
-function errorOf(halt: Halt): string | undefined {
+function errorOf(halt: Halt, source: ModelSource['kind']): string | undefined {
   if (halt.kind !== 'failed') return undefined;
   const { status, type, message } = halt.failure;
+  if (source === 'replay') return message;
   return `The request failed (${[status, type].filter(Boolean).join(' ')}): ${message}`;
 }
