@@ -44,11 +44,6 @@ export function clearProgress(): void {
   progressAt = undefined;
 }
 
-/** A line that the next one replaces, where standard error is a terminal. Empty text takes it away. */
-export function showStatus(line: string): void {
-  if (process.stderr.isTTY) process.stderr.write(`\r${printable(line)}\x1b[K`);
-}
-
 /** A reader such as `head` may leave early. The command still finishes, so that its exit status is true. */
 export function ignoreClosedPipes(): void {
   for (const stream of [process.stdout, process.stderr]) {

@@ -1,9 +1,9 @@
 import { NO_RUNS, withRun } from '@/lib/suites/figures';
 import type { Status } from '@/lib/suites/judge';
 import { formatCount, plural } from '@/lib/util/count';
-import { showStatus, tell } from './output';
+import { showProgress, tell } from './output';
 
-const EVERY_MS = { terminal: 100, log: 5000 };
+const LOG_EVERY_MS = 5000;
 
 /** On standard error: one line that changes on a terminal, and a line now and then in a log. */
 export class Progress {
@@ -17,7 +17,7 @@ export class Progress {
   count(status: Status): void {
     this.#runs = withRun(this.#runs, status);
     const { isTTY } = process.stderr;
-    if (Date.now() - this.#shownAt < EVERY_MS[isTTY ? 'terminal' : 'log']) return;
+    if (!isTTY && Date.now() - this.#shownAt < LOG_EVERY_MS) return;
     this.#shownAt = Date.now();
     const { passed, failed, error } = this.#runs;
     const parts = [
@@ -27,18 +27,13 @@ export class Progress {
       error > 0 && plural(error, 'error'),
       this.dollars > 0 && `$${this.dollars.toFixed(2)}`,
     ];
-    (isTTY ? showStatus : tell)(parts.filter(Boolean).join(' · '));
+    (isTTY ? showProgress : tell)(parts.filter(Boolean).join(' · '));
   }
 
   /** Runs that fail together are told of once. */
   wait(seconds: number, reason: string): void {
     if (Date.now() < this.#waitsUntil) return;
-    this.#waitsUntil = Date.now() + Math.max(seconds * 1000, EVERY_MS.log);
-    this.clear();
+    this.#waitsUntil = Date.now() + Math.max(seconds * 1000, LOG_EVERY_MS);
     tell(`A request failed with ${reason}. Trying again in ${seconds} s.`);
-  }
-
-  clear(): void {
-    showStatus('');
   }
 }

@@ -22,7 +22,7 @@ import { createResultSources } from '@/lib/tools/sources';
 import { plural } from '@/lib/util/count';
 import { EXIT, oneOf, parseFlags, UsageError, wholeNumber, type Command, type ExitStatus } from './command';
 import { filesUnder } from './inputs';
-import { print, report, tell } from './output';
+import { clearProgress, print, report, tell } from './output';
 import { openOwnTools, OWN_TOOL_FLAGS, type OwnTools } from './own-tools';
 import { Progress } from './suite-progress';
 import { SOURCES, suiteSourceFor, type SuiteSource } from './suite-source';
@@ -222,7 +222,7 @@ async function runJobs(
       try {
         ending = await runSuite(results.suite, { ...terms, spent: spending }, host, interrupt.signal);
       } finally {
-        progress.clear();
+        clearProgress();
         source.end?.();
       }
       if (ending.kind !== 'finished') break;
