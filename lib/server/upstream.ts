@@ -51,7 +51,7 @@ export const badGateway = (error: unknown): Response => apiError(502, messageOf(
 
 /** For a request that carries a key, which a redirect would take to a host that the user never named. */
 export function refuseRedirect(upstream: string, response: http.IncomingMessage): void {
-  const { status } = headOf(response);
+  const { statusCode: status = 502 } = response;
   if (status < 300 || status >= 400) return;
   response.destroy();
   throw new Error(`${upstream} answered with a redirect, which is never followed.`);
@@ -63,7 +63,7 @@ export function upstreamFetch(upstream: string): Fetch {
     const response = await askUpstream(upstream, {
       method,
       path: (url as string).slice(upstream.length),
-      headers: Object.fromEntries(new Headers(headers)),
+      headers: Object.fromEntries(headers instanceof Headers ? headers : new Headers(headers)),
       body: Buffer.from(asString(body)),
       signal: signal ?? undefined,
     });
