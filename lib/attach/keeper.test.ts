@@ -214,7 +214,7 @@ describe('a reload in mid-loop', () => {
     const goOn = () => capture([user('Twice'), call('b1'), result('b1')], { response: call('b2') });
     const ids = await visit(begin(), begin());
     const [one, other] = [await visit(goOn()), await visit(goOn())];
-    expect([...one, ...other].sort()).toEqual(ids.toSorted());
+    expect(new Set([...one, ...other])).toEqual(new Set(ids));
     expect(ids).not.toContain((await visit(begin()))[0]);
   });
 

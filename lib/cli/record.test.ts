@@ -66,11 +66,11 @@ async function expectToReplay(command) {
 
   const changed = await replay(tape, command, { WEATHER: 'Sun' });
   expect(changed.status).toBe(1);
-  const [, city] = /`messages.2.content.0.content` differs.*\n.*"Hail in (\w+)"\n.*"Sun in \1"/.exec(
-    changed.stderr,
-  )!;
-  expect(changed.stderr.split(`sent:     "Sun in ${city}"`).length).toBeGreaterThan(1);
-  expect(changed.stderr).not.toMatch(/loopstep: [4-9] requests left/);
+  expect(changed.stderr).toMatch(
+    /`messages.2.content.0.content` differs.*\n.*"Hail in (\w+)"\n.*"Sun in \1"/,
+  );
+  const missed = changed.stderr.match(/loopstep: a request is not.*\n.*\n.*/g)!;
+  expect(missed, 'no miss is retried').toEqual([...new Set(missed)]);
   return tape;
 }
 

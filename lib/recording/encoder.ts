@@ -9,7 +9,7 @@ const ALWAYS_SHARED = new Set(['system', 'tools']);
 /** Anything shorter reads better in place than as a reference. */
 const SHORTEST_SHARED = 120;
 /** What was last used longer ago than this many messages is written again, which keeps memory flat. */
-const REMEMBERED = 20_000;
+const REMEMBERED = 4000;
 
 const digestOf = (text: string): string => createHash('sha256').update(text).digest('base64url');
 
@@ -88,23 +88,22 @@ export class Encoder {
     turn: JsonObject | undefined,
   ): Pick<ExchangeLine, 'after' | 'messages'> | undefined {
     if (sent.length === 0 || !sent.every(isObject)) return undefined;
-    let after: ExchangeLine['after'];
-    let prefix = '';
-    const messages: (JsonObject | MessageReference)[] = [];
-    for (const [index, message] of [...sent, ...(turn ? [turn] : [])].entries()) {
+    const history = [...sent, ...(turn ? [turn] : [])];
+    let chain = '';
+    const prefixes = history.map((message) => (chain = digestOf(chain + this.#measure(message).digest)));
+    const known = prefixes.slice(0, sent.length).findLastIndex((prefix) => this.#histories.get(prefix)) + 1;
+    const holder = this.#histories.get(prefixes[known - 1] ?? '');
+    for (const prefix of prefixes.slice(known))
+      if (!this.#histories.get(prefix)) this.#histories.set(prefix, exchange);
+
+    const rest = history.slice(known).map((message, index) => {
       const { digest, length } = this.#measure(message);
-      const isSent = index < sent.length;
-      prefix = digestOf(prefix + digest);
-      const holder = this.#histories.get(prefix);
-      if (holder === undefined) this.#histories.set(prefix, exchange);
-      else if (isSent && messages.length === 0) {
-        after = [holder, index + 1];
-        continue;
-      }
       const earlier = this.#messages.get(digest);
-      if (!earlier && length >= SHORTEST_SHARED) this.#messages.set(digest, [exchange, messages.length]);
-      if (isSent) messages.push(earlier && earlier[0] !== exchange ? earlier : message);
-    }
+      if (!earlier && length >= SHORTEST_SHARED) this.#messages.set(digest, [exchange, index]);
+      return earlier && earlier[0] !== exchange ? earlier : message;
+    });
+    const after = holder === undefined ? undefined : ([holder, known] as const);
+    const messages = rest.slice(0, sent.length - known);
     return { after, messages };
   }
 

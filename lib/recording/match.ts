@@ -36,6 +36,7 @@ export class Matcher {
   readonly #places: readonly string[][];
   readonly #texts: readonly RegExp[];
   readonly #essences = new WeakMap<object, { place: string; essence: Json | undefined }>();
+  readonly #hashes = new WeakMap<object, number>();
 
   constructor({ places = [], texts = [] }: Varying = {}) {
     this.#places = places.map((place) => place.split('.'));
@@ -45,7 +46,7 @@ export class Matcher {
   /** Equal for requests that match, and seldom for others. */
   fingerprint(sent: SentRequest): number {
     const { fields, messages } = this.#essenceOf(sent);
-    return hashOf([fields, messages.length, messages[0] ?? null, messages.at(-1) ?? null]);
+    return hashOf([fields, messages.length, messages[0] ?? null, messages.at(-1) ?? null], this.#hashes);
   }
 
   /** The first, in the set-up and then in the history. */
@@ -190,10 +191,8 @@ function commonEnd(left: string, right: string): number {
   return length;
 }
 
-const hashes = new WeakMap<object, number>();
-
 /** FNV-1a, summed over an object's fields so that their order does not count. It fits a small integer. */
-function hashOf(value: Json): number {
+function hashOf(value: Json, known: WeakMap<object, number>): number {
   const mix = (hash: number, next: number): number => Math.imul(hash ^ next, 0x01000193) >> 1;
   if (typeof value !== 'object' || value === null) {
     const text = String(value);
@@ -202,14 +201,15 @@ function hashOf(value: Json): number {
       hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
     return hash >> 1;
   }
-  let hash = hashes.get(value);
+  let hash = known.get(value);
   hash ??= isList(value)
-    ? value.reduce<number>((sum, item) => mix(sum, hashOf(item)), 1)
+    ? value.reduce<number>((sum, item) => mix(sum, hashOf(item, known)), 1)
     : Object.entries(value).reduce(
-        (sum, [key, item]) => (item === undefined ? sum : (sum + mix(hashOf(key), hashOf(item))) | 0),
+        (sum, [key, item]) =>
+          item === undefined ? sum : (sum + mix(hashOf(key, known), hashOf(item, known))) | 0,
         0,
       );
-  hashes.set(value, hash);
+  known.set(value, hash);
   return hash;
 }
 

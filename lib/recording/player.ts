@@ -17,13 +17,12 @@ export interface Miss {
 /** The error type of a miss, which the API never gives. */
 export const NOT_RECORDED = 'not_recorded_error';
 
-const EXACT = new Matcher();
-
 /**
  * Plays each exchange once, whatever the order in which they are asked for. Like requests, such as retries, are
  * answered in the order of the recording. It holds only ids, and reads an exchange when it needs it.
  */
 export class Player {
+  readonly #exact = new Matcher();
   readonly #matcher: Matcher;
   readonly #waiting = new Map<number, string[]>();
   readonly #played = new Set<string>();
@@ -33,7 +32,7 @@ export class Player {
     private readonly read: (id: string) => Recorded,
     private readonly varying?: Varying,
   ) {
-    this.#matcher = varying ? new Matcher(varying) : EXACT;
+    this.#matcher = varying ? new Matcher(varying) : this.#exact;
     for (const id of ids) {
       const fingerprint = this.#matcher.fingerprint(read(id));
       const alike = this.#waiting.get(fingerprint);
@@ -51,7 +50,7 @@ export class Player {
     const matchBy = (matcher: Matcher): string | undefined =>
       alike.find((id) => !matcher.difference(this.read(id), sent));
     // What may vary may also be all that tells two requests apart.
-    const id = matchBy(EXACT) ?? (this.varying && matchBy(this.#matcher));
+    const id = matchBy(this.#exact) ?? (this.varying && matchBy(this.#matcher));
     if (id === undefined) return { miss: this.#explain(sent) };
     alike.splice(alike.indexOf(id), 1);
     this.#played.add(id);

@@ -1,7 +1,7 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import type { ModelSourceKind } from '@/lib/conversation/tree';
 import { messageOf } from '@/lib/protocol/failure';
-import { asObject, parseJson, tryParseJson, type Json } from '@/lib/protocol/json';
+import { asObject, parseJson, tryParseJson } from '@/lib/protocol/json';
 import { checkVersion, isExchangeLine, isHeader, isSharedLine, readExchange, referencesOf } from './format';
 import type { EarlierLines, ExchangeLine, Recorded, SharedLine } from './format';
 import type { Varying } from './match';
@@ -9,25 +9,36 @@ import { Player } from './player';
 import { Recent } from './recent';
 
 const CHUNK_BYTES = 1 << 18;
-const CACHED_BYTES = 1 << 21;
+const CACHED_BYTES = 1 << 18;
 const NEWLINE = 10;
 
 /** Where a line lies in its file. */
 export type Extent = readonly [start: number, length: number];
 
 /** The lines of an open file, by id. It keeps only where they lie, and those that were read last. */
-export class LineIndex implements EarlierLines {
+export class LineIndex {
   readonly extents = new Map<string, Extent>();
   readonly #parsed = new Recent<unknown>(CACHED_BYTES);
 
+  /** Those of the last exchange, however long its history, since the next is likely to go on from it. */
+  #lastUsed = new Map<string, unknown>();
+
   constructor(private readonly file: number) {}
 
-  exchange(id: string): ExchangeLine {
-    return this.#line(id) as ExchangeLine;
-  }
-
-  shared(id: string): Json {
-    return (this.#line(id) as SharedLine).value;
+  read(id: string): Recorded {
+    const used = new Map<string, unknown>();
+    const lineOf = (name: string): unknown => {
+      const line = used.get(name) ?? this.#lastUsed.get(name) ?? this.#line(name);
+      used.set(name, line);
+      return line;
+    };
+    const lines: EarlierLines = {
+      exchange: (name) => lineOf(name) as ExchangeLine,
+      shared: (name) => (lineOf(name) as SharedLine).value,
+    };
+    const recorded = readExchange(lines.exchange(id), lines);
+    this.#lastUsed = used;
+    return recorded;
   }
 
   #line(id: string): unknown {
@@ -66,19 +77,15 @@ export class Recording {
   }
 
   *exchanges(scope?: string): Iterable<Recorded> {
-    for (const id of this.#byScope.get(scope) ?? []) yield this.#read(id);
+    for (const id of this.#byScope.get(scope) ?? []) yield this.#lines.read(id);
   }
 
   player(scope?: string, varying?: Varying): Player {
-    return new Player(this.#byScope.get(scope) ?? [], (id) => this.#read(id), varying);
+    return new Player(this.#byScope.get(scope) ?? [], (id) => this.#lines.read(id), varying);
   }
 
   close(): void {
     closeSync(this.#file);
-  }
-
-  #read(id: string): Recorded {
-    return readExchange(this.#lines.exchange(id), this.#lines);
   }
 
   #index(): void {

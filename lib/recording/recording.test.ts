@@ -108,6 +108,19 @@ test('stores a shared history and set-up once', () => {
     expect(text.split(part)).toHaveLength(2);
 });
 
+test('stores a history once even where it is longer than the writer remembers', () => {
+  const messages = Array.from({ length: 9000 }, (_, index) => ({
+    role: 'user',
+    content: `Message ${index}.`,
+  }));
+  const exchanges = [8998, 9000].map((length) => ({
+    source: 'api',
+    request: { messages: messages.slice(0, length) },
+    outcome: {},
+  }));
+  expect(textOf(exchanges).split('Message 0.')).toHaveLength(2);
+});
+
 test('differs little when little changed, and not at all with the order in which loops end', () => {
   const [a, b] = [loop('A'), loop('B')];
   const before = textOf([...a, ...b]);

@@ -14,7 +14,7 @@ import { scrubbed } from '@/lib/conversation/recorder';
 import { takeMcpTokens, withoutLongKeys, type Keys } from '@/lib/protocol/credentials';
 import { stringifyJson } from '@/lib/protocol/json';
 import { Encoder, groupOf } from './encoder';
-import { readExchange, RECORDING_FORMAT, RECORDING_VERSION, type Recorded } from './format';
+import { RECORDING_FORMAT, RECORDING_VERSION, type Recorded } from './format';
 import { isRecordingFile, LineIndex, Recording, type Extent } from './reader';
 
 /** A new file that is a valid recording after every `append`. */
@@ -108,7 +108,7 @@ export class RecordingWriter {
     const sorted = new GrowingFile(sortedPath);
     try {
       for (const { id, group } of [...this.#entries, ...kept].sort(inOrder)) {
-        if (id !== undefined) sorted.append(readExchange(this.#lines.exchange(id), this.#lines));
+        if (id !== undefined) sorted.append(this.#lines.read(id));
         else for (const exchange of earlier?.exchanges(group) ?? []) sorted.append(exchange);
       }
       fsyncSync(sorted.descriptor);

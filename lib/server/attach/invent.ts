@@ -17,6 +17,9 @@ export interface Invented extends Pick<Capture, 'source' | 'scenario'> {
 const LABEL = '[Simulated, not Claude] ';
 const INVENTED_ID = new RegExp(`(?<=^|"(?:request_)?id":")(?:msg|req)_${SIMULATED}_`);
 
+/** By the simulator's id, how often it has been given. */
+const timesGiven = new Map<string, number>();
+
 /** The program really runs what is called, so a tool that can do anything has to be named. */
 function mayCall(definition: Json, allowedTools: readonly string[]): boolean {
   const name = labelOf(definition);
@@ -35,7 +38,7 @@ export async function invent(
   const { arrival } = asked;
   if (release.content)
     return { source: 'you', response: written(arrival, release.content, release.stopReason) };
-  const { id, version, betas, thread } = arrival;
+  const { version, betas, thread } = arrival;
   if (thread?.known === false) return { source: 'simulator', response: threadNotFound() };
 
   const body = asked.body();
@@ -50,10 +53,14 @@ export async function invent(
   if (simulated.status === 400 && tryParseJson(body) === undefined) {
     return { source: 'simulator', response: apiError(400, 'The request body is not valid JSON.') };
   }
-  // The simulator gives like requests the same ids, and a thread or a log needs one for each.
-  const numbered = (text: string): string => text.replace(INVENTED_ID, `$&${id}_`);
+  // The simulator gives like requests the same ids, and a thread or a log needs one for each. Counting only those
+  // that are alike keeps the other ids of a recording as they were when a request is added.
+  const requestId = simulated.headers.get('request-id') ?? '';
+  const count = (timesGiven.get(requestId) ?? 0) + 1;
+  timesGiven.set(requestId, count);
+  const numbered = (text: string): string => text.replace(INVENTED_ID, `$&${count}_`);
   const text = numbered(await simulated.text());
-  simulated.headers.set('request-id', numbered(simulated.headers.get('request-id') ?? ''));
+  simulated.headers.set('request-id', numbered(requestId));
   return { source: 'simulator', scenario, response: new Response(text, simulated) };
 }
 

@@ -77,7 +77,7 @@ describe('simulator', () => {
     const { send, origin, news } = await attach({ mode: 'simulator' });
     const answer = await send(asking('Hello'));
     expect(answer.headers['x-loopstep-source']).toBe('simulator');
-    expect(answer.headers['request-id']).toMatch(/^req_simulated_1_/);
+    expect(answer.headers['request-id']).toMatch(/^req_simulated_\d+_/);
     expect(JSON.parse(await text(answer)).content[1].text).toMatch(/^\[Simulated, not Claude\] /);
     const count = await send(asking('Hello'), {}, '/v1/messages/count_tokens');
     expect(JSON.parse(await text(count)).input_tokens).toBeGreaterThan(0);
