@@ -1,3 +1,5 @@
+import { EventEmitter, once } from 'node:events';
+import { PassThrough } from 'node:stream';
 import { createAnthropic } from '@ai-sdk/anthropic';
 import Anthropic from '@anthropic-ai/sdk';
 import { betaZodTool } from '@anthropic-ai/sdk/helpers/beta/zod';
@@ -5,6 +7,7 @@ import AxeBuilder from '@axe-core/playwright';
 import { expect, type Route } from '@playwright/test';
 import { stepCountIs, streamText, tool } from 'ai';
 import { z } from 'zod';
+import { eventsOf, writeEvent } from '@/lib/model/sse';
 import type { Loopstep } from './support/server';
 import { startStub } from './support/server-stub';
 import { test } from './support/server-test';
@@ -207,4 +210,54 @@ test('a batch that is being saved as another tab takes over is saved once', asyn
   await expect(other.timeline).toContainText('weather in Lima');
   await other.button(/^Conversations:/).click();
   await expect(other.page.getByRole('list', { name: 'Conversations' }).getByRole('listitem')).toHaveCount(2);
+});
+
+test('a response shows as it streams, and a reload in mid-loop carries on in its conversation', async ({
+  bench,
+  start,
+}) => {
+  const responses = new PassThrough({ objectMode: true });
+  const upstream = await startStub((_, response) => responses.write(response));
+  const loopstep = await start(['--attach', 'api', '--upstream', upstream.origin]);
+  await bench.open(loopstep.url);
+  const running = new EventEmitter();
+  const run = async () => String((await once(running, 'done'))[0]);
+  const tools = [betaZodTool({ name: 'get_weather', ...WEATHER, run })];
+  const loop = clientOf(loopstep)
+    .beta.messages.toolRunner({ ...requestFor('Oslo'), tools, stream: true })
+    .runUntilDone();
+  const asked = responses[Symbol.asyncIterator]();
+  const nextResponse = async () =>
+    (await asked.next()).value.writeHead(200, { 'content-type': 'text/event-stream' });
+  const eventsFor = (id, stop_reason, ...content) =>
+    eventsOf({
+      id,
+      type: 'message',
+      role: 'assistant',
+      content,
+      stop_reason,
+      usage: { input_tokens: 9, output_tokens: 9 },
+    }).map(writeEvent);
+
+  const call = { type: 'tool_use', id: 'toolu_1', name: 'get_weather', input: { city: 'Oslo' } };
+  const events = eventsFor('msg_1', 'tool_use', { type: 'text', text: 'Let me look that up for you.' }, call);
+  const response = await nextResponse();
+  response.write(events.slice(0, 3).join(''));
+  await expect(barOf(bench)).toContainText(/1 request under way.*Let me look that$/);
+  await bench.button('Live').click();
+  response.write(events.slice(3, -3).join(''));
+  await expect(barOf(bench).locator('[data-block=tool_use]')).toContainText('Oslo');
+  response.end(events.slice(-3).join(''));
+  await expect(barOf(bench)).toContainText('Waiting for the results of get_weather');
+  await expect(bench.timeline).toContainText('Let me look that up');
+
+  await bench.reload();
+  running.emit('done', 'Hail');
+  (await nextResponse()).end(eventsFor('msg_2', 'end_turn', { type: 'text', text: 'It hails.' }).join(''));
+  await loop;
+  await expect(bench.timeline).toContainText('It hails.');
+  await expect(bench.timeline).toContainText(/after [\d.]+ m?s in tools/);
+  await bench.button(/^Conversations:/).click();
+  await expect(bench.page.getByRole('list', { name: 'Conversations' }).getByRole('listitem')).toHaveCount(1);
+  upstream.close();
 });

@@ -2,8 +2,8 @@ import { ChevronDown, ChevronRight } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { PartialResponse } from '@/components/timeline/PartialResponse';
 import { formatDuration, plural } from '@/components/ui/format';
-import { endOf, totalToolTime } from '@/lib/attach/tool-time';
-import type { Conversation } from '@/lib/conversation/conversation';
+import type { Received } from '@/lib/attach/keeper';
+import { endOf } from '@/lib/attach/tool-time';
 import { responseOf } from '@/lib/conversation/tree';
 import type { UnderWay } from '@/lib/local-api/attach';
 import { blocksOf, partOf, typeOf } from '@/lib/protocol/blocks';
@@ -86,12 +86,12 @@ function tailOf({ response, fragments }: UnderWay): string {
   return parts.join(' · ').slice(-TAIL_CHARACTERS);
 }
 
-function BetweenRequests({ conversations }: { conversations: readonly Conversation[] }): ReactNode {
-  const endedAt = ({ tree }: Conversation): number => {
+function BetweenRequests({ conversations }: { conversations: readonly Received[] }): ReactNode {
+  const endedAt = ({ tree }: Received): number => {
     const last = tree.exchanges.at(-1);
     return (last && endOf(last)) ?? 0;
   };
-  const latest = conversations.reduce<Conversation | undefined>(
+  const latest = conversations.reduce<Received | undefined>(
     (found, next) => (found && endedAt(found) >= endedAt(next) ? found : next),
     undefined,
   );
@@ -102,7 +102,7 @@ function BetweenRequests({ conversations }: { conversations: readonly Conversati
   const tools = new Set(
     calls.filter((block) => partOf(block) === 'client-call').map((call) => asString(asObject(call).name)),
   );
-  const total = totalToolTime(latest.tree);
+  const total = latest.toolTime;
   return (
     <span className="truncate text-muted">
       {tools.size > 0 ? (

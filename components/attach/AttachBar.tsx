@@ -6,8 +6,7 @@ import { formatDuration, plural } from '@/components/ui/format';
 import { LongList } from '@/components/ui/LongList';
 import { Menu, MenuItem } from '@/components/ui/Menu';
 import { Sentence } from '@/components/ui/Note';
-import { totalToolTime } from '@/lib/attach/tool-time';
-import type { Conversation } from '@/lib/conversation/conversation';
+import type { Received } from '@/lib/attach/keeper';
 import type { AttachSettings } from '@/lib/local-api/attach';
 import { configureAttach, receive, useAttach } from '@/lib/store/attach';
 import { useCaptures } from '@/lib/store/attach/captures';
@@ -121,10 +120,8 @@ function CapturedMenu(): ReactNode {
   );
 }
 
-function summaryOf({ tree, createdAt }: Conversation): string {
-  const { exchanges } = tree;
-  const inTools = totalToolTime(tree);
+function summaryOf({ tree: { exchanges }, createdAt, toolTime }: Received): string {
   const failed = exchanges.filter(({ failure }) => failure).length;
   const time = new Date(exchanges[0]?.startedAt ?? createdAt).toLocaleTimeString();
-  return `${time} · ${inTools > 0 ? `${formatDuration(inTools)} in tools · ` : ''}${plural(exchanges.length, 'request')}${failed > 0 ? `, ${failed} failed` : ''}`;
+  return `${time} · ${toolTime > 0 ? `${formatDuration(toolTime)} in tools · ` : ''}${plural(exchanges.length, 'request')}${failed > 0 ? `, ${failed} failed` : ''}`;
 }

@@ -8,6 +8,7 @@ import { asString } from '@/lib/protocol/json';
 import type { Library } from '@/lib/storage/library';
 import { Appender, type Deference } from './appender';
 import { binnedOrigin, livingOrigin } from './joint';
+import { totalToolTime } from './tool-time';
 
 /** What the keeper needs to know of the page, and has to tell it. */
 export interface KeeperHost {
@@ -17,11 +18,18 @@ export interface KeeperHost {
   onChange(): void;
 }
 
+/** A conversation as the program alone has made it, since this tab began to receive it. */
+export interface Received extends Conversation {
+  /** In milliseconds, with the time before that too. */
+  readonly toolTime: number;
+}
+
 interface Kept {
   /** The conversation as the program alone has made it. */
   program: Conversation;
   /** Where it is saved. */
   place?: { id: string; readonly appender: Appender };
+  toolTime?: number;
   wasDeleted?: boolean;
   /** The first of its requests that this tab has seen was marked as a retry. */
   readonly isRetry: boolean;
@@ -45,9 +53,13 @@ export class CaptureKeeper {
   ) {}
 
   /** Newest first, under their saved ids. */
-  get conversations(): Conversation[] {
+  get conversations(): Received[] {
     return [...this.#kept.values()]
-      .flatMap((kept) => (kept.place && !this.#isDeleted(kept) ? { ...kept.program, id: kept.place.id } : []))
+      .flatMap((kept) =>
+        kept.place && !this.#isDeleted(kept)
+          ? { ...kept.program, id: kept.place.id, toolTime: kept.toolTime ?? 0 }
+          : [],
+      )
       .reverse();
   }
 
@@ -147,6 +159,7 @@ export class CaptureKeeper {
       const onDiverted = (branch: Branch): void => this.host.onDiverted(saved, branch);
       const grown = place.appender.append(saved, kept.program, this.host.deference(saved.id), onDiverted);
       fits = true;
+      kept.toolTime = totalToolTime(grown.tree);
       return grown;
     });
     if (outcome.kind === 'deleted') return;
@@ -157,6 +170,7 @@ export class CaptureKeeper {
   async #begin(kept: Kept): Promise<void> {
     const place = (kept.place = { id: newId(), appender: new Appender() });
     const blank = { ...kept.program, id: place.id, tree: EMPTY_TREE, branches: [] };
+    kept.toolTime = totalToolTime(kept.program.tree);
     await this.library.save(place.appender.append(blank, kept.program));
   }
 

@@ -1,7 +1,6 @@
 import { create } from 'zustand';
-import { CaptureKeeper } from '@/lib/attach/keeper';
+import { CaptureKeeper, type Received } from '@/lib/attach/keeper';
 import { withNextRequest, type Trial } from '@/lib/attach/verdict';
-import type { Conversation } from '@/lib/conversation/conversation';
 import type { Arrival, AttachNews } from '@/lib/local-api/attach';
 import { unpackCaptures } from '@/lib/local-api/captured';
 import { reopen } from '../library';
@@ -12,7 +11,7 @@ import { useWorkbench } from '../workbench';
 
 interface CapturesState {
   /** Those that this tab has received, newest first, as the program alone has made them. */
-  readonly conversations: readonly Conversation[];
+  readonly conversations: readonly Received[];
   /** How many requests have continued a conversation that is deleted. */
   readonly withheld: number;
   /** Whether each new conversation opens as it begins. */
