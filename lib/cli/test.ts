@@ -31,9 +31,10 @@ import { toolsBeside } from './suite-tools';
 
 /**
  * By default V8 lets the garbage of many short runs grow to several times what is alive. And where the time goes in
- * waiting for the API, optimising the code costs more than it saves.
+ * waiting for the API, optimising the code costs more than it saves until there are thousands of runs.
  */
 const V8_FLAGS = { always: '--heap-growing-percent=30', waiting: '--no-opt' };
+const WORTH_OPTIMISING = 3000;
 
 const SUITE_NAME = /\.suite\.(ya?ml|json)$/;
 
@@ -99,7 +100,7 @@ async function testSuites(paths: readonly string[], flags: Flags, own: OwnTools)
   // A place that cannot be written to is found out before the money is spent, and no earlier report is left there.
   if (flags.junit !== undefined) await writeJunit(flags.junit, all);
 
-  if (kind === 'api') setFlagsFromString(V8_FLAGS.waiting);
+  if (kind === 'api' && plannedIn(all) < WORTH_OPTIMISING) setFlagsFromString(V8_FLAGS.waiting);
   const { ending, spending } = await runJobs(jobs, terms, resultSources);
   const isSimulated = all.some((results) => results.isSimulated);
   if (flags.json) {
