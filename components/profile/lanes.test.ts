@@ -25,6 +25,11 @@ test('idle time is folded, and the ticks go on from the clock after it', () => {
   expect(ticks.map(({ label }) => label)).toEqual(['0:00', '0:15', '10:30']);
 });
 
+test('a tick that would fall in a fold marks its end', () => {
+  const ticks = timeTicks(timeline(), { start: 20_500, end: 42_000 }, 2);
+  expect(ticks[0]).toEqual({ place: 22_000, label: '10:20' });
+});
+
 test("parallel calls share their tool's lane, and the wait is the person's", () => {
   const [person, , read] = lanesOf(timeline(), false).lanes;
   expect(person.marks[1]).toMatchObject({ start: 20_000, end: 22_000 });

@@ -178,7 +178,7 @@ export interface Tick {
   readonly label: string;
 }
 
-/** Round times since the run began, none of them inside a fold. */
+/** Round times since the run began. One that falls inside a fold gives way to the time at its end. */
 export function timeTicks({ folds, placeOfTime }: Timeline, { start, end }: Span, count: number): Tick[] {
   const [first = 0, second = end - start] = scaleUtc()
     .domain([0, end - start])
@@ -191,9 +191,12 @@ export function timeTicks({ folds, placeOfTime }: Timeline, { start, end }: Span
     const elapsed = Math.ceil((placeOfTime.invert(place) - origin) / step) * step;
     const at = Math.max(placeOfTime(origin + elapsed), place);
     const fold = folds.find((one) => at > one.start && at < one.end);
-    const isPast = at > end || origin + elapsed > placeOfTime.invert(end);
-    if (!fold && !isPast) ticks.push({ place: at, label: clock(elapsed, step) });
-    place = fold ? fold.end : at + Math.max(0.7 * step, (0.6 * (end - start)) / count);
+    if (origin + elapsed > placeOfTime.invert(end)) break;
+    const tick = fold
+      ? { place: fold.end, label: clock(placeOfTime.invert(fold.end) - origin, step) }
+      : { place: at, label: clock(elapsed, step) };
+    if (tick.place <= end) ticks.push(tick);
+    place = tick.place + Math.max(0.7 * step, (0.6 * (end - start)) / count);
   }
   return ticks;
 }

@@ -74,7 +74,7 @@ function carriedResults({ layout }: Profile, charges: Charges): Lead[] {
     const result = `One ${call ? `\`${call.tool}\` ` : ''}result${subject && ` (${subject})`}`;
     return {
       kind: 'carried',
-      text: `${result} of about ${rounded(size)} tokens was sent ${charges.timesOf(item)} times.`,
+      text: `${result} of about ${rounded(size)} tokens was sent ${plural(charges.timesOf(item), 'time')}.`,
       amount,
       isExact: false,
       where: `messages.${spot?.message}${subAgent ? ` of ${subAgent.name}` : ''}`,

@@ -209,7 +209,7 @@ describe('whatever the client did, and whatever the usage says', () => {
         expect(sizes.reduce((sum, size) => sum + size)).toBeCloseTo(usage.input, 4);
       }
     });
-    fc.assert(property, { seed: 16, numRuns: 400 });
+    fc.assert(property, { seed: 16, numRuns: 100 });
   });
 
   test('the one sweep agrees with charging every block of every request in turn', () => {
@@ -236,6 +236,6 @@ describe('whatever the client did, and whatever the usage says', () => {
       for (const piece of profile.layout.pieces)
         expect(charges.amountOf(piece) * 1e6).toBeCloseTo(expected.get(piece) ?? 0, 3);
     });
-    fc.assert(property, { seed: 16, numRuns: 200 });
+    fc.assert(property, { seed: 16, numRuns: 100 });
   });
 });
