@@ -35,8 +35,12 @@ export default async function replay(args: string[]): Promise<ExitStatus> {
   if (recording.sources.has('simulator'))
     tell(`loopstep: ${recording.path} holds the simulator's responses, not Claude's.`);
 
-  const ending = await runProgram(command, { origin: server.origin, needsKey: false });
-  await server.close();
+  const running = runProgram(command, { origin: server.origin, needsKey: false }).finally(() =>
+    server.close(),
+  );
+  // While the program starts.
+  player.prepare();
+  const ending = await running;
   recording.close();
   await errors.report();
   if (misses === 0) {

@@ -26,6 +26,7 @@ export class Player {
   readonly #matcher: Matcher;
   readonly #waiting = new Map<number, string[]>();
   readonly #played = new Set<string>();
+  #prepared = 0;
 
   constructor(
     private readonly ids: readonly string[],
@@ -33,11 +34,16 @@ export class Player {
     private readonly varying?: Varying,
   ) {
     this.#matcher = varying ? new Matcher(varying) : this.#exact;
-    for (const id of ids) {
-      const fingerprint = this.#matcher.fingerprint(read(id));
+  }
+
+  /** Reads through the exchanges, which the first request would otherwise wait for. */
+  prepare(): void {
+    for (const id of this.ids.slice(this.#prepared)) {
+      const fingerprint = this.#matcher.fingerprint(this.read(id));
       const alike = this.#waiting.get(fingerprint);
       if (alike) alike.push(id);
       else this.#waiting.set(fingerprint, [id]);
+      this.#prepared++;
     }
   }
 
@@ -46,6 +52,7 @@ export class Player {
   }
 
   play(sent: SentRequest): { recorded: Recorded; miss?: never } | { recorded?: never; miss: Miss } {
+    this.prepare();
     const alike = this.#waiting.get(this.#matcher.fingerprint(sent)) ?? [];
     const matchBy = (matcher: Matcher): string | undefined =>
       alike.find((id) => !matcher.difference(this.read(id), sent));
