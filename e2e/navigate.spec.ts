@@ -149,7 +149,7 @@ test('a log shows where its history was rewritten', async ({ bench }) => {
   await expect(bench.timeline.locator('ins')).toHaveText(['Cleared']);
   await expect(bench.timeline).toContainText('Request 4 rewrote the history');
   // What was trimmed away is in the same timeline, and is selected where it was last sent.
-  await bench.timeline.getByText('Result 1').click();
+  await bench.timeline.getByText('Result 1', { exact: true }).click();
   await expect(selected(bench)).toContainText('Result 1');
   await expect(bench.timeline).toContainText('Result 2');
   await expect(bench.timeline).toContainText('Result 3');
