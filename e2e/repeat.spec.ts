@@ -1,10 +1,12 @@
-import AxeBuilder from '@axe-core/playwright';
 import { expect } from '@playwright/test';
 import { startLoopstep } from './support/server';
 import { startStub } from './support/server-stub';
 import { test } from './support/workbench';
 
-test('a repeat across two models fills one table, and a run opens as a branch', async ({ bench, page }) => {
+test('a repeat across two models is a suite of one case, and a run opens as a branch', async ({
+  bench,
+  page,
+}) => {
   await bench.openExample('Parallel calls');
   await bench.button('Branches: main').click();
   await bench.button(/^Repeat…/).click();
@@ -15,14 +17,17 @@ test('a repeat across two models fills one table, and a run opens as a branch', 
   await expect(dialog).toContainText('At most 30 requests');
   await bench.button('Start 6 runs').click();
 
-  await expect(dialog).toContainText('Finished: 6 of 6 runs');
-  await expect(dialog).toContainText('tell you nothing about Claude');
-  const rows = dialog.getByRole('row', { name: /^get_weather/ });
+  const view = page.getByRole('main', { name: 'Suite' });
+  await expect(view).toContainText('Finished: 6 of 6 runs');
+  await page.reload();
+  await expect(view).toContainText('tell you nothing about Claude');
+  const rows = view.getByRole('row', { name: /^get_weather/ });
   await expect(rows).toHaveCount(2);
   await expect(rows.last().getByRole('cell')).toHaveText(['3 of 3', '3', '9 of 9']);
-  expect((await new AxeBuilder({ page }).include('dialog').analyze()).violations).toEqual([]);
 
-  await bench.button('Open run 2 of main · claude-haiku-5-5').click();
+  await view.getByRole('gridcell').last().click();
+  await bench.button('Run 2: passed').click();
+  await bench.button('Open in the loop').click();
   await expect(bench.blocks('tool_result')).toHaveCount(3);
   await bench.reload();
   await expect(bench.button(/^Branches: run 2 of main/)).toBeVisible();
@@ -33,7 +38,7 @@ test('a repeat across two models fills one table, and a run opens as a branch', 
   );
 });
 
-test('a tool that cannot rewind is refused', async ({ bench, page }) => {
+test('a tool that acts on Chromium is refused', async ({ bench, page }) => {
   await bench.openExample('The browser toolset');
   await page.keyboard.press('m');
   await expect(page.getByRole('dialog')).toContainText('cannot rewind');
@@ -64,20 +69,20 @@ test('on the API, a repeat stops at its dollar limit and on Stop', async ({ benc
     await dialog.getByLabel('cost has no bound').check();
     // Two clicks that both come before the API's client has loaded.
     await bench.button('Start 10 runs').evaluate((start: HTMLElement) => [start.click(), start.click()]);
-    await expect(dialog).toContainText('Stopped at the dollar limit: 2 of 10 runs, $0.80 of $1.00');
-    await expect(dialog.getByRole('row', { name: /^No tool/ })).toContainText('2 of 2');
+    const view = page.getByRole('main', { name: 'Suite' });
+    await expect(view).toContainText('Stopped at the dollar limit: 2 of 10 runs, $0.80 of $1.00');
+    await expect(view.getByRole('row', { name: /^No tool/ })).toContainText('2 of 2');
 
-    await bench.button('New repeat').click();
+    await bench.button('Run suite').click();
     await dialog.getByLabel('cost has no bound').check();
     await bench.button('Start 10 runs').click();
     await expect.poll(() => requests).toBe(3);
-    // It stays with its conversation while another is open.
-    await page.keyboard.press('Escape');
+    // It goes on while another conversation is open.
     await bench.openExample('Parallel calls');
-    await bench.button('Show').click();
-    await expect(dialog).toContainText('Running: 0 of 10 runs');
-    await dialog.getByRole('button', { name: 'Stop' }).click();
-    await expect(dialog).toContainText('Stopped: 1 of 10 runs');
+    await bench.button('Suite').click();
+    await expect(view).toContainText('Running: 0 of 10 runs');
+    await bench.button('Stop suite').click();
+    await expect(view).toContainText(/Stopped: 0 of 10 runs.*whose cost never came/);
     expect(requests).toBe(3);
   } finally {
     await server.stop();

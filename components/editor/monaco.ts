@@ -1,8 +1,9 @@
 import { loader } from '@monaco-editor/react';
 import * as monaco from 'monaco-editor/editor';
 import 'monaco-editor/features/register.all';
-// Only names the language: its grammar is fetched by the first editor that uses it.
+// These only name a language: its grammar is fetched by the first editor that uses it.
 import 'monaco-editor/languages/definitions/javascript/register';
+import 'monaco-editor/languages/definitions/yaml/register';
 import { jsonDefaults } from 'monaco-editor/languages/features/json/register';
 import type { JsonObject } from '@/lib/protocol/json';
 import { META_SCHEMA } from './meta-schema';
@@ -47,6 +48,27 @@ export function modelPath(id: string, language: string, schema: JsonObject | und
   }
   return `${encodeURIComponent(id)}.${schema ? schemas.indexOf(schema) : 'plain'}.${language}`;
 }
+
+monaco.languages.registerCompletionItemProvider('yaml', {
+  async provideCompletionItems(model, position) {
+    const schema = schemas[Number(model.uri.path.split('.').at(-2))];
+    if (!schema) return undefined;
+    const { startColumn, endColumn } = model.getWordUntilPosition(position);
+    const range = new monaco.Range(position.lineNumber, startColumn, position.lineNumber, endColumn);
+    const before = model.getValueInRange(new monaco.Range(1, 1, position.lineNumber, startColumn));
+    const { completionsAfter } = await import('./yaml-completion');
+    const { Property, Value } = monaco.languages.CompletionItemKind;
+    return {
+      suggestions: completionsAfter(before, schema).map(({ label, isKey, description }) => ({
+        label,
+        range,
+        kind: isKey ? Property : Value,
+        insertText: isKey ? `${label}: ` : label,
+        documentation: description,
+      })),
+    };
+  },
+});
 
 const SEVERITIES: Record<Marker['severity'], monaco.MarkerSeverity> = {
   error: monaco.MarkerSeverity.Error,

@@ -14,8 +14,8 @@ export interface EditorProps {
   /** What comes back in answer to `onChange` may differ from what was typed: it shows once the focus leaves. */
   readonly value: string;
   readonly onChange: (text: string) => void;
-  readonly language?: 'json' | 'javascript';
-  /** For completion, hover help and errors in JSON. A constant: each new one restarts the language's worker. */
+  readonly language?: 'json' | 'yaml' | 'javascript';
+  /** For completion, and in JSON for hover help and errors. A constant: each new one restarts JSON's worker. */
   readonly schema?: JsonObject;
   readonly markers?: readonly Marker[];
 }

@@ -79,6 +79,7 @@ const EXPERIMENTS: readonly Command[] = [
     run: async () => (await inPlace(import('@/lib/store/branches'))).deleteBranch(),
   },
   { title: 'Repeat from a point', key: 'm', run: () => openDialog('repeat') },
+  { title: 'Save as case', run: () => openDialog('save-case') },
 ];
 
 const HELP: readonly Command[] = [

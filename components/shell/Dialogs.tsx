@@ -24,7 +24,8 @@ const DIALOGS: Readonly<Record<string, ComponentType>> = {
   compare: lazy(() => import('@/components/branches/CompareDialog')),
   edit: lazy(() => import('@/components/branches/EditDialog')),
   palette: lazy(() => import('@/components/palette/Palette')),
-  repeat: lazy(() => import('@/components/repeat/RepeatDialog')),
+  repeat: lazy(() => import('@/components/suite/RepeatDialog')),
+  'save-case': lazy(() => import('@/components/suite/SaveCaseDialog')),
   shortcuts: lazy(() => import('@/components/palette/ShortcutsDialog')),
   tools: lazy(() => import('@/components/navigate/ToolTable')),
 };

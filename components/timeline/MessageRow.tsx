@@ -1,5 +1,5 @@
 import clsx from 'clsx';
-import { GitBranch } from 'lucide-react';
+import { GitBranch, ListPlus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { BlockFindings } from '@/components/problems/BlockFindings';
 import { Button } from '@/components/ui/Button';
@@ -26,6 +26,7 @@ import { stopReasonFacts } from '@/lib/protocol/stop-reasons';
 import { usageOf } from '@/lib/protocol/usage';
 import { continueFrom } from '@/lib/store/controls';
 import { MODEL_SOURCE_LABELS } from '@/lib/store/model';
+import { openDialog } from '@/lib/store/ui';
 import { isStepping, select } from '@/lib/store/workbench';
 import { BlockCard, CARD, LANES } from './BlockCard';
 import { Aside, Data } from '@/components/blocks/parts';
@@ -142,6 +143,18 @@ function IterationHeading({ iteration, message, exchange, toolTime }: IterationH
         onClick={() => continueFrom(message)}
       >
         <span className="@max-lg:hidden">Fork</span>
+      </Button>
+      <Button
+        small
+        icon={ListPlus}
+        aria-label={`Save as case from iteration ${iteration}`}
+        title="Save as case: expect what happened from here on, in a suite"
+        onClick={() => {
+          select({ message });
+          openDialog('save-case');
+        }}
+      >
+        <span className="@max-xl:hidden">Save as case</span>
       </Button>
     </div>
   );

@@ -25,4 +25,10 @@ export const VIEWS: readonly ListedView[] = [
     purpose: 'See which of many conversations failed, why, and what they cost',
     Content: lazyScreen(() => import('@/components/traces/TracesView')),
   },
+  {
+    name: 'suite',
+    label: 'Suite',
+    purpose: 'Run many prompts against several set-ups, and see whether a change helped',
+    Content: lazyScreen(() => import('@/components/suite/SuiteView')),
+  },
 ];

@@ -37,14 +37,19 @@ export interface OwnTools {
   close(): Promise<void>;
 }
 
+async function toolsOf(servers: ToolServers, name: string, isModule: boolean): Promise<ToolEntry[]> {
+  const listing = await servers.named(name)?.list();
+  if (!listing || listing.error) throw new Error(listing?.error);
+  return offeredTools({ name, isModule }, listing);
+}
+
+export const moduleToolsIn =
+  (servers: ToolServers): OwnTools['moduleTools'] =>
+  async (path) =>
+    toolsOf(servers, servers.addModule(path), true);
+
 export async function openOwnTools(flags: OwnToolFlags): Promise<OwnTools> {
   const servers = await openToolServers(flags);
-
-  async function toolsOf(name: string, isModule: boolean): Promise<ToolEntry[]> {
-    const listing = await servers.named(name)?.list();
-    if (!listing || listing.error) throw new Error(listing?.error);
-    return offeredTools({ name, isModule }, listing);
-  }
 
   const source: ResultSources = (tool) => async (call, _state, signal) => {
     const output = tool.source?.mcp && (await servers.call(tool.source.mcp, call, signal));
@@ -52,10 +57,10 @@ export async function openOwnTools(flags: OwnToolFlags): Promise<OwnTools> {
   };
 
   return {
-    moduleTools: async (path) => toolsOf(servers.addModule(path), true),
+    moduleTools: moduleToolsIn(servers),
     async mcpTools() {
       const names = servers.all.filter(({ isModule }) => !isModule).map(({ name }) => name);
-      return (await Promise.all(names.map((name) => toolsOf(name, false)))).flat();
+      return (await Promise.all(names.map((name) => toolsOf(servers, name, false)))).flat();
     },
     sources: { mcp: source, module: source },
     close: () => servers.close(),

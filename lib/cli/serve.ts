@@ -1,15 +1,20 @@
 import { once } from 'node:events';
+import { resolve } from 'node:path';
 import { ATTACH_MODES, OWN_TOOLS, SIMULATOR_WARNING, toolNamesIn } from '@/lib/local-api/attach';
+import { totalRevision } from '@/lib/local-api/remote-tools';
 import { attachService } from '@/lib/server/attach/service';
 import { LOOPBACK_HOST } from '@/lib/server/guards';
 import { browserService } from '@/lib/server/browser/service';
 import { startServer, type Service } from '@/lib/server/server';
+import { suiteService } from '@/lib/server/suites';
 import { toolServersService } from '@/lib/server/tool-servers/service';
+import { isSuite } from '@/lib/suites/detect';
 import { apiAccessFrom } from './api-settings';
 import { EXIT, oneOf, parseFlags, UsageError, wholeNumber, type ExitStatus } from './command';
 import { openInputs } from './inputs';
 import { print, tell } from './output';
-import { openToolServers, OWN_TOOL_FLAGS } from './own-tools';
+import { moduleToolsIn, openToolServers, OWN_TOOL_FLAGS } from './own-tools';
+import { toolsBeside } from './suite-tools';
 
 const DEFAULT_PORT = '5667';
 
@@ -29,13 +34,23 @@ export default async function serve(args: string[]): Promise<ExitStatus> {
   refuseSelfAsUpstream(upstream, port);
   const mode = flags.attach === undefined ? 'off' : oneOf('attach', flags.attach, ATTACH_MODES);
   const allowedTools = toolNamesIn(flags['allow-tools']);
-  const files = (await Promise.all(positionals.map(openInputs))).flat();
+  const inputs = (await Promise.all(positionals.map(openInputs))).flat();
+  // A suite may name code to run, so one that only lies in a named folder does not count as named.
+  const named = inputs.filter(({ name }) => name !== '-' && positionals.includes(name));
+  const verdicts = await Promise.all(named.map(isSuite));
+  const suites = named.filter((_input, index) => verdicts[index]);
+  const files = inputs.filter((input) => !suites.includes(input));
   const toolServers = await openToolServers(flags, { watch: true });
   const modules = flags.tools.map((path) => toolServers.addModule(path));
   const services: Service[] = [
     attachService(upstream, { mode, allowedTools, hold: false }),
     browserService(),
     toolServersService(toolServers),
+    suiteService(
+      suites.map(({ name }) => resolve(name)),
+      (suite) => toolsBeside(suite, moduleToolsIn(toolServers)),
+      () => totalRevision(toolServers.all),
+    ),
   ];
 
   const options = { ...access, port, files, services };

@@ -3,12 +3,15 @@ import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { withSetup } from '@/lib/conversation/conversation';
 import { newTool } from '@/lib/conversation/setup';
 import { trace, template, webSearch } from '@/lib/lessons/examples/build';
+import { Runner } from '@/lib/loop/runner';
+import { DEFAULT_MODEL } from '@/lib/protocol/models';
 import { givePrices, pricesOf } from '@/lib/protocol/prices';
 import { createResultSources } from '@/lib/tools/sources';
+import { Budget } from './budget';
 import { unboundedPartOf } from './ceiling';
-import { repeat, variantsOf } from './repeat';
 
 // An upstream that keeps its own books, by its own arithmetic.
 let upstream;
@@ -73,6 +76,9 @@ async function spend({
   countFailures = [],
   searches = false,
   caches = false,
+  models = [],
+  runs = 8,
+  concurrency = 8,
   ...terms
 }) {
   upstream = { fates, countStatus, countFailures, requests: 0, bills: [] };
@@ -81,29 +87,25 @@ async function spend({
   const conversation = trace({ title: '', params, tools: searches ? [...tools, webSearch()] : tools }, [
     { role: 'user', content: [INPUTS[input]] },
   ]);
-  const plan = {
-    length: 1,
-    branches: [0],
-    models: [],
-    runs: 8,
-    requestsPerRun: 2,
-    concurrency: 8,
-    dollarLimit: 1,
-    ...terms,
-  };
-  let spending;
-  const host = {
-    modelFor: () => ({
-      kind: 'api',
-      fetch,
-      baseUrl: `http://127.0.0.1:${server.address().port}`,
-      apiKey: 'dummy',
-    }),
+  const budget = new Budget({ dollarLimit: 1, ...terms });
+  const baseUrl = `http://127.0.0.1:${server.address().port}`;
+  const sources = {
+    modelFor: () => ({ kind: 'api', fetch, baseUrl, apiKey: 'dummy' }),
     resultSources: createResultSources({}),
-    onSpend: (latest) => (spending = latest),
-    onRun() {},
   };
-  const ending = await repeat(variantsOf(conversation, plan), plan, host, new AbortController().signal);
+  const queue = Array.from({ length: runs }, () => (models.length > 0 ? models : [DEFAULT_MODEL]))
+    .flat()
+    .values();
+  const work = async () => {
+    for (const model of queue) {
+      const start = withSetup(conversation, (setup) => ({ ...setup, params: { ...setup.params, model } }));
+      const runner = new Runner(start, sources);
+      await runner.run(2, budget.gateFor(runner));
+    }
+  };
+  await Promise.all(Array.from({ length: concurrency }, work));
+  const { spending, closedBecause: detail } = budget;
+  const ending = { kind: detail ? 'dollar-limit' : 'finished', detail };
   const { bills, requests } = upstream;
   return { ending, spending, bills, requests, billed: bills.reduce((sum, dollars) => sum + dollars, 0) };
 }

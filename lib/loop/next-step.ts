@@ -62,3 +62,11 @@ export function fragmentOf(conversation: Conversation, call: Call): string | und
   const node = historyOf(conversation).path[call.owner.index];
   return exchangeAt(conversation.tree, node)?.fragments?.[call.index];
 }
+
+/** The stop reason of a turn that ended unfinished: cut off or refused. */
+export function earlyStopOf(conversation: Conversation): string | undefined {
+  const next = nextStep(conversation);
+  return next.kind === 'ask-user' && next.after?.continuation !== 'finished'
+    ? next.after?.stopReason
+    : undefined;
+}

@@ -37,28 +37,33 @@ const MIGRATIONS: readonly ((database: Database) => void)[] = [
   },
 ];
 
-let connection: Promise<Database> | undefined;
+export const openDatabase = connector(DATABASE_NAME, MIGRATIONS, 'conversations');
 
-export function openDatabase(): Promise<Database> {
-  connection ??= openDB<Schema>(DATABASE_NAME, MIGRATIONS.length, {
-    upgrade(database, from) {
-      for (const migrate of MIGRATIONS.slice(from)) migrate(database);
-    },
-    // A newer Loopstep in another tab is waiting to upgrade.
-    blocking: () => void closeDatabase(),
-    terminated: () => (connection = undefined),
-  }).catch((error: unknown) => {
+/** Gives the function that opens a database, and brings it up to date. `contents` names what it holds, for errors. */
+export function connector<Stores extends DBSchema>(
+  name: string,
+  migrations: readonly ((database: IDBPDatabase<Stores>) => void)[],
+  contents: string,
+): () => Promise<IDBPDatabase<Stores>> {
+  let connection: Promise<IDBPDatabase<Stores>> | undefined;
+  const close = async (): Promise<void> => {
+    const closing = connection;
     connection = undefined;
-    if (!(error instanceof DOMException && error.name === 'VersionError')) throw error;
-    throw new Error(
-      'This browser holds conversations from a newer Loopstep. They are untouched: update to open them.',
-    );
-  });
-  return connection;
-}
-
-async function closeDatabase(): Promise<void> {
-  const closing = connection;
-  connection = undefined;
-  (await closing)?.close();
+    (await closing)?.close();
+  };
+  return () =>
+    (connection ??= openDB<Stores>(name, migrations.length, {
+      upgrade(database, from) {
+        for (const migrate of migrations.slice(from)) migrate(database);
+      },
+      // A newer Loopstep in another tab is waiting to upgrade.
+      blocking: () => void close(),
+      terminated: () => (connection = undefined),
+    }).catch((error: unknown) => {
+      connection = undefined;
+      if (!(error instanceof DOMException && error.name === 'VersionError')) throw error;
+      throw new Error(
+        `This browser holds ${contents} from a newer Loopstep. They are untouched: update to open them.`,
+      );
+    }));
 }

@@ -20,6 +20,7 @@ import { notifyError } from './notices';
 import { followPrices } from './prices';
 import { foldSetupForReading } from './reading';
 import { library, startSaving } from './saving';
+import { namedSuites } from './suite/named';
 import { showConversation, showView, useUi, type View } from './ui';
 import { currentConversation, useWorkbench, type Selection } from './workbench';
 
@@ -59,7 +60,10 @@ export function startWorkbench(): () => void {
     await connected;
     if (!isLaunch) return;
     openNamedFiles();
-    if (!shared)
+    const suites = await namedSuites();
+    if (suites.length > 0)
+      await import('./suite/files').then(({ openNamedSuites }) => openNamedSuites(suites)).catch(notifyError);
+    else if (!shared)
       await import('./tool-servers').then(({ startFromModules }) => startFromModules()).catch(notifyError);
   };
 

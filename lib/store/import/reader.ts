@@ -7,6 +7,7 @@ import { isToolList } from '@/lib/formats/partial';
 import type { Input } from '@/lib/formats/stream';
 import { importInWorker } from '@/lib/platform/import-browser';
 import { messageOf } from '@/lib/protocol/failure';
+import { isSuite } from '@/lib/suites/detect';
 import { asTraceFile, groupRuns, inputsOf, type FileGroup, type TraceFile } from '@/lib/traces/files';
 import { fileNameOf } from '@/lib/util/file-name';
 import { useFindings } from '../findings';
@@ -76,6 +77,11 @@ export async function openOrList(pending: Promise<readonly (Input | TraceFile)[]
   });
   if (!groups) return;
   const files = groups.flat();
+  const [only, other] = await pending;
+  if (only && !other && 'blob' in only && (await isSuite(only))) {
+    await (await import('../suite/editing')).openSuiteFile(only);
+    return closeDialog();
+  }
   if (groups.length > 1) {
     await showFolder(groups);
     const { folder } = useTraces.getState();

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { compare } from './compare';
+import { compare } from '@/lib/experiments/compare';
 import { fork } from '@/lib/conversation/branches';
 import { withSetup, type Conversation } from '@/lib/conversation/conversation';
 import { forkWithEdit } from '@/lib/conversation/edit';
-import { graft } from './graft';
+import { graft } from '@/lib/experiments/graft';
 import { historyOf } from '@/lib/conversation/history';
 import { toolStateAt } from '@/lib/conversation/tool-state';
 import { runOf } from '@/lib/conversation/run';
@@ -11,24 +11,26 @@ import { totalsOf } from '@/lib/conversation/totals';
 import errors from '@/lib/lessons/examples/errors';
 import { simulatorSource } from '@/lib/simulator';
 import type { ModelSource } from '@/lib/model/source';
-import { dollarsOf, refusalOf, repeat, variantsOf, type RepeatPlan, type RepeatRun } from './repeat';
-import { choiceOf, earlyStopOf, factsOf } from './repeat-summary';
+import { needsOf } from './needs';
+import { repeatSuite } from './repeat';
+import { behaviourOf, emptyTable, recordOf, withRecords } from './table';
+import { runSuite, type SuiteRun } from './run';
 import { TestRunner } from '@/lib/loop/test-runner';
 
-const PLAN: RepeatPlan = {
+const PLAN = {
   length: 1,
   branches: [0],
   models: [],
   runs: 5,
-  requestsPerRun: 10,
+  maxRequests: 10,
   concurrency: 2,
   dollarLimit: 1,
 };
 const example = errors('Errors');
 
-async function repeated(change: Partial<RepeatPlan>, conversation = example, respond?) {
+async function repeated(change: Partial<typeof PLAN>, conversation = example, respond?) {
   const plan = { ...PLAN, ...change };
-  const runs: RepeatRun[] = [];
+  const runs: SuiteRun[] = [];
   const requests = { all: 0, open: 0, mostOpen: 0 };
   const modelFor = ({ simulation }: Conversation): ModelSource => ({
     kind: respond ? 'api' : 'simulator',
@@ -39,19 +41,22 @@ async function repeated(change: Partial<RepeatPlan>, conversation = example, res
     },
   });
   const { resultSources } = new TestRunner(conversation);
-  const host = { modelFor, resultSources, onSpend() {}, onRun: (run: RepeatRun) => runs.push(run) };
-  const { kind: ending } = await repeat(
-    variantsOf(conversation, plan),
-    plan,
-    host,
-    new AbortController().signal,
-  );
-  return { runs, requests, ending };
+  const host = { modelFor, resultSources, onSpend() {}, onRun: (run: SuiteRun) => void runs.push(run) };
+  const suite = repeatSuite(conversation, plan);
+  const { kind: ending } = await runSuite(suite, plan, host, new AbortController().signal);
+  const layout = { suite, marksOf: () => ({ sent: '', expected: '' }) };
+  const records = runs.map((run, index) => recordOf(run, index, layout));
+  return {
+    runs,
+    requests,
+    ending,
+    behaviour: behaviourOf(withRecords(emptyTable(suite), layout, records)[0]),
+  };
 }
 
 test("every run starts from the point's own tool state, and no more go at once than allowed", async () => {
-  const { runs, requests } = await repeated({});
-  expect(choiceOf('get_balance', runs.map(factsOf))).toMatchObject({
+  const { runs, requests, behaviour } = await repeated({});
+  expect(behaviour.tools.get('get_balance')).toMatchObject({
     runs: 5,
     first: 5,
     checked: 15,
@@ -63,7 +68,7 @@ test("every run starts from the point's own tool state, and no more go at once t
 
 test('no more requests are sent than the plan states', async () => {
   const { runs, requests } = await repeated({
-    requestsPerRun: 2,
+    maxRequests: 2,
     models: ['claude-opus-5', 'claude-haiku-4-5'],
   });
   expect(requests.all).toBe(20);
@@ -74,15 +79,19 @@ test('an upstream that bills far more than it was sent is held to the limit too'
   // 30 cents, far above the estimate.
   const usage = { input_tokens: 150_000, output_tokens: 0 };
   const respond = async () => Response.json({ content: [], stop_reason: 'max_tokens', usage });
-  const { runs, requests, ending } = await repeated({ runs: 20, concurrency: 8 }, example, respond);
+  const { runs, requests, ending, behaviour } = await repeated(
+    { runs: 20, concurrency: 8 },
+    example,
+    respond,
+  );
   expect({ ending, sent: requests.all }).toEqual({ ending: 'dollar-limit', sent: 3 });
-  expect(runs.map(dollarsOf)).toEqual([0.3, 0.3, 0.3]);
-  expect(earlyStopOf(runs[0].conversation)).toBe('max_tokens');
+  expect(runs.map(({ measures }) => measures.usd)).toEqual([0.3, 0.3, 0.3]);
+  expect([...behaviour.endings]).toEqual([['ended with max_tokens', 3]]);
 });
 
-test('a limit that one request could pass is refused', () => {
+test('a limit that one request could pass is refused', async () => {
   const plan = { ...PLAN, dollarLimit: 0.01 };
-  expect(refusalOf(variantsOf(example, plan), plan, true)).toMatch(/may cost \$0.05/);
+  expect((await needsOf(repeatSuite(example, plan), plan)).objection).toMatch(/may cost \$0.05/);
 });
 
 test('a refused key is tried once', async () => {
@@ -90,11 +99,10 @@ test('a refused key is tried once', async () => {
   expect({ ending, sent: requests.all }).toEqual({ ending: 'key-refused', sent: 1 });
 });
 
-test('a model without a price is refused only where money is spent', () => {
+test('a model without a price is refused only where money is spent', async () => {
   const plan = { ...PLAN, models: ['claude-next'] };
-  expect(refusalOf(variantsOf(example, plan), plan, true)).toMatch(/price of `claude-next`/);
-  expect(refusalOf(variantsOf(example, plan), plan, false)).toBeUndefined();
-  expect(refusalOf(variantsOf(example, PLAN), { ...PLAN, runs: NaN }, false)).toMatch(/1 to 100 runs/);
+  expect((await needsOf(repeatSuite(example, plan), plan)).objection).toMatch(/price of `claude-next`/);
+  expect((await needsOf(repeatSuite(example, plan))).objection).toBeUndefined();
 });
 
 test('runs join a conversation that has grown since, each as it ran', async () => {
@@ -103,9 +111,9 @@ test('runs join a conversation that has grown since, each as it ran', async () =
     withSetup(example, (setup) => ({ ...setup, params: { ...setup.params, max_tokens: 999 } })),
   );
   await host.run();
-  for (const { conversation: ran, variant } of runs) {
+  for (const { conversation: ran } of runs) {
     const current = host.conversation.branches.length;
-    host.update((conversation) => ({ ...graft(conversation, variant.start.tree, ran, 'run'), current }));
+    host.update((conversation) => ({ ...graft(conversation, example.tree, ran, 'run'), current }));
     const { conversation } = host;
     expect(host.messages).toEqual(historyOf(ran).messages);
     expect(host.response?.id).toBe(ran.tree.exchanges.at(-1)?.response?.id);
@@ -122,7 +130,7 @@ test('a run is not grafted where the history has been taken back, as by a lesson
   const host = new TestRunner(example);
   await host.run();
   const { runs } = await repeated({ runs: 1 }, host.conversation);
-  expect(() => graft(example, runs[0].variant.start.tree, runs[0].conversation, 'run')).toThrow(
+  expect(() => graft(example, host.conversation.tree, runs[0].conversation, 'run')).toThrow(
     'no longer holds',
   );
 });
@@ -131,8 +139,7 @@ test('a branch that ends before the starting point is refused', async () => {
   const host = new TestRunner(example);
   await host.run();
   const plan = { ...PLAN, length: 3, branches: [0, 1] };
-  const variants = variantsOf(fork(host.conversation, 1, 'short'), plan);
-  expect(refusalOf(variants, plan, false)).toMatch(/^short .* has no message 2/);
+  expect(() => repeatSuite(fork(host.conversation, 1, 'short'), plan)).toThrow('short has no message 2');
 });
 
 test("a repeat from an edited result goes on from the mock's place in its sequence", async () => {

@@ -1,0 +1,13 @@
+import { asObject, isList, tryParseJson } from '@/lib/protocol/json';
+
+const START_BYTES = 1_000_000;
+
+/** Whether a file is meant as a suite, be it sound or not: by its name, or by a list of `cases` at its top. */
+export async function isSuite({ name, blob }: { name: string; blob: Blob }): Promise<boolean> {
+  if (/\.suite\.(ya?ml|json)$/i.test(name)) return true;
+  const start = await blob.slice(0, START_BYTES).text();
+  if (!start.trimStart().startsWith('{')) return /\.ya?ml$/i.test(name) && /^cases:/m.test(start);
+  if (!/"cases"\s*:\s*\[/.test(start)) return false;
+  const { cases, messages } = asObject(tryParseJson(await blob.text()));
+  return isList(cases) && messages === undefined;
+}
