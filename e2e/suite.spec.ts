@@ -48,10 +48,10 @@ test('a conversation becomes a suite with no YAML, and its text completes from t
   await expect(page.getByLabel('Tool of call 3')).toHaveValue('get_weather');
   await bench.button('Save case').click();
   await bench.button('Paste prompts').click();
-  await page.getByLabel('Prompts', { exact: true }).fill('prompt,tool\n"Hello, you",get_wether');
+  await page.getByRole('textbox', { name: 'Prompts' }).fill('prompt,tool\n"Hello, you",get_wether');
   await bench.button('Add 1 case').click();
   await expect(page.getByRole('dialog').getByRole('alert')).toContainText('get_wether');
-  await page.getByLabel('Prompts', { exact: true }).fill('prompt,tool\n"Hello, you",none');
+  await page.getByRole('textbox', { name: 'Prompts' }).fill('prompt,tool\n"Hello, you",none');
   await bench.button('Add 1 case').click();
   await bench.button('Add a variant').click();
   await page.getByLabel('Take it from').selectOption('claude-haiku-5-5');

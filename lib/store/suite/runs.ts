@@ -102,7 +102,11 @@ export async function startSuite(id: string, terms: RunTerms): Promise<void> {
 
   let ended = 0;
   const arrived: RunRecord[] = [];
+  let wasOnScreen = false;
   const redraw = (): void => {
+    // Runs that may be spending money do not go on unannounced.
+    if (wasOnScreen && !isOnScreen(id)) announce(id, `"${title}" goes on.`);
+    wasOnScreen = isOnScreen(id);
     if (arrived.length > 0) showRecords(id, report.id, arrived.splice(0));
     if (sheetOf(id)?.reports[0] !== report)
       updateSheet(id, ({ reports }) => ({
@@ -136,10 +140,7 @@ export async function startSuite(id: string, terms: RunTerms): Promise<void> {
     redraw();
     updateSheet(id, () => ({ controller: undefined }));
     if (!sheetOf(id)) return;
-    if (useUi.getState().view !== 'suite' || useSuites.getState().current !== id) {
-      const show = (): void => void openSuite(id).then(() => showView('suite'), notifyError);
-      notify(`"${title}" has ended.`, { action: { label: 'Show', run: show } });
-    }
+    if (!isOnScreen(id)) announce(id, `"${title}" has ended.`);
     await storage.saveReport(report);
     await dropOldReports(id, report.source);
     await judgeAfresh(id);
@@ -152,6 +153,14 @@ export async function startSuite(id: string, terms: RunTerms): Promise<void> {
     })
     .then(finish)
     .catch(notifyError);
+}
+
+const isOnScreen = (id: string): boolean =>
+  useUi.getState().view === 'suite' && useSuites.getState().current === id;
+
+function announce(id: string, news: string): void {
+  const run = (): void => void openSuite(id).then(() => showView('suite'), notifyError);
+  notify(news, { topic: id, action: { label: 'Show', run } });
 }
 
 /** Starts on the simulator with no question, unless the suite has real tools or cannot run. */
@@ -229,8 +238,6 @@ export async function openRun(sheet: Sheet, run: RunRecord): Promise<void> {
       openConversation({ ...conversation, title }, { selection: at });
     goToBranch(currentConversation().current, at);
   }
-  if (sheetOf(sheet.id)?.controller)
-    notify('The suite goes on.', { action: { label: 'Show', run: () => showView('suite') } });
 }
 
 let keeping: Promise<unknown> = Promise.resolve();
