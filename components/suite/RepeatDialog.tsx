@@ -2,7 +2,7 @@ import { useMemo, useState, type ReactNode } from 'react';
 import { Dialog } from '@/components/ui/Dialog';
 import { LongList } from '@/components/ui/LongList';
 import { Empty } from '@/components/ui/Note';
-import { nearestBranches } from '@/lib/conversation/branch-tree';
+import { nearestStories, storyOf } from '@/lib/conversation/story';
 import { historyOf } from '@/lib/conversation/history';
 import { plainMessage } from '@/lib/conversation/plain-text';
 import { messageOf } from '@/lib/protocol/failure';
@@ -65,8 +65,8 @@ export default function RepeatDialog(): ReactNode {
       <div className="grid gap-3 sm:grid-cols-2">
         <Choices
           legend="Branches, each with its set-up"
-          options={nearestBranches(conversation)}
-          nameOf={(id) => conversation.branches[id]?.name}
+          options={nearestStories(conversation)}
+          nameOf={(id) => storyOf(conversation, id).name}
           chosen={plan.branches}
           onChange={(branches) => change({ branches })}
         />

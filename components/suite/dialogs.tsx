@@ -5,7 +5,7 @@ import { Field } from '@/components/ui/Field';
 import { FileButton } from '@/components/ui/FileButton';
 import { plural } from '@/components/ui/format';
 import { Sentence } from '@/components/ui/Note';
-import { nearestBranches } from '@/lib/conversation/branch-tree';
+import { nearestStories, storyOf } from '@/lib/conversation/story';
 import { messageOf } from '@/lib/protocol/failure';
 import { sameJson, type JsonObject } from '@/lib/protocol/json';
 import { MODELS } from '@/lib/protocol/models';
@@ -132,7 +132,7 @@ export function VariantDialog({ sheet, onClose }: Required<DialogProps>): ReactN
     );
   }, [conversation, origin, branch, opened]);
   const isSame = Object.values(variant).every((value) => value === undefined);
-  const suggested = branch?.name ?? origin;
+  const suggested = branch ? storyOf(conversation, Number(origin)).name : origin;
   const add = (): Promise<void> =>
     editSuite(sheet.id, 'Added the variant.', (file) =>
       withVariant(file, name.trim() || suggested, variant),
@@ -148,9 +148,9 @@ export function VariantDialog({ sheet, onClose }: Required<DialogProps>): ReactN
             onChange={({ target }) => setOrigin(target.value)}
           >
             <optgroup label={`The set-up of a branch of ${conversation.title}`}>
-              {nearestBranches(conversation).map((id) => (
+              {nearestStories(conversation).map((id) => (
                 <option key={id} value={id}>
-                  {conversation.branches[id]?.name}
+                  {storyOf(conversation, id).name}
                 </option>
               ))}
             </optgroup>

@@ -23,7 +23,9 @@ test('suites and results that version 1 stored open whole, and no save overwrite
   });
   database.close();
 
-  const [repeat, written] = await Promise.all((await saved.listSuites()).map(({ id }) => saved.loadSuite(id)));
+  const [repeat, written] = await Promise.all(
+    (await saved.listSuites()).map(({ id }) => saved.loadSuite(id)),
+  );
   const { conversation, plan } = repeat.definition;
   expect(repeatSuite(conversation, plan).variants).toHaveLength(1);
 
@@ -32,7 +34,10 @@ test('suites and results that version 1 stored open whole, and no save overwrite
   const [report] = await saved.listReports(listed.id);
   const records = await saved.loadRuns(report.id);
   expect(withRecords(emptyTable(layout.suite), layout, records)).toMatchObject([
-    [{ changed: undefined, tally: { passed: 1 } }, { changed: undefined, tally: { failed: 1 } }],
+    [
+      { changed: undefined, tally: { passed: 1 } },
+      { changed: undefined, tally: { failed: 1 } },
+    ],
   ]);
   expect(historyOf(await saved.loadRunConversation(report.id, 0)).messages.length).toBeGreaterThan(1);
 
