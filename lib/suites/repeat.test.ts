@@ -11,6 +11,7 @@ import { totalsOf } from '@/lib/conversation/totals';
 import errors from '@/lib/lessons/examples/errors';
 import { simulatorSource } from '@/lib/simulator';
 import type { ModelSource } from '@/lib/model/source';
+import { sleep } from '@/lib/util/sleep';
 import { needsOf } from './needs';
 import { repeatSuite } from './repeat';
 import { behaviourOf, emptyTable, recordOf, withRecords } from './table';
@@ -34,9 +35,11 @@ async function repeated(change: Partial<typeof PLAN>, conversation = example, re
   const requests = { all: 0, open: 0, mostOpen: 0 };
   const modelFor = ({ simulation }: Conversation): ModelSource => ({
     kind: respond ? 'api' : 'simulator',
-    fetch(input, init) {
+    async fetch(input, init) {
       requests.all++;
       requests.mostOpen = Math.max(requests.mostOpen, ++requests.open);
+      // As over a network, the other runs get their turn before the response comes.
+      await sleep(0);
       return (respond ?? simulatorSource({ simulation }).fetch)(input, init).finally(() => requests.open--);
     },
   });
