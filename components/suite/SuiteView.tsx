@@ -1,3 +1,4 @@
+import clsx from 'clsx';
 import { FileCode2, Plus } from 'lucide-react';
 import { useEffect, useMemo, useState, type ReactNode } from 'react';
 import { Button } from '@/components/ui/Button';
@@ -125,7 +126,12 @@ function OpenSuite({ sheet, onNew }: { sheet: Sheet; onNew: () => void }): React
       <Refusal>
         {problem && (problem.line ? `Line ${problem.line}: ${problem.reason}` : problem.reason)}
       </Refusal>
-      <div className="grid flex-1 gap-2.5 lg:min-h-0 lg:grid-cols-[minmax(0,2fr)_minmax(24rem,1fr)] lg:grid-rows-[minmax(0,1fr)]">
+      <div
+        className={clsx(
+          'grid flex-1 gap-2.5 lg:min-h-0 lg:grid-rows-[minmax(0,1fr)]',
+          showsText ? 'lg:grid-cols-2' : 'lg:grid-cols-[minmax(0,2fr)_minmax(24rem,1fr)]',
+        )}
+      >
         <div className={`${PANE} overflow-hidden max-lg:h-[60dvh]`}>
           {suite && (
             <Grid suite={suite} table={table} rows={rows} isSimulated={isSimulated} onOpen={openSelected} />

@@ -89,9 +89,13 @@ export function expectationsFrom(conversation: Conversation, from: number, to?: 
   const all = pairing.entries.slice(from, to).flatMap((entry) => entry.calls);
   if (all.length === 0) return { calls: [], only: true };
   const sound = all.filter((call) => !pairing.resultsOf(call).some(({ block }) => isFailedResult(block)));
-  const calls = (sound.length > 0 ? sound : all).map((call) => ({
+  // The first MCP connector had no definitions, and a suite can expect only what it defines.
+  const canBeNamed = ({ block }: Call): boolean =>
+    !block.server_name || toolFor(branchOf(conversation).setup, block) !== undefined;
+  const calls = (sound.length > 0 ? sound : all).filter(canBeNamed).map((call) => ({
     tool: toolNameOf(call.block),
-    input: unlessEmpty(steadyInputOf(call)),
+    // A server tool takes a query or code, which is prose however short.
+    input: call.side === 'client' ? unlessEmpty(steadyInputOf(call)) : undefined,
   }));
   return { calls };
 }

@@ -103,11 +103,13 @@ export async function removeVariant(id: string, name: string): Promise<void> {
 
 /** Replaces what the case expects of calls. What it says of the answer and of limits stays. */
 export async function expectWhatItDid(sheet: Sheet, index: number, run: RunRecord): Promise<void> {
-  const { calls = [], only } = expectationsFrom(await conversationOfRun(sheet, run), run.from);
+  const proposed = expectationsFrom(await conversationOfRun(sheet, run), run.from);
+  const { calls = [] } = proposed;
   const called = run.calls.map(({ tool }) => tool);
   await changeCase(sheet.id, index, 'The case now expects these calls.', (old) => {
     const never = old.expect?.never?.filter((tool) => !called.includes(tool));
     const first = old.expect?.first && called[0];
+    const only = proposed.only ?? (calls.length === called.length ? old.expect?.only : undefined);
     return {
       ...old,
       expect: { ...old.expect, calls, only, first, never: never?.length ? never : undefined },
