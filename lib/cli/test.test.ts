@@ -139,6 +139,16 @@ test('retry-after is waited out, and a retry is not one of the run’s requests'
   expect((await run()).status).toBe(0);
 });
 
+test.each([
+  [500, 'false', 'error'],
+  [400, 'true', 'passed'],
+])('a %i with x-should-retry: %s ends as %s', async (code, advice, status) => {
+  await api((count) =>
+    count === 1 ? [code, { 'x-should-retry': advice, 'retry-after': '0.001' }] : undefined,
+  );
+  expect((await run('--source api')).runs[0].status).toBe(status);
+});
+
 test('a request that still fails is an error, whatever the threshold', async () => {
   await api((count) => (count <= 7 ? [529, { 'retry-after': '0.001' }] : undefined));
   edit('cases:', 'threshold: 0\ncases:');

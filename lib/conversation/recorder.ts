@@ -67,10 +67,16 @@ export class Recorder {
   #endBody(text: string): Outcome {
     const outcome = outcomeOfBody(tryParseJson(text) ?? text, this.head.status);
     this.passOn?.((outcome.failure ? withoutKeys : withoutLongKeys)(text, this.keys));
+    if (!outcome.failure) return outcome;
     const retryAfterSeconds = Number(this.head.headers.get('retry-after'));
-    return outcome.failure && retryAfterSeconds > 0
-      ? { failure: { ...outcome.failure, retryAfterSeconds } }
-      : outcome;
+    const advice = this.head.headers.get('x-should-retry');
+    return {
+      failure: {
+        ...outcome.failure,
+        ...(retryAfterSeconds > 0 && { retryAfterSeconds }),
+        ...((advice === 'true' || advice === 'false') && { shouldRetry: advice === 'true' }),
+      },
+    };
   }
 
   #finished({ sse, ...outcome }: Outcome): Outcome {

@@ -8,6 +8,8 @@ export interface Failure {
   /** Absent where no error status came: an `error` event follows HTTP 200. */
   readonly status?: number;
   readonly retryAfterSeconds?: number;
+  /** What `x-should-retry` said, which outranks the status. */
+  readonly shouldRetry?: boolean;
   readonly body?: Json;
 }
 

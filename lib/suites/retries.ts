@@ -17,8 +17,9 @@ const PASSING_TYPES = new Set([
 ]);
 
 /** The statuses are those that the official SDK tries again. */
-const mayPass = ({ status, type }: Failure): boolean =>
-  status === undefined ? PASSING_TYPES.has(type) : status >= 500 || [408, 409, 429].includes(status);
+const mayPass = ({ status, type, shouldRetry }: Failure): boolean =>
+  shouldRetry ??
+  (status === undefined ? PASSING_TYPES.has(type) : status >= 500 || [408, 409, 429].includes(status));
 
 function secondsBeforeRetry(failure: Failure, retried: number): number | undefined {
   const asked = failure.retryAfterSeconds;

@@ -99,7 +99,7 @@ const exchange = shape(
     response: object,
     failure: shape(
       { type: string(), message: string() },
-      { status: number(), retryAfterSeconds: number(), body: json },
+      { status: number(), retryAfterSeconds: number(), shouldRetry: boolean(), body: json },
     ),
     fragments: record(string(), string()),
     sse: string(),
