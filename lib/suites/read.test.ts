@@ -68,6 +68,9 @@ test('JSON is refused with its line too', () => {
   expect(() => parseSuite(JSON.stringify({ cases: [{ prompt: 'Hi', expct: {} }] }, null, '\t'))).toThrow(
     /^Line 5/,
   );
+  expect(() => parseSuite('{"cases": [{\n\t"prompt": "\\"",\n\t"expect": {},\n\t"expect": {}\n}]}')).toThrow(
+    /^Line 4.*duplicate/,
+  );
 });
 
 test('a variant changes, renames, adds and takes away', async () => {

@@ -4,7 +4,15 @@ import { setupOfBody, type ToolEntry } from '@/lib/conversation/setup';
 import { checkDepth, Unreadable } from '@/lib/formats/limits';
 import { readYaml } from '@/lib/formats/pasted/yaml';
 import { messageOf } from '@/lib/protocol/failure';
-import { asNumber, asObject, isList, isObject, tryParseJson, type Json } from '@/lib/protocol/json';
+import {
+  asNumber,
+  asObject,
+  isList,
+  isObject,
+  stringifyJson,
+  tryParseJson,
+  type Json,
+} from '@/lib/protocol/json';
 import { validate } from '@/lib/protocol/schema';
 import { labelOf } from '@/lib/protocol/tools';
 import { SUITE_VERSION, type SuiteFile } from './file';
@@ -54,11 +62,16 @@ export async function readSuite(
   return { file, loaded, suite: suiteOf(whole, loaded, fromMcp) };
 }
 
+/** Of two members with one key JSON keeps the last, which leaves it with fewer strings than were written. */
+const quotesIn = (json: string): number => json.replace(/\\.|[^"\\]+/g, '').length;
+
 /** Checks the shape alone, which needs no other file. Throws `Unreadable`, with the line. */
 export function parseSuite(text: string): SuiteFile {
   const json = tryParseJson(text);
   checkDepth(json);
-  const [value, ...others] = json === undefined ? readYaml(text, { refusesRepeatedKeys: true }) : [json];
+  // JSON is YAML too, and that slower reader can name the line of a repeated key.
+  const isWhole = json !== undefined && quotesIn(text) === quotesIn(stringifyJson(json));
+  const [value, ...others] = isWhole ? [json] : readYaml(text, { refusesRepeatedKeys: true });
   if (!isObject(value) || others.length > 0)
     throw new Unreadable('A suite is one YAML or JSON mapping, with a list of `cases`.');
   const mistake = misshapen(value);
