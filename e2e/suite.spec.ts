@@ -48,6 +48,9 @@ test('a conversation becomes a suite with no YAML, and its text completes from t
   await expect(page.getByLabel('Tool of call 3')).toHaveValue('get_weather');
   await bench.button('Save case').click();
   await bench.button('Paste prompts').click();
+  const legacy = { name: 'a.csv', mimeType: 'text/csv', buffer: Buffer.from('Café', 'latin1') };
+  await page.getByRole('dialog').locator('input[type=file]').setInputFiles(legacy);
+  await expect(page.getByText('a.csv is not UTF-8 text')).toBeVisible();
   await page.getByRole('textbox', { name: 'Prompts' }).fill('prompt,tool\n"Hello, you",get_wether');
   await bench.button('Add 1 case').click();
   await expect(page.getByRole('dialog').getByRole('alert')).toContainText('get_wether');

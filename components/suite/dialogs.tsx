@@ -20,6 +20,7 @@ import { casesFromPaste, type PastedCases } from '@/lib/suites/prompts';
 import { variantFrom, withVariant, writtenSetupOf } from '@/lib/suites/propose';
 import type { OpenedSuite } from '@/lib/suites/read';
 import { entriesOf } from '@/lib/suites/suite';
+import { utf8Of } from '@/lib/util/utf8';
 import { CaseForm } from './CaseForm';
 import { Refusal, Submit } from './parts';
 
@@ -76,6 +77,14 @@ export function PasteDialog({ sheet, onClose }: DialogProps): ReactNode {
   }, [settled]);
   const { cases = [], form, ignored = [] } = typeof pasted === 'string' ? {} : pasted;
   const count = plural(cases.length, 'case');
+  const choose = async (file: File): Promise<void> => {
+    const read = utf8Of(new Uint8Array(await file.arrayBuffer()));
+    if (read === undefined)
+      throw new Error(
+        `${file.name} is not UTF-8 text. Save it as "CSV UTF-8", or copy its cells and paste them.`,
+      );
+    setText(read);
+  };
   return (
     <Dialog title="Paste prompts" onClose={onClose}>
       <Field
@@ -97,7 +106,7 @@ export function PasteDialog({ sheet, onClose }: DialogProps): ReactNode {
         />
       </Field>
       <div className="flex items-center gap-2">
-        <FileButton small onFiles={([file]) => void file?.text().then(setText, notifyError)}>
+        <FileButton small onFiles={([file]) => file && void choose(file).catch(notifyError)}>
           Choose a file
         </FileButton>
         <p role="status" className="text-sm wrap-anywhere text-muted">

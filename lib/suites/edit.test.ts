@@ -88,3 +88,15 @@ test('a table gives names and expectations', () => {
   expect(() => casesFromPaste('prompt,tool\nA, b,c')).toThrow('Row 2 has more cells');
   expect(() => casesFromPaste('prompt,tool\n"A,c')).toThrow('cannot be read');
 });
+
+test.each([
+  ['one column', 'Prompt\r\nA, b; c\r\nD\r\n'],
+  ['quoted headings', '"prompt","tool"\n"A, b; c",""\n"D",""'],
+  ['empty columns and rows', 'prompt;;\r\n"A, b; c";;\r\n;;\r\nD;;\r\n'],
+  ['carriage returns alone', 'A, b; c\rD'],
+])('a spreadsheet with %s gives its prompts', (_, text) => {
+  expect(casesFromPaste(text)).toMatchObject({
+    cases: [{ prompt: 'A, b; c' }, { prompt: 'D' }],
+    ignored: [],
+  });
+});

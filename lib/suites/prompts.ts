@@ -3,7 +3,8 @@ import { titleOf } from '@/lib/conversation/title';
 import type { JsonObject } from '@/lib/protocol/json';
 
 const COLUMNS = ['prompt', 'name', 'tool', 'never', 'answer'];
-const DELIMITERS = [',', '\t', ';'];
+/** A single column fits all three, and a spreadsheet does not quote the commas of one that is copied. */
+const DELIMITERS = ['\t', ',', ';'];
 /** In the `tool` column: the right choice is to call nothing. */
 const NO_TOOL = 'none';
 
@@ -24,7 +25,7 @@ export function casesFromPaste(text: string): PastedCases {
       .includes('prompt'),
   );
   if (!delimiter) {
-    const lines = text.split(/\r?\n/).map((line) => line.trim());
+    const lines = text.split(/[\r\n]/).map((line) => line.trim());
     return { form: 'lines', cases: lines.filter(Boolean).map((prompt) => caseOf({ prompt })), ignored: [] };
   }
   const { data, errors, meta } = Papa.parse<Row>(text, {
@@ -42,7 +43,9 @@ export function casesFromPaste(text: string): PastedCases {
   if (error) throw new Error(`The CSV cannot be read: ${error.message.toLowerCase()}.`);
   const empty = data.findIndex(({ prompt }) => !prompt?.trim());
   if (empty >= 0) throw new Error(`Row ${empty + 2} has no prompt.`);
-  const ignored = (meta.fields ?? []).filter((field) => !COLUMNS.includes(field));
+  const ignored = (meta.fields ?? []).filter(
+    (field) => !COLUMNS.includes(field) && data.some((row) => row[field]),
+  );
   return { form: 'table', cases: data.map(caseOf), ignored };
 }
 
