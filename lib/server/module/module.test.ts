@@ -168,6 +168,21 @@ test.each(['module', 'commonjs'])(
 );
 
 test.each([
+  ['deleted', (folder) => rmSync(folder, { recursive: true })],
+  ['moved away', (folder) => renameSync(folder, `${folder}-old`)],
+])('a module is followed again after its folder was %s', async (_how, remove) => {
+  const saying = (word) => `export const say = ${plain('say', `() => '${word}'`)};`;
+  const { module, path, call, save } = project({ 'src/tools.ts': saying('one') }, { watch: true });
+  const said = async () => (await call('say')).content;
+  expect(await said()).toBe('one');
+  remove(dirname(path));
+  await eventually(async () => (await module.list()).error).toContain('no longer there');
+  expect(await said()).toBe('one');
+  save('src/tools.ts', saying('two'));
+  await eventually(said).toBe('two');
+});
+
+test.each([
   ['tools.mjs', 'export const a = 1;\nexport const b = = 2;', /tools.mjs:2/],
   ['tools.cjs', 'exports.a = 1;\nexports.b = = 2;', /tools.cjs:2/],
   ['tools.ts', 'type A = 1;\n\nthrow new Error("No database");', /No database[^]*tools.ts:3/],

@@ -1,5 +1,5 @@
 import { statSync, watch, type FSWatcher } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 
 /** An editor's save is several events, and a formatter's may follow it. */
 const SETTLE_MS = 40;
@@ -11,6 +11,8 @@ export class SourceWatcher {
   watchesNeighbours = false;
   readonly #files = new Set<string>();
   readonly #folders = new Map<string, FSWatcher>();
+  /** Folders that have gone, and are awaited in the nearest one above them. */
+  readonly #missing = new Set<string>();
   #timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly onChange: () => void) {}
@@ -31,6 +33,7 @@ export class SourceWatcher {
     const folders = new Set(Array.from(this.#files, (path) => dirname(path)));
     const stale = [...this.#folders.values()];
     this.#folders.clear();
+    this.#missing.clear();
     for (const folder of folders) this.#watchFolder(folder);
     for (const watcher of stale) watcher.close();
   }
@@ -41,19 +44,22 @@ export class SourceWatcher {
   }
 
   #watchFolder(folder: string): void {
-    if (this.#folders.has(folder)) return;
+    if (this.#folders.has(folder) || this.#missing.has(folder)) return;
     try {
       const watcher = watch(folder, { persistent: false }, (_event, name) => {
         const path = join(folder, name ?? '');
         const isNeighbour = SOURCE_FILE.test(path) || this.#folders.has(path);
-        if (this.#files.has(path) || (this.watchesNeighbours && isNeighbour)) this.#changed();
+        // A folder that is moved away reports its own name.
+        const isFolder = this.#missing.has(path) || name === basename(folder);
+        if (this.#files.has(path) || isFolder || (this.watchesNeighbours && isNeighbour)) this.#changed();
       });
       this.#folders.set(
         folder,
         watcher.on('error', () => watcher.close()),
       );
     } catch {
-      // The folder has gone, which the next load reports.
+      this.#missing.add(folder);
+      this.#watchFolder(dirname(folder));
     }
   }
 

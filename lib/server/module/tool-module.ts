@@ -80,6 +80,7 @@ export class ToolModule implements ToolServer {
     if (this.#isClosed) return;
     this.#loading?.process.retire();
     this.#loadedAt = Date.now();
+    this.#watcher?.renew();
     this.#watcher?.add([this.path], this.#loadedAt);
     const process = this.#spare?.takesCalls ? this.#spare : this.#start();
     this.#spare = undefined;
@@ -96,13 +97,13 @@ export class ToolModule implements ToolServer {
       this.#listing = listing;
     } else {
       process.retire();
-      const error = `Cannot load tools from ${this.name}.\n${withShortPaths(listing.error)}`;
+      const cause = existsSync(this.path) ? withShortPaths(listing.error) : 'The file is no longer there.';
+      const error = `Cannot load tools from ${this.name}.\n${cause}`;
       this.#listing = { ...this.#listing, error };
     }
     if (this.#watcher && !this.#isClosed) {
       if (this.#listing.error) this.options.log(this.#listing.error);
       this.#watcher.watchesNeighbours = listing.error !== undefined;
-      this.#watcher.renew();
       this.#spare = this.#start();
       this.#spare.warmLike(this.#current ?? process);
     }
