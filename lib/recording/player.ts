@@ -54,8 +54,11 @@ export class Player {
   play(sent: SentRequest): { recorded: Recorded; miss?: never } | { recorded?: never; miss: Miss } {
     this.prepare();
     const alike = this.#waiting.get(this.#matcher.fingerprint(sent)) ?? [];
-    const matchBy = (matcher: Matcher): string | undefined =>
-      alike.find((id) => !matcher.difference(this.read(id), sent));
+    const isStreamedAlike = (id: string): boolean => !this.read(id).request.stream === !sent.request.stream;
+    const matchBy = (matcher: Matcher): string | undefined => {
+      const matches = (id: string): boolean => !matcher.difference(this.read(id), sent);
+      return alike.find((id) => isStreamedAlike(id) && matches(id)) ?? alike.find(matches);
+    };
     // What may vary may also be all that tells two requests apart.
     const id = matchBy(this.#exact) ?? (this.varying && matchBy(this.#matcher));
     if (id === undefined) return { miss: this.#explain(sent) };

@@ -11,6 +11,7 @@ import { Recent } from './recent';
 const CHUNK_BYTES = 1 << 18;
 const CACHED_BYTES = 1 << 18;
 const NEWLINE = 10;
+const utf8 = new TextDecoder();
 
 /** Where a line lies in its file. */
 export type Extent = readonly [start: number, length: number];
@@ -137,14 +138,14 @@ function* linesIn(file: number): Generator<{ text: string; extent: Extent; isEnd
     let start = 0;
     for (let end; (end = bytes.indexOf(NEWLINE, start)) >= 0; start = end + 1) {
       yield {
-        text: bytes.toString('utf8', start, end),
+        text: utf8.decode(bytes.subarray(start, end)),
         extent: [position + start, end - start],
         isEnded: true,
       };
     }
     if (bytes.length < buffer.length) {
       yield {
-        text: bytes.toString('utf8', start),
+        text: utf8.decode(bytes.subarray(start)),
         extent: [position + start, bytes.length - start],
         isEnded: false,
       };

@@ -1,10 +1,13 @@
 import {
   appendFileSync,
+  chmodSync,
   existsSync,
   mkdtempSync,
   readdirSync,
   readFileSync,
   rmSync,
+  statSync,
+  symlinkSync,
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -165,6 +168,35 @@ test('carries over the scopes that it is asked to keep', () => {
   expect(recording.scopes.map((scope) => [scope, [...recording.exchanges(scope)].length])).toEqual([
     ['a', 3],
     ['b', 1],
+  ]);
+});
+
+test.skipIf(process.platform === 'win32')(
+  'records through a link, and keeps a private recording private',
+  () => {
+    const [path, link] = [written(loop('Old')), newPath()];
+    chmodSync(path, 0o600);
+    symlinkSync(path, link);
+    written(loop('New'), link);
+    expect(readFileSync(path, 'utf8')).toContain('New');
+    expect(statSync(path).mode & 0o777).toBe(0o600);
+  },
+);
+
+test('reads a recording as a Windows editor saves it', () => {
+  const path = newPath();
+  writeFileSync(path, `\uFEFF${textOf(loop('A')).replaceAll('\n', '\r\n')}`);
+  expect([...new Recording(path).exchanges()]).toMatchObject(loop('A').map(({ request }) => ({ request })));
+});
+
+test('of equal requests, a streamed one and a plain one each get their own outcome, in either order', () => {
+  const [plain] = loop('A');
+  const failure = { type: 'overloaded_error', message: 'Busy.' };
+  const streamed = { ...plain, request: { ...plain.request, stream: true }, outcome: { failure } };
+  const player = playerOf([streamed, plain]);
+  expect([plain, streamed].map((sent) => player.play(sent).recorded.outcome.failure)).toEqual([
+    undefined,
+    failure,
   ]);
 });
 

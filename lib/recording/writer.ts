@@ -4,6 +4,7 @@ import {
   fsyncSync,
   mkdirSync,
   openSync,
+  realpathSync,
   renameSync,
   rmSync,
   statSync,
@@ -23,8 +24,8 @@ class GrowingFile {
   readonly #encoder = new Encoder();
   #size = 0;
 
-  constructor(path: string) {
-    this.descriptor = openSync(path, 'wx+');
+  constructor(path: string, mode: number | undefined) {
+    this.descriptor = openSync(path, 'wx+', mode);
     this.#write({ format: RECORDING_FORMAT, version: RECORDING_VERSION });
   }
 
@@ -59,6 +60,10 @@ const inOrder = (a: Entry, b: Entry): number =>
  */
 export class RecordingWriter {
   readonly partialPath: string;
+  /** Where `path` leads, if it is a link. */
+  readonly #target: string;
+  /** The earlier recording's, so that a private one stays private. */
+  readonly #mode: number | undefined;
   readonly #partial: GrowingFile;
   readonly #lines: LineIndex;
   readonly #entries: Entry[] = [];
@@ -72,9 +77,11 @@ export class RecordingWriter {
     if (existing && !(existing.isFile() && (existing.size === 0 || isRecordingFile(path))))
       throw new Error(`${path} is not a recording, so it will not be replaced. Name another file.`);
     mkdirSync(dirname(path), { recursive: true });
+    this.#target = existing ? realpathSync(path) : path;
+    this.#mode = existing?.mode;
     this.partialPath = `${path}.partial`;
     rmSync(this.partialPath, { force: true });
-    this.#partial = new GrowingFile(this.partialPath);
+    this.#partial = new GrowingFile(this.partialPath, this.#mode);
     this.#lines = new LineIndex(this.#partial.descriptor);
   }
 
@@ -104,8 +111,8 @@ export class RecordingWriter {
     const kept = (earlier?.scopes ?? []).flatMap((group): Entry[] =>
       group !== undefined && !recorded.has(group) && keep?.(group) ? [{ group, order: 0 }] : [],
     );
-    const sortedPath = `${this.path}.${process.pid}.tmp`;
-    const sorted = new GrowingFile(sortedPath);
+    const sortedPath = `${this.#target}.${process.pid}.tmp`;
+    const sorted = new GrowingFile(sortedPath, this.#mode);
     try {
       for (const { id, group } of [...this.#entries, ...kept].sort(inOrder)) {
         if (id !== undefined) sorted.append(this.#lines.read(id));
@@ -119,7 +126,7 @@ export class RecordingWriter {
       closeSync(sorted.descriptor);
       earlier?.close();
     }
-    renameSync(sortedPath, this.path);
+    renameSync(sortedPath, this.#target);
     closeSync(this.#partial.descriptor);
     rmSync(this.partialPath, { force: true });
   }
