@@ -6,7 +6,8 @@ import type { Keys } from '@/lib/protocol/credentials';
 import { UsageError, type ExitStatus } from './command';
 import { tell } from './output';
 
-const FORWARDED: readonly NodeJS.Signals[] = ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP', 'SIGUSR1', 'SIGUSR2'];
+const INTERRUPTING: readonly NodeJS.Signals[] = ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP'];
+const FORWARDED: readonly NodeJS.Signals[] = [...INTERRUPTING, 'SIGUSR1', 'SIGUSR2'];
 /** A terminal sends these to the command as well, and many programs take a second one to mean "at once". */
 const FROM_KEYBOARD: readonly NodeJS.Signals[] = ['SIGINT', 'SIGQUIT'];
 /** Those by which Node can end quietly, as the command did. */
@@ -20,6 +21,8 @@ export const PLACEHOLDER_KEY = 'loopstep-placeholder-not-a-key';
 export interface Ending {
   readonly status: number;
   readonly signal?: NodeJS.Signals;
+  /** It was asked to stop, whatever status it then chose. */
+  readonly wasInterrupted?: boolean;
 }
 
 export function splitAtCommand(args: string[]): { own: string[]; command: string[] } {
@@ -58,7 +61,9 @@ export async function runProgram(
   { origin, needsKey }: { origin: string; needsKey: boolean },
 ): Promise<Ending> {
   const detached = process.platform !== 'win32' && ![0, 1, 2].some(isatty);
+  let wasInterrupted = false;
   const forward = (signal: NodeJS.Signals): void => {
+    wasInterrupted ||= INTERRUPTING.includes(signal);
     if (!detached && FROM_KEYBOARD.includes(signal)) return;
     try {
       if (child.pid !== undefined) process.kill(detached ? -child.pid : child.pid, signal);
@@ -72,7 +77,9 @@ export async function runProgram(
   return new Promise((resolve) => {
     child.on('exit', (status, signal) =>
       resolve(
-        signal ? { status: STATUS.signalled + constants.signals[signal], signal } : { status: status ?? 0 },
+        signal
+          ? { status: STATUS.signalled + constants.signals[signal], signal }
+          : { status: status ?? 0, wasInterrupted },
       ),
     );
     child.on('error', ({ code, message }: NodeJS.ErrnoException) => {

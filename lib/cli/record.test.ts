@@ -230,6 +230,32 @@ describe.skipIf(process.platform === 'win32')('signals', () => {
   });
 });
 
+test.skipIf(process.platform === 'win32').each([
+  ['a failure that is retried', [200, 529, 200], `await ask('Two')`, false],
+  ['a failure that it gives up on', [200, 529, 200], `await ask('Three')`, true],
+  [
+    'an interruption',
+    [200, 200],
+    `process.on('SIGTERM', () => process.exit()); process.kill(process.ppid); setInterval(() => {}, 1000)`,
+    true,
+  ],
+])(
+  'where a program ends with status 0 after %s, the earlier recording is kept if need be',
+  async (_what, statuses, ending, isKept) => {
+    const answers = statuses.values();
+    const upstream = await startStub(async (request, response) => {
+      await json(request);
+      response.writeHead(answers.next().value!).end('{"type":"message","role":"assistant","content":[]}');
+    });
+    onTestFinished(() => upstream.close());
+    const tape = newTape();
+    writeFileSync(tape, readFileSync('e2e/fixtures/version-1.recording.jsonl'));
+    const command = program(`await ask('One'); await ask('Two'); ${ending}`);
+    const { status } = await start(['record', tape, '--upstream', upstream.origin, '--', ...command]).ended;
+    expect([status, existsSync(`${tape}.previous`)]).toEqual([0, isKept]);
+  },
+);
+
 test('the fixture of format version 1 replays and opens', async () => {
   const tape = 'e2e/fixtures/version-1.recording.jsonl';
   const command = program(readFileSync('e2e/fixtures/version-1.recording.program.txt', 'utf8'));

@@ -1,6 +1,7 @@
 import { copyFileSync, existsSync } from 'node:fs';
 import { ATTACH_MODES, OWN_TOOLS, SIMULATOR_WARNING, toolNamesIn } from '@/lib/local-api/attach';
 import { messageOf } from '@/lib/protocol/failure';
+import { Matcher } from '@/lib/recording/match';
 import { RecordingWriter } from '@/lib/recording/writer';
 import { keysOf } from '@/lib/server/access';
 import { startRecording } from '@/lib/server/attach/recording';
@@ -24,13 +25,19 @@ export default async function record(args: string[]): Promise<ExitStatus> {
   const errors = new SentErrors();
   const unrecorded = new Set<string>();
   let failed = 0;
+  const matcher = new Matcher();
+  /** The requests whose last attempt failed. A program may catch that, and end with status 0. */
+  const givenUp = new Set<number>();
   let writeError: unknown;
   const server = await startRecording({
     upstream: access.upstream,
     settings: { mode, allowedTools: toolNamesIn(flags['allow-tools']) },
     onExchange(recorded, arrival) {
       errors.check(recorded, arrival);
-      if (recorded.outcome.failure) failed++;
+      if (recorded.outcome.failure) {
+        failed++;
+        givenUp.add(matcher.fingerprint(recorded));
+      } else if (givenUp.size > 0) givenUp.delete(matcher.fingerprint(recorded));
       try {
         if (!writeError) writer.add(recorded, arrival.id);
       } catch (error) {
@@ -49,7 +56,7 @@ export default async function record(args: string[]): Promise<ExitStatus> {
       `The recording could not be written, so ${writer.path} is unchanged. ${messageOf(writeError)}`,
     );
   }
-  save(writer, failed, ending.status === 0);
+  save(writer, failed, ending.status === 0 && !ending.wasInterrupted && givenUp.size === 0);
   if (unrecorded.size > 0)
     tell(`loopstep: not recorded, so a replay will fail there: ${[...unrecorded].join(', ')}.`);
   await errors.report();
@@ -64,14 +71,14 @@ function save(writer: RecordingWriter, failed: number, hasSucceeded: boolean): v
     writer.abandon();
     return tell(`loopstep: no request came to ANTHROPIC_BASE_URL, so ${path} was not written.`);
   }
-  const keepsEarlier = hasEarlier && (!hasSucceeded || failed === count);
-  const earlier = keepsEarlier ? freeName(`${path}.previous`) : undefined;
+  const earlier = hasEarlier && !hasSucceeded ? freeName(`${path}.previous`) : undefined;
   if (earlier) copyFileSync(path, earlier);
   writer.finish();
   tell(
     `loopstep: recorded ${plural(count, 'request')}${failed > 0 ? `, of which ${failed} failed,` : ''} in ${path}.`,
   );
-  if (earlier) tell(`loopstep: this run failed, so the recording before it is kept as ${earlier}.`);
+  if (earlier)
+    tell(`loopstep: this run failed or was cut short, so the recording before it is kept as ${earlier}.`);
 }
 
 function freeName(stem: string, number = 1): string {
