@@ -183,7 +183,7 @@ test("the user's changes to a running conversation are kept, and one tab receive
   await expect(bench.button('1 conversation')).toBeVisible();
 
   await (await context.newPage()).goto(loopstep.url);
-  await expect(barOf(bench)).toContainText('Another tab is receiving');
+  await expect(barOf(bench)).toContainText('Another tab took over');
 });
 
 test('a batch that is being saved as another tab takes over is saved once', async ({
@@ -204,7 +204,7 @@ test('a batch that is being saved as another tab takes over is saved once', asyn
 
   const other = new Workbench(await context.newPage());
   await other.open(loopstep.url);
-  await expect(barOf(bench)).toContainText('Another tab is receiving');
+  await expect(barOf(bench)).toContainText('Another tab took over');
   await clientOf(loopstep).messages.create(requestFor('Lima'));
   await acknowledgement.continue();
   await expect(other.timeline).toContainText('weather in Lima');

@@ -40,7 +40,7 @@ export default function AttachBar({ settings }: { settings: AttachSettings }): R
               <Sentence>{`The local server is gone. ${HOW_TO_CONNECT}`}</Sentence>
             </p>
           )}
-          {connection === 'elsewhere' && <p>Another tab is receiving the requests.</p>}
+          {connection === 'elsewhere' && <p>Another tab took over the requests.</p>}
           {connection === 'listening' ? (
             <>
               <Checkbox checked={settings.hold} onChange={(hold) => configureAttach({ hold })}>
