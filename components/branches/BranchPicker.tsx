@@ -11,7 +11,7 @@ import { NameField } from '@/components/ui/NameField';
 import { failuresOf, forkOf, outlineOf, type OutlineLine } from '@/lib/conversation/branch-outline';
 import { depthsOf } from '@/lib/conversation/branch-tree';
 import type { BranchId, Conversation } from '@/lib/conversation/conversation';
-import { storyOf } from '@/lib/conversation/story';
+import { deletedStories, storyOf } from '@/lib/conversation/story';
 import { rowAt } from '@/lib/conversation/tree';
 import { compareBranches, deleteBranch, renameBranch, restoreBranch } from '@/lib/store/branches';
 import { continueFrom } from '@/lib/store/controls';
@@ -107,16 +107,16 @@ export default function BranchPicker(): ReactNode {
   );
 }
 
-function DeletedBranches({ conversation: { branches, current } }: { conversation: Conversation }): ReactNode {
-  const ids = [...branches.keys()].filter((id) => branches[id]?.deleted && id !== current);
-  if (ids.length === 0) return null;
+function DeletedBranches({ conversation }: { conversation: Conversation }): ReactNode {
+  const stories = deletedStories(conversation);
+  if (stories.length === 0) return null;
   return (
     <details className="mt-1 border-t pt-1">
-      <summary className="px-2 py-1.5 text-sm text-muted">Deleted ({ids.length})</summary>
-      <LongList items={ids}>
-        {(id) => (
-          <MenuItem key={id} icon={Undo2} keepOpen onSelect={() => restoreBranch(id)}>
-            Restore {rowAt(branches, id).name}
+      <summary className="px-2 py-1.5 text-sm text-muted">Deleted ({stories.length})</summary>
+      <LongList items={stories}>
+        {(story) => (
+          <MenuItem key={story.end} icon={Undo2} keepOpen onSelect={() => restoreBranch(story)}>
+            Restore {story.name}
           </MenuItem>
         )}
       </LongList>

@@ -6,6 +6,7 @@ import { Checkbox } from '@/components/ui/Field';
 import { formatCount, plural } from '@/components/ui/format';
 import { Note } from '@/components/ui/Note';
 import type { Conversation } from '@/lib/conversation/conversation';
+import { storiesIn } from '@/lib/conversation/story';
 import { MAX_LINK_CHARACTERS } from '@/lib/formats/export/link';
 import { EXPORTERS } from '@/lib/formats/export/list';
 import { withoutKeys } from '@/lib/protocol/credentials';
@@ -17,7 +18,9 @@ import { saveAs } from './save-as';
 
 const NAMES_SHOWN = 8;
 
-function contentsOf({ title, tree, branches }: Conversation): string[] {
+function contentsOf(conversation: Conversation): string[] {
+  const { title, tree, branches } = conversation;
+  const stories = storiesIn(conversation).length;
   const setups = [...branches.map(({ setup }) => setup), ...tree.setups];
   const tools = setups.flatMap((setup) => setup.tools);
   const names = [...new Set(tools.map(({ definition }) => labelOf(definition)))];
@@ -27,7 +30,7 @@ function contentsOf({ title, tree, branches }: Conversation): string[] {
     branches.some(({ edits = {} }) => Object.keys(edits).length > 0);
   return [
     `The title, "${title}"`,
-    `${plural(tree.messages.length, 'message')}${branches.length > 1 ? ` on all ${branches.length} branches` : ''}, with any results and attachments`,
+    `${plural(tree.messages.length, 'message')}${stories > 1 ? ` on all ${stories} branches` : ''}, with any results and attachments`,
     `The request's parameters${setups.some(({ params }) => params.system) ? ' and system prompt' : ''}, as they are and as they were sent`,
     names.length > 0 &&
       `${plural(names.length, 'tool')}: ${names.slice(0, NAMES_SHOWN).join(', ')}${names.length > NAMES_SHOWN ? ', …' : ''}`,

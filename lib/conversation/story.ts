@@ -33,6 +33,17 @@ export function storiesIn(conversation: Conversation): Story[] {
   return [...new Set(keptBranches(conversation).map((branch) => storyOf(conversation, branch)))];
 }
 
+/** The deleted stories, as they would be if they were restored. */
+export function deletedStories(conversation: Conversation): Story[] {
+  const ids = [...conversation.branches.keys()].filter(
+    (id) => conversation.branches[id]?.deleted && id !== conversation.current,
+  );
+  // A tree of its own, so that what is remembered of the real one stays.
+  const tree = { ...conversation.tree };
+  const branches = conversation.branches.map(({ deleted, ...branch }) => branch);
+  return [...new Set(ids.map((id) => storyOf({ ...conversation, tree, branches }, id)))];
+}
+
 /** One branch of each story, to choose from: the current one, the one that it was made from, then the others. */
 export function nearestStories(conversation: Conversation): BranchId[] {
   const own = storyOf(conversation);

@@ -2,7 +2,7 @@ import { create } from 'zustand';
 import { placeOfCall } from '@/lib/conversation/branch-tree';
 import { branchOf, type BranchId, type Conversation } from '@/lib/conversation/conversation';
 import { withDeleted } from '@/lib/conversation/deleted-branches';
-import { nearestStories, storiesIn, storyOf } from '@/lib/conversation/story';
+import { nearestStories, storiesIn, storyOf, type Story } from '@/lib/conversation/story';
 import { rowAt } from '@/lib/conversation/tree';
 import { changeBranch } from './activity';
 import { goToBranch } from './navigation';
@@ -31,20 +31,21 @@ export function renameBranch(id: BranchId, name: string): void {
 export function deleteBranch(id: BranchId = currentConversation().current): void {
   const open = currentConversation();
   if (storiesIn(open).length < 2) return notify('The only branch cannot be deleted.');
-  const { name, chapters } = storyOf(open, id);
-  const apply = chapters.includes(open.current) ? changeBranch : updateConversation;
-  const mark = (conversation: Conversation, deleted: boolean): Conversation =>
-    chapters.reduceRight((marked, chapter) => withDeleted(marked, chapter, deleted), conversation);
+  const story = storyOf(open, id);
+  const apply = story.chapters.includes(open.current) ? changeBranch : updateConversation;
   withUndo(
-    `Deleted the branch "${name}".`,
-    () => apply((conversation) => mark(conversation, true)),
-    (_before, _after, now) => mark(now, false),
+    `Deleted the branch "${story.name}".`,
+    () => apply((conversation) => marked(conversation, story, true)),
+    (_before, _after, now) => marked(now, story, false),
   );
 }
 
-export function restoreBranch(id: BranchId): void {
-  updateConversation((conversation) => withDeleted(conversation, id, false));
+export function restoreBranch(story: Story): void {
+  updateConversation((conversation) => marked(conversation, story, false));
 }
+
+const marked = (conversation: Conversation, { chapters }: Story, isDeleted: boolean): Conversation =>
+  chapters.reduceRight((before, chapter) => withDeleted(before, chapter, isDeleted), conversation);
 
 /** From a sub-agent to the call that started it. */
 export function goToStartingCall(): void {
