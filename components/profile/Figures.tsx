@@ -3,7 +3,7 @@ import { memo, type ReactNode } from 'react';
 import { formatCompact, formatCount, formatDollars, formatDuration, plural } from '@/components/ui/format';
 import type { Profile } from '@/lib/profile/profile';
 import type { Range } from '@/lib/profile/requests';
-import { summaryOf, type Summary } from '@/lib/profile/summary';
+import { percentFromCache, summaryOf, type Summary } from '@/lib/profile/summary';
 import { givenPricesOf } from '@/lib/protocol/prices';
 import { stopReasonFacts } from '@/lib/protocol/stop-reasons';
 import { groupBy } from '@/lib/util/group';
@@ -104,7 +104,7 @@ function cost({ totals }: Summary, requests: Profile['requests']): Figure {
 
 function cacheShare({ totals: { inputTokens, cacheReadTokens } }: Summary): Figure {
   if (inputTokens === 0) return { name: 'Cache', detail: 'read from cache' };
-  const value = `${Math.floor((100 * cacheReadTokens) / inputTokens)}%`;
+  const value = `${percentFromCache(cacheReadTokens, inputTokens)}%`;
   return { name: 'Cache', value, detail: `of ${formatCompact(inputTokens)} read from cache` };
 }
 

@@ -9,7 +9,7 @@ import {
   statSync,
 } from 'node:fs';
 import { access, readdir, realpath, stat } from 'node:fs/promises';
-import { dirname, join, normalize } from 'node:path';
+import { dirname, join } from 'node:path';
 import { blob } from 'node:stream/consumers';
 import { getSystemErrorMap } from 'node:util';
 import type { ByteSource, Input as ReaderInput } from '@/lib/formats/read';
@@ -23,14 +23,17 @@ export interface Input {
   readonly blob: Blob;
 }
 
-/** What one FILE argument names. A file in a folder that cannot be opened is reported and left out. */
-export async function openInputs(path: string): Promise<Input[]> {
+/** What one FILE argument names. */
+export const openInputs = async (path: string): Promise<Input[]> => openFiles(await filesUnder(path), [path]);
+
+/** A file that cannot be opened is reported and left out, unless it was itself `named`. */
+export async function openFiles(names: readonly string[], named: readonly string[]): Promise<Input[]> {
   const inputs: Input[] = [];
-  for (const name of await filesUnder(path)) {
+  for (const name of names) {
     try {
       inputs.push(await openFile(name));
     } catch (error) {
-      if (name === path) throw error;
+      if (named.includes(name)) throw error;
       tell(messageOf(error));
     }
   }
@@ -75,8 +78,13 @@ export async function filesUnder(path: string, above: readonly string[] = []): P
   return (await Promise.all(found)).flat();
 }
 
+/** Each file once. The paths must be normalised, since files are matched with each other by name. */
+export const filesOfRuns = async (paths: readonly string[]): Promise<string[]> => [
+  ...new Set((await Promise.all(paths.map(withSubAgents))).flat()),
+];
+
 /** As `filesUnder`, but a Claude Code session that is named alone brings its sub-agents, which are part of its cost. */
-export async function filesOfRuns(path: string): Promise<string[]> {
+async function withSubAgents(path: string): Promise<string[]> {
   if (!path.endsWith('.jsonl') || sizeOfPlainFile(path) === undefined) return filesUnder(path);
   const folder = dirname(path);
   const nested = join(path.slice(0, -'.jsonl'.length), 'subagents');
@@ -85,9 +93,8 @@ export async function filesOfRuns(path: string): Promise<string[]> {
     ...(await filesUnder(nested)).filter((name) => name !== nested),
     ...beside.map((name) => join(folder, name)),
   ];
-  const groups = await groupFiles([...new Set([normalize(path), ...near])].map(namedFile));
-  const own = groups.map(namesOf).find(([first]) => first === normalize(path)) ?? [];
-  return own.length > 1 ? own : [path];
+  const groups = await groupFiles([...new Set([path, ...near])].map(namedFile));
+  return groups.map(namesOf).find(([first]) => first === path) ?? [path];
 }
 
 /** For the reader alone. Node's `Blob` of a file takes as long to give its bytes as they take to parse. */
@@ -124,8 +131,10 @@ function readBytes(name: string, start: number, end: number): ArrayBuffer {
 /** A pipe can be read only once, so its start is not looked at beforehand. */
 export const namedFile = (name: string): NamedFile => ({
   name,
-  start: (bytes) =>
-    Promise.resolve(sizeOfPlainFile(name) ? Buffer.from(readBytes(name, 0, bytes)).toString('latin1') : ''),
+  start: async (bytes) => {
+    const size = sizeOfPlainFile(name);
+    return size ? Buffer.from(readBytes(name, 0, Math.min(bytes, size))).toString('latin1') : '';
+  },
 });
 
 /** `done` counts the part of a trace that is under way. */

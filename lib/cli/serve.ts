@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { resolve } from 'node:path';
+import { normalize, resolve } from 'node:path';
 import { ATTACH_MODES, OWN_TOOLS, SIMULATOR_WARNING, toolNamesIn } from '@/lib/local-api/attach';
 import { totalRevision } from '@/lib/local-api/remote-tools';
 import { attachService } from '@/lib/server/attach/service';
@@ -11,7 +11,7 @@ import { toolServersService } from '@/lib/server/tool-servers/service';
 import { isSuite } from '@/lib/suites/detect';
 import { apiAccessFrom } from './api-settings';
 import { EXIT, oneOf, parseFlags, UsageError, wholeNumber, type ExitStatus } from './command';
-import { openInputs } from './inputs';
+import { filesOfRuns, openFiles } from './inputs';
 import { print, tell } from './output';
 import { moduleToolsIn, openToolServers, OWN_TOOL_FLAGS } from './own-tools';
 import { toolsBeside } from './suite-tools';
@@ -34,9 +34,10 @@ export default async function serve(args: string[]): Promise<ExitStatus> {
   refuseSelfAsUpstream(upstream, port);
   const mode = flags.attach === undefined ? 'off' : oneOf('attach', flags.attach, ATTACH_MODES);
   const allowedTools = toolNamesIn(flags['allow-tools']);
-  const inputs = (await Promise.all(positionals.map(openInputs))).flat();
+  const paths = positionals.map(normalize);
+  const inputs = await openFiles(await filesOfRuns(paths), paths);
   // A suite may name code to run, so one that only lies in a named folder does not count as named.
-  const named = inputs.filter(({ name }) => name !== '-' && positionals.includes(name));
+  const named = inputs.filter(({ name }) => name !== '-' && paths.includes(name));
   const verdicts = await Promise.all(named.map(isSuite));
   const suites = named.filter((_input, index) => verdicts[index]);
   const files = inputs.filter((input) => !suites.includes(input));

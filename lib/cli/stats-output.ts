@@ -1,4 +1,4 @@
-import type { ToolSummary } from '@/lib/profile/summary';
+import { percentFromCache, type ToolSummary } from '@/lib/profile/summary';
 import { stringifyJson, type JsonObject } from '@/lib/protocol/json';
 import type { Cause, Tokens } from '@/lib/traces/summary';
 import { allOf, errorsOf, failedCallsOf, overviewOf, sortRows } from '@/lib/traces/table';
@@ -96,7 +96,7 @@ export function describeOne({ file, summary, costBy = [], worthALook = [] }: Sta
     tokens && input > 0
       ? [
           'Cache',
-          `${Math.round((100 * tokens.cacheRead) / input)}% of input read from it, ${known(cacheMisses)} missed`,
+          `${percentFromCache(tokens.cacheRead, input)}% of input read from it, ${known(cacheMisses)} missed`,
         ]
       : [],
     ['Calls', `${formatCount(calls)}, ${formatCount(failedCallsOf(summary))} failed`],

@@ -113,4 +113,6 @@ test('a session that is named alone brings its own sub-agents', async () => {
     tokens: { output: 30 },
     sub_agents: { count: 2, tokens: { output: 20 } },
   });
+  const namedTwice = await run('--json', `${project}/./agent-2.jsonl`, `${project}/./s.jsonl`);
+  expect(JSON.parse(namedTwice.out)).toMatchObject({ tokens: { output: 30 } });
 });

@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import { normalize } from 'node:path';
 import { isGap } from '@/lib/formats/partial';
 import { nodeThread } from '@/lib/platform/node-thread';
 import { threadPool } from '@/lib/platform/pool';
@@ -19,14 +20,14 @@ const THREAD_LIMITS = { maxYoungGenerationSizeMb: 24 };
 const stats: Command = async (args) => {
   const { values, positionals } = parseFlags(args, { json: { type: 'boolean' } });
   if (positionals.length === 0) throw new UsageError('Name a file or a folder.');
-  const names = (await Promise.all(positionals.map(filesOfRuns))).flat();
-  const groups = await groupRuns([...new Set(names)].map(namedFile));
+  const paths = positionals.map(normalize);
+  const groups = await groupRuns((await filesOfRuns(paths)).map(namedFile));
   const rows: StatsRow[] = [];
   let status: ExitStatus = EXIT.fine;
   let found = 0;
 
   await readAll(groups, !values.json, ({ rows: own, notes, unread }, [{ name }]) => {
-    const isSkipped = unread?.kind === 'skipped' && !positionals.includes(name);
+    const isSkipped = unread?.kind === 'skipped' && !paths.includes(name);
     if (unread) tellUnread(name, isSkipped ? 'skipped' : 'error', unread.reason);
     for (const note of groups.length > 1 ? notes.filter(isGap) : notes) tell(`${name}: ${note}`);
     if (notes.some(isGap) || (unread && !isSkipped)) status = EXIT.unusable;

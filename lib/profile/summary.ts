@@ -78,3 +78,6 @@ export function periodOf({ requests }: Profile, { from, to }: Range): Span {
     end: Math.max(next?.exchange?.startedAt ?? Infinity, last?.time?.end ?? 0),
   };
 }
+
+/** Rounded down, so that 100% means all of it. */
+export const percentFromCache = (read: number, input: number): number => Math.floor((100 * read) / input);

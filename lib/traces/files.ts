@@ -43,9 +43,12 @@ const SESSION_FILE = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\.jsonl$/;
 const SESSION_ID = /"sessionId"\s*:\s*"([\w-]+)"/;
 const RECORD_ID = /"uuid"\s*:\s*"([\w-]+)"/;
 const RESPONSE_ID = /"id"\s*:\s*"(msg_\w+)"/;
+const FOLLOWS_ON = /"(?:parentUuid|logicalParentUuid)"\s*:\s*"|"isCompactSummary"\s*:\s*true/;
 const REQUEST_WORD = /request|(?<![a-z])req(?![a-z])/i;
 const RESPONSE_WORD = /response|(?<![a-z])resp?(?![a-z])/i;
 const BYTES_SEARCHED = 1 << 15;
+/** For a session whose first response comes after a pasted image, say. */
+const MOST_BYTES_SEARCHED = 1 << 23;
 const FILES_AT_ONCE = 8;
 /** What is read together is in memory together. */
 const EXCHANGES_PER_LOG = 500;
@@ -103,21 +106,28 @@ interface Opening {
   /** With the folder, since only neighbours belong together. */
   readonly session?: string;
   readonly firstRecords?: string;
+  /** The id of its first record, if that follows on from one that it does not have. */
+  readonly resumesAt?: string;
 }
 
 async function openingOf(file: NamedFile): Promise<Opening> {
   const { name } = file;
-  const start = await file.start(BYTES_SEARCHED).catch(() => '');
+  const isSession = isSessionFile(name);
+  let start = await startOf(file, BYTES_SEARCHED);
+  if (isSession && !RESPONSE_ID.test(start)) start = await startOf(file, MOST_BYTES_SEARCHED);
   const [id, record, response] = [SESSION_ID, RECORD_ID, RESPONSE_ID].map((mark) => mark.exec(start)?.[1]);
-  const isSession = SESSION_FILE.test(fileNameOf(name));
+  const firstRecord = start.slice(0, Math.max(start.indexOf('\n', start.search(RECORD_ID)), 0));
   return {
     name,
     isAgent: isAgentFile(name),
     session: id && `${folderOf(name)}${id}.jsonl`,
     firstRecords: isSession && record && response ? `${folderOf(name)} ${record} ${response}` : undefined,
+    resumesAt: isSession && FOLLOWS_ON.test(firstRecord) ? record : undefined,
   };
 }
 
+const startOf = (file: NamedFile, bytes: number): Promise<string> => file.start(bytes).catch(() => '');
+const isSessionFile = (name: string): boolean => SESSION_FILE.test(fileNameOf(name));
 const isAgentFile = (name: string): boolean => fileNameOf(name).startsWith('agent-');
 
 /**
@@ -130,7 +140,7 @@ async function sessionTies(files: readonly NamedFile[]): Promise<Tie[]> {
   const withAgents = new Set(loose.filter(({ name }) => isAgentFile(name)).map(({ name }) => folderOf(name)));
   const openings: Opening[] = [];
   await inLanes(
-    loose.filter(({ name }) => withAgents.has(folderOf(name)) || SESSION_FILE.test(fileNameOf(name))),
+    loose.filter(({ name }) => withAgents.has(folderOf(name)) || isSessionFile(name)),
     FILES_AT_ONCE,
     openingOf,
     (opening) => openings.push(opening),
@@ -141,5 +151,19 @@ async function sessionTies(files: readonly NamedFile[]): Promise<Tie[]> {
     [name, session],
     [name, (isAgent ? bySession.get(session) : byStart.get(firstRecords))?.[0].name],
   ]);
-  return [...nested, ...ties];
+  return [...nested, ...ties, ...(await midwayTies(loose, openings))];
+}
+
+/** A session that was resumed after a compaction is repeated only from there, so its whole file must be searched. */
+async function midwayTies(files: readonly NamedFile[], openings: readonly Opening[]): Promise<Tie[]> {
+  const resumed = groupBy(openings, ({ name, resumesAt }) => resumesAt && folderOf(name));
+  const ties: Tie[] = [];
+  for (const file of files) {
+    const others = resumed.get(folderOf(file.name))?.filter(({ name }) => name !== file.name) ?? [];
+    if (others.length === 0 || !isSessionFile(file.name)) continue;
+    const text = await startOf(file, Number.MAX_SAFE_INTEGER);
+    const held = new Set(Array.from(text.matchAll(new RegExp(RECORD_ID, 'g')), ([, id]) => id));
+    for (const { name, resumesAt } of others) if (held.has(resumesAt)) ties.push([name, file.name]);
+  }
+  return ties;
 }
