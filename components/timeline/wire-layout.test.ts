@@ -73,3 +73,11 @@ test('a late result keeps clear of the lines that it passes', () => {
   const [far, near] = layWires(plugs, GUTTER).map(trackOf);
   expect(far).toBeLessThan(near - 3);
 });
+
+test('an awaited result whose call is off the page draws no line over the earlier rows', () => {
+  const wires = layWires(
+    [plug('call', 'a', 10), plug('result', 'a', 50), plug('awaited', 'z', 9000)],
+    GUTTER,
+  );
+  expect(wires[1].path).toMatch(/^M28 8988 /);
+});

@@ -47,10 +47,12 @@ export function layWires<End extends Plug>(plugs: readonly End[], gutter: Gutter
     // A server's call and its result lie one above the other, far from the gutter.
     const isStacked = from !== undefined && from === plugs[index - 1] && from.x === plug.x;
     const x = isStacked ? plug.x - CLEARANCE_PX : trackOf(plug, gutter);
-    wires.push({ from, to: plug, path: `${leaving(from, x, gutter)} ${entering(plug, x)}` });
+    // The place for an awaited result is always on the page, so its call may lie below the rows that are.
+    const top = plug.end === 'awaited' ? plug.y - CLEARANCE_PX : gutter.top;
+    wires.push({ from, to: plug, path: `${leaving(from, x, top)} ${entering(plug, x)}` });
   });
   for (const from of unjoined)
-    wires.push({ from, path: `${leaving(from, trackOf(from, gutter), gutter)} V${gutter.bottom}` });
+    wires.push({ from, path: `${leaving(from, trackOf(from, gutter), gutter.top)} V${gutter.bottom}` });
   return wires;
 }
 
@@ -62,7 +64,7 @@ function trackOf({ order, of, isLate }: Plug, { right }: Gutter): number {
   return nearest - order * Math.min(WIDEST_PITCH_PX, (nearest - farthest) / of);
 }
 
-function leaving(from: Plug | undefined, x: number, { top }: Gutter): string {
+function leaving(from: Plug | undefined, x: number, top: number): string {
   return from
     ? `M${from.x} ${from.y} H${x + CORNER_PX} Q${x} ${from.y} ${x} ${from.y + CORNER_PX}`
     : `M${x} ${top}`;
