@@ -2,6 +2,8 @@ import { expect, test } from 'vitest';
 import { appendMessage } from '@/lib/conversation/append';
 import { branchOf, newConversation, withSetup } from '@/lib/conversation/conversation';
 import { requestBody } from '@/lib/conversation/setup';
+import { storyOf } from '@/lib/conversation/story';
+import { asLines, open } from '@/lib/formats/test-support';
 import errors from '@/lib/lessons/examples/errors';
 import { TestRunner } from '@/lib/loop/test-runner';
 import { simulatorSource } from '@/lib/simulator';
@@ -126,4 +128,29 @@ test('results follow a case that moves, and are set aside where it has changed',
     { changed: 'sent', tally: { passed: 0 } },
     { changed: 'expected', tally: { passed: 0 } },
   ]);
+});
+
+test('a case from a trimmed log has the results and the history that the model saw', async () => {
+  const ids = ['a', 'b', 'c', 'd'];
+  const sent = (length) => [
+    { role: 'user', content: 'Look.' },
+    ...ids
+      .slice(0, length)
+      .flatMap((id, index) => [call(id, 'find', { id }), result(id, index === length - 1 ? id : 'Trimmed.')]),
+  ];
+  const log = [0, 1, 2, 3, 4].map((length) => ({
+    request: { model: 'claude-x', max_tokens: 9, messages: sent(length) },
+    response: {
+      type: 'message',
+      ...(ids[length]
+        ? call(ids[length], 'find', { id: ids[length] })
+        : { role: 'assistant', content: [{ type: 'text', text: 'Done.' }] }),
+    },
+  }));
+  const [conversation] = (await open(asLines(log))).conversations;
+  expect(storyOf(conversation).chapters).toHaveLength(4);
+  expect(caseFromTurn(conversation, 1).mocks).toEqual({
+    find: ids.map((id) => ({ when: { id }, result: id })),
+  });
+  expect(caseFromTurn(conversation, 5).messages).toEqual(sent(2));
 });

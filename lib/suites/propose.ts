@@ -2,14 +2,17 @@
 import { mendForLive } from '@/lib/contract/live';
 import { toolNameOf } from '@/lib/conversation/block-filter';
 import { branchOf, type Conversation } from '@/lib/conversation/conversation';
-import { historyOf } from '@/lib/conversation/history';
+import { historyOf, historyTo } from '@/lib/conversation/history';
+import { sendersOf } from '@/lib/conversation/senders';
 import { definitionsOf, enabledTools, toolFor, withDefaults, type Setup } from '@/lib/conversation/setup';
+import { storyOf } from '@/lib/conversation/story';
+import { storyHistoryOf } from '@/lib/conversation/story-history';
 import { titleOf } from '@/lib/conversation/title';
 import { DEFAULT_REQUEST_LIMIT } from '@/lib/loop/host';
 import { isFailedResult } from '@/lib/protocol/blocks';
 import { asObject, isList, isObject, sameJson, stringifyJson, withFields } from '@/lib/protocol/json';
 import type { Json, JsonObject } from '@/lib/protocol/json';
-import { isPrompt, type Call, type Pairing } from '@/lib/protocol/pairing';
+import { isPrompt, type Call } from '@/lib/protocol/pairing';
 import { labelOf } from '@/lib/protocol/tools';
 import { mocksFromTrace } from '@/lib/tools/mocks/from-trace';
 import { groupBy, type Group } from '@/lib/util/group';
@@ -63,11 +66,11 @@ export function turnNear(conversation: Conversation, selected?: number): number 
 
 /** A case that starts just before this turn, and expects what happened from there until the user next spoke. */
 export function caseFromTurn(conversation: Conversation, turn: number): Case {
-  const { messages, pairing } = historyOf(conversation);
+  const { pairing } = historyOf(conversation);
   const end = pairing.entries.find((entry) => entry.index > turn && isPrompt(entry))?.index;
   const entries = pairing.entries.slice(turn, end);
   const calls = entries.flatMap((entry) => entry.calls);
-  const given = messages.slice(0, turn);
+  const given = sentBefore(conversation, turn);
   const { role, content } = asObject(given.at(-1));
   const prompt = role === 'user' && typeof content === 'string' ? content : undefined;
   const requests = entries.filter((entry) => entry.role === 'assistant').length;
@@ -78,9 +81,19 @@ export function caseFromTurn(conversation: Conversation, turn: number): Case {
     prompt,
     max_requests: requests >= DEFAULT_REQUEST_LIMIT ? 2 * requests : undefined,
     expect: expectationsFrom(conversation, turn, end),
-    mocks: unlessEmpty(mocksFrom(calls, pairing, branchOf(conversation).setup)),
+    mocks: unlessEmpty(mocksFrom(calls, conversation)),
     script: script && script.prompt === prompt ? script.moves : undefined,
   };
+}
+
+/** The history that a turn answered, which the client may have trimmed since. */
+function sentBefore(conversation: Conversation, turn: number): readonly Json[] {
+  const { tree } = conversation;
+  const { path, messages } = historyOf(conversation);
+  const id = tree.nodes[path[turn] ?? -1]?.exchange ?? -1;
+  const sender = sendersOf(conversation).branchOf[id] ?? -1;
+  const exchange = storyOf(conversation).chapters.includes(sender) ? tree.exchanges[id] : undefined;
+  return exchange ? historyTo(tree, exchange.parent).messages : messages.slice(0, turn);
 }
 
 /** Expects the calls between two messages. One that failed was a false step, unless all did. */
@@ -113,24 +126,39 @@ function isSteady(value: Json | undefined): boolean {
 const steadyInputOf = ({ block }: Call): JsonObject =>
   Object.fromEntries(Object.entries(asObject(block.input)).filter(([, value]) => isSteady(value)));
 
-function mocksFrom(calls: readonly Call[], pairing: Pairing, setup: Setup): Mocks {
+/** A call's result as it first came, since a later history may hold only what was left of it after trimming. */
+function resultFinder(conversation: Conversation): (call: Call) => JsonObject {
+  const [first = conversation.current] = storyOf(conversation).chapters;
+  const told = storyHistoryOf({ ...conversation, current: first }).pairing;
+  const { pairing } = historyOf(conversation);
+  return (call) => {
+    const [original, namesake] = told.callsWithId(call.id);
+    const results = original && !namesake ? told.resultsOf(original) : [];
+    return (results.at(-1) ?? pairing.resultsOf(call).at(-1))?.block ?? {};
+  };
+}
+
+function mocksFrom(calls: readonly Call[], conversation: Conversation): Mocks {
+  const { pairing } = historyOf(conversation);
+  const { setup } = branchOf(conversation);
+  const resultOf = resultFinder(conversation);
   const answered = calls.filter((call) => call.side === 'client' && pairing.resultsOf(call).length > 0);
   const byTool = groupBy(answered, ({ block, name }) => labelOf(toolFor(setup, block)?.definition) || name);
   const mocks = Array.from(byTool, ([tool, own]) => {
     const alike = [...groupBy(own, (call) => stringifyJson([call.name, steadyInputOf(call)])).values()];
     // A mock for `{a}` also matches `{a, b}`, so the fuller one goes first.
     const size = ([call]: Group<Call>): number => Object.keys(steadyInputOf(call)).length;
-    return [tool, alike.sort((a, b) => size(b) - size(a)).map((group) => mockOf(group, pairing))] as const;
+    return [tool, alike.sort((a, b) => size(b) - size(a)).map((group) => mockOf(group, resultOf))] as const;
   });
   return Object.fromEntries(mocks);
 }
 
-function mockOf(calls: Group<Call>, pairing: Pairing): Mock {
+function mockOf(calls: Group<Call>, resultOf: (call: Call) => JsonObject): Mock {
   const [call] = calls;
   const when = steadyInputOf(call);
   const member = call.block.toolset_name ? call.name : undefined;
   const outputs = calls.map((each) => {
-    const block = pairing.resultsOf(each).at(-1)?.block ?? {};
+    const block = resultOf(each);
     return { content: block.content ?? '', isError: isFailedResult(block) || undefined };
   });
   const [first] = outputs;
