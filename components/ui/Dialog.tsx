@@ -1,6 +1,6 @@
 import clsx from 'clsx';
 import { X } from 'lucide-react';
-import { useId, useLayoutEffect, type KeyboardEvent, type ReactNode } from 'react';
+import { useId, useLayoutEffect, useRef, type KeyboardEvent, type ReactNode } from 'react';
 import { closeDialog } from '@/lib/store/ui';
 import { IconButton } from './Button';
 import { isComposing } from './keys';
@@ -24,6 +24,9 @@ export function Dialog({ title, wide, onClose = closeDialog, children }: DialogP
     catchUpWithTyping();
   }, [ref]);
 
+  // The second click of a double click on what opened the dialog lands on its backdrop.
+  const isSecondClick = useRef(false);
+
   // Left to the browser, Escape in a search field would go to the field: in WebKit, even to an empty one.
   const closeOnEscape = (event: KeyboardEvent): void => {
     if (event.key !== 'Escape' || event.defaultPrevented || isComposing(event.nativeEvent)) return;
@@ -38,7 +41,13 @@ export function Dialog({ title, wide, onClose = closeDialog, children }: DialogP
       ref={ref}
       aria-labelledby={titleId}
       closedby="any"
-      onCancel={(event) => event.target === event.currentTarget && onClose()}
+      onMouseDown={({ detail }) => (isSecondClick.current = detail > 1)}
+      onClick={() => (isSecondClick.current = false)}
+      onCancel={(event) => {
+        if (event.target !== event.currentTarget) return;
+        if (isSecondClick.current) event.preventDefault();
+        else onClose();
+      }}
       onKeyDown={closeOnEscape}
       className={clsx(
         'mx-auto mt-[8dvh] max-h-[84dvh] w-[calc(100vw-1rem)] flex-col rounded-xl border bg-panel text-ink shadow-2xl backdrop:bg-black/40 open:flex',
