@@ -73,7 +73,7 @@ test('on the API, a repeat stops at its dollar limit and on Stop', async ({ benc
     await expect(view).toContainText('Stopped at the dollar limit: 2 of 10 runs, $0.80 of $1.00');
     await expect(view.getByRole('row', { name: /^No tool/ })).toContainText('2 of 2');
 
-    await bench.button('Run suite').click();
+    await bench.button('Run suite').dblclick({ delay: 50 });
     await dialog.getByLabel('cost has no bound').check();
     await bench.button('Start 10 runs').click();
     await expect.poll(() => requests).toBe(3);
@@ -81,9 +81,13 @@ test('on the API, a repeat stops at its dollar limit and on Stop', async ({ benc
     await bench.openExample('Parallel calls');
     await bench.button('Suite').click();
     await expect(view).toContainText('Running: 0 of 10 runs');
+    const mayLeave = () =>
+      page.evaluate(() => dispatchEvent(new Event('beforeunload', { cancelable: true })));
+    expect(await mayLeave()).toBe(false);
     await bench.button('Stop suite').click();
     await expect(view).toContainText(/Stopped: 0 of 10 runs.*whose cost never came/);
     expect(requests).toBe(3);
+    await expect.poll(mayLeave).toBe(true);
   } finally {
     await server.stop();
     upstream.close();

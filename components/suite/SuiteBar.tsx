@@ -169,7 +169,8 @@ function Progress({
         {isRunning ? 'Running' : ending ? ENDINGS[ending.kind] : 'Unfinished'}:
       </strong>{' '}
       {formatCount(ended)} of {plural(planned, 'run')}
-      {source === 'api' && `, ${formatDollars(spending.dollars)} of ${formatDollars(dollarLimit)}`}
+      {source === 'api' &&
+        `, ${isRunning || ending ? '' : 'at least '}${formatDollars(spending.dollars)} of ${formatDollars(dollarLimit)}`}
       {spending.unconfirmed > 0 &&
         `, and up to ${formatDollars(spending.unconfirmed)} for requests whose cost never came`}
     </>

@@ -137,6 +137,7 @@ export async function startSuite(id: string, terms: RunTerms): Promise<void> {
     const detail = reason && reason.name !== 'AbortError' ? reason.message : ending.detail;
     report = { ...report, ending: { ...ending, detail } };
     clearInterval(redrawing);
+    removeEventListener('beforeunload', askBeforeLeaving);
     redraw();
     updateSheet(id, () => ({ controller: undefined }));
     if (!sheetOf(id)) return;
@@ -146,6 +147,9 @@ export async function startSuite(id: string, terms: RunTerms): Promise<void> {
     await judgeAfresh(id);
   };
   const redrawing = setInterval(redraw, REDRAW_MS);
+  // A suite cannot be taken up again, so finishing it would mean paying anew for what has run.
+  const askBeforeLeaving = (event: Event): void => event.preventDefault();
+  if (api) addEventListener('beforeunload', askBeforeLeaving);
   holdPage(runSuite(suite, terms, host, controller.signal))
     .catch((error: unknown): SuiteEnding => {
       controller.abort();
