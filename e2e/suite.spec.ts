@@ -120,7 +120,7 @@ test('a named suite is followed, written only on Save, and asks before real call
 
     await view.getByRole('rowheader', { name: 'Two' }).click();
     await bench.button('Remove the case').click();
-    await expect(bench.button('Save')).toBeEnabled();
+    await expect(page.getByText('Removed the case.')).toBeVisible();
     await page.reload();
     await expect(bench.button('Save')).toBeEnabled();
     await writeFile(path, SUITE);
