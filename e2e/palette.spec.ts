@@ -21,6 +21,8 @@ test('the palette answers a call, writes a message, adds a tool and chooses sour
   await choose('blank', 'New blank conversation');
   await choose('add tool', 'Add a new tool');
   await expect(page.getByRole('checkbox', { name: 'Offer new_tool' })).toBeVisible();
+  // The tool's editor loads on demand, and its name takes the focus when it comes.
+  await expect(page.locator('input:focus')).toHaveValue('new_tool');
   await choose('write message', 'Write a message');
   await expect(page.getByRole('textbox', { name: 'User message' })).toBeFocused();
   await choose('result source', 'Choose the result source of new_tool');
