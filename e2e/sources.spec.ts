@@ -119,7 +119,8 @@ test('every failure says what happened, keeps what had arrived, and can be retri
 
     await bench.press('Retry');
     await expect(bench.phase).toContainText('end_turn');
-    await expect(page.getByRole('contentinfo')).toContainText('1 iteration · 1,100 tokens · $0.003');
+    // The three streams that broke off had each read their input.
+    await expect(page.getByRole('contentinfo')).toContainText('1 iteration · 4,100 tokens · $0.009');
     expect(new Set(upstream.keys)).toEqual(new Set([`Bearer ${KEY}`]));
     await bench.saved();
     expect(await bench.everythingStored()).not.toContain(KEY);
