@@ -10,6 +10,7 @@ import type { Group } from '@/lib/util/group';
 import { inLanes } from '@/lib/util/lanes';
 import { EXIT, parseFlags, UsageError, type Command, type ExitStatus } from './command';
 import { filesOfRuns, showReading, tellUnread, namedFile } from './inputs';
+import { keepMemoryFlat } from './memory';
 import { clearProgress, print, report, tell } from './output';
 import type { Stats, StatsJob } from './stats-job';
 import { describeMany, describeOne, jsonLineOf, type StatsRow } from './stats-output';
@@ -52,6 +53,7 @@ async function readAll(
   withFindings: boolean,
   deliver: (described: Described<Stats>, group: Group<NamedFile>) => void,
 ): Promise<void> {
+  if (groups.length > 1) keepMemoryFlat();
   const pool = threadPool<StatsJob, Described<Stats>>(
     () => nodeThread('stats', { beside: import.meta.url, resourceLimits: THREAD_LIMITS }),
     availableParallelism(),

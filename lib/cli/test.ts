@@ -22,6 +22,7 @@ import { createResultSources } from '@/lib/tools/sources';
 import { plural } from '@/lib/util/count';
 import { EXIT, oneOf, parseFlags, UsageError, wholeNumber, type Command, type ExitStatus } from './command';
 import { filesUnder } from './inputs';
+import { keepMemoryFlat } from './memory';
 import { clearProgress, print, report, tell } from './output';
 import { openOwnTools, OWN_TOOL_FLAGS, type OwnTools } from './own-tools';
 import { Progress } from './suite-progress';
@@ -29,11 +30,7 @@ import { SOURCES, suiteSourceFor, type SuiteSource } from './suite-source';
 import { SIMULATED_NOTE, summaryOf } from './suite-summary';
 import { toolsBeside } from './suite-tools';
 
-/**
- * By default V8 lets the garbage of many short runs grow to several times what is alive. And where the time goes in
- * waiting for the API, optimising the code costs more than it saves until there are thousands of runs.
- */
-const V8_FLAGS = { always: '--heap-growing-percent=30', waiting: '--no-opt' };
+/** Where the time goes in waiting for the API, optimising the code costs more than it saves on fewer runs. */
 const WORTH_OPTIMISING = 3000;
 
 const SUITE_NAME = /\.suite\.(ya?ml|json)$/;
@@ -79,7 +76,7 @@ export default testCommand;
 async function testSuites(paths: readonly string[], flags: Flags, own: OwnTools): Promise<ExitStatus> {
   const kind = flags.source === undefined ? undefined : oneOf('source', flags.source, SOURCES);
   const terms = termsOf(flags);
-  setFlagsFromString(V8_FLAGS.always);
+  keepMemoryFlat();
   const resultSources = createResultSources({
     runMockJob,
     sandbox: sandboxSources(runShellJob),
@@ -100,7 +97,7 @@ async function testSuites(paths: readonly string[], flags: Flags, own: OwnTools)
   // A place that cannot be written to is found out before the money is spent, and no earlier report is left there.
   if (flags.junit !== undefined) await writeJunit(flags.junit, all);
 
-  if (kind === 'api' && plannedIn(all) < WORTH_OPTIMISING) setFlagsFromString(V8_FLAGS.waiting);
+  if (kind === 'api' && plannedIn(all) < WORTH_OPTIMISING) setFlagsFromString('--no-opt');
   const { ending, spending } = await runJobs(jobs, terms, resultSources);
   const isSimulated = all.some((results) => results.isSimulated);
   if (flags.json) {

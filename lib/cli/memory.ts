@@ -1,0 +1,6 @@
+import { setFlagsFromString } from 'node:v8';
+
+/** By default V8 lets the garbage of many short jobs grow to several times what is alive. This holds for threads too. */
+export function keepMemoryFlat(): void {
+  setFlagsFromString('--heap-growing-percent=40');
+}
