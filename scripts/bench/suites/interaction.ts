@@ -106,7 +106,7 @@ async function longTrace(page: Page, url: string): Promise<Figure[]> {
     );
   const forkBeforeEnd = async (): Promise<number> => {
     await page.keyboard.press('b');
-    return timeKey(page, 'f');
+    return timePaint(page, 'click', () => page.getByRole('button', { name: 'Continue from here' }).click());
   };
   const searchAll = async (): Promise<void> => {
     await page.keyboard.press('/');
