@@ -16,7 +16,8 @@ const CHARACTER_PX = 7;
 const FILE_PX = { least: 64, most: 176 };
 
 /** The day, and on a second line the time. */
-const formatDate = (at: number): string => new Date(at).toLocaleString('sv').replace(/ (\d+:\d+):\d+$/, '\n$1');
+const formatDate = (at: number): string =>
+  new Date(at).toLocaleString('sv').replace(/ (\d+:\d+):\d+$/, '\n$1');
 
 interface Shown {
   readonly label: string;
@@ -79,8 +80,8 @@ export function TraceTable({ rows, hasFiles }: { rows: readonly TraceRow[]; hasF
     if (index >= 0) goTo(index);
   });
   useEffect(() => {
- scroller.current?.scrollTo({ top: 0 });
-}, [order, filter, hasFiles]);
+    scroller.current?.scrollTo({ top: 0 });
+  }, [order, filter, hasFiles]);
   useEffect(() => arrive.current(), []);
 
   const onKeyDown = (event: KeyboardEvent, index: number): void => {

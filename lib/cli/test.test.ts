@@ -115,7 +115,9 @@ test('recording a part keeps the rest, and the simulator never replaces what was
 });
 
 test('Ctrl+C keeps what has finished, and leaves the recording alone', async () => {
-  await api((count) => void (count === 9 && process.emit('SIGINT')));
+  await api((count) => {
+    if (count === 9) process.emit('SIGINT');
+  });
   await run('--source api --record');
   const before = recording();
   const { status, ending, runs } = await run('--source api --record');
