@@ -5,10 +5,9 @@ import { fromBase64 } from '@/lib/formats/bytes';
 import { notifyError } from '@/lib/store/notices';
 import { textOf } from '@/lib/protocol/blocks';
 import { asObject, asString, type JsonObject } from '@/lib/protocol/json';
+import { isImageType } from '@/lib/protocol/media';
 import { Aside, Code, Data, Disclosure } from './parts';
 import { SafeLink } from './SafeLink';
-
-export const IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'];
 
 const sizeOf = (base64: string): string => formatBytes(Math.floor(base64.length * 0.75));
 
@@ -17,7 +16,7 @@ export function ImageView({ block }: { block: JsonObject }): ReactNode {
   const [data, mediaType] = [asString(source.data), asString(source.media_type)];
   const [broken, setBroken] = useState<string>();
   if (source.type !== 'base64') return <Elsewhere source={source} />;
-  if (!IMAGE_TYPES.includes(mediaType) || broken === data) {
+  if (!isImageType(mediaType) || broken === data) {
     return (
       <Aside>
         {sizeOf(data)} of {mediaType || 'data'} that cannot be shown as an image
