@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/Button';
 import { keyLabel } from '@/components/ui/keys';
+import t from '@/lib/messages/en/shell';
 import { stop } from '@/lib/store/activity';
 import { back, run, step } from '@/lib/store/controls';
 import { positionInStory } from '@/lib/store/story';
@@ -11,28 +12,33 @@ export function LoopControls(): ReactNode {
   const canGoBack = useWorkbench((state) => positionInStory(state) > 1);
   const runKey = isBusy ? 'Escape' : 'Mod+Shift+Enter';
   return (
-    <div role="group" aria-label="Loop controls" className="flex gap-1.5 max-2xl:[&_kbd]:hidden">
-      <Button shortcut="B" title="Back (B)" disabled={!canGoBack} onClick={back}>
-        Back
+    <div role="group" aria-label={t.loopControls} className="flex gap-1.5 max-2xl:[&_kbd]:hidden">
+      <Button
+        shortcut="B"
+        title={t.withShortcut({ action: t.back, keys: 'B' })}
+        disabled={!canGoBack}
+        onClick={back}
+      >
+        {t.back}
       </Button>
       {/* Not `disabled`, which would take the focus away in the middle of a step. */}
       <Button
         variant="primary"
         shortcut="Mod+Enter"
-        title={`Step (${keyLabel('Mod+Enter')})`}
+        title={t.withShortcut({ action: t.step, keys: keyLabel('Mod+Enter') })}
         aria-disabled={isBusy}
         className="aria-disabled:opacity-60"
         onClick={() => void step()}
       >
-        Step
+        {t.step}
       </Button>
       <Button
         shortcut={runKey}
-        title={`${isBusy ? 'Stop' : 'Run'} (${keyLabel(runKey)})`}
+        title={t.withShortcut({ action: isBusy ? t.stop : t.run, keys: keyLabel(runKey) })}
         className="w-13 2xl:w-26"
         onClick={() => (isBusy ? stop() : void run())}
       >
-        {isBusy ? 'Stop' : 'Run'}
+        {isBusy ? t.stop : t.run}
       </Button>
     </div>
   );

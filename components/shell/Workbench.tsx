@@ -5,6 +5,7 @@ import { Attach } from '@/components/attach/Attach';
 import { OpenAnywhere } from '@/components/open/OpenAnywhere';
 import { OwnTools } from '@/components/remote/OwnTools';
 import { Notices } from '@/components/ui/Notices';
+import { useSpokenLanguage } from '@/lib/store/language';
 import { tieSearchToConversation } from '@/lib/store/navigation';
 import { startWorkbench } from '@/lib/store/start';
 import { useWorkbench } from '@/lib/store/workbench';
@@ -23,6 +24,7 @@ export function Workbench(): ReactNode {
 /** A lesson puts its `guide` beside the panes. */
 export function Frame({ guide }: { guide?: ReactNode }): ReactNode {
   const ready = useWorkbench((state) => state.ready);
+  const language = useSpokenLanguage();
   useShortcuts();
   useEffect(tieSearchToConversation, []);
   if (!ready) {
@@ -41,7 +43,7 @@ export function Frame({ guide }: { guide?: ReactNode }): ReactNode {
       <OpenAnywhere />
       <div className="flex min-h-0 flex-1 max-lg:flex-col max-lg:overflow-y-auto">
         {guide}
-        <CurrentView />
+        <CurrentView key={language} />
       </div>
       <Notices />
       <StatusBar />

@@ -7,7 +7,7 @@ export interface Allowance {
 
 const SDK = '@anthropic-ai/sdk';
 
-const BASE = ['lib/util', 'lib/protocol', 'lib/conversation'];
+const BASE = ['lib/util', 'lib/messages', 'lib/protocol', 'lib/conversation'];
 const CORE = [...BASE, 'lib/contract', 'lib/local-api'];
 const ENGINE = [
   ...CORE,
@@ -31,8 +31,9 @@ const FEATURES = [
 /** From the bottom up. A folder that is not listed may import nothing. */
 export const ALLOWED: Readonly<Record<string, Allowance>> = {
   'lib/util': { folders: [] },
+  'lib/messages': { folders: ['lib/util'], packages: ['@nanostores/i18n', 'nanostores'] },
   'lib/protocol': {
-    folders: ['lib/util'],
+    folders: ['lib/util', 'lib/messages'],
     packages: [SDK, '@cfworker/json-schema', '@eslint-community/regexpp', 'eventsource-parser'],
   },
   'lib/conversation': { folders: BASE, packages: ['diff'] },
