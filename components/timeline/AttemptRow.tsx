@@ -1,6 +1,7 @@
 import clsx from 'clsx';
 import { RotateCw } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { PinnedNotes } from '@/components/notes/PinnedNotes';
 import { ExplainButton } from '@/components/problems/ExplainButton';
 import { Button } from '@/components/ui/Button';
 import { LongText } from '@/components/ui/LongText';
@@ -72,6 +73,7 @@ export function AttemptRow({
           <LongText text={failure.message}>{(shown) => <Sentence>{shown}</Sentence>}</LongText>
         </p>
         {failure.status === 400 && <ExplainButton error={failure.message} />}
+        <PinnedNotes at={{ exchange: row.exchange }} />
         {canRetry && (
           <div className="flex items-center justify-between gap-2">
             <p className="text-muted">

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { PinnedNotes } from '@/components/notes/PinnedNotes';
 import { BlockFindings } from '@/components/problems/BlockFindings';
 import { Boundary } from '@/components/ui/Boundary';
 import { lazy } from '@/components/ui/lazy';
@@ -95,6 +96,7 @@ export function HistoryBlock({ conversation, selection, entry, group }: HistoryB
         </p>
       )}
       <BlockFindings message={entry.index} block={index} count={blocks.length} />
+      <PinnedNotes at={{ node, block: index }} count={blocks.length} />
     </BlockCard>
   );
 }

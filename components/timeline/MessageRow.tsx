@@ -1,6 +1,7 @@
 import clsx from 'clsx';
 import { GitBranch, ListPlus } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { PinnedNotes } from '@/components/notes/PinnedNotes';
 import { BlockFindings } from '@/components/problems/BlockFindings';
 import { Button } from '@/components/ui/Button';
 import { formatCount, formatDuration } from '@/components/ui/format';
@@ -47,7 +48,8 @@ export function MessageRow({ row }: { row: Extract<Row, { kind: 'message' }> }):
   if (!entry) return null;
 
   const blocks = blocksOf(entry.message);
-  const exchange = exchangeAt(conversation.tree, rowAt(path, entry.index));
+  const node = rowAt(path, entry.index);
+  const exchange = exchangeAt(conversation.tree, node);
   const { content, role, ...others } = asObject(entry.message);
   return (
     <div
@@ -69,6 +71,7 @@ export function MessageRow({ row }: { row: Extract<Row, { kind: 'message' }> }):
           }
         />
       )}
+      {row.from === 0 && <PinnedNotes at={{ node }} />}
       {groupBlocks(blocks.slice(row.from, row.to), row.from).map((group) => (
         <HistoryBlock key={group.index} {...{ conversation, selection, entry, group }} />
       ))}
@@ -84,6 +87,7 @@ export function MessageRow({ row }: { row: Extract<Row, { kind: 'message' }> }):
               ) : (
                 <Data value={blocks.length > 0 ? others : entry.message} />
               )}
+              {blocks.length === 0 && <PinnedNotes at={{ node, block: 0 }} />}
             </div>
           )}
           {asList(exchange?.response?.incomplete_content).map((block, index) => (

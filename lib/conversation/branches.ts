@@ -2,6 +2,7 @@ import { sameJson, withFields, type Json } from '@/lib/protocol/json';
 import { commonPrefixLength } from '@/lib/protocol/pairing';
 import { branchOf, withBranch, withSetup, type Branch, type Conversation } from './conversation';
 import { historyOf } from './history';
+import { carryNotes, carryNotesThroughChange } from './notes';
 import type { Setup } from './setup';
 import { appendPage, pathTo, rowAt, type Exchange, type TreeNode } from './tree';
 
@@ -15,11 +16,12 @@ export function fork(conversation: Conversation, length: number, name?: string):
     parent: conversation.current,
     edits: Object.fromEntries(Object.entries(edits).filter(([after]) => Number(after) <= length)),
   };
-  return {
+  const { branches } = conversation;
+  return carryNotes(conversation, {
     ...conversation,
-    branches: [...conversation.branches, branch],
-    current: conversation.branches.length,
-  };
+    branches: [...branches, branch],
+    current: branches.length,
+  });
 }
 
 /** Forks to try an edited set-up from an earlier point. */
@@ -94,5 +96,6 @@ export function forkWithMessages(
     const changes = originals.get(replaced)?.changes;
     return { parent, message: tree.messages.length + added.push(message) - 1, changes };
   });
-  return withBranch({ ...forked, tree: appendPage(tree, { messages: added, nodes }) }, { head });
+  const grown = { ...forked, tree: appendPage(tree, { messages: added, nodes }) };
+  return carryNotesThroughChange(conversation, withBranch(grown, { head }));
 }

@@ -4,7 +4,8 @@ import { newId } from './id';
 import type { ToolResult } from './result-source';
 import { BLANK_SETUP, type Setup } from './setup';
 import type { Simulation } from './simulation';
-import { EMPTY_TREE, rowAt, type Exchange, type NodeId, type StateChanges, type Tree } from './tree';
+import { EMPTY_TREE, rowAt } from './tree';
+import type { Exchange, ExchangeId, NodeId, StateChanges, Tree } from './tree';
 
 /** An index into `Conversation.branches`. */
 export type BranchId = number;
@@ -53,6 +54,17 @@ export interface Branch {
  */
 export type Rebuilt = 'converted' | 'pieced-together';
 
+/** A block, the request that gave a turn (a node without a block), or a request that failed. */
+export type Pin = { readonly node: NodeId; readonly block?: number } | { readonly exchange: ExchangeId };
+
+/** What the user wrote about a block or a request. It lies outside the tree, so no request can hold it. */
+export interface Note {
+  /** Markdown. */
+  readonly text: string;
+  /** One for each copy of what it is about: an edit, a repair and a client's rewrite all copy messages. */
+  readonly pins: readonly Pin[];
+}
+
 export interface Conversation {
   readonly id: string;
   readonly title: string;
@@ -62,6 +74,8 @@ export interface Conversation {
   readonly current: BranchId;
   readonly simulation?: Simulation;
   readonly breakpoints?: readonly Breakpoint[];
+  /** By id. */
+  readonly notes?: Readonly<Record<string, Note>>;
   /** Where it was imported, the format and whatever was dropped, converted or found broken on the way in. */
   readonly imported?: {
     readonly format: string;

@@ -1,5 +1,5 @@
 import { keptBranches, keptParentOf } from './branch-tree';
-import type { BranchId, Conversation } from './conversation';
+import type { BranchId, Conversation, Pin } from './conversation';
 import { renumbered } from './renumber';
 import { rowAt, type Exchange, type Tree } from './tree';
 
@@ -47,7 +47,22 @@ export function withoutDeletedBranches(conversation: Conversation): Conversation
       return { ...branch, head: ids.nodes.get(branch.head ?? -1) ?? null, parent };
     }),
     current: kept.indexOf(current),
+    notes: keptNotes(conversation, ids),
   };
+}
+
+function keptNotes(
+  { notes = {} }: Conversation,
+  ids: Record<keyof Tree, Map<number, number>>,
+): Conversation['notes'] {
+  const moved = (pin: Pin): Pin[] => {
+    const id = 'node' in pin ? ids.nodes.get(pin.node) : ids.exchanges.get(pin.exchange);
+    return id === undefined ? [] : ['node' in pin ? { ...pin, node: id } : { exchange: id }];
+  };
+  const kept = Object.entries(notes)
+    .map(([id, note]) => [id, { ...note, pins: note.pins.flatMap(moved) }] as const)
+    .filter(([, { pins }]) => pins.length > 0);
+  return kept.length > 0 ? Object.fromEntries(kept) : undefined;
 }
 
 /** By old id, the new one. */

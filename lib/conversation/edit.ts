@@ -4,6 +4,7 @@ import { appendMessage } from './append';
 import { asExperiment, fork, forkWithMessages } from './branches';
 import { withBranch, type Conversation } from './conversation';
 import { historyOf } from './history';
+import { carryNotesThroughChange } from './notes';
 import { BY_HAND } from './result-source';
 import { rowAt } from './tree';
 
@@ -33,9 +34,10 @@ function branchWithEdit(
     .filter((block) => !originals.some((original) => sameJson(original, block)))
     .map((block) => asString(asObject(block).tool_use_id))
     .filter(Boolean);
-  const forked = withBranch(fork(conversation, index + 1, name), { head: parent });
-  return appendMessage(forked, message, {
+  const forked = fork(conversation, index + 1, name);
+  const edited = appendMessage(withBranch(forked, { head: parent }), message, {
     changes,
     producers: { ...producers, ...Object.fromEntries(editedResults.map((id) => [id, BY_HAND])) },
   });
+  return carryNotesThroughChange(forked, edited);
 }

@@ -1,5 +1,5 @@
 import { sameJson } from '@/lib/protocol/json';
-import type { Branch, Conversation } from './conversation';
+import type { Conversation } from './conversation';
 import type { Tree } from './tree';
 
 /** Whether `tree` holds every row of `earlier`, each in its place. */
@@ -12,8 +12,8 @@ export function hasGrownFrom(tree: Tree, earlier: Tree): boolean {
 }
 
 /**
- * Joins two lots of changes to one conversation. Undefined where they collide: both changed one field of it or
- * of a branch, or both added to the tree.
+ * Joins two lots of changes to one conversation. Undefined where they collide: both changed one field of it,
+ * of a branch or of a note, or both added to the tree.
  */
 export function merge(
   base: Conversation,
@@ -30,14 +30,18 @@ export function merge(
     const fields = Object.keys({ ...our, ...their }) as (keyof Row)[];
     return Object.fromEntries(fields.map((key) => [key, either(was[key], our[key], their[key])])) as Row;
   };
-  const branchAt = (id: number): Branch[] => {
-    const [was, our, their] = [base, ours, theirs].map(({ branches }) => branches[id]);
-    const branch = was && our && their ? byField(was, our, their) : either(was, our, their);
-    return branch ? [branch] : [];
+  const rowOf = <Row extends object>(pick: (version: Conversation) => Row | undefined): Row[] => {
+    const [was, our, their] = [base, ours, theirs].map(pick);
+    const row = was && our && their ? byField(was, our, their) : either(was, our, their);
+    return row ? [row] : [];
   };
   const count = Math.max(ours.branches.length, theirs.branches.length);
-  const branches = Array.from({ length: count }, (_, id) => branchAt(id)).flat();
-  const merged = byField({ ...base, branches }, { ...ours, branches }, { ...theirs, branches });
+  const branches = Array.from({ length: count }, (_, id) => rowOf((version) => version.branches[id])).flat();
+  const notes = Object.keys({ ...theirs.notes, ...ours.notes }).flatMap((id) =>
+    rowOf((version) => version.notes?.[id]).map((note) => [id, note] as const),
+  );
+  const joined = { branches, notes: notes.length > 0 ? Object.fromEntries(notes) : undefined };
+  const merged = byField({ ...base, ...joined }, { ...ours, ...joined }, { ...theirs, ...joined });
   // A response is appended to the current branch, so that must stay the one which asked for it.
   const asker = sameJson(merged.inFlight, ours.inFlight) ? ours : theirs;
   return collided || (merged.inFlight && merged.current !== asker.current) ? undefined : merged;

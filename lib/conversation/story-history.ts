@@ -38,6 +38,8 @@ export interface StoryHistory extends History {
   readonly placeOf: (index: number) => ChapterPlace;
   /** The reverse, for a message of the current branch. */
   readonly indexOf: (message: number) => number;
+  /** The node that is shown for one of the story's messages, and those of other chapters that it stands in for. */
+  readonly nodesAt: (index: number) => NodeId[];
 }
 
 let latest: { story: Story; current: BranchId; whole: StoryHistory } | undefined;
@@ -61,6 +63,7 @@ function alone(conversation: Conversation): StoryHistory {
     events: eventsAlong(tree, history.path, branch),
     placeOf: (message) => ({ branch, message }),
     indexOf: (message) => message,
+    nodesAt: (index) => history.path.slice(index, index + 1),
   };
 }
 
@@ -80,7 +83,10 @@ function eventsAlong(tree: Tree, path: readonly NodeId[], branch: BranchId): Sto
 
 interface Slot extends ChapterPlace {
   readonly node: NodeId;
+  readonly replaces?: Slot;
 }
+
+const nodesOf = (slot?: Slot): NodeId[] => (slot ? [slot.node, ...nodesOf(slot.replaces)] : []);
 
 function joined(conversation: Conversation, story: Story): StoryHistory {
   const { tree, current } = conversation;
@@ -96,6 +102,7 @@ function joined(conversation: Conversation, story: Story): StoryHistory {
     events: told.events.map((event) => ({ ...event, after: moved[event.after] ?? -1 })),
     placeOf: (index) => slots[index] ?? { branch: current, message: index },
     indexOf: (message) => indexes[message] ?? message,
+    nodesAt: (index) => [...new Set(nodesOf(slots[index]))],
   };
 }
 
@@ -134,7 +141,8 @@ function tell(conversation: Conversation, story: Story): Told {
     const { from, nodes, carried } = passageOf(tree, head, before, request?.parent ?? head);
     const boundary = slots.length - 1;
     // A call and its result are shown in the one chapter that holds both.
-    if (carried !== undefined) slots[boundary] = { node: carried, branch, message: from - 1 };
+    if (carried !== undefined)
+      slots[boundary] = { node: carried, branch, message: from - 1, replaces: slots[boundary] };
     for (const [offset, node] of nodes.entries()) slots.push({ node, branch, message: from + offset });
     const offsets = new Map(nodes.map((node, offset) => [originalOf(tree, node), offset]));
     const offsetOf = (node: NodeId | null): number => offsets.get(originalOf(tree, node)) ?? -1;
@@ -240,7 +248,7 @@ function withChapter(
     const candidates = byIdentity.get(identityOf(messageAt(tree, slot.node))) ?? [];
     while ((candidates.at(-1) ?? -1) >= limit) candidates.pop();
     const match = candidates.pop();
-    if (match !== undefined) replaced.set((limit = match), slot);
+    if (match !== undefined) replaced.set((limit = match), { ...slot, replaces: told[match] });
     else if (!inserted.get(limit)?.push(slot)) inserted.set(limit, [slot]);
   }
   const slots: Slot[] = [];

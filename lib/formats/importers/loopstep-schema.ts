@@ -148,6 +148,12 @@ const breakpoint = z.union([
   shape({ ...switchable, kind: literal('finding'), severity: z.enum(['error', 'warning', 'advice']) }, {}),
 ]);
 
+const pin = z.union([
+  shape({ exchange: index }, { node: z.never() }),
+  shape({ node: index }, { block: index, exchange: z.never() }),
+]);
+const note = shape({ text: string(), pins: array(pin) }, {});
+
 export type SavedConversation = Omit<Conversation, 'id' | 'inFlight'>;
 
 /** The shape of format version 1. What the API would judge (messages, definitions, parameters) may be anything. */
@@ -165,6 +171,7 @@ export const savedConversation: z.ZodMiniType<SavedConversation> = shape(
   {
     simulation,
     breakpoints: array(breakpoint),
+    notes: record(string(), note),
     imported: shape(
       { format: string(), notes: array(string()) },
       { rebuilt: z.enum(['converted', 'pieced-together']) },

@@ -12,7 +12,7 @@ import { savedConversation, type SavedConversation } from './loopstep-schema';
 const damaged = (what: string): Unreadable => new Unreadable(`This Loopstep file is damaged: ${what}.`);
 
 /** The first reference that leads nowhere, or could lead round in a circle. Nodes and exchanges may only look back. */
-function brokenReference({ tree, branches, current }: SavedConversation): string | undefined {
+function brokenReference({ tree, branches, current, notes = {} }: SavedConversation): string | undefined {
   const { messages, setups, nodes, exchanges } = tree;
   const below = (id: number | null | undefined, limit: number): boolean => id == null || id < limit;
   const node = nodes.findIndex(
@@ -35,6 +35,10 @@ function brokenReference({ tree, branches, current }: SavedConversation): string
     (row) => !(below(row.head, nodes.length) && below(row.parent, branches.length)),
   );
   if (branch >= 0) return `branches.${branch}`;
+  const note = Object.entries(notes).find(([, { pins }]) =>
+    pins.some((pin) => ('node' in pin ? pin.node >= nodes.length : pin.exchange >= exchanges.length)),
+  );
+  if (note) return `notes.${note[0]}`;
   return below(current, branches.length) ? undefined : 'current';
 }
 
