@@ -5,7 +5,8 @@ export default {
   output: 'export',
   trailingSlash: true,
   basePath,
-  env: { LOOPSTEP_BASE_PATH: basePath },
+  // The second is set only where scripts/build-report.ts bundles the same views.
+  env: { LOOPSTEP_BASE_PATH: basePath, LOOPSTEP_REPORT: '' },
   // `npm run typecheck` does this once; a build need not repeat it.
   typescript: { ignoreBuildErrors: true },
   // The build reads from them which packages the page holds, for the notices, and then removes them.

@@ -86,7 +86,12 @@ function standardNotice({ name, license, author = `The authors of ${name}` }: Ma
   return `--- The package has no licence file. This is the standard text.\n\n${text.trim()}`;
 }
 
-export function noticesFor(sources: readonly string[]): string {
+const OPENING =
+  // Static hosts name no encoding for a text file, so the mark does.
+  '\uFEFFLoopstep is under the MIT licence. Its page and its command include the work of others, whose notices follow.\n' +
+  `The dependencies of ${OPAQUE.join(' and ')} are all listed, although only some of them are included.`;
+
+export function noticesFor(sources: readonly string[], opening = OPENING): string {
   const sections = Array.from(noticeFiles(sources), ([folder, files]) => {
     const manifest = manifestOf(folder);
     const { name, version, license } = manifest;
@@ -98,9 +103,5 @@ export function noticesFor(sources: readonly string[]): string {
       .flat()
       .join('\n\n');
   });
-  const opening =
-    'Loopstep is under the MIT licence. Its page and its command include the work of others, whose notices follow.\n' +
-    `The dependencies of ${OPAQUE.join(' and ')} are all listed, although only some of them are included.`;
-  // Static hosts name no encoding for a text file, so the mark does.
-  return `\uFEFF${[opening, ...new Set(sections.toSorted())].join('\n\n\n')}\n`;
+  return `${[opening, ...new Set(sections.toSorted())].join('\n\n\n')}\n`;
 }

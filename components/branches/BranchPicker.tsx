@@ -89,19 +89,23 @@ export default function BranchPicker(): ReactNode {
       </VirtualList>
       {lines.length === 0 && <p className="p-2 text-sm text-muted">No branch has that in its name.</p>}
       <hr className="my-1" />
-      <MenuItem icon={GitBranch} onSelect={() => continueFrom()}>
-        New branch from here
-      </MenuItem>
+      {!process.env.LOOPSTEP_REPORT && (
+        <MenuItem icon={GitBranch} onSelect={() => continueFrom()}>
+          New branch from here
+        </MenuItem>
+      )}
       <MenuItem icon={Columns2} disabled={all.length < 2} onSelect={() => compareBranches()}>
         Compare two branches…
       </MenuItem>
-      <MenuItem
-        icon={Repeat}
-        detail="Run many times, across branches or models"
-        onSelect={() => openDialog('repeat')}
-      >
-        Repeat…
-      </MenuItem>
+      {!process.env.LOOPSTEP_REPORT && (
+        <MenuItem
+          icon={Repeat}
+          detail="Run many times, across branches or models"
+          onSelect={() => openDialog('repeat')}
+        >
+          Repeat…
+        </MenuItem>
+      )}
       <DeletedBranches conversation={conversation} />
     </>
   );
@@ -188,8 +192,10 @@ function BranchItem({ line, conversation, depths, isActive, isOnly }: BranchItem
       {!isCurrent && (
         <IconButton label={`Compare with ${name}`} icon={Columns2} onClick={() => compareBranches(id)} />
       )}
-      <IconButton label={`Rename ${name}`} icon={Pencil} onClick={() => setRenaming(true)} />
-      {!isOnly && (
+      {!process.env.LOOPSTEP_REPORT && (
+        <IconButton label={`Rename ${name}`} icon={Pencil} onClick={() => setRenaming(true)} />
+      )}
+      {!process.env.LOOPSTEP_REPORT && !isOnly && (
         // The second half of a double click would land on the branch that has moved into this one's place.
         <IconButton
           label={`Delete ${name}`}

@@ -21,7 +21,12 @@ export function ResponseTab(): ReactNode {
   const tree = useWorkbench((state) => state.conversation.tree);
   const exchange = useWorkbench(nearestExchange);
   useGivenPrices();
-  if (!exchange) return <Empty>No response is recorded up to here. Step sends the next request.</Empty>;
+  if (!exchange)
+    return (
+      <Empty>
+        No response is recorded up to here.{!process.env.LOOPSTEP_REPORT && ' Step sends the next request.'}
+      </Empty>
+    );
 
   const { response, failure, durationMs } = exchange;
   const usage = billedUsageOf(response);
@@ -50,9 +55,7 @@ export function ResponseTab(): ReactNode {
           'request-id': exchange.requestId,
         }}
       />
-      {unlisted.map((model) => (
-        <ModelPrice key={model} model={model} />
-      ))}
+      {!process.env.LOOPSTEP_REPORT && unlisted.map((model) => <ModelPrice key={model} model={model} />)}
       {miss && <CacheMissNote miss={miss} />}
       {body !== undefined && (
         <div className="relative border-t pt-3">

@@ -21,7 +21,10 @@ export default function ToolTable(): ReactNode {
   return (
     <Dialog title="Calls by tool">
       {uses.length === 0 ? (
-        <Empty>No tool has been called in this run. Step until one is, or open a trace.</Empty>
+        <Empty>
+          No tool has been called in this run.
+          {!process.env.LOOPSTEP_REPORT && ' Step until one is, or open a trace.'}
+        </Empty>
       ) : (
         <>
           <table className="w-full text-end text-sm tabular-nums [&_:is(th,td)]:py-1.5 [&_td]:ps-2">

@@ -41,14 +41,15 @@ export function useHighlight(text: string): void {
     };
     const changes = new MutationObserver(mark);
     changes.observe(timeline, { childList: true, characterData: true, subtree: true });
-    const style = document.head.appendChild(
-      Object.assign(document.createElement('style'), { textContent: STYLE }),
-    );
+    // A report's policy would refuse a style element.
+    const style = new CSSStyleSheet();
+    style.replaceSync(STYLE);
+    document.adoptedStyleSheets = [style];
     CSS.highlights.set(NAME, highlight);
     mark();
     return () => {
       changes.disconnect();
-      style.remove();
+      document.adoptedStyleSheets = [];
       CSS.highlights.delete(NAME);
     };
   }, [text]);

@@ -2,14 +2,11 @@ import { List, X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { Button, IconButton } from '@/components/ui/Button';
 import { plural } from '@/components/ui/format';
-import { Sentence } from '@/components/ui/Note';
-import { isPartial } from '@/lib/formats/partial';
 import { useImport, type ImportState } from '@/lib/store/import';
 import { showTraces, useTraces } from '@/lib/store/traces';
 import { showView, useUi } from '@/lib/store/ui';
 import { useWorkbench } from '@/lib/store/workbench';
-
-const BAR = 'flex shrink-0 items-start gap-2 border-b bg-panel px-3 py-1 text-sm';
+import { IMPORT_BAR, ImportNotes } from './ImportNotes';
 
 function showFolder(): void {
   showTraces('folder');
@@ -26,7 +23,7 @@ export default function ImportBar(): ReactNode {
   const [dismissed, setDismissed] = useState<string>();
   if (reading) {
     return (
-      <section aria-label="Import" className={BAR}>
+      <section aria-label="Import" className={IMPORT_BAR}>
         <Progress {...reading} />
       </section>
     );
@@ -36,34 +33,11 @@ export default function ImportBar(): ReactNode {
   if (!imported || isListShown || dismissed === id || imported.notes.length + siblings === 0) return null;
   const { format, notes } = imported;
   return (
-    <section aria-label="Import" className={BAR}>
+    <section aria-label="Import" className={IMPORT_BAR}>
       {notes.length === 0 ? (
         <p className="flex-1 truncate leading-6 font-medium">{format}</p>
       ) : (
-        <details key={id} className="group min-w-0 flex-1">
-          <summary className="cursor-pointer truncate leading-6">
-            <span className="font-medium">{format}</span>
-            {isPartial({ imported }) && <span className="font-medium text-danger"> · Incomplete</span>}
-            <span className="text-muted">
-              {' '}
-              · {plural(notes.length, 'note')}
-              <span className="group-open:hidden">
-                : <Sentence>{notes.slice(0, 4).join(' ')}</Sentence>
-              </span>
-            </span>
-          </summary>
-          <ul
-            tabIndex={0}
-            aria-label="Import notes"
-            className="max-h-40 list-disc overflow-y-auto ps-8 pb-1 wrap-anywhere"
-          >
-            {notes.map((note, index) => (
-              <li key={index}>
-                <Sentence>{note}</Sentence>
-              </li>
-            ))}
-          </ul>
-        </details>
+        <ImportNotes key={id} imported={imported} />
       )}
       {siblings > 0 && (
         <Button small icon={List} onClick={showFolder}>

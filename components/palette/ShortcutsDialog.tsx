@@ -29,13 +29,15 @@ export default function ShortcutsDialog(): ReactNode {
         In a text field, or just after sending from one, press Esc before a one-key shortcut. In the timeline,
         ↑ and ↓ move between blocks too.
       </p>
-      <a
-        className="link w-fit text-xs"
-        href={`${process.env.LOOPSTEP_BASE_PATH}/THIRD-PARTY-NOTICES.txt`}
-        target="_blank"
-      >
-        Third-party notices
-      </a>
+      {!process.env.LOOPSTEP_REPORT && (
+        <a
+          className="link w-fit text-xs"
+          href={`${process.env.LOOPSTEP_BASE_PATH}/THIRD-PARTY-NOTICES.txt`}
+          target="_blank"
+        >
+          Third-party notices
+        </a>
+      )}
     </Dialog>
   );
 }

@@ -2,11 +2,12 @@ import { toggleProblems } from '@/components/problems/ProblemCounts';
 import { VIEWS } from '@/components/views/list';
 import { goToEnd, goToStart, moveSelection } from '@/components/timeline/move-selection';
 import { stop } from '@/lib/store/activity';
-import { back, continueFrom, run, step } from '@/lib/store/controls';
+import { continueFrom, run, step } from '@/lib/store/controls';
 import { openBlank } from '@/lib/store/library';
 import { openSearch, toggleCompact } from '@/lib/store/navigation';
 import { notifyError } from '@/lib/store/notices';
 import { inPlace } from '@/lib/store/place';
+import { back, forward } from '@/lib/store/story';
 import { toggleTheme } from '@/lib/store/theme';
 import { foldPane, openDialog, showView } from '@/lib/store/ui';
 
@@ -38,18 +39,20 @@ const WORKBENCH: readonly Command[] = [
     run: async () => (await inPlace(import('@/lib/store/mocks'))).makeMocksFromTrace(),
   },
   { title: 'New blank conversation', run: openBlank },
+  { title: 'Explain an API error', run: () => openDialog('explain') },
+];
+
+const SHOW_VIEWS: readonly Command[] = [
+  ...VIEWS.map(({ name, label }, index) => ({
+    title: `${label} view`,
+    key: String(index + 1),
+    run: () => showView(name),
+  })),
   { title: 'Fold or unfold the set-up', key: '[', run: () => foldPane('setup') },
   { title: 'Fold or unfold the inspector', key: ']', run: () => foldPane('inspector') },
   { title: 'Show or hide the problems', run: toggleProblems },
-  { title: 'Explain an API error', run: () => openDialog('explain') },
   { title: 'Switch between light and dark', run: toggleTheme },
 ];
-
-const SHOW_VIEWS: readonly Command[] = VIEWS.map(({ name, label }, index) => ({
-  title: `${label} view`,
-  key: String(index + 1),
-  run: () => showView(name),
-}));
 
 const goToProblem = (direction: 1 | -1) => async (): Promise<void> =>
   (await import('@/lib/store/navigation-problems')).goToProblem(direction);
@@ -64,16 +67,16 @@ const GETTING_AROUND: readonly Command[] = [
   { title: 'Go to the end', key: 'End', run: goToEnd },
   { title: 'Compact or full view', key: 'c', run: toggleCompact },
   { title: 'Table by tool', key: 't', run: () => openDialog('tools') },
-];
-
-const EXPERIMENTS: readonly Command[] = [
-  { title: 'Edit the selection, on a new branch', key: 'e', run: () => openDialog('edit') },
   { title: 'Switch branch', key: 'g', run: () => document.getElementById('branches')?.click() },
   {
     title: 'Compare two branches',
     key: 'd',
     run: async () => (await inPlace(import('@/lib/store/branches'))).compareBranches(),
   },
+];
+
+const EXPERIMENTS: readonly Command[] = [
+  { title: 'Edit the selection, on a new branch', key: 'e', run: () => openDialog('edit') },
   {
     title: 'Delete this branch',
     run: async () => (await inPlace(import('@/lib/store/branches'))).deleteBranch(),
@@ -82,18 +85,23 @@ const EXPERIMENTS: readonly Command[] = [
   { title: 'Save as case', run: () => openDialog('save-case') },
 ];
 
-const HELP: readonly Command[] = [
-  { title: 'All commands', key: PALETTE_KEY, run: () => openDialog('palette') },
-  { title: 'Keyboard shortcuts', key: '?', run: () => openDialog('shortcuts') },
+const STEPPING: readonly Command[] = [
+  { title: 'Step', key: 'ArrowRight', otherKey: 'Mod+Enter', run: forward },
+  { title: 'Back', key: 'ArrowLeft', otherKey: 'b', run: back },
 ];
 
-export const COMMAND_GROUPS: Readonly<Record<string, readonly Command[]>> = {
-  Workbench: WORKBENCH,
-  Views: SHOW_VIEWS,
-  'Getting around': GETTING_AROUND,
-  Experiments: EXPERIMENTS,
-  Help: HELP,
-};
+const PALETTE: Command = { title: 'All commands', key: PALETTE_KEY, run: () => openDialog('palette') };
+const SHORTCUTS: Command = { title: 'Keyboard shortcuts', key: '?', run: () => openDialog('shortcuts') };
+
+export const COMMAND_GROUPS: Readonly<Record<string, readonly Command[]>> = process.env.LOOPSTEP_REPORT
+  ? { Stepping: STEPPING, Views: SHOW_VIEWS, 'Getting around': GETTING_AROUND, Help: [SHORTCUTS] }
+  : {
+      Workbench: WORKBENCH,
+      Views: SHOW_VIEWS,
+      'Getting around': GETTING_AROUND,
+      Experiments: EXPERIMENTS,
+      Help: [PALETTE, SHORTCUTS],
+    };
 
 export function runCommand({ run }: Pick<Command, 'run'>): void {
   Promise.resolve(run()).catch(notifyError);

@@ -19,19 +19,21 @@ export default function ExplainDialog(): ReactNode {
   };
   return (
     <Dialog title="Explain an API error">
-      <Field label="The error, as your terminal or log shows it">
-        <textarea
-          data-autofocus
-          className="field font-mono text-xs"
-          rows={4}
-          spellCheck={false}
-          placeholder="messages.2: `tool_use` ids were found without `tool_result` blocks…"
-          value={text}
-          onChange={({ target }) => useExplain.setState({ text: target.value, explained: undefined })}
-          onPaste={replace}
-          onKeyDown={onEnter(submit, { modified: true })}
-        />
-      </Field>
+      {!process.env.LOOPSTEP_REPORT && (
+        <Field label="The error, as your terminal or log shows it">
+          <textarea
+            data-autofocus
+            className="field font-mono text-xs"
+            rows={4}
+            spellCheck={false}
+            placeholder="messages.2: `tool_use` ids were found without `tool_result` blocks…"
+            value={text}
+            onChange={({ target }) => useExplain.setState({ text: target.value, explained: undefined })}
+            onPaste={replace}
+            onKeyDown={onEnter(submit, { modified: true })}
+          />
+        </Field>
+      )}
       {explained && !explained.target ? (
         <Meaning key={text} error={explained.error} />
       ) : (
@@ -69,15 +71,17 @@ function Meaning({ error: { rules, path } }: { error: ApiError }): ReactNode {
       ) : (
         <Note tone="warn">These are not the words of any rule that Loopstep knows.</Note>
       )}
-      <Note>
-        <p>
-          <Sentence>{`To see ${path ? `\`${dotted(path)}\`` : 'the place'} in your own request, and to repair it, `}</Sentence>
-          <button type="button" className="link" onClick={() => openDialog('open')}>
-            open its trace
-          </button>
-          .
-        </p>
-      </Note>
+      {!process.env.LOOPSTEP_REPORT && (
+        <Note>
+          <p>
+            <Sentence>{`To see ${path ? `\`${dotted(path)}\`` : 'the place'} in your own request, and to repair it, `}</Sentence>
+            <button type="button" className="link" onClick={() => openDialog('open')}>
+              open its trace
+            </button>
+            .
+          </p>
+        </Note>
+      )}
     </>
   );
 }

@@ -46,12 +46,14 @@ export function RuleExplanation({ rule }: { rule: Rule }): ReactNode {
           {compactly(rule.example)}
         </pre>
       </figure>
-      <div className="flex flex-wrap items-center gap-3">
-        <Button small onClick={() => openText(stringifyJson(exampleBody(rule.example)))}>
-          Open this example
-        </Button>
-        <LessonLink topic={rule.id} />
-      </div>
+      {!process.env.LOOPSTEP_REPORT && (
+        <div className="flex flex-wrap items-center gap-3">
+          <Button small onClick={() => openText(stringifyJson(exampleBody(rule.example)))}>
+            Open this example
+          </Button>
+          <LessonLink topic={rule.id} />
+        </div>
+      )}
     </div>
   );
 }

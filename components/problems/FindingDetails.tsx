@@ -55,11 +55,11 @@ export function FindingDetails({ finding }: { finding: Finding }): ReactNode {
         )
       )}
       <div className="flex flex-wrap items-center gap-2">
-        <FixButton finding={finding} />
+        {!process.env.LOOPSTEP_REPORT && <FixButton finding={finding} />}
         <Button small onClick={() => showPath(path)}>
           Show
         </Button>
-        <LessonLink topic={rule} />
+        {!process.env.LOOPSTEP_REPORT && <LessonLink topic={rule} />}
         <span className="ms-auto font-mono text-xs text-muted">{rule}</span>
       </div>
     </div>

@@ -30,7 +30,7 @@ export default function InlineFindings({ findings }: { findings: readonly Findin
             <Button small onClick={() => showInProblems(finding)}>
               Why?
             </Button>
-            <FixButton finding={finding} />
+            {!process.env.LOOPSTEP_REPORT && <FixButton finding={finding} />}
           </div>
         </div>
       )}

@@ -26,7 +26,9 @@ export default function Problems(): ReactNode {
   const clean = useWorkbench(({ conversation }) =>
     isPartial(conversation)
       ? 'Only part of this trace was read, so the checker can give no verdict on it.'
-      : 'The checker finds nothing wrong in this branch. If the API refused it all the same, paste the error anywhere on the page.',
+      : process.env.LOOPSTEP_REPORT
+        ? 'The checker finds nothing wrong in this branch.'
+        : 'The checker finds nothing wrong in this branch. If the API refused it all the same, paste the error anywhere on the page.',
   );
   const findings = useMemo(
     () => ORDER.flatMap((level) => report?.findings.filter(({ severity }) => severity === level) ?? []),
@@ -39,14 +41,18 @@ export default function Problems(): ReactNode {
     <section aria-label="Problems" className="flex h-full flex-col text-sm">
       <div className="flex items-center gap-2 border-b py-1.5 ps-3 pe-1.5">
         <h2 className="me-auto font-semibold">Problems</h2>
-        <Button small onClick={() => openDialog('explain')}>
-          Explain an API error
-        </Button>
-        {report && findings.some((finding) => isFault(finding) && finding.fix) && (
-          <Button small variant="primary" icon={Wrench} onClick={() => proposeRepair(report)}>
-            Repair all…
+        {!process.env.LOOPSTEP_REPORT && (
+          <Button small onClick={() => openDialog('explain')}>
+            Explain an API error
           </Button>
         )}
+        {!process.env.LOOPSTEP_REPORT &&
+          report &&
+          findings.some((finding) => isFault(finding) && finding.fix) && (
+            <Button small variant="primary" icon={Wrench} onClick={() => proposeRepair(report)}>
+              Repair all…
+            </Button>
+          )}
         <IconButton
           label="Fold the problems"
           icon={X}
@@ -55,7 +61,9 @@ export default function Problems(): ReactNode {
         />
       </div>
       <PastedError />
-      {findings.some(isFault) && <RescueOffer className="border-b px-3 py-1.5" />}
+      {!process.env.LOOPSTEP_REPORT && findings.some(isFault) && (
+        <RescueOffer className="border-b px-3 py-1.5" />
+      )}
       <div className="min-h-0 flex-1 overflow-y-auto [&>.link]:m-2">
         <LongList items={rows} limit={ROWS_AT_FIRST}>
           {(finding, index) => (

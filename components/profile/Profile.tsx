@@ -1,5 +1,6 @@
 import { useMemo, type ReactNode } from 'react';
 import { Button } from '@/components/ui/Button';
+import { Empty } from '@/components/ui/Note';
 import type { Spot } from '@/lib/profile/requests';
 import { openExample } from '@/lib/store/library';
 import { goToBranch } from '@/lib/store/navigation';
@@ -18,9 +19,12 @@ export default function Profile(): ReactNode {
   const selection = useWorkbench((state) => state.selection);
   const branch = conversation.current;
   const selected = useMemo(() => selection && { branch, ...selection }, [branch, selection]);
-  return (
-    <ProfileView conversation={conversation} selected={selected} onOpen={open} empty={<NothingSent />} />
+  const empty = process.env.LOOPSTEP_REPORT ? (
+    <Empty>This conversation holds no request to profile.</Empty>
+  ) : (
+    <NothingSent />
   );
+  return <ProfileView conversation={conversation} selected={selected} onOpen={open} empty={empty} />;
 }
 
 function NothingSent(): ReactNode {

@@ -3,8 +3,8 @@ import { Button } from '@/components/ui/Button';
 import { keyLabel } from '@/components/ui/keys';
 import t from '@/lib/messages/en/shell';
 import { stop } from '@/lib/store/activity';
-import { back, run, step } from '@/lib/store/controls';
-import { positionInStory } from '@/lib/store/story';
+import { run, step } from '@/lib/store/controls';
+import { back, positionInStory } from '@/lib/store/story';
 import { useWorkbench } from '@/lib/store/workbench';
 
 export function LoopControls(): ReactNode {

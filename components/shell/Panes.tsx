@@ -1,4 +1,5 @@
 import type { ComponentType, CSSProperties, ReactNode } from 'react';
+import { ReadOnlySetup } from '@/components/setup/ReadOnlySetup';
 import { Timeline } from '@/components/timeline/Timeline';
 import { Boundary } from '@/components/ui/Boundary';
 import { lazy } from '@/components/ui/lazy';
@@ -7,7 +8,10 @@ import { showPane, useUi, type Pane } from '@/lib/store/ui';
 import { leastWidth, SidePane } from './SidePane';
 
 const PANES: Record<Pane, { label: string; View: ComponentType }> = {
-  setup: { label: 'Set-up', View: lazy(() => import('@/components/setup/SetupPane')) },
+  setup: {
+    label: 'Set-up',
+    View: process.env.LOOPSTEP_REPORT ? ReadOnlySetup : lazy(() => import('@/components/setup/SetupPane')),
+  },
   loop: { label: 'Timeline', View: Timeline },
   inspector: { label: 'Inspector', View: lazy(() => import('@/components/inspector/Inspector')) },
   problems: { label: 'Problems', View: lazy(() => import('@/components/problems/Problems')) },

@@ -16,11 +16,13 @@ export function StatusBar(): ReactNode {
   return (
     <footer className="flex h-7 shrink-0 items-center gap-3 border-t ps-3 pe-1.5 text-xs whitespace-nowrap text-muted">
       <ProblemCounts />
-      <BreakpointsButton />
+      {!process.env.LOOPSTEP_REPORT && <BreakpointsButton />}
       <Totals />
-      <SaveStatus />
+      {!process.env.LOOPSTEP_REPORT && <SaveStatus />}
       <div className="flex">
-        <IconButton label="All commands" icon={Command} onClick={() => openDialog('palette')} />
+        {!process.env.LOOPSTEP_REPORT && (
+          <IconButton label="All commands" icon={Command} onClick={() => openDialog('palette')} />
+        )}
         <IconButton
           label="Keyboard shortcuts"
           icon={Keyboard}

@@ -45,8 +45,6 @@ export function AttemptRow({
 }): ReactNode {
   const exchange = useWorkbench((state) => rowAt(state.conversation.tree.exchanges, row.exchange));
   const isSelected = useWorkbench((state) => state.selection?.attempt === row.exchange);
-  const canRetry = useWorkbench((state) => isLast && !state.activity && !state.conversation.inFlight);
-  const choice = useModel((state) => state.choice);
   const { failure } = exchange;
   if (!failure) return null;
   const stopped = failure.type === 'stopped';
@@ -73,27 +71,34 @@ export function AttemptRow({
           <LongText text={failure.message}>{(shown) => <Sentence>{shown}</Sentence>}</LongText>
         </p>
         {failure.status === 400 && <ExplainButton error={failure.message} />}
+        {!process.env.LOOPSTEP_REPORT && isLast && <Retry failure={failure} source={exchange.source} />}
         <PinnedNotes at={{ exchange: row.exchange }} />
-        {canRetry && (
-          <div className="flex items-center justify-between gap-2">
-            <p className="text-muted">
-              {adviceFor(failure, exchange.source)}
-              {choice !== exchange.source &&
-                ` A retry goes to the source chosen now: ${MODEL_SOURCE_LABELS[choice]}.`}
-            </p>
-            <Button
-              icon={RotateCw}
-              onClick={(event) => {
-                event.stopPropagation();
-                select(undefined);
-                void step();
-              }}
-            >
-              Retry
-            </Button>
-          </div>
-        )}
       </div>
     </div>
+  );
+}
+
+function Retry({ failure, source }: { failure: Failure; source: ModelSourceKind }): ReactNode {
+  const canRetry = useWorkbench((state) => !state.activity && !state.conversation.inFlight);
+  const choice = useModel((state) => state.choice);
+  return (
+    canRetry && (
+      <div className="flex items-center justify-between gap-2">
+        <p className="text-muted">
+          {adviceFor(failure, source)}
+          {choice !== source && ` A retry goes to the source chosen now: ${MODEL_SOURCE_LABELS[choice]}.`}
+        </p>
+        <Button
+          icon={RotateCw}
+          onClick={(event) => {
+            event.stopPropagation();
+            select(undefined);
+            void step();
+          }}
+        >
+          Retry
+        </Button>
+      </div>
+    )
   );
 }

@@ -94,16 +94,16 @@ export function MessageList(): ReactNode {
             ))}
           </div>
         </div>
-        {isFiltering(filter) ? (
-          rows.length === 0 && (
-            <Empty>Nothing in this branch passes the filters. Loosen one, or close the search.</Empty>
-          )
-        ) : (
-          <Boundary key={branch}>
-            {isAtEnd && <Frontier />}
-            <Welcome />
-          </Boundary>
-        )}
+        {isFiltering(filter)
+          ? rows.length === 0 && (
+              <Empty>Nothing in this branch passes the filters. Loosen one, or close the search.</Empty>
+            )
+          : !process.env.LOOPSTEP_REPORT && (
+              <Boundary key={branch}>
+                {isAtEnd && <Frontier />}
+                <Welcome />
+              </Boundary>
+            )}
       </div>
     </div>
   );

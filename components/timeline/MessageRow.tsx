@@ -139,27 +139,31 @@ function IterationHeading({ iteration, message, exchange, toolTime }: IterationH
       <span className="truncate" title={estimated ? 'Estimated tokens' : 'Tokens'}>
         {facts.filter(Boolean).join(' · ')}
       </span>
-      <Button
-        small
-        icon={GitBranch}
-        aria-label={`Fork before iteration ${iteration}`}
-        title="Send this request again, on a new branch"
-        onClick={() => continueFrom(message)}
-      >
-        <span className="@max-lg:hidden">Fork</span>
-      </Button>
-      <Button
-        small
-        icon={ListPlus}
-        aria-label={`Save as case from iteration ${iteration}`}
-        title="Save as case: expect what happened from here on, in a suite"
-        onClick={() => {
-          select({ message });
-          openDialog('save-case');
-        }}
-      >
-        <span className="@max-xl:hidden">Save as case</span>
-      </Button>
+      {!process.env.LOOPSTEP_REPORT && (
+        <>
+          <Button
+            small
+            icon={GitBranch}
+            aria-label={`Fork before iteration ${iteration}`}
+            title="Send this request again, on a new branch"
+            onClick={() => continueFrom(message)}
+          >
+            <span className="@max-lg:hidden">Fork</span>
+          </Button>
+          <Button
+            small
+            icon={ListPlus}
+            aria-label={`Save as case from iteration ${iteration}`}
+            title="Save as case: expect what happened from here on, in a suite"
+            onClick={() => {
+              select({ message });
+              openDialog('save-case');
+            }}
+          >
+            <span className="@max-xl:hidden">Save as case</span>
+          </Button>
+        </>
+      )}
     </div>
   );
 }

@@ -48,7 +48,7 @@ export function Timeline(): ReactNode {
       <Boundary>{hasChapters && <ChapterBar />}</Boundary>
       {compact ? <CompactHeadings /> : <LaneHeadings hasServerLane={hasServerLane} />}
       <MessageList key={`${id} ${compact}`} />
-      <SelectionBar />
+      {!process.env.LOOPSTEP_REPORT && <SelectionBar />}
     </section>
   );
 }

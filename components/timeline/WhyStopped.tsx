@@ -16,7 +16,9 @@ export function WhyStopped({ className }: { className: string }): ReactNode {
   if (conversation.inFlight || nearestExchange(state)?.failure) return null;
   const step = nextStep(conversation, historyOf(conversation).path[positionOf(state) - 1] ?? null);
   // A branch that the user has made from a trace is theirs to go on with.
-  const isRead = isTrace(conversation) && sendersOf(conversation).isOriginal[conversation.current];
+  const isRead =
+    process.env.LOOPSTEP_REPORT ||
+    (isTrace(conversation) && sendersOf(conversation).isOriginal[conversation.current]);
   const { topic, why, next } = isRead ? explainRecordedStep(step, !isInPast(state)) : explainStep(step);
   const hasStopped = topic !== 'send' && topic !== 'prompt';
   return (
@@ -29,7 +31,7 @@ export function WhyStopped({ className }: { className: string }): ReactNode {
       <p aria-live="polite">
         <Sentence>{`${why} ${next}`}</Sentence>
       </p>
-      <LessonLink topic={topic} />
+      {!process.env.LOOPSTEP_REPORT && <LessonLink topic={topic} />}
     </Note>
   );
 }

@@ -70,7 +70,7 @@ export function explainRecordedStep(step: NextStep, isEnd: boolean): Explanation
     ? {
         topic,
         why: 'The trace ends before a response to this.',
-        next: 'Step would ask the model source for one.',
+        next: process.env.LOOPSTEP_REPORT ? '' : 'Step would ask the model source for one.',
       }
     : {
         topic,

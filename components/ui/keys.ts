@@ -23,5 +23,7 @@ export function keyLabel(key: string): string {
     .replace('Mod+', modifier)
     .replace('Shift+', '⇧ ')
     .replace('Enter', '↵')
+    .replace('ArrowLeft', '←')
+    .replace('ArrowRight', '→')
     .replace('Escape', 'Esc');
 }

@@ -10,25 +10,37 @@ interface ListedView {
   readonly Content?: ComponentType;
 }
 
-/** In the order of the top bar, which also gives each its number key. */
-export const VIEWS: readonly ListedView[] = [
-  { name: 'loop', label: 'Loop', purpose: 'Write tools, and step through or read one conversation' },
+const OF_ONE_CONVERSATION: readonly ListedView[] = [
+  {
+    name: 'loop',
+    label: 'Loop',
+    purpose: process.env.LOOPSTEP_REPORT
+      ? 'Step through or read the conversation'
+      : 'Write tools, and step through or read one conversation',
+  },
   {
     name: 'profile',
     label: 'Profile',
     purpose: "See where a whole run's time, context and money went",
     Content: lazyScreen(() => import('@/components/profile/Profile')),
   },
-  {
-    name: 'traces',
-    label: 'Traces',
-    purpose: 'See which of many conversations failed, why, and what they cost',
-    Content: lazyScreen(() => import('@/components/traces/TracesView')),
-  },
-  {
-    name: 'suite',
-    label: 'Suite',
-    purpose: 'Run many prompts against several set-ups, and see whether a change helped',
-    Content: lazyScreen(() => import('@/components/suite/SuiteView')),
-  },
 ];
+
+/** In the order of the top bar, which also gives each its number key. */
+export const VIEWS: readonly ListedView[] = process.env.LOOPSTEP_REPORT
+  ? OF_ONE_CONVERSATION
+  : [
+      ...OF_ONE_CONVERSATION,
+      {
+        name: 'traces',
+        label: 'Traces',
+        purpose: 'See which of many conversations failed, why, and what they cost',
+        Content: lazyScreen(() => import('@/components/traces/TracesView')),
+      },
+      {
+        name: 'suite',
+        label: 'Suite',
+        purpose: 'Run many prompts against several set-ups, and see whether a change helped',
+        Content: lazyScreen(() => import('@/components/suite/SuiteView')),
+      },
+    ];

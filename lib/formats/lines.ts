@@ -9,6 +9,7 @@ import {
   streamTooLarge,
   Unreadable,
 } from './limits';
+import { fileInReport } from './report';
 
 /** As much of a `Blob` as the reader needs. */
 export interface ByteSource {
@@ -28,11 +29,20 @@ interface Lines {
 /** The first slice is small, so that the first message is shown at once. */
 const FIRST_SLICE = 1 << 16;
 const LARGEST_SLICE = 1 << 21;
+const BYTES_SNIFFED = 16;
 const NEWLINE = 10;
 
-/** Reads a file, gzipped or not, as lines without their line feeds. */
+const textOf = (bytes: ArrayBuffer): string =>
+  new TextDecoder(getBOMEncoding(new Uint8Array(bytes)) ?? undefined).decode(bytes);
+
+/** Reads a file, or the one that a gzip file or a report holds, as lines without their line feeds. */
 export async function* linesOf(blob: ByteSource, omit: (text: string) => void): AsyncGenerator<Lines> {
   if (blob.size > MAX_STREAM_BYTES) throw streamTooLarge();
+  const opening = await blob.slice(0, BYTES_SNIFFED).arrayBuffer();
+  const held =
+    /^\s*</.test(textOf(opening)) && fileInReport(textOf(await blob.slice(0, blob.size).arrayBuffer()));
+  if (held) return yield* linesOf(new Blob([held]), omit);
+
   let position = 0;
   async function* slices(): AsyncGenerator<Bytes, undefined> {
     while (position < blob.size) {
@@ -43,7 +53,7 @@ export async function* linesOf(blob: ByteSource, omit: (text: string) => void): 
       yield slice;
     }
   }
-  const gzipped = isGzip(new Uint8Array(await blob.slice(0, 2).arrayBuffer()));
+  const gzipped = isGzip(new Uint8Array(opening));
   let splitter: LineSplitter | undefined;
   let size = 0;
   try {

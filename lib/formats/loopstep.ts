@@ -1,6 +1,6 @@
 import type { Conversation } from '@/lib/conversation/conversation';
 import { withoutDeletedBranches } from '@/lib/conversation/deleted-branches';
-import { stringifyJson } from '@/lib/protocol/json';
+import { asObject, stringifyJson, type Json, type JsonObject } from '@/lib/protocol/json';
 
 export const FILE_FORMAT = 'loopstep';
 export const FILE_VERSION = 1;
@@ -35,3 +35,15 @@ export function* loopstepFileParts(conversation: Conversation): Generator<string
 
 export const toLoopstepFile = (conversation: Conversation): string =>
   [...loopstepFileParts(conversation)].join('');
+
+/** The `conversation` of a file that has a line for each row. */
+export function gatherRows(opening: JsonObject, lines: readonly JsonObject[]): JsonObject {
+  const [messages, setups, nodes, exchanges, branches] = [
+    'messages',
+    'setups',
+    'nodes',
+    'exchanges',
+    'branches',
+  ].map((name): Json[] => lines.filter(({ table }) => table === name).map(({ row = null }) => row));
+  return { ...asObject(opening.conversation), tree: { messages, setups, nodes, exchanges }, branches };
+}

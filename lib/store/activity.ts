@@ -17,7 +17,8 @@ export function abandonActivity(): void {
 
 /** The open conversation with no request in flight. While another tab awaits one, this tab goes on in a copy. */
 export function takeOver(): Conversation {
-  if (library.isStreamingElsewhere(currentConversation().id)) void library.saveAsCopy(currentConversation());
+  if (!process.env.LOOPSTEP_REPORT && library.isStreamingElsewhere(currentConversation().id))
+    void library.saveAsCopy(currentConversation());
   return settleInFlight(currentConversation(), 'stopped');
 }
 

@@ -2,7 +2,6 @@ import { forkToRerun } from '@/lib/conversation/branches';
 import { branchOf, withSetup, type Conversation } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
 import { withDoubledMaxTokens } from '@/lib/conversation/setup';
-import { storyHistoryOf } from '@/lib/conversation/story-history';
 import { withBatchedUpdates } from '@/lib/loop/batched-host';
 import type { LoopHost } from '@/lib/loop/host';
 import type { Halt } from '@/lib/loop/loop';
@@ -13,7 +12,7 @@ import { changeBranch, takeOver } from './activity';
 import { loadModelSource, useModel } from './model';
 import { dismissErrors, notifyError } from './notices';
 import { usePreferences } from './preferences';
-import { positionInStory, selectInStory } from './story';
+import { forward, selectInStory } from './story';
 import { showConversation, showPane, useUi } from './ui';
 import {
   currentConversation,
@@ -31,8 +30,7 @@ const ASKS_THE_USER: readonly Halt['kind'][] = ['waiting', 'breakpoint', 'limit'
 
 /** Inside recorded history, moves on one message. At its end, takes the loop's next step. */
 export async function step(): Promise<void> {
-  const state = useWorkbench.getState();
-  if (isInPast(state)) return goTo(positionInStory(state) + 1);
+  if (isInPast(useWorkbench.getState())) return forward();
   await drive('step', acceptDrafts);
 }
 
@@ -55,15 +53,6 @@ async function runThroughHistory(): Promise<void> {
 /** Takes a step with just the results that the user has confirmed. */
 export function stepWithReadyResults(): Promise<void> {
   return drive('step', (conversation) => conversation);
-}
-
-export function back(): void {
-  goTo(Math.max(positionInStory(useWorkbench.getState()) - 1, 1));
-}
-
-function goTo(position: number): void {
-  const isEnd = position >= storyHistoryOf(currentConversation()).messages.length;
-  selectInStory(isEnd ? undefined : { message: position - 1 });
 }
 
 /** Starts a branch that keeps the first `length` messages, by default those up to the selection. */

@@ -4,7 +4,7 @@ import type { Pane } from './ui';
 
 /** How much room the user has given each pane, in per cent. */
 export const usePaneShares = create<Readonly<Partial<Record<Pane, number>>>>()(
-  persist(() => ({}), { name: 'loopstep:panes' }),
+  process.env.LOOPSTEP_REPORT ? () => ({}) : persist(() => ({}), { name: 'loopstep:panes' }),
 );
 
 export function setPaneShare(pane: Pane, share: number | undefined): void {

@@ -3,7 +3,7 @@ import { historyOf } from '@/lib/conversation/history';
 import { storyOf } from '@/lib/conversation/story';
 import { storyHistoryOf } from '@/lib/conversation/story-history';
 import { changeBranch } from './activity';
-import { currentConversation, select, type Selection, type WorkbenchState } from './workbench';
+import { currentConversation, select, useWorkbench, type Selection, type WorkbenchState } from './workbench';
 
 // The timeline shows a whole story, while the selection is a place in one of its chapters.
 
@@ -35,4 +35,12 @@ export function selectInStory(selection: Selection | undefined): void {
 export function selectInChapter(branch: BranchId | undefined, selection: Selection | undefined): void {
   if (branch === undefined || branch === currentConversation().current) select(selection);
   else changeBranch((conversation) => ({ ...conversation, current: branch }), selection);
+}
+
+export const forward = (): void => goTo(positionInStory(useWorkbench.getState()) + 1);
+export const back = (): void => goTo(Math.max(positionInStory(useWorkbench.getState()) - 1, 1));
+
+function goTo(position: number): void {
+  const isEnd = position >= storyHistoryOf(currentConversation()).messages.length;
+  selectInStory(isEnd ? undefined : { message: position - 1 });
 }

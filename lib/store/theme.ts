@@ -26,5 +26,5 @@ export function toggleTheme(): void {
   const other = isDark() ? 'light' : 'dark';
   const theme = isDark() === matchMedia(PREFERS_DARK).matches ? other : '';
   document.documentElement.dataset.theme = theme;
-  localStorage.setItem(THEME_KEY, theme);
+  if (!process.env.LOOPSTEP_REPORT) localStorage.setItem(THEME_KEY, theme);
 }

@@ -2,11 +2,11 @@ import type { Conversation } from '@/lib/conversation/conversation';
 import { newId } from '@/lib/conversation/id';
 import type { Setup } from '@/lib/conversation/setup';
 import { blankMcpTokens } from '@/lib/protocol/credentials';
-import { asNumber, asObject, isObject, type Json } from '@/lib/protocol/json';
+import { asNumber, isObject, type JsonObject } from '@/lib/protocol/json';
 import { requestWithoutSecrets, withoutSecrets } from '../credentials';
 import type { Found, InputFile, Reader } from '../importer';
 import { Unreadable } from '../limits';
-import { FILE_VERSION, LIBRARY_FORMAT, LIBRARY_LOSS, LIBRARY_VERSION } from '../loopstep';
+import { FILE_VERSION, gatherRows, LIBRARY_FORMAT, LIBRARY_LOSS, LIBRARY_VERSION } from '../loopstep';
 import { savedConversation, type SavedConversation } from './loopstep-schema';
 
 const damaged = (what: string): Unreadable => new Unreadable(`This Loopstep file is damaged: ${what}.`);
@@ -76,15 +76,8 @@ function read(found: Found): void {
 /** A large file, while its rows arrive. */
 interface Gathering {
   readonly opening: Found;
-  readonly tables: Map<string, Json[]>;
+  readonly lines: JsonObject[];
   missing: number;
-}
-
-function gathered({ opening, tables }: Gathering): Found {
-  const { branches, messages = [], setups = [], nodes = [], exchanges = [] } = Object.fromEntries(tables);
-  const tree = { messages, setups, nodes, exchanges };
-  const conversation = { ...asObject(opening.value.conversation), tree, branches };
-  return { ...opening, value: { ...opening.value, conversation } };
 }
 
 export default (): Reader => {
@@ -107,19 +100,22 @@ export default (): Reader => {
   };
   return {
     read(found) {
-      const { format, conversations, rows, table, row = null } = found.value;
+      const { format, conversations, rows, table } = found.value;
       if (large && typeof table === 'string') {
-        if (!large.tables.get(table)?.push(row)) large.tables.set(table, [row]);
+        large.lines.push(found.value);
         if (--large.missing > 0) return;
-        const whole = gathered(large);
+        const { opening, lines } = large;
         large = undefined;
-        return take(whole);
+        return take({
+          ...opening,
+          value: { ...opening.value, conversation: gatherRows(opening.value, lines) },
+        });
       }
       endLarge();
       if (format === LIBRARY_FORMAT) {
         checkVersion(found, LIBRARY_VERSION);
         owed.set(found.file, asNumber(conversations));
-      } else if (typeof rows === 'number') large = { opening: found, tables: new Map(), missing: rows };
+      } else if (typeof rows === 'number') large = { opening: found, lines: [], missing: rows };
       else take(found);
     },
     end() {

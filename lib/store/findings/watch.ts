@@ -1,12 +1,14 @@
 import { checkRequest } from '@/lib/contract/check';
 import { checkBranch } from '@/lib/contract/conversation';
-import { placeOfRefusal } from '@/lib/contract/error-place';
+import { BRANCHES_SEARCHED, placeOfRefusal } from '@/lib/contract/error-place';
 import { findingsByPlace } from '@/lib/contract/places';
 import { isFault } from '@/lib/contract/rebuilt';
-import { branchOf, type BranchId, type Conversation } from '@/lib/conversation/conversation';
+import { branchOf, isTrace, type BranchId, type Conversation } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
+import { rowAt } from '@/lib/conversation/tree';
 import { sleep } from '@/lib/util/sleep';
 import { showPlace, UNCHECKED, useFindings } from '.';
+import { isEngaged } from '../place';
 import { currentConversation, useWorkbench } from '../workbench';
 
 /** About as many messages as can be checked for the first time without holding up a frame or two. */
@@ -57,8 +59,37 @@ function check(): void {
   useFindings.setState({ report, ...findingsByPlace(report) });
 }
 
+/** A long history is checked a slice at a time. To ask for its errors sooner would check it all in one task. */
+export function checked(): Promise<void> {
+  watchFindings();
+  return new Promise((resolve) => {
+    const settle = (): void => {
+      if (!useFindings.getState().report) return;
+      stop();
+      resolve();
+    };
+    const stop = useFindings.subscribe(settle);
+    settle();
+  });
+}
+
+/** After the open branch come those that end in a failed request, as the likeliest to hold an error. */
+export async function goToFirstError(conversation: Conversation): Promise<void> {
+  await checked();
+  const { selection } = useWorkbench.getState();
+  const hasMovedOn = selection?.block !== undefined || Boolean(selection?.message);
+  if (hasMovedOn || isEngaged() || currentConversation().id !== conversation.id) return;
+  const { tree, branches, current } = conversation;
+  const failed = new Set(tree.exchanges.filter(({ failure }) => failure).map(({ parent }) => parent));
+  const endsInFailure = (id: BranchId): number => Number(failed.has(rowAt(branches, id).head));
+  const others = isTrace(conversation)
+    ? [...branches.keys()].sort((a, b) => endsInFailure(b) - endsInFailure(a))
+    : [];
+  showFirstError([current, ...others.slice(0, BRANCHES_SEARCHED)]);
+}
+
 /** A trace that has just been opened goes to what its 400 names, or else to the first fault of these branches. */
-export function showFirstError(branches: readonly BranchId[]): void {
+function showFirstError(branches: readonly BranchId[]): void {
   const conversation = currentConversation();
   const refused = placeOfRefusal(conversation);
   if (refused) return showPlace(refused);

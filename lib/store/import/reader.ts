@@ -1,8 +1,6 @@
 import { isApiError } from '@/lib/contract/api-error';
-import { BRANCHES_SEARCHED } from '@/lib/contract/error-place';
 import { applyUpdate } from '@/lib/conversation/builder';
-import { branchOf, isTrace, type BranchId, type Conversation } from '@/lib/conversation/conversation';
-import { rowAt } from '@/lib/conversation/tree';
+import { branchOf, isTrace, type Conversation } from '@/lib/conversation/conversation';
 import { isToolList } from '@/lib/formats/partial';
 import type { Input } from '@/lib/formats/stream';
 import { importInWorker } from '@/lib/platform/import-browser';
@@ -10,9 +8,8 @@ import { messageOf } from '@/lib/protocol/failure';
 import { isSuite } from '@/lib/suites/detect';
 import { asTraceFile, groupRuns, inputsOf, type FileGroup, type TraceFile } from '@/lib/traces/files';
 import { fileNameOf } from '@/lib/util/file-name';
-import { useFindings } from '../findings';
 import { explainError } from '../findings/explain';
-import { showFirstError, watchFindings } from '../findings/watch';
+import { goToFirstError } from '../findings/watch';
 import { PASTE_BOX_LIMIT, sourceFiles, useImport } from './state';
 import { folderNameOf, keyOfRow, listFolder } from './listing';
 import { Preview } from './preview';
@@ -22,7 +19,7 @@ import { pairAhead } from '../long-history';
 import { inPlace, isEngaged, offerPage } from '../place';
 import { useTraces } from '../traces';
 import { closeDialog, openDialog, showPane, showView, useUi } from '../ui';
-import { currentConversation, useWorkbench, type Selection } from '../workbench';
+import type { Selection } from '../workbench';
 
 export { prepareImport } from '@/lib/platform/import-browser';
 
@@ -208,35 +205,6 @@ async function finish(
   if (hasSeveral)
     void showFolder([inputs.map(asTraceFile) as FileGroup], new Map([[keyOfRow(0, 0), first.id]]));
   else if (!preview) await offerPage(`Finished reading ${labelOf(inputs)}.`, () => openFinished(first));
-}
-
-/** A long history is checked a slice at a time. To ask for its errors sooner would check it all in one task. */
-export function checked(): Promise<void> {
-  watchFindings();
-  return new Promise((resolve) => {
-    const settle = (): void => {
-      if (!useFindings.getState().report) return;
-      stop();
-      resolve();
-    };
-    const stop = useFindings.subscribe(settle);
-    settle();
-  });
-}
-
-/** After the open branch come those that end in a failed request, as the likeliest to hold an error. */
-async function goToFirstError(conversation: Conversation): Promise<void> {
-  await checked();
-  const { selection } = useWorkbench.getState();
-  const hasMovedOn = selection?.block !== undefined || Boolean(selection?.message);
-  if (hasMovedOn || isEngaged() || currentConversation().id !== conversation.id) return;
-  const { tree, branches, current } = conversation;
-  const failed = new Set(tree.exchanges.filter(({ failure }) => failure).map(({ parent }) => parent));
-  const endsInFailure = (id: BranchId): number => Number(failed.has(rowAt(branches, id).head));
-  const others = isTrace(conversation)
-    ? [...branches.keys()].sort((a, b) => endsInFailure(b) - endsInFailure(a))
-    : [];
-  showFirstError([current, ...others.slice(0, BRANCHES_SEARCHED)]);
 }
 
 /** It may have been opened from the library, and changed, since it was offered. */

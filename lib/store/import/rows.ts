@@ -16,7 +16,8 @@ import { library } from '../saving';
 import { useTraces, type TraceRow } from '../traces';
 import { showPane, useUi } from '../ui';
 import { currentConversation } from '../workbench';
-import { checked, PASTED, startOf, withProgress } from './reader';
+import { checked } from '../findings/watch';
+import { PASTED, startOf, withProgress } from './reader';
 import { sourceFiles } from './state';
 
 /** The conversations of these files that are `wanted`, by their places among them. */

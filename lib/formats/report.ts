@@ -1,0 +1,45 @@
+import { fromBase64, isGzip, type Bytes } from './bytes';
+import { Unreadable } from './limits';
+
+// A report is an HTML page. One element of it holds a Loopstep file, as gzip in base64, and the rest is its viewer.
+
+export const REPORT_VERSION = 1;
+export const REPORT_DATA_ID = 'loopstep-report';
+
+/** The built viewer is a whole page, with a gap for each of these. It lies among the page's own files. */
+export const VIEWER_FILE = 'report-viewer.txt';
+export const VIEWER_GAPS = { title: '{{title}}', data: '{{data}}' };
+
+const DATA_TAG = new RegExp(`<script\\s[^<>]*\\bid="${REPORT_DATA_ID}"[^<>]*>`);
+
+export const damagedReport = (): Unreadable =>
+  new Unreadable('This report is damaged, or was cut short on its way. Ask for it again.');
+
+export const dataElementOf = (base64: string): string =>
+  `<script type="application/gzip" id="${REPORT_DATA_ID}" data-version="${REPORT_VERSION}">\n${base64}</script>`;
+
+/** The gzipped Loopstep file in a report. Undefined for any other page. */
+export function fileInReport(html: string): Bytes | undefined {
+  const tag = DATA_TAG.exec(html);
+  if (!tag) return undefined;
+  const version = Number(/\bdata-version="(\d+)"/.exec(tag[0])?.[1]);
+  if (version > REPORT_VERSION) {
+    throw new Unreadable(
+      `This report has format version ${version}, and this Loopstep reads up to ${REPORT_VERSION}. Update Loopstep to open it.`,
+    );
+  }
+  const start = tag.index + tag[0].length;
+  const end = html.indexOf('</script>', start);
+  if (version !== REPORT_VERSION || end < 0) throw damagedReport();
+  return decodeData(html.slice(start, end));
+}
+
+export function decodeData(base64: string): Bytes {
+  try {
+    const bytes = fromBase64(base64);
+    if (isGzip(bytes)) return bytes;
+  } catch {
+    // It is not base64.
+  }
+  throw damagedReport();
+}

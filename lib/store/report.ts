@@ -1,0 +1,43 @@
+import { branchOf, type Conversation } from '@/lib/conversation/conversation';
+import { newId } from '@/lib/conversation/id';
+import { linesOf } from '@/lib/formats/lines';
+import { gatherRows } from '@/lib/formats/loopstep';
+import { damagedReport, decodeData, REPORT_DATA_ID } from '@/lib/formats/report';
+import { asObject, parseJson, type JsonObject } from '@/lib/protocol/json';
+import { sleep } from '@/lib/util/sleep';
+import { goToFirstError } from './findings/watch';
+import { pairAhead } from './long-history';
+import { notifyError } from './notices';
+import { foldPane } from './ui';
+import { useWorkbench } from './workbench';
+
+/** Short enough that the page stays alive while a long conversation is read. */
+const SLICE_MS = 40;
+
+/** In a report's viewer: shows the conversation that the page holds, from its start or its first error. */
+export async function openReport(): Promise<void> {
+  const conversation = await readData(document.getElementById(REPORT_DATA_ID)?.textContent ?? '');
+  await pairAhead(conversation);
+  const selection = branchOf(conversation).head === null ? undefined : { message: 0, block: 0 };
+  useWorkbench.setState({ ready: true, conversation, selection });
+  foldPane('setup', true);
+  goToFirstError(conversation).catch(notifyError);
+}
+
+/** The file was written beside this very viewer, and gzip has a checksum, so its shape needs no checking. */
+async function readData(base64: string): Promise<Conversation> {
+  const refuse = (): never => {
+    throw damagedReport();
+  };
+  const records: JsonObject[] = [];
+  let deadline = performance.now() + SLICE_MS;
+  for await (const { lines } of linesOf(new Blob([decodeData(base64)]), refuse)) {
+    for (const line of lines) if (line) records.push(asObject(parseJson(line)));
+    if (performance.now() < deadline) continue;
+    await sleep();
+    deadline = performance.now() + SLICE_MS;
+  }
+  const [opening = {}, ...rows] = records;
+  const saved = rows.length > 0 ? gatherRows(opening, rows) : asObject(opening.conversation);
+  return { ...(saved as unknown as Conversation), id: newId() };
+}

@@ -1,0 +1,154 @@
+// Builds the viewer of the HTML report: one page that needs nothing else, with gaps for a title and the data.
+import { createHash } from 'node:crypto';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import tailwind from '@tailwindcss/postcss';
+import { build, type Plugin } from 'esbuild';
+import postcss from 'postcss';
+import { VIEWER_FILE, VIEWER_GAPS } from '@/lib/formats/report';
+import { noticesFor } from './notices';
+
+/** It leaves 50 kB for a small trace, in a report of 500 kB. */
+const BUDGET_BYTES = 450_000;
+/** A report stores nothing and asks for nothing, and `process` does not exist in it. */
+const BARRED = /\b(?:indexedDB|localStorage|sessionStorage|fetch\(|new Worker\(|process\.env\.\w+)/;
+
+/**
+ * None of our modules does anything by being imported. So once `LOOPSTEP_REPORT` has removed a control, all that
+ * only it needed goes too: the loop, the SDK, the editors and the library.
+ */
+const withoutSideEffects: Plugin = {
+  name: 'without-side-effects',
+  setup(bundler) {
+    bundler.onResolve({ filter: /./ }, async ({ path, kind, resolveDir, importer, pluginData }) => {
+      if (pluginData || !importer || importer.includes('node_modules')) return undefined;
+      const resolved = await bundler.resolve(path, { kind, resolveDir, importer, pluginData: true });
+      return { path: resolved.path, errors: resolved.errors, sideEffects: false };
+    });
+  },
+};
+
+async function bundleScript(): Promise<{ script: string; sources: string[] }> {
+  const { outputFiles, metafile } = await build({
+    entryPoints: ['components/report/main.tsx'],
+    define: { 'process.env.LOOPSTEP_REPORT': 'true', 'process.env.NODE_ENV': '"production"' },
+    plugins: [withoutSideEffects],
+    // For what is looked at on the way and then left out.
+    loader: { '.css': 'empty', '.ttf': 'empty' },
+    bundle: true,
+    minify: true,
+    charset: 'utf8',
+    legalComments: 'none',
+    target: 'es2023',
+    metafile: true,
+    write: false,
+    logLevel: 'error',
+  });
+  const inputs = Object.values(metafile.outputs).flatMap((output) => Object.entries(output.inputs));
+  const sources = inputs.filter(([, { bytesInOutput }]) => bytesInOutput > 0).map(([path]) => path);
+  const script = outputFiles[0]?.text ?? '';
+  const [barred] = BARRED.exec(script) ?? [];
+  if (barred) {
+    const suspects = sources.filter((path) => readFileSync(path, 'utf8').includes(barred));
+    throw new Error(
+      `The report's viewer uses ${barred} (${suspects.join(', ')}). Put what leads there behind \`!process.env.LOOPSTEP_REPORT\`.`,
+    );
+  }
+  if (process.env.DEBUG_REPORT) console.log(inputs.map(([p, i]) => `${i.bytesInOutput} ${p}`).join('\n'));
+  return { script, sources };
+}
+
+/** The page's style sheet, for these sources alone. Without its fonts, it falls back on the system's. */
+async function styleFor(sources: readonly string[]): Promise<string> {
+  const from = 'app/globals.css';
+  const scanned = sources
+    .filter((path) => path.startsWith('components/'))
+    .map((path) => `@source '../${path}';`);
+  const sheet = readFileSync(from, 'utf8')
+    .replace(/^@import '@fontsource.*/gm, '')
+    .replace(/^@source .*/m, scanned.join('\n'));
+  const { css } = await postcss([tailwind({ optimize: { minify: true } })]).process(sheet, { from });
+  return css;
+}
+
+/** The policy's hashes also cover the elements that this adds, so the viewer can lie in the file gzipped. */
+const LOADER = `
+const status = document.querySelector('#report p');
+status.textContent = 'Opening the report…';
+addEventListener('DOMContentLoaded', async () => {
+  try {
+    const bytes = Uint8Array.from(atob(document.getElementById('viewer').textContent), (c) => c.charCodeAt(0));
+    const parts = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'))).json();
+    for (const [tag, textContent] of Object.entries(parts))
+      document.head.append(Object.assign(document.createElement(tag), { textContent }));
+    document.head.lastChild.remove();
+  } catch {
+    status.textContent = 'This report could not be opened. Either it is damaged, or this browser is too old.';
+  }
+});
+`;
+
+const FIRST_STYLE =
+  ':root{color-scheme:light dark}' +
+  '#cover{max-width:36em;margin:15vh auto;padding:0 1em;font:16px/1.5 system-ui,sans-serif;overflow-wrap:anywhere}' +
+  '#cover h1{margin:0 0 .5em;font-size:1.25em;font-weight:600}';
+
+const hashesOf = (...texts: string[]): string =>
+  texts.map((text) => `'sha256-${createHash('sha256').update(text).digest('base64')}'`).join(' ');
+
+/** The cover is plain HTML, not `noscript`, which a preview that strips or blocks scripts may not show. */
+function pageOf(script: string, style: string, notices: string): string {
+  const policy = [
+    "default-src 'none'",
+    `script-src ${hashesOf(LOADER, script)}`,
+    `style-src ${hashesOf(FIRST_STYLE, style)}`,
+    'img-src data:',
+    "base-uri 'none'",
+    "form-action 'none'",
+  ].join('; ');
+  const packed = gzipSync(JSON.stringify({ style, script }), { level: 9 }).toString('base64');
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy}">
+<meta http-equiv="x-dns-prefetch-control" content="off">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${VIEWER_GAPS.title} · Loopstep report</title>
+<link rel="icon" href="data:image/svg+xml;base64,${readFileSync('app/icon.svg', 'base64')}">
+<style>${FIRST_STYLE}</style>
+</head>
+<body>
+<div id="report"><main id="cover">
+<h1>${VIEWER_GAPS.title}</h1>
+<p>This is a Loopstep report: a conversation with tool calls that you can step through. It needs scripts, which
+are off here. Save the file and open it in a browser. It needs no network, and sends nothing.</p>
+</main></div>
+<script>${LOADER}</script>
+<script type="application/gzip" id="viewer">
+${packed.replace(/.{1,960}/g, '$&\n')}</script>
+<script type="text/plain" id="notices">
+${notices}</script>
+${VIEWER_GAPS.data}
+</body>
+</html>
+`;
+}
+
+const { script, sources } = await bundleScript();
+const notices = noticesFor(
+  [...sources, 'node_modules/tailwindcss/package.json'],
+  `${readFileSync('LICENSE', 'utf8')}\nThe viewer includes the work of others, whose notices follow.`,
+);
+const page = pageOf(script, await styleFor(sources), notices);
+const size = Buffer.byteLength(page);
+if (size > BUDGET_BYTES)
+  throw new Error(`The report's viewer has ${size} bytes, and may have ${BUDGET_BYTES}.`);
+console.log(`The report's viewer has ${size} of its ${BUDGET_BYTES} bytes.`);
+
+// `next dev` serves the one folder, and the local server and the command read the other.
+for (const folder of ['public', 'out']) {
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, VIEWER_FILE), page);
+}
