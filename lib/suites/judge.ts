@@ -110,7 +110,11 @@ function differences({ input, input_schema }: ExpectedCall, call: Call): Fault[]
 }
 
 /** An object may have more fields, at any depth. A list must have the same items, in order. */
-function notWithin(wanted: Json | undefined, found: Json | undefined, path: readonly string[]): string[] {
+export function notWithin(
+  wanted: Json | undefined,
+  found: Json | undefined,
+  path: readonly string[],
+): string[] {
   const areAlike = isList(wanted)
     ? isList(found) && found.length === wanted.length
     : isObject(wanted) && isObject(found);

@@ -121,7 +121,7 @@ function* inSchema(root: JsonObject, at: Path): Mistakes {
   for (const { path, message } of syntaxFaultsIn(root, at)) yield { path, reason: message };
 }
 
-function* inPattern(pattern: Json | undefined, path: Path): Mistakes {
+export function* inPattern(pattern: Json | undefined, path: Path): Mistakes {
   try {
     if (typeof pattern === 'string') parsePattern(pattern);
   } catch (error) {

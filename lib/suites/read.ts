@@ -1,24 +1,16 @@
 // Reads a suite, and refuses one that could not mean what its author meant, before anything is sent.
-import { dotted, valueAt, type Path } from '@/lib/contract/path';
+import type { Path } from '@/lib/contract/path';
 import { setupOfBody, type ToolEntry } from '@/lib/conversation/setup';
 import { checkDepth, Unreadable } from '@/lib/formats/limits';
 import { readYaml } from '@/lib/formats/pasted/yaml';
 import { messageOf } from '@/lib/protocol/failure';
-import {
-  asNumber,
-  asObject,
-  isList,
-  isObject,
-  stringifyJson,
-  tryParseJson,
-  type Json,
-} from '@/lib/protocol/json';
-import { validate } from '@/lib/protocol/schema';
+import { asObject, isList, isObject, stringifyJson, tryParseJson } from '@/lib/protocol/json';
 import { labelOf } from '@/lib/protocol/tools';
-import { SUITE_VERSION, type SuiteFile } from './file';
+import type { SuiteFile } from './file';
 import { lineOf } from './lines';
-import { mistakeIn, suggestion, type Mistake } from './mistakes';
+import { mistakeIn, type Mistake } from './mistakes';
 import { SUITE_SCHEMA } from './schema';
+import { misshapen } from './shape';
 import { suiteOf, variantsOf, type LoadedTools, type Suite } from './suite';
 
 /** Gives the tools of a file or module that a suite names. What it throws is reported at that line. */
@@ -74,7 +66,7 @@ export function parseSuite(text: string): SuiteFile {
   const [value, ...others] = isWhole ? [json] : readYaml(text, { refusesRepeatedKeys: true });
   if (!isObject(value) || others.length > 0)
     throw new Unreadable('A suite is one YAML or JSON mapping, with a list of `cases`.');
-  const mistake = misshapen(value);
+  const mistake = misshapen(value, SUITE_SCHEMA, 'suite');
   if (mistake) throw refusal(text, mistake);
   return value as unknown as SuiteFile;
 }
@@ -98,36 +90,3 @@ export function* toolFilesOf(file: SuiteFile): Generator<[Path, string]> {
 
 const refusal = (text: string, { path, reason }: Mistake): Unreadable =>
   new Unreadable(reason, lineOf(text, path));
-
-function misshapen(value: Json): Mistake | undefined {
-  const { version } = asObject(value);
-  if (asNumber(version) > SUITE_VERSION)
-    return { path: ['version'], reason: 'This suite was written by a later Loopstep. Upgrade to open it.' };
-  // The schema is our own, so the work grows only with the file.
-  const { mismatches, whyUnchecked } = validate(SUITE_SCHEMA, value, Infinity);
-  if (!mismatches) return { path: [], reason: `The suite cannot be checked, since ${whyUnchecked}.` };
-  // A misspelt key is also a missing one, and the misspelling is the cause.
-  const mismatch = mismatches.find(({ keyword }) => keyword === 'false') ?? mismatches[0];
-  if (!mismatch) return undefined;
-  const { keys: path, keyword, message } = mismatch;
-  if (keyword !== 'false') return { path, reason: `\`${dotted(path) || 'The suite'}\`: ${message}` };
-  const key = String(path.at(-1));
-  const place = path.length > 1 ? ` in \`${dotted(path.slice(0, -1))}\`` : '';
-  return { path, reason: `Unknown key \`${key}\`${place}.${suggestion(key, keysAllowedAt(value, path))}` };
-}
-
-/** The keys that the schema knows beside the one at this path. */
-function keysAllowedAt(root: Json, path: Path): string[] {
-  const resolved = (schema: Json | undefined, value: Json | undefined): Json | undefined => {
-    const { $ref, if: test, then: met, else: otherwise } = asObject(schema);
-    if (typeof $ref === 'string') return resolved(valueAt(SUITE_SCHEMA, $ref.split('/').slice(1)), value);
-    if (!test) return schema;
-    return resolved(validate(test, value ?? null).mismatches?.length ? otherwise : met, value);
-  };
-  const parent = path.slice(0, -1).reduce<Json | undefined>((schema, key, depth) => {
-    const { properties, items, additionalProperties } = asObject(schema);
-    const inner = typeof key === 'number' ? items : (asObject(properties)[key] ?? additionalProperties);
-    return resolved(inner, valueAt(root, path.slice(0, depth + 1)));
-  }, SUITE_SCHEMA);
-  return Object.keys(asObject(asObject(parent).properties));
-}

@@ -242,3 +242,6 @@ export const SUITE_SCHEMA: JsonObject = {
   ),
   $defs: { mocks, mock },
 };
+
+/** What a lesson's schema is built from, so that the two formats use the same words. */
+export const SCHEMA_PARTS = { text, flag, count, list, fields, either, suiteCase, betas, mocks, mock };

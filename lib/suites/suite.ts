@@ -139,7 +139,7 @@ function startOf(
 }
 
 /** Each field replaces the one of its name, and `null` takes it away. */
-function replaced(original: JsonObject, changes: JsonObject = {}): JsonObject {
+export function replaced(original: JsonObject, changes: JsonObject = {}): JsonObject {
   const fields = Object.entries(changes).map(([key, value]) => [key, value ?? undefined] as const);
   return withFields(original, Object.fromEntries(fields));
 }

@@ -1,0 +1,111 @@
+// Reads a lesson, and refuses one that could not mean what its author meant. `check.ts` goes on to play it.
+import type { Path } from '@/lib/contract/path';
+import { MB, Unreadable } from '@/lib/formats/limits';
+import { readYaml } from '@/lib/formats/pasted/yaml';
+import { isObject, type Json } from '@/lib/protocol/json';
+import { lineOf } from '@/lib/suites/lines';
+import { suggestion, type Mistake } from '@/lib/suites/mistakes';
+import { misshapen } from '@/lib/suites/shape';
+import type { Lesson, LessonFile, Words } from './file';
+import { mistakesIn } from './mistakes';
+import { LESSON_SCHEMA } from './schema';
+
+const MOST_CHARACTERS = MB;
+const RULE = /^---+[ \t]*$/;
+const HEADING = /^##[ \t]+(\S.*)/;
+const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})/;
+
+/** Throws `Unreadable`, with the line. */
+export function readLesson(text: string): Lesson {
+  if (text.length > MOST_CHARACTERS) throw new Unreadable('A lesson may have 1 MB, and this one has more.');
+  const source = text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+  const { frontMatter, body, bodyLine } = partsOf(source);
+  const refusal = ({ path, reason }: Mistake): Unreadable =>
+    new Unreadable(reason, lineOf(frontMatter, path));
+
+  const value = parse(frontMatter);
+  const file = value as unknown as LessonFile;
+  const mistake = misshapen(value, LESSON_SCHEMA, 'lesson') ?? mistakesIn(file).next().value;
+  if (mistake) throw refusal(mistake);
+
+  const [introduction, ...sections] = sectionsOf(body, bodyLine);
+  const headings = sections.map(({ name }) => name);
+  const steps = file.steps.map((step, index) => {
+    const section = sections.find(({ name }) => name === step.name);
+    if (section?.before.length)
+      return { ...step, ...wordsOf(section, index === 0 ? introduction.before : []) };
+    if (section) throw new Unreadable('Nothing under this heading says what to do.', section.line);
+    const reason = `The body has no heading \`## ${step.name}\` for this step.${suggestion(step.name, headings)}`;
+    throw refusal({ path: ['steps', index, 'name'], reason });
+  });
+  for (const [index, { name, line }] of sections.entries()) {
+    if (headings.indexOf(name) < index) throw new Unreadable(`The heading \`${name}\` comes twice.`, line);
+    if (!steps.some((step) => step.name === name))
+      throw new Unreadable(`No step is named \`${name}\`. For a heading within a step, use \`###\`.`, line);
+  }
+  return { ...file, source, lang: file.lang ?? 'en', steps };
+}
+
+/** The line of a key or an item of the front matter. */
+export const lineIn = ({ source }: Lesson, path: Path): number => lineOf(partsOf(source).frontMatter, path);
+
+/** The front matter keeps its opening line, so that its lines are the file's. */
+function partsOf(source: string): { frontMatter: string; body: string[]; bodyLine: number } {
+  const lines = source.split('\n');
+  const opens = lines.findIndex((line) => line.trim());
+  if (!RULE.test(lines[opens] ?? ''))
+    throw new Unreadable('A lesson begins with a line of `---`, and then its front matter.', 1);
+  const closes = lines.findIndex((line, index) => index > opens && (RULE.test(line) || HEADING.test(line)));
+  if (!RULE.test(lines[closes] ?? ''))
+    throw new Unreadable('The front matter must end with a line of `---`, before any `##`.', opens + 1);
+  const frontMatter = lines.slice(0, closes).with(opens, '---').join('\n');
+  return { frontMatter, body: lines.slice(closes + 1), bodyLine: closes + 2 };
+}
+
+function parse(frontMatter: string): Json {
+  try {
+    const [value] = readYaml(frontMatter, { refusesRepeatedKeys: true });
+    if (isObject(value)) return value;
+  } catch (error) {
+    const line = error instanceof Unreadable && frontMatter.split('\n')[(error.line ?? 0) - 1];
+    if (!line || !/: (`|[^{['"].*: )/.test(line)) throw error;
+    const advice = 'Put quotes round a text that starts with a backtick or holds a colon.';
+    throw new Unreadable(`${error.reason} ${advice}`, error.line);
+  }
+  throw new Unreadable('The front matter must be a YAML mapping, with a `title` and `steps`.', 1);
+}
+
+interface Section {
+  readonly name: string;
+  readonly line: number;
+  /** The paragraphs on each side of its `---`. */
+  readonly before: string[];
+  after?: string[];
+}
+
+/** The first is whatever comes before any heading. */
+function sectionsOf(lines: readonly string[], firstLine: number): [Section, ...Section[]] {
+  let section: Section = { name: '', line: firstLine, before: [] };
+  const sections: [Section, ...Section[]] = [section];
+  let fence: string | undefined;
+  let isInParagraph = false;
+  for (const [index, line] of lines.entries()) {
+    const name = fence ? undefined : HEADING.exec(line)?.[1]?.trim();
+    if (name) sections.push((section = { name, line: firstLine + index, before: [] }));
+    const divides = !fence && section.name !== '' && !section.after && RULE.test(line);
+    if (divides) section.after = [];
+    const isText = !name && !divides && Boolean(fence ?? line.trim());
+    const paragraphs = section.after ?? section.before;
+    if (isText) paragraphs.push(isInParagraph ? `${paragraphs.pop()}\n${line}` : line);
+    isInParagraph = isText;
+    const mark = FENCE.exec(line)?.[1];
+    if (!fence) fence = mark;
+    else if (mark?.startsWith(fence)) fence = undefined;
+  }
+  return sections;
+}
+
+function wordsOf({ before, after = [] }: Section, introduction: readonly string[]): Words {
+  const text = [...introduction, ...before.slice(0, -1)].join('\n\n');
+  return { text, ask: before.at(-1) ?? '', outcome: after.join('\n\n') };
+}
