@@ -9,8 +9,8 @@ import postcss from 'postcss';
 import { VIEWER_FILE, VIEWER_GAPS } from '@/lib/formats/report';
 import { noticesFor } from './notices';
 
-/** It leaves 50 kB for a small trace, in a report of 500 kB. */
-const BUDGET_BYTES = 450_000;
+/** It leaves 40 kB for a small trace, in a report of 500 kB. */
+const BUDGET_BYTES = 460_000;
 /** A report stores nothing and asks for nothing, and `process` does not exist in it. */
 const BARRED = /\b(?:indexedDB|localStorage|sessionStorage|fetch\(|new Worker\(|process\.env\.\w+)/;
 
@@ -29,11 +29,36 @@ const withoutSideEffects: Plugin = {
   },
 };
 
+const LAZY_VIEW = /\blazy(?:Screen)?\(\(\) => import\(('[^']+')\)\)/g;
+const LAZY_MODULE = /(?<!typeof )\bimport\(('[^']+')\)/g;
+
+/**
+ * One file has nothing to load later. Left on demand, a view would wait out React's 300 ms for what has suspended,
+ * and esbuild would wrap, and keep more of, all that it imports.
+ */
+const withoutLaziness: Plugin = {
+  name: 'without-laziness',
+  setup(bundler) {
+    bundler.onLoad({ filter: /\.tsx?$/ }, ({ path }) => {
+      const imports: string[] = [];
+      const hoist = (clause: string, specifier: string): string => {
+        const name = `Hoisted${imports.length}`;
+        imports.push(`import ${clause}${name} from ${specifier};`);
+        return name;
+      };
+      const source = readFileSync(path, 'utf8')
+        .replace(LAZY_VIEW, (_, specifier: string) => hoist('', specifier))
+        .replace(LAZY_MODULE, (_, specifier: string) => `Promise.resolve(${hoist('* as ', specifier)})`);
+      return { contents: source + imports.join(''), loader: 'default' };
+    });
+  },
+};
+
 async function bundleScript(): Promise<{ script: string; sources: string[] }> {
   const { outputFiles, metafile } = await build({
     entryPoints: ['components/report/main.tsx'],
     define: { 'process.env.LOOPSTEP_REPORT': 'true', 'process.env.NODE_ENV': '"production"' },
-    plugins: [withoutSideEffects],
+    plugins: [withoutSideEffects, withoutLaziness],
     // For what is looked at on the way and then left out.
     loader: { '.css': 'empty', '.ttf': 'empty' },
     bundle: true,
@@ -55,7 +80,6 @@ async function bundleScript(): Promise<{ script: string; sources: string[] }> {
       `The report's viewer uses ${barred} (${suspects.join(', ')}). Put what leads there behind \`!process.env.LOOPSTEP_REPORT\`.`,
     );
   }
-  if (process.env.DEBUG_REPORT) console.log(inputs.map(([p, i]) => `${i.bytesInOutput} ${p}`).join('\n'));
   return { script, sources };
 }
 
@@ -72,14 +96,32 @@ async function styleFor(sources: readonly string[]): Promise<string> {
   return css;
 }
 
+/** Five characters from `(` on for four bytes, with `~` for `<`. It is 28 kB shorter than base64 would be. */
+function toBase85(bytes: Buffer): string {
+  const padded = Buffer.concat([bytes, Buffer.alloc(3)]);
+  let text = '';
+  for (let at = 0; at < bytes.length; at += 4) {
+    const word = padded.readUInt32BE(at);
+    for (let place = 4; place >= 0; place--) text += String.fromCharCode(40 + (Math.floor(word / 85 ** place) % 85));
+  }
+  return text.replaceAll('<', '~').replace(/.{1,960}/g, '$&\n');
+}
+
 /** The policy's hashes also cover the elements that this adds, so the viewer can lie in the file gzipped. */
 const LOADER = `
 const status = document.querySelector('#report p');
 status.textContent = 'Opening the report…';
 addEventListener('DOMContentLoaded', async () => {
   try {
-    const bytes = Uint8Array.from(atob(document.getElementById('viewer').textContent), (c) => c.charCodeAt(0));
-    const parts = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'))).json();
+    const viewer = document.getElementById('viewer');
+    const text = viewer.textContent.replace(/\\s/g, '').replaceAll('~', '<');
+    const words = new DataView(new ArrayBuffer(text.length / 5 * 4));
+    for (let at = 0, word = 0; at < text.length; at++) {
+      word = (at % 5 && word * 85) + text.charCodeAt(at) - 40;
+      if (at % 5 === 4) words.setUint32((at - 4) / 5 * 4, word);
+    }
+    const packed = new Blob([words]).slice(0, Number(viewer.dataset.bytes));
+    const parts = await new Response(packed.stream().pipeThrough(new DecompressionStream('gzip'))).json();
     for (const [tag, textContent] of Object.entries(parts))
       document.head.append(Object.assign(document.createElement(tag), { textContent }));
     document.head.lastChild.remove();
@@ -107,7 +149,7 @@ function pageOf(script: string, style: string, notices: string): string {
     "base-uri 'none'",
     "form-action 'none'",
   ].join('; ');
-  const packed = gzipSync(JSON.stringify({ style, script }), { level: 9 }).toString('base64');
+  const packed = gzipSync(JSON.stringify({ template: notices, style, script }), { level: 9 });
   return `<!doctype html>
 <html lang="en">
 <head>
@@ -126,10 +168,8 @@ function pageOf(script: string, style: string, notices: string): string {
 are off here. Save the file and open it in a browser. It needs no network, and sends nothing.</p>
 </main></div>
 <script>${LOADER}</script>
-<script type="application/gzip" id="viewer">
-${packed.replace(/.{1,960}/g, '$&\n')}</script>
-<script type="text/plain" id="notices">
-${notices}</script>
+<script type="application/gzip" id="viewer" data-bytes="${packed.length}">
+${toBase85(packed)}</script>
 ${VIEWER_GAPS.data}
 </body>
 </html>

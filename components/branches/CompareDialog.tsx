@@ -11,7 +11,7 @@ import { plainMessage } from '@/lib/conversation/plain-text';
 import type { Totals } from '@/lib/conversation/totals';
 import { roleOf } from '@/lib/protocol/blocks';
 import { textOrJson, type Json } from '@/lib/protocol/json';
-import { useComparison } from '@/lib/store/branches';
+import { useComparison } from '@/lib/store/comparison';
 import { goToBranch } from '@/lib/store/navigation';
 import { closeDialog } from '@/lib/store/ui';
 import { useWorkbench } from '@/lib/store/workbench';

@@ -71,7 +71,7 @@ const GETTING_AROUND: readonly Command[] = [
   {
     title: 'Compare two branches',
     key: 'd',
-    run: async () => (await inPlace(import('@/lib/store/branches'))).compareBranches(),
+    run: async () => (await inPlace(import('@/lib/store/comparison'))).compareBranches(),
   },
 ];
 

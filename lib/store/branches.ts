@@ -1,24 +1,13 @@
-import { create } from 'zustand';
 import { placeOfCall } from '@/lib/conversation/branch-tree';
 import { branchOf, type BranchId, type Conversation } from '@/lib/conversation/conversation';
 import { withDeleted } from '@/lib/conversation/deleted-branches';
-import { nearestStories, storiesIn, storyOf, type Story } from '@/lib/conversation/story';
+import { storiesIn, storyOf, type Story } from '@/lib/conversation/story';
 import { rowAt } from '@/lib/conversation/tree';
 import { changeBranch } from './activity';
 import { goToBranch } from './navigation';
 import { notify } from './notices';
-import { openDialog } from './ui';
 import { withUndo } from './undo';
 import { currentConversation, updateConversation } from './workbench';
-
-/** The branch that the comparison opens with, beside the current one. */
-export const useComparison = create<{ readonly other?: BranchId }>(() => ({}));
-
-/** By default, with the branch that the current one was made from. */
-export function compareBranches(other = nearestStories(currentConversation())[1]): void {
-  useComparison.setState({ other });
-  openDialog('compare');
-}
 
 export function renameBranch(id: BranchId, name: string): void {
   updateConversation(({ branches, ...conversation }) => ({
