@@ -62,6 +62,7 @@ async function bundleScript(): Promise<{ script: string; sources: string[] }> {
     // For what is looked at on the way and then left out.
     loader: { '.css': 'empty', '.ttf': 'empty' },
     bundle: true,
+    jsx: 'automatic',
     minify: true,
     charset: 'utf8',
     legalComments: 'none',
@@ -102,7 +103,8 @@ function toBase85(bytes: Buffer): string {
   let text = '';
   for (let at = 0; at < bytes.length; at += 4) {
     const word = padded.readUInt32BE(at);
-    for (let place = 4; place >= 0; place--) text += String.fromCharCode(40 + (Math.floor(word / 85 ** place) % 85));
+    for (let place = 4; place >= 0; place--)
+      text += String.fromCharCode(40 + (Math.floor(word / 85 ** place) % 85));
   }
   return text.replaceAll('<', '~').replace(/.{1,960}/g, '$&\n');
 }

@@ -124,7 +124,9 @@ function AboutDialog(): ReactNode {
       </p>
       <details className="text-xs text-muted">
         <summary className="w-fit">Licences of the viewer</summary>
-        <pre className="pt-2 whitespace-pre-wrap">{document.querySelector('head > template')?.textContent}</pre>
+        <pre className="pt-2 whitespace-pre-wrap">
+          {document.querySelector('head > template')?.textContent}
+        </pre>
       </details>
     </Dialog>
   );

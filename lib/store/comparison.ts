@@ -12,4 +12,3 @@ export function compareBranches(other = nearestStories(currentConversation())[1]
   useComparison.setState({ other });
   openDialog('compare');
 }
-
