@@ -10,7 +10,7 @@ import { useUi } from '@/lib/store/ui';
 import { useSetup } from '@/lib/store/workbench';
 
 /** The set-up as a report shows it. Findings, search hits and calls lead here as they lead to the editors. */
-export function ReadOnlySetup(): ReactNode {
+export default function ReadOnlySetup(): ReactNode {
   const { tools, params } = useSetup();
   const { messages, tools: listed, ...parameters } = params;
   const tab = useUi((state) => state.setupTab);

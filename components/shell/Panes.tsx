@@ -1,5 +1,4 @@
 import type { ComponentType, CSSProperties, ReactNode } from 'react';
-import { ReadOnlySetup } from '@/components/setup/ReadOnlySetup';
 import { Timeline } from '@/components/timeline/Timeline';
 import { Boundary } from '@/components/ui/Boundary';
 import { lazy } from '@/components/ui/lazy';
@@ -10,7 +9,9 @@ import { leastWidth, SidePane } from './SidePane';
 const PANES: Record<Pane, { label: string; View: ComponentType }> = {
   setup: {
     label: 'Set-up',
-    View: process.env.LOOPSTEP_REPORT ? ReadOnlySetup : lazy(() => import('@/components/setup/SetupPane')),
+    View: process.env.LOOPSTEP_REPORT
+      ? lazy(() => import('@/components/setup/ReadOnlySetup'))
+      : lazy(() => import('@/components/setup/SetupPane')),
   },
   loop: { label: 'Timeline', View: Timeline },
   inspector: { label: 'Inspector', View: lazy(() => import('@/components/inspector/Inspector')) },

@@ -50,12 +50,13 @@ export function MessageRow({ row }: { row: Extract<Row, { kind: 'message' }> }):
   const blocks = blocksOf(entry.message);
   const node = rowAt(path, entry.index);
   const exchange = exchangeAt(conversation.tree, node);
+  const isRead = process.env.LOOPSTEP_REPORT || isTrace(conversation);
   const { content, role, ...others } = asObject(entry.message);
   return (
     <div
       className={clsx(
         'space-y-1.5',
-        isStepping(selection) && entry.index > selection.message && !isTrace(conversation) && AHEAD,
+        isStepping(selection) && entry.index > selection.message && !isRead && AHEAD,
         isStepping(selection) && entry.index === selection.message && CURRENT,
       )}
     >

@@ -8,6 +8,7 @@ import { sleep } from '@/lib/util/sleep';
 import { goToFirstError } from './findings/watch';
 import { pairAhead } from './long-history';
 import { notifyError } from './notices';
+import { selectInStory } from './story';
 import { foldPane } from './ui';
 import { useWorkbench } from './workbench';
 
@@ -18,8 +19,8 @@ const SLICE_MS = 40;
 export async function openReport(): Promise<void> {
   const conversation = await readData(document.getElementById(REPORT_DATA_ID)?.textContent ?? '');
   await pairAhead(conversation);
-  const selection = branchOf(conversation).head === null ? undefined : { message: 0, block: 0 };
-  useWorkbench.setState({ ready: true, conversation, selection });
+  useWorkbench.setState({ ready: true, conversation });
+  if (branchOf(conversation).head !== null) selectInStory({ message: 0 });
   foldPane('setup', true);
   goToFirstError(conversation).catch(notifyError);
 }
