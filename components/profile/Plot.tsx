@@ -221,7 +221,7 @@ export function Plot<Mark>(props: PlotProps<Mark>): ReactNode {
         onPointerLeave={({ pointerType }) => pointerType !== 'touch' && point(undefined)}
       />
       <div className="pointer-events-none absolute inset-0">
-        {children?.(margins)}
+        {width > 0 && children?.(margins)}
         {isDragging && (
           <div
             className="absolute inset-y-0 border-x border-accent bg-accent/15"

@@ -3,13 +3,12 @@ import { useEffect, useMemo, useState, type ReactNode } from 'react';
 import { Button } from '@/components/ui/Button';
 import { formatCount } from '@/components/ui/format';
 import type { Conversation } from '@/lib/conversation/conversation';
-import { runOf } from '@/lib/conversation/run';
-import { profileOf, type Profile } from '@/lib/profile/profile';
+import type { Profile } from '@/lib/profile/profile';
 import type { ProfiledRequest, Spot } from '@/lib/profile/requests';
 import { spendingOf } from '@/lib/profile/spending';
 import type { Span } from '@/lib/profile/spans';
-import { givenPrices } from '@/lib/protocol/prices';
 import { Figures } from './Figures';
+import { REQUESTS_AT_ONCE, useProfile, useStage } from './gradually';
 import { ContextChart, CostChart, isGuessed } from './RequestCharts';
 import { WhereItWent, WorthALook } from './Spending';
 import { TimeChart } from './TimeChart';
@@ -32,14 +31,19 @@ const NARROWEST = 0.01;
 /** So that a zoom survives a look at the Loop view. */
 let lastZoom: { readonly id: string; readonly zoom: Span | undefined } | undefined;
 
-export function ProfileView({ conversation, empty, ...rest }: ProfileViewProps): ReactNode {
-  const [run, prices] = [runOf(conversation), givenPrices()];
-  // A response that streams in changes the conversation many times a second, and the run only at its end.
-  // oxlint-disable-next-line react-hooks/exhaustive-deps
-  const profile = useMemo(() => profileOf(conversation), [run, prices, conversation.current]);
+/** The order in which a long run's parts first appear. */
+const STAGES = { figures: 1, time: 2, bars: 3, spending: 4 };
+
+export const ProfileView = (props: ProfileViewProps): ReactNode => (
+  <Measured key={props.conversation.id} {...props} />
+);
+
+function Measured({ conversation, empty, ...rest }: ProfileViewProps): ReactNode {
+  const profile = useProfile(conversation);
+  if (!profile) return <output className="m-auto text-muted">Measuring the run…</output>;
   if (profile.requests.length === 0) return empty;
   const { id, inFlight } = conversation;
-  return <Sheet key={id} id={id} profile={profile} isRunning={inFlight !== undefined} {...rest} />;
+  return <Sheet id={id} profile={profile} isRunning={inFlight !== undefined} {...rest} />;
 }
 
 type SheetProps = Pick<ProfileViewProps, 'onOpen' | 'selected'> & {
@@ -50,6 +54,10 @@ type SheetProps = Pick<ProfileViewProps, 'onOpen' | 'selected'> & {
 
 function Sheet({ id, profile, isRunning, selected, onOpen }: SheetProps): ReactNode {
   const { requests, unit } = profile;
+  const stage = useStage(
+    requests.length > REQUESTS_AT_ONCE ? STAGES.figures : STAGES.spending,
+    STAGES.spending,
+  );
   const [zoom, setZoom] = useState(lastZoom?.id === id ? lastZoom.zoom : undefined);
   const [settled, setSettled] = useState(zoom);
   const [pointed, setPointed] = useState<ProfiledRequest>();
@@ -63,7 +71,8 @@ function Sheet({ id, profile, isRunning, selected, onOpen }: SheetProps): ReactN
   const fitted = (span: Span | undefined): Span => (span && span.end <= whole.end ? span : whole);
   const { from, to } = rangeOf(fitted(settled));
   const range = useMemo(() => ({ from, to }), [from, to]);
-  const spending = useMemo(() => spendingOf(profile, range), [profile, range]);
+  const isWholeSheet = stage === STAGES.spending;
+  const spending = useMemo(() => isWholeSheet && spendingOf(profile, range), [isWholeSheet, profile, range]);
   const isEstimate = useMemo(
     () =>
       requests.some(
@@ -89,15 +98,15 @@ function Sheet({ id, profile, isRunning, selected, onOpen }: SheetProps): ReactN
   const isWhole = to - from === requests.length;
   const zoomedTo =
     to - from > 1 ? `requests ${formatCount(from + 1)}–${formatCount(to)}` : `request ${formatCount(to)}`;
-  const shared = { spending, unit, isEstimate, onOpen, scope: isWhole ? 'all requests' : zoomedTo };
+  const shared = { unit, isEstimate, onOpen, scope: isWhole ? 'all requests' : zoomedTo };
 
   return (
     <div className="mx-auto flex w-full max-w-450 flex-col gap-2.5 p-2.5 lg:flex-row lg:items-start">
       <div className="flex min-w-0 flex-1 flex-col gap-2.5">
         <Figures profile={profile} range={range} isRunning={isRunning && to === requests.length} />
-        <TimeChart profile={profile} viewport={viewport} />
-        <ContextChart profile={profile} viewport={viewport} />
-        <CostChart profile={profile} viewport={viewport} />
+        {stage >= STAGES.time && <TimeChart profile={profile} viewport={viewport} />}
+        {stage >= STAGES.bars && <ContextChart profile={profile} viewport={viewport} />}
+        {stage >= STAGES.bars && <CostChart profile={profile} viewport={viewport} />}
         {viewport.shown !== whole && (
           <div className="sticky bottom-2.5 z-10 mx-auto flex items-center gap-3 rounded-lg border bg-panel py-1 ps-3 pe-1 text-sm shadow-lg">
             <output>
@@ -110,8 +119,8 @@ function Sheet({ id, profile, isRunning, selected, onOpen }: SheetProps): ReactN
         )}
       </div>
       <div className="flex flex-col gap-2.5 lg:w-88 xl:w-100">
-        <WorthALook {...shared} />
-        <WhereItWent {...shared} />
+        {spending && <WorthALook spending={spending} {...shared} />}
+        {spending && <WhereItWent spending={spending} {...shared} />}
       </div>
     </div>
   );

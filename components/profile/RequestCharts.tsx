@@ -2,7 +2,7 @@ import { useMemo, type ReactNode } from 'react';
 import { formatCompact, formatCount, formatDollars, plural } from '@/components/ui/format';
 import { isEstimated } from '@/lib/conversation/totals';
 import { SOURCES, type Source } from '@/lib/profile/context';
-import { causeOf } from '@/lib/profile/misses';
+import { causeOf, missOf } from '@/lib/profile/misses';
 import type { Profile } from '@/lib/profile/profile';
 import type { ProfiledRequest } from '@/lib/profile/requests';
 import type { CostParts, Usage } from '@/lib/protocol/usage';
@@ -75,7 +75,7 @@ const COSTS: readonly (readonly [keyof CostParts, string, Colour, (usage: Usage)
 
 export function CostChart({ profile, viewport }: ChartProps): ReactNode {
   const bars = useMemo((): Bars => {
-    const { requests, misses, unit } = profile;
+    const { requests, layout, unit } = profile;
     const series = COSTS.map(([part, name, colour, tokensOf]): Series => ({
       name,
       colour,
@@ -87,10 +87,10 @@ export function CostChart({ profile, viewport }: ChartProps): ReactNode {
       totals: requests.map(({ dollars, usage }) =>
         unit === 'dollars' ? dollars : usage && usage.input + usage.output,
       ),
-      flags: misses.map(
-        (miss) =>
-          miss && { text: `cache miss: ${causeOf(miss)}`, shape: 'pointer', weight: miss.resentTokens },
-      ),
+      flags: requests.map((request) => {
+        const miss = missOf(request, layout.contexts[request.index]);
+        return miss && { text: `cache miss: ${causeOf(miss)}`, shape: 'pointer', weight: miss.resentTokens };
+      }),
       format: unit === 'dollars' ? formatDollars : formatCompact,
       isEstimate: isGuessed,
     };

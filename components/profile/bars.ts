@@ -157,6 +157,8 @@ export function drawingOf(bars: Bars, shown: Span): Drawing<ProfiledRequest> {
       const start = Math.max(after + width <= right ? after : 2 * place - after - width, 0);
       if (taken.some((other) => start < other.end + 24 && start + width + 24 > other.start)) continue;
       taken.push({ start, end: start + width });
+      // The lines of the rewrites that have no label must not run through this one.
+      pen.clearRect(start - 3, 0, width + 6, 14);
       pen.fillStyle = palette[flag.shape === 'line' ? 'ink' : 'warn'];
       pen.fillText(text, start, 7);
       const top = y(totals[Math.floor(x.invert(place))] ?? 0);

@@ -47,10 +47,9 @@ export function branchLines(conversation: Branching): BranchLine[] {
   return [...lines.values()];
 }
 
-/** By node, how many messages its history has. */
-export function depthsOf({ nodes }: Tree): number[] {
-  const depths: number[] = [];
-  for (const { parent } of nodes) depths.push((depths[parent ?? -1] ?? 0) + 1);
+/** By node, how many messages its history has. It adds to `depths`, which may be those of the tree before it grew. */
+export function depthsOf({ nodes }: Tree, depths: number[] = []): number[] {
+  for (const { parent } of nodes.slice(depths.length)) depths.push((depths[parent ?? -1] ?? 0) + 1);
   return depths;
 }
 

@@ -25,10 +25,11 @@ const MINUTE = 60_000;
 
 export function cacheMissOf(tree: Tree, exchange: Exchange): CacheMiss | undefined {
   const previous = answeredBefore(tree, exchange);
-  const [before, now] = [usageOf(previous?.response), usageOf(exchange.response)];
-  if (!previous || !before || !now || isSummed(tree, previous)) return undefined;
+  const before = usageOf(previous?.response);
+  const now = usageOf(exchange.response);
+  if (!previous || !before || !now) return undefined;
   const lostTokens = before.cacheRead + before.cacheWrite - now.cacheRead;
-  if (lostTokens <= 0) return undefined;
+  if (lostTokens <= 0 || isSummed(tree, previous)) return undefined;
 
   const idleMs = previous.startedAt && exchange.startedAt && exchange.startedAt - previous.startedAt;
   const changedAt = firstChange(tree, previous, exchange);

@@ -35,6 +35,8 @@ interface Trail {
   readonly span?: Span;
 }
 
+/** Keeping the trail at every message would cost more than following it does. */
+const KEPT_EVERY = 32;
 const trails = new WeakMap<PairedMessage, Trail>();
 
 /** Cycles in order. By default one step that is repeated is not a cycle. A user's prompt ends one. */
@@ -42,9 +44,9 @@ export function cyclesIn({ entries }: Pairing, shortestLap = 2): Cycle[] {
   const known = entries.findLast((entry) => trails.has(entry));
   let trail = (known && trails.get(known)) ?? {};
   for (const entry of entries.slice((known?.index ?? -1) + 1)) {
-    if (entry.role !== 'user') continue;
-    trail = isPrompt(entry) ? { span: trail.span } : extended(trail, entry.results);
-    trails.set(entry, trail);
+    if (entry.role === 'user')
+      trail = isPrompt(entry) ? { span: trail.span } : extended(trail, entry.results);
+    if (entry.index % KEPT_EVERY === 0) trails.set(entry, trail);
   }
   const cycles: Cycle[] = [];
   for (let span = trail.span; span; span = span.earlier)

@@ -36,9 +36,10 @@ export function rewriteBefore(tree: Tree, id: ExchangeId): Rewrite | undefined {
 export function isRewrite(tree: Tree, exchange: Exchange): boolean {
   const before = endBefore(tree, exchange);
   if (before === null) return false;
-  const changed =
-    knownChanges.get(exchange) ??
-    !(descendsFrom(tree, exchange.parent, before) || repeats(tree, exchange.parent, before));
+  const known = knownChanges.get(exchange);
+  if (known !== undefined) return known;
+  if (descendsFrom(tree, exchange.parent, before)) return false;
+  const changed = !repeats(tree, exchange.parent, before);
   knownChanges.set(exchange, changed);
   return changed;
 }

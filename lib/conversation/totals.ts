@@ -1,6 +1,6 @@
 import { givenPrices, type PriceList } from '@/lib/protocol/prices';
 import { isSimulated } from '@/lib/protocol/simulated';
-import { billedUsageOf, costOf, type Usage } from '@/lib/protocol/usage';
+import { billedUsageOf, costByPart, sumOfCost, type CostParts, type Usage } from '@/lib/protocol/usage';
 import type { Run } from './run';
 import type { Exchange } from './tree';
 
@@ -64,7 +64,9 @@ export function totalsOfRequests(
 }
 
 interface Bill {
+  /** Absent, as is `cost`, where nothing was used. */
   readonly usage?: Usage;
+  readonly cost?: CostParts;
   readonly dollars?: number;
   readonly estimated: boolean;
   readonly prices: PriceList;
@@ -73,15 +75,17 @@ interface Bill {
 /** The sum is taken again at every step, and pricing each response anew would be most of it. */
 const bills = new WeakMap<Exchange, Bill>();
 
-function billOf(exchange: Exchange): Bill {
+export function billOf(exchange: Exchange): Bill {
   const known = bills.get(exchange);
   if (known?.prices === givenPrices()) return known;
   const usage = billedUsageOf(exchange.response);
   // Claude Code writes messages of its own, which name no real model and used nothing.
   const isFree = usage ? usage.input + usage.output === 0 : exchange.failure !== undefined;
+  const cost = isFree ? undefined : costByPart(exchange.response);
   const bill = {
-    usage,
-    dollars: isFree ? 0 : costOf(exchange.response),
+    usage: isFree ? undefined : usage,
+    cost,
+    dollars: isFree ? 0 : cost && sumOfCost(cost),
     estimated: exchange.response !== undefined && isEstimated(exchange),
     prices: givenPrices(),
   };

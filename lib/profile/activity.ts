@@ -5,7 +5,7 @@ import type { SubAgent } from '@/lib/conversation/run';
 import { messageAt, rowAt, stampAt, type NodeId, type Tree } from '@/lib/conversation/tree';
 import { isFailedResult, roleOf } from '@/lib/protocol/blocks';
 import type { Json } from '@/lib/protocol/json';
-import { isPrompt, Pairing, type Call, type Result } from '@/lib/protocol/pairing';
+import { isPrompt, Pairing, type Call, type PairedMessage } from '@/lib/protocol/pairing';
 import type { ProfiledRequest, Spot } from './requests';
 import { merged, spanOf, type Span } from './spans';
 
@@ -55,109 +55,166 @@ interface Told {
   readonly role: 'sent' | 'reply' | 'unsent';
 }
 
-export function activityOf(
-  tree: Tree,
-  requests: readonly ProfiledRequest[],
-  heads: readonly (NodeId | null)[],
-): Activity {
-  const calls: ProfiledCall[] = [];
-  const prompts: Prompt[] = [];
-  const circles: Circle[] = [];
-  for (const [subAgent, told] of storiesOf(tree, requests, heads)) {
-    const messages = told.map(({ node }) => messageAt(tree, node));
-    // With no rewrite, the story is the history, whose pairing the other views have made already.
-    const pairing = told.some(({ request }) => request.rewrite) ? new Pairing(messages) : pair(messages);
-    const results = new Map<Call | undefined, Result>();
-    for (const entry of pairing.entries) for (const result of entry.results) results.set(result.call, result);
-    const requestOf = ({ owner }: Call): ProfiledRequest => rowAt(told, owner.index).request;
-    const isFailed = (call: Call): boolean => isFailedResult(results.get(call)?.block);
+/** What the run's requests tell, and then what its histories hold beyond them. */
+export class ActivityLog {
+  readonly #stories = new Map<SubAgent | undefined, Story>();
+  readonly #seen = new Map<NodeId | null, Told>();
+  readonly #times: Span[] = [];
 
-    for (const entry of pairing.entries) {
-      const here = rowAt(told, entry.index);
-      // What opens a rewritten history is the client's summary.
-      const isSummary = here.message === 0 && here.request.rewrite !== undefined;
-      if (!subAgent && isPrompt(entry) && here.role === 'sent' && !isSummary) {
-        const [stamped, sent] = [stampAt(tree, here.node)?.at, here.request.exchange?.startedAt];
-        const at = stamped === undefined ? sent : Math.min(stamped, sent ?? stamped);
-        prompts.push({ request: here.request, spot: spotOf(here, 0), at });
-      }
-      for (const call of entry.calls) {
-        const result = results.get(call);
-        const there = result && rowAt(told, result.owner.index);
-        const start =
-          here.role === 'reply'
-            ? (stampAt(tree, here.node, call.index)?.at ?? here.request.time?.end)
-            : undefined;
-        const stamped = there && stampAt(tree, there.node, result.index)?.at;
-        const bound = there?.role === 'sent' ? there.request.exchange?.startedAt : undefined;
-        calls.push({
-          tool: toolNameOf(call.block),
-          block: call.block,
-          request: here.request,
-          isFailed: isFailed(call),
-          spot: there ? spotOf(there, result.index) : spotOf(here, call.index),
-          time: spanOf(start, start && Math.max(stamped ?? bound ?? start, start)),
-          isBounded: stamped === undefined && bound !== undefined,
-        });
-      }
+  add(tree: Tree, requests: readonly ProfiledRequest[]): void {
+    for (const request of requests) {
+      const { parent, reply, length, subAgent, time } = request;
+      const story = this.#stories.get(subAgent) ?? new Story();
+      this.#stories.set(subAgent, story);
+      const { nodes } = this.#newDownTo(tree, parent, story.told.length > 0);
+      let message = length - nodes.length;
+      for (const node of nodes) this.#tell(story, { node, message: message++, request, role: 'sent' });
+      if (reply !== undefined) this.#tell(story, { node: reply, message, request, role: 'reply' });
+      if (time) this.#times.push(time);
     }
-    for (const { lap, repeats } of cyclesIn(pairing, 1)) {
-      circles.push({
-        tools: [...new Set(lap.map(({ block }) => toolNameOf(block)))],
-        laps: Math.floor(1 + repeats.length / lap.length),
-        hasFailures: lap.some(isFailed),
-        repeats: [...new Set(repeats.map(requestOf))],
-      });
-    }
+    for (const story of this.#stories.values()) story.read(tree);
   }
-  const busy = merged([...requests, ...calls].map(({ time }) => time).filter((time) => time !== undefined));
-  return { calls: calls.sort((a, b) => a.request.index - b.request.index), prompts, circles, busy };
-}
 
-const spotOf = ({ request, message }: Told, block: number): Spot => ({
-  branch: request.spot.branch,
-  message,
-  block,
-});
+  /** What no request has carried yet is told to copies, since the next request will tell it otherwise. */
+  upTo(tree: Tree, heads: readonly (NodeId | null)[]): Activity {
+    const stories = new Map(Array.from(this.#stories, ([subAgent, story]) => [subAgent, story.copy()]));
+    const unsent: NodeId[] = [];
+    for (const head of heads) {
+      const { nodes, above } = this.#newDownTo(tree, head, false);
+      const last = this.#seen.get(above);
+      const story = last && stories.get(last.request.subAgent);
+      if (!story) continue;
+      for (const [at, node] of nodes.entries()) {
+        this.#tell(story, { node, message: last.message + 1 + at, request: last.request, role: 'unsent' });
+        unsent.push(node);
+      }
+    }
+    for (const node of unsent) this.#seen.delete(node);
 
-/** Each agent's messages as one history, with each message once however the client rewrote it afterwards. */
-function storiesOf(
-  tree: Tree,
-  requests: readonly ProfiledRequest[],
-  heads: readonly (NodeId | null)[],
-): Map<SubAgent | undefined, Told[]> {
-  const stories = new Map<SubAgent | undefined, Told[]>();
-  const seen = new Map<NodeId | null, Told>();
-  const tell = (told: Told): void => {
-    const { subAgent } = told.request;
-    if (!stories.get(subAgent)?.push(told)) stories.set(subAgent, [told]);
-    seen.set(told.node, told);
-  };
+    const calls: ProfiledCall[] = [];
+    const times = [...this.#times];
+    for (const story of stories.values()) {
+      story.read(tree);
+      for (const call of story.calls) {
+        calls.push(call);
+        if (call.time) times.push(call.time);
+      }
+    }
+    return {
+      calls: calls.sort((a, b) => a.request.index - b.request.index),
+      prompts: stories.get(undefined)?.prompts ?? [],
+      circles: [...stories.values()].flatMap((story) => story.circles()),
+      busy: merged(times),
+    };
+  }
+
+  #tell(story: Story, told: Told): void {
+    story.told.push(told);
+    this.#seen.set(told.node, told);
+  }
+
   /** The nodes down to `last` that are new, and the one above them. */
-  const newDownTo = (last: NodeId | null, stopsAtTurn: boolean): [NodeId[], NodeId | null] => {
+  #newDownTo(
+    tree: Tree,
+    last: NodeId | null,
+    stopsAtTurn: boolean,
+  ): { nodes: NodeId[]; above: NodeId | null } {
     const nodes: NodeId[] = [];
     for (let id = last; id !== null;) {
       const { parent, twinOf: node = id } = rowAt(tree.nodes, id);
-      if (seen.has(node) || (stopsAtTurn && roleOf(messageAt(tree, node)) === 'assistant'))
-        return [nodes.reverse(), node];
+      if (this.#seen.has(node) || (stopsAtTurn && roleOf(messageAt(tree, node)) === 'assistant'))
+        return { nodes: nodes.reverse(), above: node };
       nodes.push(node);
       id = parent;
     }
-    return [nodes.reverse(), null];
-  };
+    return { nodes: nodes.reverse(), above: null };
+  }
+}
 
-  for (const request of requests) {
-    const { parent, reply, length, subAgent } = request;
-    const [nodes] = newDownTo(parent, stories.has(subAgent));
-    nodes.forEach((node, at) => tell({ node, message: length - nodes.length + at, request, role: 'sent' }));
-    if (reply !== undefined) tell({ node: reply, message: length, request, role: 'reply' });
+/** One agent's messages as one history, with each message once however the client rewrote it afterwards. */
+class Story {
+  #pairing = new Pairing([]);
+  #isRewritten = false;
+
+  constructor(
+    readonly told: Told[] = [],
+    readonly calls: ProfiledCall[] = [],
+    readonly prompts: Prompt[] = [],
+    /** By message that has been read, how many calls came before it. */
+    private readonly callsBefore: number[] = [],
+  ) {}
+
+  copy(): Story {
+    const copy = new Story([...this.told], [...this.calls], [...this.prompts], [...this.callsBefore]);
+    [copy.#pairing, copy.#isRewritten] = [this.#pairing, this.#isRewritten];
+    return copy;
   }
-  for (const head of heads) {
-    const [nodes, above] = newDownTo(head, false);
-    const last = seen.get(above);
-    if (!last) continue;
-    const { request, message } = last;
-    nodes.forEach((node, at) => tell({ node, message: message + 1 + at, request, role: 'unsent' }));
+
+  /** Finds the prompts, calls and results in what has been told since the last time. */
+  read(tree: Tree): void {
+    const done = this.callsBefore.length;
+    const unread = this.told.slice(done);
+    if (unread.length === 0) return;
+    const messages = this.#pairing.messages.concat(unread.map(({ node }) => messageAt(tree, node)));
+    this.#isRewritten ||= unread.some(({ request }) => request.rewrite);
+    // With no rewrite, the story is the history, whose pairing the other views have made already.
+    this.#pairing = this.#isRewritten ? new Pairing(messages, this.#pairing) : pair(messages);
+    for (const entry of this.#pairing.entries.slice(done)) this.#readMessage(tree, entry);
   }
-  return stories;
+
+  circles(): Circle[] {
+    const profiled = (call: Call): ProfiledCall => rowAt(this.calls, this.#indexOf(call));
+    return cyclesIn(this.#pairing, 1).map(({ lap, repeats }) => ({
+      tools: [...new Set(lap.map((call) => profiled(call).tool))],
+      laps: Math.floor(1 + repeats.length / lap.length),
+      hasFailures: lap.some((call) => profiled(call).isFailed),
+      repeats: [...new Set(repeats.map((call) => profiled(call).request))],
+    }));
+  }
+
+  #readMessage(tree: Tree, entry: PairedMessage): void {
+    const { node, message, request, role } = rowAt(this.told, entry.index);
+    const { branch } = request.spot;
+    const sentAt = role === 'sent' ? request.exchange?.startedAt : undefined;
+    this.callsBefore.push(this.calls.length);
+
+    // What opens a rewritten history is the client's summary.
+    if (isPrompt(entry) && role === 'sent' && !(message === 0 && request.rewrite)) {
+      const stamped = stampAt(tree, node)?.at;
+      const at = stamped === undefined ? sentAt : Math.min(stamped, sentAt ?? stamped);
+      this.prompts.push({ request, spot: { branch, message, block: 0 }, at });
+    }
+    for (const { block, index } of entry.calls) {
+      const start = role === 'reply' ? (stampAt(tree, node, index)?.at ?? request.time?.end) : undefined;
+      this.calls.push({
+        tool: toolNameOf(block),
+        block,
+        request,
+        isFailed: false,
+        spot: { branch, message, block: index },
+        time: spanOf(start, start),
+        isBounded: false,
+      });
+    }
+    for (const { call, block, index } of entry.results) {
+      if (!call) continue;
+      const at = this.#indexOf(call);
+      const open = rowAt(this.calls, at);
+      const start = open.time?.start;
+      const stamped = stampAt(tree, node, index)?.at;
+      this.calls[at] = {
+        tool: open.tool,
+        block: open.block,
+        request: open.request,
+        isFailed: isFailedResult(block),
+        spot: { branch, message, block: index },
+        time: spanOf(start, start && Math.max(stamped ?? sentAt ?? start, start)),
+        isBounded: stamped === undefined && sentAt !== undefined,
+      };
+    }
+  }
+
+  #indexOf(call: Call): number {
+    return rowAt(this.callsBefore, call.owner.index) + call.owner.calls.indexOf(call);
+  }
 }

@@ -14,15 +14,19 @@ export interface Charges {
 }
 
 /** The price of a token that is read from the cache, written to it, and neither. */
-export function ratesOf({ usage, cost }: ProfiledRequest): [number, number, number] {
-  if (!usage || !cost) return [0, 0, 0];
-  const per = (dollars: number, tokens: number): number => (tokens > 0 ? dollars / tokens : 0);
-  return [
-    per(cost.cacheRead, usage.cacheRead),
-    per(cost.cacheWrite, usage.cacheWrite),
-    per(cost.input, usage.input - usage.cacheRead - usage.cacheWrite),
-  ];
+type Rates = Readonly<Record<'read' | 'written' | 'uncached', number>>;
+
+export function ratesOf({ usage, cost }: ProfiledRequest): Rates {
+  if (!usage || !cost) return flatRate(0);
+  return {
+    read: per(cost.cacheRead, usage.cacheRead),
+    written: per(cost.cacheWrite, usage.cacheWrite),
+    uncached: per(cost.input, usage.input - usage.cacheRead - usage.cacheWrite),
+  };
 }
+
+const per = (dollars: number, tokens: number): number => (tokens > 0 ? dollars / tokens : 0);
+const flatRate = (rate: number): Rates => ({ read: rate, written: rate, uncached: rate });
 
 function add(sums: Float64Array, to: { readonly id: number } | undefined, amount: number): void {
   if (to) sums[to.id] = (sums[to.id] ?? 0) + amount;
@@ -56,15 +60,16 @@ export function chargesOf(
     const context = contexts[request.index];
     if (!context) continue;
     const { cacheRead = 0, cacheWrite = 0 } = request.usage ?? {};
-    const [read, written, uncached] = unit === 'tokens' ? [1, 1, 1] : ratesOf(request);
+    const { read, written, uncached } = unit === 'tokens' ? flatRate(1) : ratesOf(request);
     chargePrefix(context, context.tokens, context.top, uncached);
-    chargePrefix(context, cacheRead + cacheWrite, context.cuts[1], written - uncached);
-    chargePrefix(context, cacheRead, context.cuts[0], read - written);
+    chargePrefix(context, cacheRead + cacheWrite, context.lastWritten, written - uncached);
+    chargePrefix(context, cacheRead, context.lastRead, read - written);
     add(passes, context.top, 1);
   }
 
   for (let id = layers.length - 1, layer; (layer = layers[id]); id--) {
-    const [rate, count] = [rates[id] ?? 0, passes[id] ?? 0];
+    const rate = rates[id] ?? 0;
+    const count = passes[id] ?? 0;
     if (count === 0) continue;
     add(amounts, layer.piece, rate * (layer.end - layer.start));
     add(times, layer.piece, count);

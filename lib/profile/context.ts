@@ -9,7 +9,7 @@ import { definitionsOf, type Setup } from '@/lib/conversation/setup';
 import { rowAt, type MessageId, type NodeId, type Tree } from '@/lib/conversation/tree';
 import { blocksOf, partOf, roleOf } from '@/lib/protocol/blocks';
 import { asObject, asString, type Json } from '@/lib/protocol/json';
-import { estimateTokens } from '@/lib/protocol/usage';
+import { estimateTokens, weigh } from '@/lib/protocol/usage';
 import type { ProfiledRequest, Spot } from './requests';
 
 /** `text` is Claude's, with its thinking. `server` is what a loop on Anthropic's side read beyond the request. */
@@ -66,7 +66,8 @@ export interface Context {
   readonly scale: number;
   readonly tail: Sized | undefined;
   /** The layers in which the cache's reads and its writes end. */
-  readonly cuts: readonly [Layer | undefined, Layer | undefined];
+  readonly lastRead: Layer | undefined;
+  readonly lastWritten: Layer | undefined;
 }
 
 export interface Layout {
@@ -83,16 +84,22 @@ const RESULT_WRAPPING = 16;
 /** Usage that shrinks at every request would otherwise take new layers to infinity. */
 const SMALLEST_SCALE = 1e-3;
 
-export function layOut(tree: Tree, requests: readonly ProfiledRequest[]): Layout {
-  const layout = { pieces: [], layers: [] };
-  const stacks = new Map<SubAgent | undefined, Stack>();
-  const contexts = requests.map((request) => {
-    if (request.exchange?.failure && !request.usage) return undefined;
-    const stack = stacks.get(request.subAgent) ?? new Stack(tree, layout, request.subAgent);
-    stacks.set(request.subAgent, stack);
-    return stack.send(request);
-  });
-  return { ...layout, contexts };
+export class LayoutBuilder {
+  readonly #shared = { pieces: [] as Piece[], layers: [] as Layer[] };
+  readonly #contexts: (Context | undefined)[] = [];
+  readonly #stacks = new Map<SubAgent | undefined, Stack>();
+
+  /** Of any two lists of requests that it is given, one must begin with the other. */
+  layOut(tree: Tree, requests: readonly ProfiledRequest[]): Layout {
+    for (const request of requests.slice(this.#contexts.length)) {
+      const { subAgent, exchange, usage } = request;
+      let stack = this.#stacks.get(subAgent);
+      if (!stack) this.#stacks.set(subAgent, (stack = new Stack(this.#shared, subAgent)));
+      this.#contexts.push(exchange?.failure && !usage ? undefined : stack.send(tree, request));
+    }
+    const { pieces, layers } = this.#shared;
+    return { contexts: this.#contexts.slice(0, requests.length), pieces: [...pieces], layers: [...layers] };
+  }
 }
 
 /** A deferred tool is not in the context until it is found. */
@@ -101,48 +108,59 @@ export const loadedTools = (setup: Setup): Json[] =>
 
 export function estimateBlock(block: Json): number {
   const { type, text, content } = asObject(block);
-  if (type === 'text') return estimateTokens(text);
-  return type === 'tool_result' ? estimateTokens(content) + RESULT_WRAPPING : estimateTokens(block);
+  if (type === 'tool_result') return Math.ceil(weigh(content)) + RESULT_WRAPPING;
+  return Math.ceil(weigh(type === 'text' ? text : block));
 }
 
 const UNSIZED = -1;
-const sum = (pieces: readonly Piece[], of: (piece: Piece) => number): number =>
-  pieces.reduce((total, piece) => total + of(piece), 0);
+
+function sizeOf(pieces: readonly Piece[]): number {
+  let total = 0;
+  for (const { size } of pieces) total += size;
+  return total;
+}
 
 /** One agent's context, as it changes from request to request. */
 class Stack {
   readonly #layers: Layer[] = [];
   readonly #bySource = noTokens();
-  /** The messages on the stack, each with how many layers lie below it. */
-  readonly #messages: { readonly node: NodeId; readonly height: number }[] = [];
+  /** The messages on the stack, and how many layers lie below each. */
+  readonly #nodes: NodeId[] = [];
+  readonly #heights: number[] = [];
   readonly #blocks = new Map<MessageId, Piece[]>();
   readonly #calls = new Map<string, Call>();
   readonly #setups = new Map<Setup, Piece[]>();
   /** What the first request held beyond the trace: a system prompt and tools that were not recorded. */
   #preamble?: Piece;
+  /** The last request's, which the next nearly always shares. */
+  #head: readonly Sized[] = [];
   #scale = 1;
   /** How the estimates have fared so far. The first guess is that they are right. */
   readonly #found = { estimated: 1, counted: 1 };
 
   constructor(
-    private readonly tree: Tree,
     private readonly layout: { readonly pieces: Piece[]; readonly layers: Layer[] },
     private readonly subAgent: SubAgent | undefined,
   ) {}
 
-  send(request: ProfiledRequest): Context {
-    const { usage, exchange, setup } = request;
-    const added = this.#rewindTo(request).map(({ node, message }) => ({
-      node,
-      pieces: this.#piecesOf(node, request.spot.branch, message),
-    }));
-    const head = this.#headOf(setup).concat(this.#preamble ?? []);
-    const incoming = [...head];
-    for (const { pieces } of added) for (const piece of pieces) incoming.push(piece);
-    const fresh = incoming.filter(({ size }) => size === UNSIZED);
-    const known = this.#end * this.#scale + sum(incoming, ({ size }) => Math.max(size, 0));
+  send(tree: Tree, request: ProfiledRequest): Context {
+    const { usage, exchange, setup, spot } = request;
+    const nodes = this.#rewindTo(tree, request);
+    const kept = this.#nodes.length;
+    const added = nodes.map((node, at) => this.#piecesOf(tree, node, spot.branch, kept + at));
+    const head = this.#headOf(setup).slice();
+    if (this.#preamble) head.push(this.#preamble);
+    const fresh: Piece[] = [];
+    let carried = 0;
+    for (const pieces of [head, ...added]) {
+      for (const piece of pieces) {
+        if (piece.size === UNSIZED) fresh.push(piece);
+        else carried += Math.max(piece.size, 0);
+      }
+    }
+    const known = this.#end * this.#scale + carried;
 
-    const hasLoop = exchange !== undefined && isSummed(this.tree, exchange);
+    const hasLoop = exchange !== undefined && isSummed(tree, exchange);
     const isFirst = usage !== undefined && !hasLoop && !this.#preamble;
     const lacksSetup = isFirst && exchange?.inferred === true && setup.params.system === undefined;
     const room = usage && usage.input - known;
@@ -150,8 +168,9 @@ class Stack {
     const excess = room === undefined || room - newTokens < 1e-6 ? 0 : room - newTokens;
 
     if (isFirst) head.push((this.#preamble = this.#piece('unrecorded', 0, excess)));
-    for (const { node, pieces } of added) {
-      this.#messages.push({ node, height: this.#layers.length });
+    for (const node of nodes) this.#nodes.push(node);
+    for (const pieces of added) {
+      this.#heights.push(this.#layers.length);
       for (const piece of pieces) this.#push(piece);
     }
     const tail = hasLoop && excess > 0 ? this.#piece('server', 0, excess) : undefined;
@@ -164,25 +183,28 @@ class Stack {
   }
 
   /** Takes off the messages that the request does not have, and gives those that it adds. */
-  #rewindTo({ parent, length }: ProfiledRequest): { node: NodeId; message: number }[] {
+  #rewindTo(tree: Tree, { parent, length }: ProfiledRequest): NodeId[] {
     const added = [];
     let kept = length;
     for (let id = parent; id !== null; kept--) {
-      const { parent: above, twinOf: node = id } = rowAt(this.tree.nodes, id);
-      if (this.#messages[kept - 1]?.node === node) break;
-      added.push({ node, message: kept - 1 });
+      const { parent: above, twinOf: node = id } = rowAt(tree.nodes, id);
+      if (this.#nodes[kept - 1] === node) break;
+      added.push(node);
       id = above;
     }
-    const [firstGone] = this.#messages.splice(kept);
-    for (const { piece, start, end } of firstGone ? this.#layers.splice(firstGone.height) : [])
-      this.#bySource[piece.source] -= end - start;
+    if (kept < this.#nodes.length) {
+      for (const { piece, start, end } of this.#layers.splice(rowAt(this.#heights, kept)))
+        this.#bySource[piece.source] -= end - start;
+      this.#nodes.length = this.#heights.length = kept;
+    }
     if (kept === 0) this.#scale = 1;
     return added.reverse();
   }
 
   /** Gives new pieces their sizes from the `room` that the usage leaves for them, and returns their sum. */
   #size(fresh: readonly Piece[], room: number | undefined, fillsRoom: boolean): number {
-    const estimate = sum(fresh, (piece) => piece.estimate);
+    let estimate = 0;
+    for (const piece of fresh) estimate += piece.estimate;
     let ratio = this.#found.counted / this.#found.estimated;
     if (room !== undefined && room > 0 && estimate > 0) {
       const fits = fillsRoom && room <= estimate * MOST_TOKENS_PER_ESTIMATE;
@@ -203,37 +225,42 @@ class Stack {
     newTokens: number,
   ): Context {
     const available = tokens - (tail?.size ?? 0);
-    const headSize = sum(pieces, ({ size }) => size);
+    const headSize = sizeOf(pieces);
     if (headSize > 0 && (headSize > available || this.#end === 0)) {
       const squeeze = available / (headSize + this.#end * this.#scale);
       for (const piece of pieces) piece.size *= squeeze;
     }
-    const head = pieces.map((piece) => ({ piece, tokens: piece.size }));
-    const start = sum(pieces, ({ size }) => size);
+    const isAsBefore = (piece: Piece, at: number): boolean =>
+      this.#head[at]?.piece === piece && this.#head[at].tokens === piece.size;
+    if (pieces.length !== this.#head.length || !pieces.every(isAsBefore))
+      this.#head = pieces.map((piece) => ({ piece, tokens: piece.size }));
+    const start = sizeOf(pieces);
     const scale = (this.#scale = this.#end > 0 ? Math.max(available - start, 0) / this.#end : 1);
 
     const bySource = { ...this.#bySource };
     if (Math.abs(scale - 1) > 1e-12) for (const source of SOURCES) bySource[source] *= scale;
     for (const { source, size } of pieces) bySource[source] += size;
     bySource.server = tail?.size ?? 0;
-    const { cacheRead = 0, cacheWrite = 0 } = usage ?? {};
+    const read = usage?.cacheRead ?? 0;
     return {
       tokens,
       bySource,
       newTokens,
-      head,
+      head: this.#head,
       top: this.#layers.at(-1),
       scale,
       tail: tail && { piece: tail, tokens: tail.size },
-      cuts: [this.#layerAt(cacheRead - start), this.#layerAt(cacheRead + cacheWrite - start)],
+      lastRead: this.#layerAt(read - start),
+      lastWritten: this.#layerAt(read + (usage?.cacheWrite ?? 0) - start),
     };
   }
 
   #layerAt(tokens: number): Layer | undefined {
-    let [low, high] = [0, this.#layers.length - 1];
+    let low = 0;
+    let high = this.#layers.length - 1;
     while (low < high) {
       const middle = (low + high) >> 1;
-      if (rowAt(this.#layers, middle).end * this.#scale < tokens) low = middle + 1;
+      if ((this.#layers[middle]?.end ?? 0) * this.#scale < tokens) low = middle + 1;
       else high = middle;
     }
     return this.#layers[low];
@@ -254,7 +281,7 @@ class Stack {
     const tools = loadedTools(setup).reduce<number>((total, tool) => total + estimateTokens(tool), 0);
     const system = estimateTokens(setup.params.system);
     const head = [
-      ...(tools > 0 ? [this.#piece('tools', tools, UNSIZED, { setup })] : []),
+      ...(tools > 0 ? [this.#piece('tools', tools, UNSIZED, undefined, undefined, setup)] : []),
       ...(system > 0 ? [this.#piece('system', system, UNSIZED)] : []),
     ];
     this.#setups.set(setup, head);
@@ -262,11 +289,11 @@ class Stack {
   }
 
   /** A message that comes again below a trimmed history is the same pieces. */
-  #piecesOf(node: NodeId, branch: Spot['branch'], message: number): Piece[] {
-    const id = rowAt(this.tree.nodes, node).message;
+  #piecesOf(tree: Tree, node: NodeId, branch: Spot['branch'], message: number): Piece[] {
+    const id = rowAt(tree.nodes, node).message;
     const known = this.#blocks.get(id);
     if (known) return known;
-    const json = rowAt(this.tree.messages, id);
+    const json = rowAt(tree.messages, id);
     const role = roleOf(json);
     const pieces = blocksOf(json).map((block, index) =>
       this.#pieceOf(block, role, { branch, message, block: index }),
@@ -280,24 +307,23 @@ class Stack {
     const estimate = estimateBlock(block);
     if (part === 'content') {
       const source = role === 'assistant' ? 'text' : role === 'system' ? 'system' : 'prompts';
-      return this.#piece(source, estimate, UNSIZED, { spot });
+      return this.#piece(source, estimate, UNSIZED, spot);
     }
     if (part === 'client-call' || part === 'server-call') {
-      const call = { tool: toolNameOf(block), block };
+      const call = { tool: toolNameOf(block), block, result: undefined };
       this.#calls.set(asString(asObject(block).id), call);
-      return this.#piece('calls', estimate, UNSIZED, { spot, call });
+      return this.#piece('calls', estimate, UNSIZED, spot, call);
     }
     const call = this.#calls.get(asString(asObject(block).tool_use_id));
     // A client that moves its `cache_control` sends the same result in another spelling.
     if (call?.result?.estimate === estimate) return call.result;
-    const result = this.#piece('results', estimate, UNSIZED, { spot, call });
+    const result = this.#piece('results', estimate, UNSIZED, spot, call);
     if (call) call.result = result;
     return result;
   }
 
-  #piece(source: Source, estimate: number, size: number, about?: Partial<Piece>): Piece {
+  #piece(source: Source, estimate: number, size: number, spot?: Spot, call?: Call, setup?: Setup): Piece {
     const { pieces } = this.layout;
-    const { spot, call, setup } = about ?? {};
     const piece = { id: pieces.length, source, subAgent: this.subAgent, estimate, size, spot, call, setup };
     pieces.push(piece);
     return piece;

@@ -4,7 +4,7 @@ import { formatCount, plural } from '@/lib/util/count';
 import { groupBy } from '@/lib/util/group';
 import type { Charges } from './charges';
 import type { Piece } from './context';
-import { overpaidFor, resentBy } from './misses';
+import { missOf, overpaidFor, resentBy } from './misses';
 import { amountOf, heaviestFirst, subjectOf } from './parts';
 import type { Profile } from './profile';
 import type { ProfiledRequest, Range, Spot } from './requests';
@@ -84,11 +84,13 @@ function carriedResults({ layout }: Profile, charges: Charges): Lead[] {
 }
 
 /** Misses with one cause are one lead. */
-function misses({ misses: byRequest, unit }: Profile, requests: readonly ProfiledRequest[]): Lead[] {
-  const missed = requests.flatMap((request) => {
-    const miss = byRequest[request.index];
-    return miss ? { request, miss, amount: unit === 'tokens' ? miss.resentTokens : miss.extraDollars } : [];
-  });
+function misses({ layout, unit }: Profile, requests: readonly ProfiledRequest[]): Lead[] {
+  const missed = [];
+  for (const request of requests) {
+    const miss = missOf(request, layout.contexts[request.index]);
+    if (miss)
+      missed.push({ request, miss, amount: unit === 'tokens' ? miss.resentTokens : miss.extraDollars });
+  }
   const groups = groupBy(missed, ({ miss }) => `${miss.reason} ${miss.changedAt?.split('.')[0]}`);
   return [...groups.values()].map((group) => {
     const { request, miss } = group.reduce((dearest, one) => (one.amount > dearest.amount ? one : dearest));

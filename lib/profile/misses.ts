@@ -1,5 +1,4 @@
-import { cacheMissOf, type CacheMiss } from '@/lib/conversation/cache-miss';
-import type { Tree } from '@/lib/conversation/tree';
+import type { CacheMiss } from '@/lib/conversation/cache-miss';
 import { asObject } from '@/lib/protocol/json';
 import { costOf } from '@/lib/protocol/usage';
 import { formatDuration } from '@/lib/util/quantity';
@@ -14,8 +13,8 @@ export interface Miss extends CacheMiss {
   readonly extraDollars: number;
 }
 
-export function missOf(tree: Tree, request: ProfiledRequest, context: Context | undefined): Miss | undefined {
-  const miss = request.exchange && request.usage && cacheMissOf(tree, request.exchange);
+export function missOf(request: ProfiledRequest, context: Context | undefined): Miss | undefined {
+  const { miss } = request;
   if (!miss || !context) return undefined;
   const resentTokens = Math.min(miss.lostTokens, resentBy(request, context));
   return { ...miss, resentTokens, extraDollars: overpaidFor(request, resentTokens) };
@@ -27,7 +26,7 @@ export const resentBy = ({ usage }: ProfiledRequest, { tokens, newTokens }: Cont
 
 /** What the first `tokens` after the cache's reads cost, less what reading them would have. */
 export function overpaidFor(request: ProfiledRequest, tokens: number): number {
-  const [, written, uncached] = ratesOf(request);
+  const { written, uncached } = ratesOf(request);
   const rewritten = Math.min(tokens, request.usage?.cacheWrite ?? 0);
   const { model, usage } = request.exchange?.response ?? {};
   const { service_tier, inference_geo, speed } = asObject(usage);

@@ -1,13 +1,26 @@
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { appendMessage } from '@/lib/conversation/append';
 import { newConversation } from '@/lib/conversation/conversation';
+import { givePrices } from '@/lib/protocol/prices';
 import { costOf } from '@/lib/protocol/usage';
 import { chargesOf } from './charges';
-import { profileOf, wholeOf } from './profile';
+import { profileOf, Profiler, wholeOf } from './profile';
 import { spendingOf } from './spending';
 import { summaryOf } from './summary';
-import { call, exchange, logged, MODEL, prompt, result, results, said, turn, words } from './test-runs';
+import {
+  call,
+  exchange,
+  growing,
+  logged,
+  MODEL,
+  prompt,
+  result,
+  results,
+  said,
+  turn,
+  words,
+} from './test-runs';
 
 /** In millionths of a dollar, which at this model's prices is one uncached token. */
 const micro = (dollars) => Math.round(dollars * 1e8) / 100;
@@ -166,6 +179,17 @@ test('a call lasts until its result went out at the latest, and waiting for the 
   expect(summaryOf(profile, { from: 0, to: 1 })).toMatchObject({ durationMs: 2000, calls: 1 });
 });
 
+test('a profiler forgets a result that was never sent, and prices that have changed', () => {
+  const [first, second] = growing(CACHED);
+  const profiler = new Profiler();
+  const failed = appendMessage(first, results(result('a', 30, true)));
+  expect(profiler.profileOf(failed).calls).toMatchObject([{ isFailed: true }]);
+  expect(profiler.profileOf(second).calls).toMatchObject([{ isFailed: false }, {}]);
+  givePrices({ [MODEL]: { input: 0, output: 1, cacheRead: 0 } });
+  onTestFinished(() => givePrices({}));
+  expect(micro(spendingOf(profiler.profileOf(second)).total)).toBe(100);
+});
+
 describe('whatever the client did, and whatever the usage says', () => {
   const count = fc.oneof(fc.constant(0), fc.nat(60), fc.nat(50_000));
   const steps = fc.array(
@@ -210,6 +234,25 @@ describe('whatever the client did, and whatever the usage says', () => {
       }
     });
     fc.assert(property, { seed: 16, numRuns: 100 });
+  });
+
+  test('measured as it grows, or a little at a time, a run has the profile that it has when measured whole', () => {
+    const figuresOf = (profile) => ({ ...summaryOf(profile), ...spendingOf(profile), calls: profile.calls });
+    const property = fc.property(steps, fc.nat(), (plan, back) => {
+      const stages = growing(runOf(plan));
+      const profiler = new Profiler();
+      let before;
+      for (const stage of stages) {
+        const profile = profiler.profileOf(stage);
+        expect(figuresOf(profile)).toEqual(figuresOf(profileOf(stage)));
+        if (before) expect(profile.layout.contexts[0]).toBe(before.layout.contexts[0]);
+        before = profile;
+      }
+      const earlier = stages[back % stages.length];
+      while (!profiler.advance(earlier, 2));
+      expect(figuresOf(profiler.profileOf(earlier))).toEqual(figuresOf(profileOf(earlier)));
+    });
+    fc.assert(property, { seed: 16, numRuns: 30 });
   });
 
   test('the one sweep agrees with charging every block of every request in turn', () => {

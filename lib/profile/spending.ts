@@ -13,9 +13,9 @@ export interface Spending {
 }
 
 export function spendingOf(profile: Profile, range = wholeOf(profile)): Spending {
-  const { layout, requests, unused, unit } = profile;
+  const { layout, requests, calls, unit } = profile;
   const charges = chargesOf(layout, requests, range, unit);
-  const uncalled = uncalledOf(unused, charges);
+  const uncalled = uncalledOf(layout.pieces, calls, charges);
   const total = requests.slice(range.from, range.to).reduce((sum, one) => sum + amountOf(profile, one), 0);
   return {
     total,

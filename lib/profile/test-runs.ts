@@ -53,3 +53,13 @@ export function logged(exchanges: readonly LoggedExchange[]): Conversation {
   for (const one of exchanges) log.add(one, () => builder);
   return applyUpdate(undefined, builder.takeUpdate());
 }
+
+/** The conversation after each of the exchanges, as an attached program would make it. */
+export function growing(exchanges: readonly LoggedExchange[]): Conversation[] {
+  const [log, builder] = [new ExchangeLog(), new TreeBuilder('test')];
+  let conversation: Conversation | undefined;
+  return exchanges.map((one) => {
+    log.add(one, () => builder);
+    return (conversation = applyUpdate(conversation, builder.takeUpdate()));
+  });
+}

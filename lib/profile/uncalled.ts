@@ -15,30 +15,34 @@ export interface UncalledTools {
 }
 
 /** Of one set-up's definitions, those that the whole run never called, and their share of its size. */
-export interface Unused {
+interface Unused {
   readonly piece: Piece;
   readonly tools: readonly string[];
   readonly outOf: number;
   readonly share: number;
 }
 
-export function unusedIn(pieces: readonly Piece[], calls: readonly ProfiledCall[]): Unused[] {
+function unusedIn(pieces: readonly Piece[], calls: readonly ProfiledCall[]): Unused[] {
+  const definitions = pieces.filter(({ setup, subAgent }) => setup && !subAgent);
+  if (definitions.length === 0) return [];
   const byTool = new Map<string, Json>();
   for (const { tool, block } of calls) byTool.set(tool, block);
   const examples = [...byTool.values()];
-  return pieces
-    .filter(({ setup, subAgent }) => setup && !subAgent)
-    .flatMap((piece) => {
-      const tools = piece.setup ? loadedTools(piece.setup) : [];
-      const unused = tools.filter((tool) => !examples.some((call) => isCallTo(call, tool)));
-      const share = unused.reduce<number>((sum, tool) => sum + estimateTokens(tool), 0) / piece.estimate;
-      return share > 0 ? { piece, tools: unused.map(labelOf), outOf: tools.length, share } : [];
-    });
+  return definitions.flatMap((piece) => {
+    const tools = piece.setup ? loadedTools(piece.setup) : [];
+    const unused = tools.filter((tool) => !examples.some((call) => isCallTo(call, tool)));
+    const share = unused.reduce<number>((sum, tool) => sum + estimateTokens(tool), 0) / piece.estimate;
+    return share > 0 ? { piece, tools: unused.map(labelOf), outOf: tools.length, share } : [];
+  });
 }
 
-export function uncalledOf(unused: readonly Unused[], charges: Charges): UncalledTools | undefined {
+export function uncalledOf(
+  pieces: readonly Piece[],
+  calls: readonly ProfiledCall[],
+  charges: Charges,
+): UncalledTools | undefined {
   const tally = new Tally<Unused>();
-  for (const one of unused) tally.add(one, charges.amountOf(one.piece) * one.share);
+  for (const one of unusedIn(pieces, calls)) tally.add(one, charges.amountOf(one.piece) * one.share);
   if (!tally.largest[0]) return undefined;
   const { tools, outOf } = tally.largest[0].item;
   return {

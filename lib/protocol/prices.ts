@@ -70,9 +70,15 @@ export function givePrices(prices: PriceList): void {
   given = prices;
 }
 
+/** A run asks about the same model for every response. */
+let lastAsked = { model: '', id: '' };
+
 /** One id for all of a model's spellings and snapshots, since a response names a model otherwise than its request. */
 export function pricedId(model: unknown): string {
-  return modelFacts(model)?.id ?? (typeof model === 'string' ? model.replace(/-\d{4}-?\d\d-?\d\d$/, '') : '');
+  if (typeof model !== 'string') return '';
+  if (model !== lastAsked.model)
+    lastAsked = { model, id: modelFacts(model)?.id ?? model.replace(/-\d{4}-?\d\d-?\d\d$/, '') };
+  return lastAsked.id;
 }
 
 const lookUp = (list: PriceList, id: string): Prices | undefined =>

@@ -1,4 +1,4 @@
-import { asList, asNumber, asObject, isList, isObject, type Json, type JsonObject } from './json';
+import { asNumber, asObject, isList, isObject, type Json, type JsonObject } from './json';
 import { pricesOf } from './prices';
 
 export interface Usage {
@@ -45,7 +45,8 @@ export function usageOf(response: JsonObject | undefined): Usage | undefined {
 
 /** Each run of a model that is paid for. A compaction, an advisor and a declined attempt are only in `iterations`. */
 function samplingsOf(usage: JsonObject): JsonObject[] {
-  const iterations = asList(usage.iterations).map(asObject);
+  if (!isList(usage.iterations)) return [usage];
+  const iterations = usage.iterations.map(asObject);
   const isAnswer = ({ type }: JsonObject): boolean => type === 'message' || type === 'fallback_message';
   const tokensOf = (sampling: JsonObject): number => countsOf(sampling).input + countsOf(sampling).output;
   // Claude Code may add up several requests' counts, and keep the iterations of just one.
@@ -58,15 +59,15 @@ function samplingsOf(usage: JsonObject): JsonObject[] {
 /** All the tokens that a response is billed for. */
 export function billedUsageOf(response: JsonObject | undefined): Usage | undefined {
   if (!isObject(response?.usage)) return undefined;
-  const counts = samplingsOf(response.usage).map(countsOf);
-  const sum = (kind: keyof Usage): number => counts.reduce((total, usage) => total + usage[kind], 0);
-  const tokens = {
-    input: sum('input'),
-    output: sum('output'),
-    cacheRead: sum('cacheRead'),
-    cacheWrite: sum('cacheWrite'),
-  };
-  return { ...countsOf(response.usage), ...tokens };
+  const billed = { ...countsOf(response.usage), input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
+  for (const sampling of samplingsOf(response.usage)) {
+    const { input, output, cacheRead, cacheWrite } = countsOf(sampling);
+    billed.input += input;
+    billed.output += output;
+    billed.cacheRead += cacheRead;
+    billed.cacheWrite += cacheWrite;
+  }
+  return billed;
 }
 
 /** The models whose prices make up a response's cost. */
@@ -102,10 +103,12 @@ export function costByPart(response: JsonObject | undefined): CostParts | undefi
   return cost;
 }
 
-/** The sum of `costByPart`. */
+export const sumOfCost = (cost: CostParts): number =>
+  cost.input + cost.cacheWrite + cost.cacheRead + cost.output + cost.serverTools;
+
 export function costOf(response: JsonObject | undefined): number | undefined {
   const cost = costByPart(response);
-  return cost && cost.input + cost.cacheWrite + cost.cacheRead + cost.output + cost.serverTools;
+  return cost && sumOfCost(cost);
 }
 
 export const CHARACTERS_PER_TOKEN = 4;
@@ -120,12 +123,13 @@ export function estimateTokens(value: Json | undefined): number {
   return estimate;
 }
 
-function weigh(value: Json | undefined): number {
+/** The same estimate, unrounded and not remembered, which is quicker for a value that is looked at once. */
+export function weigh(value: Json | undefined): number {
   if (typeof value === 'string') return value.length / CHARACTERS_PER_TOKEN;
-  if (isList(value)) return value.reduce<number>((sum, item) => sum + weigh(item), 1);
-  if (!isObject(value)) return value === undefined ? 0 : 1;
-  if (value.type === 'base64') return TOKENS_PER_ATTACHMENT;
+  if (typeof value !== 'object' || value === null) return value === undefined ? 0 : 1;
   let sum = 1;
-  for (const key in value) sum += weigh(key) + weigh(value[key]) + 1;
+  if (isList(value)) for (const item of value) sum += weigh(item);
+  else if (value.type === 'base64') return TOKENS_PER_ATTACHMENT;
+  else for (const key in value) sum += key.length / CHARACTERS_PER_TOKEN + weigh(value[key]) + 1;
   return sum;
 }

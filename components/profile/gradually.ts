@@ -1,0 +1,42 @@
+// A long run is measured and drawn over several tasks, so that none of them holds up the page.
+import { useEffect, useMemo, useReducer, useState } from 'react';
+import type { Conversation } from '@/lib/conversation/conversation';
+import { runOf } from '@/lib/conversation/run';
+import { Profiler, type Profile } from '@/lib/profile/profile';
+import { givenPrices } from '@/lib/protocol/prices';
+
+export const REQUESTS_AT_ONCE = 1500;
+
+/** By a tree's first node, so that the work outlasts a look at another view, and goes with its conversation. */
+const profilers = new WeakMap<object, Profiler>();
+
+/** Undefined until the run is first measured. While it is measured anew, the profile before. */
+export function useProfile(conversation: Conversation): Profile | undefined {
+  const [run, prices] = [runOf(conversation), givenPrices()];
+  const [attempts, goOn] = useReducer((count: number) => count + 1, 0);
+  // A response that streams in changes the conversation many times a second, and the run only at its end.
+  // oxlint-disable-next-line react-hooks/exhaustive-deps
+  const profile = useMemo(() => measured(conversation), [run, prices, conversation.current, attempts]);
+  const [before, setBefore] = useState(profile);
+  if (profile && profile !== before) setBefore(profile);
+  useEffect(() => {
+    if (!profile) goOn();
+  }, [profile, attempts]);
+  return profile ?? before;
+}
+
+function measured(conversation: Conversation): Profile | undefined {
+  const key = conversation.tree.nodes[0] ?? conversation;
+  const profiler = profilers.get(key) ?? new Profiler();
+  profilers.set(key, profiler);
+  return profiler.advance(conversation, REQUESTS_AT_ONCE) ? profiler.profileOf(conversation) : undefined;
+}
+
+/** Counts from `first` up to `last`, with a task for each. */
+export function useStage(first: number, last: number): number {
+  const [stage, goOn] = useReducer((count: number) => count + 1, first);
+  useEffect(() => {
+    if (stage < last) goOn();
+  }, [stage, last]);
+  return stage;
+}
