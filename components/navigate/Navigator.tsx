@@ -1,5 +1,6 @@
 import { ChevronDown, ChevronUp, Rows4, Search, Table2 } from 'lucide-react';
 import { useDeferredValue, useMemo, type ReactNode } from 'react';
+import { NoteStepper } from '@/components/notes/NoteStepper';
 import { Button, IconButton } from '@/components/ui/Button';
 import { formatCount } from '@/components/ui/format';
 import { indexOfProblem, problemsIn } from '@/lib/contract/problems';
@@ -32,6 +33,7 @@ export default function Navigator(): ReactNode {
       <div className="flex h-9 items-center gap-0.5 ps-3 pe-2 @lg:ps-4">
         <Overview sizes={sizes} problems={problems} />
         {problems.length > 0 && <ProblemStepper problems={problems} />}
+        <NoteStepper />
         <IconButton
           label="Search and filter"
           icon={Search}

@@ -1,4 +1,5 @@
 import clsx from 'clsx';
+import { StickyNote } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useChapter } from './chapter';
 import type { RowOf } from './rows';
@@ -6,12 +7,14 @@ import { toolLabelOf } from '@/components/blocks/tool-label';
 import { formatCount } from '@/components/ui/format';
 import { TOOL_KINDS } from '@/components/ui/tool-kinds';
 import { historyOf } from '@/lib/conversation/history';
+import { placedNotes } from '@/lib/conversation/notes';
 import { plainTextOf } from '@/lib/conversation/plain-text';
+import notes from '@/lib/messages/en/notes';
 import { blocksOf, isFailedResult, textOf } from '@/lib/protocol/blocks';
 import { stringifyJson } from '@/lib/protocol/json';
 import type { Call, PairedMessage, Result } from '@/lib/protocol/pairing';
 import { toggleCompact } from '@/lib/store/navigation';
-import { select, useSetup } from '@/lib/store/workbench';
+import { select, useSetup, useWorkbench } from '@/lib/store/workbench';
 
 const MOST_NAMED = 3;
 const GIST_CHARACTERS = 120;
@@ -25,12 +28,19 @@ export default function IterationRow({ row }: { row: RowOf<'iteration'> }): Reac
     at !== undefined && at.attempt === undefined && at.message >= first && at.message <= message;
   const sent = entries.filter(({ role }) => role !== 'assistant');
   const response = entries.filter(({ role }) => role === 'assistant');
+  const note = useWorkbench((state) => {
+    const last = row.inStory ?? message;
+    const isHere = (at: number): boolean => at <= last && at >= last - (message - first);
+    return placedNotes(state.conversation).find(
+      ({ place }) => place.attempt === undefined && isHere(place.message),
+    )?.note;
+  });
   const selectResponse = (): void => select({ message, block: 0 });
   return (
     <div
       data-iteration={iteration}
       aria-current={isSelected || undefined}
-      className="grid h-7 grid-cols-[auto_minmax(0,2fr)_auto_minmax(0,3fr)] items-center gap-2 rounded-md pe-2 text-sm hover:bg-hover aria-[current]:bg-selected"
+      className="grid h-7 grid-cols-[auto_minmax(0,2fr)_auto_minmax(0,3fr)_0.875rem] items-center gap-2 rounded-md pe-2 text-sm hover:bg-hover aria-[current]:bg-selected"
       onClick={selectResponse}
       onDoubleClick={toggleCompact}
     >
@@ -48,6 +58,11 @@ export default function IterationRow({ row }: { row: RowOf<'iteration'> }): Reac
         →
       </span>
       <Side entries={response} blocks={response.flatMap(({ calls }) => calls)} />
+      {note && (
+        <span role="img" aria-label={notes.note} title={note.text.slice(0, GIST_CHARACTERS)}>
+          <StickyNote aria-hidden size={14} className="text-warn" />
+        </span>
+      )}
     </div>
   );
 }

@@ -1,9 +1,9 @@
 import clsx from 'clsx';
-import { GitBranch, ListPlus } from 'lucide-react';
+import { GitBranch, ListPlus, StickyNote } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { PinnedNotes } from '@/components/notes/PinnedNotes';
 import { BlockFindings } from '@/components/problems/BlockFindings';
-import { Button } from '@/components/ui/Button';
+import { Button, IconButton } from '@/components/ui/Button';
 import { formatCount, formatDuration } from '@/components/ui/format';
 import { LongText } from '@/components/ui/LongText';
 import { isTrace } from '@/lib/conversation/conversation';
@@ -13,6 +13,7 @@ import { isEstimated } from '@/lib/conversation/totals';
 import { exchangeAt, rowAt, type Exchange } from '@/lib/conversation/tree';
 import { ATTACHED_FORMAT } from '@/lib/local-api/attach';
 import { isUnusable } from '@/lib/loop/next-step';
+import notes from '@/lib/messages/en/notes';
 import { blocksOf } from '@/lib/protocol/blocks';
 import {
   asList,
@@ -27,6 +28,7 @@ import { stopReasonFacts } from '@/lib/protocol/stop-reasons';
 import { usageOf } from '@/lib/protocol/usage';
 import { continueFrom } from '@/lib/store/controls';
 import { MODEL_SOURCE_LABELS } from '@/lib/store/model';
+import { addNote } from '@/lib/store/notes';
 import { openDialog } from '@/lib/store/ui';
 import { isStepping, select } from '@/lib/store/workbench';
 import { BlockCard, CARD, LANES } from './BlockCard';
@@ -142,6 +144,11 @@ function IterationHeading({ iteration, message, exchange, toolTime }: IterationH
       </span>
       {!process.env.LOOPSTEP_REPORT && (
         <>
+          <IconButton
+            label={notes.addToRequest({ iteration })}
+            icon={StickyNote}
+            onClick={() => addNote({ message })}
+          />
           <Button
             small
             icon={GitBranch}

@@ -1,8 +1,10 @@
-import { GitBranch, Pencil } from 'lucide-react';
+import { GitBranch, Pencil, StickyNote } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/Button';
 import { branchOf } from '@/lib/conversation/conversation';
+import notes from '@/lib/messages/en/notes';
 import { continueFrom } from '@/lib/store/controls';
+import { addNote } from '@/lib/store/notes';
 import { openDialog } from '@/lib/store/ui';
 import { selectInStory } from '@/lib/store/story';
 import { isInPast, positionOf, useWorkbench } from '@/lib/store/workbench';
@@ -28,6 +30,9 @@ export function SelectionBar(): ReactNode {
       </p>
       <Button icon={Pencil} shortcut="E" onClick={() => openDialog('edit')}>
         Edit
+      </Button>
+      <Button icon={StickyNote} shortcut="A" aria-label={notes.add} onClick={() => addNote()}>
+        <span className="@max-lg:hidden">{notes.note}</span>
       </Button>
       {inPast && (
         <Button icon={GitBranch} onClick={() => continueFrom()}>

@@ -21,6 +21,7 @@ const FEW_MESSAGES = 6;
 export function Timeline(): ReactNode {
   const id = useWorkbench(({ conversation }) => conversation.id);
   const isLong = useWorkbench(({ conversation }) => conversation.tree.nodes.length > FEW_MESSAGES);
+  const hasNotes = useWorkbench(({ conversation }) => conversation.notes !== undefined);
   const isSubAgent = useWorkbench(({ conversation }) => branchOf(conversation).startedBy !== undefined);
   const hasChapters = useWorkbench(({ conversation }) => storyOf(conversation).chapters.length > 1);
   const compact = useNavigation((state) => state.compact);
@@ -42,7 +43,7 @@ export function Timeline(): ReactNode {
           </div>
         }
       >
-        {(isLong || compact || isSearching) && <Navigator />}
+        {(isLong || hasNotes || compact || isSearching) && <Navigator />}
       </Boundary>
       <Boundary>{isSubAgent && <SubAgentBar />}</Boundary>
       <Boundary>{hasChapters && <ChapterBar />}</Boundary>

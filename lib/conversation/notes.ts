@@ -3,7 +3,7 @@ import { asObject, sameJson, type Json } from '@/lib/protocol/json';
 import type { Conversation, Note, Pin } from './conversation';
 import { historyOf } from './history';
 import { storyHistoryOf, type StoryHistory } from './story-history';
-import { messageAt, originalOf, rowAt, type ExchangeId, type Tree } from './tree';
+import { messageAt, originalOf, rowAt, type ExchangeId, type NodeId, type Tree } from './tree';
 
 /** A block, a request that ended with this message and failed, or with neither the request that gave this turn. */
 export interface NotePlace {
@@ -13,9 +13,16 @@ export interface NotePlace {
 }
 
 /** A note where a story shows it. `message` counts from the start of the story. */
-export interface PlacedNote extends NotePlace {
+export interface PlacedNote {
   readonly id: string;
   readonly note: Note;
+  readonly place: NotePlace;
+}
+
+/** A request, or a block and the others that share its card, as the timeline shows it. */
+export interface NoteSpot {
+  readonly at: Pin;
+  readonly count?: number;
 }
 
 /** Sets a note, or with `undefined` removes it. */
@@ -39,37 +46,31 @@ export function pinsAt(conversation: Conversation, { message, block, attempt }: 
   );
 }
 
-interface Placing {
-  readonly placeOf: (pin: Pin) => NotePlace | undefined;
-  readonly notes: Conversation['notes'];
-  readonly placed: readonly PlacedNote[];
-}
+const known = new WeakMap<StoryHistory, { notes: Conversation['notes']; placed: readonly PlacedNote[] }>();
 
-const known = new WeakMap<StoryHistory, Placing>();
-const NONE: readonly PlacedNote[] = [];
-
-/** The notes of the current branch's story, in the timeline's order: the same array until either changes. */
+/** The notes of the current branch's story, in the timeline's order. */
 export function placedNotes(conversation: Conversation): readonly PlacedNote[] {
   const { tree, notes } = conversation;
-  if (!notes) return NONE;
+  if (!notes) return [];
   const story = storyHistoryOf(conversation);
   const last = known.get(story);
-  if (last?.notes === notes) return last.placed;
-  const placeOf = last?.placeOf ?? placesIn(tree, story);
-  const placed = Object.entries(notes)
-    .flatMap(([id, note]) => {
-      const place = note.pins.map(placeOf).find(Boolean);
-      return place ? { ...place, id, note } : [];
-    })
-    .sort(inTimelineOrder);
-  known.set(story, { placeOf, notes, placed });
+  const placed = last?.notes === notes ? last.placed : notesAlong(tree, story, Object.entries(notes));
+  known.set(story, { notes, placed });
   return placed;
 }
 
-/** Those to show at a request, or at a block and the others that share its card. */
-export function notesAt(conversation: Conversation, at: Pin, count = 1): PlacedNote[] {
+export function notesAlong(tree: Tree, story: StoryHistory, notes: Iterable<[string, Note]>): PlacedNote[] {
+  return [...notes]
+    .flatMap(([id, note]) => {
+      const place = note.pins.map((pin) => placeOfPin(tree, story, pin)).find(Boolean);
+      return place ? { id, note, place } : [];
+    })
+    .sort((a, b) => inTimelineOrder(a.place, b.place));
+}
+
+export function notesAt(conversation: Conversation, { at, count = 1 }: NoteSpot): PlacedNote[] {
   const { path } = storyHistoryOf(conversation);
-  return placedNotes(conversation).filter(({ message, block, attempt }) => {
+  return placedNotes(conversation).filter(({ place: { message, block, attempt } }) => {
     if ('exchange' in at) return attempt === at.exchange;
     if (attempt !== undefined || path[message] !== at.node) return false;
     if (block === undefined || at.block === undefined) return block === at.block;
@@ -82,22 +83,29 @@ export function inTimelineOrder(a: NotePlace, b: NotePlace): number {
   return a.message - b.message || (a.attempt ?? -1) - (b.attempt ?? -1) || (a.block ?? -1) - (b.block ?? -1);
 }
 
-function placesIn(tree: Tree, story: StoryHistory): (pin: Pin) => NotePlace | undefined {
-  const indexes = new Map<number | null, number>();
-  for (const index of story.path.keys())
-    for (const node of story.nodesAt(index)) indexes.set(originalOf(tree, node), index);
-  return (pin) => {
-    if ('exchange' in pin) {
-      const event = story.events.find(
-        ({ kind, exchange }) => kind === 'attempt' && exchange === pin.exchange,
-      );
-      return event && { message: event.after, attempt: pin.exchange };
-    }
-    const message = indexes.get(originalOf(tree, pin.node));
-    if (message === undefined) return undefined;
-    if (pin.block === undefined) return { message };
-    return { message, block: blockInCopy(messageAt(tree, pin.node), pin.block, story.messages[message]) };
-  };
+function placeOfPin(tree: Tree, story: StoryHistory, pin: Pin): NotePlace | undefined {
+  if ('exchange' in pin) {
+    const event = story.events.find(({ kind, exchange }) => kind === 'attempt' && exchange === pin.exchange);
+    return event && { message: event.after, attempt: pin.exchange };
+  }
+  const message = indexesByNode(tree, story).get(originalOf(tree, pin.node));
+  if (message === undefined) return undefined;
+  if (pin.block === undefined) return { message };
+  return { message, block: blockInCopy(messageAt(tree, pin.node), pin.block, story.messages[message]) };
+}
+
+const knownIndexes = new WeakMap<StoryHistory, Map<NodeId | null, number>>();
+
+function indexesByNode(tree: Tree, story: StoryHistory): Map<NodeId | null, number> {
+  const indexes =
+    knownIndexes.get(story) ??
+    new Map(
+      story.path.flatMap((_, index) =>
+        story.nodesAt(index).map((node) => [originalOf(tree, node), index] as const),
+      ),
+    );
+  knownIndexes.set(story, indexes);
+  return indexes;
 }
 
 /** A call or a result is known by its id, whatever has become of its content. */
@@ -140,8 +148,9 @@ export function carryNotes(before: Conversation, after: Conversation, follow?: F
   const [old, { path }] = [historyOf(before), historyOf(after)];
   const { placeOf } = storyHistoryOf(before);
   const held = new Set(path);
-  return placedNotes(before).reduce((conversation, { id, note, message: inStory, block, attempt }) => {
-    const { branch, message } = placeOf(inStory);
+  return placedNotes(before).reduce((conversation, { id, note, place: was }) => {
+    const { block, attempt } = was;
+    const { branch, message } = placeOf(was.message);
     const isHeld = note.pins.some((pin) => 'node' in pin && held.has(pin.node));
     if (isHeld || attempt !== undefined || branch !== before.current) return conversation;
     const place = path[message] === old.path[message] ? { message, block } : follow?.({ message, block });

@@ -9,6 +9,7 @@ import {
   type Json,
 } from '@/lib/protocol/json';
 import { labelOf } from '@/lib/protocol/tools';
+import { allNotes } from './all-notes';
 import { failedAttempts } from './attempts';
 import { blocksPassing, isFiltering, passesAttempts, toolNameAt, type BlockFilter } from './block-filter';
 import { nearestBranches } from './branch-tree';
@@ -52,13 +53,17 @@ export function patternOf(text: string, flags = ''): RegExp {
 }
 
 /**
- * Searches every branch, the current one first. What several branches share is found once. Each step is one
- * message's work, so that the caller can pause between steps.
+ * Searches the notes and then every branch, the current one first. What several branches share is found once. Each
+ * step is one message's work, so that the caller can pause between steps.
  */
 export function* search(conversation: Conversation, text: string, filter: BlockFilter): Generator<Hit[]> {
   const { tree, branches } = conversation;
   const pattern = patternOf(text);
   const isFirstSight = firstSights();
+  yield (isFiltering(filter) ? [] : allNotes(conversation)).flatMap(({ branch, place, note }) => {
+    const excerpt = excerptOf(note.text, pattern) ?? excerptAsShown({ text: note.text }, text, pattern);
+    return excerpt ? { branch, place, label: 'note', excerpt } : [];
+  });
   for (const branch of nearestBranches(conversation)) {
     const { head, setup } = rowAt(branches, branch);
     const { path, pairing } = historyTo(tree, head);

@@ -49,13 +49,23 @@ export function storyHistoryOf(conversation: Conversation): StoryHistory {
   const { current } = conversation;
   const story = storyOf(conversation);
   if (latest?.story !== story || latest.current !== current) {
-    const whole = story.chapters.length > 1 ? joined(conversation, story) : alone(conversation);
+    const whole = story.chapters.length > 1 ? joined(conversation, story) : chapterHistoryOf(conversation);
     latest = { story, current, whole };
   }
   return latest.whole;
 }
 
-function alone(conversation: Conversation): StoryHistory {
+/** Where to select one of a story's messages, or the failed request that is shown after it. */
+export function chapterPlaceOf(
+  { events, placeOf }: StoryHistory,
+  { message, attempt }: { readonly message: number; readonly attempt?: ExchangeId },
+): ChapterPlace {
+  const event = events.find(({ kind, exchange }) => kind === 'attempt' && exchange === attempt);
+  return event?.kind === 'attempt' ? event.place : placeOf(message);
+}
+
+/** The current branch, as if it were a whole story. */
+export function chapterHistoryOf(conversation: Conversation): StoryHistory {
   const { tree, current: branch } = conversation;
   const history = historyOf(conversation);
   return {

@@ -40,4 +40,9 @@ export async function addMissing(library: Library, conversations: readonly Conve
   return added;
 }
 
-const workIn = ({ tree, branches, breakpoints }: Conversation): unknown => ({ tree, branches, breakpoints });
+const workIn = ({ tree, branches, breakpoints, notes }: Conversation): unknown => ({
+  tree,
+  branches,
+  breakpoints,
+  notes,
+});

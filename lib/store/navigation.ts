@@ -70,6 +70,13 @@ export function clearFilter(): void {
   if (isFiltering(useNavigation.getState().filter)) useNavigation.setState({ filter: {} });
 }
 
+/** Shows the timeline with nothing folded or filtered away. */
+export function showEverything(): void {
+  useNavigation.setState({ compact: false });
+  clearFilter();
+  showPane('loop');
+}
+
 export function closeSearch(): void {
   useNavigation.setState(NOT_SEARCHING);
 }

@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react';
 import type { BlockFilter } from '@/lib/conversation/block-filter';
 import { patternOf, search, type Hit } from '@/lib/conversation/search';
-import { goToBranch, useNavigation } from './navigation';
+import { goToBranch, showEverything, useNavigation } from './navigation';
 import { showPane, showTool, useUi } from './ui';
 import { currentConversation, useWorkbench } from './workbench';
 
@@ -15,9 +15,10 @@ export interface Found {
 
 const NOTHING: Found = { hits: [], done: true };
 
-/** Searches a slice at a time, and again when the tree grows. Going to a hit's branch leaves the list as it is. */
+/** Searches a slice at a time, and again when the tree or a note changes. Going to a hit leaves the list as it is. */
 export function useSearch(query: string, filter: BlockFilter): Found {
   const tree = useWorkbench((state) => state.conversation.tree);
+  const notes = useWorkbench((state) => state.conversation.notes);
   const [found, setFound] = useState({ ...NOTHING, query, filter });
   useEffect(() => {
     if (!query) return undefined;
@@ -35,12 +36,13 @@ export function useSearch(query: string, filter: BlockFilter): Found {
     };
     let timer = setTimeout(searchSlice);
     return () => clearTimeout(timer);
-  }, [query, filter, tree]);
+  }, [query, filter, tree, notes]);
   if (!query) return NOTHING;
   return found.query === query && found.filter === filter ? found : { hits: found.hits, done: false };
 }
 
-export function goToHit({ branch, place }: Hit): void {
+export function goToHit({ branch, place, label }: Hit): void {
+  if (label === 'note') showEverything();
   useNavigation.setState(({ query }) => ({ sought: patternOf(query) }));
   if (place.message !== undefined) return goToBranch(branch, place);
   goToBranch(branch);

@@ -1,7 +1,7 @@
 import type { BranchId } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
 import { storyOf } from '@/lib/conversation/story';
-import { storyHistoryOf } from '@/lib/conversation/story-history';
+import { chapterPlaceOf, storyHistoryOf } from '@/lib/conversation/story-history';
 import { changeBranch } from './activity';
 import { currentConversation, select, useWorkbench, type Selection, type WorkbenchState } from './workbench';
 
@@ -26,9 +26,7 @@ export function positionInStory(state: WorkbenchState): number {
 export function selectInStory(selection: Selection | undefined): void {
   const conversation = currentConversation();
   if (!selection) return selectInChapter(storyOf(conversation).end, undefined);
-  const { events, placeOf } = storyHistoryOf(conversation);
-  const attempt = events.find((event) => event.kind === 'attempt' && event.exchange === selection.attempt);
-  const { branch, message } = attempt?.kind === 'attempt' ? attempt.place : placeOf(selection.message);
+  const { branch, message } = chapterPlaceOf(storyHistoryOf(conversation), selection);
   selectInChapter(branch, { ...selection, message });
 }
 

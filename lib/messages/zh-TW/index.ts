@@ -1,5 +1,7 @@
+import notes from './notes';
 import shell from './shell';
 
 export default {
+  notes,
   shell,
 };
