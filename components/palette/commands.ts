@@ -5,6 +5,7 @@ import { stop } from '@/lib/store/activity';
 import { continueFrom, run, step } from '@/lib/store/controls';
 import { openBlank } from '@/lib/store/library';
 import { openSearch, toggleCompact } from '@/lib/store/navigation';
+import { addNote, addNoteToRequest } from '@/lib/store/notes';
 import { notifyError } from '@/lib/store/notices';
 import { inPlace } from '@/lib/store/place';
 import { back, forward } from '@/lib/store/story';
@@ -33,6 +34,8 @@ const WORKBENCH: readonly Command[] = [
   { title: 'Open a trace', key: 'o', run: () => openDialog('open') },
   { title: 'Export', key: 'x', run: () => openDialog('export') },
   { title: 'Attach your own program', run: () => openDialog('attach') },
+  { title: 'Add a note', key: 'a', run: () => addNote() },
+  { title: 'Add a note to the request', run: addNoteToRequest },
   { title: 'Breakpoints', run: () => openDialog('breakpoints') },
   {
     title: 'Make mocks from this trace',
@@ -57,12 +60,18 @@ const SHOW_VIEWS: readonly Command[] = [
 const goToProblem = (direction: 1 | -1) => async (): Promise<void> =>
   (await import('@/lib/store/navigation-problems')).goToProblem(direction);
 
+const noteNavigation = (): Promise<typeof import('@/lib/store/navigation-notes')> =>
+  import('@/lib/store/navigation-notes');
+
 const GETTING_AROUND: readonly Command[] = [
   { title: 'Search and filter', key: '/', otherKey: 'Mod+f', run: () => openSearch() },
   { title: 'Next block', key: 'j', run: () => moveSelection(1) },
   { title: 'Previous block', key: 'k', run: () => moveSelection(-1) },
   { title: 'Next problem', key: 'n', run: goToProblem(1) },
   { title: 'Previous problem', key: 'p', run: goToProblem(-1) },
+  { title: 'Next note', key: '.', run: async () => (await noteNavigation()).goToNote(1) },
+  { title: 'Previous note', key: ',', run: async () => (await noteNavigation()).goToNote(-1) },
+  { title: 'All notes', run: async () => (await noteNavigation()).listNotes() },
   { title: 'Go to the start', key: 'Home', run: goToStart },
   { title: 'Go to the end', key: 'End', run: goToEnd },
   { title: 'Compact or full view', key: 'c', run: toggleCompact },
