@@ -6,10 +6,11 @@ import {
   MAX_DOCUMENT_BYTES,
   MAX_STREAM_BYTES,
   NotATrace,
+  OverLimit,
   streamTooLarge,
   Unreadable,
 } from './limits';
-import { fileInReport } from './report';
+import { damagedReport, fileInReport } from './report';
 
 /** As much of a `Blob` as the reader needs. */
 export interface ByteSource {
@@ -41,7 +42,7 @@ export async function* linesOf(blob: ByteSource, omit: (text: string) => void): 
   const opening = await blob.slice(0, BYTES_SNIFFED).arrayBuffer();
   const held =
     /^\s*</.test(textOf(opening)) && fileInReport(textOf(await blob.slice(0, blob.size).arrayBuffer()));
-  if (held) return yield* linesOf(new Blob([held]), omit);
+  if (held) return yield* linesInReport(held);
 
   let position = 0;
   async function* slices(): AsyncGenerator<Bytes, undefined> {
@@ -71,6 +72,17 @@ export async function* linesOf(blob: ByteSource, omit: (text: string) => void): 
     omit(`${damage} The first ${size} bytes were read.`);
   }
   yield { lines: [splitter?.end() ?? ''], size, position };
+}
+
+/** Whole or not at all: what is left of damaged data may read as something else. */
+export async function* linesInReport(file: Bytes): AsyncGenerator<Lines> {
+  try {
+    yield* linesOf(new Blob([file]), () => {
+      throw damagedReport();
+    });
+  } catch (error) {
+    throw error instanceof OverLimit ? error : damagedReport();
+  }
 }
 
 function gunzipped(slices: AsyncIterator<Bytes, undefined>): AsyncIterable<Bytes> {

@@ -1,8 +1,8 @@
 import { branchOf, type Conversation } from '@/lib/conversation/conversation';
 import { newId } from '@/lib/conversation/id';
-import { linesOf } from '@/lib/formats/lines';
+import { linesInReport } from '@/lib/formats/lines';
 import { gatherRows } from '@/lib/formats/loopstep';
-import { damagedReport, decodeData, REPORT_DATA_ID } from '@/lib/formats/report';
+import { decodeData, REPORT_DATA_ID } from '@/lib/formats/report';
 import { asObject, parseJson, type JsonObject } from '@/lib/protocol/json';
 import { sleep } from '@/lib/util/sleep';
 import { goToFirstError } from './findings/watch';
@@ -27,12 +27,9 @@ export async function openReport(): Promise<void> {
 
 /** The file was written beside this very viewer, and gzip has a checksum, so its shape needs no checking. */
 async function readData(base64: string): Promise<Conversation> {
-  const refuse = (): never => {
-    throw damagedReport();
-  };
   const records: JsonObject[] = [];
   let deadline = performance.now() + SLICE_MS;
-  for await (const { lines } of linesOf(new Blob([decodeData(base64)]), refuse)) {
+  for await (const { lines } of linesInReport(decodeData(base64))) {
     for (const line of lines) if (line) records.push(asObject(parseJson(line)));
     if (performance.now() < deadline) continue;
     await sleep();
