@@ -20,7 +20,9 @@ async function reportOf(conversation: Conversation): Promise<URL> {
 
 test('a report is read from disk, and carried on in Loopstep', async ({ page, context }) => {
   const run = longRun('A long run');
-  const file = await reportOf(withNote(run, 'note', { text: 'The **summary** lost a rule.', pins: pinsAt(run, { message: 0 }) }));
+  const file = await reportOf(
+    withNote(run, 'note', { text: 'The **summary** lost a rule.', pins: pinsAt(run, { message: 0 }) }),
+  );
   const report = new Workbench(page);
   const position = page.getByRole('group', { name: 'Step through the messages' }).getByRole('status');
   const faults: string[] = [];
@@ -35,7 +37,10 @@ test('a report is read from disk, and carried on in Loopstep', async ({ page, co
   await expect(position).toHaveText('Message 3 of 51');
   await page.keyboard.press('ArrowLeft');
   await expect(position).toHaveText('Message 2 of 51');
-  await report.button(/^Go to the result/).first().click();
+  await report
+    .button(/^Go to the result/)
+    .first()
+    .click();
   await expect(report.timeline.locator('[aria-current=true]')).toHaveAttribute('data-block', 'tool_result');
   await expect(report.button(/Fork|Edit|Save|Retry|Run|Add a note/)).toHaveCount(0);
 
@@ -50,7 +55,10 @@ test('a report is read from disk, and carried on in Loopstep', async ({ page, co
   await expect(page.getByRole('main', { name: 'Profile' })).toContainText('48 requests');
   await report.button('Switch between light and dark').click();
   expect(faults).toEqual([]);
-  expect(await page.evaluate(async () => [localStorage.length, await indexedDB.databases()])).toEqual([0, []]);
+  expect(await page.evaluate(async () => [localStorage.length, await indexedDB.databases()])).toEqual([
+    0,
+    [],
+  ]);
   const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
   expect(violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')).toEqual([]);
 
@@ -61,7 +69,10 @@ test('a report is read from disk, and carried on in Loopstep', async ({ page, co
   await expect(report.timeline).toContainText('The summary lost a rule.');
 });
 
-test('nothing in a report runs or is fetched, and without scripts it says what it is', async ({ page, browser }) => {
+test('nothing in a report runs or is fetched, and without scripts it says what it is', async ({
+  page,
+  browser,
+}) => {
   const fetched: unknown[] = [];
   const stub = await startStub(({ url }, response) => response.end(String(fetched.push(url))));
   const run = 'globalThis.ran=true';
@@ -70,7 +81,9 @@ test('nothing in a report runs or is fetched, and without scripts it says what i
     user([{ type: 'image', source: { type: 'url', url: `${stub.origin}/block` } }]),
     assistant([{ type: 'text', text }, call('toolu_1', text, { text })]),
   ]);
-  const { conversations } = await readConversations([{ name: 'trace', blob: new Blob([JSON.stringify(body)]) }]);
+  const { conversations } = await readConversations([
+    { name: 'trace', blob: new Blob([JSON.stringify(body)]) },
+  ]);
   const trace = { ...conversations[0]!, title: text };
   const file = await reportOf(withNote(trace, 'note', { text, pins: pinsAt(trace, { message: 0 }) }));
   try {

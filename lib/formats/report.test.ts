@@ -17,7 +17,10 @@ test('a report of version 1 opens as the file that it holds', async () => {
 
 test.each([
   ['with Windows line ends and a byte order mark', `\uFEFF${VERSION_1.replaceAll('\n', '\r\n')}`],
-  ['as a browser saves it', VERSION_1.replace('<title>', '<!-- saved from url=(0014)about:internet -->\n<title>')],
+  [
+    'as a browser saves it',
+    VERSION_1.replace('<title>', '<!-- saved from url=(0014)about:internet -->\n<title>'),
+  ],
   ['as PowerShell redirects it', new Uint8Array(Buffer.from(`\uFEFF${VERSION_1}`, 'utf16le'))],
 ])('a report opens %s', async (_how, report) => {
   expect(await asFile(report)).toBe(await asFile(ITS_FILE));
@@ -25,7 +28,10 @@ test.each([
 
 test.each([
   ['small', REQUEST],
-  ['written a row to a line', { ...REQUEST, messages: [QUESTION, { role: 'assistant', content: 'é'.repeat(6e6) }] }],
+  [
+    'written a row to a line',
+    { ...REQUEST, messages: [QUESTION, { role: 'assistant', content: 'é'.repeat(6e6) }] },
+  ],
 ])('a conversation that is %s comes back whole', async (_size, request) => {
   const conversation = await conversationIn(request);
   const report = await toHtml(conversation, VIEWER);
@@ -35,7 +41,14 @@ test.each([
 test('a title cannot add markup, fill a gap or pass for the data', async () => {
   const title = `</title><!-- $& {{data}} {{title}} ${VERSION_1}`;
   const report = await toHtml({ ...(await conversationIn(REQUEST)), title }, VIEWER);
-  expect(report.match(/<[^\s>]*/g)).toEqual(['<!doctype', '<title', '</title', '<script', '</script', '</html']);
+  expect(report.match(/<[^\s>]*/g)).toEqual([
+    '<!doctype',
+    '<title',
+    '</title',
+    '<script',
+    '</script',
+    '</html',
+  ]);
   expect((await conversationIn(report)).title).toBe(title);
 });
 
@@ -55,5 +68,7 @@ test('a trace that quotes a report is read as itself', async () => {
 });
 
 test('a host that answers with some other page gives no report', async () => {
-  await expect(toHtml(await conversationIn(REQUEST), '<html>Not found</html>')).rejects.toThrow(/viewer is missing/);
+  await expect(toHtml(await conversationIn(REQUEST), '<html>Not found</html>')).rejects.toThrow(
+    /viewer is missing/,
+  );
 });
