@@ -4,6 +4,7 @@ import { formatCompact, formatCount, formatDollars, formatDuration, plural } fro
 import type { Profile } from '@/lib/profile/profile';
 import type { Range } from '@/lib/profile/requests';
 import { percentFromCache, summaryOf, type Summary } from '@/lib/profile/summary';
+import { failureOf } from '@/lib/protocol/failure';
 import { givenPricesOf } from '@/lib/protocol/prices';
 import { stopReasonFacts } from '@/lib/protocol/stop-reasons';
 import { groupBy } from '@/lib/util/group';
@@ -117,7 +118,7 @@ function ending({ outcome, last }: Summary, requests: Profile['requests'], isRun
   const name = 'Ending';
   if (isRunning) return { name, value: 'running', detail: 'a request is under way' };
   if (outcome === undefined) return { name, detail: 'no stop reason recorded' };
-  const failure = last?.exchange?.failure;
+  const failure = failureOf(last?.exchange);
   if (failure)
     return {
       name,
@@ -125,7 +126,11 @@ function ending({ outcome, last }: Summary, requests: Profile['requests'], isRun
       detail: failure.status ? outcome : 'the last request failed',
       isBad: true,
     };
-  const failures = groupBy(requests, ({ exchange }) => exchange?.failure?.status ?? exchange?.failure?.type);
+  if (last?.exchange?.failure) return { name, value: outcome, detail: 'by the user' };
+  const failures = groupBy(
+    requests,
+    ({ exchange }) => failureOf(exchange)?.status ?? failureOf(exchange)?.type,
+  );
   const [[cause, { length }] = ['', []]] = failures;
   const after =
     failures.size > 1 ? 'after failed requests' : `after ${length > 1 ? `${length} ×` : 'one'} ${cause}`;

@@ -5,6 +5,7 @@ import { SOURCES, type Source } from '@/lib/profile/context';
 import { causeOf, missOf } from '@/lib/profile/misses';
 import type { Profile } from '@/lib/profile/profile';
 import type { ProfiledRequest } from '@/lib/profile/requests';
+import { failureOf } from '@/lib/protocol/failure';
 import type { CostParts, Usage } from '@/lib/protocol/usage';
 import { drawingOf, noteOf, valuesOf, type Bars, type Flag, type Series } from './bars';
 import { Card, MarkTable, Swatch } from './Card';
@@ -125,7 +126,7 @@ function BarChart({ title, bars, viewport }: { title: string; bars: Bars; viewpo
           </span>
         ))}
         {bars.requests.some(({ subAgent }) => subAgent) && underline('sub-agent', 'teal')}
-        {bars.requests.some(({ exchange }) => exchange?.failure) && underline('failed', 'red')}
+        {bars.requests.some(({ exchange }) => failureOf(exchange)) && underline('failed', 'red')}
       </>
     );
   }, [bars]);

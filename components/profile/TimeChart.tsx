@@ -6,12 +6,13 @@ import type { Profile } from '@/lib/profile/profile';
 import type { Range } from '@/lib/profile/requests';
 import { cutTo, lengthOf, merged, type Span } from '@/lib/profile/spans';
 import { periodOf } from '@/lib/profile/summary';
+import { nameOfFailure } from '@/lib/protocol/failure';
 import { Card, MarkTable } from './Card';
 import { clock, lanesOf, timelineOf } from './lanes';
 import type { Lane, Mark, Timeline } from './lanes';
 import { AXIS_PX, boxIn, LANE_PX, paintLanes } from './paint-lanes';
 import { Plot, type Description, type Drawing, type Margins } from './Plot';
-import { failureOf, nameOf, type Viewport } from './viewport';
+import { nameOf, type Viewport } from './viewport';
 
 export function TimeChart({ profile, viewport }: { profile: Profile; viewport: Viewport }): ReactNode {
   const { shown, range, lit, onZoom, onPoint, onOpen } = viewport;
@@ -116,7 +117,8 @@ function tookOf({ time, call }: Mark): string {
 function noteOf({ kind, call, request, isFailed }: Mark): string {
   if (call) return [isFailed && 'Failed', subjectOf(call.block)].filter(Boolean).join(': ');
   if (kind === 'prompt') return '';
-  return failureOf(request) ?? (request.usage ? `${plural(request.usage.output, 'token')} of output` : '');
+  if (request.exchange?.failure) return nameOfFailure(request.exchange.failure);
+  return request.usage ? `${plural(request.usage.output, 'token')} of output` : '';
 }
 
 const distance = ({ start, end }: Span, place: number): number => Math.max(start - place, place - end, 0);

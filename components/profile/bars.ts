@@ -2,9 +2,10 @@ import { scaleLinear } from 'd3-scale';
 import { formatCount } from '@/components/ui/format';
 import type { ProfiledRequest } from '@/lib/profile/requests';
 import type { Span } from '@/lib/profile/spans';
+import { failureOf, nameOfFailure } from '@/lib/protocol/failure';
 import type { Colour } from './colours';
 import type { Brush, Drawing } from './Plot';
-import { failureOf, nameOf, rangeOf } from './viewport';
+import { nameOf, rangeOf } from './viewport';
 
 export interface Series {
   readonly name: string;
@@ -45,8 +46,8 @@ export function valuesOf({ series, totals, format, isEstimate }: Bars, request: 
   return [...series.map(({ valueOf }) => write(valueOf(request), 'parts')), write(total ?? 0, 'total')];
 }
 
-export const noteOf = ({ flags }: Bars, request: ProfiledRequest): string =>
-  [failureOf(request), flags[request.index]?.text].filter(Boolean).join('; ');
+export const noteOf = ({ flags }: Bars, { exchange, index }: ProfiledRequest): string =>
+  [exchange?.failure && nameOfFailure(exchange.failure), flags[index]?.text].filter(Boolean).join('; ');
 
 export function drawingOf(bars: Bars, shown: Span): Drawing<ProfiledRequest> {
   const { requests, series, totals } = bars;
@@ -95,9 +96,9 @@ export function drawingOf(bars: Bars, shown: Span): Drawing<ProfiledRequest> {
       }
     }
     for (const { index, subAgent, exchange } of requests.slice(from, to)) {
-      if (!subAgent && !exchange?.failure) continue;
+      if (!subAgent && !failureOf(exchange)) continue;
       const [west, east] = [snap(Math.max(x(index), left)), snap(Math.min(x(index + 1), right))];
-      pen.fillStyle = palette[exchange?.failure ? 'chart-red' : 'chart-teal'];
+      pen.fillStyle = palette[failureOf(exchange) ? 'chart-red' : 'chart-teal'];
       pen.fillRect(west, BOTTOM + 3, Math.max(east - west, 1), 3);
     }
   }

@@ -1,5 +1,5 @@
 // A long run is measured and drawn over several tasks, so that none of them holds up the page.
-import { useEffect, useMemo, useReducer, useState } from 'react';
+import { useEffect, useMemo, useState } from 'react';
 import type { Conversation } from '@/lib/conversation/conversation';
 import { runOf } from '@/lib/conversation/run';
 import { Profiler, type Profile } from '@/lib/profile/profile';
@@ -13,15 +13,13 @@ const profilers = new WeakMap<object, Profiler>();
 /** Undefined until the run is first measured. While it is measured anew, the profile before. */
 export function useProfile(conversation: Conversation): Profile | undefined {
   const [run, prices] = [runOf(conversation), givenPrices()];
-  const [attempts, goOn] = useReducer((count: number) => count + 1, 0);
+  const [attempts, setAttempts] = useState(0);
   // A response that streams in changes the conversation many times a second, and the run only at its end.
   // oxlint-disable-next-line react-hooks/exhaustive-deps
   const profile = useMemo(() => measured(conversation), [run, prices, conversation.current, attempts]);
   const [before, setBefore] = useState(profile);
   if (profile && profile !== before) setBefore(profile);
-  useEffect(() => {
-    if (!profile) goOn();
-  }, [profile, attempts]);
+  useEffect(() => (profile ? undefined : inNextTask(() => setAttempts(attempts + 1))), [profile, attempts]);
   return profile ?? before;
 }
 
@@ -34,9 +32,13 @@ function measured(conversation: Conversation): Profile | undefined {
 
 /** Counts from `first` up to `last`, with a task for each. */
 export function useStage(first: number, last: number): number {
-  const [stage, goOn] = useReducer((count: number) => count + 1, first);
-  useEffect(() => {
-    if (stage < last) goOn();
-  }, [stage, last]);
+  const [stage, setStage] = useState(first);
+  useEffect(() => (stage < last ? inNextTask(() => setStage(stage + 1)) : undefined), [stage, last]);
   return stage;
+}
+
+/** React may join an effect's own update to the task that it is in. Gives the way to call it off. */
+function inNextTask(work: () => void): () => void {
+  const timer = setTimeout(work);
+  return () => clearTimeout(timer);
 }

@@ -1,9 +1,10 @@
 import { scaleLinear, scaleUtc, type ScaleLinear } from 'd3-scale';
-import type { SubAgent } from '@/lib/conversation/run';
+import { rowAt } from '@/lib/conversation/tree';
 import type { ProfiledCall } from '@/lib/profile/activity';
 import type { Profile } from '@/lib/profile/profile';
 import type { ProfiledRequest, Spot } from '@/lib/profile/requests';
 import { lengthOf, type Span } from '@/lib/profile/spans';
+import { failureOf } from '@/lib/protocol/failure';
 import { groupBy } from '@/lib/util/group';
 
 /** `start` and `end` are places on the axis, where idle time is folded. */
@@ -71,7 +72,7 @@ export function timelineOf({ requests, calls, prompts, busy }: Profile): Timelin
     const at = starts[request.index] ?? 0;
     const start = !isTimed ? at + SLOTS[kind][0] : time ? placeOfTime(time.start) : at;
     const end = !isTimed ? at + SLOTS[kind][1] : time ? placeOfTime(time.end) : at;
-    const isFailed = call?.isFailed ?? (kind === 'request' && request.exchange?.failure !== undefined);
+    const isFailed = call?.isFailed ?? (kind === 'request' && failureOf(request.exchange) !== undefined);
     return {
       kind,
       request,
@@ -123,15 +124,12 @@ function foldIdleTime(busy: readonly Span[]): Pick<Timeline, 'folds' | 'placeOfT
 
 /** The person, the model, each tool and each sub-agent. Unless `showsAll`, the least of them share a lane. */
 export function lanesOf({ marks }: Timeline, showsAll: boolean): { lanes: Lane[]; hidden: number } {
-  const byKey = groupBy<Mark, SubAgent | string>(marks, ({ request, call, kind }) =>
-    request.subAgent ? request.subAgent : call ? `tool ${call.tool}` : kind,
+  const byLane = groupBy(marks, ({ request, kind }) => request.subAgent ?? kind);
+  const agents = [...byLane].flatMap(([agent, own]): Lane | [] =>
+    typeof agent === 'string' ? [] : { kind: 'agent', name: agent.name, marks: own },
   );
-  const [tools, agents]: [Lane[], Lane[]] = [[], []];
-  for (const own of byKey.values()) {
-    const [{ request, call }] = own;
-    if (request.subAgent) agents.push({ kind: 'agent', name: request.subAgent.name, marks: own });
-    else if (call) tools.push({ kind: 'tool', name: call.tool, marks: own });
-  }
+  const byTool = groupBy(byLane.get('call') ?? [], ({ call }) => call?.tool);
+  const tools = Array.from(byTool, ([name, own]): Lane => ({ kind: 'tool', name, marks: own }));
   let hidden = 0;
   const fewer = (lanes: Lane[], kind: 'tool' | 'agent', noun: string): Lane[] => {
     if (lanes.length <= LANES_AT_FIRST[kind]) return lanes;
@@ -147,8 +145,8 @@ export function lanesOf({ marks }: Timeline, showsAll: boolean): { lanes: Lane[]
     return [...lanes.filter((lane) => !least.includes(lane)), { kind, name, marks: shared }];
   };
   const lanes = [
-    { kind: 'person', name: 'You', marks: byKey.get('prompt') ?? [] } as const,
-    { kind: 'model', name: 'Model', marks: byKey.get('request') ?? [] } as const,
+    { kind: 'person', name: 'You', marks: byLane.get('prompt') ?? [] } as const,
+    { kind: 'model', name: 'Model', marks: byLane.get('request') ?? [] } as const,
     ...fewer(tools, 'tool', 'tools'),
     ...fewer(agents, 'agent', 'agents'),
   ].filter((lane) => lane.marks.length > 0);
@@ -157,20 +155,19 @@ export function lanesOf({ marks }: Timeline, showsAll: boolean): { lanes: Lane[]
 }
 
 function shareHeight(marks: readonly Mark[]): void {
-  let [cluster, ends, reach]: [Mark[], number[], number] = [[], [], -Infinity];
-  const close = (): void => {
-    for (const mark of cluster) mark.rows = ends.length;
-    [cluster, ends] = [[], []];
-  };
-  for (const mark of marks) {
-    if (mark.start >= reach) close();
+  /** Where each row is free again, in the cluster of overlapping marks that begins at `first`. */
+  let ends: number[] = [];
+  let first = 0;
+  let reach = -Infinity;
+  marks.forEach((mark, index) => {
     const free = ends.findIndex((end) => end <= mark.start);
-    mark.row = free >= 0 ? free : ends.length < MOST_ROWS ? ends.length : cluster.length % MOST_ROWS;
+    mark.row = free >= 0 ? free : ends.length < MOST_ROWS ? ends.length : (index - first) % MOST_ROWS;
     ends[mark.row] = Math.max(ends[mark.row] ?? 0, mark.end);
     reach = Math.max(reach, mark.end);
-    cluster.push(mark);
-  }
-  close();
+    if ((marks[index + 1]?.start ?? Infinity) < reach) return;
+    for (; first <= index; first++) rowAt(marks, first).rows = ends.length;
+    ends = [];
+  });
 }
 
 export interface Tick {

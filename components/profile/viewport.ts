@@ -22,8 +22,3 @@ export function rangeOf({ start, end }: Span): Range {
 export function nameOf({ index, subAgent }: ProfiledRequest): string {
   return `Request ${index + 1}${subAgent ? ` · ${subAgent.name}` : ''}`;
 }
-
-export function failureOf({ exchange }: ProfiledRequest): string | undefined {
-  const failure = exchange?.failure;
-  return failure && [failure.status, failure.type].filter(Boolean).join(' ');
-}

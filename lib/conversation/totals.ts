@@ -1,3 +1,4 @@
+import { failureOf } from '@/lib/protocol/failure';
 import { givenPrices, type PriceList } from '@/lib/protocol/prices';
 import { isSimulated } from '@/lib/protocol/simulated';
 import { billedUsageOf, costByPart, sumOfCost, type CostParts, type Usage } from '@/lib/protocol/usage';
@@ -50,7 +51,7 @@ export function totalsOfRequests(
   };
   for (const { exchange } of requests) {
     const { usage, dollars, estimated } = billOf(exchange);
-    if (exchange.failure) sum.failedRequests++;
+    if (failureOf(exchange)) sum.failedRequests++;
     if (exchange.reply !== undefined) sum.iterations++;
     sum.inputTokens += usage?.input ?? 0;
     sum.outputTokens += usage?.output ?? 0;

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { appendMessage } from '@/lib/conversation/append';
 import { newConversation } from '@/lib/conversation/conversation';
+import { STOPPED, STREAM_CUT } from '@/lib/protocol/failure';
 import { givePrices } from '@/lib/protocol/prices';
 import { costOf } from '@/lib/protocol/usage';
 import { chargesOf } from './charges';
@@ -188,6 +189,12 @@ test('a profiler forgets a result that was never sent, and prices that have chan
   givePrices({ [MODEL]: { input: 0, output: 1, cacheRead: 0 } });
   onTestFinished(() => givePrices({}));
   expect(micro(spendingOf(profiler.profileOf(second)).total)).toBe(100);
+});
+
+test('a request that the user stopped has not failed', () => {
+  const sent = (failure) => ({ request: { model: MODEL, messages: [ask] }, failure });
+  const summary = summaryOf(profileOf(logged([sent(STREAM_CUT), sent(STOPPED)])));
+  expect(summary).toMatchObject({ outcome: 'stopped', totals: { requests: 2, failedRequests: 1 } });
 });
 
 describe('whatever the client did, and whatever the usage says', () => {

@@ -36,12 +36,14 @@ export function summaryOf(profile: Profile, { from, to }: Range = wholeOf(profil
   const recorded = requests.filter((request): request is Required<ProfiledRequest> => !!request.exchange);
   const delegated = recorded.filter(({ subAgent }) => subAgent);
   const calls = profile.calls.filter(({ request }) => request.index >= from && request.index < to);
-  const isWhole = requests.length === profile.requests.length;
-  const busy = isWhole ? profile.busy : cutTo(profile.busy, periodOf(profile, { from, to }));
+  const busy = cutTo(profile.busy, periodOf(profile, { from, to }));
   const last = requests.findLast(({ subAgent }) => !subAgent) ?? requests.at(-1);
   const [first, final] = [busy[0], busy.at(-1)];
   return {
-    totals: isWhole ? totalsOf(profile.run) : totalsOfRequests(recorded, requests.length - recorded.length),
+    totals:
+      requests.length === profile.requests.length
+        ? totalsOf(profile.run)
+        : totalsOfRequests(recorded, requests.length - recorded.length),
     subAgents: {
       count: new Set(delegated.map(({ subAgent }) => subAgent)).size,
       totals: totalsOfRequests(delegated),

@@ -15,6 +15,12 @@ export interface Failure {
 
 export const STOPPED: Failure = { type: 'stopped', message: 'You stopped the request.' };
 
+/** A request that the user stopped is no fault. */
+export const failureOf = (outcome?: { readonly failure?: Failure }): Failure | undefined =>
+  outcome?.failure?.type === STOPPED.type ? undefined : outcome?.failure;
+
+export const nameOfFailure = ({ status, type }: Failure): string => (status ? `${status} ${type}` : type);
+
 export const STREAM_CUT: Failure = { type: 'stream_cut', message: 'The stream broke off before its end.' };
 
 const ERROR_TYPES: Readonly<Record<number, string>> = {

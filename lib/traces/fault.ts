@@ -8,7 +8,8 @@ import { historyTo } from '@/lib/conversation/history';
 import { runOf, type RunRequest } from '@/lib/conversation/run';
 import { pathTo, rowAt } from '@/lib/conversation/tree';
 import { isFailedResult } from '@/lib/protocol/blocks';
-import { failureOf, keyOfCause, nameOfFailure } from './summary';
+import { failureOf, nameOfFailure } from '@/lib/protocol/failure';
+import { keyOfCause } from './summary';
 import type { Filter } from './table';
 
 /** A finding, or else a failed request or a block. */

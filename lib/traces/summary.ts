@@ -2,11 +2,11 @@ import type { Finding } from '@/lib/contract/rule';
 import type { Conversation } from '@/lib/conversation/conversation';
 import type { RunRequest } from '@/lib/conversation/run';
 import { totalsOfRequests } from '@/lib/conversation/totals';
-import { rowAt, type Exchange } from '@/lib/conversation/tree';
+import { rowAt } from '@/lib/conversation/tree';
 import { isPartial } from '@/lib/formats/partial';
 import { profileOf } from '@/lib/profile/profile';
 import { summaryOf, type ToolSummary } from '@/lib/profile/summary';
-import type { Failure } from '@/lib/protocol/failure';
+import { failureOf, nameOfFailure } from '@/lib/protocol/failure';
 import { pricedId } from '@/lib/protocol/prices';
 import { usageOf } from '@/lib/protocol/usage';
 import { groupBy } from '@/lib/util/group';
@@ -74,7 +74,7 @@ export function traceSummaryOf(
     startedAt: requests.find(({ exchange }) => exchange.startedAt)?.exchange.startedAt,
     durationMs,
     outcome,
-    endedInFailure: last?.exchange !== undefined && failureOf(last.exchange) !== undefined,
+    endedInFailure: failureOf(last?.exchange) !== undefined,
     requests: isRecorded ? totals.requests : undefined,
     failedRequests: isRecorded ? totals.failedRequests : undefined,
     tokens,
@@ -88,12 +88,6 @@ export function traceSummaryOf(
     isPartial: isPartial(conversation),
   };
 }
-
-/** A request that the user stopped is no fault. */
-export const failureOf = ({ failure }: Exchange): Failure | undefined =>
-  failure?.type === 'stopped' ? undefined : failure;
-
-export const nameOfFailure = ({ status, type }: Failure): string => (status ? `${status} ${type}` : type);
 
 function usedBy(requests: readonly RunRequest[]): Used {
   const { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, dollars } =
