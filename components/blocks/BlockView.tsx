@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { plural } from '@/components/ui/format';
 import { LongList } from '@/components/ui/LongList';
+import t from '@/lib/messages/en/blocks';
 import { isBlock, isKnownBlockType, textOf, typeOf, type BlockType } from '@/lib/protocol/blocks';
 import { asList, asObject, asString, isList, type Json, type JsonObject } from '@/lib/protocol/json';
 import { CallView } from './CallView';
@@ -38,29 +38,29 @@ const VIEWS: Record<BlockType, View> = {
         <Prose text={asString(block.thinking)} />
       </div>
     ) : (
-      <Aside>The text is left out. Its signature carries the reasoning.</Aside>
+      <Aside>{t.thinkingOmitted}</Aside>
     ),
-  redacted_thinking: () => <Aside>Encrypted reasoning. It goes back to the API unchanged.</Aside>,
+  redacted_thinking: () => <Aside>{t.thinkingEncrypted}</Aside>,
   compaction: ({ block }) =>
-    asString(block.content) ? <Prose text={asString(block.content)} /> : <Aside>No readable summary.</Aside>,
+    asString(block.content) ? <Prose text={asString(block.content)} /> : <Aside>{t.noSummary}</Aside>,
   search_result: ({ block }) => (
-    <Disclosure summary={asString(block.title) || 'Untitled result'}>
+    <Disclosure summary={asString(block.title) || t.untitledResult}>
       <Aside>
         <SafeLink href={asString(block.source)} />
       </Aside>
       <Prose text={textOf(block.content)} />
     </Disclosure>
   ),
-  tool_reference: ({ block }) => <Code text={`Loads ${asString(block.tool_name)}`} />,
-  container_upload: ({ block }) => <Aside>Puts file {asString(block.file_id)} in the container.</Aside>,
+  tool_reference: ({ block }) => <Code text={t.loadsTool({ name: asString(block.tool_name) })} />,
+  container_upload: ({ block }) => <Aside>{t.putsFile({ id: asString(block.file_id) })}</Aside>,
   fallback: ({ block }) => (
     <Aside>
-      {asString(asObject(block.to).model)} took over from {asString(asObject(block.from).model)}.
+      {t.tookOver({ to: asString(asObject(block.to).model), from: asString(asObject(block.from).model) })}
     </Aside>
   ),
   mcp_tool_listing: ({ block }) => (
     <Disclosure
-      summary={`${plural(asList(block.tools).length, 'tool')} from ${asString(block.mcp_server_name)}`}
+      summary={t.toolsFrom({ count: asList(block.tools).length, server: asString(block.mcp_server_name) })}
     >
       <Data value={block.tools} />
     </Disclosure>
@@ -70,7 +70,7 @@ const VIEWS: Record<BlockType, View> = {
       <LongList items={asList(block.tabs).map(asObject)}>
         {({ title, url, active }, index) => (
           <Aside key={index}>
-            {active ? 'Active tab' : 'Tab'}: {asString(title)} · {asString(url)}
+            {active ? t.activeTab : t.tab}: {asString(title)} · {asString(url)}
           </Aside>
         )}
       </LongList>
@@ -87,7 +87,7 @@ export function BlockView({ block }: { block: Json }): ReactNode {
 }
 
 function ResultView({ block: { content } }: { block: JsonObject }): ReactNode {
-  if (content === undefined) return <Aside>no content</Aside>;
+  if (content === undefined) return <Aside>{t.noContent}</Aside>;
   if (typeof content === 'string') return <Output text={content} />;
   if (!isList(content) || content.length === 0) return <Data value={content} />;
   return (

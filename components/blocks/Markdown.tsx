@@ -3,6 +3,7 @@ import { Fragment, useMemo, type ReactNode } from 'react';
 import { SafeLink } from './SafeLink';
 import { withCitationMarks } from './citations';
 import { tokensOf } from './markdown-tokens';
+import t from '@/lib/messages/en/blocks';
 
 /** Tokens become elements, never HTML: markup in the text stays text, and no image is fetched. */
 export default function Markdown({ text }: { text: string }): ReactNode {
@@ -49,7 +50,11 @@ function render(token: MarkedToken): ReactNode {
     case 'link':
       return <SafeLink href={token.href}>{renderAll(token.tokens)}</SafeLink>;
     case 'image':
-      return <SafeLink href={token.href}>image not loaded: {token.text || token.href}</SafeLink>;
+      return (
+        <SafeLink href={token.href}>
+          {t.imageNotLoaded} {token.text || token.href}
+        </SafeLink>
+      );
     case 'list':
       return renderList(token);
     case 'checkbox':

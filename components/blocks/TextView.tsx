@@ -1,8 +1,8 @@
 import { Suspense, type ReactNode } from 'react';
 import { lazy } from '@/components/ui/lazy';
-import { plural } from '@/components/ui/format';
 import { LongList } from '@/components/ui/LongList';
 import { LongText } from '@/components/ui/LongText';
+import t from '@/lib/messages/en/blocks';
 import { asObject, asString, type Json, type JsonObject } from '@/lib/protocol/json';
 import { citationsOf, joinCited, placeOf, withCitationMarks } from './citations';
 import { Aside, Data, Disclosure, Output } from './parts';
@@ -45,9 +45,9 @@ export function TextView({ blocks }: { blocks: readonly Json[] }): ReactNode {
   if (typeof first !== 'string') return <Data value={first} />;
   return (
     <>
-      {text.trim() ? <Prose text={text} /> : <Aside>{text ? 'only whitespace' : 'empty'}</Aside>}
+      {text.trim() ? <Prose text={text} /> : <Aside>{text ? t.onlyWhitespace : t.empty}</Aside>}
       {citations.length > 0 && (
-        <Disclosure summary={<span className="text-muted">{plural(citations.length, 'citation')}</span>}>
+        <Disclosure summary={<span className="text-muted">{t.citations({ count: citations.length })}</span>}>
           <LongList items={citations}>
             {(citation, index) => <Citation key={index} number={index + 1} citation={citation} />}
           </LongList>
@@ -58,7 +58,7 @@ export function TextView({ blocks }: { blocks: readonly Json[] }): ReactNode {
 }
 
 function Citation({ number, citation }: { number: number; citation: JsonObject }): ReactNode {
-  const title = asString(citation.title ?? citation.document_title) || 'untitled';
+  const title = asString(citation.title ?? citation.document_title) || t.untitled;
   return (
     <div className="text-sm">
       <span className="text-server">[{number}]</span>{' '}

@@ -1,4 +1,5 @@
 import { formatBytes } from '@/components/ui/format';
+import t from '@/lib/messages/en/blocks';
 import { contentBlocks, isBlock, textBlock, textOf } from '@/lib/protocol/blocks';
 import type { Json } from '@/lib/protocol/json';
 import { dimensionsOf, isImageType, mediaTypeOf, PDF_TYPE } from '@/lib/protocol/media';
@@ -22,10 +23,10 @@ export const withAttachments = (content: Json | undefined, blocks: readonly Json
 /** Goes by the bytes, as the API does: the type that a browser gives comes from the file's name. */
 export async function blockFromFile(file: File): Promise<Json> {
   const { name: title, size, type: namedType } = file;
-  const refusal = (why: string): Error => new Error(`${title} cannot be attached. ${why}`);
-  if (size === 0) throw refusal('It is empty.');
+  const refusal = (why: string): Error => new Error(t.cannotAttach({ name: title, why }));
+  if (size === 0) throw refusal(t.fileEmpty);
   if (size > LARGEST_FILE)
-    throw refusal(`It has ${formatBytes(size)}, and may have ${formatBytes(LARGEST_FILE)}.`);
+    throw refusal(t.fileTooLarge({ size: formatBytes(size), most: formatBytes(LARGEST_FILE) }));
 
   const bytes = new Uint8Array(await file.arrayBuffer());
   const media_type = mediaTypeOf(bytes);
@@ -38,13 +39,12 @@ export async function blockFromFile(file: File): Promise<Json> {
   if (isImageType(namedType) || namedType === PDF_TYPE) {
     throw refusal(
       isImageType(media_type)
-        ? 'The image is damaged.'
+        ? t.imageDamaged
         : `It is named as ${namedType}, but holds ${media_type ?? 'something else'}.`,
     );
   }
   const data = utf8Of(bytes);
-  if (data === undefined)
-    throw refusal('The API takes PNG, JPEG, GIF, WebP, PDF and UTF-8 text, and this is none of them.');
+  if (data === undefined) throw refusal(t.fileUnsupported);
   return { type: 'document', title, source: { type: 'text', media_type: 'text/plain', data } };
 }
 

@@ -2,6 +2,7 @@ import { useState, type ReactNode } from 'react';
 import { download } from '@/components/ui/download';
 import { formatBytes } from '@/components/ui/format';
 import { fromBase64 } from '@/lib/formats/bytes';
+import t from '@/lib/messages/en/blocks';
 import { notifyError } from '@/lib/store/notices';
 import { textOf } from '@/lib/protocol/blocks';
 import { asObject, asString, type JsonObject } from '@/lib/protocol/json';
@@ -36,7 +37,7 @@ export function ImageView({ block }: { block: JsonObject }): ReactNode {
 
 export function DocumentView({ block }: { block: JsonObject }): ReactNode {
   const source = asObject(block.source);
-  const title = asString(block.title) || 'Untitled document';
+  const title = asString(block.title) || t.untitledDocument;
   const data = asString(source.data);
   if (source.type === 'text' || source.type === 'content') {
     return (
@@ -60,7 +61,7 @@ export function DocumentView({ block }: { block: JsonObject }): ReactNode {
         {asString(source.media_type)}, {sizeOf(data)}
       </span>{' '}
       <button type="button" className="link" onClick={() => void save().catch(notifyError)}>
-        Download
+        {t.download}
       </button>
     </p>
   );
@@ -68,11 +69,11 @@ export function DocumentView({ block }: { block: JsonObject }): ReactNode {
 
 /** Fetching an address from a trace would tell its author that the trace was opened. */
 function Elsewhere({ source }: { source: JsonObject }): ReactNode {
-  if (source.type === 'file') return <Aside>Uploaded file {asString(source.file_id)}</Aside>;
+  if (source.type === 'file') return <Aside>{t.uploadedFile({ id: asString(source.file_id) })}</Aside>;
   if (source.type !== 'url') return <Data value={source} />;
   return (
     <Aside>
-      Not loaded: <SafeLink href={asString(source.url)} />
+      {t.notLoaded} <SafeLink href={asString(source.url)} />
     </Aside>
   );
 }

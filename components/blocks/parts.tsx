@@ -2,6 +2,7 @@ import { use, useMemo, useState, type ReactNode } from 'react';
 import { JsonView } from '@/components/ui/JsonView';
 import { LongText } from '@/components/ui/LongText';
 import { Sought, useHiddenMatch } from '@/components/ui/sought';
+import t from '@/lib/messages/en/blocks';
 import { tryParseJson, type Json } from '@/lib/protocol/json';
 
 /** How many values of a call's input or a result are unfolded at first. */
@@ -26,12 +27,12 @@ export function Output({ text }: { text: string }): ReactNode {
   );
   // As plain text it can show a match that would be folded away.
   const hasDeepMatch = useHiddenMatch(text, SURELY_UNFOLDED) !== undefined;
-  if (text === '') return <Aside>empty</Aside>;
+  if (text === '') return <Aside>{t.empty}</Aside>;
   return json === undefined || hasDeepMatch ? <Code text={text} /> : <Data value={json} />;
 }
 
 export function Data({ value }: { value: Json | undefined }): ReactNode {
-  return value === undefined ? <Aside>missing</Aside> : <JsonView value={value} budget={JSON_BUDGET} />;
+  return value === undefined ? <Aside>{t.missing}</Aside> : <JsonView value={value} budget={JSON_BUDGET} />;
 }
 
 /** Loopstep's own words among a trace's. */

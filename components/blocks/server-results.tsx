@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { plural } from '@/components/ui/format';
 import { LongList } from '@/components/ui/LongList';
+import t from '@/lib/messages/en/blocks';
 import { typeOf } from '@/lib/protocol/blocks';
 import { asList, asObject, asString, isList, textOrJson, type JsonObject } from '@/lib/protocol/json';
 import { DocumentView } from './media';
@@ -12,7 +12,7 @@ type ContentView = (content: JsonObject) => ReactNode;
 
 const execution: ContentView = ({ stdout, stderr, return_code, content, encrypted_stdout }) => (
   <>
-    {encrypted_stdout && <Aside>The output is encrypted.</Aside>}
+    {encrypted_stdout && <Aside>{t.outputEncrypted}</Aside>}
     {stdout && <Code text={textOrJson(stdout)} />}
     {stderr && <Code label="stderr" text={textOrJson(stderr)} />}
     <Aside>
@@ -48,12 +48,12 @@ const CONTENT_VIEWS = new Map<string, ContentView>(
         text={
           asList(tool_references)
             .map((found) => asString(asObject(found).tool_name))
-            .join(', ') || 'No tool matched.'
+            .join(', ') || t.noToolMatched
         }
       />
     ),
     advisor_result: ({ text }) => <Prose text={asString(text)} />,
-    advisor_redacted_result: () => <Aside>The advice is encrypted.</Aside>,
+    advisor_redacted_result: () => <Aside>{t.adviceEncrypted}</Aside>,
   } satisfies Record<string, ContentView>),
 );
 
@@ -68,7 +68,7 @@ export function ServerResultView({ block }: { block: JsonObject }): ReactNode {
 export function WebSearchView({ block }: { block: JsonObject }): ReactNode {
   if (!isList(block.content)) return <ServerResultView block={block} />;
   return (
-    <Disclosure summary={plural(block.content.length, 'result')}>
+    <Disclosure summary={t.results({ count: block.content.length })}>
       <LongList items={block.content.map(asObject)}>
         {({ url, title, page_age }, index) => (
           <p key={index} className="text-sm">

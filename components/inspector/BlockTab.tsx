@@ -4,7 +4,7 @@ import { CopyButton } from '@/components/ui/CopyButton';
 import { formatCount } from '@/components/ui/format';
 import { JsonView } from '@/components/ui/JsonView';
 import { Empty } from '@/components/ui/Note';
-import { TOOL_KINDS } from '@/components/ui/tool-kinds';
+import { toolKindLabel, whoRuns } from '@/components/ui/tool-kinds';
 import { toolFor } from '@/lib/conversation/setup';
 import { rowAt } from '@/lib/conversation/tree';
 import { asList, asObject, stringifyJson } from '@/lib/protocol/json';
@@ -50,7 +50,7 @@ export function BlockTab(): ReactNode {
             ) : (
               `${label.name} (not defined)`
             )),
-          Kind: label && `${TOOL_KINDS[label.kind].label}: ${TOOL_KINDS[label.kind].who}`,
+          Kind: label && `${toolKindLabel(label.kind)}: ${whoRuns(label.kind)}`,
           Size: `about ${formatCount(estimateTokens(value))} tokens`,
         }}
       />

@@ -12,7 +12,7 @@ import { givenPricesOf, PRICES_DATED, pricesOf } from '@/lib/protocol/prices';
 import { billedModelsOf, billedUsageOf, costOf } from '@/lib/protocol/usage';
 import { nearestExchange } from '@/lib/store/exchanges';
 import { selectionAt } from '@/lib/store/location';
-import { MODEL_SOURCE_LABELS } from '@/lib/store/model';
+import { modelSourceLabel } from '@/lib/store/model';
 import { useGivenPrices } from '@/lib/store/prices';
 import { select, useWorkbench } from '@/lib/store/workbench';
 import { Facts } from './Facts';
@@ -41,7 +41,7 @@ export function ResponseTab(): ReactNode {
     <div className="space-y-3 p-3">
       <Facts
         facts={{
-          Source: MODEL_SOURCE_LABELS[exchange.source],
+          Source: modelSourceLabel(exchange.source),
           Model: asString(response?.model),
           Failure: failure && `${failure.status ?? ''} ${failure.type}`,
           stop_reason: asString(response?.stop_reason),

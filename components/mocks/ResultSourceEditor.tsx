@@ -11,7 +11,13 @@ import type { ToolEntry } from '@/lib/conversation/setup';
 import { kindOf } from '@/lib/protocol/tools';
 import { setResultSource } from '@/lib/store/mocks';
 import { useBranchId } from '@/lib/store/tools';
-import { executorOf, RESULT_SOURCES, resultSourceKindOf, serverLabelOf } from '@/lib/tools/kinds';
+import {
+  executorOf,
+  RESULT_SOURCES,
+  resultSourceLabel,
+  resultSourceKindOf,
+  serverLabelOf,
+} from '@/lib/tools/kinds';
 import { FAULTS, withFault } from '@/lib/tools/mocks/faults';
 import { rulesOf, withRules } from '@/lib/tools/mocks/rules';
 import { Choice } from './Choice';
@@ -45,7 +51,7 @@ export function ResultSourceEditor({ tool }: { tool: ToolEntry }): ReactNode {
   const kinds = {
     manual: 'Ask me each time',
     rules: 'Mock',
-    executor: executor && `Run it: ${RESULT_SOURCES[executor].label}`,
+    executor: executor && `Run it: ${resultSourceLabel(executor)}`,
     mcp: tool.source?.mcp && serverLabelOf(tool.source.mcp),
   };
   return (

@@ -4,7 +4,7 @@ import { branchOf, pendingResultOf, type Conversation } from '@/lib/conversation
 import { nextStep } from '@/lib/loop/next-step';
 import type { Call } from '@/lib/protocol/pairing';
 import { labelOf, kindOf } from '@/lib/protocol/tools';
-import { MODEL_SOURCE_LABELS, useModel, type ModelChoice } from '@/lib/store/model';
+import { modelSourceLabel, useModel, type ModelChoice } from '@/lib/store/model';
 import { notify } from '@/lib/store/notices';
 import { setResultReady, takeOverCall } from '@/lib/store/pending-results';
 import { addCustomTool, useToolEditor } from '@/lib/store/tools';
@@ -30,7 +30,7 @@ export function loopCommands(conversation: Conversation): Command[] {
       run: () => answerByHand(call),
     })),
     ...MODEL_CHOICES.map((choice) => ({
-      title: `Choose the model source: ${MODEL_SOURCE_LABELS[choice]}`,
+      title: `Choose the model source: ${modelSourceLabel(choice)}`,
       run: () => chooseModelSource(choice),
     })),
   ];

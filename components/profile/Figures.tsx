@@ -6,7 +6,7 @@ import type { Range } from '@/lib/profile/requests';
 import { percentFromCache, summaryOf, type Summary } from '@/lib/profile/summary';
 import { failureOf } from '@/lib/protocol/failure';
 import { givenPricesOf } from '@/lib/protocol/prices';
-import { stopReasonFacts } from '@/lib/protocol/stop-reasons';
+import { continuationAfter } from '@/lib/protocol/stop-reasons';
 import { groupBy } from '@/lib/util/group';
 
 interface Figure {
@@ -134,6 +134,6 @@ function ending({ outcome, last }: Summary, requests: Profile['requests'], isRun
   const [[cause, { length }] = ['', []]] = failures;
   const after =
     failures.size > 1 ? 'after failed requests' : `after ${length > 1 ? `${length} ×` : 'one'} ${cause}`;
-  const isBad = ['truncated', 'discard'].includes(stopReasonFacts(outcome).continuation);
+  const isBad = ['truncated', 'discard'].includes(continuationAfter(outcome));
   return { name, value: outcome, detail: failures.size > 0 ? after : 'the last stop reason', isBad };
 }

@@ -2,7 +2,7 @@ import clsx from 'clsx';
 import { useState, type ReactNode } from 'react';
 import { Button } from '@/components/ui/Button';
 import { Dialog } from '@/components/ui/Dialog';
-import { TOOL_KINDS } from '@/components/ui/tool-kinds';
+import { TOOL_KINDS, toolKindLabel, whoRuns } from '@/components/ui/tool-kinds';
 import {
   BUILT_IN_TOOLS,
   FAMILY_KINDS,
@@ -25,7 +25,7 @@ export default function CatalogueDialog(): ReactNode {
         {(['server', 'anthropic-schema'] as const).map((kind) => (
           <div key={kind} className={clsx('min-w-0', TOOL_KINDS[kind].colour)}>
             <h3 className="text-xs font-medium text-muted">
-              {TOOL_KINDS[kind].label} · {TOOL_KINDS[kind].who}
+              {toolKindLabel(kind)} · {whoRuns(kind)}
             </h3>
             <ul className="divide-y">
               {FAMILIES.filter((family) => FAMILY_KINDS[family] === kind).map((family) => (

@@ -1,7 +1,7 @@
 import { defaultRangeExtractor, useVirtualizer } from '@tanstack/react-virtual';
 import { useEffect, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
 import { plural } from '@/components/ui/format';
-import { TOOL_KINDS } from '@/components/ui/tool-kinds';
+import { TOOL_KINDS, toolKindLabel, whoRuns } from '@/components/ui/tool-kinds';
 import type { ToolEntry } from '@/lib/conversation/setup';
 import { kindOf, labelOf, type ToolKind } from '@/lib/protocol/tools';
 import { showTool } from '@/lib/store/ui';
@@ -86,7 +86,7 @@ export function ToolList({ shown }: { shown: ToolEntry }): ReactNode {
                     <ToolRow tool={row} isShown={row === shown} isTabStop={index === active} />
                   ) : (
                     <h2 className="truncate px-3 pt-2 text-xs font-medium text-muted">
-                      {TOOL_KINDS[row].label} · {TOOL_KINDS[row].who}
+                      {toolKindLabel(row)} · {whoRuns(row)}
                     </h2>
                   )}
                 </div>

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { Boundary } from '@/components/ui/Boundary';
 import { lazy } from '@/components/ui/lazy';
 import { Menu } from '@/components/ui/Menu';
-import { MODEL_SOURCE_LABELS, useModel } from '@/lib/store/model';
+import { modelSourceLabel, useModel } from '@/lib/store/model';
 
 const ModelPanel = lazy(() => import('./ModelPanel'));
 
@@ -15,14 +15,14 @@ export function ModelMenu(): ReactNode {
         aria-hidden
         className={clsx('me-1.5 inline-block size-2 rounded-full', choice === 'api' ? 'bg-ok' : 'bg-warn')}
       />
-      {MODEL_SOURCE_LABELS[choice]}
+      {modelSourceLabel(choice)}
     </>
   );
   return (
     <Menu
       id="model-source"
       label={label}
-      aria-label={`Model source: ${MODEL_SOURCE_LABELS[choice]}`}
+      aria-label={`Model source: ${modelSourceLabel(choice)}`}
       align="end"
       className="max-w-full min-w-0 shrink!"
       panelClassName="w-88"

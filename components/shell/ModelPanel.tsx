@@ -5,7 +5,7 @@ import { Sentence } from '@/components/ui/Note';
 import { OFFICIAL_API } from '@/lib/local-api/server';
 import { SCENARIOS } from '@/lib/simulator/scenarios';
 import { findLocalServer, HOW_TO_CONNECT, useLocalServer, type LocalServer } from '@/lib/store/local-server';
-import { MODEL_SOURCE_LABELS, useModel, type ModelChoice } from '@/lib/store/model';
+import { modelSourceLabel, useModel, type ModelChoice } from '@/lib/store/model';
 import { usePreferences } from '@/lib/store/preferences';
 import { updateConversation, useWorkbench } from '@/lib/store/workbench';
 import type { Scenario } from '@/lib/conversation/simulation';
@@ -32,7 +32,7 @@ export default function ModelPanel(): ReactNode {
           keepOpen={choice === 'api'}
           onSelect={() => useModel.setState({ choice })}
         >
-          {MODEL_SOURCE_LABELS[choice]}
+          {modelSourceLabel(choice)}
         </MenuItem>
       ))}
       <div className="mt-1 space-y-3 border-t p-2">

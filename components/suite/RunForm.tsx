@@ -3,7 +3,7 @@ import { Checkbox } from '@/components/ui/Field';
 import { formatDollars, plural } from '@/components/ui/format';
 import { Note } from '@/components/ui/Note';
 import { messageOf } from '@/lib/protocol/failure';
-import { MODEL_SOURCE_LABELS, useModel } from '@/lib/store/model';
+import { modelSourceLabel, useModel } from '@/lib/store/model';
 import { useLastTerms, type RunTerms } from '@/lib/store/suite/runs';
 import type { Definition } from '@/lib/store/suite/sheets';
 import { needsOf, type Needs } from '@/lib/suites/needs';
@@ -102,7 +102,7 @@ export function RunForm({ kind, suite, size, onSize, onStart }: RunFormProps): R
         <div role="status">
           <Note
             tone={isPaid && !needs.isUnbounded ? 'plain' : 'warn'}
-            title={`At most ${plural(mostRequests, 'request')} to ${MODEL_SOURCE_LABELS[source]}`}
+            title={`At most ${plural(mostRequests, 'request')} to ${modelSourceLabel(source)}`}
           >
             <p>
               {!isPaid

@@ -6,7 +6,7 @@ import { formatCount, formatDollars, plural } from '@/components/ui/format';
 import { LongList } from '@/components/ui/LongList';
 import { Menu, MenuHeading, MenuItem } from '@/components/ui/Menu';
 import { Note, Sentence } from '@/components/ui/Note';
-import { MODEL_SOURCE_LABELS } from '@/lib/store/model';
+import { modelSourceLabel } from '@/lib/store/model';
 import { notify, notifyError } from '@/lib/store/notices';
 import { fileOf, openExampleSuite } from '@/lib/store/suite/editing';
 import { hasUnwrittenChanges, settle, writeToFile } from '@/lib/store/suite/files';
@@ -86,7 +86,7 @@ export function SuiteBar({ sheet, report, onAskToRun, onNew }: SuiteBarProps): R
                 detail={WHEN.format(each.startedAt)}
                 onSelect={() => void showReport(id, each.id).catch(notifyError)}
               >
-                {MODEL_SOURCE_LABELS[each.source]}
+                {modelSourceLabel(each.source)}
               </MenuItem>
             ))}
           </Menu>

@@ -7,32 +7,22 @@ import { Button } from '@/components/ui/Button';
 import { LongText } from '@/components/ui/LongText';
 import { Sentence } from '@/components/ui/Note';
 import { rowAt, type ModelSourceKind } from '@/lib/conversation/tree';
+import t from '@/lib/messages/en/timeline';
 import type { Failure } from '@/lib/protocol/failure';
 import { step } from '@/lib/store/controls';
-import { MODEL_SOURCE_LABELS, useModel } from '@/lib/store/model';
+import { modelSourceLabel, useModel } from '@/lib/store/model';
 import { select, useWorkbench } from '@/lib/store/workbench';
 import { CARD, LANES } from './BlockCard';
 import { PartialResponse } from './PartialResponse';
 import type { Row } from './rows';
 
-const ADVICE = new Map(
-  Object.entries({
-    authentication_error: 'The key was refused. Check it in the model source menu.',
-    billing_error: "Check the account's credit.",
-    permission_error: 'This key may not use that model or feature.',
-    not_found_error: 'Check the model in the Request tab.',
-    request_too_large: 'A request may be 32 MB at most. Shorten the history or its attachments.',
-    rate_limit_error: 'The account is over a rate or spending limit.',
-    overloaded_error: 'The API is busy. This usually passes within moments.',
-    connection_error: 'Check the network, and that the local server is still running.',
-  }),
-);
+const adviceOn = (type: string): string | undefined => t[`advice:${type}` as 'advice:billing_error'];
 
 /** A replay or a recording fails for reasons that the key, the account and the network have no part in. */
 function adviceFor({ type, retryAfterSeconds }: Failure, source: ModelSourceKind): string {
   if (source === 'replay' || source === 'recording') return '';
-  const wait = retryAfterSeconds ? `Retry in ${retryAfterSeconds} s.` : '';
-  return [ADVICE.get(type), wait, 'Nothing was added to the history.'].filter(Boolean).join(' ');
+  const wait = retryAfterSeconds ? t.retryIn({ seconds: retryAfterSeconds }) : '';
+  return [adviceOn(type), wait, t.nothingAdded].filter(Boolean).join(' ');
 }
 
 /** A request that brought no whole response. */
@@ -65,7 +55,7 @@ export function AttemptRow({
           <button type="button" className={clsx('font-mono font-semibold', !stopped && 'text-danger')}>
             {failure.status} {failure.type}
           </button>
-          <span className="text-xs text-muted">{MODEL_SOURCE_LABELS[exchange.source]}</span>
+          <span className="text-xs text-muted">{modelSourceLabel(exchange.source)}</span>
         </div>
         <p className="wrap-anywhere">
           <LongText text={failure.message}>{(shown) => <Sentence>{shown}</Sentence>}</LongText>
@@ -86,7 +76,7 @@ function Retry({ failure, source }: { failure: Failure; source: ModelSourceKind 
       <div className="flex items-center justify-between gap-2">
         <p className="text-muted">
           {adviceFor(failure, source)}
-          {choice !== source && ` A retry goes to the source chosen now: ${MODEL_SOURCE_LABELS[choice]}.`}
+          {choice !== source && t.retryGoesTo({ source: modelSourceLabel(choice) })}
         </p>
         <Button
           icon={RotateCw}
@@ -96,7 +86,7 @@ function Retry({ failure, source }: { failure: Failure; source: ModelSourceKind 
             void step();
           }}
         >
-          Retry
+          {t.retry}
         </Button>
       </div>
     )

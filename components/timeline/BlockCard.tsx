@@ -2,7 +2,8 @@ import clsx from 'clsx';
 import { use, type ReactNode } from 'react';
 import { Boundary } from '@/components/ui/Boundary';
 import { Sought } from '@/components/ui/sought';
-import { TOOL_KINDS } from '@/components/ui/tool-kinds';
+import { TOOL_KINDS, toolKindLabel } from '@/components/ui/tool-kinds';
+import t from '@/lib/messages/en/timeline';
 import { isBlock, partOf, typeOf } from '@/lib/protocol/blocks';
 import { asObject, textOrJson, type Json } from '@/lib/protocol/json';
 import { estimateTokens } from '@/lib/protocol/usage';
@@ -48,7 +49,7 @@ interface BlockCardProps {
 export function BlockCard(props: BlockCardProps): ReactNode {
   const { blocks, role, tool, fragment, highlight, dashed, place, wire, tags, children } = props;
   const [block = null] = blocks;
-  const type = typeOf(block) || 'no type';
+  const type = typeOf(block) || t.noType;
   const lane = role !== 'assistant' ? 'app' : partOf(block).startsWith('server') ? 'servers' : 'claude';
   const isText = isBlock(block, 'text');
   const sought = use(Sought);
@@ -72,11 +73,13 @@ export function BlockCard(props: BlockCardProps): ReactNode {
     >
       <div className={clsx('flex items-baseline gap-x-2', !isText && 'flex-wrap')}>
         <Label
-          aria-label={place && `${type} at ${place.path}`}
-          title={[place?.path, tool && `${TOOL_KINDS[tool.kind].label} tool`].filter(Boolean).join(' · ')}
+          aria-label={place && t.blockAt({ type, path: place.path })}
+          title={[place?.path, tool && t.toolOfKind({ kind: toolKindLabel(tool.kind) })]
+            .filter(Boolean)
+            .join(' · ')}
           className={clsx('font-mono text-xs font-semibold', tool ? 'text-(--kind)' : 'text-muted')}
         >
-          {role === 'assistant' || role === 'user' ? type : `${role || 'no role'} ${type}`}
+          {role === 'assistant' || role === 'user' ? type : `${role || t.noRole} ${type}`}
         </Label>
         {tool && type !== `${tool.name}_tool_result` && (
           <span className="font-mono text-sm font-bold wrap-anywhere">{tool.name}</span>

@@ -4,19 +4,19 @@ import { WhyStopped } from './WhyStopped';
 import { Boundary } from '@/components/ui/Boundary';
 import { lazy } from '@/components/ui/lazy';
 import { Button } from '@/components/ui/Button';
-import { plural } from '@/components/ui/format';
 import { LongList } from '@/components/ui/LongList';
 import { Note, Sentence } from '@/components/ui/Note';
 import { branchOf } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
 import { isUnusable, nextStep, type Ending } from '@/lib/loop/next-step';
-import { stopReasonFacts } from '@/lib/protocol/stop-reasons';
+import t from '@/lib/messages/en/timeline';
 import { retryLastRequest, run } from '@/lib/store/controls';
 import { useModel } from '@/lib/store/model';
 import { useUi } from '@/lib/store/ui';
 import { currentConversation, useWorkbench } from '@/lib/store/workbench';
 import { focusAwaitedField } from './awaited-field';
 import { LANES } from './BlockCard';
+import { explainStopReason } from './explain-step';
 import { PromptForm } from './PromptForm';
 import { Responding } from './Responding';
 import { WaitingCall } from './WaitingCall';
@@ -90,9 +90,9 @@ export function Frontier(): ReactNode {
         </Boundary>
       )}
       {halt?.kind === 'limit' && (
-        <Note tone="warn" title={`Paused after ${plural(halt.requests, 'request')}`} className={LANES.claude}>
-          <p>A loop needs a limit: a model can go on calling tools, and a pause can recur.</p>
-          <Button onClick={() => void run()}>Run on</Button>
+        <Note tone="warn" title={t.pausedAfter({ count: halt.requests })} className={LANES.claude}>
+          <p>{t.whyLimit}</p>
+          <Button onClick={() => void run()}>{t.runOn}</Button>
         </Note>
       )}
     </div>
@@ -100,7 +100,7 @@ export function Frontier(): ReactNode {
 }
 
 function UnusableResponse({ ending: { stopReason = '' } }: { ending: Ending }): ReactNode {
-  const { why, next } = stopReasonFacts(stopReason);
+  const { why, next } = explainStopReason(stopReason);
   const doubleMaxTokens = stopReason === 'max_tokens';
   return (
     <Note tone="warn" className={clsx(LANES.claude, 'space-y-2')}>
@@ -108,7 +108,7 @@ function UnusableResponse({ ending: { stopReason = '' } }: { ending: Ending }): 
         <Sentence>{`${why} ${next}`}</Sentence>
       </p>
       <Button onClick={() => void retryLastRequest({ doubleMaxTokens })}>
-        {doubleMaxTokens ? 'Retry with a larger max_tokens' : 'Retry on a new branch'}
+        {doubleMaxTokens ? t.retryLarger : t.retryOnBranch}
       </Button>
     </Note>
   );

@@ -9,9 +9,11 @@ import { historyOf } from '@/lib/conversation/history';
 import { storyHistoryOf } from '@/lib/conversation/story-history';
 import { rowAt } from '@/lib/conversation/tree';
 import { fragmentOf, nextStep } from '@/lib/loop/next-step';
+import t from '@/lib/messages/en/timeline';
 import { callerIdOf, isFailedResult } from '@/lib/protocol/blocks';
 import { asObject, asString, stringifyJson } from '@/lib/protocol/json';
 import type { Call, PairedMessage, Pairing, Result } from '@/lib/protocol/pairing';
+import { producerLabel } from '@/lib/store/labels';
 import { pathOf } from '@/lib/store/location';
 import { currentConversation, select, type Selection } from '@/lib/store/workbench';
 import { BlockCard } from './BlockCard';
@@ -66,16 +68,16 @@ export function HistoryBlock({ conversation, selection, entry, group }: HistoryB
       wire={call ? wireEnd(pairing, call, 'call') : result && resultEnd(pairing, result)}
       tags={
         <>
-          {fragment !== undefined && <span className="font-medium text-danger">unfinished JSON</span>}
+          {fragment !== undefined && <span className="font-medium text-danger">{t.unfinishedJson}</span>}
           {isFailedResult(block) && (
             <span className="font-mono font-medium text-danger">
-              {block.is_error ? 'is_error' : 'failed'}
+              {block.is_error ? 'is_error' : t.failed}
             </span>
           )}
           {block.status === 'running' && <span className="font-mono font-medium text-warn">running</span>}
-          {call && callerIdOf(block) !== undefined && <span className="text-server">called by code</span>}
+          {call && callerIdOf(block) !== undefined && <span className="text-server">{t.calledByCode}</span>}
           {block.cache_control && <span className="font-mono">cache_control</span>}
-          {producer && <span>{producer}</span>}
+          {producer && <span>{producerLabel(producer)}</span>}
           {(call ?? result) && <Tie id={(call ?? result)?.id ?? ''} partner={partners.at(-1)} />}
         </>
       }
@@ -87,7 +89,9 @@ export function HistoryBlock({ conversation, selection, entry, group }: HistoryB
       )}
       {fragment !== undefined && (
         <p className="truncate pt-0.5 text-xs text-muted">
-          In the history its input is <code>{stringifyJson(block.input).slice(0, 200)}</code>.
+          <Sentence>
+            {t.inputInHistory({ input: stringifyJson(block.input).slice(0, 200).replaceAll('`', '\\u0060') })}
+          </Sentence>
         </p>
       )}
       {remark && (
@@ -111,7 +115,7 @@ function Tie({ id, partner }: { id: string; partner: Call | Result | undefined }
       </span>
     );
   const isCall = 'name' in partner;
-  const label = `Go to the ${isCall ? 'call' : 'result'} of ${id}, at ${pathOf(selectionOf(partner))}`;
+  const label = (isCall ? t.goToCall : t.goToResult)({ id, path: pathOf(selectionOf(partner)) });
   return (
     <button
       type="button"
@@ -139,10 +143,10 @@ function resultEnd(pairing: Pairing, { call, id }: Result): WireEnd | undefined 
 function whyUnanswered(conversation: Conversation, call: Call): string | undefined {
   if (!historyOf(conversation).pairing.openCalls().includes(call)) return undefined;
   const next = nextStep(conversation);
-  if (next.kind === 'ask-user') return `Never run: the response ended with \`${next.after?.stopReason}\`.`;
+  if (next.kind === 'ask-user') return t.neverRun({ reason: next.after?.stopReason ?? '' });
   if (call.side === 'client') return undefined;
-  if (next.kind === 'send') return 'Not finished yet: the API goes on with it in the next request.';
+  if (next.kind === 'send') return t.notFinished;
   const isSuspended = next.calls.some(({ block }) => callerIdOf(block) === call.id);
-  if (isSuspended) return 'Suspended: the code goes on once you return the result that it asked for.';
-  return "Not run yet: the API runs it once you return the client tool's result.";
+  if (isSuspended) return t.suspended;
+  return t.notRunYet;
 }

@@ -1,4 +1,5 @@
 import { useMemo, type ReactNode } from 'react';
+import t from '@/lib/messages/en/timeline';
 import type { Json } from '@/lib/protocol/json';
 import { validate } from '@/lib/protocol/schema';
 
@@ -9,14 +10,12 @@ export default function InputCheck({ schema, input }: { schema: Json; input: Jso
   const { mismatches, whyUnchecked } = useMemo(() => validate(schema, input), [schema, input]);
   if (!mismatches)
     return (
-      <p className="w-full text-xs wrap-anywhere text-warn">
-        The input could not be checked, since {whyUnchecked}.
-      </p>
+      <p className="w-full text-xs wrap-anywhere text-warn">{t.inputUnchecked({ why: whyUnchecked })}</p>
     );
-  if (mismatches.length === 0) return <p className="ms-auto text-xs text-muted">input fits the schema ✓</p>;
+  if (mismatches.length === 0) return <p className="ms-auto text-xs text-muted">{t.inputFits}</p>;
   return (
     <div className="w-full text-xs wrap-anywhere text-warn">
-      <p className="font-medium">The input breaks the schema:</p>
+      <p className="font-medium">{t.inputBreaks}</p>
       {mismatches.slice(0, MOST_SHOWN).map(({ path, message }, index) => (
         <p key={index}>
           {path && <code>{path}: </code>}

@@ -10,6 +10,7 @@ import { historyOf } from '@/lib/conversation/history';
 import { placedNotes } from '@/lib/conversation/notes';
 import { plainTextOf } from '@/lib/conversation/plain-text';
 import notes from '@/lib/messages/en/notes';
+import t from '@/lib/messages/en/timeline';
 import { blocksOf, isFailedResult, textOf } from '@/lib/protocol/blocks';
 import { stringifyJson } from '@/lib/protocol/json';
 import type { Call, PairedMessage, Result } from '@/lib/protocol/pairing';
@@ -46,8 +47,8 @@ export default function IterationRow({ row }: { row: RowOf<'iteration'> }): Reac
     >
       <button
         type="button"
-        aria-label={`Open iteration ${iteration}`}
-        title="Open in the full view"
+        aria-label={t.openIteration({ iteration })}
+        title={t.openInFull}
         className="h-6 w-11 text-end text-xs text-muted tabular-nums hover:text-accent"
         onClick={toggleCompact}
       >
@@ -110,8 +111,8 @@ function Chip({ placed, hasRoom }: { placed: Call | Result; hasRoom: boolean }):
       }}
     >
       <span className={clsx('font-semibold', failed ? 'text-danger' : 'text-(--kind)')}>
-        {name || 'no call'}
-        {failed && ' failed'}
+        {name || t.noCall}
+        {failed && ` ${t.failed}`}
       </span>{' '}
       {hasRoom && gist}
     </button>

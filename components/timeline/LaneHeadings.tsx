@@ -1,6 +1,7 @@
 import clsx from 'clsx';
 import { useMemo, type ReactNode } from 'react';
 import { definitionsOf } from '@/lib/conversation/setup';
+import t from '@/lib/messages/en/timeline';
 import type { PairedMessage } from '@/lib/protocol/pairing';
 import { kindOf } from '@/lib/protocol/tools';
 import { useHistory, useSetup } from '@/lib/store/workbench';
@@ -24,11 +25,11 @@ export function useHasServerLane(): boolean {
 export function LaneHeadings({ hasServerLane }: { hasServerLane: boolean }): ReactNode {
   return (
     <div aria-hidden className={clsx(COLUMN, HEADINGS, hasServerLane ? 'grid-cols-3' : 'grid-cols-2')}>
-      <span>Your app</span>
-      <span className={hasServerLane ? 'text-center' : 'text-end'}>Model</span>
+      <span>{t.yourApp}</span>
+      <span className={hasServerLane ? 'text-center' : 'text-end'}>{t.model}</span>
       {hasServerLane && (
         <span className="justify-self-end">
-          <span className="@max-lg:hidden">Anthropic's</span> servers
+          <span className="@max-lg:hidden">{t.anthropics}</span> {t.servers}
         </span>
       )}
     </div>
@@ -40,9 +41,9 @@ export function CompactHeadings(): ReactNode {
   return (
     <div aria-hidden className="mx-auto w-full max-w-5xl px-3 @lg:px-4">
       <div className={clsx(HEADINGS, 'grid-cols-[2.75rem_minmax(0,2fr)_0.8rem_minmax(0,3fr)] gap-2 pe-2')}>
-        <span className="text-end">No.</span>
-        <span>Your app sent</span>
-        <span className="col-start-4">The model replied</span>
+        <span className="text-end">{t.number}</span>
+        <span>{t.appSent}</span>
+        <span className="col-start-4">{t.modelReplied}</span>
       </div>
     </div>
   );

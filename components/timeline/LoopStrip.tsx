@@ -1,12 +1,12 @@
 import clsx from 'clsx';
 import { Fragment, type ReactNode } from 'react';
-import { formatCount, plural } from '@/components/ui/format';
 import { pendingResultOf, branchOf, isTrace } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
 import { nextStep } from '@/lib/loop/next-step';
+import t from '@/lib/messages/en/timeline';
 import { isInPast, positionOf, useWorkbench, type WorkbenchState } from '@/lib/store/workbench';
 
-const PHASES = ['Send request', 'Read stop_reason', 'Run tools', 'Append results', 'Repeat'] as const;
+const PHASES = ['send', 'read', 'run', 'append', 'repeat'] as const;
 
 interface Counter {
   readonly phase: (typeof PHASES)[number];
@@ -20,29 +20,26 @@ function counterOf(state: WorkbenchState): Counter {
   const inPast = isInPast(state);
   if (conversation.inFlight && !inPast) {
     return conversation.inFlight.response
-      ? { phase: 'Read stop_reason', detail: 'streaming' }
-      : { phase: 'Send request', detail: 'waiting' };
+      ? { phase: 'read', detail: t.streaming }
+      : { phase: 'send', detail: t.waiting };
   }
   const next = nextStep(conversation, path[position - 1] ?? null);
   if (next.kind === 'ask-user') {
     return next.after
-      ? { phase: 'Read stop_reason', detail: next.after.stopReason ?? 'done' }
-      : { phase: 'Send request', detail: 'needs a message' };
+      ? { phase: 'read', detail: next.after.stopReason ?? t.done }
+      : { phase: 'send', detail: t.needsMessage };
   }
   if (next.kind === 'send') {
-    if (next.resuming) return { phase: 'Repeat', detail: `resume ${next.resuming}` };
+    if (next.resuming) return { phase: 'repeat', detail: t.resume({ reason: next.resuming }) };
     return pairing.entries[position - 1]?.results.length
-      ? { phase: 'Repeat', detail: 'send again' }
-      : { phase: 'Send request' };
+      ? { phase: 'repeat', detail: t.sendOnceMore }
+      : { phase: 'send' };
   }
-  if (inPast && isTrace(conversation))
-    return { phase: 'Run tools', detail: plural(next.calls.length, 'call') };
+  if (inPast && isTrace(conversation)) return { phase: 'run', detail: t.calls({ count: next.calls.length }) };
   const waiting = next.calls.filter(
     ({ id }) => inPast || !pendingResultOf(branchOf(conversation), id)?.ready,
   ).length;
-  return waiting > 0
-    ? { phase: 'Run tools', detail: `${formatCount(waiting)} waiting` }
-    : { phase: 'Append results' };
+  return waiting > 0 ? { phase: 'run', detail: t.callsWaiting({ count: waiting }) } : { phase: 'append' };
 }
 
 /** The loop's program counter. */
@@ -51,7 +48,7 @@ export function LoopStrip(): ReactNode {
   const { phase, detail } = counterOf(state);
   return (
     <ol
-      aria-label="The loop"
+      aria-label={t.theLoop}
       className="flex h-9 min-w-0 flex-1 items-center gap-1 overflow-hidden text-xs whitespace-nowrap text-muted"
     >
       {PHASES.map((name, index) => (
@@ -63,14 +60,14 @@ export function LoopStrip(): ReactNode {
           )}
           <li
             aria-current={name === phase && 'step'}
-            title={name}
+            title={t[`phase:${name}`]}
             className={clsx(
               'rounded-full border px-2 py-0.5',
               name === phase && 'border-warn/50 bg-warn/10 font-semibold text-warn',
             )}
           >
             {index + 1}
-            <span className={clsx(name !== phase && '@max-[38rem]:sr-only')}> {name}</span>
+            <span className={clsx(name !== phase && '@max-[38rem]:sr-only')}> {t[`phase:${name}`]}</span>
             {name === phase && detail && ` · ${detail}`}
           </li>
         </Fragment>

@@ -2,8 +2,8 @@ import type { ReactNode } from 'react';
 import { useChapter } from './chapter';
 import { HistoryBlock } from './HistoryBlock';
 import type { RowOf } from './rows';
-import { formatCount } from '@/components/ui/format';
 import { historyOf } from '@/lib/conversation/history';
+import t from '@/lib/messages/en/timeline';
 import { blocksOf } from '@/lib/protocol/blocks';
 import { pathOf } from '@/lib/store/location';
 
@@ -16,7 +16,7 @@ export default function MatchRow({ row }: { row: RowOf<'match'> }): ReactNode {
   return (
     <>
       <p className="py-0.5 text-xs text-muted">
-        {row.iteration > 0 && `Iteration ${formatCount(row.iteration)} · `}
+        {row.iteration > 0 && `${t.iteration({ count: row.iteration })} · `}
         <code>{pathOf(row)}</code>
       </p>
       <HistoryBlock {...{ conversation, selection, entry, group }} />

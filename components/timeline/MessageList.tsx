@@ -9,6 +9,7 @@ import { OtherChapter } from '@/components/ui/other-chapter';
 import { Sought } from '@/components/ui/sought';
 import { isFiltering } from '@/lib/conversation/block-filter';
 import { storyOf } from '@/lib/conversation/story';
+import t from '@/lib/messages/en/timeline';
 import { useNavigation } from '@/lib/store/navigation';
 import { selectInChapter } from '@/lib/store/story';
 import { useWorkbench } from '@/lib/store/workbench';
@@ -95,9 +96,7 @@ export function MessageList(): ReactNode {
           </div>
         </div>
         {isFiltering(filter)
-          ? rows.length === 0 && (
-              <Empty>Nothing in this branch passes the filters. Loosen one, or close the search.</Empty>
-            )
+          ? rows.length === 0 && <Empty>{t.nothingPasses}</Empty>
           : !process.env.LOOPSTEP_REPORT && (
               <Boundary key={branch}>
                 {isAtEnd && <Frontier />}

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { PinnedNotes } from '@/components/notes/PinnedNotes';
 import { BlockFindings } from '@/components/problems/BlockFindings';
 import { Button, IconButton } from '@/components/ui/Button';
-import { formatCount, formatDuration } from '@/components/ui/format';
+import { formatDuration } from '@/components/ui/format';
 import { LongText } from '@/components/ui/LongText';
 import { isTrace } from '@/lib/conversation/conversation';
 import { toolTimeBefore } from '@/lib/attach/tool-time';
@@ -14,6 +14,7 @@ import { exchangeAt, rowAt, type Exchange } from '@/lib/conversation/tree';
 import { ATTACHED_FORMAT } from '@/lib/local-api/attach';
 import { isUnusable } from '@/lib/loop/next-step';
 import notes from '@/lib/messages/en/notes';
+import t from '@/lib/messages/en/timeline';
 import { blocksOf } from '@/lib/protocol/blocks';
 import {
   asList,
@@ -24,14 +25,15 @@ import {
   textOrJson,
   type JsonObject,
 } from '@/lib/protocol/json';
-import { stopReasonFacts } from '@/lib/protocol/stop-reasons';
+import { continuationAfter } from '@/lib/protocol/stop-reasons';
 import { usageOf } from '@/lib/protocol/usage';
 import { continueFrom } from '@/lib/store/controls';
-import { MODEL_SOURCE_LABELS } from '@/lib/store/model';
 import { addNote } from '@/lib/store/notes';
+import { modelSourceLabel } from '@/lib/store/model';
 import { openDialog } from '@/lib/store/ui';
 import { isStepping, select } from '@/lib/store/workbench';
 import { BlockCard, CARD, LANES } from './BlockCard';
+import { explainStopReason } from './explain-step';
 import { Aside, Data } from '@/components/blocks/parts';
 import { useChapter } from './chapter';
 import { HistoryBlock } from './HistoryBlock';
@@ -86,7 +88,7 @@ export function MessageRow({ row }: { row: Extract<Row, { kind: 'message' }> }):
               onClick={() => select({ message: entry.index, block: 0 })}
             >
               {isList(content) && Object.keys(others).length === 0 ? (
-                <Aside>No content.</Aside>
+                <Aside>{t.noContent}</Aside>
               ) : (
                 <Data value={blocks.length > 0 ? others : entry.message} />
               )}
@@ -94,7 +96,7 @@ export function MessageRow({ row }: { row: Extract<Row, { kind: 'message' }> }):
             </div>
           )}
           {asList(exchange?.response?.incomplete_content).map((block, index) => (
-            <BlockCard key={index} blocks={[block]} role="assistant" dashed tags="left out of the content" />
+            <BlockCard key={index} blocks={[block]} role="assistant" dashed tags={t.leftOut} />
           ))}
           <BlockFindings message={entry.index} />
           <StopReason response={exchange?.response} />
@@ -117,9 +119,9 @@ function IterationHeading({ iteration, message, exchange, toolTime }: IterationH
   const estimated = exchange && isEstimated(exchange);
   const about = estimated ? '≈' : '';
   const facts = [
-    toolTime !== undefined && `after ${formatDuration(toolTime)} in tools`,
-    usage && `${about}${formatCount(usage.input)} in`,
-    usage && `${about}${formatCount(usage.output)} out`,
+    toolTime !== undefined && t.afterTools({ duration: formatDuration(toolTime) }),
+    usage && t.tokensIn({ about, count: usage.input }),
+    usage && t.tokensOut({ about, count: usage.output }),
     !estimated && exchange?.durationMs !== undefined && formatDuration(exchange.durationMs),
   ];
   const source = estimated && exchange.source !== 'you' ? 'simulator' : exchange?.source;
@@ -130,16 +132,16 @@ function IterationHeading({ iteration, message, exchange, toolTime }: IterationH
         className="text-sm font-semibold whitespace-nowrap text-ink"
         onClick={() => select({ message, block: 0 })}
       >
-        Iteration {formatCount(iteration)}
+        {t.iteration({ count: iteration })}
       </button>
       <span className="font-mono @max-lg:hidden">messages.{message}</span>
       {source && source !== 'recording' && (
         <span className={clsx('whitespace-nowrap', estimated && 'text-warn')}>
-          {source === 'you' ? 'Written by you' : MODEL_SOURCE_LABELS[source]}
+          {source === 'you' ? t.writtenByYou : modelSourceLabel(source)}
         </span>
       )}
       <span className="flex-1 border-t" />
-      <span className="truncate" title={estimated ? 'Estimated tokens' : 'Tokens'}>
+      <span className="truncate" title={estimated ? t.estimatedTokens : t.tokens}>
         {facts.filter(Boolean).join(' · ')}
       </span>
       {!process.env.LOOPSTEP_REPORT && (
@@ -152,23 +154,23 @@ function IterationHeading({ iteration, message, exchange, toolTime }: IterationH
           <Button
             small
             icon={GitBranch}
-            aria-label={`Fork before iteration ${iteration}`}
-            title="Send this request again, on a new branch"
+            aria-label={t.forkBefore({ iteration })}
+            title={t.forkHint}
             onClick={() => continueFrom(message)}
           >
-            <span className="@max-lg:hidden">Fork</span>
+            <span className="@max-lg:hidden">{t.fork}</span>
           </Button>
           <Button
             small
             icon={ListPlus}
-            aria-label={`Save as case from iteration ${iteration}`}
-            title="Save as case: expect what happened from here on, in a suite"
+            aria-label={t.saveCaseFrom({ iteration })}
+            title={t.saveCaseHint}
             onClick={() => {
               select({ message });
               openDialog('save-case');
             }}
           >
-            <span className="@max-xl:hidden">Save as case</span>
+            <span className="@max-xl:hidden">{t.saveCase}</span>
           </Button>
         </>
       )}
@@ -179,7 +181,7 @@ function IterationHeading({ iteration, message, exchange, toolTime }: IterationH
 function StopReason({ response = {} }: { response: JsonObject | undefined }): ReactNode {
   const reason = asString(response.stop_reason);
   if (!reason) return null;
-  const { why, continuation } = stopReasonFacts(reason);
+  const { why } = explainStopReason(reason);
   const { category, explanation } = asObject(response.stop_details);
   const detail = response.stop_sequence ?? category;
   return (
@@ -189,7 +191,7 @@ function StopReason({ response = {} }: { response: JsonObject | undefined }): Re
           title={why.replaceAll('`', '')}
           className={clsx(
             'mx-auto w-fit max-w-full truncate rounded-full px-2.5 py-0.5 font-mono text-xs',
-            isUnusable(continuation) ? 'bg-danger/10 text-danger' : 'bg-hover',
+            isUnusable(continuationAfter(reason)) ? 'bg-danger/10 text-danger' : 'bg-hover',
           )}
         >
           stop_reason: {reason}

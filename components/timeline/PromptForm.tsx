@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/Button';
 import { onEnter } from '@/components/ui/keys';
 import { withBranch } from '@/lib/conversation/conversation';
+import t from '@/lib/messages/en/timeline';
 import { step } from '@/lib/store/controls';
 import { select, updateConversation, useBranch } from '@/lib/store/workbench';
 import { keepTypingAfter } from './awaited-field';
@@ -19,8 +20,8 @@ export function PromptForm(): ReactNode {
     <div className={clsx(CARD, LANES.app, 'flex items-end gap-2 focus-within:border-accent')}>
       <textarea
         data-awaits-user
-        aria-label="User message"
-        placeholder={head === null ? 'Write the first user message' : 'Write a follow-up'}
+        aria-label={t.userMessage}
+        placeholder={head === null ? t.writeFirst : t.writeFollowUp}
         dir="auto"
         className="max-h-72 min-w-0 flex-1 resize-none py-1 outline-none field-sizing-content"
         value={prompt}
@@ -30,7 +31,7 @@ export function PromptForm(): ReactNode {
         onKeyDown={onEnter(send)}
       />
       <Button shortcut="↵" disabled={!canSend} onClick={send}>
-        Send
+        {t.send}
       </Button>
     </div>
   );

@@ -2,8 +2,9 @@ import { useEffect, useState, type ReactNode } from 'react';
 import { Button } from '@/components/ui/Button';
 import { Note } from '@/components/ui/Note';
 import type { Conversation } from '@/lib/conversation/conversation';
+import t from '@/lib/messages/en/timeline';
 import { stop } from '@/lib/store/activity';
-import { MODEL_SOURCE_LABELS } from '@/lib/store/model';
+import { modelSourceLabel } from '@/lib/store/model';
 import { useWorkbench } from '@/lib/store/workbench';
 import { LANES } from './BlockCard';
 import { PartialResponse } from './PartialResponse';
@@ -15,23 +16,20 @@ export function Responding({ inFlight }: { inFlight: NonNullable<Conversation['i
   const isOurs = useWorkbench((state) => state.activity !== undefined);
   const seconds = useSecondsSince(inFlight);
   const isSilent = isOurs && seconds >= NOTABLE_SILENCE_SECONDS;
-  const source = MODEL_SOURCE_LABELS[inFlight.source];
+  const source = modelSourceLabel(inFlight.source);
   return (
     <div className="space-y-1.5" aria-busy>
       <p className="animate-pulse pt-2 text-sm text-muted motion-reduce:animate-none">
-        {isSilent ? `Waiting for ${source}` : `${source} is responding`}
-        {isOurs ? '…' : ' in another tab. Step here sends the request again, in a copy.'}
+        {isSilent ? t.waitingFor({ source }) : t.responding({ source })}
+        {isOurs ? '…' : t.inAnotherTab}
       </p>
       <PartialResponse outcome={inFlight} />
       {isSilent && (
-        <Note tone="warn" title={`Nothing has arrived for ${seconds} s`} className={LANES.claude}>
+        <Note tone="warn" title={t.silentFor({ seconds })} className={LANES.claude}>
           <p>
-            {inFlight.setup.params.stream === false
-              ? 'This request is not streamed, so nothing comes until the whole response is ready.'
-              : 'The model may be thinking or running a server tool, or the stream may have stalled.'}{' '}
-            If you stop, Step sends the request again.
+            {inFlight.setup.params.stream === false ? t.notStreamed : t.maybeStalled} {t.ifYouStop}
           </p>
-          <Button onClick={stop}>Stop waiting</Button>
+          <Button onClick={stop}>{t.stopWaiting}</Button>
         </Note>
       )}
     </div>

@@ -11,6 +11,7 @@ import { DROP_TARGET, useFileDrop } from '@/components/ui/use-file-drop';
 import { pendingResultOf } from '@/lib/conversation/conversation';
 import { definitionsOf, toolFor } from '@/lib/conversation/setup';
 import { resultSoFar } from '@/lib/loop/by-hand';
+import t from '@/lib/messages/en/timeline';
 import { callerIdOf, textOf } from '@/lib/protocol/blocks';
 import { asObject, stringifyJson, tryParseJson } from '@/lib/protocol/json';
 import type { Call } from '@/lib/protocol/pairing';
@@ -53,8 +54,7 @@ export function ResultForm({ call, heading, autoFocus, children }: ResultFormPro
 
   const attach = async (files: readonly File[]): Promise<void> => {
     if (files.length === 0) return;
-    if (!takesAttachments)
-      throw new Error('The API takes only text in this result, so nothing was attached.');
+    if (!takesAttachments) throw new Error(t.nothingAttached);
     const blocks = await inPlace(Promise.all(files.map(blockFromFile)));
     editResult(call, { content: withAttachments(resultSoFar(currentConversation(), call).content, blocks) });
   };
@@ -62,7 +62,7 @@ export function ResultForm({ call, heading, autoFocus, children }: ResultFormPro
 
   return (
     <section
-      aria-label={`Answer ${name}`}
+      aria-label={t.answerCall({ name })}
       {...drop}
       className={clsx(
         CARD,
@@ -88,8 +88,8 @@ export function ResultForm({ call, heading, autoFocus, children }: ResultFormPro
       <textarea
         data-awaits-user={call.id}
         autoFocus={autoFocus}
-        aria-label={`Result of ${name}`}
-        placeholder="What the tool returned: text or JSON"
+        aria-label={t.resultOf({ name })}
+        placeholder={t.resultHint}
         spellCheck={false}
         dir="auto"
         className="field block max-h-72 min-h-14 bg-canvas font-mono field-sizing-content"
@@ -99,43 +99,39 @@ export function ResultForm({ call, heading, autoFocus, children }: ResultFormPro
         onPaste={(event) => void attach([...event.clipboardData.files]).catch(notifyError)}
       />
       {/^\s*[[{]/.test(text) && tryParseJson(text) === undefined && (
-        <p className="text-xs text-muted">This is not valid JSON. It is sent as text either way.</p>
+        <p className="text-xs text-muted">{t.notJson}</p>
       )}
       {attachments.map((block, index) => (
         <div key={index} className="flex items-start justify-between gap-2 [&_img]:max-h-24">
           <BlockView block={block} />
           <IconButton
-            label="Remove attachment"
+            label={t.removeAttachment}
             icon={X}
             onClick={() => editResult(call, { content: contentFrom(text, attachments.toSpliced(index, 1)) })}
           />
         </div>
       ))}
-      {conflict && (
-        <p className="text-xs text-danger">
-          The API takes only text in this result, and will refuse the attachment.
-        </p>
-      )}
+      {conflict && <p className="text-xs text-danger">{t.attachmentRefused}</p>}
       <div className="flex flex-wrap items-center gap-2">
         <Button variant="primary" shortcut="Mod+Enter" onClick={confirm}>
-          Use result
+          {t.useResult}
         </Button>
         {tool && (
           <Button
             disabled={!content && !running}
-            title="Use this result now, and for later calls to this tool"
+            title={t.saveMockHint}
             onClick={() => void keepTypingAfter(saveAsMock(call)).catch(notifyError)}
           >
-            Save as mock
+            {t.saveMock}
           </Button>
         )}
         <FileButton
           icon={Paperclip}
           disabled={!takesAttachments}
-          title="Attach an image or a document"
+          title={t.addFileHint}
           onFiles={(files) => void attach(files).catch(notifyError)}
         >
-          Add a file
+          {t.addFile}
         </FileButton>
         {children}
         <div className="ms-auto flex gap-3 font-mono">

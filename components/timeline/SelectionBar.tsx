@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/Button';
 import { branchOf } from '@/lib/conversation/conversation';
 import notes from '@/lib/messages/en/notes';
+import t from '@/lib/messages/en/timeline';
 import { continueFrom } from '@/lib/store/controls';
 import { addNote } from '@/lib/store/notes';
 import { openDialog } from '@/lib/store/ui';
@@ -21,25 +22,23 @@ export function SelectionBar(): ReactNode {
     <div className="absolute inset-x-2 bottom-3 z-1 mx-auto flex w-fit items-center gap-1.5 rounded-xl border bg-panel p-1.5 text-sm shadow-lg">
       <p role="status" className="text-muted @md:px-1.5">
         <span className="@max-md:sr-only">
-          {isBreakpoint ? 'Breakpoint at' : 'At'} <code className="text-ink">messages.{position - 1}</code>
+          {isBreakpoint ? t.breakpointAt : t.at} <code className="text-ink">messages.{position - 1}</code>
         </span>
-        {inPast && !isBreakpoint && <span className="@max-2xl:hidden">. Step sends nothing here.</span>}
-        {inPast && isLive && (
-          <span className="block text-xs text-warn">A live page or MCP server does not rewind.</span>
-        )}
+        {inPast && !isBreakpoint && <span className="@max-2xl:hidden">{t.sendsNothing}</span>}
+        {inPast && isLive && <span className="block text-xs text-warn">{t.noRewind}</span>}
       </p>
       <Button icon={Pencil} shortcut="E" onClick={() => openDialog('edit')}>
-        Edit
+        {t.edit}
       </Button>
       <Button icon={StickyNote} shortcut="A" aria-label={notes.add} onClick={() => addNote()}>
         <span className="@max-lg:hidden">{notes.note}</span>
       </Button>
       {inPast && (
         <Button icon={GitBranch} onClick={() => continueFrom()}>
-          Continue from here
+          {t.continueHere}
         </Button>
       )}
-      <Button onClick={() => selectInStory(undefined)}>To end</Button>
+      <Button onClick={() => selectInStory(undefined)}>{t.toEnd}</Button>
     </div>
   );
 }

@@ -4,6 +4,7 @@ import { lazy } from '@/components/ui/lazy';
 import { TypeAhead } from '@/components/ui/TypeAhead';
 import { branchOf } from '@/lib/conversation/conversation';
 import { storyOf } from '@/lib/conversation/story';
+import t from '@/lib/messages/en/timeline';
 import { closeSearch, useNavigation } from '@/lib/store/navigation';
 import { useWorkbench } from '@/lib/store/workbench';
 import { CompactHeadings, LaneHeadings, useHasServerLane } from './LaneHeadings';
@@ -29,7 +30,7 @@ export function Timeline(): ReactNode {
   const hasServerLane = useHasServerLane();
   return (
     <section
-      aria-label="Timeline"
+      aria-label={t.timeline}
       data-two-lanes={!hasServerLane || undefined}
       className="@container relative flex h-full flex-col bg-canvas"
     >

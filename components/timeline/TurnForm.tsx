@@ -6,6 +6,7 @@ import { onEnter } from '@/components/ui/keys';
 import { Menu, MenuItem } from '@/components/ui/Menu';
 import type { WrittenTurn } from '@/lib/conversation/conversation';
 import { definitionsOf } from '@/lib/conversation/setup';
+import t from '@/lib/messages/en/timeline';
 import {
   asList,
   asObject,
@@ -57,10 +58,10 @@ export default function TurnForm(): ReactNode {
   };
   return (
     <section
-      aria-label="Write the assistant's turn"
+      aria-label={t.writeTurn}
       className={clsx(CARD, LANES.claude, 'space-y-2 pb-2.5 ring-3 ring-warn/20')}
     >
-      <p className="font-semibold">Your turn: reply as the assistant</p>
+      <p className="font-semibold">{t.yourTurnToWrite}</p>
       <TurnEditor turn={turn} definitions={definitionsOf(setup)} onChange={editTurn} onSend={send} />
     </section>
   );
@@ -81,8 +82,8 @@ export function TurnEditor({ turn, definitions, onChange, onSend }: TurnEditorPr
     <div className="space-y-2" onKeyDown={onEnter(onSend, { modified: true })}>
       <textarea
         data-awaits-user
-        aria-label="Assistant text"
-        placeholder="Text, if any"
+        aria-label={t.assistantText}
+        placeholder={t.textIfAny}
         dir="auto"
         className="field block min-h-12 field-sizing-content"
         value={text}
@@ -93,19 +94,19 @@ export function TurnEditor({ turn, definitions, onChange, onSend }: TurnEditorPr
           <div className="flex items-center gap-2">
             <span className="font-mono text-xs font-semibold text-accent">tool_use</span>
             <input
-              aria-label={`Name of call ${index + 1}`}
+              aria-label={t.nameOfCall({ number: index + 1 })}
               className="field font-mono"
               value={call.name}
               onChange={({ target }) => editCall(index, { ...call, name: target.value })}
             />
             <IconButton
-              label={`Remove call ${index + 1}`}
+              label={t.removeCall({ number: index + 1 })}
               icon={X}
               onClick={() => onChange({ calls: calls.toSpliced(index, 1) })}
             />
           </div>
           <textarea
-            aria-label={`Input of call ${index + 1}`}
+            aria-label={t.inputOfCall({ number: index + 1 })}
             aria-invalid={!isObject(tryParseJson(call.input))}
             spellCheck={false}
             className="field block bg-canvas font-mono field-sizing-content"
@@ -116,9 +117,9 @@ export function TurnEditor({ turn, definitions, onChange, onSend }: TurnEditorPr
       ))}
       <div className="flex flex-wrap items-center gap-2">
         <Button variant="primary" shortcut="Mod+Enter" onClick={onSend}>
-          Use turn
+          {t.useTurn}
         </Button>
-        <Menu label="Add a call" icon={Plus} disabled={clientTools.length === 0}>
+        <Menu label={t.addCall} icon={Plus} disabled={clientTools.length === 0}>
           {clientTools.map((definition, index) => (
             <MenuItem key={index} onSelect={() => onChange({ calls: [...calls, blankCall(definition)] })}>
               {labelOf(definition)}

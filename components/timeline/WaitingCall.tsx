@@ -11,7 +11,9 @@ import { isUnwritten } from '@/lib/loop/by-hand';
 import { fragmentOf } from '@/lib/loop/next-step';
 import { resultBlock } from '@/lib/loop/results';
 import { ATTACHED_FORMAT } from '@/lib/local-api/attach';
+import t from '@/lib/messages/en/timeline';
 import type { Call } from '@/lib/protocol/pairing';
+import { producerLabel } from '@/lib/store/labels';
 import { handBackCall, sendAgain, setResultReady, takeOverCall } from '@/lib/store/pending-results';
 import { useBranch, useWorkbench } from '@/lib/store/workbench';
 import { cannotRewind, describeResultSource, isAnsweredByHand, UNANSWERED } from '@/lib/tools/kinds';
@@ -46,7 +48,7 @@ export function WaitingCall({ call, running = false }: { call: Call; running?: b
     };
     const edit = (
       <Button small disabled={isBusy} onClick={reopen}>
-        Edit
+        {t.edit}
       </Button>
     );
     return (
@@ -57,10 +59,10 @@ export function WaitingCall({ call, running = false }: { call: Call; running?: b
         dashed
         tags={
           <>
-            {pending.producer} · {isUnanswered ? 'interrupted' : 'ready'} {edit}
+            {producerLabel(pending.producer)} · {isUnanswered ? t.interrupted : t.ready} {edit}
             {isUnanswered && (
               <Button small onClick={() => void sendAgain(call)}>
-                Send again
+                {t.sendAgain}
               </Button>
             )}
           </>
@@ -68,19 +70,25 @@ export function WaitingCall({ call, running = false }: { call: Call; running?: b
       />
     );
   }
-  const source = isBroken ? 'an INVALID_JSON error' : tool && !byHand ? describeResultSource(tool) : 'you';
+  const source = isBroken
+    ? t.invalidJsonError
+    : tool && !byHand
+      ? describeResultSource(tool)
+      : producerLabel(BY_HAND);
   if (pending || (takenOver && byHand) || (wasDeclined && !isRemote) || (byHand && !running)) {
-    const ask = isAttached ? 'Wait for your program, or answer' : 'Your turn: answer';
+    const ask = isAttached ? t.waitOrAnswer : t.yourTurnToAnswer;
     const isHeld = pending && pending.producer !== BY_HAND;
     return (
       <ResultForm
         call={call}
         autoFocus={takenOver}
-        heading={isHeld ? `From ${pending.producer}: review` : running ? 'Next result of' : ask}
+        heading={
+          isHeld ? t.review({ producer: producerLabel(pending.producer) }) : running ? t.nextResultOf : ask
+        }
       >
         {pending && !byHand && isUnwritten(pending) && (
-          <Button title={`Leave this call to: ${source}`} onClick={() => handBackCall(call)}>
-            Hand back
+          <Button title={t.handBackHint({ source })} onClick={() => handBackCall(call)}>
+            {t.handBack}
           </Button>
         )}
       </ResultForm>
@@ -91,7 +99,7 @@ export function WaitingCall({ call, running = false }: { call: Call; running?: b
     if (!byHand) takeOverCall(call);
     setTakenOver(true);
   };
-  const status = running ? 'still running' : isBusy ? `running: ${source}` : `next step: ${source}`;
+  const status = running ? t.stillRunning : isBusy ? t.runningBy({ source }) : t.nextStepBy({ source });
   return (
     <div
       className={clsx(
@@ -106,7 +114,7 @@ export function WaitingCall({ call, running = false }: { call: Call; running?: b
       <code className="text-sm wrap-anywhere">{label.name}</code>
       <span className="ms-auto text-xs text-muted">{status}</span>
       <Button small disabled={isBusy} onClick={takeOver}>
-        Answer by hand
+        {t.answerByHand}
       </Button>
       {isRemote && (
         <Boundary>

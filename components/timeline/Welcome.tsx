@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { ExamplesMenu } from '@/components/open/ExamplesMenu';
 import { Button } from '@/components/ui/Button';
 import { branchOf } from '@/lib/conversation/conversation';
+import t from '@/lib/messages/en/timeline';
 import { step } from '@/lib/store/controls';
 import { openBlank } from '@/lib/store/library';
 import { useModel } from '@/lib/store/model';
@@ -22,30 +23,25 @@ export function Welcome(): ReactNode {
   return (
     <div className="mx-auto mt-12 max-w-md space-y-4 text-center">
       <h2 className="text-lg font-semibold">
-        {hasMessage
-          ? 'Step through a tool-use loop'
-          : hasTools
-            ? 'Write a message that needs a tool'
-            : 'Add a tool, then write a message'}
+        {hasMessage ? t.welcome : hasTools ? t.welcomeWrite : t.welcomeAddTool}
       </h2>
       <p className="text-muted">
-        Each step sends a request, or runs the tools that the response asked for.{' '}
-        {choice === 'simulator' && 'The simulator answers, so you need no key. It is not Claude.'}
+        {t.welcomeSteps} {choice === 'simulator' && t.welcomeSimulator}
       </p>
       {hasMessage && (
         <Button variant="primary" icon={StepForward} onClick={() => void step()}>
-          Send the first request
+          {t.sendFirst}
         </Button>
       )}
       <div className="flex flex-wrap justify-center gap-2 pt-4">
         {hasMessage && (
           <Button icon={Plus} onClick={openBlank}>
-            Blank conversation
+            {t.blankConversation}
           </Button>
         )}
         <ExamplesMenu />
         <Button icon={FolderOpen} onClick={() => openDialog('open')}>
-          Open a trace
+          {t.openTrace}
         </Button>
       </div>
     </div>

@@ -6,6 +6,7 @@ import { isTrace } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
 import { sendersOf } from '@/lib/conversation/senders';
 import { nextStep } from '@/lib/loop/next-step';
+import t from '@/lib/messages/en/timeline';
 import { nearestExchange } from '@/lib/store/exchanges';
 import { isInPast, positionOf, useWorkbench } from '@/lib/store/workbench';
 
@@ -22,12 +23,7 @@ export function WhyStopped({ className }: { className: string }): ReactNode {
   const { topic, why, next } = isRead ? explainRecordedStep(step, !isInPast(state)) : explainStep(step);
   const hasStopped = topic !== 'send' && topic !== 'prompt';
   return (
-    <Note
-      title={
-        isRead ? 'At this point of the trace' : hasStopped ? 'Why the loop stopped here' : 'What comes next'
-      }
-      className={className}
-    >
+    <Note title={isRead ? t.atThisPoint : hasStopped ? t.whyStopped : t.whatNext} className={className}>
       <p aria-live="polite">
         <Sentence>{`${why} ${next}`}</Sentence>
       </p>

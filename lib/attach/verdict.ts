@@ -12,7 +12,7 @@ import {
   type JsonObject,
 } from '@/lib/protocol/json';
 import { essenceOfBlock, sameMessage } from '@/lib/protocol/loose';
-import { stopReasonFacts, type Continuation } from '@/lib/protocol/stop-reasons';
+import { continuationAfter, type Continuation } from '@/lib/protocol/stop-reasons';
 
 export interface Verdict {
   /** `unknown` where a right program and a wrong one could both have sent the request. */
@@ -153,7 +153,7 @@ const wholeResponseOf = ({ outcome }: Capture): JsonObject | undefined =>
   outcome.failure ? undefined : outcome.response;
 
 const continuationOf = (response: JsonObject): Continuation =>
-  stopReasonFacts(asString(response.stop_reason)).continuation;
+  continuationAfter(asString(response.stop_reason));
 
 const waitedMs = ({ startedAt, outcome }: Capture, next: Arrival): number =>
   next.startedAt - startedAt - (outcome.durationMs ?? 0);

@@ -16,7 +16,8 @@ import { simulatorSource } from '@/lib/simulator';
 import { runShellJob } from '@/lib/platform/bash-node';
 import { runMockJob } from '@/lib/platform/mock-node';
 import { isPrompt, type Call } from '@/lib/protocol/pairing';
-import { stopReasonFacts } from '@/lib/protocol/stop-reasons';
+import t from '@/lib/messages/en/steps';
+import { knownStopReason } from '@/lib/protocol/stop-reasons';
 import { labelOf } from '@/lib/protocol/tools';
 import { resultSourceKindOf } from '@/lib/tools/kinds';
 import { answeredBy, missingFrom, nameOf, withOfferedDefinitions } from '@/lib/tools/remote/offered';
@@ -129,7 +130,10 @@ function failureOf(halt: Halt, conversation: Conversation): string | undefined {
       return 'The run was interrupted.';
     case 'ended': {
       const reason = earlyStopOf(conversation);
-      return reason && `The loop ended with stop_reason ${reason}. ${stopReasonFacts(reason).why}`;
+      return (
+        reason &&
+        `The loop ended with stop_reason ${reason}. ${t[`why:${knownStopReason(reason) ?? 'unknown'}`]}`
+      );
     }
   }
 }

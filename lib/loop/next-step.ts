@@ -4,7 +4,7 @@ import { exchangeAt, type NodeId } from '@/lib/conversation/tree';
 import { blocksOf } from '@/lib/protocol/blocks';
 import { asString } from '@/lib/protocol/json';
 import type { Call } from '@/lib/protocol/pairing';
-import { stopReasonFacts, type Continuation } from '@/lib/protocol/stop-reasons';
+import { continuationAfter, type Continuation } from '@/lib/protocol/stop-reasons';
 
 export type NextStep =
   /** `resuming` is the stop reason of a paused turn that goes back as it is. */
@@ -44,7 +44,7 @@ export function nextStep(
   }
 
   const stopReason = asString(exchangeAt(conversation.tree, head)?.response?.stop_reason) || undefined;
-  const continuation = stopReason ? stopReasonFacts(stopReason).continuation : inferContinuation(open);
+  const continuation = stopReason ? continuationAfter(stopReason) : inferContinuation(open);
   if (continuation === 'run-tools' && calls.length > 0) return { kind: 'run-tools', calls, deferred };
   if (continuation === 'resume' || (continuation === 'run-tools' && deferred.length > 0)) {
     return { kind: 'send', resuming: stopReason ?? 'pause_turn' };

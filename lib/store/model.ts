@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import labels from '@/lib/messages/en/labels';
 import type { ModelSourceKind } from '@/lib/conversation/tree';
 import { RELAY_PATH } from '@/lib/local-api/server';
 import type { ModelSource, ModelSourceFor } from '@/lib/model/source';
@@ -23,13 +24,7 @@ export const useModel = create<ModelState>(() => ({
   mcpTokens: {},
 }));
 
-export const MODEL_SOURCE_LABELS: Record<ModelSourceKind, string> = {
-  simulator: 'Simulator (not Claude)',
-  api: 'Claude API',
-  you: 'You',
-  replay: 'Replay',
-  recording: 'Recording',
-};
+export const modelSourceLabel = (kind: ModelSourceKind): string => labels[`source:${kind}`];
 
 /** Throws, saying what is missing, where the source cannot be used yet. */
 export async function loadModelSource(choice: ModelChoice, paceMs: number): Promise<ModelSourceFor> {

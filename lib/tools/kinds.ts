@@ -1,13 +1,12 @@
 import { BY_HAND, type ResultSourceConfig, type ToolBinding } from '@/lib/conversation/result-source';
 import { toolFor, type Setup, type ToolEntry } from '@/lib/conversation/setup';
+import t from '@/lib/messages/en/labels';
 import type { Call } from '@/lib/protocol/pairing';
 import { familyOf, type ToolFamily } from '@/lib/protocol/tools';
 
 export type ResultSourceKind = 'manual' | 'mock' | 'sandbox' | 'chromium' | 'mcp' | 'module' | 'loop';
 
 interface ResultSourceFacts {
-  /** For people to read. Nothing depends on it. */
-  readonly label: string;
   /** Signs its results. Files hold this word, so it never changes. */
   readonly producer: string;
   /** The stored setting that chooses it. */
@@ -17,13 +16,13 @@ interface ResultSourceFacts {
 }
 
 export const RESULT_SOURCES: Record<ResultSourceKind, ResultSourceFacts> = {
-  manual: { label: 'ask me', producer: BY_HAND, setting: 'manual', rewinds: true },
-  mock: { label: 'mock', producer: 'mock', setting: 'rules', rewinds: true },
-  sandbox: { label: 'sandbox', producer: 'sandbox', setting: 'executor', rewinds: true },
-  chromium: { label: 'Chromium', producer: 'Chromium', setting: 'executor', rewinds: false },
-  mcp: { label: 'MCP', producer: 'MCP', setting: 'mcp', rewinds: false },
-  module: { label: 'module', producer: 'module', setting: 'mcp', rewinds: false },
-  loop: { label: 'the loop', producer: 'loop', setting: 'executor', rewinds: true },
+  manual: { producer: BY_HAND, setting: 'manual', rewinds: true },
+  mock: { producer: 'mock', setting: 'rules', rewinds: true },
+  sandbox: { producer: 'sandbox', setting: 'executor', rewinds: true },
+  chromium: { producer: 'Chromium', setting: 'executor', rewinds: false },
+  mcp: { producer: 'MCP', setting: 'mcp', rewinds: false },
+  module: { producer: 'module', setting: 'mcp', rewinds: false },
+  loop: { producer: 'loop', setting: 'executor', rewinds: true },
 };
 
 const EXECUTORS: Partial<Record<ToolFamily, ResultSourceKind>> = {
@@ -64,11 +63,14 @@ export function isAnsweredByHand(setup: Setup, call: Call): boolean {
 export const serverLabelOf = ({ server, isModule }: ToolBinding): string =>
   `${isModule ? 'Module' : 'MCP server'} ${server}`;
 
+export const resultSourceLabel = (kind: ResultSourceKind): string => t[`results:${kind}`];
+
 /** A few words for the list of tools. */
 export function describeResultSource(tool: ToolEntry): string {
   const { source } = tool;
-  const { label } = RESULT_SOURCES[resultSourceKindOf(tool)];
+  const label = resultSourceLabel(resultSourceKindOf(tool));
   if (source?.kind === 'mcp' && !source.mcp.isModule) return `${label} · ${source.mcp.server}`;
-  if (source?.kind === 'rules' && source.rules.length !== 1) return `${label} · ${source.rules.length} rules`;
+  if (source?.kind === 'rules' && source.rules.length !== 1)
+    return `${label} · ${t.rules({ count: source.rules.length })}`;
   return label;
 }

@@ -2,7 +2,7 @@ import { cacheMissOf, whyCacheMissed, type CacheMiss } from '@/lib/conversation/
 import { changedIdsOf } from '@/lib/conversation/changed-ids';
 import { blocksOf, isBlock, isThinking } from '@/lib/protocol/blocks';
 import { asString, type Json } from '@/lib/protocol/json';
-import { stopReasonFacts } from '@/lib/protocol/stop-reasons';
+import { continuationAfter } from '@/lib/protocol/stop-reasons';
 import { formatCount } from '@/lib/util/count';
 import { blockPath, messagePath } from '../path';
 import { holdsOnlyResults } from '../rounds';
@@ -69,7 +69,7 @@ const cutOffCall: OutcomeRule = {
 
   outcome({ entry, exchange }) {
     const reason = asString(exchange?.response?.stop_reason);
-    const isCutOff = stopReasonFacts(reason).continuation === 'truncated';
+    const isCutOff = continuationAfter(reason) === 'truncated';
     return entry.calls.map((made) => {
       const place = { path: blockPath(made), explains: ['input-mismatch', 'repeated-call'] };
       if (isCutOff && made.index === blocksOf(entry.message).length - 1) {

@@ -1,0 +1,31 @@
+import type { Translated } from '../catalogue';
+import type english from '../en/labels';
+
+export default {
+  'source:simulator': '模擬器（不是 Claude）',
+  'source:api': 'Claude API',
+  'source:you': '你',
+  'source:replay': '重播',
+  'source:recording': '錄製內容',
+  'kind:user-defined': '使用者定義',
+  'kind:anthropic-schema': 'Anthropic 結構描述',
+  'kind:server': '伺服器',
+  'who:user-defined': '你寫結構描述，由你執行',
+  'who:anthropic-schema': '訓練時內建的結構描述，由你執行',
+  'who:server': '由 Anthropic 執行',
+  'results:manual': '問我',
+  'results:mock': '模擬回覆',
+  'results:sandbox': '沙箱',
+  'results:chromium': 'Chromium',
+  'results:mcp': 'MCP',
+  'results:module': '模組',
+  'results:loop': '迴圈',
+  rules: '{count} 條規則',
+  rule: '規則 {number}',
+  byYou: '你',
+  byLoop: '迴圈',
+  mainBranch: '主線',
+  numberedBranch: '分支 {number}',
+  repairedBranch: '已修復',
+  untitled: '未命名',
+} satisfies Translated<typeof english>;

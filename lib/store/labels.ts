@@ -1,0 +1,26 @@
+import { BY_HAND } from '@/lib/conversation/result-source';
+import { UNTITLED } from '@/lib/conversation/title';
+import t from '@/lib/messages/en/labels';
+import { RESULT_SOURCES, resultSourceLabel, type ResultSourceKind } from '@/lib/tools/kinds';
+
+// The names that Loopstep gives by itself are codes: files hold them and commands take them, whatever the language.
+// They are worded here. A name that the user chose is shown as it is.
+
+export const titleLabel = (title: string): string => (title === UNTITLED ? t.untitled : title);
+
+export function branchLabel(name: string): string {
+  if (name === 'main') return t.mainBranch;
+  return name
+    .replace(/^branch (\d+)$/, (_, number: string) => t.numberedBranch({ number }))
+    .replace(/^repaired(?=( \d+)?$)/, t.repairedBranch);
+}
+
+export function producerLabel(producer: string): string {
+  if (producer === BY_HAND) return t.byYou;
+  if (producer === RESULT_SOURCES.loop.producer) return t.byLoop;
+  const [, signature, number] = /^(.*) · rule (\d+)$/.exec(producer) ?? [];
+  if (signature && number) return `${producerLabel(signature)} · ${t.rule({ number })}`;
+  const kinds = Object.keys(RESULT_SOURCES) as ResultSourceKind[];
+  const kind = kinds.find((each) => RESULT_SOURCES[each].producer === producer);
+  return kind ? resultSourceLabel(kind) : producer;
+}
