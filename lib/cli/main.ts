@@ -13,7 +13,7 @@ interface Entry {
 
 const SERVE: Entry = {
   usage:
-    '[FILE] [--port N] [--no-open] [--upstream URL] [--tools MODULE] [--mcp CONFIG] [--tool-timeout S] [--attach simulator|api] [--allow-tools NAMES]',
+    '[FILE] [--port N] [--no-open] [--upstream URL] [--lessons FOLDER] [--tools MODULE] [--mcp CONFIG] [--tool-timeout S] [--attach simulator|api] [--allow-tools NAMES]',
   summary: 'Serve the workbench on this machine, with FILE open in it.',
   load: () => import('./serve'),
 };
@@ -68,7 +68,8 @@ const COMMANDS = new Map<string, Entry>([
     {
       usage:
         'test FILE... [--source api|simulator|replay] [--record] [--runs N] [--variant NAME] [--case TEXT] [--concurrency N] [--max-usd N] [--allow-unbounded] [--mcp CONFIG] [--tool-timeout S] [--json] [--junit FILE] [--schema]',
-      summary: 'Run the suite in each FILE, judge its runs and compare its variants.',
+      summary:
+        'Run the suite in each FILE, judge its runs and compare its variants. Of a lesson, play the solutions.',
       load: () => import('./test'),
     },
   ],

@@ -5,6 +5,7 @@ import { totalRevision } from '@/lib/local-api/remote-tools';
 import { attachService } from '@/lib/server/attach/service';
 import { LOOPBACK_HOST } from '@/lib/server/guards';
 import { browserService } from '@/lib/server/browser/service';
+import { lessonService } from '@/lib/server/lessons';
 import { startServer, type Service } from '@/lib/server/server';
 import { suiteService } from '@/lib/server/suites';
 import { toolServersService } from '@/lib/server/tool-servers/service';
@@ -12,6 +13,7 @@ import { isSuite } from '@/lib/suites/detect';
 import { apiAccessFrom } from './api-settings';
 import { EXIT, oneOf, parseFlags, UsageError, wholeNumber, type ExitStatus } from './command';
 import { filesOfRuns, openFiles } from './inputs';
+import { followLessons } from './lessons';
 import { print, tell } from './output';
 import { moduleToolsIn, openToolServers, OWN_TOOL_FLAGS } from './own-tools';
 import { toolsBeside } from './suite-tools';
@@ -26,6 +28,7 @@ export default async function serve(args: string[]): Promise<ExitStatus> {
     attach: { type: 'string' },
     'allow-tools': { type: 'string', default: OWN_TOOLS },
     tools: { type: 'string', multiple: true, default: [] },
+    lessons: { type: 'string', multiple: true, default: [] },
     ...OWN_TOOL_FLAGS,
   });
   const port = wholeNumber('port', flags.port, 0, 65_535);
@@ -41,11 +44,13 @@ export default async function serve(args: string[]): Promise<ExitStatus> {
   const verdicts = await Promise.all(named.map(isSuite));
   const suites = named.filter((_input, index) => verdicts[index]);
   const files = inputs.filter((input) => !suites.includes(input));
+  const readLessons = await followLessons(flags.lessons.map(normalize));
   const toolServers = await openToolServers(flags, { watch: true });
   const modules = flags.tools.map((path) => toolServers.addModule(path));
   const services: Service[] = [
     attachService(upstream, { mode, allowedTools, hold: false }),
     browserService(),
+    lessonService(readLessons),
     toolServersService(toolServers),
     suiteService(
       suites.map(({ name }) => resolve(name)),

@@ -1,15 +1,17 @@
 import { readFile, writeFile, mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { text } from 'node:stream/consumers';
 import { setFlagsFromString } from 'node:v8';
 import type { ToolEntry } from '@/lib/conversation/setup';
 import { isEstimated } from '@/lib/conversation/totals';
 import { NOTHING_SPENT, type Spending } from '@/lib/experiments/budget';
+import { isLesson, MARKDOWN_NAME } from '@/lib/lessons/detect';
+import type { Lesson } from '@/lib/lessons/file';
+import { readLesson } from '@/lib/lessons/read';
 import { runShellJob } from '@/lib/platform/bash-node';
 import { runMockJob } from '@/lib/platform/mock-node';
 import { messageOf } from '@/lib/protocol/failure';
 import { stringifyJson } from '@/lib/protocol/json';
-import { junitOf } from '@/lib/suites/junit';
+import { junitOf, testSuitesOf } from '@/lib/suites/junit';
 import { readSuite } from '@/lib/suites/read';
 import { jsonOf, Results } from '@/lib/suites/results';
 import { DEFAULT_CONCURRENCY, DEFAULT_DOLLAR_LIMIT, objectionToSuite, runSuite } from '@/lib/suites/run';
@@ -21,7 +23,8 @@ import type { ResultSources } from '@/lib/tools/source';
 import { createResultSources } from '@/lib/tools/sources';
 import { plural } from '@/lib/util/count';
 import { EXIT, oneOf, parseFlags, UsageError, wholeNumber, type Command, type ExitStatus } from './command';
-import { filesUnder } from './inputs';
+import { filesUnder, openFile } from './inputs';
+import { lessonsAt } from './lessons';
 import { keepMemoryFlat } from './memory';
 import { clearProgress, print, report, tell } from './output';
 import { openOwnTools, OWN_TOOL_FLAGS, type OwnTools } from './own-tools';
@@ -29,6 +32,13 @@ import { Progress } from './suite-progress';
 import { SOURCES, suiteSourceFor, type SuiteSource } from './suite-source';
 import { SIMULATED_NOTE, summaryOf } from './suite-summary';
 import { toolsBeside } from './suite-tools';
+import {
+  jsonOfLesson,
+  playLessons,
+  summaryOfLesson,
+  testSuiteOfLesson,
+  type PlayedLesson,
+} from './test-lessons';
 
 /** Where the time goes in waiting for the API, optimising the code costs more than it saves on fewer runs. */
 const WORTH_OPTIMISING = 3000;
@@ -66,7 +76,7 @@ const testCommand: Command = async (args) => {
     print(stringifyJson(SUITE_SCHEMA, 2));
     return EXIT.fine;
   }
-  if (positionals.length === 0) throw new UsageError('Name a suite to run.');
+  if (positionals.length === 0) throw new UsageError('Name a suite or a lesson to run.');
   const own = await openOwnTools(flags);
   return testSuites(positionals, flags, own).finally(() => own.close());
 };
@@ -77,38 +87,47 @@ async function testSuites(paths: readonly string[], flags: Flags, own: OwnTools)
   const kind = flags.source === undefined ? undefined : oneOf('source', flags.source, SOURCES);
   const terms = termsOf(flags);
   keepMemoryFlat();
-  const resultSources = createResultSources({
-    runMockJob,
-    sandbox: sandboxSources(runShellJob),
-    ...own.sources,
-  });
+  const contained = { runMockJob, sandbox: sandboxSources(runShellJob) };
+  const resultSources = createResultSources({ ...contained, ...own.sources });
 
-  const suites = new Map<string, Suite>();
-  const fromMcp = await own.mcpTools();
-  for (const path of (await Promise.all(paths.map(suitesAt))).flat())
-    suites.set(path, await openSuite(path, own, fromMcp));
+  const { suites, lessons } = await openAll(paths, own);
+  if (suites.size === 0 && ((kind ?? 'simulator') !== 'simulator' || flags.record || flags.runs))
+    throw new UsageError(
+      'A lesson is played once, on the simulator. --source, --record and --runs are for suites.',
+    );
+  const hasCase = (name: string): boolean =>
+    flags.case?.some((part) => name.toLowerCase().includes(part.toLowerCase())) ?? true;
+  const parts = chosen(suites, flags, hasCase);
+  const played = await playLessons(lessons, createResultSources(contained), hasCase);
+  if (parts.length + played.length === 0)
+    throw new UsageError(`No case has "${flags.case?.join('" or "')}" in its name.`);
   const jobs: Job[] = [];
-  for (const [whole, results] of chosen(suites, flags)) {
+  for (const [whole, results] of parts) {
     const choice = { path: results.file, whole, suite: results.suite, kind, records: flags.record };
     jobs.push({ results, source: await suiteSourceFor(choice) });
   }
   const all = jobs.map(({ results }) => results);
   if (kind === 'api') stateLimit(all, terms);
   // A place that cannot be written to is found out before the money is spent, and no earlier report is left there.
-  if (flags.junit !== undefined) await writeJunit(flags.junit, all);
+  if (flags.junit !== undefined) await writeJunit(flags.junit, all, played);
 
   if (kind === 'api' && plannedIn(all) < WORTH_OPTIMISING) setFlagsFromString('--no-opt');
   const { ending, spending } = await runJobs(jobs, terms, resultSources);
-  const isSimulated = all.some((results) => results.isSimulated);
+  const isSimulated = all.length === 0 || all.some((results) => results.isSimulated);
   if (flags.json) {
-    const head = { source: kind ?? 'replay', simulated: isSimulated, ending: ending.kind };
-    print(stringifyJson({ ...head, usd: spending.dollars, ...jsonOf(all) }));
+    const head = {
+      source: kind ?? (all.length > 0 ? 'replay' : 'simulator'),
+      simulated: isSimulated,
+      ending: ending.kind,
+    };
+    const tail = played.length > 0 && { lessons: played.map(jsonOfLesson) };
+    print(stringifyJson({ ...head, usd: spending.dollars, ...jsonOf(all), ...tail }));
     if (isSimulated) tell(SIMULATED_NOTE);
-  } else report(all.flatMap((results) => ['', ...summaryOf(results)]));
-  if (flags.junit !== undefined) await writeJunit(flags.junit, all);
+  } else report([...played.map(summaryOfLesson), ...all.map(summaryOf)].flatMap((lines) => ['', ...lines]));
+  if (flags.junit !== undefined) await writeJunit(flags.junit, all, played);
   if (ending.kind !== 'finished') tell(`${ENDINGS[ending.kind]} ${ending.detail ?? ''}`.trim());
   if (kind === 'api') tell(describeSpending(spending, terms));
-  return all.every((results) => results.holds) ? EXIT.fine : EXIT.failed;
+  return [...all, ...played].every(({ holds }) => holds) ? EXIT.fine : EXIT.failed;
 }
 
 const ENDINGS = {
@@ -130,43 +149,67 @@ function termsOf(flags: Flags): SuiteTerms {
   return { dollarLimit, concurrency, allowsUnbounded: flags['allow-unbounded'], remedies };
 }
 
-async function suitesAt(path: string): Promise<string[]> {
+async function testFilesAt(path: string): Promise<string[]> {
   const files = await filesUnder(path);
   if (files[0] === path) return files;
   const suites = files.filter((file) => SUITE_NAME.test(file));
-  if (suites.length === 0) throw new Error(`${path} holds no file named *.suite.yaml or *.suite.json.`);
-  return suites;
+  // Beside suites there may be other Markdown with front matter, such as a site's pages.
+  const lessons = (await lessonsAt(path)).filter(
+    (lesson) => suites.length === 0 || ('text' in lesson && /^steps:/m.test(lesson.text)),
+  );
+  if (suites.length + lessons.length === 0)
+    throw new Error(`${path} holds no file named *.suite.yaml or *.suite.json, and no lesson.`);
+  return [...suites, ...lessons.map(({ name }) => name)];
 }
 
-async function openSuite(path: string, own: OwnTools, fromMcp: readonly ToolEntry[]): Promise<Suite> {
-  try {
-    const source = await (path === '-' ? text(process.stdin) : readFile(path, 'utf8'));
-    const { suite } = await readSuite(source, toolsBeside(path, own.moduleTools), fromMcp);
-    if (suite.cases.length === 0) throw new Error('It has no cases.');
-    return suite;
-  } catch (error) {
-    throw new Error(`${path}: ${messageOf(error)}`, { cause: error });
+async function openAll(
+  paths: readonly string[],
+  own: OwnTools,
+): Promise<{ suites: Map<string, Suite>; lessons: Map<string, Lesson> }> {
+  const opened = { suites: new Map<string, Suite>(), lessons: new Map<string, Lesson>() };
+  const fromMcp = await own.mcpTools();
+  for (const path of (await Promise.all(paths.map(testFilesAt))).flat()) {
+    const file = await openFile(path);
+    try {
+      const source = await file.blob.text();
+      if (MARKDOWN_NAME.test(path) || (await isLesson(file))) opened.lessons.set(path, readLesson(source));
+      else opened.suites.set(path, await openSuite(path, source, own, fromMcp));
+    } catch (error) {
+      throw new Error(`${path}: ${messageOf(error)}`, { cause: error });
+    }
   }
+  return opened;
+}
+
+async function openSuite(
+  path: string,
+  source: string,
+  own: OwnTools,
+  fromMcp: readonly ToolEntry[],
+): Promise<Suite> {
+  const { suite } = await readSuite(source, toolsBeside(path, own.moduleTools), fromMcp);
+  if (suite.cases.length === 0) throw new Error('It has no cases.');
+  return suite;
 }
 
 /** Each suite that the flags leave something of, with empty results for that part. */
-function chosen(suites: ReadonlyMap<string, Suite>, flags: Flags): [whole: Suite, Results][] {
+function chosen(
+  suites: ReadonlyMap<string, Suite>,
+  flags: Flags,
+  hasCase: (name: string) => boolean,
+): [whole: Suite, Results][] {
   const runs = flags.runs === undefined ? undefined : wholeNumber('runs', flags.runs, 1, MOST_RUNS);
   const known = new Set([...suites.values()].flatMap(({ variants }) => variants.map(({ name }) => name)));
   const unknown = flags.variant?.find((name) => !known.has(name));
   if (unknown !== undefined)
-    throw new UsageError(`No variant is named "${unknown}". There are: ${[...known].join(', ')}.`);
-  const hasCase = (name: string): boolean =>
-    flags.case?.some((part) => name.toLowerCase().includes(part.toLowerCase())) ?? true;
+    throw new UsageError(`No variant is named "${unknown}". There are: ${[...known].join(', ') || 'none'}.`);
   const hasVariant = (name: string): boolean => flags.variant?.includes(name) ?? true;
 
-  const parts = [...suites].flatMap(([path, whole]): [Suite, Results][] => {
+  return [...suites].flatMap(([path, whole]): [Suite, Results][] => {
     const suite = { ...narrowed(whole, hasCase, hasVariant), runs: runs ?? whole.runs };
     const results = new Results(path, suite, suite.variants[0] === whole.variants[0]);
     return results.planned > 0 ? [[whole, results]] : [];
   });
-  if (parts.length === 0) throw new UsageError(`No case has "${flags.case?.join('" or "')}" in its name.`);
-  return parts;
 }
 
 const plannedIn = (all: readonly Results[]): number => all.reduce((sum, { planned }) => sum + planned, 0);
@@ -231,10 +274,14 @@ async function runJobs(
   return { ending, spending };
 }
 
-async function writeJunit(path: string, all: readonly Results[]): Promise<void> {
+async function writeJunit(
+  path: string,
+  all: readonly Results[],
+  played: readonly PlayedLesson[],
+): Promise<void> {
   const earlier = await readFile(path, 'utf8').catch(() => '');
   if (earlier.trim() && !earlier.trimStart().startsWith('<'))
     throw new UsageError(`--junit names the report to write, and ${path} is not one. It was left as it is.`);
   await mkdir(dirname(path), { recursive: true });
-  await writeFile(path, junitOf(all));
+  await writeFile(path, junitOf([...played.map(testSuiteOfLesson), ...all.flatMap(testSuitesOf)]));
 }

@@ -10,6 +10,11 @@ interface TestCase {
   readonly details: string;
 }
 
+export interface TestSuite {
+  readonly name: string;
+  readonly cases: readonly TestCase[];
+}
+
 /** XML 1.0 cannot carry most control characters, even as references. */
 const escaped = (text: string): string =>
   text
@@ -52,13 +57,13 @@ function testCasesOf(results: Results, variant: number, { shortfalls }: VariantR
   });
 }
 
-export function junitOf(all: readonly Results[]): string {
-  const suites = all.flatMap((results) =>
-    results.variants().map((variant, index) => ({
-      name: `${results.file} · ${variant.name}${results.isSimulated ? ' (simulator, not Claude)' : ''}`,
-      cases: testCasesOf(results, index, variant),
-    })),
-  );
+export const testSuitesOf = (results: Results): TestSuite[] =>
+  results.variants().map((variant, index) => ({
+    name: `${results.file} · ${variant.name}${results.isSimulated ? ' (simulator, not Claude)' : ''}`,
+    cases: testCasesOf(results, index, variant),
+  }));
+
+export function junitOf(suites: readonly TestSuite[]): string {
   const written = suites.map(({ name: classname, cases }) => {
     const testCases = cases.map(({ name, outcome, message, details }) => {
       const inner =
