@@ -6,7 +6,7 @@ import { gzipSync } from 'node:zlib';
 import tailwind from '@tailwindcss/postcss';
 import { build, type Plugin } from 'esbuild';
 import postcss from 'postcss';
-import { VIEWER_FILE, VIEWER_GAPS } from '@/lib/formats/report';
+import { REPORT_MARK, VIEWER_FILE, VIEWER_GAPS } from '@/lib/formats/report';
 import { noticesFor } from './notices';
 
 /** It leaves 40 kB for a small trace, in a report of 500 kB. */
@@ -159,6 +159,7 @@ function pageOf(script: string, style: string, notices: string): string {
 <meta http-equiv="Content-Security-Policy" content="${policy}">
 <meta http-equiv="x-dns-prefetch-control" content="off">
 <meta name="viewport" content="width=device-width, initial-scale=1">
+${REPORT_MARK}
 <title>${VIEWER_GAPS.title} · Loopstep report</title>
 <link rel="icon" href="data:image/svg+xml;base64,${readFileSync('app/icon.svg', 'base64')}">
 <style>${FIRST_STYLE}</style>

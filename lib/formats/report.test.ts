@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { toHtml } from './export/html';
 import { toLoopstepFile } from './loopstep';
+import { REPORT_MARK } from './report';
 import { open, QUESTION, REQUEST } from './test-support';
 
 const VIEWER = '<!doctype html><title>{{title}}</title>{{data}}</html>';
@@ -54,6 +55,7 @@ test('a title cannot add markup, fill a gap or pass for the data', async () => {
 
 test('a report that is cut short, changed or newer is refused with the cause', async () => {
   const damaged = /damaged, or was cut short/;
+  await expect(open(`<!doctype html>${REPORT_MARK}<title>`)).rejects.toThrow(damaged);
   await expect(open(VERSION_1.slice(0, -200))).rejects.toThrow(damaged);
   await expect(open(VERSION_1.replace(/^(.{900}).{4}/m, '$1AAAA'))).rejects.toThrow(damaged);
   await expect(open(VERSION_1.replace(/^(.{900}).{4}/m, '$1!'))).rejects.toThrow(damaged);

@@ -5,6 +5,7 @@ import { Unreadable } from './limits';
 
 export const REPORT_VERSION = 1;
 export const REPORT_DATA_ID = 'loopstep-report';
+export const REPORT_MARK = '<meta name="generator" content="Loopstep report">';
 
 /** The built viewer is a whole page, with a gap for each of these. It lies among the page's own files. */
 export const VIEWER_FILE = 'report-viewer.txt';
@@ -21,6 +22,8 @@ export const dataElementOf = (base64: string): string =>
 /** The gzipped Loopstep file in a report. Undefined for any other page. */
 export function fileInReport(html: string): Bytes | undefined {
   const tag = DATA_TAG.exec(html);
+  // A mail server may have cut the page short, or taken its scripts out.
+  if (!tag && html.includes(REPORT_MARK)) throw damagedReport();
   if (!tag) return undefined;
   const version = Number(/\bdata-version="(\d+)"/.exec(tag[0])?.[1]);
   if (version > REPORT_VERSION) {

@@ -9,7 +9,7 @@ import { goToFirstError } from './findings/watch';
 import { pairAhead } from './long-history';
 import { notifyError } from './notices';
 import { selectInStory } from './story';
-import { foldPane } from './ui';
+import { foldPane, showPane } from './ui';
 import { useWorkbench } from './workbench';
 
 /** Short enough that the page stays alive while a long conversation is read. */
@@ -20,8 +20,11 @@ export async function openReport(): Promise<void> {
   const conversation = await readData(document.getElementById(REPORT_DATA_ID)?.textContent ?? '');
   await pairAhead(conversation);
   useWorkbench.setState({ ready: true, conversation });
-  if (branchOf(conversation).head !== null) selectInStory({ message: 0 });
-  foldPane('setup', true);
+  if (branchOf(conversation).head === null) showPane('setup');
+  else {
+    selectInStory({ message: 0 });
+    foldPane('setup', true);
+  }
   goToFirstError(conversation).catch(notifyError);
 }
 

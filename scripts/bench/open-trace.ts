@@ -115,3 +115,20 @@ export async function heapOf(page: Page): Promise<number> {
   }
   return total;
 }
+
+/** From the input event to the end of the frame that follows it, as the page's own clock has it. */
+export async function timePaint(
+  page: Page,
+  event: 'keydown' | 'click',
+  act: () => Promise<void>,
+): Promise<number> {
+  // Lets the save and the deferred work of the last action finish, as a user's pause would.
+  await page.waitForTimeout(300);
+  await page.evaluate(`void (globalThis.painted = new Promise((resolve) => addEventListener('${event}', ({ timeStamp }) =>
+    requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - timeStamp))), { capture: true, once: true })))`);
+  await act();
+  return page.evaluate<number>('painted');
+}
+
+export const timeKey = (page: Page, key: string): Promise<number> =>
+  timePaint(page, 'keydown', () => page.keyboard.press(key));

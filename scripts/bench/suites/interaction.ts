@@ -8,7 +8,7 @@ import type { Conversation } from '@/lib/conversation/conversation';
 import { newTool } from '@/lib/conversation/setup';
 import { toLoopstepFile } from '@/lib/formats/loopstep';
 import { definition, example, template } from '@/lib/lessons/examples/build';
-import { longestTaskSince, saved, timeImport, withTranscript } from '../open-trace';
+import { longestTaskSince, saved, timeImport, timeKey, timePaint, withTranscript } from '../open-trace';
 import { median, type Figure } from '../suite';
 import { LAST_MARKER } from '../transcript';
 
@@ -26,19 +26,6 @@ async function open(page: Page, url: string, text: string): Promise<void> {
   await page.locator('dialog').waitFor({ state: 'detached' });
   await saved(page);
 }
-
-/** From the input event to the end of the frame that follows it, as the page's own clock has it. */
-async function timePaint(page: Page, event: 'keydown' | 'click', act: () => Promise<void>): Promise<number> {
-  // Lets the save and the deferred work of the last action finish, as a user's pause would.
-  await page.waitForTimeout(300);
-  await page.evaluate(`void (globalThis.painted = new Promise((resolve) => addEventListener('${event}', ({ timeStamp }) =>
-    requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - timeStamp))), { capture: true, once: true })))`);
-  await act();
-  return page.evaluate<number>('painted');
-}
-
-const timeKey = (page: Page, key: string): Promise<number> =>
-  timePaint(page, 'keydown', () => page.keyboard.press(key));
 
 async function paintFigure(name: string, measure: () => Promise<number>): Promise<Figure> {
   const times: number[] = [];

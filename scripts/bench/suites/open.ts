@@ -1,24 +1,11 @@
-import { execFile } from 'node:child_process';
 import { statSync } from 'node:fs';
-import { pathToFileURL } from 'node:url';
-import { promisify } from 'node:util';
 import { startLoopstep, type Loopstep } from '@/e2e/support/server';
 import { withPage } from '@/e2e/support/server-page';
-import {
-  heapOf,
-  longestTaskSince,
-  saved,
-  watcher,
-  timeImport,
-  timeOpening,
-  withTranscript,
-  type Opening,
-} from '../open-trace';
+import { claudeReplay } from '../claude-replay';
+import { heapOf, saved, timeImport, timeOpening, withTranscript, type Opening } from '../open-trace';
 import { median, type Figure } from '../suite';
-import { FIRST_MARKER, generateMessages, LAST_MARKER } from '../transcript';
 
 const RUNS = 3;
-const CLAUDE_REPLAY = 'node_modules/claude-replay/bin/claude-replay.mjs';
 
 /** How many times sooner than claude-replay the first and the last message should show. */
 const SIZES = [
@@ -26,24 +13,6 @@ const SIZES = [
   { iterations: 1000, first: 2, last: 2 },
   { iterations: 10_000, first: 10, last: 5 },
 ];
-
-/** It converts the file to a page, which is then opened at the first turn or at the last. */
-async function claudeReplay(file: string, turns: number): Promise<Opening> {
-  const converting = Date.now();
-  await promisify(execFile)(process.execPath, [CLAUDE_REPLAY, file, '-o', `${file}.html`]);
-  const conversion = Date.now() - converting;
-  const visit = (turn: number, suffix: string, marker: string): Promise<[number, number]> =>
-    withPage(async (page) => {
-      await page.addInitScript(watcher(`return shown('.turn[data-index="${turn}"]', '${marker}');`));
-      const start = Date.now();
-      await page.goto(`${pathToFileURL(file).href}.html#turn=${turn}${suffix}`, { waitUntil: 'commit' });
-      const shownAt = await page.evaluate<number>('window.watched');
-      return [conversion + shownAt - start, await longestTaskSince(page, start)];
-    });
-  const [first] = await visit(1, '', FIRST_MARKER);
-  const [last, longestTask] = await visit(turns, 'r', LAST_MARKER);
-  return { first, last, longestTask };
-}
 
 function loopstep(
   url: string,
@@ -75,13 +44,10 @@ function fromTheCommand(file: string): Promise<Opening> {
 }
 
 async function compare(url: string, file: string, size: (typeof SIZES)[number]): Promise<Figure[]> {
-  const turns = generateMessages(size.iterations, 1).filter(
-    ({ content }) => typeof content === 'string',
-  ).length;
   const runs: { theirs: Opening; ours: Awaited<ReturnType<typeof loopstep>>; cold: Opening }[] = [];
   while (runs.length < RUNS) {
     runs.push({
-      theirs: await claudeReplay(file, turns),
+      theirs: await claudeReplay(file, size.iterations),
       ours: await loopstep(url, file),
       cold: await fromTheCommand(file),
     });
