@@ -25,6 +25,8 @@ test('a named folder says what failed, a row opens on its fault, and Back finds 
     await expect(rows).toHaveCount(2);
     await page.getByRole('button', { name: 'Saved in this browser' }).click();
     await expect(totals).toContainText('1 conversation0 failed3 requests');
+    await page.reload();
+    await expect(totals).toContainText('5 conversations2 failed');
   } finally {
     await server.stop();
   }

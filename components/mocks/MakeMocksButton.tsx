@@ -1,12 +1,13 @@
 import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/Button';
+import { storyHistoryOf } from '@/lib/conversation/story-history';
 import { makeMocksFromTrace } from '@/lib/store/mocks';
-import { useHistory } from '@/lib/store/workbench';
+import { useWorkbench } from '@/lib/store/workbench';
 
-/** Shown once the history holds a client's result. */
+/** Shown once the story holds a client's result. */
 export function MakeMocksButton(): ReactNode {
-  const hasResults = useHistory().pairing.entries.some(({ results }) =>
-    results.some(({ side }) => side === 'client'),
+  const hasResults = useWorkbench(({ conversation }) => storyHistoryOf(conversation)).pairing.entries.some(
+    ({ results }) => results.some(({ side }) => side === 'client'),
   );
   return (
     hasResults && (

@@ -6,7 +6,7 @@ import { Button } from '@/components/ui/Button';
 import { formatCount, plural } from '@/components/ui/format';
 import { LongList } from '@/components/ui/LongList';
 import { Empty, Sentence } from '@/components/ui/Note';
-import { openNamedFiles } from '@/lib/store/import';
+import { relistNamedFiles } from '@/lib/store/import';
 import { listSaved, repriceFolder } from '@/lib/store/import/listing';
 import { readAndOpen } from '@/lib/store/import/reader';
 import { saveRows } from '@/lib/store/import/rows';
@@ -127,8 +127,10 @@ function useCurrentListing(isFolder: boolean): void {
 function Sources(): ReactNode {
   const label = useTraces(({ folder }) => folder?.label);
   const isFolder = useTraces(({ shown }) => shown === 'folder') && label !== undefined;
-  // A reload forgets the rows, but the command still has the files that it was started with.
-  const named = useLocalServer((server) => (server.status === 'connected' ? server.info.files.length : 0));
+  const isConnected = useLocalServer(({ status }) => status === 'connected');
+  useEffect(() => {
+    if (isConnected) relistNamedFiles();
+  }, [isConnected]);
   const choice = (text: string, isPressed: boolean, onClick: () => void): ReactNode => (
     <Button variant={isPressed ? 'primary' : 'outline'} aria-pressed={isPressed} onClick={onClick}>
       <span className="max-w-56 truncate">{text}</span>
@@ -137,9 +139,7 @@ function Sources(): ReactNode {
   return (
     <div role="group" aria-label="Which conversations" className="flex flex-wrap gap-1">
       {choice('Saved in this browser', !isFolder, () => showTraces('saved'))}
-      {label !== undefined
-        ? choice(label, isFolder, () => showTraces('folder'))
-        : named > 1 && choice(`The command's ${plural(named, 'file')}`, false, openNamedFiles)}
+      {label !== undefined && choice(label, isFolder, () => showTraces('folder'))}
     </div>
   );
 }

@@ -7,6 +7,7 @@ import { withoutDeletedBranches } from '@/lib/conversation/deleted-branches';
 import { historyOf } from '@/lib/conversation/history';
 import { deletedStories, storiesIn } from '@/lib/conversation/story';
 import { deleteBranch, restoreBranch } from './branches';
+import { selectedExchange } from './exchanges';
 import { useNotices } from './notices';
 import { currentConversation, useWorkbench } from './workbench';
 
@@ -57,4 +58,12 @@ test('the only story is not deleted, though it has several chapters', () => {
   useWorkbench.setState({ conversation: trimmedLog() });
   deleteBranch();
   expect(chapters()).toEqual([[0, 1, 2]]);
+});
+
+test('a message that the last chapter holds as a copy belongs to the request that first had it', () => {
+  const conversation = trimmedLog();
+  const exchanges = historyOf(conversation).messages.map((_, message) =>
+    conversation.tree.exchanges.indexOf(selectedExchange({ conversation, selection: { message } })),
+  );
+  expect(exchanges).toEqual([0, 2, 3, 3, 4, 4]);
 });

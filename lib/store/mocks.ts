@@ -1,10 +1,9 @@
-import { branchOf, withBranch } from '@/lib/conversation/conversation';
-import { historyOf } from '@/lib/conversation/history';
+import { withBranch } from '@/lib/conversation/conversation';
 import type { ResultSourceConfig } from '@/lib/conversation/result-source';
 import type { ToolEntry } from '@/lib/conversation/setup';
 import type { ToolState } from '@/lib/conversation/tree';
 import { runMockJob } from '@/lib/platform/mock-browser';
-import { mocksFromTrace } from '@/lib/tools/mocks/from-trace';
+import { mocksFromRun } from '@/lib/tools/mocks/from-trace';
 import { mockSource, type MockResult } from '@/lib/tools/mocks/mock';
 import type { ToolCall } from '@/lib/tools/source';
 import { notify } from './notices';
@@ -22,13 +21,7 @@ export function replaceResultSource(tool: ToolEntry, source: ResultSourceConfig,
 }
 
 export function makeMocksFromTrace(): void {
-  const conversation = currentConversation();
-  const { setup: before, edits: earlierEdits } = branchOf(conversation);
-  const { setup, rules, drafted, edits } = mocksFromTrace(
-    before,
-    historyOf(conversation).pairing,
-    earlierEdits,
-  );
+  const { setup, rules, drafted, edits } = mocksFromRun(currentConversation());
   if (rules + drafted === 0) return notify('This conversation has no tool results to make mocks from yet.');
   const definitions = drafted > 0 ? ` Definitions drafted from their calls: ${drafted}.` : '';
   withUndo(`Rules made from recorded results: ${rules}.${definitions}`, () =>

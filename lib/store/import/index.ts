@@ -45,11 +45,29 @@ export function openText(text: string): void {
     .catch(notifyError);
 }
 
+let hasReadNamedFiles = false;
+
 /** Opens the files that the command line named, if any. */
 export function openNamedFiles(): void {
-  const server = useLocalServer.getState();
-  if (server.status !== 'connected' || server.info.files.length === 0) return;
+  const files = takeNamedFiles();
+  if (files.length === 0) return;
   expectImport();
+  openFiles(files);
+}
+
+/** A reload forgets a folder's rows, but the command still has the files that it was started with. */
+export function relistNamedFiles(): void {
+  const files = hasReadNamedFiles ? [] : takeNamedFiles();
+  if (files.length < 2) return;
+  reader()
+    .then(({ listAgain }) => listAgain(files))
+    .catch(notifyError);
+}
+
+function takeNamedFiles(): TraceFile[] {
+  const server = useLocalServer.getState();
+  if (server.status !== 'connected') return [];
+  hasReadNamedFiles = true;
   const fileAt = (name: string, index: number): TraceFile => {
     const get = async (query = ''): Promise<Response> => {
       const response = await fetchLocal(`${FILES_PATH}/${index}${query}`);
@@ -62,5 +80,5 @@ export function openNamedFiles(): void {
       open: async () => (await get()).blob(),
     };
   };
-  openFiles(server.info.files.map(fileAt));
+  return server.info.files.map(fileAt);
 }

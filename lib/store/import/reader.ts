@@ -17,7 +17,7 @@ import { openConversation, openSaved } from '../library';
 import { library } from '../saving';
 import { pairAhead } from '../long-history';
 import { inPlace, isEngaged, offerPage } from '../place';
-import { useTraces } from '../traces';
+import { showTraces, useTraces } from '../traces';
 import { closeDialog, openDialog, showPane, showView, useUi } from '../ui';
 import type { Selection } from '../workbench';
 
@@ -90,9 +90,20 @@ export async function openOrList(pending: Promise<readonly (Input | TraceFile)[]
   await readAndOpen(files);
 }
 
+/** Lists files in the Traces view without going there. Those that make one trace were saved when they were opened. */
+export async function listAgain(files: readonly TraceFile[]): Promise<void> {
+  const groups = await groupRuns(files);
+  if (groups.length < 2 || useTraces.getState().folder) return;
+  const listing = listFolder(labelOfFolder(files), groups);
+  showTraces('folder');
+  await listing;
+}
+
+const labelOfFolder = (files: readonly TraceFile[]): string =>
+  (files.length > 1 && folderNameOf(files)) || labelOf(files);
+
 async function showFolder(groups: readonly FileGroup[], opened?: Map<string, string>): Promise<void> {
-  const files = groups.flat();
-  const label = (files.length > 1 && folderNameOf(files)) || labelOf(files);
+  const label = labelOfFolder(groups.flat());
   const listing = listFolder(label, groups, opened);
   useTraces.setState({ shown: 'folder', filter: {}, visited: undefined });
   await offerPage(`The conversations in ${label} are listed.`, () => {

@@ -6,11 +6,12 @@ import { newConversation, withBranch } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
 import { BLANK_SETUP } from '@/lib/conversation/setup';
 import { applyChanges, toolStateAt } from '@/lib/conversation/tool-state';
+import { exchange, logged } from '@/lib/profile/test-runs';
 import { Pairing } from '@/lib/protocol/pairing';
 import { schemaMismatches } from '@/lib/protocol/schema';
 import { inferSchema } from '@/lib/authoring/infer-schema';
 import { FAULTS, withFault } from './faults';
-import { mocksFromTrace } from './from-trace';
+import { mocksFromRun, mocksFromTrace } from './from-trace';
 import { mockSource } from './mock';
 
 const recorded = [
@@ -94,5 +95,37 @@ test('every example fits the schema inferred from them all', () => {
       expect(examples.flatMap((example) => schemaMismatches(schema, example))).toEqual([]);
     }),
     { seed: 1 },
+  );
+});
+
+test('a run gives the results that its client trimmed away or cleared, and a sequence goes on from its chapter', async () => {
+  const ask = { role: 'user', content: 'Go' };
+  const [a, aBusy, b, bFull, c, cFound, d] = trace(recorded).messages;
+  const cleared = { ...bFull, content: [{ ...bFull.content[0], content: 'cleared' }] };
+  const run = logged([
+    exchange([ask], a, []),
+    exchange([ask, a, aBusy], b, []),
+    exchange([ask, a, aBusy, b, bFull], c, []),
+    exchange([ask, b, cleared, c, cFound], d, []),
+  ]);
+  const { setup, edits } = mocksFromRun(run);
+  const inputs = recorded.slice(0, 3).map(([input]) => input);
+  expect(await outputs(setup.tools[0], inputs)).toEqual(recorded.slice(0, 3).map(([, output]) => output));
+  const next = (conversation, made) =>
+    outputs(
+      made.setup.tools[0],
+      [{ id: 1 }],
+      toolStateAt(withBranch(conversation, { edits: made.edits }), 1),
+    );
+  expect(await next(run, { setup, edits })).toEqual([{ content: 'found' }]);
+  const first = { ...run, current: 0 };
+  expect(await next(first, mocksFromRun(first))).toEqual([{ content: 'busy', isError: true }]);
+});
+
+test("another history's results serve only for the inputs that the first lacks", async () => {
+  const other = trace([[{ id: 1 }, { content: 'theirs' }], recorded[1]]);
+  const { setup } = mocksFromTrace(BLANK_SETUP, trace([recorded[2]]), { others: [other] });
+  expect(await outputs(setup.tools[0], [{ id: 1 }, { id: 1 }, recorded[1][0]])).toEqual(
+    [recorded[2], recorded[2], recorded[1]].map(([, output]) => output),
   );
 });
