@@ -103,8 +103,13 @@ export function pdfFactsOf(base64: string): PdfFacts {
   return { pages, isEncrypted: /\/Encrypt\s*(?:\d+ \d+ R|<<)/.test(file) };
 }
 
+/** Enough to tell nearly any binary file. */
+const BYTES_SAMPLED = 1024;
+const BINARY_BYTE = /[^\t-\r -\xff]/;
+
 /** The file's text, where it is UTF-8 and nothing else. */
 export function textIn(base64: string): string | undefined {
+  if (BINARY_BYTE.test(bytesAt(base64, 0, BYTES_SAMPLED))) return undefined;
   const bytes = Uint8Array.from(bytesAt(base64, 0, base64.length), (byte) => byte.charCodeAt(0));
   const text = new TextDecoder().decode(bytes);
   return /\S/.test(text) && !/\ufffd|[^\P{Cc}\s]/u.test(text) ? text : undefined;
