@@ -4,6 +4,7 @@ import { blocksOf, isBlock } from '@/lib/protocol/blocks';
 import { asList, asObject, asString, type Json, type JsonObject } from '@/lib/protocol/json';
 import { modelFacts, type ModelFacts } from '@/lib/protocol/models';
 import type { Pairing } from '@/lib/protocol/pairing';
+import { attached } from '@/lib/util/attached';
 import { roundsOf, type Round } from './rounds';
 
 /**
@@ -92,7 +93,7 @@ export function hasBeta({ setup, params }: CheckedRequest, prefix: string): bool
 export function memoByRequest<Value>(
   compute: (request: CheckedRequest) => Value,
 ): (request: CheckedRequest) => Value {
-  const known = new WeakMap<CheckedRequest, Value>();
+  const known = attached<CheckedRequest, Value>();
   return (request) => {
     if (!known.has(request)) known.set(request, compute(request));
     return known.get(request) as Value;

@@ -1,6 +1,7 @@
 import { blocksOf, callerIdOf, partOf } from '@/lib/protocol/blocks';
 import { asObject, type JsonObject } from '@/lib/protocol/json';
 import type { Call, PairedMessage, Pairing, Result } from '@/lib/protocol/pairing';
+import { attached } from '@/lib/util/attached';
 import { groupBy } from '@/lib/util/group';
 
 /** A block and its place. A `Call` or a `Result` is one too. */
@@ -35,7 +36,7 @@ export interface Round {
   readonly memos: unknown[];
 }
 
-const byLastMessage = new WeakMap<PairedMessage, Round>();
+const byLastMessage = attached<PairedMessage, Round>();
 
 /** Only the rounds after the last one already known are worked out. */
 export function roundsOf({ entries }: Pairing): Round[] {

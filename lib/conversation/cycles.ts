@@ -1,5 +1,6 @@
 import { sameJson } from '@/lib/protocol/json';
 import { isPrompt, type Call, type PairedMessage, type Pairing, type Result } from '@/lib/protocol/pairing';
+import { attached } from '@/lib/util/attached';
 
 /** A loop that goes round in a circle: the same calls, in the same order, with the same results. */
 export interface Cycle {
@@ -37,7 +38,7 @@ interface Trail {
 
 /** Keeping the trail at every message would cost more than following it does. */
 const KEPT_EVERY = 32;
-const trails = new WeakMap<PairedMessage, Trail>();
+const trails = attached<PairedMessage, Trail>();
 
 /** Cycles in order. By default one step that is repeated is not a cycle. A user's prompt ends one. */
 export function cyclesIn({ entries }: Pairing, shortestLap = 2): Cycle[] {

@@ -1,5 +1,6 @@
 import type { Json } from '@/lib/protocol/json';
 import { Pairing } from '@/lib/protocol/pairing';
+import { attached } from '@/lib/util/attached';
 import { branchOf, type Conversation } from './conversation';
 import { messageAt, pathTo, type NodeId, type Tree } from './tree';
 
@@ -12,9 +13,9 @@ export interface History {
 
 /** A screen of the compact view may show a chapter in each row. */
 const HISTORIES_KEPT = 48;
-const recent = new WeakMap<Tree['nodes'], Map<NodeId | null, History>>();
+const recent = attached<Tree['nodes'], Map<NodeId | null, History>>();
 /** By first message, the latest pairing: the next history nearly always shares a long prefix with it. */
-const latestPairings = new WeakMap<object, Pairing>();
+const latestPairings = attached<object, Pairing>();
 
 /** Gives the same object for the same tree and head, so that views can memoise on it. */
 export function historyTo(tree: Tree, head: NodeId | null): History {

@@ -1,5 +1,6 @@
 import { blocksOf, isBlock, roleOf } from '@/lib/protocol/blocks';
 import { asString } from '@/lib/protocol/json';
+import { attached } from '@/lib/util/attached';
 import { failedAttempts } from './attempts';
 import type { BranchId, Branched, Conversation } from './conversation';
 import { rewriteBefore, type Rewrite } from './rewrites';
@@ -50,7 +51,7 @@ export interface Run {
 }
 
 const ORIGINAL = -1;
-const known = new WeakMap<Senders, Map<BranchId, Run>>();
+const known = attached<Senders, Map<BranchId, Run>>();
 
 /**
  * The run that a branch belongs to. All that a program did is one run. A branch that the user made is another,

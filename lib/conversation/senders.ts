@@ -1,5 +1,6 @@
 import { roleOf } from '@/lib/protocol/blocks';
 import { commonPrefixLength } from '@/lib/protocol/pairing';
+import { attached } from '@/lib/util/attached';
 import type { Branch, Branched, BranchId } from './conversation';
 import { rowAt, type ExchangeId, type MessageId, type NodeId, type Tree, type TreeNode } from './tree';
 
@@ -19,7 +20,7 @@ export interface Senders {
 const IMPORTERS_NAME = /^((forked|rewritten) at request|after compaction|rewind|restart|sub-agent) \d+$/;
 const NOBODY = -1;
 
-const known = new WeakMap<Tree, { branches: readonly Branch[]; senders: Senders }>();
+const known = attached<Tree, { branches: readonly Branch[]; senders: Senders }>();
 
 /** The same object for as long as only drafts, set-ups and the current branch change. */
 export function sendersOf({ tree, branches }: Branched): Senders {
@@ -60,7 +61,7 @@ interface Holdings {
 }
 
 /** By a tree's first node. A trimmed log may have a million nodes, and as it grows only its last branches change. */
-const latestHoldings = new WeakMap<TreeNode, Holdings>();
+const latestHoldings = attached<TreeNode, Holdings>();
 
 function holdingsOf({ nodes, messages }: Tree, branches: readonly Branch[]): Holdings {
   const last = nodes[0] && latestHoldings.get(nodes[0]);

@@ -1,3 +1,4 @@
+import { attached } from '@/lib/util/attached';
 import { keptBranches, nearestBranches } from './branch-tree';
 import type { BranchId, Conversation } from './conversation';
 import { sendersOf, type Senders } from './senders';
@@ -18,7 +19,7 @@ export interface Story {
   readonly end: BranchId;
 }
 
-const known = new WeakMap<Senders, readonly Story[]>();
+const known = attached<Senders, readonly Story[]>();
 
 /** The story that a branch is a chapter of: the same object for each of them. */
 export function storyOf(conversation: Conversation, branch = conversation.current): Story {
