@@ -2,7 +2,6 @@ import type { Conversation } from '@/lib/conversation/conversation';
 import { profileOf } from '@/lib/profile/profile';
 import { spendingOf } from '@/lib/profile/spending';
 import { givePrices, type PriceList } from '@/lib/protocol/prices';
-import { findingsOf } from '@/lib/traces/findings';
 import { describeTrace, unreadFor, type Described } from '@/lib/traces/read';
 import { traceSummaryOf, type TraceSummary } from '@/lib/traces/summary';
 import { openForReading } from './inputs';
@@ -12,6 +11,8 @@ export interface StatsJob {
   readonly prices: PriceList;
   /** Checking takes time, and the JSON has no findings. */
   readonly withFindings: boolean;
+  /** So does sharing out the cost, which a table of many does not show. */
+  readonly withSpending: boolean;
 }
 
 export interface Stats {
@@ -26,14 +27,15 @@ export interface Stats {
 }
 
 export async function runStatsJob(
-  { files, prices, withFindings }: StatsJob,
+  { files, prices, withFindings, withSpending }: StatsJob,
   onProgress?: (share: number) => void,
 ): Promise<Described<Stats>> {
   givePrices(prices);
+  const checker = withFindings ? await import('@/lib/traces/findings') : undefined;
   const statsOf = (conversation: Conversation): Stats => {
     const profile = profileOf(conversation);
-    const summary = traceSummaryOf(conversation, withFindings ? findingsOf(conversation) : [], profile);
-    if (summary.dollars === undefined) return { summary };
+    const summary = traceSummaryOf(conversation, checker?.findingsOf(conversation) ?? [], profile);
+    if (!withSpending || summary.dollars === undefined) return { summary };
     if (profile.unit !== 'dollars') return { summary, costBy: [] };
     const { parts, leads } = spendingOf(profile);
     return {

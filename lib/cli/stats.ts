@@ -3,9 +3,10 @@ import { normalize } from 'node:path';
 import { isGap } from '@/lib/formats/partial';
 import { nodeThread } from '@/lib/platform/node-thread';
 import { threadPool } from '@/lib/platform/pool';
+import { messageOf } from '@/lib/protocol/failure';
 import { givenPrices } from '@/lib/protocol/prices';
 import { groupRuns, namesOf, type NamedFile } from '@/lib/traces/files';
-import { unreadFor, type Described } from '@/lib/traces/read';
+import type { Described } from '@/lib/traces/read';
 import type { Group } from '@/lib/util/group';
 import { inLanes } from '@/lib/util/lanes';
 import { EXIT, parseFlags, UsageError, type Command, type ExitStatus } from './command';
@@ -27,7 +28,13 @@ const stats: Command = async (args) => {
   let status: ExitStatus = EXIT.fine;
   let found = 0;
 
-  await readAll(groups, !values.json, ({ rows: own, notes, unread }, [{ name }]) => {
+  const jobFor = (group: Group<NamedFile>): StatsJob => ({
+    files: namesOf(group),
+    prices: givenPrices(),
+    withFindings: !values.json,
+    withSpending: values.json || found < 2,
+  });
+  await readAll(groups, jobFor, ({ rows: own, notes, unread }, [{ name }]) => {
     const isSkipped = unread?.kind === 'skipped' && !paths.includes(name);
     if (unread) tellUnread(name, isSkipped ? 'skipped' : 'error', unread.reason);
     for (const note of groups.length > 1 ? notes.filter(isGap) : notes) tell(`${name}: ${note}`);
@@ -47,10 +54,16 @@ const stats: Command = async (args) => {
 
 export default stats;
 
+const lostThread = (error: unknown): Described<never> => ({
+  rows: [],
+  notes: [],
+  unread: { kind: 'error', reason: messageOf(error) },
+});
+
 /** On every core, a trace at a time, and delivered in order. One trace is read where it is, without a thread's start. */
 async function readAll(
   groups: readonly Group<NamedFile>[],
-  withFindings: boolean,
+  jobFor: (group: Group<NamedFile>) => StatsJob,
   deliver: (described: Described<Stats>, group: Group<NamedFile>) => void,
 ): Promise<void> {
   if (groups.length > 1) keepMemoryFlat();
@@ -60,13 +73,13 @@ async function readAll(
   );
   let done = 0;
   const read = async (group: Group<NamedFile>): Promise<Described<Stats>> => {
-    const job = { files: namesOf(group), prices: givenPrices(), withFindings };
+    const job = jobFor(group);
     const described =
       groups.length === 1 || job.files.includes('-')
         ? await (
             await import('./stats-job')
           ).runStatsJob(job, (share) => showReading(done + share, groups.length))
-        : await pool.run(job).catch(unreadFor);
+        : await pool.run(job).catch(lostThread);
     showReading(++done, groups.length);
     return described;
   };
