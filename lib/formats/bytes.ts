@@ -6,31 +6,42 @@ export const isGzip = (start: Bytes): boolean => start[0] === 0x1f && start[1] =
 
 interface BinaryKind {
   readonly name: string;
-  /** Matches the first bytes, in hexadecimal. */
+  /** Matches the first bytes, a character for each. */
   readonly start: RegExp;
   readonly mayHoldTraces?: boolean;
 }
 
+/* oxlint-disable no-control-regex */
 const BINARY_KINDS: readonly BinaryKind[] = [
-  { name: 'a zip archive', start: /^504b0(?:304|506)/, mayHoldTraces: true },
-  { name: 'a tar archive', start: /^.{514}7573746172(?:00|202000)/, mayHoldTraces: true },
+  { name: 'a zip archive', start: /^PK(?:\x03\x04|\x05\x06)/, mayHoldTraces: true },
+  { name: 'a tar archive', start: /^.{257}ustar(?: {2})?\0/s, mayHoldTraces: true },
   {
     name: 'a Zstandard, xz or bzip2 archive',
-    start: /^(?:28b52ffd|fd377a585a|425a683.314159)/,
+    start: /^(?:\(\xb5\/\xfd|\xfd7zXZ|BZh[0-?]1AY)/,
     mayHoldTraces: true,
   },
-  { name: 'a SQLite database', start: /^53514c69746520666f726d6174203300/, mayHoldTraces: true },
-  { name: 'a Parquet file', start: /^5041523115/, mayHoldTraces: true },
-  { name: 'a PNG image', start: /^89504e47/ },
-  { name: 'a JPEG image', start: /^ffd8ff/ },
-  { name: 'a GIF image', start: /^474946383[79]61/ },
-  { name: 'a WebP image', start: /^52494646.{8}57454250/ },
-  { name: 'a PDF', start: /^255044462d/ },
+  { name: 'a SQLite database', start: /^SQLite format 3\0/, mayHoldTraces: true },
+  { name: 'a Parquet file', start: /^PAR1\x15/, mayHoldTraces: true },
+  { name: 'a PNG image', start: /^\x89PNG/ },
+  { name: 'a JPEG image', start: /^\xff\xd8\xff/ },
+  { name: 'a GIF image', start: /^GIF8[79]a/ },
+  { name: 'a WebP image', start: /^RIFF.{4}WEBP/s },
+  { name: 'a PDF', start: /^%PDF-/ },
 ];
 
 export function binaryKindOf(bytes: Bytes): BinaryKind | undefined {
-  const hex = Array.from(bytes.subarray(0, 265), (byte) => byte.toString(16).padStart(2, '0')).join('');
-  return BINARY_KINDS.find(({ start }) => start.test(hex));
+  const text = String.fromCharCode(...bytes.subarray(0, 265));
+  return BINARY_KINDS.find(({ start }) => start.test(text));
+}
+
+export function joinBytes(parts: readonly Bytes[]): Bytes {
+  const whole = new Uint8Array(parts.reduce((size, { length }) => size + length, 0));
+  let offset = 0;
+  for (const part of parts) {
+    whole.set(part, offset);
+    offset += part.length;
+  }
+  return whole;
 }
 
 export function fromBase64(text: string): Bytes {
@@ -51,7 +62,7 @@ export async function gunzip(bytes: Bytes): Promise<Bytes> {
     if (size > MAX_DOCUMENT_BYTES) throw documentTooLarge();
     chunks.push(chunk);
   }
-  return new Uint8Array(await new Blob(chunks).arrayBuffer());
+  return joinBytes(chunks);
 }
 
 /** Safari's streams are not iterable. */

@@ -44,9 +44,7 @@ export async function* entriesOf(blob: ByteSource, file: Notes): AsyncGenerator<
     yield { entries: reader?.read(held.splice(0)) ?? [], position };
   }
   if (!reader && opening.length < LINES_SNIFFED) reader = lineReaderFor(opening, file);
-  const entries = reader
-    ? [...reader.read(held), ...reader.end()]
-    : await readDocument(held.splice(0).join('\n'), file);
+  const entries = reader ? [...reader.read(held), ...reader.end()] : await readDocument(held.splice(0), file);
   yield { entries, position: blob.size };
 }
 
@@ -60,11 +58,12 @@ function lineReaderFor([first = '', second, third]: readonly string[], file: Not
   return isRecord(second) && (isRecord(first) || isRecord(third)) ? jsonLinesReader(file) : undefined;
 }
 
-async function readDocument(text: string, file: Notes): Promise<Reading[]> {
-  const value = tryParseJson(text);
+async function readDocument(lines: readonly string[], file: Notes): Promise<Reading[]> {
+  // Most large documents are one line, which is not worth copying for the sake of its line feed.
+  const value = tryParseJson((lines.at(-1) ? lines : lines.slice(0, -1)).join('\n'));
   if (typeof value === 'object') return [{ value }];
   const { readPasted } = await import('./pasted/read');
-  return readPasted(text, file.note);
+  return readPasted(lines.join('\n'), file.note);
 }
 
 function jsonLinesReader(file: Notes): LineReader {

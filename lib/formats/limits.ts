@@ -1,4 +1,4 @@
-import { isList, isObject, type Json } from '@/lib/protocol/json';
+import { isList, type Container, type Json } from '@/lib/protocol/json';
 
 export const MB = 1_000_000;
 export const MAX_STREAM_BYTES = 500 * MB;
@@ -37,9 +37,18 @@ export const documentTooLarge = (line?: number): OverLimit =>
 export const tooDeep = (line?: number): OverLimit =>
   new OverLimit(`It is nested more than ${MAX_DEPTH} levels deep, the most that Loopstep opens.`, line);
 
-export function checkDepth(value: Json | undefined, line?: number, depth = 1): void {
-  if (typeof value !== 'object' || value === null) return;
-  if (depth > MAX_DEPTH) throw tooDeep(line);
-  if (isList(value)) for (const item of value) checkDepth(item, line, depth + 1);
-  else if (isObject(value)) for (const key in value) checkDepth(value[key], line, depth + 1);
+export function checkDepth(value: Json | undefined, line?: number): void {
+  if (typeof value === 'object' && isDeeper(value, MAX_DEPTH)) throw tooDeep(line);
+}
+
+function isDeeper(container: Container | null, levels: number): boolean {
+  if (container === null) return false;
+  if (levels === 0) return true;
+  if (isList(container))
+    return container.some((item) => typeof item === 'object' && isDeeper(item, levels - 1));
+  for (const key in container) {
+    const member = container[key];
+    if (typeof member === 'object' && isDeeper(member, levels - 1)) return true;
+  }
+  return false;
 }

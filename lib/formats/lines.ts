@@ -1,6 +1,6 @@
-import { getBOMEncoding } from '@exodus/bytes/encoding-browser.js';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { messageOf } from '@/lib/protocol/failure';
-import { binaryKindOf, chunksOf, isGzip, type Bytes } from './bytes';
+import { binaryKindOf, chunksOf, isGzip, joinBytes, type Bytes } from './bytes';
 import {
   documentTooLarge,
   MAX_DOCUMENT_BYTES,
@@ -32,35 +32,36 @@ const FIRST_SLICE = 1 << 16;
 const LARGEST_SLICE = 1 << 21;
 const BYTES_SNIFFED = 16;
 const NEWLINE = 10;
+const NO_BYTES: Bytes = new Uint8Array();
 
-const textOf = (bytes: ArrayBuffer): string =>
-  new TextDecoder(getBOMEncoding(new Uint8Array(bytes)) ?? undefined).decode(bytes);
+const textOf = (bytes: Bytes): string => new TextDecoder(getBOMEncoding(bytes) ?? undefined).decode(bytes);
 
 /** Reads a file, or the one that a gzip file or a report holds, as lines without their line feeds. */
 export async function* linesOf(blob: ByteSource, omit: (text: string) => void): AsyncGenerator<Lines> {
   if (blob.size > MAX_STREAM_BYTES) throw streamTooLarge();
-  const opening = await blob.slice(0, BYTES_SNIFFED).arrayBuffer();
+  let position = 0;
+  const nextSlice = async (): Promise<Bytes> => {
+    if (position >= blob.size) return NO_BYTES;
+    const length = Math.min(FIRST_SLICE + position, LARGEST_SLICE);
+    const slice = new Uint8Array(await blob.slice(position, position + length).arrayBuffer());
+    position += slice.length;
+    return slice;
+  };
+  const first = await nextSlice();
   const held =
-    /^\s*</.test(textOf(opening)) && fileInReport(textOf(await blob.slice(0, blob.size).arrayBuffer()));
+    /^\s*</.test(textOf(first.subarray(0, BYTES_SNIFFED))) &&
+    fileInReport(textOf(new Uint8Array(await blob.slice(0, blob.size).arrayBuffer())));
   if (held) return yield* linesInReport(held);
 
-  let position = 0;
   async function* slices(): AsyncGenerator<Bytes, undefined> {
-    while (position < blob.size) {
-      const length = Math.min(FIRST_SLICE + position, LARGEST_SLICE);
-      const slice = new Uint8Array(await blob.slice(position, position + length).arrayBuffer());
-      if (slice.length === 0) return;
-      position += slice.length;
-      yield slice;
-    }
+    for (let slice = first; slice.length > 0; slice = await nextSlice()) yield slice;
   }
-  const gzipped = isGzip(new Uint8Array(opening));
-  let splitter: LineSplitter | undefined;
+  const gzipped = isGzip(first);
+  const splitter = new LineSplitter();
   let size = 0;
   try {
     for await (const chunk of gzipped ? gunzipped(slices()) : slices()) {
       if (size === 0) refuseBinary(chunk);
-      splitter ??= new LineSplitter(new TextDecoder(getBOMEncoding(chunk) ?? undefined));
       size += chunk.length;
       if (size > MAX_STREAM_BYTES) throw streamTooLarge();
       yield { lines: splitter.push(chunk), size, position };
@@ -71,7 +72,7 @@ export async function* linesOf(blob: ByteSource, omit: (text: string) => void): 
     if (size === 0) throw new Unreadable(damage);
     omit(`${damage} The first ${size} bytes were read.`);
   }
-  yield { lines: [splitter?.end() ?? ''], size, position };
+  yield { lines: [splitter.end()], size, position };
 }
 
 /** Whole or not at all: what is left of damaged data may read as something else. */
@@ -105,36 +106,49 @@ function refuseBinary(start: Bytes): void {
   if (kind) throw new NotATrace(`This is ${kind.name}, not a trace.`);
 }
 
-/** Decodes about a line at a time: one wide character would double the memory of all text decoded with it. */
-class LineSplitter {
-  #unfinished = '';
-  /** For UTF-8 lines that lie whole in a chunk. Node's decoder is far slower once it has been asked to stream. */
-  readonly #quick = new TextDecoder('utf-8', { ignoreBOM: true });
+const UTF8 = new TextDecoder('utf-8', { ignoreBOM: true });
 
-  constructor(readonly decoder: TextDecoder) {}
+/**
+ * Decodes each line by itself and whole. One wide character would double the memory of all text decoded with it,
+ * and Node's decoder is far slower once it has been asked to stream.
+ */
+class LineSplitter {
+  #toUtf8?: (chunk?: Bytes) => Bytes;
+  readonly #unfinished: Bytes[] = [];
+  #unfinishedSize = 0;
 
   push(chunk: Bytes): string[] {
-    const lines: string[] = [];
-    for (let start = 0, end = 0; start < chunk.length; start = end) {
-      end = chunk.indexOf(NEWLINE, start) + 1 || chunk.length;
-      if (start > 0 && end < chunk.length && this.decoder.encoding === 'utf-8') {
-        lines.push(this.#quick.decode(chunk.subarray(start, end - 1)));
-        continue;
-      }
-      const [rest = '', ...begun] = this.decoder
-        .decode(chunk.subarray(start, end), { stream: true })
-        .split('\n');
-      this.#unfinished += rest;
-      for (const next of begun) {
-        lines.push(this.#unfinished);
-        this.#unfinished = next;
-      }
-    }
-    if (this.#unfinished.length > MAX_DOCUMENT_BYTES) throw documentTooLarge();
-    return lines;
+    if (this.#toUtf8) return this.#split(this.#toUtf8(chunk));
+    const encoding = getBOMEncoding(chunk);
+    this.#toUtf8 = converterFrom(encoding);
+    return this.push(encoding === 'utf-8' ? chunk.subarray(3) : chunk);
   }
 
   end(): string {
-    return this.#unfinished + this.decoder.decode();
+    return this.#finish(this.#toUtf8?.() ?? NO_BYTES);
   }
+
+  #split(bytes: Bytes): string[] {
+    const lines: string[] = [];
+    let start = 0;
+    for (let end; (end = bytes.indexOf(NEWLINE, start)) >= 0; start = end + 1)
+      lines.push(this.#finish(bytes.subarray(start, end)));
+    this.#unfinished.push(bytes.subarray(start));
+    this.#unfinishedSize += bytes.length - start;
+    if (this.#unfinishedSize > MAX_DOCUMENT_BYTES) throw documentTooLarge();
+    return lines;
+  }
+
+  #finish(rest: Bytes): string {
+    if (this.#unfinished.length === 0) return UTF8.decode(rest);
+    this.#unfinishedSize = 0;
+    return UTF8.decode(joinBytes([...this.#unfinished.splice(0), rest]));
+  }
+}
+
+/** Without a chunk, it gives what is left of a character that was cut off. */
+function converterFrom(encoding: string | null): (chunk?: Bytes) => Bytes {
+  if (!encoding || encoding === 'utf-8') return (chunk = NO_BYTES) => chunk;
+  const decoder = new TextDecoder(encoding);
+  return (chunk) => new TextEncoder().encode(decoder.decode(chunk, { stream: chunk !== undefined }));
 }

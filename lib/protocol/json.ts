@@ -127,24 +127,31 @@ export function unpack<Value extends object>({ notations: found, ...value }: Pac
 /** Throws the native parser's `SyntaxError`. */
 export function parseJson(text: string): Json {
   const value = JSON.parse(text) as Json;
-  return showsLoss(value) || mayHoldLostDigits(text) ? restore(value, text) : value;
+  const risk = riskIn(value, DEPTH_WALKED);
+  const isLossy = risk === SHOWS_LOSS || (risk === HOLDS_NUMBER && mayHoldLostDigits(text));
+  return isLossy ? restore(value, text) : value;
 }
 
-/** Whether an integer may have been rounded, or keys sorted. Walking a value is far quicker than scanning its text. */
-function showsLoss(root: Json): boolean {
-  const pending: (Json | undefined)[] = [root];
-  while (pending.length > 0) {
-    const value = pending.pop();
-    if (typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER) return true;
-    if (isList(value)) for (const item of value) pending.push(item);
-    else if (isObject(value)) {
-      for (const key in value) {
-        if (startsWithDigit(key)) return true;
-        pending.push(value[key]);
-      }
+const [SAFE, HOLDS_NUMBER, SHOWS_LOSS] = [0, 1, 2];
+/** What lies deeper is left to `restore`, which needs no stack. */
+const DEPTH_WALKED = 500;
+
+/** A loss shows where an integer may have been rounded, or keys sorted. A walk is far quicker than a scan of the text. */
+function riskIn(value: Json | undefined, levels: number): number {
+  if (typeof value === 'number') return Math.abs(value) > Number.MAX_SAFE_INTEGER ? SHOWS_LOSS : HOLDS_NUMBER;
+  if (typeof value !== 'object' || value === null) return SAFE;
+  if (levels === 0) return SHOWS_LOSS;
+  let risk = SAFE;
+  if (isList(value))
+    for (let i = 0; i < value.length; i++) risk = Math.max(risk, riskIn(value[i], levels - 1));
+  else {
+    for (const key in value) {
+      if (startsWithDigit(key)) return SHOWS_LOSS;
+      const member = value[key];
+      if (typeof member !== 'string') risk = Math.max(risk, riskIn(member, levels - 1));
     }
   }
-  return false;
+  return risk;
 }
 
 /** From the point of a decimal that stands where a value may. */

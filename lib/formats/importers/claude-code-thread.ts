@@ -42,7 +42,7 @@ interface Part {
   readonly messages: JsonObject[];
   readonly records: JsonObject[];
   readonly stamps: Stamp[];
-  blocks: number;
+  readonly blocks: Json[];
   request?: RecordedRequest;
   /** The requests after it that failed, and that Claude Code went on to send again. */
   retried?: (Pick<Stamp, 'line' | 'at'> & { readonly failure: Failure })[];
@@ -62,7 +62,7 @@ interface Turn {
 
 const SYNTHETIC_MODEL = '<synthetic>';
 
-const newPart = (): Part => ({ messages: [], records: [], stamps: [], blocks: 0 });
+const newPart = (): Part => ({ messages: [], records: [], stamps: [], blocks: [] });
 
 /** One line of descent: the main conversation, what followed a rewind or a compaction, or a sub-agent. */
 export class Thread {
@@ -155,8 +155,7 @@ export class Thread {
     const asSent =
       index === this.#lengthSent && prompts.length + Number(hasResults) === 1 ? changed : undefined;
     this.#lengthSent = undefined;
-    if (hasResults)
-      this.#addNode({ role: 'user', content: results.messages.flatMap(blocksOf) }, results, asSent);
+    if (hasResults) this.#addNode({ role: 'user', content: results.blocks }, results, asSent);
     this.#settle(place);
     for (const prompt of prompts) {
       this.#addNode(asObject(prompt.messages[0]), prompt, asSent);
@@ -171,10 +170,11 @@ export class Thread {
   }
 
   #keep(part: Part, { record, stamp }: MessageRecord): void {
-    part.stamps.push(part.blocks > 0 ? { from: part.blocks, ...stamp } : stamp);
-    part.blocks += blocksOf(record.message).length;
+    part.stamps.push(part.blocks.length > 0 ? { from: part.blocks.length, ...stamp } : stamp);
+    for (const block of blocksOf(record.message)) part.blocks.push(block);
     part.messages.push(asObject(record.message));
-    part.records.push(...this.#early.splice(0), record);
+    if (this.#early.length > 0) part.records.push(...this.#early.splice(0));
+    part.records.push(record);
     this.#lastPart = part;
     if (this.branch === undefined) this.#moveBranch();
     if (!this.isSubAgent) this.transcript.builder.current = this.branch ?? 0;
@@ -200,7 +200,8 @@ export class Thread {
     this.#addRetried(part);
   }
 
-  #addRetried({ retried = [] }: Part): void {
+  #addRetried({ retried }: Part): void {
+    if (!retried) return;
     for (const { failure, line, at } of retried.splice(0)) {
       const startedAt = this.#lastAt ?? at;
       this.transcript.builder.addExchange({
@@ -221,7 +222,7 @@ export class Thread {
   #addResponse(part: Part): void {
     const { builder } = this.transcript;
     const record = part.records.find(({ type }) => type === 'assistant') ?? {};
-    const content = part.messages.flatMap(blocksOf);
+    const content = part.blocks;
     this.#addRetried(part);
     const response = {
       ...part.messages.at(-1),

@@ -134,9 +134,12 @@ export class Transcript implements Owner {
   #ownFields(record: JsonObject): JsonObject {
     const fields: Record<string, Json | undefined> = {};
     for (const key in record) {
-      if (STRUCTURE.has(key) || (SETTINGS.has(key) && this.#settings.get(key) === record[key])) continue;
-      if (SETTINGS.has(key)) this.#settings.set(key, record[key]);
-      fields[key] = record[key];
+      const value = record[key];
+      if (SETTINGS.has(key)) {
+        if (this.#settings.get(key) === value) continue;
+        this.#settings.set(key, value);
+      } else if (STRUCTURE.has(key)) continue;
+      fields[key] = value;
     }
     return fields;
   }

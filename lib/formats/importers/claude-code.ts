@@ -66,11 +66,8 @@ class ClaudeCodeReader implements Reader {
     place ??= session.start(record);
 
     if (isMessage) {
-      const stamp = {
-        line,
-        at: timeOf(record),
-        ...(file !== session.file && { file: fileNameOf(file.name) }),
-      };
+      const at = timeOf(record);
+      const stamp = file === session.file ? { line, at } : { line, at, file: fileNameOf(file.name) };
       place = place.thread.addMessage({ record, stamp, request: this.#requests.requestOf(record) }, place);
     } else if (BOOKKEEPING.has(typeOf(record))) {
       if (!isReport) this.#leaveOut(record, file);

@@ -16,7 +16,7 @@ import { isPiMessage } from './pi-message';
 type Test = (value: JsonObject) => boolean;
 
 const some = (list: Json | undefined, test: Test): boolean =>
-  asList(list).some((item) => test(asObject(item)));
+  isList(list) && list.some((item) => test(asObject(item)));
 
 /** A message by itself, as in JSON Lines, or a list of them under `messages`. */
 const messagesOf =
@@ -58,8 +58,8 @@ function isLangChainMessage(value: JsonObject): boolean {
   if (value.lc === 1) return LANGCHAIN_TYPE.test(asString(asList(value.id).at(-1)));
   const fields = asObject(value.data ?? value);
   return (
+    fields.content !== undefined &&
     LANGCHAIN_TYPE.test(typeOf(value)) &&
-    'content' in fields &&
     LANGCHAIN_FIELDS.some((name) => name in fields)
   );
 }
@@ -89,7 +89,7 @@ function isPiEntry(value: JsonObject): boolean {
   if (typeof type !== 'string' || typeof timestamp !== 'string' || 'messages' in value) return false;
   // An entry of a type that is newer than this list must still be read, since others name it as their parent.
   return (
-    (PI_ENTRIES.get(type) ?? '') in value || (/^[\da-f]{8}$/.test(asString(id)) && parentId !== undefined)
+    (PI_ENTRIES.get(type) ?? '') in value || (parentId !== undefined && /^[\da-f]{8}$/.test(asString(id)))
   );
 }
 
@@ -98,13 +98,17 @@ const isOpenCodeMessage: Test = ({ info, parts }) => typeof asObject(info).role 
 const isOpenCode2Turn: Test = ({ type, model, content }) =>
   type === 'assistant' && isList(content) && 'providerID' in asObject(model);
 
+const isPiHistory = unlessRequest(({ messages }) => some(messages, isPiMessage));
+const isOpenCodeRecord = messagesOf(isOpenCodeMessage);
+const isUiRecord = messagesOf(isUiMessage);
+
 export const FRAMEWORKS: readonly Importer[] = [
   onDemand(
-    (value) => isPiEntry(value) || unlessRequest(({ messages }) => some(messages, isPiMessage))(value),
+    (value) => isPiEntry(value) || isPiHistory(value),
     () => import('./pi'),
   ),
   onDemand(
-    (value) => messagesOf(isOpenCodeMessage)(value) || some(value.messages, isOpenCode2Turn),
+    (value) => isOpenCodeRecord(value) || some(value.messages, isOpenCode2Turn),
     () => import('./opencode'),
   ),
   onDemand(messagesOf(isPydanticMessage), () => import('./pydantic-ai')),
@@ -116,7 +120,7 @@ export const FRAMEWORKS: readonly Importer[] = [
   ),
   onDemand(
     // Most `ModelMessage`s are plain messages, so those that come one a line are gathered first, by `bodies`.
-    unlessRequest((value) => some(value.messages, isModelMessage) || messagesOf(isUiMessage)(value)),
+    unlessRequest((value) => some(value.messages, isModelMessage) || isUiRecord(value)),
     () => import('./ai-sdk'),
   ),
   onDemand(
