@@ -124,7 +124,7 @@ test('a held request takes an injection or a written reply, and the next one is 
   await page.getByRole('button', { name: /^Parallel calls/ }).click();
   await expect(barOf(bench)).toContainText('Parallel calls: The next request was right.');
 
-  await bench.button('Write reply').click();
+  await bench.button('Write turn').click();
   await barOf(bench).getByLabel('Assistant text').fill('Take a coat.');
   expect(
     (await new AxeBuilder({ page }).include('[aria-label="Attached program"]').analyze()).violations,

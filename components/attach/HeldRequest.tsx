@@ -8,7 +8,7 @@ import { Sentence } from '@/components/ui/Note';
 import { dotted } from '@/lib/contract/path';
 import type { Scenario } from '@/lib/conversation/simulation';
 import type { Arrival, Release } from '@/lib/local-api/attach';
-import { SCENARIOS } from '@/lib/simulator/scenarios';
+import { describeScenario, scenarioLabel } from '@/lib/simulator/scenarios';
 import { blocksOf, textOf, typeOf } from '@/lib/protocol/blocks';
 import { asList, type Json } from '@/lib/protocol/json';
 import { release } from '@/lib/store/attach';
@@ -60,16 +60,16 @@ export function HeldRequest({ arrival }: { arrival: Arrival }): ReactNode {
         </p>
         <div className="flex flex-wrap gap-1.5">
           {toggle('request', 'Request')}
-          {toggle('reply', 'Write reply')}
+          {toggle('reply', 'Write turn')}
           <Menu small label="Inject" align="end" panelClassName="w-80">
             <MenuHeading>Your program will really run any calls in these.</MenuHeading>
             {INJECTED.map((scenario) => (
               <MenuItem
                 key={scenario}
-                detail={SCENARIOS[scenario].description}
+                detail={describeScenario(scenario)}
                 onSelect={() => answer(() => ({ scenario }))}
               >
-                {SCENARIOS[scenario].label}
+                {scenarioLabel(scenario)}
               </MenuItem>
             ))}
           </Menu>

@@ -7,7 +7,7 @@ import { Sentence } from '@/components/ui/Note';
 import type { Trial, Verdict } from '@/lib/attach/verdict';
 import { plainMessage } from '@/lib/conversation/plain-text';
 import { asList } from '@/lib/protocol/json';
-import { SCENARIOS } from '@/lib/simulator/scenarios';
+import { scenarioLabel } from '@/lib/simulator/scenarios';
 import { dismissTrial, useCaptures } from '@/lib/store/attach/captures';
 
 const HEADLINES: Record<Verdict['kind'], { readonly words: string; readonly colour: string }> = {
@@ -32,7 +32,7 @@ function TrialRow({ trial }: { trial: Trial }): ReactNode {
     <div className="flex items-center gap-2">
       <p role="status" className="flex-1">
         <span className="text-muted">
-          {capture.scenario ? SCENARIOS[capture.scenario].label : 'Your reply'}:{' '}
+          {capture.scenario ? scenarioLabel(capture.scenario) : 'Your turn'}:{' '}
         </span>
         {verdict ? (
           <>

@@ -4,19 +4,22 @@ import { Boundary } from '@/components/ui/Boundary';
 import { lazy } from '@/components/ui/lazy';
 import { Menu } from '@/components/ui/Menu';
 import { storyOf } from '@/lib/conversation/story';
+import t from '@/lib/messages/en/shell';
+import { branchLabel } from '@/lib/store/labels';
 import { useWorkbench } from '@/lib/store/workbench';
 
 const BranchPicker = lazy(() => import('./BranchPicker'));
 
 export function BranchMenu(): ReactNode {
   const name = useWorkbench((state) => storyOf(state.conversation).name);
+  const label = branchLabel(name);
   return (
     <Menu
       id="branches"
       variant="quiet"
       icon={GitBranch}
-      label={<span className="max-sm:hidden">{name}</span>}
-      aria-label={`Branches: ${name}`}
+      label={<span className="max-sm:hidden">{label}</span>}
+      aria-label={t.branchMenu({ name: label })}
       className="max-w-48 text-muted max-sm:gap-0 max-sm:px-1 sm:min-w-24 sm:shrink!"
       panelClassName="w-104"
     >

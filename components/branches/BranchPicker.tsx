@@ -3,7 +3,6 @@ import { Columns2, GitBranch, Pencil, Repeat, Trash2, Undo2 } from 'lucide-react
 import { useEffect, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
 import { VirtualList } from '@/components/ui/VirtualList';
 import { IconButton } from '@/components/ui/Button';
-import { plural } from '@/components/ui/format';
 import { isComposing, onEnter } from '@/components/ui/keys';
 import { LongList } from '@/components/ui/LongList';
 import { MenuItem } from '@/components/ui/Menu';
@@ -13,7 +12,9 @@ import { depthsOf } from '@/lib/conversation/branch-tree';
 import type { BranchId, Conversation } from '@/lib/conversation/conversation';
 import { deletedStories, storyOf } from '@/lib/conversation/story';
 import { rowAt } from '@/lib/conversation/tree';
+import t from '@/lib/messages/en/branches';
 import { deleteBranch, renameBranch, restoreBranch } from '@/lib/store/branches';
+import { branchLabel } from '@/lib/store/labels';
 import { compareBranches } from '@/lib/store/comparison';
 import { continueFrom } from '@/lib/store/controls';
 import { goToBranch } from '@/lib/store/navigation';
@@ -40,7 +41,7 @@ export default function BranchPicker(): ReactNode {
   // Rails would join lines that are neighbours only among the matches.
   const lines = query
     ? all
-        .filter(({ story }) => story.name.toLowerCase().includes(query.toLowerCase()))
+        .filter(({ story }) => branchLabel(story.name).toLowerCase().includes(query.toLowerCase()))
         .map(({ story }) => ({ story, rails: [], hasChildren: false }))
     : all;
   const active = Math.max(
@@ -67,8 +68,8 @@ export default function BranchPicker(): ReactNode {
         <div className="p-1">
           <input
             ref={input}
-            aria-label="Find a branch"
-            placeholder={`Find one of ${all.length} branches`}
+            aria-label={t.find}
+            placeholder={t.findAmong({ count: all.length })}
             className="field"
             value={query}
             onChange={({ target }) => setQuery(target.value)}
@@ -76,7 +77,7 @@ export default function BranchPicker(): ReactNode {
           />
         </div>
       )}
-      <VirtualList label="Branches" items={lines} rowPx={46} active={active} className="max-h-[45dvh]">
+      <VirtualList label={t.branches} items={lines} rowPx={46} active={active} className="max-h-[45dvh]">
         {(line, index) => (
           <BranchItem
             key={line.story.end}
@@ -88,23 +89,19 @@ export default function BranchPicker(): ReactNode {
           />
         )}
       </VirtualList>
-      {lines.length === 0 && <p className="p-2 text-sm text-muted">No branch has that in its name.</p>}
+      {lines.length === 0 && <p className="p-2 text-sm text-muted">{t.noneNamed}</p>}
       <hr className="my-1" />
       {!process.env.LOOPSTEP_REPORT && (
         <MenuItem icon={GitBranch} onSelect={() => continueFrom()}>
-          New branch from here
+          {t.newBranch}
         </MenuItem>
       )}
       <MenuItem icon={Columns2} disabled={all.length < 2} onSelect={() => compareBranches()}>
-        Compare two branches…
+        {t.compareTwo}
       </MenuItem>
       {!process.env.LOOPSTEP_REPORT && (
-        <MenuItem
-          icon={Repeat}
-          detail="Run many times, across branches or models"
-          onSelect={() => openDialog('repeat')}
-        >
-          Repeat…
+        <MenuItem icon={Repeat} detail={t.repeatHint} onSelect={() => openDialog('repeat')}>
+          {t.repeat}
         </MenuItem>
       )}
       <DeletedBranches conversation={conversation} />
@@ -117,11 +114,11 @@ function DeletedBranches({ conversation }: { conversation: Conversation }): Reac
   if (stories.length === 0) return null;
   return (
     <details className="mt-1 border-t pt-1">
-      <summary className="px-2 py-1.5 text-sm text-muted">Deleted ({stories.length})</summary>
+      <summary className="px-2 py-1.5 text-sm text-muted">{t.deleted({ count: stories.length })}</summary>
       <LongList items={stories}>
         {(story) => (
           <MenuItem key={story.end} icon={Undo2} keepOpen onSelect={() => restoreBranch(story)}>
-            Restore {story.name}
+            {t.restore({ name: branchLabel(story.name) })}
           </MenuItem>
         )}
       </LongList>
@@ -139,7 +136,8 @@ interface BranchItemProps {
 
 function BranchItem({ line, conversation, depths, isActive, isOnly }: BranchItemProps): ReactNode {
   const { story } = line;
-  const { name, chapters, end: id } = story;
+  const { chapters, end: id } = story;
+  const name = branchLabel(story.name);
   const { head, startedBy } = rowAt(conversation.branches, id);
   const isCurrent = chapters.includes(conversation.current);
   const { ending, requests, calls } = useMemo(() => failuresOf(conversation, story), [conversation, story]);
@@ -147,10 +145,10 @@ function BranchItem({ line, conversation, depths, isActive, isOnly }: BranchItem
   if (isRenaming)
     return (
       <NameField
-        label="Name of the branch"
+        label={t.nameField}
         name={name}
         onDone={(typed) => {
-          if (typed) renameBranch(rowAt(chapters, 0), typed);
+          if (typed && typed !== name) renameBranch(rowAt(chapters, 0), typed);
           setRenaming(false);
         }}
       />
@@ -158,13 +156,15 @@ function BranchItem({ line, conversation, depths, isActive, isOnly }: BranchItem
 
   const shared = depths[forkOf(conversation, story) ?? -1];
   const facts = [
-    plural(depths[head ?? -1] ?? 0, 'message'),
-    chapters.length > 1 && `after ${plural(chapters.length - 1, 'rewrite')}`,
-    startedBy ? 'sub-agent' : shared && `parts after messages.${shared - 1}`,
+    t.messages({ count: depths[head ?? -1] ?? 0 }),
+    chapters.length > 1 && t.afterRewrites({ count: chapters.length - 1 }),
+    startedBy ? 'sub-agent' : shared && t.partsAfter({ index: shared - 1 }),
   ];
   const failures = [
-    ending ? `ends in ${ending.status ?? ending.type}` : requests > 0 && plural(requests, 'failed request'),
-    calls > 0 && plural(calls, 'failed call'),
+    ending
+      ? t.endsIn({ failure: ending.status ?? ending.type })
+      : requests > 0 && t.failedRequests({ count: requests }),
+    calls > 0 && t.failedCalls({ count: calls }),
   ];
   return (
     <div
@@ -191,15 +191,15 @@ function BranchItem({ line, conversation, depths, isActive, isOnly }: BranchItem
         </span>
       </button>
       {!isCurrent && (
-        <IconButton label={`Compare with ${name}`} icon={Columns2} onClick={() => compareBranches(id)} />
+        <IconButton label={t.compareWith({ name })} icon={Columns2} onClick={() => compareBranches(id)} />
       )}
       {!process.env.LOOPSTEP_REPORT && (
-        <IconButton label={`Rename ${name}`} icon={Pencil} onClick={() => setRenaming(true)} />
+        <IconButton label={t.rename({ name })} icon={Pencil} onClick={() => setRenaming(true)} />
       )}
       {!process.env.LOOPSTEP_REPORT && !isOnly && (
         // The second half of a double click would land on the branch that has moved into this one's place.
         <IconButton
-          label={`Delete ${name}`}
+          label={t.delete({ name })}
           icon={Trash2}
           onClick={({ detail }) => detail < 2 && deleteBranch(id)}
         />

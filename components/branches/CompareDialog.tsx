@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import { useMemo, useState, type ReactNode } from 'react';
 import { Dialog } from '@/components/ui/Dialog';
-import { formatCount, formatDollars, plural } from '@/components/ui/format';
+import { formatCount, formatDollars } from '@/components/ui/format';
 import { LongList } from '@/components/ui/LongList';
 import { Empty } from '@/components/ui/Note';
 import { compare, type Both, type Comparison } from '@/lib/experiments/compare';
@@ -9,6 +9,7 @@ import { nearestStories, storyOf } from '@/lib/conversation/story';
 import type { BranchId } from '@/lib/conversation/conversation';
 import { plainMessage } from '@/lib/conversation/plain-text';
 import type { Totals } from '@/lib/conversation/totals';
+import t from '@/lib/messages/en/branches';
 import { roleOf } from '@/lib/protocol/blocks';
 import { textOrJson, type Json } from '@/lib/protocol/json';
 import { useComparison } from '@/lib/store/comparison';
@@ -29,21 +30,18 @@ export default function CompareDialog(): ReactNode {
   const kept = nearestStories(conversation).sort((a, b) => a - b);
   if (kept.length < 2) {
     return (
-      <Dialog title="Compare branches">
-        <Empty>
-          There is only one branch. Edit a message, or change the set-up and fork an iteration, to make
-          another.
-        </Empty>
+      <Dialog title={t.compare}>
+        <Empty>{t.onlyOne}</Empty>
       </Dialog>
     );
   }
   return (
-    <Dialog title="Compare branches" wide>
+    <Dialog title={t.compare} wide>
       <div className="sticky -top-4 z-10 -my-2 grid grid-cols-2 gap-2 bg-panel py-2">
         {SIDES.map((side) => (
           <select
             key={side}
-            aria-label={side === 0 ? 'Left branch' : 'Right branch'}
+            aria-label={side === 0 ? t.left : t.right}
             className="field font-semibold"
             value={ids[side]}
             onChange={({ target }) =>
@@ -69,9 +67,9 @@ function SetupChanges({ comparison: { setupChanges } }: { comparison: Comparison
   const write = (value: Json | undefined): string | undefined =>
     value === undefined ? undefined : textOrJson(value, 2);
   return (
-    <section aria-label="Set-up" className="space-y-2">
+    <section aria-label={t.setup} className="space-y-2">
       <h3 className={HEADING}>
-        Set-up {setupChanges.length === 0 && <span className="font-normal text-muted">is the same</span>}
+        {t.setup} {setupChanges.length === 0 && <span className="font-normal text-muted">{t.isSame}</span>}
       </h3>
       <LongList items={setupChanges} limit={10}>
         {({ name, values }) => (
@@ -86,7 +84,7 @@ function SetupChanges({ comparison: { setupChanges } }: { comparison: Comparison
 }
 
 function costLabel({ dollars, estimated }: Totals): string {
-  return dollars === undefined ? 'unknown' : `${estimated ? '≈' : ''}${formatDollars(dollars)}`;
+  return dollars === undefined ? t.unknown : `${estimated ? '≈' : ''}${formatDollars(dollars)}`;
 }
 
 /** What each branch did after they parted. */
@@ -97,25 +95,25 @@ function Figures({ comparison: { work: sides } }: { comparison: Comparison }): R
     const about = totals.estimated ? '≈' : '';
     // A trace without usage adds up to nothing, which is not the same as no tokens.
     const hasUsage = totals.iterations === 0 || totals.inputTokens > 0;
-    const tokens = (count: number): string => (hasUsage ? about + formatCount(count) : 'unknown');
+    const tokens = (count: number): string => (hasUsage ? about + formatCount(count) : t.unknown);
     return [
-      ['Iterations', formatCount(totals.iterations)],
-      ...(hasBorrowed ? [['Turns edited or kept', formatCount(borrowedTurns)]] : []),
+      [t.iterations, formatCount(totals.iterations)],
+      ...(hasBorrowed ? [[t.turnsEdited, formatCount(borrowedTurns)]] : []),
       ...tools.map((tool) => [
-        `Calls to ${tool}`,
+        t.callsTo({ tool }),
         formatCount(uses.find(({ name }) => name === tool)?.calls ?? 0),
       ]),
-      ['Tokens in', tokens(totals.inputTokens)],
-      ['Tokens out', tokens(totals.outputTokens)],
-      ['Cost', costLabel(totals)],
+      [t.tokensIn, tokens(totals.inputTokens)],
+      [t.tokensOut, tokens(totals.outputTokens)],
+      [t.cost, costLabel(totals)],
     ];
   });
   return (
-    <section aria-label="Figures" className="space-y-2">
+    <section aria-label={t.figures} className="space-y-2">
       <h3 className={HEADING}>
-        Since they parted{' '}
+        {t.sinceParted}{' '}
         {sides.some(({ totals }) => totals.estimated) && (
-          <span className="font-normal text-warn">≈ marks estimates for responses that are not Claude's</span>
+          <span className="font-normal text-warn">{t.estimateMark}</span>
         )}
       </h3>
       <div className="grid grid-cols-2 gap-2 text-sm tabular-nums">
@@ -154,15 +152,15 @@ function Messages({
     goToBranch(ids[side], { message, block: 0 });
   };
   return (
-    <section aria-label="Messages" className="space-y-2">
+    <section aria-label={t.messagesHeading} className="space-y-2">
       <h3 className={HEADING}>
-        Messages{' '}
+        {t.messagesHeading}{' '}
         <span className="font-normal text-muted">
           {indexes.length === 0
-            ? 'are the same'
+            ? t.areSame
             : shared === 0
-              ? 'differ from the first'
-              : `part after ${plural(shared, 'message')} in common`}
+              ? t.differFromFirst
+              : t.partAfter({ count: shared })}
         </span>
       </h3>
       <LongList items={indexes} limit={12}>
@@ -179,7 +177,7 @@ function Messages({
                     {messages[side] !== undefined && (
                       <button
                         type="button"
-                        title="Open in the timeline"
+                        title={t.openInTimeline}
                         className="h-6 font-mono text-xs text-muted hover:text-accent"
                         onClick={() => open(side, index)}
                       >

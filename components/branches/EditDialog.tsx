@@ -4,13 +4,13 @@ import { CodeEditor } from '@/components/editor/CodeEditor';
 import { Button } from '@/components/ui/Button';
 import { Dialog } from '@/components/ui/Dialog';
 import { Checkbox } from '@/components/ui/Field';
-import { plural } from '@/components/ui/format';
 import { onEnter } from '@/components/ui/keys';
 import { Empty } from '@/components/ui/Note';
 import { Tabs } from '@/components/ui/Tabs';
 import { forkWithEdit } from '@/lib/conversation/edit';
 import { historyOf } from '@/lib/conversation/history';
 import { rowAt } from '@/lib/conversation/tree';
+import t from '@/lib/messages/en/branches';
 import { blocksOf, isBlock } from '@/lib/protocol/blocks';
 import { messageOf } from '@/lib/protocol/failure';
 import { asObject, withFields, type Json } from '@/lib/protocol/json';
@@ -49,8 +49,8 @@ export default function EditDialog(): ReactNode {
   });
   if (entry) return <Editor entry={entry} block={block} later={later} />;
   return (
-    <Dialog title="Edit">
-      <Empty>There is no message yet. Write one in the timeline.</Empty>
+    <Dialog title={t.edit}>
+      <Empty>{t.noMessage}</Empty>
     </Dialog>
   );
 }
@@ -61,7 +61,7 @@ function Editor({ entry, block, later }: { entry: PairedMessage; block: number; 
   const [keepsLater, setKeepsLater] = useState(false);
   const [error, setError] = useState<string>();
   const forms = useMemo(() => formsOf(draft.message, block), [draft.message, block]);
-  const form = forms.find(({ label }) => label === draft.form) ?? rowAt(forms, 0);
+  const form = forms.find(({ part }) => part === draft.form) ?? rowAt(forms, 0);
   const text = useMemo(() => draft.text ?? form.read(), [draft.text, form]);
   const blocks = blocksOf(draft.message);
   const edited = blocks[block];
@@ -96,22 +96,22 @@ function Editor({ entry, block, later }: { entry: PairedMessage; block: number; 
   const setFailed = (failed: boolean): void =>
     withMessage((message) => {
       const result = withFields(asObject(blocksOf(message)[block]), { is_error: failed || undefined });
-      change({ form: form.label, message: withBlock(message, block, result) });
+      change({ form: form.part, message: withBlock(message, block, result) });
     });
 
   const type = (typed: string): void => change({ ...draft, text: typed });
   const field =
     form.isJson || text.length > LONGEST_PLAIN_TEXT ? (
       <CodeEditor
-        id={`edit-${id}-${form.label}`}
-        label={form.label}
+        id={`edit-${id}-${form.part}`}
+        label={t[`part:${form.part}`]}
         className="max-h-[46dvh] min-h-48"
         value={text}
         onChange={type}
       />
     ) : (
       <textarea
-        aria-label={form.label}
+        aria-label={t[`part:${form.part}`]}
         className="max-h-[46dvh] min-h-48 resize-none p-2.5 font-mono text-sm field-sizing-content"
         value={text}
         onChange={({ target }) => type(target.value)}
@@ -119,7 +119,9 @@ function Editor({ entry, block, later }: { entry: PairedMessage; block: number; 
     );
   return (
     <Dialog
-      title={`Edit ${pathOf({ message: entry.index, block: edited === undefined ? undefined : block })}`}
+      title={t.editPath({
+        path: pathOf({ message: entry.index, block: edited === undefined ? undefined : block }),
+      })}
     >
       <div
         ref={frame}
@@ -127,10 +129,10 @@ function Editor({ entry, block, later }: { entry: PairedMessage; block: number; 
         onKeyDownCapture={onEnter(saveAndRun, { modified: true })}
       >
         <Tabs
-          label="What to edit"
-          value={form.label}
-          onChange={(label) => withMessage((message) => change({ message, form: label }))}
-          tabs={forms.map(({ label }) => ({ id: label, label, content: field }))}
+          label={t.whatToEdit}
+          value={form.part}
+          onChange={(part) => withMessage((message) => change({ message, form: part }))}
+          tabs={forms.map(({ part }) => ({ id: part, label: t[`part:${part}`], content: field }))}
           actions={
             blocks.length > 1 && (
               <Button
@@ -139,7 +141,7 @@ function Editor({ entry, block, later }: { entry: PairedMessage; block: number; 
                 icon={Trash2}
                 onClick={() => save(withBlock(draft.message, block, undefined))}
               >
-                Remove block
+                {t.removeBlock}
               </Button>
             )
           }
@@ -158,15 +160,15 @@ function Editor({ entry, block, later }: { entry: PairedMessage; block: number; 
         )}
         {later > 0 && (
           <Checkbox checked={keepsLater} onChange={setKeepsLater}>
-            Keep the {later === 1 ? 'later message' : plural(later, 'later message')}
+            {later === 1 ? t.keepOne : t.keepMany({ count: later })}
           </Checkbox>
         )}
       </div>
       <div className="flex flex-wrap items-center justify-end gap-2">
-        <p className="me-auto text-xs text-muted max-sm:w-full">The edit makes a new branch.</p>
-        <Button onClick={() => withMessage(save)}>Save</Button>
+        <p className="me-auto text-xs text-muted max-sm:w-full">{t.makesBranch}</p>
+        <Button onClick={() => withMessage(save)}>{t.save}</Button>
         <Button variant="primary" shortcut="Mod+Enter" onClick={saveAndRun}>
-          Save and run on
+          {t.saveAndRun}
         </Button>
       </div>
     </Dialog>

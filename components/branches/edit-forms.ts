@@ -11,7 +11,7 @@ import {
 
 /** One way to see a part of a message as text, and to put the text back. */
 export interface EditForm {
-  readonly label: string;
+  readonly part: 'message' | 'block' | 'text' | 'input' | 'result';
   readonly isJson: boolean;
   read(): string;
   /** Gives the whole message. Throws where JSON does not parse. */
@@ -31,32 +31,32 @@ export function withBlock(message: Json, index: number, block: Json | undefined)
 
 /** From the narrowest, which is what is most often wanted, to the whole message. */
 export function formsOf(message: Json, index: number): EditForm[] {
-  const whole = jsonForm('Message', message, (edited) => edited);
+  const whole = jsonForm('message', message, (edited) => edited);
   const block = blocksOf(message)[index];
   if (block === undefined) return [whole];
   const replace = (edited: Json): Json => withBlock(message, index, edited);
-  return [...innerForms(block, replace), jsonForm('Block', block, replace), whole];
+  return [...innerForms(block, replace), jsonForm('block', block, replace), whole];
 }
 
 function innerForms(block: Json, replace: (block: Json) => Json): EditForm[] {
   const fields = asObject(block);
   const put = (key: string, value: Json): Json => replace(withFields(fields, { [key]: value }));
-  if (isBlock(block, 'text')) return [textForm('Text', asString(block.text), (text) => put('text', text))];
+  if (isBlock(block, 'text')) return [textForm('text', asString(block.text), (text) => put('text', text))];
   if (partOf(block).endsWith('call'))
-    return [jsonForm('Input', fields.input ?? {}, (input) => put('input', input))];
+    return [jsonForm('input', fields.input ?? {}, (input) => put('input', input))];
   const [only, ...others] = contentBlocks(fields.content);
   const isPlainResult =
     isBlock(block, 'tool_result') && others.length === 0 && (!only || isBlock(only, 'text'));
   if (!isPlainResult) return [];
   const contentOf = (text: string): Json =>
     only && isList(fields.content) ? [{ ...asObject(only), text }] : text;
-  return [textForm('Result', textOf(fields.content), (text) => put('content', contentOf(text)))];
+  return [textForm('result', textOf(fields.content), (text) => put('content', contentOf(text)))];
 }
 
-function textForm(label: string, text: string, write: (text: string) => Json): EditForm {
-  return { label, isJson: false, read: () => text, write };
+function textForm(part: EditForm['part'], text: string, write: (text: string) => Json): EditForm {
+  return { part, isJson: false, read: () => text, write };
 }
 
-function jsonForm(label: string, value: Json, put: (value: Json) => Json): EditForm {
-  return { label, isJson: true, read: () => stringifyJson(value, 2), write: (text) => put(parseJson(text)) };
+function jsonForm(part: EditForm['part'], value: Json, put: (value: Json) => Json): EditForm {
+  return { part, isJson: true, read: () => stringifyJson(value, 2), write: (text) => put(parseJson(text)) };
 }

@@ -7,6 +7,7 @@ import { onEnter } from '@/components/ui/keys';
 import { Empty, Note } from '@/components/ui/Note';
 import { DROP_TARGET, useFileDrop } from '@/components/ui/use-file-drop';
 import { toolStateShown } from '@/lib/conversation/tool-state';
+import t from '@/lib/messages/en/setup';
 import { continueFrom } from '@/lib/store/controls';
 import { carryMemories, createFile, uploadFiles } from '@/lib/store/files';
 import { notify, notifyError } from '@/lib/store/notices';
@@ -35,7 +36,7 @@ export default function FilesTab(): ReactNode {
   const entry = files.entries.get(path);
   const folder = entry?.type === 'folder' ? path : parentOf(path);
   const drop = useFileDrop((dropped) => {
-    if (locked) notify('Files can be added only at the end of a branch, while the loop is not running.');
+    if (locked) notify(t.filesLocked);
     else uploadFiles(dropped, folder).catch(notifyError);
   });
   return (
@@ -43,26 +44,21 @@ export default function FilesTab(): ReactNode {
       <Toolbar folder={folder} locked={locked} onCreated={choose} />
       {inPast && (
         <Note>
-          <p>These are the files after messages.{position - 1}. To change them, start a branch here.</p>
+          <p>{t.filesAfter({ index: position - 1 })}</p>
           <Button small onClick={() => continueFrom()}>
-            Branch here
+            {t.branchHere}
           </Button>
         </Note>
       )}
       <FileTree files={files} change={change} chosen={path} onChoose={choose} />
-      {files.entries.size === STANDING_FOLDERS.length && (
-        <Empty>
-          memory, text_editor and bash share these files. Add one of those tools, or upload a file for it to
-          work on.
-        </Empty>
-      )}
+      {files.entries.size === STANDING_FOLDERS.length && <Empty>{t.noFiles}</Empty>}
       {entry && !STANDING_FOLDERS.includes(path) && (
         <FileView key={path} path={path} entry={entry} locked={locked} />
       )}
       {change && <StepDiff change={change} />}
       {files.tree(MEMORIES).length > 1 && (
         <Button small icon={Brain} onClick={() => carryMemories(files)}>
-          New conversation with these memories
+          {t.withMemories}
         </Button>
       )}
     </div>
@@ -88,8 +84,8 @@ function Toolbar({ folder, locked, onCreated }: ToolbarProps): ReactNode {
   return (
     <div className="flex gap-1.5">
       <input
-        aria-label={`New file in ${folder}`}
-        placeholder={`New file in ${folder}`}
+        aria-label={t.newFileIn({ folder })}
+        placeholder={t.newFileIn({ folder })}
         spellCheck={false}
         disabled={locked}
         className="field"
@@ -99,18 +95,18 @@ function Toolbar({ folder, locked, onCreated }: ToolbarProps): ReactNode {
       />
       <Button
         icon={FilePlus}
-        aria-label="Create the file"
-        title="Create the file"
+        aria-label={t.createFile}
+        title={t.createFile}
         disabled={locked || !name.trim()}
         onClick={create}
       />
       <FileButton
         icon={Upload}
-        title={`Upload to ${folder}`}
+        title={t.uploadTo({ folder })}
         disabled={locked}
         onFiles={(files) => void uploadFiles(files, folder).catch(notifyError)}
       >
-        Upload
+        {t.upload}
       </FileButton>
     </div>
   );

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
 import { toolLabelOf } from '@/components/blocks/tool-label';
 import { CopyButton } from '@/components/ui/CopyButton';
-import { formatCount } from '@/components/ui/format';
 import { JsonView } from '@/components/ui/JsonView';
 import { Empty } from '@/components/ui/Note';
 import { toolKindLabel, whoRuns } from '@/components/ui/tool-kinds';
 import { toolFor } from '@/lib/conversation/setup';
 import { rowAt } from '@/lib/conversation/tree';
+import t from '@/lib/messages/en/inspector';
 import { asList, asObject, stringifyJson } from '@/lib/protocol/json';
 import { estimateTokens } from '@/lib/protocol/usage';
 import { pathOf } from '@/lib/store/location';
@@ -21,7 +21,7 @@ export function BlockTab(): ReactNode {
   const { pairing, path } = useHistory();
   const setup = useSetup();
   const entry = pairing.entries[selection?.message ?? -1];
-  if (!selection || !entry) return <Empty>Select a block in the timeline to see its raw JSON.</Empty>;
+  if (!selection || !entry) return <Empty>{t.selectBlock}</Empty>;
 
   const block = asList(asObject(entry.message).content)[selection.block ?? -1];
   const value = block ?? entry.message;
@@ -40,24 +40,24 @@ export function BlockTab(): ReactNode {
       </div>
       <Facts
         facts={{
-          Role: entry.role,
-          Tool:
+          [t.role]: entry.role,
+          [t.tool]:
             label &&
             (tool ? (
               <button type="button" className="link font-mono" onClick={() => showTool(tool.key)}>
                 {label.name}
               </button>
             ) : (
-              `${label.name} (not defined)`
+              t.notDefined({ name: label.name })
             )),
-          Kind: label && `${toolKindLabel(label.kind)}: ${whoRuns(label.kind)}`,
-          Size: `about ${formatCount(estimateTokens(value))} tokens`,
+          [t.kind]: label && `${toolKindLabel(label.kind)}: ${whoRuns(label.kind)}`,
+          [t.size]: t.aboutTokens({ count: estimateTokens(value) }),
         }}
       />
       <JsonView value={value} />
       {extra && (
         <div className="space-y-1 border-t pt-3">
-          <p className="text-xs font-medium text-muted">Recorded beside the message</p>
+          <p className="text-xs font-medium text-muted">{t.recordedBeside}</p>
           <JsonView value={extra} />
         </div>
       )}

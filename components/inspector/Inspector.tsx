@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { Tabs } from '@/components/ui/Tabs';
 import { historyOf } from '@/lib/conversation/history';
+import t from '@/lib/messages/en/inspector';
 import { selectedExchange } from '@/lib/store/exchanges';
 import { useUi, type InspectorTab } from '@/lib/store/ui';
 import { useWorkbench, type WorkbenchState } from '@/lib/store/workbench';
@@ -23,16 +24,16 @@ export default function Inspector(): ReactNode {
   const showsNext = useWorkbench((state) => !state.selection);
   const fitting = useWorkbench(tabForSelection);
   return (
-    <section aria-label="Inspector" className="flex h-full flex-col">
+    <section aria-label={t.inspector} className="flex h-full flex-col">
       <Tabs
-        label="Inspector"
+        label={t.inspector}
         value={chosen ?? fitting}
         onChange={(inspectorTab) => useUi.setState({ inspectorTab })}
         tabs={[
-          { id: 'block', label: 'Block', content: <BlockTab /> },
-          { id: 'request', label: showsNext ? 'Next request' : 'Request', content: <RequestTab /> },
-          { id: 'response', label: 'Response', content: <ResponseTab /> },
-          { id: 'stream', label: 'Stream', content: <StreamTab /> },
+          { id: 'block', label: t.block, content: <BlockTab /> },
+          { id: 'request', label: showsNext ? t.nextRequest : t.request, content: <RequestTab /> },
+          { id: 'response', label: t.response, content: <ResponseTab /> },
+          { id: 'stream', label: t.stream, content: <StreamTab /> },
         ]}
       />
       <WhyStopped className="m-3 shrink-0" />

@@ -1,9 +1,9 @@
 import clsx from 'clsx';
 import { useState, type ReactNode } from 'react';
 import { CopyButton } from '@/components/ui/CopyButton';
-import { formatCount } from '@/components/ui/format';
 import { Folded, JsonKey, JsonValue } from '@/components/ui/JsonView';
 import { LongList } from '@/components/ui/LongList';
+import t from '@/lib/messages/en/inspector';
 import { roleOf } from '@/lib/protocol/blocks';
 import { asList, isList, sameJson, stringifyJson, type Json } from '@/lib/protocol/json';
 import { sameMessage } from '@/lib/protocol/loose';
@@ -37,12 +37,11 @@ export function RequestTab(): ReactNode {
         {setup.version && <p>anthropic-version: {setup.version}</p>}
         {Boolean(setup.betas?.length) && <p>anthropic-beta: {setup.betas?.join(',')}</p>}
         <p className="font-sans">
-          {status === 'inferred' &&
-            'The trace does not hold this request: it is pieced together from the messages. '}
-          {status === 'next' && state.selection && 'What would be sent from here. '}
+          {status === 'inferred' && t.piecedTogether}
+          {status === 'next' && state.selection && t.wouldBeSent}
           {before && (
             <>
-              <span className="rounded-sm bg-added px-1 text-ink">New</span> since the request before.
+              <span className="rounded-sm bg-added px-1 text-ink">{t.new}</span> {t.sinceBefore}
             </>
           )}
         </p>
@@ -105,7 +104,7 @@ function ListField({ name, items, before, comma }: ListFieldProps): ReactNode {
   );
   const fold = (
     <Folded
-      label={`${formatCount(folded)} ${before ? 'unchanged' : isMessages ? 'earlier' : 'defined'}`}
+      label={(before ? t.unchanged : isMessages ? t.earlier : t.defined)({ count: folded })}
       onUnfold={() => setUnfolded(true)}
     />
   );

@@ -1,12 +1,13 @@
 import type { ReactNode } from 'react';
 import { ModelPrice } from '@/components/setup/ModelPrice';
 import { CopyButton } from '@/components/ui/CopyButton';
-import { formatCount, formatDollars, formatDuration, plural } from '@/components/ui/format';
+import { formatDollars, formatDuration } from '@/components/ui/format';
 import { JsonView } from '@/components/ui/JsonView';
 import { Empty, Note } from '@/components/ui/Note';
 import { cacheMissOf, whyCacheMissed, type CacheMiss } from '@/lib/conversation/cache-miss';
 import { isEstimated } from '@/lib/conversation/totals';
 import { responseOf, type Exchange } from '@/lib/conversation/tree';
+import t from '@/lib/messages/en/inspector';
 import { asString, stringifyJson } from '@/lib/protocol/json';
 import { givenPricesOf, PRICES_DATED, pricesOf } from '@/lib/protocol/prices';
 import { billedModelsOf, billedUsageOf, costOf } from '@/lib/protocol/usage';
@@ -24,7 +25,8 @@ export function ResponseTab(): ReactNode {
   if (!exchange)
     return (
       <Empty>
-        No response is recorded up to here.{!process.env.LOOPSTEP_REPORT && ' Step sends the next request.'}
+        {t.noResponse}
+        {!process.env.LOOPSTEP_REPORT && t.stepSends}
       </Empty>
     );
 
@@ -36,22 +38,22 @@ export function ResponseTab(): ReactNode {
   const miss = cacheMissOf(tree, exchange);
   const body = failure?.body ?? responseOf(tree, exchange);
   const tokens = (count: number | undefined): string | false =>
-    count !== undefined && `${plural(count, 'token')}${isEstimated(exchange) ? ' (estimated)' : ''}`;
+    count !== undefined && (isEstimated(exchange) ? t.estimatedTokens : t.tokens)({ count });
   return (
     <div className="space-y-3 p-3">
       <Facts
         facts={{
-          Source: modelSourceLabel(exchange.source),
-          Model: asString(response?.model),
-          Failure: failure && `${failure.status ?? ''} ${failure.type}`,
+          [t.source]: modelSourceLabel(exchange.source),
+          [t.model]: asString(response?.model),
+          [t.failure]: failure && `${failure.status ?? ''} ${failure.type}`,
           stop_reason: asString(response?.stop_reason),
-          Input: tokens(usage?.input),
-          'Cache read': tokens(usage?.cacheRead),
-          'Cache write': tokens(usage?.cacheWrite),
-          Output: tokens(usage?.output),
-          'Web searches': usage?.webSearches,
-          Time: durationMs !== undefined && formatDuration(durationMs),
-          Cost: usage && describeCost(exchange),
+          [t.input]: tokens(usage?.input),
+          [t.cacheRead]: tokens(usage?.cacheRead),
+          [t.cacheWrite]: tokens(usage?.cacheWrite),
+          [t.output]: tokens(usage?.output),
+          [t.webSearches]: usage?.webSearches,
+          [t.time]: durationMs !== undefined && formatDuration(durationMs),
+          [t.cost]: usage && describeCost(exchange),
           'request-id': exchange.requestId,
         }}
       />
@@ -69,24 +71,24 @@ export function ResponseTab(): ReactNode {
 
 function describeCost(exchange: Exchange): string {
   const cost = costOf(exchange.response);
-  if (cost === undefined) return 'unknown';
+  if (cost === undefined) return t.unknown;
   const whose = billedModelsOf(exchange.response).some(givenPricesOf)
-    ? 'your price'
-    : `the prices of ${PRICES_DATED}`;
-  const price = `${formatDollars(cost)} at ${whose}`;
-  return isEstimated(exchange) || exchange.source === 'replay' ? `nothing; live, about ${price}` : price;
+    ? t.yourPrice
+    : t.pricesOf({ date: PRICES_DATED });
+  const price = t.costAt({ dollars: formatDollars(cost), prices: whose });
+  return isEstimated(exchange) || exchange.source === 'replay' ? t.wouldCost({ price }) : price;
 }
 
 function CacheMissNote({ miss }: { miss: CacheMiss }): ReactNode {
   const { lostTokens, changedAt } = miss;
   const block = selectionAt(changedAt ?? '');
   return (
-    <Note tone="warn" title="Cache miss">
+    <Note tone="warn" title={t.cacheMiss}>
       <p>
-        {formatCount(lostTokens)} tokens that the request before had cached were not read.{' '}
+        {t.tokensLost({ count: lostTokens })}{' '}
         {changedAt ? (
           <>
-            The first change is at{' '}
+            {t.firstChange}{' '}
             {block ? (
               <button type="button" className="link font-mono" onClick={() => select(block)}>
                 {changedAt}

@@ -1,10 +1,10 @@
 import { useMemo, type ReactNode } from 'react';
 import { Disclosure } from '@/components/blocks/parts';
 import { CopyButton } from '@/components/ui/CopyButton';
-import { plural } from '@/components/ui/format';
 import { JsonView } from '@/components/ui/JsonView';
 import { LongList } from '@/components/ui/LongList';
 import { Empty } from '@/components/ui/Note';
+import t from '@/lib/messages/en/inspector';
 import { typeOf } from '@/lib/protocol/blocks';
 import { asObject, asString, stringifyJson, type JsonObject } from '@/lib/protocol/json';
 import { parseSse } from '@/lib/protocol/stream';
@@ -16,13 +16,12 @@ export function StreamTab(): ReactNode {
     (state) => ((!state.selection && state.conversation.inFlight) || nearestExchange(state))?.sse,
   );
   const events = useMemo(() => parseSse(sse ?? ''), [sse]);
-  if (!sse)
-    return <Empty>No stream is recorded here. The events of a streamed response show as they arrive.</Empty>;
+  if (!sse) return <Empty>{t.noStream}</Empty>;
   return (
     <div className="space-y-0.5 p-3">
       <div className="flex items-center justify-between pb-1 text-sm text-muted">
-        {plural(events.length, 'event')}
-        <CopyButton text={() => sse}>Copy raw</CopyButton>
+        {t.events({ count: events.length })}
+        <CopyButton text={() => sse}>{t.copyRaw}</CopyButton>
       </div>
       <LongList items={events} limit={150}>
         {(event, index) => (

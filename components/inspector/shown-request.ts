@@ -7,6 +7,7 @@ import { nextSetup } from '@/lib/loop/next-request';
 import { nextStep } from '@/lib/loop/next-step';
 import { planPrompt } from '@/lib/loop/prompt';
 import { resultBlock, resultBlocks } from '@/lib/loop/results';
+import t from '@/lib/messages/en/inspector';
 import type { Json, JsonObject } from '@/lib/protocol/json';
 import { selectedExchange } from '@/lib/store/exchanges';
 import { positionOf, type WorkbenchState } from '@/lib/store/workbench';
@@ -18,8 +19,6 @@ export interface ShownRequest {
   readonly before?: JsonObject;
   readonly status: 'sent' | 'inferred' | 'next';
 }
-
-const AWAITED = '… waiting for the result';
 
 /** The request that the selection belongs to, or else the one that would be sent from there. */
 export function shownRequest(state: WorkbenchState): ShownRequest {
@@ -58,11 +57,11 @@ function nextMessages(conversation: Conversation): readonly Json[] {
   const next = nextStep(conversation);
   if (next.kind === 'send') return messages;
   if (next.kind === 'ask-user') {
-    const { base, message } = planPrompt(conversation, branch.prompt || '… waiting for your message');
+    const { base, message } = planPrompt(conversation, branch.prompt || t.awaitingMessage);
     return [...historyOf(base).messages, message];
   }
   const awaited = next.calls.map((call) =>
-    resultBlock(call, pendingResultOf(branch, call.id)?.output ?? { content: AWAITED }),
+    resultBlock(call, pendingResultOf(branch, call.id)?.output ?? { content: t.awaitingResult }),
   );
   return [...messages, { role: 'user', content: [...awaited, ...resultBlocks(conversation, [])] }];
 }

@@ -1,6 +1,7 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import type { ToolEntry } from '@/lib/conversation/setup';
+import t from '@/lib/messages/en/shell';
 import { labelOf } from '@/lib/protocol/tools';
 import { isOnTool } from '@/lib/conversation/breakpoint';
 import { setToolBreakpoint, useBreakpoints } from '@/lib/store/breakpoints';
@@ -8,7 +9,7 @@ import { setToolBreakpoint, useBreakpoints } from '@/lib/store/breakpoints';
 /** Sets or clears the breakpoint on a tool's calls. */
 export function BreakpointDot({ tool }: { tool: ToolEntry }): ReactNode {
   const isSet = useBreakpoints().some((breakpoint) => breakpoint.enabled && isOnTool(breakpoint, tool.key));
-  const label = `Break on ${labelOf(tool.definition)}`;
+  const label = t.breakOn({ tool: labelOf(tool.definition) });
   return (
     <button
       type="button"

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/Button';
 import { storyHistoryOf } from '@/lib/conversation/story-history';
+import t from '@/lib/messages/en/setup';
 import { makeMocksFromTrace } from '@/lib/store/mocks';
 import { useWorkbench } from '@/lib/store/workbench';
 
@@ -12,7 +13,7 @@ export function MakeMocksButton(): ReactNode {
   return (
     hasResults && (
       <div className="mt-3">
-        <Button onClick={makeMocksFromTrace}>Make mocks from this trace</Button>
+        <Button onClick={makeMocksFromTrace}>{t.makeMocks}</Button>
       </div>
     )
   );

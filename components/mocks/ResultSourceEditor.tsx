@@ -8,6 +8,7 @@ import { Empty, Note } from '@/components/ui/Note';
 import { newId } from '@/lib/conversation/id';
 import type { MockRule, ResultSourceConfig } from '@/lib/conversation/result-source';
 import type { ToolEntry } from '@/lib/conversation/setup';
+import t from '@/lib/messages/en/setup';
 import { kindOf } from '@/lib/protocol/tools';
 import { setResultSource } from '@/lib/store/mocks';
 import { useBranchId } from '@/lib/store/tools';
@@ -40,34 +41,28 @@ function switchedTo(kind: Kind, tool: ToolEntry): ResultSourceConfig {
 export function ResultSourceEditor({ tool }: { tool: ToolEntry }): ReactNode {
   const branchId = useBranchId();
   if (kindOf(tool.definition) === 'server') {
-    return (
-      <Empty>
-        Anthropic runs this tool, and its result comes in the response. Your app never answers it.
-      </Empty>
-    );
+    return <Empty>{t.runsOnServer}</Empty>;
   }
   const kind = RESULT_SOURCES[resultSourceKindOf(tool)].setting;
   const executor = executorOf(tool);
   const kinds = {
-    manual: 'Ask me each time',
-    rules: 'Mock',
-    executor: executor && `Run it: ${resultSourceLabel(executor)}`,
+    manual: t.askMe,
+    rules: t.mock,
+    executor: executor && t.runIt({ source: resultSourceLabel(executor) }),
     mcp: tool.source?.mcp && serverLabelOf(tool.source.mcp),
   };
   return (
     <div key={`${branchId} ${tool.key}`} className="space-y-3 p-3 pb-14">
       <Choice<Kind>
-        label="Answered by"
+        label={t.answeredBy}
         value={kind}
         options={kinds}
         onChange={(next) => setResultSource(tool, switchedTo(next, tool))}
       />
-      {kind === 'manual' && (
-        <Note>The loop stops at each call, and you type the result. A mock answers for you.</Note>
-      )}
+      {kind === 'manual' && <Note>{t.askMeHint}</Note>}
       <ExecutorSettings tool={tool} />
-      <div role="group" aria-label="Faults" className="space-y-1">
-        <p className="text-xs font-medium text-muted">Make the next call go wrong</p>
+      <div role="group" aria-label={t.faults} className="space-y-1">
+        <p className="text-xs font-medium text-muted">{t.faultsHint}</p>
         <div className="flex flex-wrap gap-1">
           {Object.entries(FAULTS).map(([name, replies]) => (
             <Button key={name} small onClick={() => setResultSource(tool, withFault(tool, replies))}>
@@ -110,11 +105,11 @@ function Rules({ tool }: { tool: ToolEntry }): ReactNode {
       </LongList>
       <div className="flex items-center gap-2">
         <Button small icon={Plus} onClick={add}>
-          Add rule
+          {t.addRule}
         </Button>
         <p className="text-xs text-muted">
-          The first that matches answers.
-          {catchAll < 0 && !source?.otherwise && ' If none does, you are asked.'}
+          {t.firstMatch}
+          {catchAll < 0 && !source?.otherwise && t.otherwiseAsked}
         </p>
       </div>
       {source && executorOf(tool) === 'sandbox' && (
@@ -122,7 +117,7 @@ function Rules({ tool }: { tool: ToolEntry }): ReactNode {
           checked={source.otherwise !== undefined}
           onChange={(on) => setResultSource(tool, { ...source, otherwise: on ? 'sandbox' : undefined })}
         >
-          Run other calls in the sandbox
+          {t.otherwiseSandbox}
         </Checkbox>
       )}
     </div>

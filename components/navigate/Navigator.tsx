@@ -6,6 +6,7 @@ import { formatCount } from '@/components/ui/format';
 import { indexOfProblem, problemsIn } from '@/lib/contract/problems';
 import { contextSizes } from '@/lib/conversation/overview';
 import { storyHistoryOf } from '@/lib/conversation/story-history';
+import t from '@/lib/messages/en/shell';
 import { useFindings } from '@/lib/store/findings';
 import { closeSearch, openSearch, toggleCompact, useNavigation } from '@/lib/store/navigation';
 import { goToProblem } from '@/lib/store/navigation-problems';
@@ -35,7 +36,7 @@ export default function Navigator(): ReactNode {
         {problems.length > 0 && <ProblemStepper problems={problems} />}
         <NoteStepper />
         <IconButton
-          label="Search and filter"
+          label={t.search}
           icon={Search}
           aria-pressed={isSearching}
           className={PRESSED}
@@ -45,23 +46,23 @@ export default function Navigator(): ReactNode {
           small
           variant="quiet"
           icon={Rows4}
-          aria-label="Compact view"
-          title="One row an iteration"
+          aria-label={t.compactView}
+          title={t.compactHint}
           aria-pressed={compact}
           className={PRESSED}
           onClick={toggleCompact}
         >
-          Compact
+          {t.compact}
         </Button>
         <Button
           small
           variant="quiet"
           icon={Table2}
-          aria-label="Table by tool"
-          title="Table by tool"
+          aria-label={t.toolTable}
+          title={t.toolTable}
           onClick={() => openDialog('tools')}
         >
-          <span className="@max-xl:hidden">By tool</span>
+          <span className="@max-xl:hidden">{t.byTool}</span>
         </Button>
       </div>
       {isSearching && <SearchBar />}
@@ -74,12 +75,12 @@ function ProblemStepper({ problems }: { problems: readonly Selection[] }): React
   return (
     <div className="me-1 flex items-center border-e pe-1">
       <p role="status" className="pe-1 text-xs font-medium whitespace-nowrap text-danger tabular-nums">
-        {index >= 0 && `${formatCount(index + 1)} of `}
+        {index >= 0 && t.positionOf({ count: index + 1 })}
         {formatCount(problems.length)}
-        <span className="@max-lg:sr-only"> failed or flagged</span>
+        <span className="@max-lg:sr-only"> {t.flagged}</span>
       </p>
-      <IconButton label="Previous problem" icon={ChevronUp} onClick={() => goToProblem(-1)} />
-      <IconButton label="Next problem" icon={ChevronDown} onClick={() => goToProblem(1)} />
+      <IconButton label={t.previousProblem} icon={ChevronUp} onClick={() => goToProblem(-1)} />
+      <IconButton label={t.nextProblem} icon={ChevronDown} onClick={() => goToProblem(1)} />
     </div>
   );
 }

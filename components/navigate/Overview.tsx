@@ -1,6 +1,7 @@
 import { useMemo, useState, type KeyboardEvent, type PointerEvent, type ReactNode } from 'react';
 import { formatCount } from '@/components/ui/format';
 import type { ContextSize } from '@/lib/conversation/overview';
+import t from '@/lib/messages/en/shell';
 import { positionInStory, selectInStory } from '@/lib/store/story';
 import { useWorkbench, type Selection } from '@/lib/store/workbench';
 
@@ -52,7 +53,7 @@ export function Overview({ sizes, problems }: OverviewProps): ReactNode {
   const currentBar = Math.floor(current / perBar);
   const describe = (iteration: number): string => {
     const { tokens = 0, estimated } = sizes[iteration] ?? {};
-    return `Iteration ${formatCount(iteration + 1)}: ${estimated ? '≈' : ''}${formatCount(tokens)} tokens of context`;
+    return t.contextAt({ count: iteration + 1, about: estimated ? '≈' : '', tokens: formatCount(tokens) });
   };
   const goTo = (iteration: number): void => {
     const size = sizes[Math.min(Math.max(iteration, 0), sizes.length - 1)];
@@ -77,7 +78,7 @@ export function Overview({ sizes, problems }: OverviewProps): ReactNode {
     <div
       role="slider"
       tabIndex={0}
-      aria-label="Context size by iteration"
+      aria-label={t.contextSizes}
       aria-valuemin={1}
       aria-valuemax={sizes.length}
       aria-valuenow={current + 1}

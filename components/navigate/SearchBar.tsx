@@ -16,6 +16,7 @@ import { toolNameOf, typesIn, type BlockFilter } from '@/lib/conversation/block-
 import type { History } from '@/lib/conversation/history';
 import type { Hit } from '@/lib/conversation/search';
 import { storyOf } from '@/lib/conversation/story';
+import t from '@/lib/messages/en/search';
 import { blocksOf } from '@/lib/protocol/blocks';
 import type { PairedMessage } from '@/lib/protocol/pairing';
 import { pathOf } from '@/lib/store/location';
@@ -61,12 +62,12 @@ export function SearchBar(): ReactNode {
   };
 
   return (
-    <search aria-label="The trace" className="block" onKeyDown={closeOnEscape}>
+    <search aria-label={t.theTrace} className="block" onKeyDown={closeOnEscape}>
       <div className="flex flex-wrap items-center gap-x-2 gap-y-1.5 ps-3 pe-2 pb-2 @lg:ps-4">
         <input
           ref={input}
-          aria-label="Search the trace"
-          placeholder="Search every branch"
+          aria-label={t.search}
+          placeholder={t.everyBranch}
           className="field w-auto flex-1 basis-40 @max-xl:basis-full"
           value={query}
           // A pasted page of text would be more than a regular expression can hold.
@@ -75,7 +76,7 @@ export function SearchBar(): ReactNode {
           onKeyDown={onKeyDown}
         />
         <Filters filter={filter} />
-        <IconButton label="Close the search" icon={X} className="ms-auto" onClick={closeSearch} />
+        <IconButton label={t.close} icon={X} className="ms-auto" onClick={closeSearch} />
       </div>
       {query && (
         <div className="border-t">
@@ -83,7 +84,7 @@ export function SearchBar(): ReactNode {
             {describe(found, active)}
           </p>
           <VirtualList
-            label="Matches"
+            label={t.matches}
             items={hits}
             rowPx={26}
             active={active}
@@ -98,10 +99,10 @@ export function SearchBar(): ReactNode {
 }
 
 function describe({ hits, done }: Found, active: number): string {
-  if (!done) return 'Searching…';
-  if (hits.length === 0) return 'No match in any branch.';
-  const count = `${formatCount(hits.length)} ${hits.length === 1 ? 'match' : 'matches'}`;
-  return active < 0 ? `${count}. Enter goes to the first.` : `${formatCount(active + 1)} of ${count}`;
+  if (!done) return t.searching;
+  if (hits.length === 0) return t.noMatch;
+  const count = hits.length;
+  return active < 0 ? t.found({ count }) : t.position({ position: formatCount(active + 1), count });
 }
 
 function HitButton({
@@ -156,21 +157,21 @@ function Filters({ filter }: { filter: BlockFilter }): ReactNode {
   return (
     <>
       <Choice
-        label="Filter by tool"
-        any="Any tool"
+        label={t.filterTool}
+        any={t.anyTool}
         options={tools}
         value={filter.tool}
         onChange={(tool) => change({ tool })}
       />
       <Choice
-        label="Filter by block type"
-        any="Any block"
+        label={t.filterBlock}
+        any={t.anyBlock}
         options={types}
         value={filter.type}
         onChange={(type) => change({ type })}
       />
       <Checkbox checked={filter.failed ?? false} onChange={(failed) => change({ failed })}>
-        Errors
+        {t.errors}
       </Checkbox>
     </>
   );

@@ -7,31 +7,30 @@ import type { BlockFilter } from '@/lib/conversation/block-filter';
 import { messagesOfRun, toolUses, type ToolUse } from '@/lib/conversation/overview';
 import { storyOf } from '@/lib/conversation/story';
 import type { ChapterPlace } from '@/lib/conversation/story-history';
+import t from '@/lib/messages/en/search';
 import type { PairedMessage } from '@/lib/protocol/pairing';
 import { closeSearch, goToBranch, openSearch } from '@/lib/store/navigation';
 import { closeDialog } from '@/lib/store/ui';
 import { currentConversation, useWorkbench } from '@/lib/store/workbench';
-
-const COLUMNS = ['Calls', 'Failures', 'Result tokens', 'Largest'];
 
 export default function ToolTable(): ReactNode {
   const conversation = useWorkbench((state) => state.conversation);
   const places = useMemo(() => messagesOfRun(conversation), [conversation]);
   const uses = useMemo(() => toolUses([...places.keys()]), [places]);
   return (
-    <Dialog title="Calls by tool">
+    <Dialog title={t.callsByTool}>
       {uses.length === 0 ? (
         <Empty>
-          No tool has been called in this run.
-          {!process.env.LOOPSTEP_REPORT && ' Step until one is, or open a trace.'}
+          {t.noCalls}
+          {!process.env.LOOPSTEP_REPORT && t.stepUntil}
         </Empty>
       ) : (
         <>
           <table className="w-full text-end text-sm tabular-nums [&_:is(th,td)]:py-1.5 [&_td]:ps-2">
             <thead className="text-xs text-muted">
               <tr className="*:font-medium">
-                <th className="text-start">Tool</th>
-                {COLUMNS.map((column) => (
+                <th className="text-start">{t.tool}</th>
+                {[t.calls, t.failures, t.resultTokens, t.largest].map((column) => (
                   <th key={column} className="ps-1.5 text-end">
                     {column}
                   </th>
@@ -44,9 +43,7 @@ export default function ToolTable(): ReactNode {
               ))}
             </tbody>
           </table>
-          <p className="text-xs text-muted">
-            For the whole run, with its sub-agents. Token counts are estimates.
-          </p>
+          <p className="text-xs text-muted">{t.tableScope}</p>
         </>
       )}
     </Dialog>
@@ -73,20 +70,16 @@ function ToolRow({ use, places }: ToolRowProps): ReactNode {
   return (
     <tr className="border-t">
       <th scope="row" className="text-start font-mono font-semibold wrap-anywhere sm:w-1/2 w-2/5">
-        <WrappingName name={name || 'no name'} />
+        <WrappingName name={name || t.noName} />
       </th>
-      <Figure value={calls} title={`Show the calls to ${name}`} onClick={show({ tool: name })} />
+      <Figure value={calls} title={t.showCalls({ name })} onClick={show({ tool: name })} />
       <Figure
         value={failures}
-        title={`Show the failures of ${name}`}
+        title={t.showFailures({ name })}
         onClick={show({ tool: name, failed: true })}
       />
       <td>{formatCount(resultTokens)}</td>
-      <Figure
-        value={largest?.tokens ?? 0}
-        title={`Go to the largest result of ${name}`}
-        onClick={showLargest}
-      />
+      <Figure value={largest?.tokens ?? 0} title={t.goToLargest({ name })} onClick={showLargest} />
     </tr>
   );
 }

@@ -1,5 +1,5 @@
 import { toggleProblems } from '@/components/problems/ProblemCounts';
-import { VIEWS } from '@/components/views/list';
+import { viewLabel, VIEWS } from '@/components/views/list';
 import { goToEnd, goToStart, moveSelection } from '@/components/timeline/move-selection';
 import { stop } from '@/lib/store/activity';
 import { continueFrom, run, step } from '@/lib/store/controls';
@@ -46,8 +46,8 @@ const WORKBENCH: readonly Command[] = [
 ];
 
 const SHOW_VIEWS: readonly Command[] = [
-  ...VIEWS.map(({ name, label }, index) => ({
-    title: `${label} view`,
+  ...VIEWS.map(({ name }, index) => ({
+    title: `${viewLabel(name)} view`,
     key: String(index + 1),
     run: () => showView(name),
   })),

@@ -1,4 +1,5 @@
 import type { MouseEvent, ReactNode } from 'react';
+import t from '@/lib/messages/en/problems';
 import { notifyError } from '@/lib/store/notices';
 
 /** Under a 400 in the timeline. */
@@ -10,7 +11,7 @@ export function ExplainButton({ error }: { error: string }): ReactNode {
   };
   return (
     <button type="button" className="link" onClick={explain}>
-      Show the cause
+      {t.showCause}
     </button>
   );
 }

@@ -6,6 +6,7 @@ import { onEnter } from '@/components/ui/keys';
 import { Note, Sentence } from '@/components/ui/Note';
 import { isApiError, type ApiError } from '@/lib/contract/api-error';
 import { dotted } from '@/lib/contract/path';
+import t from '@/lib/messages/en/problems';
 import { explainError, useExplain } from '@/lib/store/findings/explain';
 import { openDialog } from '@/lib/store/ui';
 import { RuleExplanation } from './Explanation';
@@ -18,9 +19,9 @@ export default function ExplainDialog(): ReactNode {
     if (explained || isApiError(text)) currentTarget.select();
   };
   return (
-    <Dialog title="Explain an API error">
+    <Dialog title={t.explainError}>
       {!process.env.LOOPSTEP_REPORT && (
-        <Field label="The error, as your terminal or log shows it">
+        <Field label={t.errorField}>
           <textarea
             data-autofocus
             className="field font-mono text-xs"
@@ -38,7 +39,7 @@ export default function ExplainDialog(): ReactNode {
         <Meaning key={text} error={explained.error} />
       ) : (
         <Button variant="primary" className="self-end" disabled={!text.trim()} onClick={submit}>
-          Explain
+          {t.explain}
         </Button>
       )}
     </Dialog>
@@ -51,8 +52,8 @@ function Meaning({ error: { rules, path } }: { error: ApiError }): ReactNode {
   return (
     <>
       {rules.length > 1 && (
-        <div role="group" aria-label="Causes" className="flex flex-wrap items-center gap-1.5 text-sm">
-          <p className="w-full text-muted">The API has the same words for {rules.length} faults:</p>
+        <div role="group" aria-label={t.causes} className="flex flex-wrap items-center gap-1.5 text-sm">
+          <p className="w-full text-muted">{t.sameWords({ count: rules.length })}</p>
           {rules.map(({ id }, index) => (
             <Button
               key={id}
@@ -66,17 +67,13 @@ function Meaning({ error: { rules, path } }: { error: ApiError }): ReactNode {
           ))}
         </div>
       )}
-      {rule ? (
-        <RuleExplanation rule={rule} />
-      ) : (
-        <Note tone="warn">These are not the words of any rule that Loopstep knows.</Note>
-      )}
+      {rule ? <RuleExplanation rule={rule} /> : <Note tone="warn">{t.unknownWords}</Note>}
       {!process.env.LOOPSTEP_REPORT && (
         <Note>
           <p>
-            <Sentence>{`To see ${path ? `\`${dotted(path)}\`` : 'the place'} in your own request, and to repair it, `}</Sentence>
+            <Sentence>{t.toSee({ place: path ? `\`${dotted(path)}\`` : t.thePlace })}</Sentence>
             <button type="button" className="link" onClick={() => openDialog('open')}>
-              open its trace
+              {t.openItsTrace}
             </button>
             .
           </p>

@@ -6,6 +6,7 @@ import { Sentence } from '@/components/ui/Note';
 import { exampleBody } from '@/lib/contract/examples';
 import { dotted } from '@/lib/contract/path';
 import type { Rule } from '@/lib/contract/rule';
+import t from '@/lib/messages/en/problems';
 import { asList, isList, stringifyJson, type JsonObject } from '@/lib/protocol/json';
 import { showPath } from '@/lib/store/findings';
 import { forgetError, useStandingError } from '@/lib/store/findings/explain';
@@ -24,10 +25,10 @@ function compactly(example: JsonObject): string {
 function RuleText({ rule }: { rule: Rule }): ReactNode {
   return (
     <>
-      <Labelled label="The rule">
+      <Labelled label={t.theRule}>
         <Sentence>{rule.summary}</Sentence>
       </Labelled>
-      <Labelled label="Likely cause">
+      <Labelled label={t.likelyCause}>
         <Sentence>{rule.cause}</Sentence>
       </Labelled>
     </>
@@ -39,9 +40,7 @@ export function RuleExplanation({ rule }: { rule: Rule }): ReactNode {
     <div className="space-y-2 text-sm">
       <RuleText rule={rule} />
       <figure className="rounded-md border">
-        <figcaption className="bg-canvas px-2 py-0.5 text-xs text-muted">
-          Part of a request with this fault
-        </figcaption>
+        <figcaption className="bg-canvas px-2 py-0.5 text-xs text-muted">{t.exampleCaption}</figcaption>
         <pre className="px-2 py-1 font-mono text-xs wrap-anywhere whitespace-pre-wrap">
           {compactly(rule.example)}
         </pre>
@@ -49,7 +48,7 @@ export function RuleExplanation({ rule }: { rule: Rule }): ReactNode {
       {!process.env.LOOPSTEP_REPORT && (
         <div className="flex flex-wrap items-center gap-3">
           <Button small onClick={() => openText(stringifyJson(exampleBody(rule.example)))}>
-            Open this example
+            {t.openExample}
           </Button>
           <LessonLink topic={rule.id} />
         </div>
@@ -68,17 +67,15 @@ export function PastedError(): ReactNode {
     <div role="status" className="flex items-start gap-2 border-b bg-selected py-1.5 ps-3 pe-1.5">
       <div className="min-w-0 flex-1 space-y-1.5 pt-0.5">
         <p className="wrap-anywhere">
-          That error is about{' '}
+          {t.errorIsAbout}{' '}
           <button type="button" className="link font-mono" onClick={() => showPath(path)}>
             {dotted(path)}
           </button>
-          .{' '}
-          {!finding &&
-            'The checker does not find that fault there, so what was sent may differ from what is open.'}
+          . {!finding && t.notFoundThere}
         </p>
         {!finding && rule && <RuleText rule={rule} />}
       </div>
-      <IconButton label="Forget the pasted error" icon={X} onClick={forgetError} />
+      <IconButton label={t.forgetError} icon={X} onClick={forgetError} />
     </div>
   );
 }

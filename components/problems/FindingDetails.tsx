@@ -5,6 +5,7 @@ import { Button } from '@/components/ui/Button';
 import { LongText } from '@/components/ui/LongText';
 import { Sentence } from '@/components/ui/Note';
 import type { Finding } from '@/lib/contract/rule';
+import t from '@/lib/messages/en/problems';
 import { showPath, useFindings } from '@/lib/store/findings';
 import { proposeRepair } from '@/lib/store/findings/repair';
 
@@ -19,7 +20,7 @@ export function FixButton({ finding }: { finding: Finding }): ReactNode {
     report &&
     finding.fix && (
       <Button small icon={Wrench} onClick={() => proposeRepair(report, [finding])}>
-        Fix…
+        {t.fix}
       </Button>
     )
   );
@@ -37,27 +38,25 @@ export function Labelled({ label, children }: { label: string; children: ReactNo
 export function FindingDetails({ finding }: { finding: Finding }): ReactNode {
   const { rule, severity, path, cause, apiError, recorded } = finding;
   const refusal = recorded ?? apiError;
-  const verb = recorded ? 'answered' : severity === 'error' ? 'would answer' : 'might answer';
+  const label = recorded ? t.apiAnswered : severity === 'error' ? t.apiWouldAnswer : t.apiMightAnswer;
   return (
     <div className="space-y-1.5 ps-8 pe-3 pb-2">
-      <Labelled label="Likely cause">
+      <Labelled label={t.likelyCause}>
         <Sentence>{cause}</Sentence>
       </Labelled>
       {refusal ? (
-        <Labelled label={`The API ${verb}`}>
+        <Labelled label={label}>
           <samp className="font-mono text-xs">
             <LongText text={refusal} />
           </samp>
         </Labelled>
       ) : (
-        severity === 'error' && (
-          <Labelled label="The API would answer">400, in words that are not on record.</Labelled>
-        )
+        severity === 'error' && <Labelled label={t.apiWouldAnswer}>{t.notOnRecord}</Labelled>
       )}
       <div className="flex flex-wrap items-center gap-2">
         {!process.env.LOOPSTEP_REPORT && <FixButton finding={finding} />}
         <Button small onClick={() => showPath(path)}>
-          Show
+          {t.show}
         </Button>
         {!process.env.LOOPSTEP_REPORT && <LessonLink topic={rule} />}
         <span className="ms-auto font-mono text-xs text-muted">{rule}</span>

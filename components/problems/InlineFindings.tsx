@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/Button';
 import { LongList } from '@/components/ui/LongList';
 import type { Finding } from '@/lib/contract/rule';
+import t from '@/lib/messages/en/problems';
 import { showInProblems } from '@/lib/store/findings';
 import { FixButton, Said } from './FindingDetails';
 import { SeverityIcon } from './SeverityIcon';
@@ -28,7 +29,7 @@ export default function InlineFindings({ findings }: { findings: readonly Findin
           </p>
           <div className="ms-auto flex gap-1.5">
             <Button small onClick={() => showInProblems(finding)}>
-              Why?
+              {t.why}
             </Button>
             {!process.env.LOOPSTEP_REPORT && <FixButton finding={finding} />}
           </div>

@@ -1,8 +1,8 @@
 import clsx from 'clsx';
 import { useEffect, type ReactNode } from 'react';
-import { formatCount, plural } from '@/components/ui/format';
 import type { Severity } from '@/lib/contract/rule';
 import { isPartial } from '@/lib/formats/partial';
+import t from '@/lib/messages/en/shell';
 import { useFindings } from '@/lib/store/findings';
 import { notifyError } from '@/lib/store/notices';
 import { foldPane, showPane, useUi } from '@/lib/store/ui';
@@ -30,17 +30,19 @@ export function ProblemCounts(): ReactNode {
   return (
     <button
       type="button"
-      title="Show or hide the problems"
+      title={t.toggleProblems}
       className="flex h-6 items-center gap-3 hover:text-ink"
       onClick={toggleProblems}
     >
       <span className={clsx(errors && 'font-semibold text-danger')}>
         {errors === undefined
-          ? 'Checking…'
-          : `${errors > 0 || isPart ? '' : '✓ '}${plural(errors, 'contract error')}${isPart ? ' in the part that was read' : ''}`}
+          ? t.checking
+          : isPart
+            ? t.errorsInPart({ count: errors })
+            : `${errors > 0 ? '' : '✓ '}${t.errors({ count: errors })}`}
       </span>{' '}
-      {!!warnings && <span className="text-warn max-sm:hidden">{plural(warnings, 'warning')} </span>}
-      {!!advice && <span className="max-sm:hidden">{formatCount(advice)} advice</span>}
+      {!!warnings && <span className="text-warn max-sm:hidden">{t.warnings({ count: warnings })} </span>}
+      {!!advice && <span className="max-sm:hidden">{t.advice({ count: advice })}</span>}
     </button>
   );
 }

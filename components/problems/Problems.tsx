@@ -8,6 +8,7 @@ import { isFault } from '@/lib/contract/rebuilt';
 import { dotted } from '@/lib/contract/path';
 import type { Finding, Severity } from '@/lib/contract/rule';
 import { isPartial } from '@/lib/formats/partial';
+import t from '@/lib/messages/en/problems';
 import { keyOf, selectPath, useFindings } from '@/lib/store/findings';
 import { proposeRepair } from '@/lib/store/findings/repair';
 import { foldPane, openDialog } from '@/lib/store/ui';
@@ -25,10 +26,10 @@ export default function Problems(): ReactNode {
   const unfolded = useFindings((state) => state.unfolded);
   const clean = useWorkbench(({ conversation }) =>
     isPartial(conversation)
-      ? 'Only part of this trace was read, so the checker can give no verdict on it.'
+      ? t.partlyRead
       : process.env.LOOPSTEP_REPORT
         ? 'The checker finds nothing wrong in this branch.'
-        : 'The checker finds nothing wrong in this branch. If the API refused it all the same, paste the error anywhere on the page.',
+        : t.nothingWrong,
   );
   const findings = useMemo(
     () => ORDER.flatMap((level) => report?.findings.filter(({ severity }) => severity === level) ?? []),
@@ -38,23 +39,23 @@ export default function Problems(): ReactNode {
   const sought = findings.slice(ROWS_AT_FIRST).find((finding) => keyOf(finding) === unfolded);
   const rows = sought ? [sought, ...findings.filter((finding) => finding !== sought)] : findings;
   return (
-    <section aria-label="Problems" className="flex h-full flex-col text-sm">
+    <section aria-label={t.problems} className="flex h-full flex-col text-sm">
       <div className="flex items-center gap-2 border-b py-1.5 ps-3 pe-1.5">
-        <h2 className="me-auto font-semibold">Problems</h2>
+        <h2 className="me-auto font-semibold">{t.problems}</h2>
         {!process.env.LOOPSTEP_REPORT && (
           <Button small onClick={() => openDialog('explain')}>
-            Explain an API error
+            {t.explainError}
           </Button>
         )}
         {!process.env.LOOPSTEP_REPORT &&
           report &&
           findings.some((finding) => isFault(finding) && finding.fix) && (
             <Button small variant="primary" icon={Wrench} onClick={() => proposeRepair(report)}>
-              Repair all…
+              {t.repairAll}
             </Button>
           )}
         <IconButton
-          label="Fold the problems"
+          label={t.fold}
           icon={X}
           className="max-lg:hidden"
           onClick={() => foldPane('problems', true)}
@@ -74,7 +75,7 @@ export default function Problems(): ReactNode {
             />
           )}
         </LongList>
-        {findings.length === 0 && <Empty>{report ? clean : 'Checking…'}</Empty>}
+        {findings.length === 0 && <Empty>{report ? clean : t.checking}</Empty>}
       </div>
     </section>
   );

@@ -2,12 +2,12 @@ import { useMemo, type ReactNode } from 'react';
 import { Button } from '@/components/ui/Button';
 import { Dialog } from '@/components/ui/Dialog';
 import { Diff } from '@/components/ui/Diff';
-import { plural } from '@/components/ui/format';
 import { LongList } from '@/components/ui/LongList';
 import { Note } from '@/components/ui/Note';
 import { isError } from '@/lib/contract/check';
 import { differences, type Difference } from '@/lib/contract/differences';
 import { dotted } from '@/lib/contract/path';
+import t from '@/lib/messages/en/problems';
 import { stringifyJson, type Json } from '@/lib/protocol/json';
 import { applyRepair, dismissRepair, useProposal, type Proposal } from '@/lib/store/findings/repair';
 import { Lines, SHOWN_AT_FIRST } from './Lines';
@@ -24,24 +24,24 @@ function Preview({ proposal }: { proposal: Proposal }): ReactNode {
   const dropped = changes.flatMap(({ fix }) => fix.dropped ?? []);
   const left = report.findings.filter(isError);
   return (
-    <Dialog wide title={`Repair: ${plural(changes.length, 'change')}`} onClose={dismissRepair}>
+    <Dialog wide title={t.repairTitle({ count: changes.length })} onClose={dismissRepair}>
       <div className="flex flex-wrap items-start justify-between gap-3 text-sm">
         <div className="min-w-0 flex-1 basis-72 space-y-1">
           <Lines lines={changes.map(({ path, fix }) => `\`${dotted(path)}\`: ${fix.title}.`)} />
         </div>
         <Button data-autofocus variant="primary" onClick={() => applyRepair(proposal)}>
-          Apply on a new branch
+          {t.apply}
         </Button>
       </div>
       <RescueOffer />
       {dropped.length > 0 && (
-        <Note tone="warn" title="Dropped">
+        <Note tone="warn" title={t.dropped}>
           <Lines lines={dropped} />
         </Note>
       )}
       {caution && <Note tone="warn">{caution}</Note>}
       {left.length > 0 && (
-        <Note tone="danger" title={`${plural(left.length, 'error')} will be left`}>
+        <Note tone="danger" title={t.errorsLeft({ count: left.length })}>
           <Lines lines={left.map(({ path, message }) => `\`${dotted(path)}\`: ${message}`)} />
         </Note>
       )}

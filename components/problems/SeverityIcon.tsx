@@ -2,6 +2,7 @@ import clsx from 'clsx';
 import { CircleX, Lightbulb, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Severity } from '@/lib/contract/rule';
+import t from '@/lib/messages/en/labels';
 
 const LOOKS = {
   error: { Icon: CircleX, colour: 'text-danger' },
@@ -15,7 +16,7 @@ export function SeverityIcon({ severity }: { severity: Severity }): ReactNode {
     <Icon
       role="img"
       aria-hidden={false}
-      aria-label={severity}
+      aria-label={t[`severity:${severity}`]}
       size={14}
       className={clsx('mt-[0.2em] shrink-0', colour)}
     />

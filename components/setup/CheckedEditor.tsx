@@ -5,14 +5,11 @@ import { Button } from '@/components/ui/Button';
 import { LongList } from '@/components/ui/LongList';
 import { Note } from '@/components/ui/Note';
 import type { Finding } from '@/lib/contract/rule';
+import t from '@/lib/messages/en/setup';
 import { showInProblems } from '@/lib/store/findings';
 import { locator } from '@/lib/authoring/text';
 
-const SEVERITIES = {
-  error: { title: 'Error', tone: 'danger' },
-  warning: { title: 'Warning', tone: 'warn' },
-  advice: { title: 'Advice', tone: 'plain' },
-} as const;
+const TONES = { error: 'danger', warning: 'warn', advice: 'plain' } as const;
 
 interface CheckedEditorProps extends ComponentProps<typeof CodeEditor> {
   readonly findings: readonly Finding[];
@@ -43,13 +40,13 @@ export function CheckedEditor({ findings, depth, faultNote, ...editor }: Checked
         {faultNote}
         <LongList items={markers} limit={5}>
           {({ line, finding }, index) => (
-            <Note key={index} tone={SEVERITIES[finding.severity].tone}>
+            <Note key={index} tone={TONES[finding.severity]}>
               <div className="flex items-center gap-1">
                 <p className="flex-1">
-                  <b className="font-semibold">{SEVERITIES[finding.severity].title}</b> · line {line}
+                  <b className="font-semibold">{t[`severity:${finding.severity}`]}</b> {t.line({ line })}
                 </p>
                 <Button small variant="quiet" onClick={() => showInProblems(finding)}>
-                  Why?
+                  {t.why}
                 </Button>
                 <FixButton finding={finding} />
               </div>

@@ -1,6 +1,6 @@
 import { useMemo, type ReactNode } from 'react';
-import { plural } from '@/components/ui/format';
 import type { ToolEntry } from '@/lib/conversation/setup';
+import t from '@/lib/messages/en/setup';
 import type { Json } from '@/lib/protocol/json';
 import { isCustomTool } from '@/lib/protocol/tools';
 import { useToolFindings } from '@/lib/store/findings';
@@ -19,7 +19,7 @@ export function DefinitionEditor({ id, tool }: { id: string; tool: ToolEntry }):
     <>
       <CheckedEditor
         id={id}
-        label="Tool definition"
+        label={t.toolDefinition}
         className="min-h-28"
         schema={DEFINITION_SCHEMA}
         value={text}
@@ -45,11 +45,9 @@ function TokenCost({ definition }: { definition: Json }): ReactNode {
   const { tokens, counted, failure } = useTokenCost(definition);
   return (
     <p className="px-3 pb-3 text-xs wrap-anywhere text-muted">
-      {counted
-        ? `${plural(tokens, 'token')} a request, counted by the API.`
-        : `About ${plural(tokens, 'token')} a request (an estimate).`}
-      {!counted && !isCustomTool(definition) && ' The API adds a description of its own, which costs more.'}
-      {failure && ` The API gave no count: ${failure}`}
+      {counted ? t.tokensCounted({ count: tokens }) : t.tokensEstimated({ count: tokens })}
+      {!counted && !isCustomTool(definition) && t.apiAddsDescription}
+      {failure && t.noCount({ failure })}
     </p>
   );
 }

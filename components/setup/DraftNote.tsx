@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
 import { Note, Sentence } from '@/components/ui/Note';
+import t from '@/lib/messages/en/setup';
 
 interface DraftNoteProps {
-  readonly what: string;
+  readonly what: 'definition' | 'parameters';
   readonly fault: string;
   readonly onDiscard: () => void;
 }
@@ -12,9 +13,9 @@ export function DraftNote({ what, fault, onDiscard }: DraftNoteProps): ReactNode
   return (
     <Note tone="danger" title={<Sentence>{fault}</Sentence>}>
       <p>
-        Your text is saved. Until it is mended, requests use the last valid {what}.{' '}
+        {t.draftKept({ what: t[`draft:${what}`] })}{' '}
         <button type="button" className="link" onClick={onDiscard}>
-          Discard the text
+          {t.discard}
         </button>
       </p>
     </Note>

@@ -1,6 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import { Button } from '@/components/ui/Button';
 import { Field } from '@/components/ui/Field';
+import t from '@/lib/messages/en/setup';
 import { givenPricesOf, parsePrices, pricedId, pricesOf, writePrices } from '@/lib/protocol/prices';
 import { usePreferences } from '@/lib/store/preferences';
 import { setPrices, useGivenPrices } from '@/lib/store/prices';
@@ -11,14 +12,12 @@ export function ModelPrice({ model }: { model: string }): ReactNode {
   const [isEditing, setEditing] = useState(false);
   const prices = pricesOf(model);
   if (isEditing) return <PriceForm model={model} onDone={() => setEditing(false)} />;
-  const whose = givenPricesOf(model) ? ', at your price' : '';
+  const whose = givenPricesOf(model) ? t.atYourPrice : '';
   return (
     <p className="text-xs wrap-anywhere text-muted">
-      {prices
-        ? `$${prices.input} in, $${prices.output} out per MTok${whose}.`
-        : `${model} has no known price.`}{' '}
+      {prices ? t.prices({ input: prices.input, output: prices.output, whose }) : t.noPrice({ model })}{' '}
       <button type="button" className="link" onClick={() => setEditing(true)}>
-        {prices ? 'Change price' : 'Give a price'}
+        {prices ? t.changePrice : t.givePrice}
       </button>
     </p>
   );
@@ -40,17 +39,17 @@ function PriceForm({ model, onDone }: { model: string; onDone: () => void }): Re
       }}
     >
       <Field
-        label="Dollars per million tokens: input/output/cache read"
+        label={t.priceField}
         hint={
           prices ? (
             <>
-              Kept in this browser. For the commands, set{' '}
+              {t.priceKept}{' '}
               <code className="wrap-anywhere">
                 LOOPSTEP_PRICES={pricedId(model)}={writePrices(prices)}
               </code>
             </>
           ) : (
-            'Two or three numbers with slashes between them, such as 3/15/0.3.'
+            t.priceFormat
           )
         }
       >
@@ -63,7 +62,7 @@ function PriceForm({ model, onDone }: { model: string; onDone: () => void }): Re
       </Field>
       <div className="flex flex-wrap gap-2">
         <Button type="submit" disabled={!prices}>
-          Use this price
+          {t.usePrice}
         </Button>
         {isTyped && (
           <Button
@@ -72,10 +71,10 @@ function PriceForm({ model, onDone }: { model: string; onDone: () => void }): Re
               onDone();
             }}
           >
-            Forget mine
+            {t.forgetPrice}
           </Button>
         )}
-        <Button onClick={onDone}>Cancel</Button>
+        <Button onClick={onDone}>{t.cancel}</Button>
       </div>
     </form>
   );

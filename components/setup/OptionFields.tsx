@@ -1,10 +1,11 @@
 import type { ReactNode } from 'react';
 import { Checkbox, Field } from '@/components/ui/Field';
 import { Sentence } from '@/components/ui/Note';
+import t from '@/lib/messages/en/setup';
 import { asList, asObject, asString, isObject, withFields, type JsonObject } from '@/lib/protocol/json';
 import type { Options } from '@/lib/authoring/options';
 import {
-  CACHE_CHOICES,
+  cacheChoices,
   choicesOf,
   CountInput,
   JsonInput,
@@ -83,9 +84,9 @@ function OptionField({ name, ...props }: OptionProps & { name: string }): ReactN
 
 function OptionInput({ schema, ...props }: OptionProps): ReactNode {
   const listed = schema.enum ?? schema.examples;
-  if (isCacheControl(schema)) return <ValueSelect choices={CACHE_CHOICES} {...props} />;
+  if (isCacheControl(schema)) return <ValueSelect choices={cacheChoices()} {...props} />;
   if (listed)
-    return <ValueSelect choices={[['not set', undefined], ...choicesOf(asList(listed))]} {...props} />;
+    return <ValueSelect choices={[[t.notSet, undefined], ...choicesOf(asList(listed))]} {...props} />;
   if (schema.type === 'integer') return <CountInput {...props} />;
   if (schema.type === 'string') return <TextInput {...props} />;
   return asObject(schema.items).type === 'string' ? <ListInput {...props} /> : <JsonInput {...props} />;
@@ -135,7 +136,7 @@ export function ToolsetMembers(
   };
   return (
     <fieldset className="grid min-w-0 grid-cols-[repeat(auto-fill,9rem)]">
-      <legend className="text-xs font-medium text-muted">Members</legend>
+      <legend className="text-xs font-medium text-muted">{t.members}</legend>
       {Object.entries(props.members).map(([name, byDefault]) => (
         <Checkbox
           key={name}

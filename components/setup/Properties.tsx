@@ -4,6 +4,7 @@ import { flushSync } from 'react-dom';
 import { Button, IconButton } from '@/components/ui/Button';
 import { Checkbox } from '@/components/ui/Field';
 import { LongList } from '@/components/ui/LongList';
+import t from '@/lib/messages/en/setup';
 import {
   asObject,
   isObject,
@@ -25,9 +26,9 @@ import {
 } from '@/lib/authoring/parameters';
 import { choicesOf, ListInput, ParsedInput, ProseInput, ValueSelect, type Choice } from './inputs';
 
-const TYPES: readonly Choice[] = [
+const typeChoices = (): Choice[] => [
   ...choicesOf(['string', 'integer', 'number', 'boolean', 'object', 'array', 'null']),
-  ['no type', undefined],
+  [t.noType, undefined],
 ];
 
 /** Deeper than this, the pane has no width left for the fields. */
@@ -59,7 +60,7 @@ export function Properties({ children, ...props }: SchemaProps & { children?: Re
       </div>
       <div className="flex flex-wrap gap-1">
         <Button small icon={Plus} onClick={add}>
-          {path.length > 0 ? 'Add field' : 'Add parameter'}
+          {path.length > 0 ? t.addField : t.addParameter}
         </Button>
         {children}
       </div>
@@ -90,7 +91,7 @@ function Property({
       <div className="flex flex-wrap items-start gap-1">
         <div className="flex min-w-20 flex-1">
           <ParsedInput
-            aria-label="Parameter name"
+            aria-label={t.parameterName}
             className="font-mono"
             text={name}
             onText={(next) => onChange(withRenamedProperty(schema, name, next))}
@@ -105,7 +106,7 @@ function Property({
             <span className="text-xs">required</span>
           </Checkbox>
           <IconButton
-            label={`Remove ${label}`}
+            label={t.remove({ name: label })}
             icon={X}
             onClick={() => onChange(withoutProperty(schema, name))}
           />
@@ -114,7 +115,7 @@ function Property({
       {isObject(property) ? (
         <Details {...own} />
       ) : (
-        <p className="text-xs text-muted">Its schema is {stringifyJson(property)}.</p>
+        <p className="text-xs text-muted">{t.itsSchema({ schema: stringifyJson(property) })}</p>
       )}
     </div>
   );
@@ -123,9 +124,9 @@ function Property({
 function TypeSelect({ schema, path, onChange }: SchemaProps): ReactNode {
   return (
     <ValueSelect
-      aria-label={`Type of ${path.join('.')}`}
+      aria-label={t.typeOf({ name: path.join('.') })}
       className="w-20 px-1"
-      choices={TYPES}
+      choices={typeChoices()}
       value={schema.type}
       onChange={(type) => onChange(withType(schema, type))}
     />
@@ -155,16 +156,16 @@ function Details(props: SchemaProps): ReactNode {
   return (
     <>
       <ProseInput
-        aria-label={`Description of ${label}`}
-        placeholder="Description"
+        aria-label={t.descriptionOf({ name: label })}
+        placeholder={t.description}
         className="block"
         value={schema.description}
         onChange={(description) => set({ description })}
       />
       {(hasType(schema, 'string') || isNumeric || 'enum' in schema) && (
         <ListInput
-          aria-label={`Allowed values of ${label}`}
-          placeholder="Allowed values, between commas"
+          aria-label={t.allowedOf({ name: label })}
+          placeholder={t.allowedHint}
           ofStrings={!isNumeric && !hasType(schema, 'boolean')}
           value={schema.enum}
           onChange={(values) => set({ enum: values })}
@@ -177,7 +178,7 @@ function Details(props: SchemaProps): ReactNode {
           {hasItems && (
             <>
               <div className="flex items-center gap-2 text-xs text-muted">
-                Each item <TypeSelect {...items} />
+                {t.eachItem} <TypeSelect {...items} />
               </div>
               <Details {...items} />
             </>
@@ -193,7 +194,7 @@ function OtherKeywords({ schema, shown }: { schema: JsonObject; shown: readonly 
   return (
     others.length > 0 && (
       <p className="px-0.5 text-xs wrap-anywhere text-muted">
-        Also in Definition: <code>{others.join(', ')}</code>
+        {t.alsoInDefinition} <code>{others.join(', ')}</code>
       </p>
     )
   );

@@ -1,10 +1,10 @@
 import { useMemo, type ReactNode } from 'react';
 import { Button } from '@/components/ui/Button';
 import { Checkbox, Field } from '@/components/ui/Field';
-import { formatCount } from '@/components/ui/format';
 import { JsonView } from '@/components/ui/JsonView';
 import { Note, Sentence } from '@/components/ui/Note';
 import { definitionsOf, type Setup } from '@/lib/conversation/setup';
+import t from '@/lib/messages/en/setup';
 import { asList, asObject, asString, withFields, type JsonObject } from '@/lib/protocol/json';
 import { API_VERSION, modelFacts, MODELS, type Effort, type ThinkingType } from '@/lib/protocol/models';
 import { keyOf, useFindings } from '@/lib/store/findings';
@@ -28,7 +28,7 @@ import { shownText } from '@/lib/authoring/text';
 import { CheckedEditor } from './CheckedEditor';
 import { DraftNote } from './DraftNote';
 import {
-  CACHE_CHOICES,
+  cacheChoices,
   choicesOf,
   CountInput,
   ListInput,
@@ -41,11 +41,11 @@ import { PARAMS_SCHEMA } from './params-schema';
 
 const MODEL_CHOICES = choicesOf(Object.keys(MODELS));
 const VERSION_CHOICES = choicesOf([API_VERSION, '2023-06-01']);
-const UNSET: Choice = ['Default', undefined];
+const unset = (): Choice => [t.default, undefined];
 
 /** A setting that will be refused is still offered, since a request may be wrong on purpose. */
 const offer = (value: string, isAccepted: boolean): Choice => [
-  isAccepted ? value : `${value} (not accepted)`,
+  isAccepted ? value : t.notAccepted({ value }),
   value,
 ];
 
@@ -71,9 +71,9 @@ export default function RequestForm(): ReactNode {
         <SystemField params={params} />
         <ToolChoiceFields setup={setup} />
         <ThinkingFields params={params} />
-        <Field label="Prompt caching">
+        <Field label={t.caching}>
           <ValueSelect
-            choices={CACHE_CHOICES}
+            choices={cacheChoices()}
             value={params.cache_control}
             onChange={(cache_control) => setFields(params, { cache_control })}
           />
@@ -81,11 +81,11 @@ export default function RequestForm(): ReactNode {
         <HeaderFields setup={setup} />
       </fieldset>
       <div className="border-t px-3 pt-2.5">
-        <h2 className="text-xs font-medium text-muted">As JSON, where any other parameter can be added</h2>
+        <h2 className="text-xs font-medium text-muted">{t.asJson}</h2>
       </div>
       <CheckedEditor
         id={`${branchId} parameters`}
-        label="Request parameters"
+        label={t.requestParameters}
         className="max-h-96 min-h-24 shrink-0"
         schema={PARAMS_SCHEMA}
         value={text}
@@ -103,17 +103,14 @@ function ModelFields({ params }: { params: JsonObject }): ReactNode {
   const facts = modelFacts(model);
   return (
     <div className="col-span-2 grid grid-cols-[1fr_6rem] gap-x-2">
-      <Field
-        label="Model"
-        hint={facts ? facts.isRetired && 'Retired from the API' : 'Not known to Loopstep, and sent as it is'}
-      >
+      <Field label={t.model} hint={facts ? facts.isRetired && t.retired : t.unknownModel}>
         <ValueSelect
           choices={MODEL_CHOICES}
           value={params.model}
           onChange={(chosen) => chooseModel(asString(chosen))}
         />
       </Field>
-      <Field label={<code>max_tokens</code>} hint={facts && `Up to ${formatCount(facts.maxOutput)}`}>
+      <Field label={<code>max_tokens</code>} hint={facts && t.upTo({ count: facts.maxOutput })}>
         <CountInput value={params.max_tokens} onChange={(max_tokens) => setFields(params, { max_tokens })} />
       </Field>
       <div className="col-span-2 space-y-2 pt-1">
@@ -129,14 +126,14 @@ function UnsupportedTools(): ReactNode {
   const findings = report?.findings.filter(({ rule }) => rule === 'unsupported-tool') ?? [];
   if (!report || findings.length === 0) return null;
   return (
-    <Note tone="warn" title="Tools that do not suit this model" className="space-y-1.5">
+    <Note tone="warn" title={t.unsuitedTools} className="space-y-1.5">
       {findings.map((finding) => (
         <p key={keyOf(finding)}>
           <Sentence>{finding.message}</Sentence>
         </p>
       ))}
       <Button small onClick={() => proposeRepair(report, findings)}>
-        Suit the tools to it…
+        {t.suitTools}
       </Button>
     </Note>
   );
@@ -147,19 +144,17 @@ function SystemField({ params }: { params: JsonObject }): ReactNode {
   return (
     <div className="col-span-2 space-y-1">
       {typeof system === 'string' ? (
-        <Field label="System prompt">
+        <Field label={t.system}>
           <ProseInput
             className="min-h-16"
-            placeholder="Instructions for the whole conversation"
+            placeholder={t.systemHint}
             value={system}
             onChange={(text) => setFields(params, { system: text })}
           />
         </Field>
       ) : (
         <>
-          <p className="text-xs font-medium text-muted">
-            System prompt: not plain text, so edit it in the JSON below
-          </p>
+          <p className="text-xs font-medium text-muted">{t.systemNotText}</p>
           <div className="rounded-md bg-canvas p-2">
             <JsonView value={system} budget={20} />
           </div>
@@ -201,12 +196,12 @@ function ToolChoiceFields({ setup }: { setup: Setup }): ReactNode {
           checked={disable_parallel_tool_use !== true}
           onChange={(on) => set({ disable_parallel_tool_use: on ? undefined : true })}
         >
-          Parallel tool use
+          {t.parallel}
         </Checkbox>
       </div>
       {type === 'tool' && (
         <div className="col-span-2">
-          <Field label="Tool to call">
+          <Field label={t.toolToCall}>
             <ValueSelect
               className="font-mono"
               choices={choicesOf(names)}
@@ -224,23 +219,23 @@ function ThinkingFields({ params }: { params: JsonObject }): ReactNode {
   const thinking = asObject(params.thinking);
   return (
     <>
-      <Field label="Thinking">
+      <Field label={t.thinking}>
         <ValueSelect
-          choices={[UNSET, ...THINKING_TYPES.map((type) => offer(type, acceptsThinking(params, type)))]}
+          choices={[unset(), ...THINKING_TYPES.map((type) => offer(type, acceptsThinking(params, type)))]}
           value={thinking.type ?? params.thinking}
           onChange={(type) => setParams(withThinking(params, type as ThinkingType | undefined))}
         />
       </Field>
-      <Field label="Effort">
+      <Field label={t.effort}>
         <ValueSelect
-          choices={[UNSET, ...EFFORTS.map((effort) => offer(effort, acceptsEffort(params, effort)))]}
+          choices={[unset(), ...EFFORTS.map((effort) => offer(effort, acceptsEffort(params, effort)))]}
           value={asObject(params.output_config).effort}
           onChange={(effort) => setParams(withEffort(params, effort as Effort | undefined))}
         />
       </Field>
       {thinking.type === 'enabled' && (
         <div className="col-span-2">
-          <Field label={<code>budget_tokens</code>} hint="At least 1,024, and below max_tokens">
+          <Field label={<code>budget_tokens</code>} hint={t.budgetHint}>
             <CountInput
               value={thinking.budget_tokens}
               onChange={(budget_tokens) =>
@@ -257,7 +252,7 @@ function ThinkingFields({ params }: { params: JsonObject }): ReactNode {
 function HeaderFields({ setup: { betas, version } }: { setup: Setup }): ReactNode {
   return (
     <>
-      <Field label="API version">
+      <Field label={t.apiVersion}>
         <ValueSelect
           choices={VERSION_CHOICES}
           value={version}
@@ -265,7 +260,7 @@ function HeaderFields({ setup: { betas, version } }: { setup: Setup }): ReactNod
         />
       </Field>
       <div className="col-span-2">
-        <Field label="Beta headers" hint={!betas && 'The trace did not record them.'}>
+        <Field label={t.betas} hint={!betas && t.notRecorded}>
           <ListInput
             className="font-mono"
             value={betas?.length ? betas : undefined}

@@ -4,6 +4,7 @@ import { lazy } from '@/components/ui/lazy';
 import { IconButton } from '@/components/ui/Button';
 import { Tabs, type Tab } from '@/components/ui/Tabs';
 import type { ToolEntry } from '@/lib/conversation/setup';
+import t from '@/lib/messages/en/setup';
 import { familyOf, isCustomTool } from '@/lib/protocol/tools';
 import { deleteTool, duplicateTool, useBranchId, useToolEditor, type ToolTab } from '@/lib/store/tools';
 import { DefinitionEditor } from './DefinitionEditor';
@@ -18,26 +19,26 @@ export function ToolEditor({ tool }: { tool: ToolEntry }): ReactNode {
   const id = `${useBranchId()} ${tool.key}`;
   const isCustom = isCustomTool(tool.definition);
   const tabs: Tab<ToolTab>[] = [
-    { id: 'definition', label: 'Definition', content: <DefinitionEditor id={id} tool={tool} /> },
+    { id: 'definition', label: t.definition, content: <DefinitionEditor id={id} tool={tool} /> },
     {
       id: 'parameters',
-      label: isCustom ? 'Parameters' : 'Options',
+      label: isCustom ? t.parameters : t.options,
       content: <ToolForm key={id} tool={tool} />,
     },
-    { id: 'source', label: 'Result source', content: <ResultSourceEditor tool={tool} /> },
+    { id: 'source', label: t.resultSource, content: <ResultSourceEditor tool={tool} /> },
   ];
   return (
     <Tabs
-      label="Tool"
+      label={t.tool}
       tabs={tabs}
       value={tab}
       onChange={(next) => useToolEditor.setState({ tab: next })}
       actions={
         <div className="flex">
           {(isCustom || familyOf(tool.definition) === 'mcp_toolset') && (
-            <IconButton label="Duplicate tool" icon={CopyPlus} onClick={() => duplicateTool(tool)} />
+            <IconButton label={t.duplicateTool} icon={CopyPlus} onClick={() => duplicateTool(tool)} />
           )}
-          <IconButton label="Delete tool" icon={Trash2} onClick={() => deleteTool(tool)} />
+          <IconButton label={t.deleteTool} icon={Trash2} onClick={() => deleteTool(tool)} />
         </div>
       }
     />

@@ -5,6 +5,7 @@ import { Button } from '@/components/ui/Button';
 import { Checkbox, Field } from '@/components/ui/Field';
 import { Sentence } from '@/components/ui/Note';
 import type { ToolEntry } from '@/lib/conversation/setup';
+import t from '@/lib/messages/en/setup';
 import { asObject, withFields, type JsonObject } from '@/lib/protocol/json';
 import { builtInOf, familyOf, isCustomTool, type BuiltInType } from '@/lib/protocol/tools';
 import { useToolFindings } from '@/lib/store/findings';
@@ -64,7 +65,7 @@ function CustomForm({ tool, set }: FormProps): ReactNode {
   // Emptying these two fields keeps their keys, and so their place at the top of the definition.
   return (
     <>
-      <Field label="Name">
+      <Field label={t.name}>
         <TextInput
           ref={nameField}
           className="font-mono"
@@ -72,10 +73,10 @@ function CustomForm({ tool, set }: FormProps): ReactNode {
           onChange={(text = '') => set({ name: text })}
         />
       </Field>
-      <Field label="Description">
+      <Field label={t.description}>
         <ProseInput
           className="min-h-12"
-          placeholder="What it does, when to use it and what it returns"
+          placeholder={t.descriptionHint}
           value={description}
           onChange={(text = '') => set({ description: text })}
         />
@@ -86,7 +87,7 @@ function CustomForm({ tool, set }: FormProps): ReactNode {
         onChange={(schema) => set({ input_schema: schema })}
       >
         <Button small variant="quiet" icon={Braces} onClick={() => openDialog('infer-schema')}>
-          From an example…
+          {t.fromExample}
         </Button>
       </Properties>
       <div>
@@ -99,13 +100,11 @@ function CustomForm({ tool, set }: FormProps): ReactNode {
           <code>strict</code>
         </Checkbox>
         <p className="text-xs text-muted">
-          <Sentence>
-            Every call will fit the schema. Adds `additionalProperties: false` to each object.
-          </Sentence>
+          <Sentence>{t.strictHint}</Sentence>
         </p>
       </div>
       <details>
-        <summary className="text-xs leading-6 font-medium text-muted">More options</summary>
+        <summary className="text-xs leading-6 font-medium text-muted">{t.moreOptions}</summary>
         <div className="space-y-3 pt-2">
           <OptionFields options={moreOptions} values={definition} set={set} />
         </div>
@@ -122,18 +121,9 @@ function BuiltInForm({ tool, set }: FormProps): ReactNode {
   const members = membersOf(definition);
   return (
     <>
-      <p className="text-sm">
-        {family ? FAMILY_SUMMARIES[family] : 'Loopstep does not know this type. Edit it in Definition.'}
-      </p>
+      <p className="text-sm">{family ? FAMILY_SUMMARIES[family] : t.unknownType}</p>
       {family && (
-        <Field
-          label="Version"
-          hint={
-            beta && (
-              <Sentence>{`Needs the beta header \`${beta}\`, which comes and goes with the tool.`}</Sentence>
-            )
-          }
-        >
+        <Field label={t.version} hint={beta && <Sentence>{t.needsBeta({ beta })}</Sentence>}>
           <ValueSelect
             className="font-mono"
             choices={choicesOf(versionsOf(family))}

@@ -1,8 +1,8 @@
 import { defaultRangeExtractor, useVirtualizer } from '@tanstack/react-virtual';
 import { useEffect, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
-import { plural } from '@/components/ui/format';
 import { TOOL_KINDS, toolKindLabel, whoRuns } from '@/components/ui/tool-kinds';
 import type { ToolEntry } from '@/lib/conversation/setup';
+import t from '@/lib/messages/en/setup';
 import { kindOf, labelOf, type ToolKind } from '@/lib/protocol/tools';
 import { showTool } from '@/lib/store/ui';
 import { useSetup } from '@/lib/store/workbench';
@@ -56,19 +56,19 @@ export function ToolList({ shown }: { shown: ToolEntry }): ReactNode {
         <div className="px-3 pt-2">
           <input
             type="search"
-            aria-label="Filter tools"
-            placeholder={`Filter ${plural(tools.length, 'tool')}`}
+            aria-label={t.filter}
+            placeholder={t.filterAmong({ count: tools.length })}
             className="field"
             value={filter}
             onChange={(event) => setFilter(event.target.value)}
           />
         </div>
       )}
-      {rows.length === 0 && <p className="p-3 text-sm text-muted">No tool has that in its name.</p>}
+      {rows.length === 0 && <p className="p-3 text-sm text-muted">{t.noneNamed}</p>}
       <div ref={scroller} className="max-h-[34%] shrink-0 overflow-y-auto">
         <div
           role="group"
-          aria-label="Tools"
+          aria-label={t.tools}
           className="relative"
           style={{ height: list.getTotalSize() }}
           onKeyDown={onKeyDown}

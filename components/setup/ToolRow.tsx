@@ -2,11 +2,11 @@ import clsx from 'clsx';
 import { memo, useEffect, useRef, type ReactNode } from 'react';
 import { BreakpointDot } from '@/components/mocks/BreakpointDot';
 import { SeverityIcon } from '@/components/problems/SeverityIcon';
-import { formatCount } from '@/components/ui/format';
 import { TOOL_KINDS } from '@/components/ui/tool-kinds';
 import { DistinctName } from '@/components/ui/ToolName';
 import { branchOf } from '@/lib/conversation/conversation';
 import type { ToolEntry } from '@/lib/conversation/setup';
+import t from '@/lib/messages/en/setup';
 import { asObject, textOrJson } from '@/lib/protocol/json';
 import { kindOf, labelOf } from '@/lib/protocol/tools';
 import { useToolFindings } from '@/lib/store/findings';
@@ -32,7 +32,7 @@ function summaryOf(tool: ToolEntry): string {
 }
 
 export const ToolRow = memo(function ToolRow({ tool, isShown, isTabStop }: ToolRowProps): ReactNode {
-  const name = labelOf(tool.definition) || 'unnamed';
+  const name = labelOf(tool.definition) || t.unnamed;
   const tools = useWorkbench(({ conversation }) => branchOf(conversation).setup.tools);
   const kind = kindOf(tool.definition);
   const { tokens, counted } = useTokenCost(tool.definition);
@@ -55,11 +55,11 @@ export const ToolRow = memo(function ToolRow({ tool, isShown, isTabStop }: ToolR
     >
       <label
         className="grid size-6 shrink-0 place-items-center"
-        title={tool.enabled ? 'Switch off' : 'Switch on'}
+        title={tool.enabled ? t.switchOff : t.switchOn}
       >
         <input
           type="checkbox"
-          aria-label={`Offer ${name}`}
+          aria-label={t.offer({ name })}
           className="size-3 accent-(--kind)"
           checked={tool.enabled}
           onChange={(event) => updateTool(tool.key, { enabled: event.target.checked })}
@@ -78,10 +78,10 @@ export const ToolRow = memo(function ToolRow({ tool, isShown, isTabStop }: ToolR
         <span className="ms-auto shrink-[999] truncate">{summaryOf(tool)}</span>
         <span
           className="min-w-12 shrink-0 text-end tabular-nums"
-          title={counted ? 'Tokens, counted by the API' : 'Tokens, estimated'}
+          title={counted ? t.countedTitle : t.estimatedTitle}
         >
           {counted ? '' : '~'}
-          {formatCount(tokens)} tok
+          {t.tokensShort({ count: tokens })}
         </span>
       </button>
       <BreakpointDot tool={tool} />

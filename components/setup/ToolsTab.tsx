@@ -6,6 +6,7 @@ import { Menu, MenuItem } from '@/components/ui/Menu';
 import { Empty } from '@/components/ui/Note';
 import { isTrace } from '@/lib/conversation/conversation';
 import { definitionsOf } from '@/lib/conversation/setup';
+import t from '@/lib/messages/en/setup';
 import { stringifyJson } from '@/lib/protocol/json';
 import { addCustomTool, currentSetup, useBranchId, useShownTool } from '@/lib/store/tools';
 import { useWorkbench } from '@/lib/store/workbench';
@@ -23,8 +24,7 @@ export function ToolsTab(): ReactNode {
         <ToolList key={branchId} shown={tool} />
       ) : (
         <Empty>
-          {isRead ? 'This trace holds no tool definitions.' : 'No tools yet.'} Write one, paste yours, or pick
-          a built-in tool.
+          {isRead ? t.noDefinitions : t.noTools} {t.howToAdd}
           <MakeMocksButton />
         </Empty>
       )}
@@ -32,7 +32,7 @@ export function ToolsTab(): ReactNode {
         <AddToolMenu />
         {tool && (
           <CopyButton variant="quiet" text={() => stringifyJson(definitionsOf(currentSetup()), 2)}>
-            Copy tools
+            {t.copyTools}
           </CopyButton>
         )}
       </div>
@@ -43,40 +43,24 @@ export function ToolsTab(): ReactNode {
 
 function AddToolMenu(): ReactNode {
   return (
-    <Menu label="Add tool" icon={Plus} panelClassName="w-72">
-      <MenuItem icon={PencilLine} detail="Write its name and parameters" onSelect={() => addCustomTool()}>
-        New tool
+    <Menu label={t.addTool} icon={Plus} panelClassName="w-72">
+      <MenuItem icon={PencilLine} detail={t.newToolHint} onSelect={() => addCustomTool()}>
+        {t.newTool}
       </MenuItem>
-      <MenuItem
-        icon={Braces}
-        detail="Infer the schema from some JSON"
-        onSelect={() => openDialog('infer-schema')}
-      >
-        From an example input…
+      <MenuItem icon={Braces} detail={t.inferHint} onSelect={() => openDialog('infer-schema')}>
+        {t.infer}
       </MenuItem>
-      <MenuItem
-        icon={ClipboardPaste}
-        detail="Anthropic, OpenAI or MCP"
-        onSelect={() => openDialog('paste-tools')}
-      >
-        Paste tools…
+      <MenuItem icon={ClipboardPaste} detail={t.pasteHint} onSelect={() => openDialog('paste-tools')}>
+        {t.paste}
       </MenuItem>
-      <MenuItem
-        icon={LibraryBig}
-        detail="Web search, bash, memory and more"
-        onSelect={() => openDialog('catalogue')}
-      >
-        Built-in tools…
+      <MenuItem icon={LibraryBig} detail={t.builtInHint} onSelect={() => openDialog('catalogue')}>
+        {t.builtIn}
       </MenuItem>
-      <MenuItem icon={FileCode} detail="A TypeScript or JavaScript module" onSelect={() => openDialog('mcp')}>
-        From your own code…
+      <MenuItem icon={FileCode} detail={t.ownCodeHint} onSelect={() => openDialog('mcp')}>
+        {t.ownCode}
       </MenuItem>
-      <MenuItem
-        icon={Plug}
-        detail="Calls go to the server, once you approve"
-        onSelect={() => openDialog('mcp')}
-      >
-        From an MCP server…
+      <MenuItem icon={Plug} detail={t.mcpHint} onSelect={() => openDialog('mcp')}>
+        {t.mcp}
       </MenuItem>
     </Menu>
   );

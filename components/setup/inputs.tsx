@@ -1,5 +1,6 @@
 import clsx from 'clsx';
 import { useState, type ComponentProps, type ReactNode } from 'react';
+import t from '@/lib/messages/en/setup';
 import { messageOf } from '@/lib/protocol/failure';
 import { sameJson, stringifyJson, textOrJson, type Json } from '@/lib/protocol/json';
 import { jsonFromText, listFromText, listToText } from '@/lib/authoring/text';
@@ -79,7 +80,7 @@ export function ProseInput({
 
 export function CountInput({ value, onChange }: ValueProps): ReactNode {
   const onText = (text: string): void => {
-    if (!/^\d{0,15}$/.test(text.trim())) throw new Error('Type a whole number.');
+    if (!/^\d{0,15}$/.test(text.trim())) throw new Error(t.wholeNumber);
     onChange(text.trim() ? Number(text) : undefined);
   };
   return <ParsedInput inputMode="numeric" text={jsonOf(value)} onText={onText} />;
@@ -100,7 +101,7 @@ export function ListInput(props: ValueProps & Props<'input'> & { ofStrings?: boo
   const { value, onChange, ofStrings, ...input } = props;
   return (
     <ParsedInput
-      placeholder="Between commas"
+      placeholder={t.betweenCommas}
       text={listToText(value, ofStrings)}
       onText={(text) => onChange(listFromText(text, ofStrings))}
       {...input}
@@ -116,9 +117,7 @@ export const choicesOf = (values: readonly Json[]): Choice[] =>
 export function ValueSelect(props: ValueProps & Props<'select'> & { choices: readonly Choice[] }): ReactNode {
   const { value, onChange, choices, className, ...select } = props;
   const isValue = ([, choice]: Choice): boolean => sameJson(choice, value);
-  const offered = choices.some(isValue)
-    ? choices
-    : [...choices, [textOf(value) || 'not set', value] as const];
+  const offered = choices.some(isValue) ? choices : [...choices, [textOf(value) || t.notSet, value] as const];
   return (
     <select
       className={clsx('field', className)}
@@ -135,8 +134,8 @@ export function ValueSelect(props: ValueProps & Props<'select'> & { choices: rea
   );
 }
 
-export const CACHE_CHOICES: readonly Choice[] = [
-  ['Off', undefined],
-  ['5 minutes', { type: 'ephemeral' }],
-  ['1 hour', { type: 'ephemeral', ttl: '1h' }],
+export const cacheChoices = (): Choice[] => [
+  [t.off, undefined],
+  [t.fiveMinutes, { type: 'ephemeral' }],
+  [t.oneHour, { type: 'ephemeral', ttl: '1h' }],
 ];

@@ -3,10 +3,10 @@ import { useEffect, useState, type MouseEvent, type ReactNode } from 'react';
 import { Button, IconButton } from '@/components/ui/Button';
 import { download } from '@/components/ui/download';
 import { FileButton } from '@/components/ui/FileButton';
-import { plural } from '@/components/ui/format';
 import { LongList } from '@/components/ui/LongList';
 import { MenuHeading, MenuItem } from '@/components/ui/Menu';
 import { NameField } from '@/components/ui/NameField';
+import t from '@/lib/messages/en/menus';
 import {
   DAYS_IN_BIN,
   type Listed,
@@ -16,12 +16,16 @@ import {
   openSaved,
   renameConversation,
 } from '@/lib/store/library';
+import { perLanguage, spoken } from '@/lib/messages/catalogue';
+import { titleLabel } from '@/lib/store/labels';
 import { notifyError } from '@/lib/store/notices';
 import { library } from '@/lib/store/saving';
 import { useWorkbench } from '@/lib/store/workbench';
 import ExampleItems from '@/components/open/ExampleItems';
 
-const WHEN = new Intl.DateTimeFormat('en', { dateStyle: 'medium', timeStyle: 'short' });
+const when = perLanguage(
+  () => new Intl.DateTimeFormat(spoken.get(), { dateStyle: 'medium', timeStyle: 'short' }),
+);
 
 /** Rows move up as one goes, so the second click of a double click would land on another conversation. */
 function ignoreDoubleClick(event: MouseEvent): void {
@@ -46,10 +50,10 @@ export default function ConversationList(): ReactNode {
   return (
     <div onClickCapture={ignoreDoubleClick}>
       <MenuItem icon={Plus} onSelect={openBlank}>
-        Blank conversation
+        {t.blank}
       </MenuItem>
-      <MenuHeading>In this browser</MenuHeading>
-      <ul aria-label="Conversations">
+      <MenuHeading>{t.inBrowser}</MenuHeading>
+      <ul aria-label={t.conversations}>
         <LongList items={isUnlisted ? [{ id, title }, ...saved] : saved} limit={8}>
           {(conversation) => (
             <ConversationItem key={conversation.id} listed={conversation} isOpen={conversation.id === id} />
@@ -64,13 +68,13 @@ export default function ConversationList(): ReactNode {
           disabled={saved.length === 0}
           onClick={() => void exportAll().catch(notifyError)}
         >
-          Export all
+          {t.exportAll}
         </Button>
         <FileButton small icon={Upload} onFiles={(files) => void importAll(files).catch(notifyError)}>
-          Import all
+          {t.importAll}
         </FileButton>
       </div>
-      <MenuHeading>Examples</MenuHeading>
+      <MenuHeading>{t.examples}</MenuHeading>
       <ExampleItems />
     </div>
   );
@@ -95,33 +99,33 @@ function Bin({ binned }: { binned: readonly Listed[] }): ReactNode {
   };
   return (
     <details className="px-2 py-1.5 text-sm">
-      <summary className="cursor-pointer text-muted">Bin ({binned.length})</summary>
-      <ul aria-label="Bin">
+      <summary className="cursor-pointer text-muted">{t.binCount({ count: binned.length })}</summary>
+      <ul aria-label={t.bin}>
         <LongList items={binned.toSorted((a, b) => (b.deletedAt ?? 0) - (a.deletedAt ?? 0))} limit={8}>
           {({ id, title, messages = 0 }) => (
             <li key={id} className="flex items-center gap-2 pt-1">
-              <span className="min-w-0 flex-1 truncate">{title}</span>
-              <span className="text-xs text-muted">{plural(messages, 'message')}</span>
+              <span className="min-w-0 flex-1 truncate">{titleLabel(title)}</span>
+              <span className="text-xs text-muted">{t.messages({ count: messages })}</span>
               <Button
                 small
-                aria-label={`Restore ${title}`}
+                aria-label={t.restoreNamed({ title })}
                 onClick={() => void library.restore(id).catch(notifyError)}
               >
-                Restore
+                {t.restore}
               </Button>
             </li>
           )}
         </LongList>
       </ul>
       <div className="flex items-center justify-between gap-2 pt-1.5">
-        <p className="text-xs text-muted">Each is kept for {DAYS_IN_BIN} days.</p>
+        <p className="text-xs text-muted">{t.keptFor({ days: DAYS_IN_BIN })}</p>
         <Button
           small
           className={isAsking ? 'text-danger' : ''}
           onClick={empty}
           onBlur={() => setAsking(false)}
         >
-          {isAsking ? `Delete ${plural(binned.length, 'conversation')} for good` : 'Empty the bin'}
+          {isAsking ? t.deleteForGood({ count: binned.length }) : t.emptyBin}
         </Button>
       </div>
     </details>
@@ -138,7 +142,7 @@ function ConversationItem({ listed, isOpen }: { listed: Listed; isOpen: boolean 
     };
     return (
       <li className="p-1.5">
-        <NameField label="Title" name={title} onDone={rename} />
+        <NameField label={t.title} name={title} onDone={rename} />
       </li>
     );
   }
@@ -146,19 +150,19 @@ function ConversationItem({ listed, isOpen }: { listed: Listed; isOpen: boolean 
     <li className="flex items-center">
       <MenuItem
         checked={isOpen}
-        detail={updatedAt ? `${plural(messages, 'message')} · ${WHEN.format(updatedAt)}` : 'Not saved yet'}
+        detail={updatedAt ? t.messagesAt({ count: messages, time: when().format(updatedAt) }) : t.notSaved}
         onSelect={() => void (isOpen || openSaved(id).catch(notifyError))}
       >
-        {title}
+        {titleLabel(title)}
       </MenuItem>
-      <IconButton label={`Rename ${title}`} icon={Pencil} onClick={() => setRenaming(true)} />
+      <IconButton label={t.rename({ title })} icon={Pencil} onClick={() => setRenaming(true)} />
       <IconButton
-        label={`Duplicate ${title}`}
+        label={t.duplicate({ title })}
         icon={Copy}
         onClick={() => void duplicateConversation(id).catch(notifyError)}
       />
       <IconButton
-        label={`Delete ${title}`}
+        label={t.delete({ title })}
         icon={Trash2}
         onClick={() => void deleteConversation(listed).catch(notifyError)}
       />

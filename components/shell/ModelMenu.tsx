@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { Boundary } from '@/components/ui/Boundary';
 import { lazy } from '@/components/ui/lazy';
 import { Menu } from '@/components/ui/Menu';
+import t from '@/lib/messages/en/shell';
 import { modelSourceLabel, useModel } from '@/lib/store/model';
 
 const ModelPanel = lazy(() => import('./ModelPanel'));
@@ -22,7 +23,7 @@ export function ModelMenu(): ReactNode {
     <Menu
       id="model-source"
       label={label}
-      aria-label={`Model source: ${modelSourceLabel(choice)}`}
+      aria-label={t.modelSource({ source: modelSourceLabel(choice) })}
       align="end"
       className="max-w-full min-w-0 shrink!"
       panelClassName="w-88"

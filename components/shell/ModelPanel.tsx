@@ -3,32 +3,27 @@ import { Field } from '@/components/ui/Field';
 import { MenuItem } from '@/components/ui/Menu';
 import { Sentence } from '@/components/ui/Note';
 import { OFFICIAL_API } from '@/lib/local-api/server';
-import { SCENARIOS } from '@/lib/simulator/scenarios';
+import t from '@/lib/messages/en/menus';
+import { groupBy } from '@/lib/util/group';
+import { describeScenario, scenarioGroupLabel, scenarioLabel, SCENARIOS } from '@/lib/simulator/scenarios';
 import { findLocalServer, HOW_TO_CONNECT, useLocalServer, type LocalServer } from '@/lib/store/local-server';
 import { modelSourceLabel, useModel, type ModelChoice } from '@/lib/store/model';
 import { usePreferences } from '@/lib/store/preferences';
 import { updateConversation, useWorkbench } from '@/lib/store/workbench';
 import type { Scenario } from '@/lib/conversation/simulation';
 
-const DETAILS: Record<ModelChoice, string> = {
-  simulator: 'Offline and free. It follows the contract, and tells nothing about what Claude would do.',
-  api: 'Real requests, billed to your key.',
-  you: "Write the assistant's next turn yourself.",
-  replay: 'Answers a request with the response that this conversation recorded for it.',
-};
-
-const SCENARIO_GROUPS = new Set(Object.values(SCENARIOS).map(({ group }) => group));
+const CHOICES: readonly ModelChoice[] = ['simulator', 'api', 'you', 'replay'];
 
 export default function ModelPanel(): ReactNode {
   const chosen = useModel((state) => state.choice);
   const requestLimit = usePreferences((state) => state.requestLimit);
   return (
     <>
-      {(Object.keys(DETAILS) as ModelChoice[]).map((choice) => (
+      {CHOICES.map((choice) => (
         <MenuItem
           key={choice}
           checked={choice === chosen}
-          detail={DETAILS[choice]}
+          detail={t[`source:${choice}`]}
           keepOpen={choice === 'api'}
           onSelect={() => useModel.setState({ choice })}
         >
@@ -39,7 +34,7 @@ export default function ModelPanel(): ReactNode {
         {chosen === 'api' && <KeyField />}
         {chosen === 'api' && <WorkspaceField />}
         {chosen === 'simulator' && <ScenarioField />}
-        <Field label="Run pauses after this many requests">
+        <Field label={t.requestLimit}>
           <input
             type="number"
             min={1}
@@ -58,10 +53,10 @@ export default function ModelPanel(): ReactNode {
 
 function routeOf(server: LocalServer): string {
   if (server.status === 'unknown') return '';
-  if (server.status === 'locked') return `This tab cannot use the local server. ${HOW_TO_CONNECT}`;
-  if (server.status === 'absent') return `Requests go from this page straight to ${OFFICIAL_API}.`;
-  const key = server.info.hasKey ? ' Without a key here, it adds the one that it was started with.' : '';
-  return `The local server relays requests to ${server.info.upstream}.${key}`;
+  if (server.status === 'locked') return t.serverLocked({ how: HOW_TO_CONNECT });
+  if (server.status === 'absent') return t.goesStraight({ api: OFFICIAL_API });
+  const key = server.info.hasKey ? t.serverAddsKey : '';
+  return t.serverRelays({ upstream: server.info.upstream, key });
 }
 
 function KeyField(): ReactNode {
@@ -69,10 +64,7 @@ function KeyField(): ReactNode {
   const server = useLocalServer();
   useEffect(() => void findLocalServer(), []);
   return (
-    <Field
-      label="API key"
-      hint={<Sentence>{`Kept in this tab's memory and never stored. ${routeOf(server)}`}</Sentence>}
-    >
+    <Field label={t.apiKey} hint={<Sentence>{t.keyHint({ route: routeOf(server) })}</Sentence>}>
       <input
         type="password"
         autoComplete="off"
@@ -87,7 +79,7 @@ function KeyField(): ReactNode {
 function WorkspaceField(): ReactNode {
   const workspaceId = useModel((state) => state.workspaceId);
   return (
-    <Field label="Workspace ID" hint="Needed only for a key that is not tied to one workspace.">
+    <Field label={t.workspace} hint={t.workspaceHint}>
       <input
         autoComplete="off"
         spellCheck={false}
@@ -108,21 +100,20 @@ function ScenarioField(): ReactNode {
       simulation: { ...conversation.simulation, next: (value || undefined) as Scenario | undefined },
     }));
   return (
-    <Field label="Next response" hint={next && <Sentence>{SCENARIOS[next].description}</Sentence>}>
+    <Field label={t.nextResponse} hint={next && <Sentence>{describeScenario(next)}</Sentence>}>
       <select className="field" value={next ?? ''} onChange={({ target }) => choose(target.value)}>
-        <option value="">Whatever the prompt calls for</option>
-        {[...SCENARIO_GROUPS].map((name) => (
-          <optgroup key={name} label={name}>
-            {Object.entries(SCENARIOS).map(
-              ([scenario, { group, label }]) =>
-                group === name && (
-                  <option key={scenario} value={scenario}>
-                    {label}
-                  </option>
-                ),
-            )}
-          </optgroup>
-        ))}
+        <option value="">{t.anyResponse}</option>
+        {[...groupBy(Object.keys(SCENARIOS) as Scenario[], (scenario) => SCENARIOS[scenario]).entries()].map(
+          ([group, scenarios]) => (
+            <optgroup key={group} label={scenarioGroupLabel(group)}>
+              {scenarios.map((scenario) => (
+                <option key={scenario} value={scenario}>
+                  {scenarioLabel(scenario)}
+                </option>
+              ))}
+            </optgroup>
+          ),
+        )}
       </select>
     </Field>
   );

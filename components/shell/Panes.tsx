@@ -3,19 +3,17 @@ import { Timeline } from '@/components/timeline/Timeline';
 import { Boundary } from '@/components/ui/Boundary';
 import { lazy } from '@/components/ui/lazy';
 import { useMediaQuery } from '@/components/ui/use-media-query';
+import t from '@/lib/messages/en/shell';
 import { showPane, useUi, type Pane } from '@/lib/store/ui';
 import { leastWidth, SidePane } from './SidePane';
 
-const PANES: Record<Pane, { label: string; View: ComponentType }> = {
-  setup: {
-    label: 'Set-up',
-    View: process.env.LOOPSTEP_REPORT
-      ? lazy(() => import('@/components/setup/ReadOnlySetup'))
-      : lazy(() => import('@/components/setup/SetupPane')),
-  },
-  loop: { label: 'Timeline', View: Timeline },
-  inspector: { label: 'Inspector', View: lazy(() => import('@/components/inspector/Inspector')) },
-  problems: { label: 'Problems', View: lazy(() => import('@/components/problems/Problems')) },
+const PANES: Record<Pane, ComponentType> = {
+  setup: process.env.LOOPSTEP_REPORT
+    ? lazy(() => import('@/components/setup/ReadOnlySetup'))
+    : lazy(() => import('@/components/setup/SetupPane')),
+  loop: Timeline,
+  inspector: lazy(() => import('@/components/inspector/Inspector')),
+  problems: lazy(() => import('@/components/problems/Problems')),
 };
 
 const LEAST_WIDTH = { setup: 300, loop: 380, inspector: 280 };
@@ -26,7 +24,7 @@ export function Panes(): ReactNode {
 }
 
 function PaneView({ pane }: { pane: Pane }): ReactNode {
-  const { View } = PANES[pane];
+  const View = PANES[pane];
   return (
     <Boundary>
       <View />
@@ -47,7 +45,7 @@ function SideBySide(): ReactNode {
       {!folded.setup && (
         <SidePane
           pane="setup"
-          label="Resize the set-up"
+          label={t.resizeSetup}
           edge="left"
           defaultShare={25}
           leastPx={LEAST_WIDTH.setup}
@@ -63,7 +61,7 @@ function SideBySide(): ReactNode {
         {!folded.problems && (
           <SidePane
             pane="problems"
-            label="Resize the problems"
+            label={t.resizeProblems}
             edge="bottom"
             defaultShare={34}
             leastPx={LEAST_HEIGHT.problems}
@@ -76,7 +74,7 @@ function SideBySide(): ReactNode {
       {!folded.inspector && (
         <SidePane
           pane="inspector"
-          label="Resize the inspector"
+          label={t.resizeInspector}
           edge="right"
           defaultShare={25}
           leastPx={LEAST_WIDTH.inspector}
@@ -96,7 +94,7 @@ function OneAtATime(): ReactNode {
       <main className="min-h-0 flex-1">
         <PaneView key={current} pane={current} />
       </main>
-      <nav aria-label="Panes" className="sticky bottom-0 flex shrink-0 border-t bg-panel">
+      <nav aria-label={t.panes} className="sticky bottom-0 flex shrink-0 border-t bg-panel">
         {(Object.keys(PANES) as Pane[]).map((pane) => (
           <button
             key={pane}
@@ -105,7 +103,7 @@ function OneAtATime(): ReactNode {
             className="-mt-px h-10 flex-1 border-t-2 border-transparent font-medium text-muted aria-pressed:border-ink aria-pressed:text-ink"
             onClick={() => showPane(pane)}
           >
-            {PANES[pane].label}
+            {t[`pane:${pane}`]}
           </button>
         ))}
       </nav>

@@ -3,9 +3,10 @@ import { memo, useDeferredValue, type ReactNode } from 'react';
 import { BreakpointsButton } from '@/components/mocks/BreakpointsButton';
 import { ProblemCounts } from '@/components/problems/ProblemCounts';
 import { IconButton } from '@/components/ui/Button';
-import { formatCount, formatDollars, plural } from '@/components/ui/format';
+import { formatDollars } from '@/components/ui/format';
 import { runOf, type Run } from '@/lib/conversation/run';
 import { totalsOf } from '@/lib/conversation/totals';
+import t from '@/lib/messages/en/shell';
 import { useGivenPrices } from '@/lib/store/prices';
 import { library, useLibrary } from '@/lib/store/saving';
 import { toggleTheme } from '@/lib/store/theme';
@@ -21,27 +22,27 @@ export function StatusBar(): ReactNode {
       {!process.env.LOOPSTEP_REPORT && <SaveStatus />}
       <div className="flex">
         {!process.env.LOOPSTEP_REPORT && (
-          <IconButton label="All commands" icon={Command} onClick={() => openDialog('palette')} />
+          <IconButton label={t.allCommands} icon={Command} onClick={() => openDialog('palette')} />
         )}
         <IconButton
-          label="Keyboard shortcuts"
+          label={t.shortcuts}
           icon={Keyboard}
           className="max-lg:hidden"
           onClick={() => openDialog('shortcuts')}
         />
         <IconButton
-          label="Fold or unfold the set-up"
+          label={t.foldSetup}
           icon={PanelLeft}
           className="max-lg:hidden"
           onClick={() => foldPane('setup')}
         />
         <IconButton
-          label="Fold or unfold the inspector"
+          label={t.foldInspector}
           icon={PanelRight}
           className="max-lg:hidden"
           onClick={() => foldPane('inspector')}
         />
-        <IconButton label="Switch between light and dark" icon={SunMoon} onClick={toggleTheme} />
+        <IconButton label={t.toggleTheme} icon={SunMoon} onClick={toggleTheme} />
       </div>
     </footer>
   );
@@ -61,18 +62,20 @@ const RunTotals = memo(({ run }: { run: Run }): ReactNode => {
   const tokens = inputTokens + outputTokens;
   const cost =
     dollars === undefined
-      ? 'cost unknown'
-      : `${unrecordedTurns > 0 ? 'at least ' : ''}${formatDollars(dollars)}`;
+      ? t.costUnknown
+      : unrecordedTurns > 0
+        ? t.atLeast({ dollars: formatDollars(dollars) })
+        : formatDollars(dollars);
   const parts = [
-    plural(iterations, 'iteration'),
-    run.subAgents.length > 0 && plural(run.subAgents.length, 'sub-agent'),
-    tokens > 0 && `${formatCount(tokens)} tokens${estimated ? ' (estimated)' : ''}`,
+    t.iterations({ count: iterations }),
+    run.subAgents.length > 0 && t.subAgents({ count: run.subAgents.length }),
+    tokens > 0 && (estimated ? t.estimatedTokens : t.tokens)({ count: tokens }),
     tokens > 0 && !estimated && cost,
   ];
   const scope = [
-    `The whole run: ${plural(run.requests.length, 'request')} on record.`,
-    failedRequests > 0 && `${formatCount(failedRequests)} failed.`,
-    unrecordedTurns > 0 && `The trace holds no usage for ${plural(unrecordedTurns, 'turn')}.`,
+    t.wholeRun({ count: run.requests.length }),
+    failedRequests > 0 && t.requestsFailed({ count: failedRequests }),
+    unrecordedTurns > 0 && t.noUsage({ count: unrecordedTurns }),
   ];
   return (
     <p className="ms-auto truncate" title={scope.filter(Boolean).join(' ')}>

@@ -6,6 +6,7 @@ import { Boundary } from '@/components/ui/Boundary';
 import { lazy } from '@/components/ui/lazy';
 import { Button } from '@/components/ui/Button';
 import { Menu } from '@/components/ui/Menu';
+import t from '@/lib/messages/en/shell';
 import { openDialog } from '@/lib/store/ui';
 import { useWorkbench } from '@/lib/store/workbench';
 import { LoopControls } from './LoopControls';
@@ -27,7 +28,7 @@ export function TopBar(): ReactNode {
         <Menu
           variant="quiet"
           label={title}
-          aria-label={`Conversations: ${title}`}
+          aria-label={t.conversationMenu({ title })}
           className="max-w-72 min-w-0 shrink! max-sm:-ms-2 lg:max-xl:-ms-2"
           panelClassName="w-104"
         >
@@ -42,20 +43,20 @@ export function TopBar(): ReactNode {
         <LoopControls />
         <ModelMenu />
       </div>
-      <nav aria-label="Files and lessons" className="flex gap-1.5">
-        <Button icon={FolderOpen} title="Open a trace" onClick={() => openDialog('open')}>
-          <span className="max-xl:sr-only">Open trace</span>
+      <nav aria-label={t.filesAndLessons} className="flex gap-1.5">
+        <Button icon={FolderOpen} title={t.openTraceHint} onClick={() => openDialog('open')}>
+          <span className="max-xl:sr-only">{t.openTrace}</span>
         </Button>
         <Button
           icon={Cable}
-          aria-label="Attach your own program"
-          title="Attach your own program"
+          aria-label={t.attachHint}
+          title={t.attachHint}
           onClick={() => openDialog('attach')}
         >
-          <span className="max-[87rem]:sr-only">Attach</span>
+          <span className="max-[87rem]:sr-only">{t.attach}</span>
         </Button>
-        <Button icon={Download} title="Export" onClick={() => openDialog('export')}>
-          <span className="max-[87rem]:sr-only">Export</span>
+        <Button icon={Download} title={t.export} onClick={() => openDialog('export')}>
+          <span className="max-[87rem]:sr-only">{t.export}</span>
         </Button>
         <LessonsButton />
       </nav>

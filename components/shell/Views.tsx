@@ -1,19 +1,20 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { Boundary } from '@/components/ui/Boundary';
+import t from '@/lib/messages/en/shell';
 import { showView, useUi } from '@/lib/store/ui';
 import { Panes } from './Panes';
-import { VIEWS } from '@/components/views/list';
+import { purposeOf, viewLabel, VIEWS } from '@/components/views/list';
 
 export function ViewSwitcher({ className }: { className: string }): ReactNode {
   const current = useUi((state) => state.view);
   return (
-    <nav aria-label="Views" className={clsx('flex h-7.5 rounded-md bg-hover p-0.5', className)}>
-      {VIEWS.map(({ name, label, purpose }, index) => (
+    <nav aria-label={t.views} className={clsx('flex h-7.5 rounded-md bg-hover p-0.5', className)}>
+      {VIEWS.map(({ name }, index) => (
         <button
           key={name}
           type="button"
-          title={`${purpose} (${index + 1})`}
+          title={`${purposeOf(name)} (${index + 1})`}
           aria-current={name === current && 'page'}
           className={clsx(
             'flex-1 rounded-sm border px-2.5 text-sm font-medium',
@@ -21,7 +22,7 @@ export function ViewSwitcher({ className }: { className: string }): ReactNode {
           )}
           onClick={() => showView(name)}
         >
-          {label}
+          {viewLabel(name)}
         </button>
       ))}
     </nav>
@@ -31,7 +32,7 @@ export function ViewSwitcher({ className }: { className: string }): ReactNode {
 /** The Loop view stays laid out beneath the others, and so keeps its scroll positions and its editors. */
 export function CurrentView(): ReactNode {
   const current = useUi((state) => state.view);
-  const { label, Content } = VIEWS.find(({ name }) => name === current) ?? {};
+  const { Content } = VIEWS.find(({ name }) => name === current) ?? {};
   const isCovered = Content !== undefined;
   return (
     <div className="relative flex min-h-0 min-w-0 flex-1 flex-col max-lg:min-h-[92%]">
@@ -44,7 +45,7 @@ export function CurrentView(): ReactNode {
       {Content && (
         <main
           key={current}
-          aria-label={label}
+          aria-label={viewLabel(current)}
           className="absolute inset-0 flex flex-col overflow-auto bg-canvas"
         >
           <Boundary>

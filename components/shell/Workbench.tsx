@@ -5,6 +5,7 @@ import { Attach } from '@/components/attach/Attach';
 import { OpenAnywhere } from '@/components/open/OpenAnywhere';
 import { OwnTools } from '@/components/remote/OwnTools';
 import { Notices } from '@/components/ui/Notices';
+import t from '@/lib/messages/en/shell';
 import { useSpokenLanguage } from '@/lib/store/language';
 import { tieSearchToConversation } from '@/lib/store/navigation';
 import { startWorkbench } from '@/lib/store/start';
@@ -30,7 +31,7 @@ export function Frame({ guide }: { guide?: ReactNode }): ReactNode {
   if (!ready) {
     return (
       <main className="grid h-dvh place-items-center text-muted">
-        <h1>Opening Loopstep…</h1>
+        <h1>{t.opening}</h1>
       </main>
     );
   }

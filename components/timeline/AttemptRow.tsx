@@ -7,22 +7,22 @@ import { Button } from '@/components/ui/Button';
 import { LongText } from '@/components/ui/LongText';
 import { Sentence } from '@/components/ui/Note';
 import { rowAt, type ModelSourceKind } from '@/lib/conversation/tree';
+import { lookUp } from '@/lib/messages/catalogue';
 import t from '@/lib/messages/en/timeline';
 import type { Failure } from '@/lib/protocol/failure';
 import { step } from '@/lib/store/controls';
+import { failureText } from '@/lib/store/labels';
 import { modelSourceLabel, useModel } from '@/lib/store/model';
 import { select, useWorkbench } from '@/lib/store/workbench';
 import { CARD, LANES } from './BlockCard';
 import { PartialResponse } from './PartialResponse';
 import type { Row } from './rows';
 
-const adviceOn = (type: string): string | undefined => t[`advice:${type}` as 'advice:billing_error'];
-
 /** A replay or a recording fails for reasons that the key, the account and the network have no part in. */
 function adviceFor({ type, retryAfterSeconds }: Failure, source: ModelSourceKind): string {
   if (source === 'replay' || source === 'recording') return '';
   const wait = retryAfterSeconds ? t.retryIn({ seconds: retryAfterSeconds }) : '';
-  return [adviceOn(type), wait, t.nothingAdded].filter(Boolean).join(' ');
+  return [lookUp(t, `advice:${type}`), wait, t.nothingAdded].filter(Boolean).join(' ');
 }
 
 /** A request that brought no whole response. */
@@ -58,7 +58,7 @@ export function AttemptRow({
           <span className="text-xs text-muted">{modelSourceLabel(exchange.source)}</span>
         </div>
         <p className="wrap-anywhere">
-          <LongText text={failure.message}>{(shown) => <Sentence>{shown}</Sentence>}</LongText>
+          <LongText text={failureText(failure)}>{(shown) => <Sentence>{shown}</Sentence>}</LongText>
         </p>
         {failure.status === 400 && <ExplainButton error={failure.message} />}
         {!process.env.LOOPSTEP_REPORT && isLast && <Retry failure={failure} source={exchange.source} />}

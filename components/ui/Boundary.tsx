@@ -1,4 +1,5 @@
 import { Component, Suspense, type ReactNode } from 'react';
+import t from '@/lib/messages/en/shell';
 import type { Json } from '@/lib/protocol/json';
 import { explain } from '@/lib/store/notices';
 import { Button } from './Button';
@@ -41,10 +42,10 @@ export class Boundary extends Component<BoundaryProps, BoundaryState> {
     const failure = (
       <div className="space-y-1 p-2">
         <p role="alert" className="text-sm text-danger">
-          This could not be shown: {this.state.error}
+          {t.couldNotShow({ error: this.state.error })}
         </p>
         <Button small onClick={() => this.setState({ error: undefined })}>
-          Try again
+          {t.tryAgain}
         </Button>
         {raw !== undefined && <JsonView value={raw} />}
       </div>

@@ -1,5 +1,6 @@
 import { Check, Copy } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import t from '@/lib/messages/en/shell';
 import { notifyError } from '@/lib/store/notices';
 import { Button, type ButtonProps } from './Button';
 
@@ -8,7 +9,7 @@ const CONFIRMATION_MS = 1500;
 /** `text` is a function, so that a large value is serialised only when it is asked for. */
 export function CopyButton({
   text,
-  children = 'Copy',
+  children = t.copy,
   ...props
 }: ButtonProps & { text: () => string }): ReactNode {
   const [copied, setCopied] = useState(false);

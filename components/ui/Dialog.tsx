@@ -1,6 +1,7 @@
 import clsx from 'clsx';
 import { X } from 'lucide-react';
 import { useId, useLayoutEffect, useRef, type KeyboardEvent, type ReactNode } from 'react';
+import t from '@/lib/messages/en/shell';
 import { closeDialog } from '@/lib/store/ui';
 import { IconButton } from './Button';
 import { isComposing } from './keys';
@@ -58,7 +59,7 @@ export function Dialog({ title, wide, onClose = closeDialog, children }: DialogP
         <h2 id={titleId} className="truncate font-semibold">
           {title}
         </h2>
-        <IconButton label="Close" icon={X} onClick={onClose} />
+        <IconButton label={t.close} icon={X} onClick={onClose} />
       </div>
       <div className="flex min-h-0 flex-col gap-3 overflow-y-auto p-4">{children}</div>
       <Notices inDialog />

@@ -3,6 +3,7 @@ import { structuredPatch } from 'diff';
 import { useMemo, type ReactNode } from 'react';
 import { LongList } from './LongList';
 import { LongText } from './LongText';
+import t from '@/lib/messages/en/shell';
 
 /** The search for the shortest diff is quadratic in its length. Past this, the whole text shows as replaced. */
 const LONGEST_DIFF = 500;
@@ -39,7 +40,7 @@ export function Diff({ heading, before, after }: DiffProps): ReactNode {
 function diffLines(before: string, after: string): string[] {
   const options = { context: 2, maxEditLength: LONGEST_DIFF };
   const patch = structuredPatch('', '', before, after, undefined, undefined, options);
-  if (patch) return patch.hunks.flatMap(({ newStart, lines }) => [`@ line ${newStart}`, ...lines]);
+  if (patch) return patch.hunks.flatMap(({ newStart, lines }) => [t.atLine({ line: newStart }), ...lines]);
   const all = (sign: string, text: string): string[] =>
     text ? text.split('\n').map((line) => sign + line) : [];
   return [...all('-', before), ...all('+', after)];

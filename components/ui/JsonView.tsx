@@ -1,4 +1,5 @@
 import { use, useState, type ReactNode } from 'react';
+import t from '@/lib/messages/en/shell';
 import {
   asString,
   digitsAt,
@@ -9,7 +10,6 @@ import {
   type Container,
   type Json,
 } from '@/lib/protocol/json';
-import { plural } from './format';
 import { LongList } from './LongList';
 import { LongText } from './LongText';
 import { Sought } from './sought';
@@ -83,7 +83,7 @@ function JsonContainer({ value, budget }: { value: Container; budget: number }):
   const [open, close] = isList(value) ? '[]' : '{}';
   const inline = inlineWidth(value, INLINE_CHARACTERS) <= INLINE_CHARACTERS;
   if (!inline && !unfolded && found < 0 && budget < Math.min(members.length, 10)) {
-    const label = plural(members.length, isList(value) ? 'item' : 'key');
+    const label = (isList(value) ? t.items : t.keys)({ count: members.length });
     return (
       <>
         {open}

@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import { formatCount } from './format';
+import t from '@/lib/messages/en/shell';
 
 interface LongListProps<Item> {
   readonly items: readonly Item[];
@@ -19,7 +19,7 @@ export function LongList<Item>({ items, limit = 50, children }: LongListProps<It
           className="link block font-sans text-xs"
           onClick={() => setCount(count + limit * 4)}
         >
-          … {formatCount(items.length - count)} more
+          {t.moreItems({ count: items.length - count })}
         </button>
       )}
     </>

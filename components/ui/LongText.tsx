@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
-import { formatCount } from './format';
 import { useHiddenMatch } from './sought';
+import t from '@/lib/messages/en/shell';
 
 const GROWTH = 8;
 /** What one click may add: more text than this takes a noticeable time to lay out. */
@@ -28,7 +28,7 @@ export function LongText({ text, limit = 900, children = (shown) => shown }: Lon
           className="link ms-1 font-sans text-xs"
           onClick={() => setBudget(Math.min(budget * GROWTH, budget + LARGEST_STEP))}
         >
-          … {formatCount(text.length - shown.length)} more characters
+          {t.moreCharacters({ count: text.length - shown.length })}
         </button>
       )}
       {found && <span className="mt-1 block border-s-2 ps-2 wrap-anywhere whitespace-pre-wrap">{found}</span>}

@@ -1,6 +1,7 @@
 import clsx from 'clsx';
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import t from '@/lib/messages/en/shell';
 import { dismiss, useNotices } from '@/lib/store/notices';
 import { useUi } from '@/lib/store/ui';
 import { Button, IconButton } from './Button';
@@ -44,7 +45,7 @@ export function Notices({ inDialog = false }: { inDialog?: boolean }): ReactNode
               {action.label}
             </Button>
           )}
-          <IconButton label="Dismiss" icon={X} className="ms-auto" onClick={() => dismiss(id)} />
+          <IconButton label={t.dismiss} icon={X} className="ms-auto" onClick={() => dismiss(id)} />
         </div>
       ))}
     </div>

@@ -1,5 +1,6 @@
 import { useModal } from './use-modal';
 import { useLayoutEffect, type ReactNode } from 'react';
+import t from '@/lib/messages/en/shell';
 
 let typedAhead = '';
 
@@ -14,7 +15,7 @@ export function TypeAhead({ onCancel }: { onCancel: () => void }): ReactNode {
   return (
     <dialog
       ref={ref}
-      aria-label="Loading"
+      aria-label={t.loading}
       onCancel={onCancel}
       className="size-0 overflow-hidden opacity-0 backdrop:cursor-progress backdrop:bg-transparent"
     >

@@ -1,4 +1,5 @@
 import { setupOfBody, type RequestHeaders, type Setup } from '@/lib/conversation/setup';
+import { perLanguage } from '@/lib/messages/catalogue';
 import type { BlockType } from '@/lib/protocol/blocks';
 import { messageOf } from '@/lib/protocol/failure';
 import { asList, asObject, isObject, type Json } from '@/lib/protocol/json';
@@ -134,15 +135,15 @@ function note(notes: Note[], rule: RuleDescription, where: Path, cached: CachedF
   }
 }
 
-const toolNotes = new WeakMap<object, { index: number; notes: Note[] }>();
+const toolNotes = perLanguage(() => new WeakMap<object, { index: number; notes: Note[] }>());
 
 function notesOnTool(definition: Json, index: number): Note[] {
-  const known = isObject(definition) ? toolNotes.get(definition) : undefined;
+  const known = isObject(definition) ? toolNotes().get(definition) : undefined;
   if (known?.index === index) return known.notes;
   const notes: Note[] = [];
   const path = ['tools', index];
   for (const rule of RULES) ask(notes, rule, path, rule.tool, definition, path);
-  if (isObject(definition)) toolNotes.set(definition, { index, notes });
+  if (isObject(definition)) toolNotes().set(definition, { index, notes });
   return notes;
 }
 
@@ -170,7 +171,10 @@ const BLOCK_HOOKS = new Map<Json | undefined, Hook<Site>[]>(
   ]),
 );
 
-const notesOnRound = memoByRound((round) => {
+const roundNotes = perLanguage(() => memoByRound(askAboutRound));
+const notesOnRound = (round: Round): Note[] => roundNotes()(round);
+
+function askAboutRound(round: Round): Note[] {
   const notes: Note[] = [];
   const where = ['messages', (round.turn[0] ?? round.followUp[0])?.index ?? 0];
   const askAll = <Subject>(list: readonly Hook<Subject>[], subject: Subject): void => {
@@ -189,4 +193,4 @@ const notesOnRound = memoByRound((round) => {
   for (const result of round.results) askAll(RESULT_HOOKS, result);
   askAll(ROUND_HOOKS, round);
   return notes;
-});
+}

@@ -1,3 +1,4 @@
+import t from '@/lib/messages/en/findings';
 import { withFields, type Json } from '@/lib/protocol/json';
 import type { CheckedRequest } from './request';
 
@@ -32,7 +33,8 @@ function changedRuns(name: string, before: readonly Json[], after: readonly Json
       item === undefined ? after.length : after[afterFrom] === item ? afterFrom : positions.get(item);
     if (match === undefined || match < afterFrom) continue;
     if (index > from || match > afterFrom) {
-      const label = `${name}.${from}${index - from > 1 ? ` to ${index - 1}` : ''}`;
+      const first = `${name}.${from}`;
+      const label = index - from > 1 ? t.range({ first, last: index - 1 }) : first;
       runs.push({ label, before: before.slice(from, index), after: after.slice(afterFrom, match) });
     }
     [from, afterFrom] = [index + 1, match + 1];

@@ -1,16 +1,17 @@
+import t from '@/lib/messages/en/findings';
 import { stringifyJson, type Json } from '@/lib/protocol/json';
 import { remove, set, type Fix } from './edits';
 import { dotted, type Path } from './path';
 import type { RuleFinding } from './rule';
 
 export const dropField = (path: Path): Fix => ({
-  title: `Remove \`${typeof path.at(-1) === 'string' ? path.at(-1) : dotted(path)}\``,
+  title: t.removeField({ field: typeof path.at(-1) === 'string' ? String(path.at(-1)) : dotted(path) }),
   edits: [remove(path)],
   dropped: [dotted(path)],
 });
 
 export const setField = (path: Path, value: Json): Fix => ({
-  title: `Set \`${path.at(-1)}\` to \`${stringifyJson(value)}\``,
+  title: t.setField({ field: String(path.at(-1)), value: stringifyJson(value) }),
   edits: [set(path, value)],
 });
 
@@ -19,12 +20,7 @@ export const replaceWith = (title: string, path: Path, value: Json): Fix => ({
   edits: [set(path, value)],
 });
 
-export const PLACEHOLDER_TEXT = '[Placeholder added by Loopstep: this message was empty.]';
-
-export const CONTINUATION: Json = {
-  role: 'user',
-  content: '[Placeholder added by Loopstep.] Please continue.',
-};
+export const continuation = (): Json => ({ role: 'user', content: t.placeholderPrompt });
 
 /** Several slips with one cause, as one finding: it lies at the first, and its fix mends them all. */
 export function together(all: readonly (RuleFinding | undefined)[]): RuleFinding | undefined {
@@ -32,11 +28,11 @@ export function together(all: readonly (RuleFinding | undefined)[]): RuleFinding
   if (!first || others.length === 0) return first;
   return {
     ...first,
-    message: `${first.message} The same goes for ${others.length} more beside it.`,
+    message: t.sameForOthers({ message: first.message, others: others.length }),
     fix(request) {
       const fixes = [first, ...others].flatMap(({ fix }) => fix?.(request) ?? []);
       return {
-        title: `${fixes[0]?.title}, and mend the other ${others.length} likewise`,
+        title: t.mendOthers({ title: fixes[0]?.title ?? '', others: others.length }),
         edits: fixes.flatMap(({ edits }) => edits),
         dropped: fixes.flatMap(({ dropped = [] }) => dropped),
       };

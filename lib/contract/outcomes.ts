@@ -1,4 +1,5 @@
 import { exchangeAt, originalOf, pathTo, type NodeId, type Tree } from '@/lib/conversation/tree';
+import { perLanguage } from '@/lib/messages/catalogue';
 import { formatCount } from '@/lib/util/count';
 import { groupBy } from '@/lib/util/group';
 import { findingsOf, reportOf, type Report } from './check';
@@ -8,7 +9,7 @@ import type { Finding } from './rule';
 import { OUTCOME_RULES } from './rules/outcomes';
 
 /** By the exchange of each of a round's turns, or by the turn itself where it has none. */
-const knownIn = memoByRound(() => new Map<object, readonly Finding[]>());
+const knownIn = perLanguage(() => memoByRound(() => new Map<object, readonly Finding[]>()));
 
 /** Adds what the responses and earlier requests show of the history that ends at `head`, which `report` is about. */
 export function withOutcomes(report: Report, tree: Tree, head: NodeId | null): Report {
@@ -19,7 +20,7 @@ export function withOutcomes(report: Report, tree: Tree, head: NodeId | null): R
       const node = path[entry.index] ?? null;
       const exchange = exchangeAt(tree, node) ?? exchangeAt(tree, originalOf(tree, node));
       const isInPlace = exchange?.reply === node || exchange?.reply === originalOf(tree, node);
-      const known = knownIn(round);
+      const known = knownIn()(round);
       const findings =
         known.get(exchange ?? entry) ??
         findingsOf(OUTCOME_RULES, { entry, round, exchange, isInPlace, tree });

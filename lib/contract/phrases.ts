@@ -1,3 +1,4 @@
+import t from '@/lib/messages/en/findings';
 import { isList, isObject, type Json } from '@/lib/protocol/json';
 import type { SchemaMismatch } from '@/lib/protocol/schema';
 import { dotted, type Path } from './path';
@@ -8,16 +9,18 @@ const LISTED = 5;
 /** Names as code, a few at most. */
 export function listed(names: readonly string[]): string {
   const shown = names.slice(0, LISTED).map((name) => `\`${name}\``);
-  return shown.join(', ') + (names.length > LISTED ? ` and ${names.length - LISTED} more` : '');
+  return shown.join(', ') + (names.length > LISTED ? t.andMore({ others: names.length - LISTED }) : '');
 }
 
-export function kindOfValue(value: Json | undefined): string {
+export function kindOfValue(value: Json | undefined): ValueKind | 'null' | 'missing' {
   if (value == null) return value === null ? 'null' : 'missing';
   if (isList(value)) return 'a list';
   if (isObject(value)) return 'an object';
   if (typeof value === 'string') return 'a string';
   return typeof value === 'boolean' ? 'a boolean' : 'a number';
 }
+
+export const describeKind = (kind: ReturnType<typeof kindOfValue>): string => t[`kind:${kind}`];
 
 /** The API's path to a field names the kind of block or tool on the way: `messages.1.content.0.tool_use.id`. */
 export const apiPath = (owner: Path, kind: Json | undefined, ...field: Path): string =>
@@ -42,7 +45,11 @@ export function wrongKind(
 ): RuleFinding {
   return {
     path: value === undefined && path.length > 1 ? path.slice(0, -1) : path,
-    message: `\`${path.at(-1)}\` is ${kindOfValue(value)}. It must be ${kind}.`,
+    message: t.wrongKind({
+      field: String(path.at(-1)),
+      found: describeKind(kindOfValue(value)),
+      wanted: describeKind(kind),
+    }),
     apiError: `${where}: ${value === undefined ? 'Field required' : `Input should be a valid ${API_TYPE_NAMES[kind]}`}`,
   };
 }
@@ -64,8 +71,8 @@ export const unchecked = (path: Path, message: string): RuleFinding => ({
   path,
   message,
   severity: 'warning',
-  cause: 'Loopstep reached no verdict here. The request may be right or wrong.',
+  cause: t.noVerdict,
 });
 
 export const describeMismatch = ({ path, message }: SchemaMismatch): string =>
-  path ? `At \`${path}\`: ${message}` : message;
+  path ? t.mismatchAt({ path, message }) : message;

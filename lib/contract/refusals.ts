@@ -1,5 +1,6 @@
 import { wasRefused } from '@/lib/conversation/attempts';
 import { messagesTo, rowAt, type Exchange, type Tree } from '@/lib/conversation/tree';
+import t from '@/lib/messages/en/findings';
 import { isThinking } from '@/lib/protocol/blocks';
 import { locate, readApiError } from './api-error';
 import { thinkingFrom } from './binding';
@@ -46,7 +47,7 @@ export function withRefusal(report: Report, exchange: Exchange): Report {
     severity: 'error',
     path: target?.path ?? ['messages'],
     message: `The API refused this request, though the trace does not show the fault.${exchange.inferred ? ' If the file was mended since, this is only the record of the old refusal.' : ''}`,
-    cause: rule?.cause ?? 'The request that was sent may differ from the one that was saved.',
+    cause: rule?.cause ?? t.sentMayDiffer,
     recorded,
     fix: thinkingFix(target?.path, report),
   };

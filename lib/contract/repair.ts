@@ -1,4 +1,5 @@
 import { newTool, setupOfBody, type Setup, type ToolEntry } from '@/lib/conversation/setup';
+import t from '@/lib/messages/en/findings';
 import { blocksOf, roleOf } from '@/lib/protocol/blocks';
 import { messageOf } from '@/lib/protocol/failure';
 import { asList, asObject, sameJson, type Json } from '@/lib/protocol/json';
@@ -8,7 +9,7 @@ import { plural } from '@/lib/util/count';
 import { bindingOf, samePreamble, thinkingFrom } from './binding';
 import { checkRequest, isError, type Report } from './check';
 import { insert, Patch, type Fix } from './edits';
-import { CONTINUATION } from './fixes';
+import { continuation } from './fixes';
 import { blockPath, type Path } from './path';
 import { asSent } from './rebuilt';
 import { bodyOf, nameOf, type CheckedRequest } from './request';
@@ -115,8 +116,8 @@ function keepEnding(before: CheckedRequest, after: CheckedRequest): Change[] {
       rule: 'prefill',
       path,
       fix: {
-        title: 'End on a placeholder user message, in place of the one that went',
-        edits: [insert(path, [CONTINUATION])],
+        title: t.endOnPlaceholder,
+        edits: [insert(path, [continuation()])],
       },
     },
   ];

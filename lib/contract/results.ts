@@ -1,7 +1,9 @@
+import t from '@/lib/messages/en/findings';
 import { blocksOf, contentBlocks, isBlock, serverResultType, textBlock, typeOf } from '@/lib/protocol/blocks';
 import {
   asList,
   asObject,
+  asString,
   isList,
   isObject,
   stringifyJson,
@@ -71,9 +73,10 @@ function hasBlocks({ message }: PairedMessage): boolean {
   return content == null || typeof content === 'string' || isList(content);
 }
 
-const PLACEHOLDER = 'Placeholder added by Loopstep: no result was recorded for this call.';
+/** Files hold these marks. In every language but English, the placeholder begins with the second. */
+const PLACEHOLDER = /^(?:Placeholder added by Loopstep: no result|\[Loopstep\] )/;
 
-export const isPlaceholder = (result: Json): boolean => asObject(result).content === PLACEHOLDER;
+export const isPlaceholder = (result: Json): boolean => PLACEHOLDER.test(asString(asObject(result).content));
 
 /** Answers each call with the result that the trace holds for it elsewhere, or else with a placeholder. */
 export function supplyResults(round: Round, calls: readonly Call[], recorded?: RecordedResults): Fix {
@@ -82,8 +85,8 @@ export function supplyResults(round: Round, calls: readonly Call[], recorded?: R
     calls.filter((_, index) => (found[index] !== undefined) === isFound).map(({ id }) => id);
   const [restored, lost] = [idsOf(true), idsOf(false)];
   const steps = [
-    restored.length > 0 && `Put back the result that another request holds for ${listed(restored)}`,
-    lost.length > 0 && `Add a placeholder error result for ${listed(lost)}`,
+    restored.length > 0 && t.putBackResult({ ids: listed(restored) }),
+    lost.length > 0 && t.addPlaceholderResult({ ids: listed(lost) }),
   ];
   const results = calls.map((call, index) => found[index] ?? placeholderFor(call));
   return { title: steps.filter(Boolean).join('. '), edits: [insertResults(round, results)] };
@@ -94,7 +97,7 @@ function placeholderFor({ id, block }: Call): Json {
     { type: 'tool_result', tool_use_id: id },
     {
       toolset_name: block.toolset_name ?? undefined,
-      content: PLACEHOLDER,
+      content: t.placeholderResult,
       is_error: true,
     },
   );
@@ -113,19 +116,19 @@ export function keepAsText(result: Result, round: Round, label: string): Fix {
   const last = round.results.at(-1) ?? result;
   const after = blockPath({ owner: last.owner, index: last.index + 1 });
   return {
-    title: `Keep the result for \`${result.id}\` as ordinary content`,
+    title: t.keepAsContent({ id: result.id }),
     edits: [remove(blockPath(result)), insert(after, [textBlock(`[${label}: ${result.id}]`), ...blocks])],
   };
 }
 
 export const makeResultOf = (result: Result, { id }: Call): Fix => ({
-  title: `Make it answer \`${id}\``,
+  title: t.makeItAnswer({ id }),
   edits: [set(blockPath(result, 'tool_use_id'), id)],
 });
 
 export function changeId(call: Call, results: readonly Result[], id: string): Fix {
   return {
-    title: `Change the id to \`${id}\``,
+    title: t.changeId({ id }),
     edits: [
       set(blockPath(call, 'id'), id),
       ...results.map((result) => set(blockPath(result, 'tool_use_id'), id)),
@@ -137,7 +140,7 @@ export function dropBlocks(title: string, sites: readonly Site[]): Fix {
   return {
     title,
     edits: sites.map((site) => remove(blockPath(site))),
-    dropped: sites.map((site) => `the \`${typeOf(site.block)}\` block at ${dotted(blockPath(site))}`),
+    dropped: sites.map((site) => t.blockAt({ type: typeOf(site.block), path: dotted(blockPath(site)) })),
   };
 }
 
@@ -147,9 +150,9 @@ export function dropFromResult(site: Site, isDropped: (block: Json, index: numbe
     isDropped(block, index) ? [{ type: typeOf(block), path: blockPath(site, 'content', index) }] : [],
   );
   return {
-    title: 'Remove what the result may not hold',
+    title: t.removeFromResult,
     edits: dropped.map(({ path }) => remove(path)),
-    dropped: dropped.map(({ type, path }) => `the \`${type}\` block at ${dotted(path)}`),
+    dropped: dropped.map(({ type, path }) => t.blockAt({ type, path: dotted(path) })),
   };
 }
 
@@ -161,7 +164,7 @@ export function moveOutOfResult(site: Site, round: Round, isMoved: (block: Json)
   if (round.pending.length > 0 || !moved.every((block) => VALID_IN_MESSAGE.has(typeOf(block)))) return fix;
   const last = round.results.at(-1) ?? site;
   return {
-    title: 'Move that content out of the result, to follow it',
+    title: t.moveOutOfResult,
     edits: [...fix.edits, insert(blockPath({ owner: last.owner, index: last.index + 1 }), moved)],
   };
 }

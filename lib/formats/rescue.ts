@@ -4,7 +4,7 @@ import { readApiError } from '@/lib/contract/api-error';
 import { checkRequest, isError } from '@/lib/contract/check';
 import { CLAUDE_CODE_TRANSCRIPT, isTidiedByClaudeCode } from '@/lib/contract/claude-code';
 import { Patch, type Fix } from '@/lib/contract/edits';
-import { CONTINUATION } from '@/lib/contract/fixes';
+import { continuation } from '@/lib/contract/fixes';
 import type { Path } from '@/lib/contract/path';
 import { MAX_PASSES, MAY_BE_STALE, staleThinking } from '@/lib/contract/repair';
 import type { CheckedRequest } from '@/lib/contract/request';
@@ -114,7 +114,7 @@ async function resume(file: TranscriptFile): Promise<Resumed> {
   };
 
   const { request, findings } = withFileAllowance(() =>
-    checkRequest(branchOf(conversation).setup, [...messages, CONTINUATION], 'record'),
+    checkRequest(branchOf(conversation).setup, [...messages, continuation()], 'record'),
   );
   // A refusal shows that this version of Claude Code did not tidy the fault, or that a doubt was well founded.
   const wasNamed = ({ rule }: Finding): boolean => refusal?.rules.includes(rule) ?? false;

@@ -3,6 +3,7 @@ import { fork } from '@/lib/conversation/branches';
 import { branchOf, withPendingResult, withBranch, type Conversation } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
 import { titleOf, UNTITLED } from '@/lib/conversation/title';
+import t from '@/lib/messages/en/shell';
 import { blocksOf, isBlock, isThinking, textBlock } from '@/lib/protocol/blocks';
 import { isList, type JsonObject } from '@/lib/protocol/json';
 import { isPrompt, type Call } from '@/lib/protocol/pairing';
@@ -48,7 +49,7 @@ export function planPrompt(conversation: Conversation, text: string): PromptPlan
 
   const unrun = ending?.unrun ?? [];
   const output = {
-    content: `Not run: the response ended with stop_reason ${ending?.stopReason}.`,
+    content: t.notRun({ reason: String(ending?.stopReason) }),
     isError: true,
   };
   const base = unrun.reduce(

@@ -8,11 +8,11 @@ import {
 } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
 import type { ToolResult } from '@/lib/conversation/result-source';
+import t from '@/lib/messages/en/shell';
 import { isList, withFields, type Json, type JsonObject } from '@/lib/protocol/json';
 import type { Call } from '@/lib/protocol/pairing';
 
-/** The API refuses an error without content. */
-const UNEXPLAINED_ERROR = 'The tool failed.';
+/** The API refuses an error without content, so an empty one is given some. */
 
 export function resultBlock(call: Call, { content, isError, running }: ToolResult): JsonObject {
   const isEmpty = !content || (isList(content) && content.length === 0);
@@ -20,7 +20,7 @@ export function resultBlock(call: Call, { content, isError, running }: ToolResul
     { type: 'tool_result', tool_use_id: call.id },
     {
       toolset_name: call.block.toolset_name ?? undefined,
-      content: isError && isEmpty ? UNEXPLAINED_ERROR : content,
+      content: isError && isEmpty ? t.toolFailed : content,
       is_error: isError || undefined,
       status: running && !isError ? 'running' : undefined,
     },

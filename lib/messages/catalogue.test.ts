@@ -50,7 +50,7 @@ describe.each(readdirSync('lib/messages/en').map((file) => file.replace('.ts', '
     const isUsed = (key: string): boolean =>
       users.some(({ source, local }) =>
         key.includes(':')
-          ? source.includes(`${local}[\`${key.split(':')[0]}:`)
+          ? source.includes(`\`${key.split(':')[0]}:\${`)
           : new RegExp(`\\b${local}\\.${key}\\b|'${key}'`).test(source),
       );
     expect(keys.filter((key) => !isUsed(key))).toEqual([]);

@@ -20,10 +20,21 @@ export function messages<Part extends Translations>(name: string, english: Part)
   return part;
 }
 
+/** The message for a code that may have none. */
+export function lookUp(part: object, key: string): string | undefined {
+  return (part as Partial<Record<string, string>>)[key];
+}
+
+/** For a cache that holds messages: each language has its own. */
+export function perLanguage<Cache>(create: () => Cache): () => Cache {
+  const caches: Partial<Record<Language, Cache>> = {};
+  return () => (caches[spoken.get()] ??= create());
+}
+
 /** A translation has every key of the English part, and no other. */
 export type Translated<Part> = { readonly [Key in keyof Part]: Part[Key] extends string ? string : Template };
 
-/** A text with `{gaps}`, or one for each plural form of `{count}` that the language has. */
+/** A text with `{gaps}`, or one for each form of `{count}` that the language has. */
 type Template = string | (Partial<Record<Intl.LDMLPluralRule, string>> & { other: string });
 
 type Gaps<Text> = Text extends `${string}{${infer Name}}${infer Rest}` ? Name | Gaps<Rest> : never;

@@ -73,7 +73,7 @@ function heading({ name, input }: PastCall): string {
 function finding(call: PastCall, phrases: Phrases): string {
   if (call.running) return phrases.running;
   const text = resultText(call);
-  if (call.failed) return `${phrases.error} “${inWords(text)}”`;
+  if (call.failed) return phrases.error(inWords(text));
   if (citationsOf(call).length > 0) return text.split('\n')[0] ?? '';
   const attached = contentBlocks(call.result?.content).map(typeOf);
   const others = attached.filter((type) => type && type !== 'text').map((type) => `one \`${type}\` block`);

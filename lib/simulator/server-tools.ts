@@ -3,6 +3,7 @@ import { asList, asObject, asString, textOrJson, type Json, type JsonObject } fr
 import { SIMULATED } from '@/lib/protocol/simulated';
 import { TODAY } from './quantities';
 import type { Offer } from './offers';
+import { phrasesFor, type Phrases } from './phrases';
 import { planFor, type Context } from './plan';
 import { shorten, wordsIn } from './words';
 
@@ -33,23 +34,24 @@ export function serverResult(run: ServerRun): JsonObject {
 
 function contentOf(type: string, { call, offer, context, finding }: ServerRun): Json {
   const input = asObject(call.input);
+  const phrases = phrasesFor(context.situation.prompt);
   const textOr = (invented: string): string => (finding === undefined ? invented : textOrJson(finding));
   switch (type) {
     case 'web_search_tool_result':
-      return searchResults(asString(input.query), finding, offer);
+      return searchResults(asString(input.query), finding, offer, phrases);
     case 'web_fetch_tool_result': {
-      const data = textOr('This is a simulated page. Nothing was fetched.');
+      const data = textOr(phrases.page);
       const source = { type: 'text', media_type: 'text/plain', data };
-      const content = { type: 'document', source, title: 'Simulated page' };
+      const content = { type: 'document', source, title: phrases.pageTitle };
       return { type: 'web_fetch_result', url: input.url, retrieved_at: `${TODAY}T09:00:00Z`, content };
     }
     case 'code_execution_tool_result':
     case 'bash_code_execution_tool_result': {
-      const stdout = `${textOr('This is simulated output. No code was run.')}\n`;
+      const stdout = `${textOr(phrases.output)}\n`;
       return { type: type.replace('_tool', ''), stdout, stderr: '', return_code: 0, content: [] };
     }
     case 'text_editor_code_execution_tool_result': {
-      const content = textOr('This is a simulated file.');
+      const content = textOr(phrases.file);
       return { type: 'text_editor_code_execution_view_result', file_type: 'text', content };
     }
     case 'tool_search_tool_result': {
@@ -63,17 +65,21 @@ function contentOf(type: string, { call, offer, context, finding }: ServerRun): 
       };
     }
     case 'advisor_tool_result':
-      return { type: 'advisor_result', text: textOr('This is simulated advice. No model was asked.') };
+      return { type: 'advisor_result', text: textOr(phrases.advice) };
     case 'mcp_tool_result':
-      return [textBlock(textOr('This is a simulated result. No MCP server was contacted.'))];
+      return [textBlock(textOr(phrases.mcpResult))];
     default:
       return { type: `${type}_error`, error_code: 'unavailable' };
   }
 }
 
-function searchResults(query: string, finding: Json | undefined, offer: Offer | undefined): Json[] {
-  const subject = shorten(query, 80);
-  const invented = [`An overview of ${subject}`, `Recent news on ${subject}`, `Questions about ${subject}`];
+function searchResults(
+  query: string,
+  finding: Json | undefined,
+  offer: Offer | undefined,
+  phrases: Phrases,
+): Json[] {
+  const invented = phrases.searchTitles(shorten(query, 80));
   const titles = finding === undefined ? invented : [finding].flat().map((title) => textOrJson(title));
   const blocked = asList(offer?.definition.blocked_domains);
   const hosts = HOSTS.filter((host) => !blocked.includes(host));
@@ -82,7 +88,7 @@ function searchResults(query: string, finding: Json | undefined, offer: Offer | 
     return {
       type: 'web_search_result',
       url: `https://${hosts[index % hosts.length] ?? 'search.example'}/${slug.slice(0, 6).join('-')}`,
-      title: `${title} (simulated)`,
+      title: title + phrases.simulated,
       encrypted_content: `${SIMULATED}_${index}`,
       page_age: null,
     };

@@ -7,7 +7,8 @@ import { bestSteps, moveOf } from './improvise';
 import { cutAt, type ResponseDraft } from './limits';
 import type { Offer } from './offers';
 import { stepsFor, type Context, type Step } from './plan';
-import { SCENARIOS } from './scenarios';
+import { phrasesFor } from './phrases';
+import { scenarioLabel } from './scenarios';
 import type { Turn } from './turn';
 import { shorten } from './words';
 
@@ -40,9 +41,10 @@ export function stage(scenario: Scenario | undefined, turn: Turn): ResponseDraft
   if (!scenario) return turn.play();
   const { body, context } = turn;
   const choice = asObject(body.tool_choice);
+  const phrases = phrasesFor(context.situation.prompt);
 
   const refuse = (remedy: string): never => {
-    throw new HttpError(400, `The simulator cannot play “${SCENARIOS[scenario].label}” yet: ${remedy}.`);
+    throw new HttpError(400, `The simulator cannot play “${scenarioLabel(scenario)}” yet: ${remedy}.`);
   };
   const stepsOf = ({ fits, missing }: Need): [Step, ...Step[]] => {
     if (choice.type === 'none') refuse('set `tool_choice` to `auto`');
@@ -91,21 +93,21 @@ export function stage(scenario: Scenario | undefined, turn: Turn): ResponseDraft
     case 'stop_sequence': {
       const sequence =
         asString(asList(body.stop_sequences)[0]) || refuse('add `stop_sequences` to the request');
-      return stopWith(textBlock(`I am about to write your stop sequence: ${sequence}`), 'end_turn');
+      return stopWith(textBlock(phrases.beforeStop + sequence), 'end_turn');
     }
     case 'refusal': {
-      const explanation = 'This refusal is simulated. Nothing was wrong with the request.';
-      return stopWith(textBlock('I can start on that, but'), scenario, { category: null, explanation });
+      const explanation = phrases.whyRefused;
+      return stopWith(textBlock(phrases.beforeRefusal), scenario, { category: null, explanation });
     }
     case 'model_context_window_exceeded':
-      return stopWith(textBlock('There is a great deal to go through here, starting with'), scenario);
+      return stopWith(textBlock(phrases.beforeOverflow), scenario);
     case 'compaction': {
-      const content = `Simulated summary. The user asked: ${shorten(context.situation.prompt, 200)}`;
+      const content = phrases.summary + shorten(context.situation.prompt, 200);
       return stopWith({ type: 'compaction', content, encrypted_content: turn.token() }, scenario);
     }
     case 'server_timeout': {
       const resumption = { type: 'available', token: turn.token() };
-      return stopWith(textBlock('This is taking a while.'), scenario, { resumption });
+      return stopWith(textBlock(phrases.beforeTimeout), scenario, { resumption });
     }
     case 'rate_limit':
       throw new HttpError(429, 'This request would exceed your rate limit (simulated).', {

@@ -3,8 +3,10 @@ import { branchOf, type BranchId, type Conversation } from '@/lib/conversation/c
 import { withDeleted } from '@/lib/conversation/deleted-branches';
 import { storiesIn, storyOf, type Story } from '@/lib/conversation/story';
 import { rowAt } from '@/lib/conversation/tree';
+import t from '@/lib/messages/en/shell';
 import { changeBranch } from './activity';
 import { goToBranch } from './navigation';
+import { branchLabel } from './labels';
 import { notify } from './notices';
 import { withUndo } from './undo';
 import { currentConversation, updateConversation } from './workbench';
@@ -19,11 +21,11 @@ export function renameBranch(id: BranchId, name: string): void {
 /** With the other chapters of its story. */
 export function deleteBranch(id: BranchId = currentConversation().current): void {
   const open = currentConversation();
-  if (storiesIn(open).length < 2) return notify('The only branch cannot be deleted.');
+  if (storiesIn(open).length < 2) return notify(t.onlyBranch);
   const story = storyOf(open, id);
   const apply = story.chapters.includes(open.current) ? changeBranch : updateConversation;
   withUndo(
-    `Deleted the branch "${story.name}".`,
+    t.branchDeleted({ name: branchLabel(story.name) }),
     () => apply((conversation) => marked(conversation, story, true)),
     (_before, _after, now) => marked(now, story, false),
   );

@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import t from '@/lib/messages/en/shell';
 import labels from '@/lib/messages/en/labels';
 import type { ModelSourceKind } from '@/lib/conversation/tree';
 import { RELAY_PATH } from '@/lib/local-api/server';
@@ -52,9 +53,7 @@ export async function apiSource(): Promise<ModelSource> {
   if (server.status === 'locked') throw new Error(`This tab cannot use the local server. ${HOW_TO_CONNECT}`);
   const relayed = server.status === 'connected';
   if (!apiKey && !(relayed && server.info.hasKey)) {
-    throw new Error(
-      'The Claude API needs a key. Type one in the model source menu, or set `ANTHROPIC_API_KEY`.',
-    );
+    throw new Error(t.needsKey);
   }
   const headers = workspaceId ? { 'anthropic-workspace-id': workspaceId } : undefined;
   const source = { kind: 'api', apiKey, mcpTokens, headers } as const;

@@ -1,5 +1,6 @@
 import { problemBeside, problemsIn } from '@/lib/contract/problems';
 import { storyHistoryOf } from '@/lib/conversation/story-history';
+import t from '@/lib/messages/en/shell';
 import { useFindings } from './findings';
 import { clearFilter } from './navigation';
 import { notify } from './notices';
@@ -16,7 +17,7 @@ export function goToProblem(direction: 1 | -1): void {
     useFindings.getState().report?.findings,
   );
   const next = problemBeside(problems, selectionInStory(useWorkbench.getState()), direction);
-  if (!next) return notify('No message in this branch has a problem.');
+  if (!next) return notify(t.noProblem);
   clearFilter();
   selectInStory(next);
   showPane('loop');

@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import t from '@/lib/messages/en/shell';
 import { messageOf } from '@/lib/protocol/failure';
 import { useUi } from './ui';
 
@@ -35,7 +36,7 @@ export function notify(text: string, details: Omit<Notice, 'id' | 'text'> = {}):
 /** Much of the page is fetched on first use, and the bundler's own words for a failure name only a file. */
 export function explain(error: unknown): string {
   if (!(error instanceof Error) || error.name !== 'ChunkLoadError') return messageOf(error);
-  return 'This part of Loopstep could not be fetched. If its server has stopped, start it again on the same port. If Loopstep has been updated, reload the page.';
+  return t.notFetched;
 }
 
 export function notifyError(error: unknown): void {

@@ -8,6 +8,7 @@ import {
   withEditedResult,
   withResultReady,
 } from '@/lib/loop/by-hand';
+import t from '@/lib/messages/en/shell';
 import type { Call } from '@/lib/protocol/pairing';
 import { stepWithReadyResults } from './controls';
 import { notify } from './notices';
@@ -56,6 +57,6 @@ export async function saveAsMock(call: Call): Promise<void> {
   updateConversation((conversation) =>
     withSetup(conversation, (setup) => withTool(setup, tool.key, { source })),
   );
-  notify(`Saved. The mock answers \`${call.name}\` from now on.`);
+  notify(t.mockSaved({ name: call.name }));
   await confirmResult(call);
 }

@@ -1,4 +1,5 @@
 import type { BranchId } from '@/lib/conversation/conversation';
+import t from '@/lib/messages/en/shell';
 import { notify, notifyError } from './notices';
 import { closeDialog, useUi } from './ui';
 import { currentConversation, useWorkbench } from './workbench';
@@ -21,7 +22,7 @@ export async function inPlace<Value>(pending: Promise<Value>): Promise<Value> {
   const begun = currentConversation();
   const value = await pending;
   if (isSamePlace(begun, currentConversation())) return value;
-  throw new Error(`You left that branch of "${begun.title}" before this was ready, so nothing was changed.`);
+  throw new Error(t.leftBranch({ title: begun.title }));
 }
 
 /** These are about what is to be opened next, or about nothing that is open. */
@@ -85,6 +86,6 @@ export async function offerPage(news: string, show: () => unknown): Promise<void
     await show();
   };
   if (!isEngaged()) return run();
-  const action = { label: 'Open', run: () => void run().catch(notifyError) };
+  const action = { label: t.open, run: () => void run().catch(notifyError) };
   notify(news, { action, lasting: true, topic: 'arrival' });
 }

@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import { branchOf } from '@/lib/conversation/conversation';
 import { newTool, withTool, type Setup, type ToolEntry } from '@/lib/conversation/setup';
+import t from '@/lib/messages/en/shell';
 import type { McpTokens } from '@/lib/protocol/credentials';
 import { asObject, asString, parseJson, type JsonObject } from '@/lib/protocol/json';
 import { labelOf, type BuiltInType } from '@/lib/protocol/tools';
@@ -92,7 +93,9 @@ export function duplicateTool(tool: ToolEntry): void {
 export function deleteTool(tool: ToolEntry): void {
   const setup = currentSetup();
   const index = setup.tools.indexOf(tool);
-  withUndo(`Deleted ${labelOf(tool.definition)}.`, () => updateTools((tools) => tools.toSpliced(index, 1)));
+  withUndo(t.toolDeleted({ name: labelOf(tool.definition) }), () =>
+    updateTools((tools) => tools.toSpliced(index, 1)),
+  );
   useUi.setState({ tool: (setup.tools[index + 1] ?? setup.tools[index - 1])?.key });
 }
 

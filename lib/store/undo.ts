@@ -1,5 +1,6 @@
 import { undoSetupChange, type Undo } from '@/lib/authoring/undo';
 import { branchOf, type Conversation } from '@/lib/conversation/conversation';
+import t from '@/lib/messages/en/shell';
 import { notify, notifyError } from './notices';
 import { library } from './saving';
 import { currentConversation, updateConversation } from './workbench';
@@ -18,13 +19,13 @@ export function withUndo(text: string, change: () => void, undo: Undo = undoSetu
     const { id, current } = currentConversation();
     if (id === after.id) {
       updateConversation(undoOnItsBranch);
-      if (current !== after.current) notify(`Undone on the branch "${branchOf(after).name}".`);
+      if (current !== after.current) notify(t.undoneOnBranch({ name: branchOf(after).name }));
       return;
     }
     const outcome = await library.update(after.id, undoOnItsBranch);
     if (outcome.kind === 'failed') throw new Error(outcome.reason);
-    if (outcome.kind === 'deleted') throw new Error(`That was not undone, since "${after.title}" is gone.`);
-    notify(`Undone in "${after.title}".`);
+    if (outcome.kind === 'deleted') throw new Error(t.notUndone({ title: after.title }));
+    notify(t.undoneIn({ title: after.title }));
   };
-  notify(text, { action: { label: 'Undo', run: () => void undoWhereItWas().catch(notifyError) } });
+  notify(text, { action: { label: t.undo, run: () => void undoWhereItWas().catch(notifyError) } });
 }

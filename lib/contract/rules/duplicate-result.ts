@@ -1,3 +1,4 @@
+import t from '@/lib/messages/en/findings';
 import { sameJson } from '@/lib/protocol/json';
 import type { Result } from '@/lib/protocol/pairing';
 import { groupBy } from '@/lib/util/group';
@@ -12,9 +13,12 @@ import type { RuleFinding, Rule } from '../rule';
 export const duplicateResult: Rule = {
   id: 'duplicate-result',
   severity: 'error',
-  summary: 'A call has one result. Only after `status: "running"` may another follow.',
-  cause:
-    'A retry, or a cancellation that raced with the tool, appended a second result for the same call. Keep one result for each id.',
+  get summary() {
+    return t.duplicateSummary;
+  },
+  get cause() {
+    return t.duplicateCause;
+  },
   wording: [
     'must have a single result',
     'found multiple tool_result blocks',
@@ -43,13 +47,13 @@ function repeated(toolResult: Result, round: Round, { pairing }: CheckedRequest)
   const isInPlace = toolResult.call?.owner.turnStart === round.turn[0]?.index;
   return {
     path: blockPath(toolResult),
-    message: `\`${toolResult.id}\` already has its result, at ${dotted(blockPath(earlier))}.`,
+    message: t.alreadyAnswered({ id: toolResult.id, path: dotted(blockPath(earlier)) }),
     apiError: isInPlace
       ? `${dotted(blockPath(toolResult))}: each tool_use must have a single result. Found multiple \`tool_result\` blocks with id: ${toolResult.id}`
       : unexpectedResultError(toolResult),
     fix: () =>
       sameJson(earlier.block.content, toolResult.block.content)
-        ? dropBlocks('Remove the repeated result', [toolResult])
-        : keepAsText(toolResult, round, 'A further result of an earlier call'),
+        ? dropBlocks(t.removeRepeated, [toolResult])
+        : keepAsText(toolResult, round, t.furtherResult),
   };
 }

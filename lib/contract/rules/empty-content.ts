@@ -1,8 +1,9 @@
+import t from '@/lib/messages/en/findings';
 import { asObject, isList } from '@/lib/protocol/json';
 import { hasOpenAiShape } from '@/lib/protocol/openai';
 import { hasNoContent } from '../blocks';
 import { remove, type Fix } from '../edits';
-import { PLACEHOLDER_TEXT, replaceWith } from '../fixes';
+import { replaceWith } from '../fixes';
 import { dotted, messagePath } from '../path';
 import { continuesThread } from '../request';
 import type { Rule } from '../rule';
@@ -10,10 +11,12 @@ import type { Rule } from '../rule';
 export const emptyContent: Rule = {
   id: 'empty-content',
   severity: 'error',
-  summary:
-    'There is at least one message, and no message is empty but a final assistant one, or a system one that sets the effort.',
-  cause:
-    'Empty input was sent on, a filter removed all of a message’s blocks, or an empty response was appended.',
+  get summary() {
+    return t.emptyContentSummary;
+  },
+  get cause() {
+    return t.emptyContentCause;
+  },
   wording: ['must have non-empty content', 'at least one message is required'],
   example: { messages: [{ role: 'user', content: '' }] },
 
@@ -23,7 +26,7 @@ export const emptyContent: Rule = {
     isList(request.params.messages ?? []) &&
     !continuesThread(request) && {
       path: ['messages'],
-      message: 'There are no messages.',
+      message: t.noMessages,
       apiError: 'messages: at least one message is required',
       // A file of tools alone is not meant to be sent.
       ending: request.params.messages === undefined || request.lacksSetup,
@@ -40,17 +43,17 @@ export const emptyContent: Rule = {
       return undefined;
     if (hasOpenAiShape(entry.message)) return undefined;
     const path = messagePath(entry);
-    const removal = (): Fix => ({ title: 'Remove the empty message', edits: [remove(path)] });
+    const removal = (): Fix => ({ title: t.removeEmptyMessage, edits: [remove(path)] });
     const apiError = `${dotted(path)}: all messages must have non-empty content except for the optional final assistant message`;
     if (isSystem)
       return {
         path,
-        message: 'This system message has neither content nor an effort.',
+        message: t.emptySystem,
         apiError,
         fix: removal,
       };
     if (entry.role !== 'user') {
-      const message = 'This message is empty. Reports differ on whether the API accepts that before the end.';
+      const message = t.emptyAssistant;
       return ({ pairing }) =>
         entry !== pairing.entries.at(-1) && { path, severity: 'warning', message, apiError, fix: removal };
     }
@@ -58,12 +61,12 @@ export const emptyContent: Rule = {
     if (round.unanswered.length > 0) return undefined;
     return {
       path,
-      message: 'This user message is empty.',
+      message: t.emptyUser,
       apiError,
       fix: () =>
         round.followUpBlocks.some(({ block }) => block.text !== '')
           ? removal()
-          : replaceWith('Add placeholder text', [...path, 'content'], PLACEHOLDER_TEXT),
+          : replaceWith(t.addPlaceholderText, [...path, 'content'], t.placeholderText),
     };
   },
 };

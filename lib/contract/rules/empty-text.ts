@@ -1,8 +1,9 @@
+import t from '@/lib/messages/en/findings';
 import { isBlock } from '@/lib/protocol/blocks';
 import { asList, asObject, type Json } from '@/lib/protocol/json';
 import { remove, type Fix } from '../edits';
 import { call, exchange, result } from '../examples';
-import { PLACEHOLDER_TEXT, replaceWith } from '../fixes';
+import { replaceWith } from '../fixes';
 import { blockPath, type Path } from '../path';
 import type { RuleFinding, Rule } from '../rule';
 
@@ -14,21 +15,24 @@ function blank(path: Path, block: Json): RuleFinding {
   const complaint = text ? 'must contain non-whitespace text' : 'must be non-empty';
   return {
     path,
-    message: text ? 'This text is only whitespace.' : 'This text block is empty.',
+    message: text ? t.onlyWhitespace : t.emptyText,
     apiError:
       cache_control && !text
         ? 'cache_control cannot be set for empty text blocks'
         : `${path[0]}: text content blocks ${complaint}`,
-    fix: (): Fix => ({ title: 'Remove the blank text', edits: [remove(path)] }),
+    fix: (): Fix => ({ title: t.removeBlank, edits: [remove(path)] }),
   };
 }
 
 export const emptyText: Rule = {
   id: 'empty-text',
   severity: 'error',
-  summary: 'A text block is not empty. Whitespace alone passes only beside other assistant content.',
-  cause:
-    'The code always adds a text block, even where the response held only calls or the user typed nothing.',
+  get summary() {
+    return t.emptyTextSummary;
+  },
+  get cause() {
+    return t.emptyTextCause;
+  },
   wording: [
     'text content blocks must be non-empty',
     'must contain non-whitespace text',
@@ -66,7 +70,7 @@ export const emptyText: Rule = {
         ...finding,
         path,
         ...(needsText && {
-          fix: () => replaceWith('Add placeholder text', blockPath(site, 'text'), PLACEHOLDER_TEXT),
+          fix: () => replaceWith(t.addPlaceholderText, blockPath(site, 'text'), t.placeholderText),
         }),
       };
     },

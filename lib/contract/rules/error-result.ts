@@ -1,3 +1,4 @@
+import t from '@/lib/messages/en/findings';
 import { isBlock, isKnownBlockType, typeOf } from '@/lib/protocol/blocks';
 import { asList, isList, type Json } from '@/lib/protocol/json';
 import { call, exchange, IMAGE, result } from '../examples';
@@ -13,8 +14,12 @@ const isEmptyText = (block: Json): boolean => isBlock(block, 'text') && block.te
 export const errorResult: Rule = {
   id: 'error-result',
   severity: 'error',
-  summary: 'A result with `is_error` has content, and all of it is text.',
-  cause: 'The exception had an empty message, or the tool had already produced an image when it failed.',
+  get summary() {
+    return t.errorResultSummary;
+  },
+  get cause() {
+    return t.errorResultCause;
+  },
   wording: ['if is_error is true'],
   example: exchange(
     [call()],
@@ -29,21 +34,16 @@ export const errorResult: Rule = {
       if (content == null || content === '' || (isList(content) && content.every(isEmptyText))) {
         return {
           path: blockPath(site),
-          message: 'This result is an error, but does not say what went wrong.',
+          message: t.errorUnexplained,
           apiError: `${where}: content cannot be empty if \`is_error\` is true`,
-          fix: () =>
-            replaceWith(
-              'Add placeholder text',
-              blockPath(site, 'content'),
-              'Placeholder added by Loopstep: the tool failed without a message.',
-            ),
+          fix: () => replaceWith(t.addPlaceholderText, blockPath(site, 'content'), t.placeholderError),
         };
       }
       const index = asList(content).findIndex(isNotText);
       return (
         index >= 0 && {
           path: blockPath(site, 'content', index),
-          message: `An error result holds only text, and this block is \`${typeOf(asList(content)[index])}\`.`,
+          message: t.errorNotText({ type: typeOf(asList(content)[index]) }),
           apiError: `${where}: all content must be type \`text\` if \`is_error\` is true`,
           fix: () => moveOutOfResult(site, round, isNotText),
         }

@@ -1,3 +1,4 @@
+import t from '@/lib/messages/en/findings';
 import { isObject } from '@/lib/protocol/json';
 import type { Call } from '@/lib/protocol/pairing';
 import { plural } from '@/lib/util/count';
@@ -15,9 +16,12 @@ const REPORTED_PER_TOOL = 200;
 export const inputMismatch: Rule = {
   id: 'input-mismatch',
   severity: 'warning',
-  summary: 'A call’s input should satisfy its tool’s schema. The API does not check past calls.',
-  cause:
-    'The model erred, the schema has changed since, or the response was cut off by `max_tokens`. Validate input before running a tool, or set `strict`.',
+  get summary() {
+    return t.mismatchSummary;
+  },
+  get cause() {
+    return t.mismatchCause;
+  },
   example: exchange([call({ input: { town: 'Oslo' } })], [result()]),
 
   request(request) {
@@ -33,7 +37,7 @@ export const inputMismatch: Rule = {
         const { mismatches, whyUnchecked } = validate(schema, made.block.input);
         if (!mismatches) open.push([made, whyUnchecked]);
         else if (mismatches[0]) {
-          const message = `This input breaks the schema of \`${name}\`. ${describeMismatch(mismatches[0])}`;
+          const message = t.breaksSchema({ name, mismatch: describeMismatch(mismatches[0]) });
           findings.push({ path: blockPath(made, 'input'), message });
         }
       }

@@ -1,3 +1,4 @@
+import t from '@/lib/messages/en/findings';
 import { remove } from '../edits';
 import { assistant, call, QUESTION, result, user } from '../examples';
 import { blockPath, dotted } from '../path';
@@ -7,9 +8,12 @@ import type { Rule } from '../rule';
 export const misplacedResult: Rule = {
   id: 'misplaced-result',
   severity: 'error',
-  summary: 'A result comes in the user turn straight after its call, not in a later or an earlier one.',
-  cause:
-    'Another turn was appended while the tool was still running, or stored messages were read back in the wrong order. Hold new input until every result is in.',
+  get summary() {
+    return t.misplacedSummary;
+  },
+  get cause() {
+    return t.misplacedCause;
+  },
   wording: ['ids were found without tool_result blocks'],
   example: {
     messages: [QUESTION, assistant(call()), user('Hello?'), assistant('One moment.'), user(result())],
@@ -27,13 +31,13 @@ export const misplacedResult: Rule = {
       const moved = [...new Set(strays.map(({ stray }) => stray))];
       return {
         path: blockPath(first.call),
-        message: `The result for \`${first.call.id}\` exists, but at ${dotted(blockPath(first.stray))}. It must come in the user turn straight after the call.`,
+        message: t.resultElsewhere({ id: first.call.id, path: dotted(blockPath(first.stray)) }),
         apiError: unansweredError(
           round,
           strays.map(({ call }) => call),
         ),
         fix: () => ({
-          title: `Move the result at ${dotted(blockPath(first.stray))} to follow its call`,
+          title: t.moveResult({ path: dotted(blockPath(first.stray)) }),
           edits: [
             ...moved.map((stray) => remove(blockPath(stray))),
             insertResults(

@@ -1,3 +1,4 @@
+import t from '@/lib/messages/en/findings';
 import { call, exchange } from '../examples';
 import { clientMismatches } from '../mismatches';
 import { blockPath } from '../path';
@@ -15,9 +16,12 @@ import type { Rule } from '../rule';
 export const missingResult: Rule = {
   id: 'missing-result',
   severity: 'error',
-  summary: 'Every `tool_use` is answered by a `tool_result` in the next user turn.',
-  cause:
-    'The tool threw, timed out or was interrupted before its result was appended, only the first of several parallel calls was handled, or trimming removed the result. Answer every call, with `is_error` where it failed.',
+  get summary() {
+    return t.missingSummary;
+  },
+  get cause() {
+    return t.missingCause;
+  },
   wording: [
     'ids were found without tool_result blocks',
     'must have a corresponding tool_result block',
@@ -41,9 +45,7 @@ export const missingResult: Rule = {
       const subject = `${listed(calls.map(({ id }) => id))} (${listed([...new Set(calls.map(({ name }) => name))])})`;
       return {
         path: blockPath(first),
-        message: ending
-          ? `The history ends while ${subject} ${calls.length > 1 ? 'still wait for results' : 'still waits for a result'}, so it cannot be sent as it is.`
-          : `There is no result for ${subject} anywhere in the history.`,
+        message: ending ? t.endsWaiting({ subject, count: calls.length }) : t.noResult({ subject }),
         apiError: unansweredError(round, calls),
         ending,
         fix: (_, recorded) => supplyResults(round, calls, recorded),

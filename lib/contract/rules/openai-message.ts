@@ -1,8 +1,8 @@
+import t from '@/lib/messages/en/findings';
 import { roleOf, typeOf } from '@/lib/protocol/blocks';
 import { asList, asObject, isList, withFields, type Json } from '@/lib/protocol/json';
 import { hasOpenAiShape, messageFromOpenAi } from '@/lib/protocol/openai';
 import type { PairedMessage } from '@/lib/protocol/pairing';
-import { plural } from '@/lib/util/count';
 import { remove, set, type Edit, type Fix } from '../edits';
 import { QUESTION } from '../examples';
 import { dotted, messagePath } from '../path';
@@ -31,9 +31,12 @@ const holdsOpenAi = memoByRound(({ turn, followUp }) => turn.some(isOpenAi) || f
 export const openAiMessage: Rule = {
   id: 'openai-message',
   severity: 'error',
-  summary:
-    'Calls and results are `tool_use` and `tool_result` blocks. There is no `tool_calls` field and no `tool` role.',
-  cause: 'The history was built for OpenAI’s chat format and sent without conversion.',
+  get summary() {
+    return t.openAiSummary;
+  },
+  get cause() {
+    return t.openAiCause;
+  },
   wording: [
     'Unexpected role "tool"',
     'tool_calls: Extra inputs',
@@ -65,7 +68,7 @@ export const openAiMessage: Rule = {
     const hasOwnRole = first.role !== 'user' && first.role !== 'assistant';
     return {
       path,
-      message: `The history holds ${plural(found.length, 'message')} in OpenAI’s format, which this API does not read.`,
+      message: t.openAiMessages({ count: found.length }),
       apiError: hasOwnRole
         ? `messages: Unexpected role "${first.role}". Allowed roles are "user" or "assistant".`
         : key
@@ -97,5 +100,5 @@ function convert(found: readonly PairedMessage[]): Fix {
       edits.push(set(path, withFields(converted, { content: results })));
     }
   }
-  return { title: 'Convert them to `tool_use` and `tool_result` blocks', edits, dropped };
+  return { title: t.convertOpenAi, edits, dropped };
 }

@@ -1,3 +1,4 @@
+import t from '@/lib/messages/en/findings';
 import { rename, type Fix } from '../edits';
 import { result, user } from '../examples';
 import { together } from '../fixes';
@@ -8,16 +9,18 @@ import { changeId, hasForeignMessage, keepAsText, makeResultOf, unexpectedResult
 import type { Round } from '../rounds';
 import type { RuleFinding, Rule } from '../rule';
 
-const LABEL = 'Result of a call that is not in the history';
 /** Two ids from the API that agree this far are one id, damaged. */
 const TELLING_LENGTH = 18;
 
 export const orphanResult: Rule = {
   id: 'orphan-result',
   severity: 'error',
-  summary: 'Every `tool_result` names a `tool_use` of the assistant turn before it.',
-  cause:
-    'Trimming or summarising cut between a call and its result, only the text of the response was appended, or the id was changed. Append the whole `content` of each response, and trim calls and results together.',
+  get summary() {
+    return t.orphanSummary;
+  },
+  get cause() {
+    return t.orphanCause;
+  },
   wording: [
     'unexpected tool_use_id found in tool_result blocks',
     'must have a corresponding tool_use block',
@@ -41,11 +44,9 @@ export const orphanResult: Rule = {
       return together(
         lost.map((orphan) => ({
           path: blockPath(orphan),
-          message: orphan.call
-            ? `\`${orphan.id}\` is a server call. The API runs it itself, so it takes no \`tool_result\`.`
-            : `No \`tool_use\` before this result has the id \`${orphan.id}\`.`,
+          message: orphan.call ? t.serverCallAnswered({ id: orphan.id }) : t.noSuchCall({ id: orphan.id }),
           apiError: unexpectedResultError(orphan),
-          fix: () => keepAsText(orphan, round, LABEL),
+          fix: () => keepAsText(orphan, round, t.orphanLabel),
         })),
       );
     };
@@ -56,7 +57,10 @@ function mismatched(mismatch: Mismatch, round: Round): RuleFinding {
   const { call, result: orphan } = mismatch;
   return {
     path: blockPath(call.id ? orphan : call),
-    message: `The result ${orphan.id ? `names \`${orphan.id}\`` : 'has no `tool_use_id`'}, but the call that waits for one has ${call.id ? `the id \`${call.id}\`` : 'no id'}.`,
+    message: t.idsDiffer({
+      result: orphan.id ? t.namesId({ id: orphan.id }) : t.namesNoId,
+      call: call.id ? t.hasId({ id: call.id }) : t.hasNoId,
+    }),
     apiError: unexpectedResultError(orphan),
     fix: () => reunite(mismatch, round),
   };
@@ -67,12 +71,12 @@ function reunite({ call, result: orphan }: Mismatch, round: Round): Fix {
   const field = orphan.block.tool_use_id === undefined && fieldNaming({ call, result: orphan });
   if (field)
     return {
-      title: `Rename \`${field}\` to \`tool_use_id\``,
+      title: t.renameToId({ field }),
       edits: [rename(blockPath(orphan, field), 'tool_use_id')],
     };
   // Trimming the middle of a history joins one call to another's result, which must not pass for its own.
   const isAnothers =
     [call, orphan].every(({ id }) => id.startsWith('toolu_')) &&
     !call.id.startsWith(orphan.id.slice(0, TELLING_LENGTH));
-  return isAnothers ? keepAsText(orphan, round, LABEL) : makeResultOf(orphan, call);
+  return isAnothers ? keepAsText(orphan, round, t.orphanLabel) : makeResultOf(orphan, call);
 }

@@ -1,5 +1,6 @@
 import { cacheMissOf, whyCacheMissed, type CacheMiss } from '@/lib/conversation/cache-miss';
 import { changedIdsOf } from '@/lib/conversation/changed-ids';
+import t from '@/lib/messages/en/findings';
 import { blocksOf, isBlock, isThinking } from '@/lib/protocol/blocks';
 import { asString, type Json } from '@/lib/protocol/json';
 import { continuationAfter } from '@/lib/protocol/stop-reasons';
@@ -16,10 +17,12 @@ const isSilent = (block: Json): boolean =>
 const emptyResponse: OutcomeRule = {
   id: 'empty-response',
   severity: 'warning',
-  summary:
-    'After results, the model should say or call something. An empty `end_turn` leaves the user with nothing.',
-  cause:
-    'The model took its work for done, having answered before the call or having no question left. Ask it to go on in a new user message, since the same request gives the same silence.',
+  get summary() {
+    return t.silenceSummary;
+  },
+  get cause() {
+    return t.silenceCause;
+  },
 
   outcome({ entry, round, exchange }) {
     const blocks = blocksOf(entry.message);
@@ -34,11 +37,10 @@ const emptyResponse: OutcomeRule = {
       return undefined;
     return {
       path: messagePath(entry),
-      message: `The response to the results ${blocks.some(isThinking) ? 'holds only thinking' : 'is empty'}, so the user got no answer.`,
+      message: blocks.some(isThinking) ? t.onlyThinking : t.emptyResponse,
       explains: ['empty-content'],
       ...(!holdsOnlyResults(previous) && {
-        cause:
-          'Text was added after the results, which teaches the model to end its turn there. Send the results alone.',
+        cause: t.textAfterResults,
       }),
     };
   },
@@ -47,25 +49,30 @@ const emptyResponse: OutcomeRule = {
 const stopWithoutCall: OutcomeRule = {
   id: 'stop-without-call',
   severity: 'warning',
-  summary:
-    'A response whose `stop_reason` is `tool_use` holds a call. Without one, a loop waits for ever or sends an empty message.',
-  cause:
-    'A gateway or the code that assembles the stream lost the block, or the model wrote its call as text. Decide by the blocks, not by `stop_reason` alone, and retry.',
+  get summary() {
+    return t.noCallSummary;
+  },
+  get cause() {
+    return t.noCallCause;
+  },
 
   outcome: ({ entry, round, exchange }) =>
     exchange?.response?.stop_reason === 'tool_use' &&
     round.calls.length === 0 && {
       path: messagePath(entry),
-      message: 'The `stop_reason` is `tool_use`, but the response holds no call for your code to run.',
+      message: t.noCall,
     },
 };
 
 const cutOffCall: OutcomeRule = {
   id: 'cut-off-call',
   severity: 'warning',
-  summary: 'A call at the end of a response that was cut off is not whole, even where its input looks it.',
-  cause:
-    '`max_tokens` is too low for this input, and thinking counts towards it. Run no tool, and retry with a larger value.',
+  get summary() {
+    return t.cutOffSummary;
+  },
+  get cause() {
+    return t.cutOffCause;
+  },
 
   outcome({ entry, exchange }) {
     const reason = asString(exchange?.response?.stop_reason);
@@ -75,18 +82,17 @@ const cutOffCall: OutcomeRule = {
       if (isCutOff && made.index === blocksOf(entry.message).length - 1) {
         return {
           ...place,
-          message: `This \`${made.name}\` call was cut off by \`${reason}\`, so its input is not all that the model meant.`,
+          message: t.cutOff({ name: made.name, reason }),
           ...(reason !== 'max_tokens' && {
-            cause: 'The history has filled the model’s window. Run no tool, shorten it, and retry.',
+            cause: t.windowFull,
           }),
         };
       }
       return (
         exchange?.fragments?.[made.index] !== undefined && {
           ...place,
-          message: `The input of this \`${made.name}\` call did not arrive as whole JSON.`,
-          cause:
-            'The stream broke off, or `eager_input_streaming` let invalid JSON through. Answer with an error, and run no tool.',
+          message: t.inputBroken({ name: made.name }),
+          cause: t.inputBrokenCause,
         }
       );
     });

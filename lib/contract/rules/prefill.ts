@@ -1,8 +1,9 @@
+import t from '@/lib/messages/en/findings';
 import { isBlock, isThinking, partOf, typeOf } from '@/lib/protocol/blocks';
 import { asObject, asString, type JsonObject } from '@/lib/protocol/json';
 import { insert, set } from '../edits';
 import { assistant, QUESTION } from '../examples';
-import { CONTINUATION } from '../fixes';
+import { continuation } from '../fixes';
 import { blockPath, messagePath } from '../path';
 import type { Site } from '../rounds';
 import type { Rule } from '../rule';
@@ -20,10 +21,12 @@ const redeemsCredit = (params: JsonObject): boolean =>
 export const prefill: Rule = {
   id: 'prefill',
   severity: 'error',
-  summary:
-    'From 4.6 on, a request ends with a user message unless it resumes a paused turn or redeems a `fallback_credit_token`. Where a prefill is allowed, the final assistant text has no trailing whitespace.',
-  cause:
-    'The start of the answer is being written for the model, or the loop sent again after `end_turn` with nothing new.',
+  get summary() {
+    return t.prefillSummary;
+  },
+  get cause() {
+    return t.prefillCause;
+  },
   wording: ['does not support assistant message prefill', 'cannot end with trailing whitespace'],
   example: { messages: [QUESTION, assistant('The weather is')] },
 
@@ -46,14 +49,13 @@ export const prefill: Rule = {
         path: messagePath(last.owner),
         // A turn in which the server has worked may have been paused.
         severity: model && !round.turnBlocks.some(isServerWork) ? 'error' : 'warning',
-        message:
-          'The history ends on an assistant turn. Sent as it is, that is a prefill, which models refuse from 4.6 on.',
+        message: t.endsOnTurn,
         apiError:
           'This model does not support assistant message prefill. The conversation must end with a user message.',
         ending: true,
         fix: () => ({
-          title: 'Add a placeholder user message',
-          edits: [insert(['messages', pairing.entries.length], [CONTINUATION])],
+          title: t.addPlaceholderMessage,
+          edits: [insert(['messages', pairing.entries.length], [continuation()])],
         }),
       };
     }
@@ -61,10 +63,10 @@ export const prefill: Rule = {
     return (
       text !== text.trimEnd() && {
         path: blockPath(last),
-        message: 'Sent as it is, this final text is a prefill, which may not end in whitespace.',
+        message: t.prefillWhitespace,
         apiError: 'messages: final assistant content cannot end with trailing whitespace',
         ending: true,
-        fix: () => ({ title: 'Trim the whitespace', edits: [set(blockPath(last, 'text'), text.trimEnd())] }),
+        fix: () => ({ title: t.trimWhitespace, edits: [set(blockPath(last, 'text'), text.trimEnd())] }),
       }
     );
   },

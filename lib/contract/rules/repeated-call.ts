@@ -1,3 +1,4 @@
+import t from '@/lib/messages/en/findings';
 import { sameJson } from '@/lib/protocol/json';
 import type { Call } from '@/lib/protocol/pairing';
 import { assistant, call, QUESTION, result, user } from '../examples';
@@ -15,9 +16,12 @@ const isMeantToRepeat = ({ name, block }: Call): boolean =>
 export const repeatedCall: Rule = {
   id: 'repeated-call',
   severity: 'warning',
-  summary: 'The same call with the same input, twice running, suggests that the loop is stuck.',
-  cause:
-    'The result did not tell the model what to do differently. Make errors specific, and cap the loop’s iterations.',
+  get summary() {
+    return t.repeatedSummary;
+  },
+  get cause() {
+    return t.repeatedCause;
+  },
   example: {
     messages: [
       QUESTION,
@@ -36,7 +40,7 @@ export const repeatedCall: Rule = {
     return (
       twin && {
         path: blockPath(made),
-        message: `This repeats the \`${made.name}\` call at ${dotted(blockPath(twin))}, with the same input.`,
+        message: t.repeatsCall({ name: made.name, path: dotted(blockPath(twin)) }),
       }
     );
   },

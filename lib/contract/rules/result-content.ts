@@ -1,10 +1,11 @@
+import t from '@/lib/messages/en/findings';
 import { isKnownBlockType, typeOf } from '@/lib/protocol/blocks';
 import { isList, stringifyJson, type Json } from '@/lib/protocol/json';
 import { faultyField, keepAsJson, malformed } from '../blocks';
 import { call, exchange, result } from '../examples';
 import { dropField, replaceWith, setField } from '../fixes';
 import { blockPath } from '../path';
-import { apiPath, kindOfValue, wrongKind } from '../phrases';
+import { apiPath, describeKind, kindOfValue, wrongKind } from '../phrases';
 import type { Site } from '../rounds';
 import type { RuleFindings, Rule } from '../rule';
 
@@ -14,8 +15,12 @@ const isResultBlock = (block: Json): boolean => IN_RESULTS.has(typeOf(block));
 export const resultContent: Rule = {
   id: 'result-content',
   severity: 'error',
-  summary: 'A result’s `content` is a string or a list of content blocks, and its `is_error` a boolean.',
-  cause: 'The tool’s return value went into the result as it was. Serialise it first.',
+  get summary() {
+    return t.contentSummary;
+  },
+  get cause() {
+    return t.contentCause;
+  },
   wording: [
     'must either be a string or a list of content blocks',
     'tool_result.content.0',
@@ -34,7 +39,7 @@ function checkContent(site: Site): RuleFindings {
     return {
       path,
       severity: 'warning',
-      message: '`content` is null. Leave it out instead.',
+      message: t.contentNull,
       fix: () => dropField(path),
     };
   }
@@ -42,12 +47,14 @@ function checkContent(site: Site): RuleFindings {
     const found = isList(content) ? 'a list of plain values' : kindOfValue(content);
     return {
       path,
-      message: `\`content\` is ${found}. It must be a string or a list of content blocks.`,
+      message: t.contentWrong({
+        found: isList(content) ? t.plainValues : describeKind(kindOfValue(content)),
+      }),
       apiError: `${apiPath(blockPath(site), 'tool_result', 'content')}: Found ${found}, but \`tool_result\` content must either be a string or a list of content blocks.`,
       fix: () =>
         isResultBlock(content) && !faultyField(content)
-          ? replaceWith('Put the block in a list', path, [content])
-          : replaceWith('Serialise it as JSON text', path, stringifyJson(content)),
+          ? replaceWith(t.putInList, path, [content])
+          : replaceWith(t.serialise, path, stringifyJson(content)),
     };
   }
   const findings = content.flatMap((block, index) => {
@@ -56,7 +63,7 @@ function checkContent(site: Site): RuleFindings {
     return {
       path: [...path, index],
       severity: isKnownBlockType(type) ? ('error' as const) : ('warning' as const),
-      message: `\`${type}\` is not among the blocks that a result is known to hold.`,
+      message: t.notResultBlock({ type }),
       apiError: `${apiPath(blockPath(site), 'tool_result', 'content', index)}: Input tag '${type}' found using 'type' does not match any of the expected tags`,
       fix: () => keepAsJson(block, [...path, index]),
     };

@@ -1,3 +1,4 @@
+import t from '@/lib/messages/en/findings';
 import { partOf, typeOf } from '@/lib/protocol/blocks';
 import { remove } from '../edits';
 import { call, exchange, result } from '../examples';
@@ -9,9 +10,12 @@ import type { Rule } from '../rule';
 export const resultsFirst: Rule = {
   id: 'results-first',
   severity: 'error',
-  summary: 'In the user turn that answers calls, the results come before any other content.',
-  cause:
-    'A note, reminder or image was put in front of a result, or between two. The API stops looking at the first other block, and reports the rest as missing.',
+  get summary() {
+    return t.resultsFirstSummary;
+  },
+  get cause() {
+    return t.resultsFirstCause;
+  },
   wording: ['ids were found without tool_result blocks', 'at the beginning of this message'],
   example: exchange([call()], ['Here is the result:', result()]),
 
@@ -30,13 +34,13 @@ export const resultsFirst: Rule = {
     const moved = round.results.filter((toolResult) => isBefore(intruder, toolResult));
     return {
       path: intruder.owner.results.length > 0 ? blockPath(intruder) : messagePath(intruder.owner),
-      message: `This \`${typeOf(intruder.block)}\` content comes before the result for \`${first.call.id}\`. The result is there, but results must come first.`,
+      message: t.comesBeforeResult({ type: typeOf(intruder.block), id: first.call.id }),
       apiError: unansweredError(
         round,
         behind.map(({ call }) => call),
       ),
       fix: () => ({
-        title: 'Move the results to the front of the turn',
+        title: t.moveResultsFirst,
         edits: [
           ...moved.map((toolResult) => remove(blockPath(toolResult))),
           insertResults(

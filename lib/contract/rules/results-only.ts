@@ -1,3 +1,4 @@
+import t from '@/lib/messages/en/findings';
 import { contentBlocks, isBlock, isFailedResult, typeOf } from '@/lib/protocol/blocks';
 import { insert, remove, type Fix } from '../edits';
 import { call, exchange, result, serverCall, tool, WEB_SEARCH } from '../examples';
@@ -9,10 +10,12 @@ import type { Rule } from '../rule';
 export const resultsOnly: Rule = {
   id: 'results-only',
   severity: 'error',
-  summary:
-    'While a server call or its code waits for client results, the reply holds nothing but those results.',
-  cause:
-    'A reminder or the user’s next words were added after the results. That closes the turn before the server can finish. Send them once the next response is in.',
+  get summary() {
+    return t.resultsOnlySummary;
+  },
+  get cause() {
+    return t.resultsOnlyCause;
+  },
   wording: ['was found without a corresponding', 'only tool_result blocks'],
   example: { tools: [WEB_SEARCH, tool()], ...exchange([serverCall(), call()], [result(), 'Be brief.']) },
 
@@ -26,13 +29,11 @@ export const resultsOnly: Rule = {
       return undefined;
     return {
       path: blockPath(first),
-      message: `This \`${typeOf(first.block)}\` block closes the turn while the \`${waiting.name}\` call \`${waiting.id}\` has yet to finish.`,
+      message: t.closesTurn({ type: typeOf(first.block), name: waiting.name, id: waiting.id }),
       apiError: unfinishedError(waiting),
       fix({ rounds, pairing }) {
         const wasAbandoned = round !== rounds.at(-1) && !strayResultOf(waiting, pairing);
-        return wasAbandoned
-          ? dropBlocks('Remove the server call, which never finished', [waiting])
-          : fold(extra, last, round);
+        return wasAbandoned ? dropBlocks(t.removeServerCall, [waiting]) : fold(extra, last, round);
       },
     };
   },
@@ -45,14 +46,14 @@ function fold(extra: readonly Site[], last: Site, round: Round): Fix {
     (isBlock(block, 'text') || (takesAny && (isBlock(block, 'image') || isBlock(block, 'document'))));
   const kept = extra.filter(fits);
   const lost = dropBlocks(
-    'Remove what follows the results',
+    t.removeAfterResults,
     extra.filter((site) => !fits(site)),
   );
   if (kept.length === 0) return lost;
   const end = blockPath(last, 'content', last.block.content ? contentBlocks(last.block.content).length : 0);
   return {
     ...lost,
-    title: 'Move it to the end of the last result',
+    title: t.moveIntoResult,
     edits: [
       ...lost.edits,
       ...kept.map((site) => remove(blockPath(site))),

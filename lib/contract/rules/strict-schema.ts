@@ -1,3 +1,4 @@
+import t from '@/lib/messages/en/findings';
 import {
   asList,
   asNumber,
@@ -65,10 +66,12 @@ interface Context {
 export const strictSchema: Rule = {
   id: 'strict-schema',
   severity: 'error',
-  summary:
-    'A strict tool’s schema, or an output format’s, closes every object and has no recursion, external reference, numeric or array bound, or complex pattern.',
-  cause:
-    'Strict mode was switched on for a schema written for ordinary validation. The SDK’s `transformJSONSchema` rewrites one.',
+  get summary() {
+    return t.strictSummary;
+  },
+  get cause() {
+    return t.strictCause;
+  },
   wording: [
     "'additionalProperties' must be explicitly set to false",
     'type, property',
@@ -83,7 +86,7 @@ export const strictSchema: Rule = {
     if (!root || asObject(definition).strict !== true || !hasSoundRoot(root)) return undefined;
     const relax = (): Fix => ({
       ...dropField([...path, 'strict']),
-      title: 'Switch `strict` off for this tool',
+      title: t.strictOff,
     });
     const context = { root, where: apiPath(path, 'custom'), relax };
     const all = subschemas(root, [...path, 'input_schema']);
@@ -108,7 +111,7 @@ function checkSchema(all: readonly Subschema[], context: Context): RuleFindings 
   if (!circular) return all.map((subschema) => checkSubschema(subschema, context));
   return {
     path: circular.path,
-    message: 'This reference makes the schema recursive, which strict mode cannot compile.',
+    message: t.strictRecursive,
     apiError: `${where}: Invalid schema: Circular reference detected in schema definitions. Self-referencing or mutually-referencing definitions are not supported.`,
     fix: relax,
   };
@@ -120,7 +123,7 @@ function checkSubschema({ schema, path }: Subschema, context: Context): RuleFind
     const apiError = `${where}: For 'object' type, property 'properties' is not supported`;
     return {
       path,
-      message: `Strict mode takes no \`${schema}\` as a property’s schema.`,
+      message: t.strictBoolean({ schema: String(schema) }),
       apiError,
       fix: relax,
     };
@@ -131,7 +134,7 @@ function checkSubschema({ schema, path }: Subschema, context: Context): RuleFind
     return {
       path,
       severity: $ref.startsWith('#') ? 'warning' : 'error',
-      message: `Strict mode follows only references within the schema, and \`${$ref}\` leads to none.`,
+      message: t.strictReference({ reference: $ref }),
       apiError: `${where}: Invalid schema: external references are not supported`,
       fix: relax,
     };
@@ -154,7 +157,7 @@ function checkSubschema({ schema, path }: Subschema, context: Context): RuleFind
     doubtful.length > 0 && {
       ...unsupported(schema, path, doubtful, where),
       severity: 'warning',
-      message: `The documentation does not allow this use of ${listed(doubtful)} in strict mode. The API may refuse or ignore it.`,
+      message: t.strictDoubtful({ keys: listed(doubtful) }),
     },
   ];
 }
@@ -165,13 +168,13 @@ function checkClosed(schema: JsonObject, path: Path, { where, relax }: Context):
   const isFreeForm = schema.properties === undefined && path.at(-1) !== 'input_schema';
   return {
     path,
-    message: 'In strict mode, every object needs `"additionalProperties": false`.',
+    message: t.strictOpenObject,
     apiError: `${where}: For 'object' type, 'additionalProperties' must be explicitly set to false`,
     fix: isFreeForm
       ? relax
       : () => ({
           ...setField([...path, 'additionalProperties'], false),
-          dropped: schema.additionalProperties ? [`the further properties that ${dotted(path)} allowed`] : [],
+          dropped: schema.additionalProperties ? [t.furtherProperties({ path: dotted(path) })] : [],
         }),
   };
 }
@@ -181,12 +184,12 @@ function unsupported(schema: JsonObject, path: Path, keys: readonly string[], wh
     keys.length > 1 ? `properties ${keys.toSorted().join(', ')} are` : `property '${keys[0]}' is`;
   return {
     path,
-    message: `Strict mode does not support this use of ${listed(keys)}.`,
+    message: t.strictUnsupported({ keys: listed(keys) }),
     apiError: `${where}: For '${textOrJson(schema.type ?? 'object')}' type, ${subject} not supported`,
     fix: () => ({
-      title: `Move ${listed(keys)} into the description`,
+      title: t.moveToDescription({ keys: listed(keys) }),
       edits: moveToDescription(schema, path, keys),
-      dropped: [`the enforcement of ${listed(keys)} at ${dotted(path)}`],
+      dropped: [t.enforcementOf({ keys: listed(keys), path: dotted(path) })],
     }),
   };
 }
@@ -203,7 +206,6 @@ function checkNullable(
     .map(({ schema, path }) => ({
       ...unsupported(asObject(schema), path, ['nullable'], where),
       severity: model && model.generation >= 5.6 ? 'error' : 'warning',
-      message:
-        '`nullable` is not JSON Schema, and 5.6 models refuse it in strict mode. Add `"null"` to `type`.',
+      message: t.strictNullable,
     }));
 }

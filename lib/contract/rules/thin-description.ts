@@ -1,3 +1,4 @@
+import t from '@/lib/messages/en/findings';
 import { asObject, asString } from '@/lib/protocol/json';
 import { tool } from '../examples';
 import type { Rule } from '../rule';
@@ -8,8 +9,12 @@ const MIN_CHARACTERS = 30;
 export const thinDescription: Rule = {
   id: 'thin-description',
   severity: 'advice',
-  summary: 'A description says what the tool does, when to use it and what it returns.',
-  cause: 'The description was written as a label. It is all that the model knows of the tool.',
+  get summary() {
+    return t.thinSummary;
+  },
+  get cause() {
+    return t.thinCause;
+  },
   example: { tools: [tool({ description: 'Weather.' })] },
 
   tool(definition, path) {
@@ -18,7 +23,7 @@ export const thinDescription: Rule = {
       inputSchemaOf(definition) !== undefined &&
       description.length < MIN_CHARACTERS && {
         path: description ? [...path, 'description'] : path,
-        message: `${description ? 'This description is very short' : 'This tool has no description'}. Say what it does, when to use it and what it returns.`,
+        message: description ? t.thinDescription : t.noDescription,
       }
     );
   },

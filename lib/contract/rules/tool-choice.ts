@@ -1,3 +1,4 @@
+import t from '@/lib/messages/en/findings';
 import { typeOf } from '@/lib/protocol/blocks';
 import { asObject, isObject, stringifyJson } from '@/lib/protocol/json';
 import { toolChoiceFromOpenAi } from '@/lib/protocol/openai';
@@ -13,10 +14,12 @@ const path = ['tool_choice'];
 export const toolChoice: Rule = {
   id: 'tool-choice',
   severity: 'error',
-  summary:
-    '`tool_choice` is an object of type `auto`, `any`, `tool` or `none`, and forces only a tool that the request declares.',
-  cause:
-    'The tool was renamed or filtered out while the choice stayed, or the choice is written as for OpenAI’s API.',
+  get summary() {
+    return t.choiceSummary;
+  },
+  get cause() {
+    return t.choiceCause;
+  },
   wording: [
     'not found in provided tools',
     'may only be specified while providing tools',
@@ -39,7 +42,7 @@ export const toolChoice: Rule = {
           apiError: `tool_choice: Input tag '${type}' found using 'type' does not match any of the expected tags`,
         }),
         severity: type && converted === choice ? 'warning' : 'error',
-        message: `\`tool_choice\` is \`${stringifyJson(choice)}\`. It must be an object whose \`type\` is \`auto\`, \`any\`, \`tool\` or \`none\`.`,
+        message: t.choiceWrong({ choice: stringifyJson(choice) }),
         fix: () => (converted === choice ? dropField(path) : setField(path, converted)),
       };
     }
@@ -51,7 +54,7 @@ export const toolChoice: Rule = {
       return {
         path,
         severity,
-        message: 'A call is forced, but there are no tools.',
+        message: t.forcedWithoutTools,
         apiError: 'tool_choice.any may only be specified while providing tools',
         fix,
       };
@@ -63,7 +66,7 @@ export const toolChoice: Rule = {
       !toolsByName.has(name) && {
         path: [...path, 'name'],
         severity,
-        message: `\`${name}\` is forced, but no tool has that name. A toolset or its members cannot be forced.`,
+        message: t.forcedUnknown({ name }),
         apiError: `Tool '${name}' not found in provided tools`,
         fix,
       }

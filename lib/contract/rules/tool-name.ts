@@ -1,3 +1,4 @@
+import t from '@/lib/messages/en/findings';
 import { asObject } from '@/lib/protocol/json';
 import { isCustomTool } from '@/lib/protocol/tools';
 import { tool } from '../examples';
@@ -11,8 +12,12 @@ const NAME = /^[a-zA-Z0-9_-]{1,128}$/;
 export const toolName: Rule = {
   id: 'tool-name',
   severity: 'error',
-  summary: 'A tool’s name is 1 to 128 letters, digits, `_` and `-`.',
-  cause: 'The name came from an MCP server, a namespace or a title, which allow dots, slashes and spaces.',
+  get summary() {
+    return t.toolNameSummary;
+  },
+  get cause() {
+    return t.toolNameCause;
+  },
   wording: [
     'name: String should match pattern',
     "String should match pattern '^[a-zA-Z0-9_-]{1,",
@@ -25,7 +30,7 @@ export const toolName: Rule = {
     if (!isCustomTool(definition) || typeof name !== 'string' || NAME.test(name)) return undefined;
     return {
       path: [...path, 'name'],
-      message: `The name \`${name}\` does not match \`${NAME.source}\`.`,
+      message: t.badName({ name, pattern: NAME.source }),
       apiError: `${apiPath(path, 'custom', 'name')}: String should match pattern '${NAME.source}'`,
       fix: (request) => renameTool(request, path, legalNames(request).get(name) ?? name),
     };

@@ -1,3 +1,4 @@
+import t from '@/lib/messages/en/findings';
 import { typeOf } from '@/lib/protocol/blocks';
 import { isObject, type JsonObject } from '@/lib/protocol/json';
 import { isOpenAiTool } from '@/lib/protocol/openai';
@@ -5,7 +6,7 @@ import { builtInOf, isCustomTool, type BuiltInTool } from '@/lib/protocol/tools'
 import { rename } from '../edits';
 import { dropField, setField } from '../fixes';
 import { dotted, type Path } from '../path';
-import { apiPath, kindOfValue, wrongKind, type ValueKind } from '../phrases';
+import { apiPath, describeKind, kindOfValue, wrongKind, type ValueKind } from '../phrases';
 import type { RuleFinding, RuleFindings, Rule } from '../rule';
 import { renameTool } from '../tool-uses';
 
@@ -20,10 +21,12 @@ const OPTIONAL: [string, ValueKind][] = [
 export const toolShape: Rule = {
   id: 'tool-shape',
   severity: 'error',
-  summary:
-    'A custom tool has a `name` and an `input_schema`. One of Anthropic’s has its fixed name and options. An unknown `type` only warns.',
-  cause:
-    'The definition came from MCP or another SDK, or the name does not go with that version of the tool.',
+  get summary() {
+    return t.toolShapeSummary;
+  },
+  get cause() {
+    return t.toolShapeCause;
+  },
   wording: [
     'input_schema: Field required',
     'custom.name: Field required',
@@ -37,7 +40,7 @@ export const toolShape: Rule = {
     if (!isObject(definition)) {
       return {
         path,
-        message: `This tool is ${kindOfValue(definition)}, not an object.`,
+        message: t.toolNotObject({ kind: describeKind(kindOfValue(definition)) }),
         apiError: `${dotted(path)}: Input should be a valid dictionary`,
         fix: () => dropField(path),
       };
@@ -49,7 +52,7 @@ export const toolShape: Rule = {
     return {
       path: [...path, 'type'],
       severity: 'warning',
-      message: `Loopstep does not know the tool type \`${typeOf(definition)}\`. Unless it is new, the API will refuse it.`,
+      message: t.unknownToolType({ type: typeOf(definition) }),
     };
   },
 };
@@ -65,7 +68,7 @@ function checkCustom(tool: JsonObject, path: Path): RuleFindings {
       fix: () =>
         misnamed
           ? {
-              title: `Rename \`${misnamed}\` to \`input_schema\``,
+              title: t.renameToSchema({ field: misnamed }),
               edits: [rename([...path, misnamed], 'input_schema')],
             }
           : setField([...path, 'input_schema'], { type: 'object' }),
@@ -88,7 +91,7 @@ function checkBuiltIn(tool: JsonObject, { name, family }: BuiltInTool, path: Pat
     name !== undefined &&
       tool.name !== name && {
         path: tool.name === undefined ? path : [...path, 'name'],
-        message: `\`${typeOf(tool)}\` must have the name \`${name}\`.`,
+        message: t.fixedName({ type: typeOf(tool), name }),
         apiError: `${apiPath(path, tool.type, 'name')}: ${tool.name === undefined ? 'Field required' : `Input should be '${name}'`}`,
         fix: (request) => renameTool(request, path, name),
       },
@@ -102,7 +105,7 @@ function checkBuiltIn(tool: JsonObject, { name, family }: BuiltInTool, path: Pat
         .map((key) => ({
           path: [...path, key],
           severity: 'warning',
-          message: `Anthropic defines this tool, so it takes no \`${key}\`.`,
+          message: t.definedByAnthropic({ key }),
           apiError: `${apiPath(path, tool.type, key)}: Extra inputs are not permitted`,
           fix: () => dropField([...path, key]),
         })),

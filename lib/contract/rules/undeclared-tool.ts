@@ -1,4 +1,4 @@
-import { plural } from '@/lib/util/count';
+import t from '@/lib/messages/en/findings';
 import { call, exchange, result } from '../examples';
 import { blockPath } from '../path';
 import type { Rule } from '../rule';
@@ -7,9 +7,12 @@ import { callsByName } from '../tool-uses';
 export const undeclaredTool: Rule = {
   id: 'undeclared-tool',
   severity: 'warning',
-  summary: 'Where a request declares tools, its calls should name them. The API accepts calls to others.',
-  cause:
-    'The tool was removed or renamed, or the model made the name up. Answer such a call with an error that lists the real names.',
+  get summary() {
+    return t.undeclaredSummary;
+  },
+  get cause() {
+    return t.undeclaredCause;
+  },
   example: exchange([call({ name: 'get_tides' })], [result()]),
 
   request: (request) =>
@@ -20,7 +23,8 @@ export const undeclaredTool: Rule = {
         name !== '' &&
         !request.toolsByName.has(name) && {
           path: blockPath(calls[0]),
-          message: `\`${name}\` is not among the request’s tools${calls.length > 1 ? `, and has ${plural(calls.length - 1, 'more call')}` : ''}.`,
+          message:
+            calls.length > 1 ? t.undeclaredOften({ name, count: calls.length - 1 }) : t.undeclared({ name }),
         },
     ),
 };

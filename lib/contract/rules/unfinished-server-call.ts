@@ -1,3 +1,4 @@
+import t from '@/lib/messages/en/findings';
 import { serverResultType } from '@/lib/protocol/blocks';
 import type { Call } from '@/lib/protocol/pairing';
 import { builtInOf, isCallTo, isCustomTool } from '@/lib/protocol/tools';
@@ -10,10 +11,12 @@ import type { RuleFinding, Rule } from '../rule';
 export const unfinishedServerCall: Rule = {
   id: 'unfinished-server-call',
   severity: 'error',
-  summary:
-    'A server call has its result before a user message closes the turn, and its tool stays declared until then.',
-  cause:
-    'A `pause_turn` response was treated as finished, or the server’s result blocks were filtered out. Send a paused turn back as it is, with the same tools and no user message.',
+  get summary() {
+    return t.unfinishedSummary;
+  },
+  get cause() {
+    return t.unfinishedCause;
+  },
   wording: ['was found without a corresponding', 'tool was provided'],
   example: { tools: [WEB_SEARCH], ...exchange([serverCall()], ['Please continue.']) },
 
@@ -25,7 +28,7 @@ export const unfinishedServerCall: Rule = {
         .filter((call) => !strayResultOf(call, request.pairing) && !mismatched.has(call))
         .map((call) => ({
           ...dropping(call),
-          message: `The \`${call.name}\` call \`${call.id}\` has no \`${serverResultType(call.block)}\`, and a user message has closed its turn.`,
+          message: t.serverCallStranded({ name: call.name, id: call.id, type: serverResultType(call.block) }),
           apiError: unfinishedError(call),
         }));
     }),
@@ -39,7 +42,7 @@ export const unfinishedServerCall: Rule = {
       .filter(({ block }) => !offered.some((tool) => isCallTo(block, tool)))
       .map((call) => ({
         ...dropping(call),
-        message: `The \`${call.name}\` call \`${call.id}\` has yet to run, but the request no longer declares that tool.`,
+        message: t.serverToolGone({ name: call.name, id: call.id }),
         apiError: `${unfinishedError(call)}, but no \`${call.name}\` tool was provided`,
         ending: round.followUp.length === 0,
       }));
@@ -48,5 +51,5 @@ export const unfinishedServerCall: Rule = {
 
 const dropping = (call: Call): Pick<RuleFinding, 'path' | 'fix'> => ({
   path: blockPath(call),
-  fix: () => dropBlocks('Remove the call, which has no result', [call]),
+  fix: () => dropBlocks(t.removeUnanswered, [call]),
 });

@@ -4,7 +4,9 @@ import { forkWithRepair } from '@/lib/contract/conversation';
 import { repair, type Repair } from '@/lib/contract/repair';
 import type { Finding } from '@/lib/contract/rule';
 import { branchOf } from '@/lib/conversation/conversation';
+import t from '@/lib/messages/en/problems';
 import { changeBranch, stop } from '../activity';
+import { branchLabel } from '../labels';
 import { notify } from '../notices';
 import { closeDialog, openDialog } from '../ui';
 import { currentConversation } from '../workbench';
@@ -33,5 +35,5 @@ export function applyRepair({ repair }: Proposal): void {
   const { name } = branchOf(currentConversation());
   changeBranch((conversation) => forkWithRepair(conversation, repair));
   dismissRepair();
-  notify(`Repaired on a new branch. "${name}" is as it was.`);
+  notify(t.repaired({ name: branchLabel(name) }));
 }

@@ -6,6 +6,7 @@ import { isFault } from '@/lib/contract/rebuilt';
 import { branchOf, isTrace, type BranchId, type Conversation } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
 import { rowAt } from '@/lib/conversation/tree';
+import { spoken } from '@/lib/messages/catalogue';
 import { sleep } from '@/lib/util/sleep';
 import { showPlace, UNCHECKED, useFindings } from '.';
 import { isEngaged } from '../place';
@@ -22,6 +23,7 @@ export function watchFindings(): void {
   if (isWatching) return;
   isWatching = true;
   void checkNewlyOpened();
+  spoken.listen(() => void checkNewlyOpened());
   useWorkbench.subscribe(({ conversation }, { conversation: before }) => {
     if (conversation.id !== before.id) void checkNewlyOpened();
     else if (warming !== conversation.id && affectsRequest(conversation, before)) checkChange();

@@ -1,0 +1,32 @@
+import type { Translated } from '../catalogue';
+import type english from '../en/search';
+
+export default {
+  theTrace: '追蹤紀錄',
+  search: '搜尋追蹤紀錄',
+  everyBranch: '搜尋所有分支',
+  close: '關閉搜尋',
+  matches: '符合的項目',
+  searching: '搜尋中…',
+  noMatch: '所有分支都沒有符合的項目。',
+  found: '找到 {count} 筆。按 Enter 前往第一筆。',
+  position: '第 {position} 筆，共 {count} 筆',
+  filterTool: '依工具篩選',
+  anyTool: '所有工具',
+  filterBlock: '依區塊類型篩選',
+  anyBlock: '所有區塊',
+  errors: '錯誤',
+  calls: '呼叫',
+  failures: '失敗',
+  resultTokens: '結果的 token 數',
+  largest: '最大',
+  callsByTool: '各工具的呼叫',
+  tool: '工具',
+  tableScope: '涵蓋整次執行及其子代理。token 數是估計值。',
+  noName: '沒有名稱',
+  showCalls: '顯示 {name} 的呼叫',
+  showFailures: '顯示 {name} 的失敗',
+  goToLargest: '前往 {name} 最大的結果',
+  noCalls: '這次執行還沒有呼叫任何工具。',
+  stepUntil: '請單步到有呼叫為止，或開啟追蹤紀錄。',
+} satisfies Translated<typeof english>;
