@@ -10,7 +10,7 @@ import {
   streamTooLarge,
   Unreadable,
 } from './limits';
-import { damagedReport, fileInReport } from './report';
+import { damagedReport, dataInReport, decodeData } from './report';
 
 /** As much of a `Blob` as the reader needs. */
 export interface ByteSource {
@@ -48,10 +48,10 @@ export async function* linesOf(blob: ByteSource, omit: (text: string) => void): 
     return slice;
   };
   const first = await nextSlice();
-  const held =
+  const report =
     /^\s*</.test(textOf(first.subarray(0, BYTES_SNIFFED))) &&
-    fileInReport(textOf(new Uint8Array(await blob.slice(0, blob.size).arrayBuffer())));
-  if (held) return yield* linesInReport(held);
+    dataInReport(textOf(new Uint8Array(await blob.slice(0, blob.size).arrayBuffer())));
+  if (report) return yield* linesInReport(report);
 
   async function* slices(): AsyncGenerator<Bytes, undefined> {
     for (let slice = first; slice.length > 0; slice = await nextSlice()) yield slice;
@@ -76,9 +76,9 @@ export async function* linesOf(blob: ByteSource, omit: (text: string) => void): 
 }
 
 /** Whole or not at all: what is left of damaged data may read as something else. */
-export async function* linesInReport(file: Bytes): AsyncGenerator<Lines> {
+export async function* linesInReport(data: string): AsyncGenerator<Lines> {
   try {
-    yield* linesOf(new Blob([file]), () => {
+    yield* linesOf(await decodeData(data), () => {
       throw damagedReport();
     });
   } catch (error) {

@@ -1,3 +1,4 @@
+import { sleep } from '@/lib/util/sleep';
 import { fromBase64, isGzip, type Bytes } from './bytes';
 import { Unreadable } from './limits';
 
@@ -12,6 +13,7 @@ export const VIEWER_FILE = 'report-viewer.txt';
 export const VIEWER_GAPS = { title: '{{title}}', data: '{{data}}' };
 
 const DATA_TAG = new RegExp(`<script\\s[^<>]*\\bid="${REPORT_DATA_ID}"[^<>]*>`);
+const CHARACTERS_PER_SLICE = 1_000_000;
 
 export const damagedReport = (): Unreadable =>
   new Unreadable('This report is damaged, or was cut short on its way. Ask for it again.');
@@ -19,8 +21,8 @@ export const damagedReport = (): Unreadable =>
 export const dataElementOf = (base64: string): string =>
   `<script type="application/gzip" id="${REPORT_DATA_ID}" data-version="${REPORT_VERSION}">\n${base64}</script>`;
 
-/** The gzipped Loopstep file in a report. Undefined for any other page. */
-export function fileInReport(html: string): Bytes | undefined {
+/** The text of a report's data element. Undefined for any other page. */
+export function dataInReport(html: string): string | undefined {
   const tag = DATA_TAG.exec(html);
   // A mail server may have cut the page short, or taken its scripts out.
   if (!tag && html.includes(REPORT_MARK)) throw damagedReport();
@@ -34,15 +36,17 @@ export function fileInReport(html: string): Bytes | undefined {
   const start = tag.index + tag[0].length;
   const end = html.indexOf('</script>', start);
   if (version !== REPORT_VERSION || end < 0) throw damagedReport();
-  return decodeData(html.slice(start, end));
+  return html.slice(start, end);
 }
 
-export function decodeData(base64: string): Bytes {
-  try {
-    const bytes = fromBase64(base64);
-    if (isGzip(bytes)) return bytes;
-  } catch {
-    // It is not base64.
+/** A few lines at a time, so that the viewer does not stall on a large one. */
+export async function decodeData(base64: string): Promise<Blob> {
+  const parts: Bytes[] = [];
+  for (let start = 0, end = 0; start < base64.length; start = end) {
+    if (start > 0) await sleep();
+    end = base64.indexOf('\n', start + CHARACTERS_PER_SLICE) + 1 || base64.length;
+    parts.push(fromBase64(base64.slice(start, end)));
   }
-  throw damagedReport();
+  if (!parts[0] || !isGzip(parts[0])) throw damagedReport();
+  return new Blob(parts);
 }

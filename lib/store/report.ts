@@ -2,7 +2,7 @@ import { branchOf, type Conversation } from '@/lib/conversation/conversation';
 import { newId } from '@/lib/conversation/id';
 import { linesInReport } from '@/lib/formats/lines';
 import { gatherRows } from '@/lib/formats/loopstep';
-import { decodeData, REPORT_DATA_ID } from '@/lib/formats/report';
+import { REPORT_DATA_ID } from '@/lib/formats/report';
 import { asObject, parseJson, type JsonObject } from '@/lib/protocol/json';
 import { sleep } from '@/lib/util/sleep';
 import { goToFirstError } from './findings/watch';
@@ -32,7 +32,7 @@ export async function openReport(): Promise<void> {
 async function readData(base64: string): Promise<Conversation> {
   const records: JsonObject[] = [];
   let deadline = performance.now() + SLICE_MS;
-  for await (const { lines } of linesInReport(decodeData(base64))) {
+  for await (const { lines } of linesInReport(base64)) {
     for (const line of lines) if (line) records.push(asObject(parseJson(line)));
     if (performance.now() < deadline) continue;
     await sleep();
