@@ -28,7 +28,7 @@ export const Figures = memo(function Figures({ profile, range, isRunning }: Figu
   const requests = profile.requests.slice(range.from, range.to);
   const figures = [
     duration(summary),
-    requestCount(summary),
+    requestCount(summary, requests),
     cost(summary, requests),
     cacheShare(summary),
     callCount(summary),
@@ -63,14 +63,16 @@ function duration({ durationMs, workingMs }: Summary): Figure {
   return { name: 'Duration', value: formatDuration(durationMs), detail };
 }
 
-function requestCount({ totals, subAgents }: Summary): Figure {
+function requestCount({ totals, subAgents }: Summary, sent: Profile['requests']): Figure {
   const { requests, failedRequests, unrecordedTurns } = totals;
   if (requests === 0)
     return { name: 'Requests', value: plural(unrecordedTurns, 'turn'), detail: 'no request recorded' };
+  const stopped = sent.filter(({ exchange }) => exchange?.failure).length - failedRequests;
   const details = [
     subAgents.count > 0 &&
       `${formatCount(subAgents.totals.requests)} by ${plural(subAgents.count, 'sub-agent')}`,
     failedRequests > 0 && `${formatCount(failedRequests)} failed`,
+    stopped > 0 && `${formatCount(stopped)} stopped`,
     unrecordedTurns > 0 && `${plural(unrecordedTurns, 'turn')} not recorded`,
   ];
   return {

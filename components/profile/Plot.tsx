@@ -90,7 +90,9 @@ export function Plot<Mark>(props: PlotProps<Mark>): ReactNode {
   const isDark = useIsDark();
 
   const margins =
-    width < NARROW_PX ? { left: 84, right: 4 } : { left: Math.round(Math.min(width / 6, 180)), right: 76 };
+    width < NARROW_PX
+      ? { left: 84, right: children ? 70 : 4 }
+      : { left: Math.round(Math.min(width / 6, 180)), right: 76 };
   const [left, right] = [margins.left, width - margins.right];
   const x = scaleOf(shown, left, right);
   const within = (pixel: number): number => Math.min(Math.max(pixel, left), right);

@@ -5,11 +5,19 @@ import { SOURCES, type Source } from '@/lib/profile/context';
 import { causeOf, missOf } from '@/lib/profile/misses';
 import type { Profile } from '@/lib/profile/profile';
 import type { ProfiledRequest } from '@/lib/profile/requests';
-import { failureOf } from '@/lib/protocol/failure';
 import type { CostParts, Usage } from '@/lib/protocol/usage';
-import { drawingOf, noteOf, valuesOf, type Bars, type Flag, type Series } from './bars';
+import {
+  drawingOf,
+  noteOf,
+  underlineOf,
+  UNDERLINES,
+  valuesOf,
+  type Bars,
+  type Flag,
+  type Series,
+} from './bars';
 import { Card, MarkTable, Swatch } from './Card';
-import { PART_COLOURS, type Colour } from './colours';
+import { cssOf, PART_COLOURS, type Colour } from './colours';
 import { Plot } from './Plot';
 import { nameOf, type Viewport } from './viewport';
 
@@ -113,11 +121,7 @@ function BarChart({ title, bars, viewport }: { title: string; bars: Bars; viewpo
   const { shown, range, lit, onZoom, onPoint, onOpen } = viewport;
   const drawing = useMemo(() => drawingOf(bars, shown), [bars, shown]);
   const legend = useMemo(() => {
-    const underline = (name: string, colour: string): ReactNode => (
-      <span className="flex items-center gap-1.5">
-        <span className="h-0.75 w-3" style={{ background: `var(--chart-${colour})` }} /> {name}
-      </span>
-    );
+    const underlines = new Set<string | undefined>(bars.requests.map(underlineOf));
     return (
       <>
         {bars.series.map(({ name, colour }) => (
@@ -125,8 +129,14 @@ function BarChart({ title, bars, viewport }: { title: string; bars: Bars; viewpo
             <Swatch colour={colour} /> {name}
           </span>
         ))}
-        {bars.requests.some(({ subAgent }) => subAgent) && underline('sub-agent', 'teal')}
-        {bars.requests.some(({ exchange }) => failureOf(exchange)) && underline('failed', 'red')}
+        {Object.entries(UNDERLINES).map(
+          ([name, colour]) =>
+            underlines.has(name) && (
+              <span key={name} className="flex items-center gap-1.5">
+                <span className="h-0.75 w-3" style={{ background: cssOf(colour) }} /> {name}
+              </span>
+            ),
+        )}
       </>
     );
   }, [bars]);

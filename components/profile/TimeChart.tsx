@@ -72,7 +72,7 @@ const isIn = ({ from, to }: Range, { request }: Mark): boolean => request.index 
 type LabelProps = Margins & { profile: Profile; lanes: readonly Lane[]; range: Range; isTimed: boolean };
 
 /** Each lane's name, and how long it was busy. */
-const LaneLabels = memo(function LaneLabels({ profile, lanes, range, isTimed, left, right }: LabelProps) {
+const LaneLabels = memo(function LaneLabels({ profile, lanes, range, isTimed, left }: LabelProps) {
   const period = periodOf(profile, range);
   return (
     <ul aria-label="Lanes" className="text-sm" style={{ paddingTop: AXIS_PX }}>
@@ -91,7 +91,7 @@ const LaneLabels = memo(function LaneLabels({ profile, lanes, range, isTimed, le
               {kind === 'agent' && <span className="text-schema">↳ </span>}
               {name}
             </span>
-            <span className={clsx('text-xs text-muted tabular-nums', right < 40 && 'sr-only')}>
+            <span className="text-xs text-muted tabular-nums">
               {isTimed ? busy > 0 && bound + formatDuration(busy) : `${formatCount(own.length)}×`}
             </span>
           </li>

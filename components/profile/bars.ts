@@ -46,6 +46,17 @@ export function valuesOf({ series, totals, format, isEstimate }: Bars, request: 
   return [...series.map(({ valueOf }) => write(valueOf(request), 'parts')), write(total ?? 0, 'total')];
 }
 
+export const UNDERLINES = {
+  'sub-agent': 'chart-teal',
+  failed: 'chart-red',
+  stopped: 'chart-grey',
+} as const satisfies Record<string, Colour>;
+
+export function underlineOf({ exchange, subAgent }: ProfiledRequest): keyof typeof UNDERLINES | undefined {
+  if (exchange?.failure) return failureOf(exchange) ? 'failed' : 'stopped';
+  return subAgent && 'sub-agent';
+}
+
 export const noteOf = ({ flags }: Bars, { exchange, index }: ProfiledRequest): string =>
   [exchange?.failure && nameOfFailure(exchange.failure), flags[index]?.text].filter(Boolean).join('; ');
 
@@ -95,10 +106,12 @@ export function drawingOf(bars: Bars, shown: Span): Drawing<ProfiledRequest> {
         column.base = top;
       }
     }
-    for (const { index, subAgent, exchange } of requests.slice(from, to)) {
-      if (!subAgent && !failureOf(exchange)) continue;
+    for (const request of requests.slice(from, to)) {
+      const { index } = request;
+      const underline = underlineOf(request);
+      if (!underline) continue;
       const [west, east] = [snap(Math.max(x(index), left)), snap(Math.min(x(index + 1), right))];
-      pen.fillStyle = palette[failureOf(exchange) ? 'chart-red' : 'chart-teal'];
+      pen.fillStyle = palette[UNDERLINES[underline]];
       pen.fillRect(west, BOTTOM + 3, Math.max(east - west, 1), 3);
     }
   }

@@ -78,26 +78,31 @@ export function checked(): Promise<void> {
 /** After the open branch come those that end in a failed request, as the likeliest to hold an error. */
 export async function goToFirstError(conversation: Conversation): Promise<void> {
   await checked();
-  const { selection } = useWorkbench.getState();
-  const hasMovedOn = selection?.block !== undefined || Boolean(selection?.message);
-  if (hasMovedOn || isEngaged() || currentConversation().id !== conversation.id) return;
+  const isWanted = (): boolean => {
+    const { selection } = useWorkbench.getState();
+    const hasMovedOn = selection?.block !== undefined || Boolean(selection?.message);
+    return !hasMovedOn && !isEngaged() && currentConversation().id === conversation.id;
+  };
+  if (!isWanted()) return;
   const { tree, branches, current } = conversation;
   const failed = new Set(tree.exchanges.filter(({ failure }) => failure).map(({ parent }) => parent));
   const endsInFailure = (id: BranchId): number => Number(failed.has(rowAt(branches, id).head));
   const others = isTrace(conversation)
     ? [...branches.keys()].sort((a, b) => endsInFailure(b) - endsInFailure(a))
     : [];
-  showFirstError([current, ...others.slice(0, BRANCHES_SEARCHED)]);
+  await showFirstError([current, ...others.slice(0, BRANCHES_SEARCHED)], isWanted);
 }
 
 /** A trace that has just been opened goes to what its 400 names, or else to the first fault of these branches. */
-function showFirstError(branches: readonly BranchId[]): void {
+async function showFirstError(branches: readonly BranchId[], isWanted: () => boolean): Promise<void> {
   const conversation = currentConversation();
   const refused = placeOfRefusal(conversation);
   if (refused) return showPlace(refused);
   for (const branch of new Set(branches)) {
     const finding = checkBranch({ ...conversation, current: branch }).findings.find(isFault);
     if (finding) return showPlace({ branch, path: finding.path, finding });
+    if (conversation.tree.nodes.length > MESSAGES_PER_SLICE) await sleep();
+    if (!isWanted()) break;
   }
   return undefined;
 }

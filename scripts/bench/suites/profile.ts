@@ -1,7 +1,7 @@
 import type { Page } from 'playwright-core';
 import { startLoopstep } from '@/e2e/support/server';
 import { withPage } from '@/e2e/support/server-page';
-import { saved, timeImport, watcher, withTranscript } from '../open-trace';
+import { longestTaskSince, saved, timeImport, watcher, withTranscript } from '../open-trace';
 import { median, type Figure } from '../suite';
 
 const ZOOM_FRAMES = 120;
@@ -11,7 +11,8 @@ const FRAME_MS = 1000 / 60;
 const DRAWING = watcher(`
   const asked = Date.now();
   [...document.querySelectorAll('nav button')].find((button) => button.textContent === 'Profile').click();
-  return (await shown('[aria-label="Where the money went"]', 'Total')) - asked;
+  const answered = await until(() => document.querySelector('main[aria-label=Profile]')?.textContent);
+  return { asked, answered, drawn: await shown('[aria-label="Where the money went"]', 'Total') };
 `);
 
 /** Turns the wheel once a frame, in and then out again, and gives the time from each frame to the next. */
@@ -45,10 +46,20 @@ async function watch<Result>(page: Page, script: string): Promise<[result: Resul
 async function longRun(page: Page, url: string): Promise<Figure[]> {
   await withTranscript(10_000, 'claude-code', (file) => timeImport(page, url, file));
   await saved(page);
-  const [drawn, drawingCpu] = await watch<number>(page, DRAWING);
+  const [{ asked, answered, drawn }, drawingCpu] = await watch<
+    Record<'asked' | 'answered' | 'drawn', number>
+  >(page, DRAWING);
+  const longestTask = await longestTaskSince(page, asked);
   const figures: Figure[] = [
-    { name: '10,000 iterations: draw the profile', value: drawn, unit: 'ms', target: 300 },
+    { name: '10,000 iterations: answer the click', value: answered - asked, unit: 'ms', target: 100 },
+    { name: '10,000 iterations: draw the profile', value: drawn - asked, unit: 'ms', target: 300 },
     { name: '10,000 iterations: draw the profile, CPU', value: drawingCpu, unit: 'ms' },
+    {
+      name: '10,000 iterations: draw the profile, longest task',
+      value: longestTask,
+      unit: 'ms',
+      target: 100,
+    },
   ];
   for (const chart of ['Time', 'Context at each request']) {
     const [times, cpu] = await watch<number[]>(page, zooming(chart));
