@@ -34,16 +34,9 @@ export class Profiler {
     const run = runOf(conversation);
     this.#measure(conversation, Infinity);
     const [requests, builder] = [this.#requests, this.#layout];
-    let layout: Layout | undefined;
-    return {
-      ...this.#activity.upTo(run.tree, run.heads),
-      run,
-      requests,
-      get layout() {
-        return (layout ??= builder.layOut(run.tree, requests));
-      },
-      unit: requests.some(({ cost }) => cost) ? 'dollars' : 'tokens',
-    };
+    const unit: Unit = requests.some(({ cost }) => cost) ? 'dollars' : 'tokens';
+    const lazy = new LazyLayout(() => builder.layOut(run.tree, requests));
+    return Object.assign(lazy, this.#activity.upTo(run.tree, run.heads), { run, requests, unit });
   }
 
   /** Does the work for at most this many more requests, and tells whether that was all. */
@@ -71,6 +64,20 @@ export class Profiler {
     [this.#tree, this.#prices, this.#depths, this.#requests] = [tree, givenPrices(), depths, requests];
     this.#activity.add(tree, requests.slice(kept));
     return requests.length < kept + most;
+  }
+}
+
+/** V8 puts the getter of an object literal among its old objects, where it would keep a whole trace alive. */
+class LazyLayout {
+  readonly #layOut: () => Layout;
+  #layout?: Layout;
+
+  constructor(layOut: () => Layout) {
+    this.#layOut = layOut;
+  }
+
+  get layout(): Layout {
+    return (this.#layout ??= this.#layOut());
   }
 }
 
