@@ -19,7 +19,7 @@ export function SelectionBar(): ReactNode {
   const isLive = useWorkbench((state) => branchOf(state.conversation).setup.tools.some(cannotRewind));
   if (position === 0) return null;
   return (
-    <div className="absolute inset-x-2 bottom-3 z-1 mx-auto flex w-fit items-center gap-1.5 rounded-xl border bg-panel p-1.5 text-sm shadow-lg">
+    <div className="absolute inset-x-2 bottom-3 z-1 mx-auto flex w-fit flex-wrap items-center justify-center gap-1.5 rounded-xl border bg-panel p-1.5 text-sm shadow-lg">
       <p role="status" className="text-muted @md:px-1.5">
         <span className="@max-md:sr-only">
           {isBreakpoint ? t.breakpointAt : t.at} <code className="text-ink">messages.{position - 1}</code>

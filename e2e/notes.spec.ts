@@ -1,0 +1,74 @@
+import { expect } from '@playwright/test';
+import { test, Workbench } from './support/workbench';
+
+const field = (page) => page.getByRole('textbox', { name: 'Note', exact: true });
+
+test('a note is written by keyboard, outlives a reload half typed, and comes back after a deletion', async ({
+  bench,
+  page,
+}) => {
+  const notes = page.getByRole('note');
+  await bench.press('Step');
+  await bench.blocks('tool_use').click();
+  await page.keyboard.type('aThe **wrong** <img src=x> ord');
+  await page.keyboard.press('ArrowUp');
+  await expect(field(page)).toHaveValue('The **wrong** <img src=x> ord');
+  await expect(field(page)).toBeFocused();
+  await bench.reload();
+  await expect(bench.blocks('tool_use').getByRole('note').locator('strong')).toHaveText('wrong');
+  await expect(notes).toHaveText('The wrong <img src=x> ord');
+
+  await bench.button('Edit the note').click();
+  await page.keyboard.type('er');
+  await page.keyboard.press('ControlOrMeta+Enter');
+  await expect(notes).toContainText('order');
+  await bench.button('Delete the note').click();
+  await expect(notes).toHaveCount(0);
+  await bench.button('Undo').click();
+  await expect(notes).toContainText('order');
+
+  await bench.button('Edit the note').click();
+  await field(page).clear();
+  await page.keyboard.press('Escape');
+  await expect(notes).toHaveCount(0);
+  await bench.button('Undo').click();
+  await expect(notes).toContainText('order');
+  await expect(bench.blocks('tool_result')).toHaveCount(0);
+});
+
+test('notes from two tabs, on a request and a failed one, are listed, found and stepped through', async ({
+  bench,
+  page,
+  context,
+}) => {
+  await bench.playNext('overloaded');
+  await bench.press('Step');
+  await bench.press('Retry');
+  await bench.saved();
+  const other = new Workbench(await context.newPage());
+  await other.open(page.url());
+
+  await bench.button('529 overloaded_error').click();
+  await bench.button('Add a note').click();
+  await other.button('Add a note to the request of iteration 1').click();
+  await field(page).fill('Busy again');
+  await field(other.page).fill('Too many tokens');
+  for (const tab of [bench, other]) {
+    await tab.button('Done').click();
+    await expect(tab.page.getByRole('note')).toHaveText(['Busy again', 'Too many tokens']);
+  }
+  await other.page.close();
+
+  const inUrl = (path) => expect(page).toHaveURL(new RegExp(`at=${path}$`));
+  await page.keyboard.press('.');
+  await inUrl('messages.1');
+  await page.keyboard.press('ControlOrMeta+k');
+  await page.getByRole('combobox').last().fill('All notes');
+  await page.keyboard.press('Enter');
+  await bench.button(/^Busy again/).click();
+  await inUrl('messages.0');
+  await page.keyboard.press('/');
+  await page.getByLabel('Search the trace').fill('many tokens');
+  await page.getByRole('list', { name: 'Matches' }).getByRole('button').click();
+  await inUrl('messages.1');
+});
