@@ -138,7 +138,7 @@ function resultFinder(conversation: Conversation): (call: Call) => JsonObject {
   };
 }
 
-function mocksFrom(calls: readonly Call[], conversation: Conversation): Mocks {
+export function mocksFrom(calls: readonly Call[], conversation: Conversation): Mocks {
   const { pairing } = historyOf(conversation);
   const { setup } = branchOf(conversation);
   const resultOf = resultFinder(conversation);
