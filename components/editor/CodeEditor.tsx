@@ -1,6 +1,7 @@
 import clsx from 'clsx';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { create } from 'zustand';
+import t from '@/lib/messages/en/setup';
 import { useImport } from '@/lib/store/import';
 import { notifyError } from '@/lib/store/notices';
 import { useWorkbench } from '@/lib/store/workbench';
@@ -17,7 +18,7 @@ let loading: Promise<void> | undefined;
 function loadMonaco(): void {
   loading ??= import('./MonacoEditor').then(
     ({ MonacoEditor }) => useMonaco.setState({ Monaco: MonacoEditor }),
-    () => notifyError('The code editor could not be loaded, so text is edited without completion.'),
+    () => notifyError(t.noEditor),
   );
 }
 

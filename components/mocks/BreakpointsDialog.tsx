@@ -4,6 +4,7 @@ import { Button, IconButton } from '@/components/ui/Button';
 import { Dialog } from '@/components/ui/Dialog';
 import { Checkbox } from '@/components/ui/Field';
 import type { Breakpoint } from '@/lib/conversation/breakpoint';
+import t from '@/lib/messages/en/mocks';
 import { STOP_REASON_NAMES } from '@/lib/protocol/stop-reasons';
 import { labelOf } from '@/lib/protocol/tools';
 import {
@@ -17,31 +18,27 @@ import { useSetup } from '@/lib/store/workbench';
 import { Choice } from './Choice';
 import { Conditions } from './Conditions';
 
-const KINDS: Record<Breakpoint['kind'], { label: string; starter: NewBreakpoint }> = {
-  call: { label: 'Tool call', starter: { kind: 'call' } },
-  error: { label: 'Error result', starter: { kind: 'error' } },
-  'stop-reason': { label: 'Stop reason', starter: { kind: 'stop-reason', reason: 'pause_turn' } },
-  finding: { label: 'New finding', starter: { kind: 'finding', severity: 'warning' } },
-};
+const STARTERS: readonly NewBreakpoint[] = [
+  { kind: 'call' },
+  { kind: 'error' },
+  { kind: 'stop-reason', reason: 'pause_turn' },
+  { kind: 'finding', severity: 'warning' },
+];
 
 const STOP_REASONS = Object.fromEntries(STOP_REASON_NAMES.map((name) => [name, name]));
-const SEVERITIES = { error: 'an error', warning: 'an error or a warning', advice: 'any, advice included' };
 
 export default function BreakpointsDialog(): ReactNode {
   const breakpoints = useBreakpoints();
   return (
-    <Dialog title="Breakpoints">
-      <p className="text-sm text-muted">
-        Run stops at each of these. On a call or an error, the result is held so that you can edit it; Step or
-        Run then sends it.
-      </p>
+    <Dialog title={t.breakpoints}>
+      <p className="text-sm text-muted">{t.breakpointsHint}</p>
       {breakpoints.map((breakpoint) => (
         <Row key={breakpoint.id} breakpoint={breakpoint} />
       ))}
-      <div role="group" aria-label="Add a breakpoint" className="flex flex-wrap gap-1.5">
-        {Object.values(KINDS).map(({ label, starter }) => (
-          <Button key={label} icon={Plus} onClick={() => addBreakpoint(starter)}>
-            {label}
+      <div role="group" aria-label={t.addBreakpoint} className="flex flex-wrap gap-1.5">
+        {STARTERS.map((starter) => (
+          <Button key={starter.kind} icon={Plus} onClick={() => addBreakpoint(starter)}>
+            {t[`break:${starter.kind}`]}
           </Button>
         ))}
       </div>
@@ -51,7 +48,7 @@ export default function BreakpointsDialog(): ReactNode {
 
 function Row({ breakpoint }: { breakpoint: Breakpoint }): ReactNode {
   const { tools } = useSetup();
-  const { label } = KINDS[breakpoint.kind];
+  const label = t[`break:${breakpoint.kind}`];
   return (
     <div role="group" aria-label={label} className="space-y-1.5 rounded-lg border p-2">
       <div className="grid grid-cols-[7rem_1fr_auto] items-center gap-2">
@@ -62,7 +59,7 @@ function Row({ breakpoint }: { breakpoint: Breakpoint }): ReactNode {
           {label}
         </Checkbox>
         <Subject breakpoint={breakpoint} />
-        <IconButton label="Remove breakpoint" icon={Trash2} onClick={() => removeBreakpoint(breakpoint)} />
+        <IconButton label={t.removeBreakpoint} icon={Trash2} onClick={() => removeBreakpoint(breakpoint)} />
       </div>
       {breakpoint.kind === 'call' && (
         <Conditions
@@ -81,12 +78,12 @@ function Subject({ breakpoint }: { breakpoint: Breakpoint }): ReactNode {
     case 'call': {
       const { tool = '' } = breakpoint;
       const names = Object.fromEntries(
-        tools.map(({ key, definition }) => [key, labelOf(definition) || 'unnamed']),
+        tools.map(({ key, definition }) => [key, labelOf(definition) || t.unnamed]),
       );
-      const options = { [tool]: 'a tool that is not in this branch', '': 'any tool', ...names };
+      const options = { [tool]: t.absentTool, '': t.anyTool, ...names };
       return (
         <Choice
-          label="Tool"
+          label={t.tool}
           value={tool}
           options={options}
           onChange={(key) => changeBreakpoint({ ...breakpoint, tool: key || undefined })}
@@ -94,7 +91,7 @@ function Subject({ breakpoint }: { breakpoint: Breakpoint }): ReactNode {
       );
     }
     case 'error':
-      return <span className="text-sm text-muted">from any tool</span>;
+      return <span className="text-sm text-muted">{t.fromAnyTool}</span>;
     case 'stop-reason':
       return (
         <Choice
@@ -107,9 +104,9 @@ function Subject({ breakpoint }: { breakpoint: Breakpoint }): ReactNode {
     case 'finding':
       return (
         <Choice
-          label="Severity"
+          label={t.severity}
           value={breakpoint.severity}
-          options={SEVERITIES}
+          options={{ error: t.onError, warning: t.onWarning, advice: t.onAdvice }}
           onChange={(severity) => changeBreakpoint({ ...breakpoint, severity })}
         />
       );

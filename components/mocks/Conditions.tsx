@@ -2,11 +2,12 @@ import { Plus, X } from 'lucide-react';
 import { useId, useState, type ReactNode } from 'react';
 import { Button, IconButton } from '@/components/ui/Button';
 import type { InputCondition } from '@/lib/conversation/result-source';
+import t from '@/lib/messages/en/mocks';
 import { asObject, sameJson, stringifyJson, tryParseJson, type Json } from '@/lib/protocol/json';
-import { INPUT_TESTS } from '@/lib/tools/conditions';
+import { INPUT_TESTS, testLabel } from '@/lib/tools/conditions';
 import { Choice } from './Choice';
 
-const TEST_LABELS = Object.fromEntries(Object.entries(INPUT_TESTS).map(([test, { label }]) => [test, label]));
+const TESTS = Object.keys(INPUT_TESTS) as InputCondition['test'][];
 
 export const parametersOf = (definition: Json | undefined): string[] =>
   Object.keys(asObject(asObject(asObject(definition).input_schema).properties));
@@ -33,19 +34,19 @@ export function Conditions({ conditions = [], definition, onChange }: Conditions
         return (
           <div key={index} className="grid grid-cols-[1fr_5.25rem_1fr_auto] items-center gap-1">
             <input
-              aria-label="Parameter"
+              aria-label={t.parameter}
               className="field font-mono"
               list={listId}
-              placeholder="whole input"
+              placeholder={t.wholeInput}
               spellCheck={false}
               value={condition.path}
               onChange={(event) => change({ path: event.target.value })}
             />
             <Choice
-              label="Test"
+              label={t.test}
               className="px-1"
               value={condition.test}
-              options={TEST_LABELS}
+              options={Object.fromEntries(TESTS.map((test) => [test, testLabel(test)]))}
               onChange={(test) => change({ test })}
             />
             {INPUT_TESTS[condition.test].takesValue ? (
@@ -54,7 +55,7 @@ export function Conditions({ conditions = [], definition, onChange }: Conditions
               <span />
             )}
             <IconButton
-              label="Remove condition"
+              label={t.removeCondition}
               icon={X}
               onClick={() => onChange(conditions.toSpliced(index, 1))}
             />
@@ -67,9 +68,9 @@ export function Conditions({ conditions = [], definition, onChange }: Conditions
         ))}
       </datalist>
       <div className="flex items-center justify-between text-sm text-muted">
-        {conditions.length === 0 && <span>Any input</span>}
+        {conditions.length === 0 && <span>{t.anyInput}</span>}
         <Button small variant="quiet" icon={Plus} onClick={add}>
-          Condition
+          {t.condition}
         </Button>
       </div>
     </div>
@@ -90,7 +91,7 @@ function ValueInput({ value, onChange }: { value: Json; onChange: (value: Json) 
   const text = sameJson(valueOf(typed), value) ? typed : isPlain ? value : stringifyJson(value);
   return (
     <input
-      aria-label="Value"
+      aria-label={t.value}
       className="field font-mono"
       placeholder="value"
       spellCheck={false}

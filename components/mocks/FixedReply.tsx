@@ -6,9 +6,9 @@ import { BlockView } from '@/components/blocks/BlockView';
 import { Button, IconButton } from '@/components/ui/Button';
 import { Checkbox } from '@/components/ui/Field';
 import { FileButton } from '@/components/ui/FileButton';
-import { formatCount } from '@/components/ui/format';
 import { DROP_TARGET, useFileDrop } from '@/components/ui/use-file-drop';
 import type { ToolResult } from '@/lib/conversation/result-source';
+import t from '@/lib/messages/en/mocks';
 import { textOf } from '@/lib/protocol/blocks';
 import { notifyError } from '@/lib/store/notices';
 import { inPlace } from '@/lib/store/place';
@@ -40,8 +40,8 @@ export function FixedReply({ output, onChange }: FixedReplyProps): ReactNode {
     <div {...drop} className={clsx('space-y-1.5', DROP_TARGET)}>
       {isShown ? (
         <textarea
-          aria-label="Result"
-          placeholder="Text or JSON. Leave it empty for an empty result."
+          aria-label={t.result}
+          placeholder={t.resultHint}
           className="field block field-sizing-content max-h-60 min-h-12 font-mono"
           dir="auto"
           spellCheck={false}
@@ -50,7 +50,7 @@ export function FixedReply({ output, onChange }: FixedReplyProps): ReactNode {
         />
       ) : (
         <Button small onClick={() => setShown(true)}>
-          Show {formatCount(text.length)} characters
+          {t.showCharacters({ count: text.length })}
         </Button>
       )}
       {attachments.map((block, index) => (
@@ -59,15 +59,13 @@ export function FixedReply({ output, onChange }: FixedReplyProps): ReactNode {
             <BlockView block={block} />
           </div>
           <IconButton
-            label="Remove attachment"
+            label={t.removeAttachment}
             icon={X}
             onClick={() => change(text, attachments.toSpliced(index, 1))}
           />
         </div>
       ))}
-      {output.isError && attachments.length > 0 && (
-        <p className="text-xs text-danger">The API takes only text in an error result.</p>
-      )}
+      {output.isError && attachments.length > 0 && <p className="text-xs text-danger">{t.onlyText}</p>}
       <div className="flex items-center gap-3">
         <Checkbox checked={output.isError ?? false} onChange={(isError) => onChange({ ...output, isError })}>
           <code className="font-mono">is_error</code>
@@ -78,7 +76,7 @@ export function FixedReply({ output, onChange }: FixedReplyProps): ReactNode {
           </Checkbox>
         )}
         <FileButton small variant="quiet" icon={Paperclip} className="ms-auto" onFiles={attach}>
-          Image or document
+          {t.attachment}
         </FileButton>
       </div>
     </div>

@@ -4,12 +4,13 @@ import { lazy } from '@/components/ui/lazy';
 import { IconButton } from '@/components/ui/Button';
 import { Checkbox } from '@/components/ui/Field';
 import type { MockReply } from '@/lib/conversation/result-source';
+import t from '@/lib/messages/en/mocks';
 import type { Json } from '@/lib/protocol/json';
 import { isCustomTool } from '@/lib/protocol/tools';
 import { MAX_RESULT_CHARACTERS } from '@/lib/tools/mocks/job';
 import { Choice } from './Choice';
 import { FixedReply } from './FixedReply';
-import { REPLY_KINDS, replyAs } from './starters';
+import { replyKinds, replyAs } from './starters';
 
 const FunctionEditor = lazy(() => import('./FunctionEditor'));
 
@@ -33,23 +34,27 @@ export function ReplyEditor({ number, onReplace, ...body }: ReplyEditorProps): R
   const [asksTiming, setAsksTiming] = useState(false);
   const hasTiming = Boolean(reply.delayMs || reply.async);
   return (
-    <div role="group" aria-label={number ? `Reply ${number}` : 'Reply'} className="space-y-1.5 border-t p-2">
+    <div
+      role="group"
+      aria-label={number ? t.replyNumber({ number }) : t.reply}
+      className="space-y-1.5 border-t p-2"
+    >
       <div className="flex items-center gap-2 text-sm">
-        <span className="shrink-0 text-muted">{number ? `Call ${number}` : 'Reply'}</span>
+        <span className="shrink-0 text-muted">{number ? t.callNumber({ number }) : t.reply}</span>
         <Choice
-          label="Kind of reply"
+          label={t.replyKind}
           value={reply.kind}
-          options={REPLY_KINDS}
+          options={replyKinds()}
           onChange={(kind) => onReplace(replyAs(kind, reply, definition))}
         />
         <IconButton
-          label="Delay the reply"
+          label={t.delayReply}
           icon={Timer}
           aria-expanded={asksTiming || hasTiming}
           disabled={hasTiming}
           onClick={() => setAsksTiming(!asksTiming)}
         />
-        {number && <IconButton label="Remove reply" icon={X} onClick={() => onReplace()} />}
+        {number && <IconButton label={t.removeReply} icon={X} onClick={() => onReplace()} />}
       </div>
       <Body {...body} />
       <div
@@ -58,21 +63,21 @@ export function ReplyEditor({ number, onReplace, ...body }: ReplyEditorProps): R
         onFocus={() => setAsksTiming(true)}
       >
         <NumberField
-          label="Delay, ms"
+          label={t.delay}
           most={LONGEST_DELAY_MS}
           value={reply.delayMs ?? 0}
           onChange={(delayMs) => onChange({ ...reply, delayMs })}
         />
         {isCustomTool(definition) && (
           <Checkbox checked={reply.async ?? false} onChange={(async) => onChange({ ...reply, async })}>
-            <code className="font-mono">running</code> first
+            <code className="font-mono">running</code> {t.first}
           </Checkbox>
         )}
       </div>
       {reply.async && (
         <Hint>
-          The reply follows when Claude calls <code className="font-mono">wait</code>, which must be among the
-          tools.
+          {t.followsWait} <code className="font-mono">wait</code>
+          {t.waitNeeded}
         </Hint>
       )}
     </div>
@@ -86,8 +91,8 @@ function Body({ reply, definition, onChange }: BodyProps): ReactNode {
     case 'template':
       return (
         <>
-          <Text label="Template" value={reply.text} onChange={(text) => onChange({ ...reply, text })} />
-          <Hint>{'{{name}} and {{items.0.sku}} take a value from the input. JSON stays valid.'}</Hint>
+          <Text label={t.template} value={reply.text} onChange={(text) => onChange({ ...reply, text })} />
+          <Hint>{t.templateHint}</Hint>
           <Checkbox checked={reply.isError ?? false} onChange={(isError) => onChange({ ...reply, isError })}>
             <code className="font-mono">is_error</code>
           </Checkbox>
@@ -97,16 +102,13 @@ function Body({ reply, definition, onChange }: BodyProps): ReactNode {
       return (
         <>
           <Text
-            label="Result schema"
+            label={t.resultSchema}
             value={reply.schema}
             onChange={(schema) => onChange({ ...reply, schema })}
           />
-          <Hint>
-            A JSON Schema for the result. Use format, enum or examples for lifelike text. The same seed and
-            input give the same data.
-          </Hint>
+          <Hint>{t.schemaHint}</Hint>
           <NumberField
-            label="Seed"
+            label={t.seed}
             most={2 ** 31 - 1}
             value={reply.seed}
             onChange={(seed) => onChange({ ...reply, seed })}
@@ -116,23 +118,20 @@ function Body({ reply, definition, onChange }: BodyProps): ReactNode {
     case 'function':
       return (
         <>
-          <Suspense fallback={<Hint>Loading the editor…</Hint>}>
+          <Suspense fallback={<Hint>{t.loadingEditor}</Hint>}>
             <FunctionEditor
               code={reply.code}
               definition={definition}
               onChange={(code) => onChange({ ...reply, code })}
             />
           </Suspense>
-          <Hint>
-            Return text or JSON, throw an Error to fail, or return nothing to pass the call to the next rule.
-            Changes to state are saved.
-          </Hint>
+          <Hint>{t.functionHint}</Hint>
         </>
       );
     case 'oversized':
       return (
         <NumberField
-          label="Characters"
+          label={t.characters}
           most={MAX_RESULT_CHARACTERS}
           value={reply.characters}
           onChange={(characters) => onChange({ ...reply, characters })}

@@ -66,7 +66,7 @@ export function ResultSourceEditor({ tool }: { tool: ToolEntry }): ReactNode {
         <div className="flex flex-wrap gap-1">
           {Object.entries(FAULTS).map(([name, replies]) => (
             <Button key={name} small onClick={() => setResultSource(tool, withFault(tool, replies))}>
-              {name}
+              {t[`fault:${name as keyof typeof FAULTS}`]}
             </Button>
           ))}
         </div>

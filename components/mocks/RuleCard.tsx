@@ -4,6 +4,7 @@ import { Button, IconButton } from '@/components/ui/Button';
 import { LongList } from '@/components/ui/LongList';
 import type { MockReply, MockRule } from '@/lib/conversation/result-source';
 import type { ToolEntry } from '@/lib/conversation/setup';
+import t from '@/lib/messages/en/mocks';
 import { sameJson } from '@/lib/protocol/json';
 import { TOOLSET_MEMBERS, toolsetNameOf } from '@/lib/protocol/tools';
 import { replaceResultSource, setResultSource } from '@/lib/store/mocks';
@@ -13,11 +14,11 @@ import { Conditions } from './Conditions';
 import { ReplyEditor } from './ReplyEditor';
 import { BLANK_REPLY } from './starters';
 
-const ENDINGS: Record<NonNullable<MockRule['afterLast']>, string> = {
-  'repeat-last': 'Later calls get the last reply',
-  'start-over': 'Later calls start over',
-  'next-rule': 'Later calls skip this rule',
-};
+const endings = (): Record<NonNullable<MockRule['afterLast']>, string> => ({
+  'repeat-last': t.repeatLast,
+  'start-over': t.startOver,
+  'next-rule': t.skipRule,
+});
 
 interface RuleCardProps {
   readonly tool: ToolEntry;
@@ -42,48 +43,50 @@ export function RuleCard({ tool, rules, rule }: RuleCardProps): ReactNode {
       changed({ replies: replies.toSpliced(place, 1, ...(reply ? [reply] : [])) }),
     );
     if (sameJson(replies[place], BLANK_REPLY)) setResultSource(tool, source);
-    else replaceResultSource(tool, source, reply ? 'Changed the kind of reply.' : 'Removed the reply.');
+    else replaceResultSource(tool, source, reply ? t.kindChanged : t.replyRemoved);
   };
 
   return (
-    <div role="group" aria-label={`Rule ${index + 1}`} className="rounded-lg border">
+    <div role="group" aria-label={t.rule({ number: index + 1 })} className="rounded-lg border">
       <div className="space-y-1 p-2">
         <div className="flex items-center">
-          <p className="flex-1 text-sm font-semibold">Rule {index + 1}</p>
+          <p className="flex-1 text-sm font-semibold">{t.rule({ number: index + 1 })}</p>
           <Button
             small
             variant="quiet"
             icon={Plus}
-            title="Add a reply for the next call, to make a sequence"
+            title={t.addReplyHint}
             onClick={() => change({ replies: [...replies, BLANK_REPLY] })}
           >
-            Reply
+            {t.reply}
           </Button>
           <IconButton
-            label="Move up"
+            label={t.moveUp}
             icon={ArrowUp}
             disabled={index === 0}
             onClick={() => moveTo(index - 1)}
           />
           <IconButton
-            label="Move down"
+            label={t.moveDown}
             icon={ArrowDown}
             disabled={index === others.length}
             onClick={() => moveTo(index + 1)}
           />
           <IconButton
-            label="Delete rule"
+            label={t.deleteRule}
             icon={Trash2}
-            onClick={() => replaceResultSource(tool, withRules(tool, others), `Deleted rule ${index + 1}.`)}
+            onClick={() =>
+              replaceResultSource(tool, withRules(tool, others), t.ruleDeleted({ number: index + 1 }))
+            }
           />
         </div>
-        {isShadowed && <p className="text-xs text-warn">Never reached: a rule above answers every call.</p>}
+        {isShadowed && <p className="text-xs text-warn">{t.neverReached}</p>}
         {toolset && (
           <Choice
-            label="Member"
+            label={t.member}
             value={rule.member ?? ''}
             options={{
-              '': 'Any member',
+              '': t.anyMember,
               ...Object.fromEntries(Object.keys(TOOLSET_MEMBERS[toolset]).map((name) => [name, name])),
             }}
             onChange={(member) => change({ member: member || undefined })}
@@ -110,9 +113,9 @@ export function RuleCard({ tool, rules, rule }: RuleCardProps): ReactNode {
       {(isSequence(rule) || rule.afterLast) && (
         <div className="border-t p-2">
           <Choice
-            label="After the last reply"
+            label={t.afterLast}
             value={rule.afterLast ?? 'repeat-last'}
-            options={ENDINGS}
+            options={endings()}
             onChange={(afterLast) => change({ afterLast })}
           />
         </div>

@@ -8,6 +8,7 @@ import { Note } from '@/components/ui/Note';
 import type { ToolEntry } from '@/lib/conversation/setup';
 import { applyChanges, toolStateShown } from '@/lib/conversation/tool-state';
 import type { ToolState } from '@/lib/conversation/tree';
+import t from '@/lib/messages/en/mocks';
 import { contentBlocks, textOf, typeOf } from '@/lib/protocol/blocks';
 import { asObject, sameJson, stringifyJson, tryParseJson, type Json } from '@/lib/protocol/json';
 import type { Call, Pairing } from '@/lib/protocol/pairing';
@@ -81,9 +82,9 @@ export function TryMock({ tool }: { tool: ToolEntry }): ReactNode {
   };
 
   return (
-    <div role="group" aria-label="Try the mock" className="space-y-2 border-t pt-3">
+    <div role="group" aria-label={t.tryMock} className="space-y-2 border-t pt-3">
       {isToolset && (
-        <Field label="Member to try">
+        <Field label={t.memberToTry}>
           <input
             className="field font-mono"
             value={call.name}
@@ -91,7 +92,7 @@ export function TryMock({ tool }: { tool: ToolEntry }): ReactNode {
           />
         </Field>
       )}
-      <Field label="Input to try" hint={hint}>
+      <Field label={t.inputToTry} hint={hint}>
         <textarea
           className="field field-sizing-content max-h-40 font-mono"
           aria-invalid={input === undefined}
@@ -107,14 +108,14 @@ export function TryMock({ tool }: { tool: ToolEntry }): ReactNode {
           disabled={input === undefined}
           onClick={running ? () => running.abort() : start}
         >
-          {running ? 'Stop trying' : 'Try it'}
+          {running ? t.stopTrying : t.tryIt}
         </Button>
         {tries.length > 0 && !running && (
           <Button small variant="quiet" icon={RotateCcw} onClick={() => setTries([])}>
-            Reset tries
+            {t.resetTries}
           </Button>
         )}
-        {inPast && <span className="text-xs text-muted">From the state after messages.{position - 1}</span>}
+        {inPast && <span className="text-xs text-muted">{t.fromState({ index: position - 1 })}</span>}
       </div>
       <div ref={outcome} aria-live="polite" className="scroll-mb-14 space-y-2">
         {tries.length > 0 && <Outcome key={tries.length} number={tries.length} result={tries.at(-1)} />}
@@ -142,7 +143,7 @@ function Outcome({ number, result }: { number: number; result?: MockResult }): R
     .map(typeOf)
     .filter((type) => type !== 'text');
   const facts = [
-    `Try ${number}`,
+    t.tryNumber({ number }),
     result?.output && result.producer,
     output?.isError && 'is_error',
     output?.running && 'running',
@@ -152,10 +153,10 @@ function Outcome({ number, result }: { number: number; result?: MockResult }): R
     <Note tone={output?.isError ? 'danger' : 'plain'} title={facts.filter(Boolean).join(' · ')}>
       {output ? (
         <p className="font-mono whitespace-pre-wrap">
-          <LongText text={textOf(output.content) || '(no text)'} />
+          <LongText text={textOf(output.content) || t.noText} />
         </p>
       ) : (
-        <p>No rule answers this input.</p>
+        <p>{t.noRule}</p>
       )}
       {logs.length > 0 && (
         <p className="border-t pt-1 font-mono whitespace-pre-wrap text-muted">
@@ -167,7 +168,7 @@ function Outcome({ number, result }: { number: number; result?: MockResult }): R
 }
 
 function hintFor(schema: Json | undefined, input: Json | undefined): string | undefined {
-  if (input === undefined) return 'This is not valid JSON.';
+  if (input === undefined) return t.notJson;
   if (schema === undefined) return undefined;
   const { mismatches, whyUnchecked } = validate(schema, input);
   if (!mismatches) return `This could not be checked, since ${whyUnchecked}.`;

@@ -1,16 +1,17 @@
 import type { MockReply } from '@/lib/conversation/result-source';
+import t from '@/lib/messages/en/mocks';
 import { textOf } from '@/lib/protocol/blocks';
 import { stringifyJson, textOrJson, tryParseJson, type Json } from '@/lib/protocol/json';
 import { inferSchema, withFloatsKept } from '@/lib/authoring/infer-schema';
 import { parametersOf } from './Conditions';
 
-export const REPLY_KINDS: Record<MockReply['kind'], string> = {
-  fixed: 'Fixed result',
-  template: 'Template',
-  fake: 'Fake data',
+export const replyKinds = (): Record<MockReply['kind'], string> => ({
+  fixed: t.fixedResult,
+  template: t.template,
+  fake: t.fakeData,
   function: 'JavaScript',
-  oversized: 'Oversized',
-};
+  oversized: t.oversized,
+});
 
 export const BLANK_REPLY: MockReply = { kind: 'fixed', output: { content: '' } };
 

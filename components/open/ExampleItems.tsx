@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { MenuItem } from '@/components/ui/Menu';
-import { EXAMPLES } from '@/lib/lessons/examples';
+import { EXAMPLES, exampleSummary, exampleTitle } from '@/lib/lessons/examples';
 import { openExample } from '@/lib/store/library';
 import { notifyError } from '@/lib/store/notices';
 
@@ -8,10 +8,10 @@ export default function ExampleItems(): ReactNode {
   return EXAMPLES.map((example) => (
     <MenuItem
       key={example.id}
-      detail={example.summary}
+      detail={exampleSummary(example)}
       onSelect={() => void openExample(example.id).catch(notifyError)}
     >
-      {example.title}
+      {exampleTitle(example)}
     </MenuItem>
   ));
 }

@@ -1,13 +1,15 @@
 import { Command as Cmdk } from 'cmdk';
 import { useState, type ReactNode } from 'react';
 import { flushSync } from 'react-dom';
-import { COMMAND_GROUPS, runCommand, type Command } from './commands';
+import { commandGroups, runCommand, type Command } from './commands';
 import { Dialog } from '@/components/ui/Dialog';
 import type { Conversation } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
 import { storiesIn, storyOf } from '@/lib/conversation/story';
 import { storyHistoryOf } from '@/lib/conversation/story-history';
-import { EXAMPLES } from '@/lib/lessons/examples';
+import { EXAMPLES, exampleTitle } from '@/lib/lessons/examples';
+import t from '@/lib/messages/en/palette';
+import { branchLabel } from '@/lib/store/labels';
 import { openExample } from '@/lib/store/library';
 import { selectionAt } from '@/lib/store/location';
 import { goToBranch, openSearch } from '@/lib/store/navigation';
@@ -25,42 +27,49 @@ function placesFor(query: string, conversation: Conversation): Command[] {
   if (response) {
     const { branch, message } = placeOf(response.index);
     return [
-      { title: `Go to iteration ${Number(query)}`, run: () => goToBranch(branch, { message, block: 0 }) },
+      {
+        title: t.goToIteration({ number: Number(query) }),
+        run: () => goToBranch(branch, { message, block: 0 }),
+      },
     ];
   }
   const { message = -1, block = 0 } = selectionAt(query) ?? {};
   if (!historyOf(conversation).pairing.entries[message]) return [];
   return [
-    { title: `Go to messages.${message}`, run: () => goToBranch(conversation.current, { message, block }) },
+    {
+      title: t.goToMessage({ index: message }),
+      run: () => goToBranch(conversation.current, { message, block }),
+    },
   ];
 }
 
 /** Filtered here and not by cmdk, which would need each of a thousand branches on the page. */
 function groupsFor(query: string, conversation: Conversation): [string, readonly Command[]][] {
   const groups: Record<string, readonly Command[]> = {
-    ...COMMAND_GROUPS,
-    'The loop': loopCommands(conversation),
-    Tools: toolCommands(conversation),
-    Branches: storiesIn(conversation)
+    ...commandGroups(),
+    [t.theLoop]: loopCommands(conversation),
+    [t.tools]: toolCommands(conversation),
+    [t.branches]: storiesIn(conversation)
       .filter((story) => story !== storyOf(conversation))
-      .map(({ name, end }) => ({ title: `Switch to ${name}`, run: () => goToBranch(end) })),
-    Examples: EXAMPLES.map((example) => ({
-      title: `Open the example: ${example.title}`,
+      .map(({ name, end }) => ({
+        title: t.switchTo({ name: branchLabel(name) }),
+        run: () => goToBranch(end),
+      })),
+    [t.examples]: EXAMPLES.map((example) => ({
+      title: t.openExample({ title: exampleTitle(example) }),
       run: () => openExample(example.id),
     })),
   };
   const words = query.toLowerCase().split(/\s+/);
   const matches = ({ title }: Command): boolean => words.every((word) => title.toLowerCase().includes(word));
-  const searches = query
-    ? [{ title: `Search the trace for "${query}"`, run: () => openSearch({ query }) }]
-    : [];
+  const searches = query ? [{ title: t.searchFor({ query }), run: () => openSearch({ query }) }] : [];
   return [
-    ['Go to', placesFor(query, conversation)],
+    [t.goTo, placesFor(query, conversation)],
     ...Object.entries(groups).map(([name, commands]): [string, Command[]] => [
       name,
       commands.filter(matches).slice(0, MOST_IN_GROUP),
     ]),
-    ['Search', searches],
+    [t.search, searches],
   ];
 }
 
@@ -75,9 +84,9 @@ export default function Palette(): ReactNode {
   const [query, setQuery] = useState('');
   const groups = groupsFor(query.trim(), conversation).filter(([, commands]) => commands.length > 0);
   return (
-    <Dialog title="Commands">
+    <Dialog title={t.commands}>
       <Cmdk
-        label="Command"
+        label={t.command}
         shouldFilter={false}
         vimBindings={false}
         loop
@@ -86,11 +95,11 @@ export default function Palette(): ReactNode {
         <Cmdk.Input
           data-autofocus
           className="field"
-          placeholder="A command, a branch, an iteration's number or text to find"
+          placeholder={t.hint}
           value={query}
           onValueChange={setQuery}
         />
-        <Cmdk.List label="Commands" className="-mx-2 max-h-96 scroll-py-8 overflow-y-auto">
+        <Cmdk.List label={t.commands} className="-mx-2 max-h-96 scroll-py-8 overflow-y-auto">
           {groups.map(([group, commands]) => (
             <Cmdk.Group
               key={group}

@@ -1,13 +1,14 @@
 import type { ReactNode } from 'react';
-import { COMMAND_GROUPS } from './commands';
+import { commandGroups } from './commands';
 import { Dialog } from '@/components/ui/Dialog';
 import { Keys } from './Keys';
+import t from '@/lib/messages/en/palette';
 
 export default function ShortcutsDialog(): ReactNode {
   return (
-    <Dialog title="Keyboard shortcuts">
+    <Dialog title={t.shortcuts}>
       <div tabIndex={0} data-autofocus className="gap-6 outline-none sm:columns-2">
-        {Object.entries(COMMAND_GROUPS).map(([group, commands]) => (
+        {Object.entries(commandGroups()).map(([group, commands]) => (
           <section key={group} className="break-inside-avoid pb-3">
             <h3 className="pb-1 text-xs font-medium text-muted">{group}</h3>
             <dl>
@@ -25,17 +26,14 @@ export default function ShortcutsDialog(): ReactNode {
           </section>
         ))}
       </div>
-      <p className="text-xs text-muted">
-        In a text field, or just after sending from one, press Esc before a one-key shortcut. In the timeline,
-        ↑ and ↓ move between blocks too.
-      </p>
+      <p className="text-xs text-muted">{t.shortcutsHint}</p>
       {!process.env.LOOPSTEP_REPORT && (
         <a
           className="link w-fit text-xs"
           href={`${process.env.LOOPSTEP_BASE_PATH}/THIRD-PARTY-NOTICES.txt`}
           target="_blank"
         >
-          Third-party notices
+          {t.notices}
         </a>
       )}
     </Dialog>

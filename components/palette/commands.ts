@@ -1,6 +1,7 @@
 import { toggleProblems } from '@/components/problems/ProblemCounts';
 import { viewLabel, VIEWS } from '@/components/views/list';
 import { goToEnd, goToStart, moveSelection } from '@/components/timeline/move-selection';
+import t from '@/lib/messages/en/commands';
 import { stop } from '@/lib/store/activity';
 import { continueFrom, run, step } from '@/lib/store/controls';
 import { openBlank } from '@/lib/store/library';
@@ -25,36 +26,36 @@ export interface Command {
 
 export const PALETTE_KEY = 'Mod+k';
 
-const WORKBENCH: readonly Command[] = [
-  { title: 'Step', key: 'Mod+Enter', run: step },
-  { title: 'Run', key: 'Mod+Shift+Enter', run },
-  { title: 'Back', key: 'b', run: back },
-  { title: 'Stop', key: 'Escape', run: stop },
-  { title: 'Continue from here, on a new branch', run: () => continueFrom() },
-  { title: 'Open a trace', key: 'o', run: () => openDialog('open') },
-  { title: 'Export', key: 'x', run: () => openDialog('export') },
-  { title: 'Attach your own program', run: () => openDialog('attach') },
-  { title: 'Add a note', key: 'a', run: () => addNote() },
-  { title: 'Add a note to the request', run: addNoteToRequest },
-  { title: 'Breakpoints', run: () => openDialog('breakpoints') },
+const workbench = (): Command[] => [
+  { title: t.step, key: 'Mod+Enter', run: step },
+  { title: t.run, key: 'Mod+Shift+Enter', run },
+  { title: t.back, key: 'b', run: back },
+  { title: t.stop, key: 'Escape', run: stop },
+  { title: t.continueHere, run: () => continueFrom() },
+  { title: t.open, key: 'o', run: () => openDialog('open') },
+  { title: t.export, key: 'x', run: () => openDialog('export') },
+  { title: t.attach, run: () => openDialog('attach') },
+  { title: t.addNote, key: 'a', run: () => addNote() },
+  { title: t.addRequestNote, run: addNoteToRequest },
+  { title: t.breakpoints, run: () => openDialog('breakpoints') },
   {
-    title: 'Make mocks from this trace',
+    title: t.makeMocks,
     run: async () => (await inPlace(import('@/lib/store/mocks'))).makeMocksFromTrace(),
   },
-  { title: 'New blank conversation', run: openBlank },
-  { title: 'Explain an API error', run: () => openDialog('explain') },
+  { title: t.newBlank, run: openBlank },
+  { title: t.explain, run: () => openDialog('explain') },
 ];
 
-const SHOW_VIEWS: readonly Command[] = [
+const views = (): Command[] => [
   ...VIEWS.map(({ name }, index) => ({
-    title: `${viewLabel(name)} view`,
+    title: t.view({ view: viewLabel(name) }),
     key: String(index + 1),
     run: () => showView(name),
   })),
-  { title: 'Fold or unfold the set-up', key: '[', run: () => foldPane('setup') },
-  { title: 'Fold or unfold the inspector', key: ']', run: () => foldPane('inspector') },
-  { title: 'Show or hide the problems', run: toggleProblems },
-  { title: 'Switch between light and dark', run: toggleTheme },
+  { title: t.foldSetup, key: '[', run: () => foldPane('setup') },
+  { title: t.foldInspector, key: ']', run: () => foldPane('inspector') },
+  { title: t.problems, run: toggleProblems },
+  { title: t.theme, run: toggleTheme },
 ];
 
 const goToProblem = (direction: 1 | -1) => async (): Promise<void> =>
@@ -63,54 +64,59 @@ const goToProblem = (direction: 1 | -1) => async (): Promise<void> =>
 const noteNavigation = (): Promise<typeof import('@/lib/store/navigation-notes')> =>
   import('@/lib/store/navigation-notes');
 
-const GETTING_AROUND: readonly Command[] = [
-  { title: 'Search and filter', key: '/', otherKey: 'Mod+f', run: () => openSearch() },
-  { title: 'Next block', key: 'j', run: () => moveSelection(1) },
-  { title: 'Previous block', key: 'k', run: () => moveSelection(-1) },
-  { title: 'Next problem', key: 'n', run: goToProblem(1) },
-  { title: 'Previous problem', key: 'p', run: goToProblem(-1) },
-  { title: 'Next note', key: '.', run: async () => (await noteNavigation()).goToNote(1) },
-  { title: 'Previous note', key: ',', run: async () => (await noteNavigation()).goToNote(-1) },
-  { title: 'All notes', run: async () => (await noteNavigation()).listNotes() },
-  { title: 'Go to the start', key: 'Home', run: goToStart },
-  { title: 'Go to the end', key: 'End', run: goToEnd },
-  { title: 'Compact or full view', key: 'c', run: toggleCompact },
-  { title: 'Table by tool', key: 't', run: () => openDialog('tools') },
-  { title: 'Switch branch', key: 'g', run: () => document.getElementById('branches')?.click() },
+const gettingAround = (): Command[] => [
+  { title: t.search, key: '/', otherKey: 'Mod+f', run: () => openSearch() },
+  { title: t.nextBlock, key: 'j', run: () => moveSelection(1) },
+  { title: t.previousBlock, key: 'k', run: () => moveSelection(-1) },
+  { title: t.nextProblem, key: 'n', run: goToProblem(1) },
+  { title: t.previousProblem, key: 'p', run: goToProblem(-1) },
+  { title: t.nextNote, key: '.', run: async () => (await noteNavigation()).goToNote(1) },
+  { title: t.previousNote, key: ',', run: async () => (await noteNavigation()).goToNote(-1) },
+  { title: t.allNotes, run: async () => (await noteNavigation()).listNotes() },
+  { title: t.toStart, key: 'Home', run: goToStart },
+  { title: t.toEnd, key: 'End', run: goToEnd },
+  { title: t.compact, key: 'c', run: toggleCompact },
+  { title: t.byTool, key: 't', run: () => openDialog('tools') },
+  { title: t.switchBranch, key: 'g', run: () => document.getElementById('branches')?.click() },
   {
-    title: 'Compare two branches',
+    title: t.compare,
     key: 'd',
     run: async () => (await inPlace(import('@/lib/store/comparison'))).compareBranches(),
   },
 ];
 
-const EXPERIMENTS: readonly Command[] = [
-  { title: 'Edit the selection, on a new branch', key: 'e', run: () => openDialog('edit') },
+const experiments = (): Command[] => [
+  { title: t.edit, key: 'e', run: () => openDialog('edit') },
   {
-    title: 'Delete this branch',
+    title: t.deleteBranch,
     run: async () => (await inPlace(import('@/lib/store/branches'))).deleteBranch(),
   },
-  { title: 'Repeat from a point', key: 'm', run: () => openDialog('repeat') },
-  { title: 'Save as case', run: () => openDialog('save-case') },
+  { title: t.repeat, key: 'm', run: () => openDialog('repeat') },
+  { title: t.saveCase, run: () => openDialog('save-case') },
 ];
 
-const STEPPING: readonly Command[] = [
-  { title: 'Step', key: 'ArrowRight', otherKey: 'Mod+Enter', run: forward },
-  { title: 'Back', key: 'ArrowLeft', otherKey: 'b', run: back },
+const stepping = (): Command[] => [
+  { title: t.step, key: 'ArrowRight', otherKey: 'Mod+Enter', run: forward },
+  { title: t.back, key: 'ArrowLeft', otherKey: 'b', run: back },
 ];
 
-const PALETTE: Command = { title: 'All commands', key: PALETTE_KEY, run: () => openDialog('palette') };
-const SHORTCUTS: Command = { title: 'Keyboard shortcuts', key: '?', run: () => openDialog('shortcuts') };
-
-export const COMMAND_GROUPS: Readonly<Record<string, readonly Command[]>> = process.env.LOOPSTEP_REPORT
-  ? { Stepping: STEPPING, Views: SHOW_VIEWS, 'Getting around': GETTING_AROUND, Help: [SHORTCUTS] }
-  : {
-      Workbench: WORKBENCH,
-      Views: SHOW_VIEWS,
-      'Getting around': GETTING_AROUND,
-      Experiments: EXPERIMENTS,
-      Help: [PALETTE, SHORTCUTS],
-    };
+export function commandGroups(): Record<string, readonly Command[]> {
+  const shortcuts = { title: t.shortcuts, key: '?', run: () => openDialog('shortcuts') };
+  return process.env.LOOPSTEP_REPORT
+    ? {
+        [t.stepping]: stepping(),
+        [t.views]: views(),
+        [t.gettingAround]: gettingAround(),
+        [t.help]: [shortcuts],
+      }
+    : {
+        [t.workbench]: workbench(),
+        [t.views]: views(),
+        [t.gettingAround]: gettingAround(),
+        [t.experiments]: experiments(),
+        [t.help]: [{ title: t.all, key: PALETTE_KEY, run: () => openDialog('palette') }, shortcuts],
+      };
+}
 
 export function runCommand({ run }: Pick<Command, 'run'>): void {
   Promise.resolve(run()).catch(notifyError);

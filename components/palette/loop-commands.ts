@@ -2,6 +2,7 @@ import { flushSync } from 'react-dom';
 import { focusAwaitedField } from '@/components/timeline/awaited-field';
 import { branchOf, pendingResultOf, type Conversation } from '@/lib/conversation/conversation';
 import { nextStep } from '@/lib/loop/next-step';
+import t from '@/lib/messages/en/palette';
 import type { Call } from '@/lib/protocol/pairing';
 import { labelOf, kindOf } from '@/lib/protocol/tools';
 import { modelSourceLabel, useModel, type ModelChoice } from '@/lib/store/model';
@@ -21,16 +22,16 @@ export function loopCommands(conversation: Conversation): Command[] {
   const next = nextStep(conversation);
   const calls = next.kind === 'run-tools' ? next.calls : [];
   return [
-    { title: 'Write a message', run: writeMessage },
-    ...(calls.length === 0
-      ? [{ title: 'Answer a call by hand', run: () => notify('No call is waiting.') }]
-      : []),
+    { title: t.writeMessage, run: writeMessage },
+    ...(calls.length === 0 ? [{ title: t.answerByHand, run: () => notify(t.noCall) }] : []),
     ...calls.map((call, index) => ({
-      title: `Answer the call to ${call.name} by hand${calls.length > 1 ? ` (${index + 1} of ${calls.length})` : ''}`,
+      title:
+        t.answerCall({ name: call.name }) +
+        (calls.length > 1 ? t.oneOf({ number: index + 1, total: calls.length }) : ''),
       run: () => answerByHand(call),
     })),
     ...MODEL_CHOICES.map((choice) => ({
-      title: `Choose the model source: ${modelSourceLabel(choice)}`,
+      title: t.chooseSource({ source: modelSourceLabel(choice) }),
       run: () => chooseModelSource(choice),
     })),
   ];
@@ -39,19 +40,19 @@ export function loopCommands(conversation: Conversation): Command[] {
 export function toolCommands(conversation: Conversation): Command[] {
   const { tools } = branchOf(conversation).setup;
   return [
-    { title: 'Add a new tool', run: () => addCustomTool() },
-    { title: 'Add a tool from an example input', run: () => openDialog('infer-schema') },
-    { title: 'Add tools by pasting them', run: () => openDialog('paste-tools') },
-    { title: 'Add a built-in tool', run: () => openDialog('catalogue') },
-    { title: 'Add a tool from an MCP server', run: () => openDialog('mcp') },
+    { title: t.addTool, run: () => addCustomTool() },
+    { title: t.addFromExample, run: () => openDialog('infer-schema') },
+    { title: t.addByPasting, run: () => openDialog('paste-tools') },
+    { title: t.addBuiltIn, run: () => openDialog('catalogue') },
+    { title: t.addFromMcp, run: () => openDialog('mcp') },
     ...tools.map(({ key, definition }) => ({
-      title: `Show the tool ${labelOf(definition)}`,
+      title: t.showTool({ name: labelOf(definition) }),
       run: () => showTool(key),
     })),
     ...tools
       .filter(({ definition }) => kindOf(definition) !== 'server')
       .map(({ key, definition }) => ({
-        title: `Choose the result source of ${labelOf(definition)}`,
+        title: t.chooseResults({ name: labelOf(definition) }),
         run: () => {
           showTool(key);
           useToolEditor.setState({ tab: 'source' });
@@ -63,13 +64,11 @@ export function toolCommands(conversation: Conversation): Command[] {
 function writeMessage(): void {
   const { kind } = nextStep(currentConversation());
   if (kind === 'ask-user') return focusAtEnd();
-  notify(
-    `${kind === 'send' ? 'A request is due' : 'A call is waiting'}. A message can follow once the turn has ended.`,
-  );
+  notify(kind === 'send' ? t.requestDue : t.callWaiting);
 }
 
 function answerByHand(call: Call): void {
-  if (useWorkbench.getState().activity) return notify('The loop is running. Stop it first.');
+  if (useWorkbench.getState().activity) return notify(t.isRunning);
   const branch = branchOf(currentConversation());
   if (pendingResultOf(branch, call.id)) setResultReady(call, false);
   else if (!isAnsweredByHand(branch.setup, call)) takeOverCall(call);

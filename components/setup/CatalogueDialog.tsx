@@ -3,6 +3,7 @@ import { useState, type ReactNode } from 'react';
 import { Button } from '@/components/ui/Button';
 import { Dialog } from '@/components/ui/Dialog';
 import { TOOL_KINDS, toolKindLabel, whoRuns } from '@/components/ui/tool-kinds';
+import t from '@/lib/messages/en/setup';
 import {
   BUILT_IN_TOOLS,
   FAMILY_KINDS,
@@ -13,14 +14,14 @@ import {
 import { addBuiltInTool } from '@/lib/store/tools';
 import { closeDialog } from '@/lib/store/ui';
 import { useSetup } from '@/lib/store/workbench';
-import { builtInDefinition, FAMILY_SUMMARIES, versionsOf } from '@/lib/authoring/catalogue';
+import { builtInDefinition, describeFamily, versionsOf } from '@/lib/authoring/catalogue';
 import { ValueSelect } from './inputs';
 
-const FAMILIES = Object.keys(FAMILY_SUMMARIES) as ToolFamily[];
+const FAMILIES = [...new Set(Object.values(BUILT_IN_TOOLS).map(({ family }) => family))];
 
 export default function CatalogueDialog(): ReactNode {
   return (
-    <Dialog title="Built-in tools" wide>
+    <Dialog title={t.builtInTitle} wide>
       <div className="grid gap-x-8 gap-y-4 lg:grid-cols-2">
         {(['server', 'anthropic-schema'] as const).map((kind) => (
           <div key={kind} className={clsx('min-w-0', TOOL_KINDS[kind].colour)}>
@@ -55,7 +56,7 @@ function Entry({ family }: { family: ToolFamily }): ReactNode {
       <div className="flex items-center gap-2">
         <code className="flex-1 text-sm font-semibold text-(--kind)">{family}</code>
         <ValueSelect
-          aria-label={`Version of ${family}`}
+          aria-label={t.versionOf({ family })}
           className="w-36 font-mono text-xs"
           choices={versions.map((version) => [
             version.replace(new RegExp(`^${family}_(tool_)?`), ''),
@@ -66,15 +67,15 @@ function Entry({ family }: { family: ToolFamily }): ReactNode {
         />
         <Button
           className="w-16"
-          aria-label={`${isThere ? 'Added' : 'Add'} ${family}`}
+          aria-label={`${isThere ? t.added : t.add} ${family}`}
           disabled={isThere}
           onClick={add}
         >
-          {isThere ? 'Added' : 'Add'}
+          {isThere ? t.added : t.add}
         </Button>
       </div>
       <p className="text-sm text-muted">
-        {FAMILY_SUMMARIES[family]}
+        {describeFamily(family)}
         {beta && (
           <>
             {' '}

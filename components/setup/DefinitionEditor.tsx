@@ -8,7 +8,7 @@ import { useTokenCost } from '@/lib/store/token-counts';
 import { editDefinition, updateTool } from '@/lib/store/tools';
 import { objectFault, shownText } from '@/lib/authoring/text';
 import { CheckedEditor } from './CheckedEditor';
-import { DEFINITION_SCHEMA } from './definition-schema';
+import { definitionSchema } from './definition-schema';
 import { DraftNote } from './DraftNote';
 
 export function DefinitionEditor({ id, tool }: { id: string; tool: ToolEntry }): ReactNode {
@@ -21,7 +21,7 @@ export function DefinitionEditor({ id, tool }: { id: string; tool: ToolEntry }):
         id={id}
         label={t.toolDefinition}
         className="min-h-28"
-        schema={DEFINITION_SCHEMA}
+        schema={definitionSchema()}
         value={text}
         onChange={(typed) => editDefinition(tool, typed)}
         findings={findings}

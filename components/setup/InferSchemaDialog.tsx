@@ -3,6 +3,7 @@ import { Button } from '@/components/ui/Button';
 import { Dialog } from '@/components/ui/Dialog';
 import { JsonView } from '@/components/ui/JsonView';
 import { Note } from '@/components/ui/Note';
+import t from '@/lib/messages/en/setup';
 import { asObject, isObject, type Json, type JsonObject } from '@/lib/protocol/json';
 import { isCustomTool, labelOf } from '@/lib/protocol/tools';
 import { addCustomTool, setDefinition, useShownTool } from '@/lib/store/tools';
@@ -16,7 +17,7 @@ import { useKeptText, usePasted } from './use-pasted';
 function schemaOf(values: readonly Json[]): JsonObject {
   const examples = values.flat();
   if (examples.length > 0 && examples.every(isObject)) return inferSchema(examples);
-  throw new Error("A tool's input is an object, so give an object, or a list of them.");
+  throw new Error(t.giveObject);
 }
 
 export default function InferSchemaDialog(): ReactNode {
@@ -44,9 +45,9 @@ export default function InferSchemaDialog(): ReactNode {
   };
 
   return (
-    <Dialog title="Infer a schema">
+    <Dialog title={t.inferTitle}>
       <PasteField
-        label="An example input. In a list of several, a field that all have is required."
+        label={t.exampleInput}
         placeholder={'{ "city": "Oslo", "days": 3 }'}
         text={text}
         error={error}
@@ -60,11 +61,11 @@ export default function InferSchemaDialog(): ReactNode {
       <div className="flex flex-wrap justify-end gap-2">
         {isExtensible && (
           <Button disabled={!schema} onClick={extend}>
-            <span className="max-w-56 truncate">Add to {labelOf(tool.definition)}</span>
+            <span className="max-w-56 truncate">{t.addTo({ name: labelOf(tool.definition) })}</span>
           </Button>
         )}
         <Button variant="primary" disabled={!schema} onClick={create}>
-          Make a new tool
+          {t.makeTool}
         </Button>
       </div>
     </Dialog>

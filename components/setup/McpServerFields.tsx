@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { Field } from '@/components/ui/Field';
 import type { ToolEntry } from '@/lib/conversation/setup';
+import t from '@/lib/messages/en/setup';
 import { asObject, asString } from '@/lib/protocol/json';
 import { useModel } from '@/lib/store/model';
 import { keepMcpTokens } from '@/lib/store/tools';
@@ -14,7 +15,7 @@ export function McpServerFields({ tool }: { tool: ToolEntry }): ReactNode {
   const token = useModel((state) => asString(state.mcpTokens[url]));
   return (
     <>
-      <Field label="Server URL" hint="Anthropic connects to it, so it must be public.">
+      <Field label={t.serverUrl} hint={t.mustBePublic}>
         <TextInput
           type="url"
           placeholder="https://"
@@ -23,10 +24,7 @@ export function McpServerFields({ tool }: { tool: ToolEntry }): ReactNode {
           onChange={(text) => updateSetup((setup) => withMcpServerUrl(setup, tool, asString(text)))}
         />
       </Field>
-      <Field
-        label={<code>authorization_token</code>}
-        hint="For this URL and this tab only. It is never saved or exported."
-      >
+      <Field label={<code>authorization_token</code>} hint={t.tokenHint}>
         <TextInput
           type="password"
           disabled={!url}

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/Button';
 import { Dialog } from '@/components/ui/Dialog';
-import { plural } from '@/components/ui/format';
 import { Note } from '@/components/ui/Note';
+import t from '@/lib/messages/en/setup';
 import { labelOf } from '@/lib/protocol/tools';
 import { addPastedTools } from '@/lib/store/tools';
 import { closeDialog } from '@/lib/store/ui';
@@ -19,29 +19,27 @@ export default function PasteToolsDialog(): ReactNode {
     closeDialog();
   };
   return (
-    <Dialog title="Paste tools">
+    <Dialog title={t.pasteTitle}>
       <PasteField
-        label="Tools from Anthropic or OpenAI, or an MCP tools/list response"
-        placeholder="JSON, or a literal from your Python or JavaScript"
+        label={t.pasteField}
+        placeholder={t.pasteFormats}
         text={text}
         error={error}
         onChange={setText}
       />
       {pasted && (
-        <Note title={`${plural(pasted.tools.length, 'tool')} in ${pasted.format} format`}>
+        <Note title={t.pastedTools({ count: pasted.tools.length, format: pasted.format })}>
           <p className="line-clamp-3 font-mono">
-            {pasted.tools.map((tool) => labelOf(tool.definition) || '(no name)').join(', ')}
+            {pasted.tools.map((tool) => labelOf(tool.definition) || t.noName).join(', ')}
           </p>
-          {pasted.skipped > 0 && <p>Left out, as no tool: {plural(pasted.skipped, 'item')}.</p>}
-          {pasted.leftOut.length > 0 && (
-            <p>Left out, since the API has no such field: {pasted.leftOut.join(', ')}.</p>
-          )}
+          {pasted.skipped > 0 && <p>{t.skipped({ count: pasted.skipped })}</p>}
+          {pasted.leftOut.length > 0 && <p>{t.leftOut({ fields: pasted.leftOut.join(', ') })}</p>}
         </Note>
       )}
       <div className="flex items-center justify-between gap-3">
-        <p className="text-xs text-muted">A tool of the same name is replaced, and keeps its mock.</p>
+        <p className="text-xs text-muted">{t.replacesSame}</p>
         <Button variant="primary" disabled={!pasted} onClick={add}>
-          Add tools
+          {t.addTools}
         </Button>
       </div>
     </Dialog>

@@ -37,7 +37,7 @@ import {
   type Choice,
 } from './inputs';
 import { ModelPrice } from './ModelPrice';
-import { PARAMS_SCHEMA } from './params-schema';
+import { paramsSchema } from './params-schema';
 
 const MODEL_CHOICES = choicesOf(Object.keys(MODELS));
 const VERSION_CHOICES = choicesOf([API_VERSION, '2023-06-01']);
@@ -87,7 +87,7 @@ export default function RequestForm(): ReactNode {
         id={`${branchId} parameters`}
         label={t.requestParameters}
         className="max-h-96 min-h-24 shrink-0"
-        schema={PARAMS_SCHEMA}
+        schema={paramsSchema()}
         value={text}
         onChange={editParams}
         findings={findings}

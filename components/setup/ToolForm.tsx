@@ -11,7 +11,7 @@ import { builtInOf, familyOf, isCustomTool, type BuiltInType } from '@/lib/proto
 import { useToolFindings } from '@/lib/store/findings';
 import { changeVersion, setDefinition, updateTool, useToolEditor } from '@/lib/store/tools';
 import { openDialog } from '@/lib/store/ui';
-import { FAMILY_SUMMARIES, versionsOf } from '@/lib/authoring/catalogue';
+import { describeFamily, versionsOf } from '@/lib/authoring/catalogue';
 import { membersOf, optionsOf } from '@/lib/authoring/options';
 import { withClosedObjects } from '@/lib/authoring/parameters';
 import { objectFault } from '@/lib/authoring/text';
@@ -121,7 +121,7 @@ function BuiltInForm({ tool, set }: FormProps): ReactNode {
   const members = membersOf(definition);
   return (
     <>
-      <p className="text-sm">{family ? FAMILY_SUMMARIES[family] : t.unknownType}</p>
+      <p className="text-sm">{family ? describeFamily(family) : t.unknownType}</p>
       {family && (
         <Field label={t.version} hint={beta && <Sentence>{t.needsBeta({ beta })}</Sentence>}>
           <ValueSelect

@@ -57,7 +57,7 @@ export function AttemptRow({
           </button>
           <span className="text-xs text-muted">{modelSourceLabel(exchange.source)}</span>
         </div>
-        <p className="wrap-anywhere">
+        <p lang={stopped ? undefined : 'en'} className="wrap-anywhere">
           <LongText text={failureText(failure)}>{(shown) => <Sentence>{shown}</Sentence>}</LongText>
         </p>
         {failure.status === 400 && <ExplainButton error={failure.message} />}

@@ -4,6 +4,7 @@ import { Button } from '@/components/ui/Button';
 import { Note, Sentence } from '@/components/ui/Note';
 import type { Breakpoint } from '@/lib/conversation/breakpoint';
 import type { Setup } from '@/lib/conversation/setup';
+import t from '@/lib/messages/en/mocks';
 import { labelOf } from '@/lib/protocol/tools';
 import { run } from '@/lib/store/controls';
 import { openDialog } from '@/lib/store/ui';
@@ -14,15 +15,17 @@ function causeOf(breakpoint: Breakpoint, { tools }: Setup): string {
   switch (breakpoint.kind) {
     case 'call': {
       const tool = tools.find(({ key }) => key === breakpoint.tool);
-      const where = breakpoint.when?.length ? `, and ${describeConditions(breakpoint.when)}` : '';
-      return `${tool ? `\`${labelOf(tool.definition)}\`` : 'A tool'} was called${where}.`;
+      const where = breakpoint.when?.length
+        ? t.andConditions({ conditions: describeConditions(breakpoint.when) })
+        : '';
+      return t.wasCalled({ tool: tool ? `\`${labelOf(tool.definition)}\`` : t.aTool, where });
     }
     case 'error':
-      return 'A tool gave an error result.';
+      return t.gaveError;
     case 'stop-reason':
-      return `The \`stop_reason\` is \`${breakpoint.reason}\`.`;
+      return t.stopReasonIs({ reason: breakpoint.reason });
     case 'finding':
-      return 'The last step brought a new finding. It is listed under Problems.';
+      return t.newFinding;
   }
 }
 
@@ -30,17 +33,17 @@ export default function BreakpointNote({ breakpoint }: { breakpoint: Breakpoint 
   const { setup, answers = {} } = useBranch();
   const isHolding = Object.values(answers).some(({ ready }) => !ready);
   return (
-    <Note tone="danger" title="Stopped at a breakpoint" className={LANES.app}>
+    <Note tone="danger" title={t.stopped} className={LANES.app}>
       <p role="status">
         <Sentence>{causeOf(breakpoint, setup)}</Sentence>
-        {isHolding && ' You can edit the result before Step or Run sends it.'}
+        {isHolding && t.canEdit}
       </p>
       <div className="flex gap-1.5 pt-1">
         <Button small onClick={() => void run()}>
-          Run on
+          {t.runOn}
         </Button>
         <Button small variant="quiet" onClick={() => openDialog('breakpoints')}>
-          Edit breakpoints
+          {t.editBreakpoints}
         </Button>
       </div>
     </Note>

@@ -1,22 +1,9 @@
+import t from '@/lib/messages/en/tools';
 import { asObject, withFields, type Json, type JsonObject } from '@/lib/protocol/json';
 import { BUILT_IN_TOOLS, type BuiltInType, type ToolFamily } from '@/lib/protocol/tools';
 import { optionsOf } from './options';
 
-export const FAMILY_SUMMARIES: Record<ToolFamily, string> = {
-  memory: 'Keeps notes in files that outlast the conversation.',
-  bash: 'Runs commands in one lasting shell.',
-  text_editor: 'Views, creates and edits text files.',
-  browser_toolset: 'Navigates, reads and fills in web pages.',
-  computer_toolset: 'Works a screen with mouse and keyboard.',
-  computer: 'The older, single tool for working a screen.',
-  wait: 'Waits for async tools that are still running.',
-  web_search: 'Searches the web and cites what it finds.',
-  web_fetch: 'Reads a page or a PDF at a URL.',
-  code_execution: 'Runs code in a container, and can call your tools from it.',
-  tool_search: 'Finds deferred tools when they are needed.',
-  advisor: 'Asks another model for advice.',
-  mcp_toolset: 'Calls the tools of a remote MCP server.',
-};
+export const describeFamily = (family: ToolFamily): string => t[`family:${family}`];
 
 /** The fields that a definition cannot do without, with values to start from. */
 const REQUIRED_OPTIONS: Partial<Record<ToolFamily, JsonObject>> = {

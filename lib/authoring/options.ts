@@ -1,3 +1,4 @@
+import t from '@/lib/messages/en/tools';
 import { typeOf } from '@/lib/protocol/blocks';
 import type { Json, JsonObject } from '@/lib/protocol/json';
 import { MODELS } from '@/lib/protocol/models';
@@ -31,121 +32,122 @@ export const cacheControl = (help: string): JsonObject => ({
   default: { type: 'ephemeral' },
 });
 
-const DEFER_LOADING = flag('Keeps the tool out of the prompt until a tool search finds it.');
+const deferLoading = (): JsonObject => flag(t.deferLoading);
 
-const SHARED: Options = {
-  strict: flag('The API holds every call to the schema, which must then keep to a subset of JSON Schema.'),
-  defer_loading: DEFER_LOADING,
-  allowed_callers: described('Who may call it: Claude itself (`direct`), or code that Claude runs.', {
+const shared = (): Options => ({
+  strict: flag(t.strict),
+  defer_loading: deferLoading(),
+  allowed_callers: described(t.allowedCallers, {
     type: 'array',
     items: {
       enum: ['direct', 'code_execution_20250825', 'code_execution_20260120', 'code_execution_20260521'],
     },
   }),
-};
+});
 
-const CLIENT: Options = {
-  ...SHARED,
-  input_examples: described('Sample inputs for Claude to go by. Each must fit the schema.', {
+const client = (): Options => ({
+  ...shared(),
+  input_examples: described(t.inputExamples, {
     type: 'array',
     items: { type: 'object' },
   }),
-};
-
-const CUSTOM: Options = {
-  ...CLIENT,
-  eager_input_streaming: flag('Streams the input as it is written, unchecked, so it may not be valid JSON.'),
-};
-
-const MAX_USES = count('The most calls in one request.');
-
-const WEB: Options = {
-  max_uses: MAX_USES,
-  allowed_domains: texts('Only these domains, without a scheme. Not together with `blocked_domains`.'),
-  blocked_domains: texts('Never these domains. Not together with `allowed_domains`.'),
-};
-
-const RESPONSE_INCLUSION = described('`excluded` leaves out of the response what only code has read.', {
-  enum: ['full', 'excluded'],
 });
 
-const MEMBER: Options = { enabled: flag('Whether Claude may call it.', true), defer_loading: DEFER_LOADING };
+const custom = (): Options => ({
+  ...client(),
+  eager_input_streaming: flag(t.eagerStreaming),
+});
+
+const maxUses = (): JsonObject => count(t.maxUses);
+
+const web = (): Options => ({
+  max_uses: maxUses(),
+  allowed_domains: texts(t.allowedDomains),
+  blocked_domains: texts(t.blockedDomains),
+});
+
+const responseInclusion = (): JsonObject =>
+  described(t.responseInclusion, {
+    enum: ['full', 'excluded'],
+  });
+
+const memberOptions = (): Options => ({ enabled: flag(t.enabled, true), defer_loading: deferLoading() });
 
 const members = (names: object): Options => ({
   configs: group(
-    'Switches single members of the toolset on or off.',
-    Object.fromEntries(Object.keys(names).map((name) => [name, { type: 'object', properties: MEMBER }])),
+    t.memberConfigs,
+    Object.fromEntries(
+      Object.keys(names).map((name) => [name, { type: 'object', properties: memberOptions() }]),
+    ),
   ),
 });
 
 /** `since` gives the options for versions from a date on. */
 const OPTIONS: Record<ToolFamily, (since: (date: string, options: Options) => Options) => Options> = {
-  memory: () => CLIENT,
-  bash: () => CLIENT,
+  memory: client,
+  bash: client,
   text_editor: (since) => ({
-    ...since('20250728', { max_characters: count('`view` shows at most this much of a file.') }),
-    ...CLIENT,
+    ...since('20250728', { max_characters: count(t.maxCharacters) }),
+    ...client(),
   }),
   computer: (since) => ({
-    display_width_px: count('The width of the screen, in pixels.'),
-    display_height_px: count('The height of the screen, in pixels.'),
-    display_number: count('The X11 display.', 0),
-    ...since('20251124', { enable_zoom: flag('Lets Claude look closely at a part of the screen.') }),
-    ...CLIENT,
+    display_width_px: count(t.displayWidth),
+    display_height_px: count(t.displayHeight),
+    display_number: count(t.displayNumber, 0),
+    ...since('20251124', { enable_zoom: flag(t.enableZoom) }),
+    ...client(),
   }),
   computer_toolset: () => members(TOOLSET_MEMBERS.computer),
   browser_toolset: () => members(TOOLSET_MEMBERS.browser),
-  wait: () => ({ max_wait_seconds: count('Claude is told this limit. Your app has to enforce it.') }),
+  wait: () => ({ max_wait_seconds: count(t.maxWait) }),
   web_search: (since) => ({
-    ...WEB,
-    user_location: group('Where to search from.', {
+    ...web(),
+    user_location: group(t.userLocation, {
       type: { const: 'approximate' },
       city: { type: 'string' },
       region: { type: 'string' },
-      country: text('Two letters, such as `NO`.'),
-      timezone: text('Such as `Europe/Oslo`.'),
+      country: text(t.country),
+      timezone: text(t.timezone),
     }),
-    ...since('20260318', { response_inclusion: RESPONSE_INCLUSION }),
-    ...SHARED,
+    ...since('20260318', { response_inclusion: responseInclusion() }),
+    ...shared(),
   }),
   web_fetch: (since) => ({
-    ...WEB,
-    max_content_tokens: count('A page is cut to about this length.'),
-    citations: group('Lets Claude cite passages of the pages.', { enabled: { type: 'boolean' } }),
-    url_sources: described('Where URLs may come from, such as `{"server_tool_results": {"type": "none"}}`.', {
+    ...web(),
+    max_content_tokens: count(t.maxContent),
+    citations: group(t.citations, { enabled: { type: 'boolean' } }),
+    url_sources: described(t.urlSources, {
       type: 'object',
     }),
-    ...since('20260309', { use_cache: flag('Allows a stored copy of a page.', true) }),
-    ...since('20260318', { response_inclusion: RESPONSE_INCLUSION }),
-    ...SHARED,
+    ...since('20260309', { use_cache: flag(t.useCache, true) }),
+    ...since('20260318', { response_inclusion: responseInclusion() }),
+    ...shared(),
   }),
-  code_execution: () => SHARED,
-  tool_search: () => SHARED,
+  code_execution: shared,
+  tool_search: shared,
   advisor: () => ({
-    model: described('The model that gives the advice.', { type: 'string', examples: Object.keys(MODELS) }),
-    max_uses: MAX_USES,
-    max_tokens: count('The longest that one piece of advice may be.'),
-    caching: cacheControl("Caches the advisor's own prompt between calls."),
-    ...SHARED,
+    model: described(t.advisorModel, { type: 'string', examples: Object.keys(MODELS) }),
+    max_uses: maxUses(),
+    max_tokens: count(t.advisorMaxTokens),
+    caching: cacheControl(t.advisorCaching),
+    ...shared(),
   }),
   mcp_toolset: () => ({
-    mcp_server_name: text("The `name` of an entry in the request's `mcp_servers`."),
-    default_config: group("For each of the server's tools that `configs` does not name.", MEMBER),
-    configs: described('By the name of a tool, such as `{"delete_page": {"enabled": false}}`.', {
+    mcp_server_name: text(t.mcpServerName),
+    default_config: group(t.defaultConfig, memberOptions()),
+    configs: described(t.toolConfigs, {
       type: 'object',
-      additionalProperties: { type: 'object', properties: MEMBER },
+      additionalProperties: { type: 'object', properties: memberOptions() },
     }),
-    tools: described("The server's tools as you have them listed.", { type: 'array' }),
+    tools: described(t.listedTools, { type: 'array' }),
   }),
 };
-
-const CACHE_CONTROL = cacheControl('Caches the tools up to and including this one.');
 
 export function optionsOf(definition: Json): Options {
   const family = familyOf(definition);
   const version = typeOf(definition).slice(-8);
   const own = family && OPTIONS[family]((date, options) => (version >= date ? options : {}));
-  return { ...(isCustomTool(definition) ? CUSTOM : own), cache_control: CACHE_CONTROL };
+  return { ...(isCustomTool(definition) ? custom() : own), cache_control: cacheControl(t.cacheControl) };
 }
 
 /** The members of a toolset, and whether each is on by default. */

@@ -57,5 +57,5 @@ export function withRefusal(report: Report, exchange: Exchange): Report {
 /** Thinking that the API has refused cannot be mended, only removed, with all that follows it. */
 function thinkingFix(path: Path | undefined, { request }: Report): Finding['fix'] {
   if (!path || !isThinking(valueAt(bodyOf(request), path))) return undefined;
-  return () => dropBlocks('Remove the thinking from there onward', thinkingFrom(request, Number(path[1])));
+  return () => dropBlocks(t.removeThinking, thinkingFrom(request, Number(path[1])));
 }

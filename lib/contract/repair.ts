@@ -53,7 +53,7 @@ export function repair(original: Report, chosen?: readonly Finding[]): Repair {
     try {
       return fix ? [{ rule, path, fix: fix(report.request, original.recorded) }] : [];
     } catch (error) {
-      cautions.add(`The fix of \`${rule}\` failed, and was left out: ${messageOf(error)}`);
+      cautions.add(t.fixFailed({ rule, error: messageOf(error) }));
       return [];
     }
   };

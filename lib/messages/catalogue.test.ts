@@ -42,7 +42,7 @@ describe.each(readdirSync('lib/messages/en').map((file) => file.replace('.ts', '
 
   // A key such as `why:end_turn` is looked up by a code, as t[`why:${reason}`].
   test('has no message that nothing shows', () => {
-    const imported = new RegExp(`import (\\w+) from '@/lib/messages/en/${name}'`);
+    const imported = new RegExp(`import (\\w+).* from '@/lib/messages/en/${name}'`);
     const users = sources.flatMap((source) => {
       const local = imported.exec(source)?.[1];
       return local ? [{ source, local }] : [];

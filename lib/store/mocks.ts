@@ -2,6 +2,7 @@ import { withBranch } from '@/lib/conversation/conversation';
 import type { ResultSourceConfig } from '@/lib/conversation/result-source';
 import type { ToolEntry } from '@/lib/conversation/setup';
 import type { ToolState } from '@/lib/conversation/tree';
+import t from '@/lib/messages/en/setup';
 import { runMockJob } from '@/lib/platform/mock-browser';
 import { mocksFromRun } from '@/lib/tools/mocks/from-trace';
 import { mockSource, type MockResult } from '@/lib/tools/mocks/mock';
@@ -22,9 +23,9 @@ export function replaceResultSource(tool: ToolEntry, source: ResultSourceConfig,
 
 export function makeMocksFromTrace(): void {
   const { setup, rules, drafted, edits } = mocksFromRun(currentConversation());
-  if (rules + drafted === 0) return notify('This conversation has no tool results to make mocks from yet.');
-  const definitions = drafted > 0 ? ` Definitions drafted from their calls: ${drafted}.` : '';
-  withUndo(`Rules made from recorded results: ${rules}.${definitions}`, () =>
+  if (rules + drafted === 0) return notify(t.nothingToMock);
+  const definitions = drafted > 0 ? t.drafted({ tools: drafted }) : '';
+  withUndo(t.rulesMade({ rules, definitions }), () =>
     updateConversation((latest) => withBranch(latest, { setup, edits })),
   );
 }

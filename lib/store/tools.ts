@@ -104,6 +104,6 @@ export function addPastedTools({ tools: incoming, tokens }: PastedTools): void {
   const merged = mergeTools(before, incoming);
   const added = merged.length - before.length;
   keepMcpTokens(tokens);
-  withUndo(`Tools: ${added} added, ${incoming.length - added} replaced.`, () => updateTools(() => merged));
+  withUndo(t.toolsAdded({ added, replaced: incoming.length - added }), () => updateTools(() => merged));
   useUi.setState({ tool: merged.find((tool, index) => tool !== before[index])?.key });
 }

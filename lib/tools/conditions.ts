@@ -1,4 +1,5 @@
 import type { InputCondition } from '@/lib/conversation/result-source';
+import t from '@/lib/messages/en/labels';
 import { isList, isObject, sameJson, stringifyJson, textOrJson, type Json } from '@/lib/protocol/json';
 
 /** Follows a dotted path. A key may itself hold dots, and then wins. */
@@ -12,7 +13,6 @@ export function valueAt(value: Json | undefined, path: string): Json | undefined
 }
 
 interface InputTest {
-  readonly label: string;
   readonly takesValue: boolean;
   readonly holds: (found: Json | undefined, value: Json) => boolean;
 }
@@ -34,25 +34,21 @@ function same(found: Json | undefined, value: Json): boolean {
   return found !== undefined && (sameJson(found, value) || textOrJson(found) === textOrJson(value));
 }
 
-const comparing = (label: string, holds: InputTest['holds']): InputTest => ({
-  label,
+const comparing = (holds: InputTest['holds']): InputTest => ({
   takesValue: true,
   holds,
 });
 
 /** None is a regular expression: one from a shared file could hang the page. A function mock may use them. */
 export const INPUT_TESTS: Record<InputCondition['test'], InputTest> = {
-  is: comparing('is', same),
-  'is-not': comparing('is not', (found, value) => !same(found, value)),
-  contains: comparing('contains', (found, value) => found != null && folded(found).includes(folded(value))),
-  'starts-with': comparing(
-    'starts with',
-    (found, value) => found != null && folded(found).startsWith(folded(value)),
-  ),
-  above: comparing('>', (found, value) => numeric(found) > numeric(value)),
-  below: comparing('<', (found, value) => numeric(found) < numeric(value)),
-  present: { label: 'is given', takesValue: false, holds: (found) => found != null },
-  absent: { label: 'is missing', takesValue: false, holds: (found) => found == null },
+  is: comparing(same),
+  'is-not': comparing((found, value) => !same(found, value)),
+  contains: comparing((found, value) => found != null && folded(found).includes(folded(value))),
+  'starts-with': comparing((found, value) => found != null && folded(found).startsWith(folded(value))),
+  above: comparing((found, value) => numeric(found) > numeric(value)),
+  below: comparing((found, value) => numeric(found) < numeric(value)),
+  present: { takesValue: false, holds: (found) => found != null },
+  absent: { takesValue: false, holds: (found) => found == null },
 };
 
 export function meetsAll(input: Json, conditions: readonly InputCondition[] = []): boolean {
@@ -61,10 +57,12 @@ export function meetsAll(input: Json, conditions: readonly InputCondition[] = []
   );
 }
 
+export const testLabel = (test: InputCondition['test']): string => t[`test:${test}`];
+
 export function describeConditions(conditions: readonly InputCondition[]): string {
   const phrases = conditions.map(({ path, test, value }) => {
-    const { label, takesValue } = INPUT_TESTS[test];
-    return `${path || 'input'} ${label}${takesValue ? ` ${stringifyJson(value)}` : ''}`;
+    const { takesValue } = INPUT_TESTS[test];
+    return `${path || t.wholeInput} ${testLabel(test)}${takesValue ? ` ${stringifyJson(value)}` : ''}`;
   });
-  return phrases.join(' and ');
+  return phrases.join(` ${t.and} `);
 }

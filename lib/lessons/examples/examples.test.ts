@@ -9,13 +9,13 @@ import { simulatorSource } from '@/lib/simulator';
 import { textFiles } from '@/lib/tools/sandbox/file-system';
 import { shellWorker } from '@/lib/tools/sandbox/shell';
 import { sandboxSources } from '@/lib/tools/sandbox/sources';
-import { EXAMPLES, RUNNABLE_EXAMPLES } from '.';
+import { EXAMPLES, exampleTitle, RUNNABLE_EXAMPLES } from '.';
 
 test.each(RUNNABLE_EXAMPLES)(
   '$id opens under its title, with nothing for the checker to say',
-  async ({ title, load }) => {
-    const host = new TestRunner(await load());
-    expect(host.conversation.title).toBe(title);
+  async (example) => {
+    const host = new TestRunner(await example.load());
+    expect(host.conversation.title).toBe(exampleTitle(example));
     expect(checkBody(host.request, 'request').findings).toEqual([]);
   },
 );

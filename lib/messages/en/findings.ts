@@ -227,4 +227,6 @@ export default messages('findings', {
   'kind:a boolean': 'a boolean',
   'kind:a number': 'a number',
   range: fill('{first} to {last}'),
+  removeThinking: 'Remove the thinking from there onward',
+  fixFailed: fill('The fix of `{rule}` failed, and was left out: {error}'),
 });

@@ -105,4 +105,5 @@ export default messages('shell', {
   toolDeleted: fill('Deleted {name}.'),
   onlyBranch: 'The only branch cannot be deleted.',
   branchDeleted: fill('Deleted the branch "{name}".'),
+  toolsAdded: fill('Tools: {added} added, {replaced} replaced.'),
 });

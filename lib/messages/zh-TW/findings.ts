@@ -177,4 +177,6 @@ export default {
   'kind:a boolean': '布林值',
   'kind:a number': '數字',
   range: '{first} 到 {last}',
+  removeThinking: '移除從那裡起的思考內容',
+  fixFailed: '`{rule}` 的修正失敗，已略過：{error}',
 } satisfies Translated<typeof english>;

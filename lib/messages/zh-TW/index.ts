@@ -1,10 +1,15 @@
 import blocks from './blocks';
 import branches from './branches';
+import commands from './commands';
+import examples from './examples';
 import findings from './findings';
 import inspector from './inspector';
 import labels from './labels';
 import menus from './menus';
+import mocks from './mocks';
 import notes from './notes';
+import palette from './palette';
+import parameters from './parameters';
 import problems from './problems';
 import scenarios from './scenarios';
 import search from './search';
@@ -12,15 +17,21 @@ import setup from './setup';
 import shell from './shell';
 import steps from './steps';
 import timeline from './timeline';
+import tools from './tools';
 
 export default {
   blocks,
   branches,
+  commands,
+  examples,
   findings,
   inspector,
   labels,
   menus,
+  mocks,
   notes,
+  palette,
+  parameters,
   problems,
   scenarios,
   search,
@@ -28,4 +39,5 @@ export default {
   shell,
   steps,
   timeline,
+  tools,
 };

@@ -97,4 +97,5 @@ export default {
   toolDeleted: '已刪除 {name}。',
   onlyBranch: '不能刪除唯一的分支。',
   branchDeleted: '已刪除分支「{name}」。',
+  toolsAdded: '工具：新增 {added} 個，取代 {replaced} 個。',
 } satisfies Translated<typeof english>;

@@ -8,11 +8,11 @@ const failure = (content: string): MockReply => ({ kind: 'fixed', output: { cont
 const UNAVAILABLE = failure('503 Service Unavailable. Try again.');
 
 export const FAULTS = {
-  Error: [failure('500 Internal Server Error')],
-  'Fail twice': [UNAVAILABLE, UNAVAILABLE],
-  Timeout: [{ ...failure('Timed out after 3 s.'), delayMs: 3000 }],
-  Empty: [{ kind: 'fixed', output: { content: '' } }],
-  Oversized: [{ kind: 'oversized', characters: 200_000 }],
+  error: [failure('500 Internal Server Error')],
+  twice: [UNAVAILABLE, UNAVAILABLE],
+  timeout: [{ ...failure('Timed out after 3 s.'), delayMs: 3000 }],
+  empty: [{ kind: 'fixed', output: { content: '' } }],
+  oversized: [{ kind: 'oversized', characters: 200_000 }],
 } satisfies Record<string, MockReply[]>;
 
 /** Puts a fault ahead of the rules. It hits the next call or calls, and then the rules or the sandbox answer as before. */

@@ -83,7 +83,7 @@ test("a toolset's calls draft the toolset", () => {
 
 test('a fault hits the next calls, and then the rules answer', async () => {
   const [tool] = mocksFromTrace(BLANK_SETUP, trace(recorded)).setup.tools;
-  const seen = await outputs({ ...tool, source: withFault(tool, FAULTS['Fail twice']) }, [{}, {}, {}]);
+  const seen = await outputs({ ...tool, source: withFault(tool, FAULTS.twice) }, [{}, {}, {}]);
   expect(seen.map((output) => output.isError ?? output.content)).toEqual([true, true, 'nothing']);
 });
 

@@ -264,7 +264,7 @@ test('after a fault, a sandboxed tool goes back to its sandbox', async () => {
   const bash = newTool({ type: 'bash_20250124', name: 'bash' });
   const source = createResultSources({ runMockJob: vi.fn(), sandbox: () => sandbox })({
     ...bash,
-    source: withFault(bash, FAULTS.Error),
+    source: withFault(bash, FAULTS.error),
   });
   const first = await source({ name: 'bash', input: {} }, {});
   expect(first.output.isError).toBe(true);

@@ -1,0 +1,41 @@
+import { messages } from '../catalogue';
+
+export const ENGLISH = {
+  'title:refund': 'Refund a late order',
+  'about:refund': 'One mocked tool, one that you answer, and a web search.',
+  'title:parallel': 'Parallel calls',
+  'about:parallel': 'Three calls in one response, answered in one message.',
+  'title:server-tool': 'A server tool',
+  'about:server-tool': 'The API runs a web search itself, within one response.',
+  'title:pause-turn': 'A paused turn',
+  'about:pause-turn':
+    "The server's loop stops with pause_turn, and you send it back. Live, that takes ten rounds.",
+  'title:mixed-turn': 'A mixed turn',
+  'about:mixed-turn': 'A client call holds up a server call in the same turn.',
+  'title:errors': 'Errors and recovery',
+  'about:errors': 'A timeout, then an error that says what to send instead.',
+  'title:programmatic': 'Programmatic calls',
+  'about:programmatic': 'Code in a container calls your tool.',
+  'title:async': 'An async tool and wait',
+  'about:async': 'A result with status running, and the real one later.',
+  'title:cut-off': 'A call cut off by max_tokens',
+  'about:cut-off': 'Half a call, which must never be run.',
+  'title:thinking': 'Thinking with prompt caching',
+  'about:thinking': 'Thinking between calls, and cache reads in the usage.',
+  'title:memory': 'Memory',
+  'about:memory': 'Notes under /memories, read and then brought up to date.',
+  'title:text-editor': 'The text editor',
+  'about:text-editor': 'A bug fixed in a file of the sandbox.',
+  'title:bash': 'Bash',
+  'about:bash': 'A shell and the editor on the same files.',
+  'title:browser': 'The browser toolset',
+  'about:browser': 'A form filled in and sent, in a real Chromium.',
+  'title:computer': 'The computer toolset',
+  'about:computer': 'Screenshots, scrolls and clicks in a browser window.',
+  'title:mcp': 'A tool from an MCP server',
+  'about:mcp': 'A call that waits for your approval.',
+  'title:long-run': 'A long run to profile (made up)',
+  'about:long-run': 'A coding session with sub-agents, a cache miss, a circle and a compaction.',
+};
+
+export default messages('examples', ENGLISH);
