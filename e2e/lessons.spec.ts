@@ -1,6 +1,7 @@
 import AxeBuilder from '@axe-core/playwright';
 import { expect, test } from '@playwright/test';
-import { LESSON_IDS, lessonPath, LESSONS } from '../lib/lessons/catalogue';
+import { builtIn } from '../lib/lessons/built-in';
+import { LESSON_IDS, lessonPath } from '../lib/lessons/catalogue';
 
 const guideOf = (page) => page.getByRole('complementary', { name: /Lesson guide|課程指引/ });
 const button = (scope, name) => scope.getByRole('button', { name, exact: true });
@@ -86,14 +87,15 @@ const WALKS = {
 };
 
 for (const id of LESSON_IDS) {
-  test(`${LESSONS[id].title.en}: wrong answers do not pass, and right ones finish it`, async ({ page }) => {
+  const { title } = builtIn(id, 'en');
+  test(`${title}: wrong answers do not pass, and right ones finish it`, async ({ page }) => {
     await page.goto(lessonPath(id));
     const guide = guideOf(page);
     const verdict = guide.getByRole('status');
     const pick = (words) => guide.getByRole('group').getByRole('button').filter({ hasText: words }).click();
     for (const [index, walk] of WALKS[id].entries()) {
       if (index > 0) await button(guide, 'Next').click();
-      await expect(guide.getByRole('heading', { level: 3 })).toHaveText(
+      await expect(guide.getByRole('heading', { level: 3 })).toContainText(
         `Step ${index + 1} / ${WALKS[id].length}`,
       );
       if (Array.isArray(walk)) {
@@ -108,7 +110,7 @@ for (const id of LESSON_IDS) {
     }
     await expect(verdict).toContainText('Lesson complete');
     await guide.getByRole('link', { name: 'All lessons' }).click();
-    await expect(page.getByRole('listitem').filter({ hasText: 'Done' })).toContainText(LESSONS[id].title.en);
+    await expect(page.getByRole('listitem').filter({ hasText: 'Done' })).toContainText(title);
   });
 }
 
@@ -128,10 +130,10 @@ test("progress is kept, and a lesson joins the learner's conversations only when
   const heading = guide.getByRole('heading', { level: 3 });
   await showMe(page);
   await button(guide, 'Next').click();
-  await expect(heading).toHaveText('Step 2 / 3');
+  await expect(heading).toContainText('Step 2 / 3');
 
   await page.reload();
-  await expect(heading).toHaveText('Step 2 / 3');
+  await expect(heading).toContainText('Step 2 / 3');
   await expect(page.getByText('stop_reason: tool_use')).toBeVisible();
   const saved = await savedTitles(page);
   await expect(saved).toContainText(/Refund a late order\d+ message/);
@@ -139,7 +141,7 @@ test("progress is kept, and a lesson joins the learner's conversations only when
   await page.keyboard.press('Escape');
 
   await button(guide, 'Restart lesson').click();
-  await expect(heading).toHaveText('Step 1 / 3');
+  await expect(heading).toContainText('Step 1 / 3');
   await button(guide, 'Keep in the workbench').click();
   await expect(guide).toBeHidden();
   await expect(page.locator('[data-save-status]')).toHaveText('Saved');
@@ -164,7 +166,7 @@ test.describe('on a phone set to Traditional Chinese', () => {
     await button(guideOf(page), '三個').click();
     await expect(guideOf(page).getByRole('status')).toContainText('答對了');
     await expect(button(guideOf(page), '下一步')).toBeFocused();
-    await expect(button(page, 'Set-up')).toBeInViewport();
+    await expect(button(page, '設定')).toBeInViewport();
     await expectSound();
 
     await page.getByRole('combobox', { name: '語言' }).selectOption('en');
@@ -174,7 +176,7 @@ test.describe('on a phone set to Traditional Chinese', () => {
 
   test('keys pressed while an IME composes fire nothing', async ({ page }) => {
     await page.goto(lessonPath('errors'));
-    const result = page.getByRole('textbox', { name: 'Result of get_weather' });
+    const result = page.getByRole('textbox', { name: 'get_weather 的結果' });
     await result.fill('下雨');
     await result.dispatchEvent('keydown', { key: 'Enter', ctrlKey: true, isComposing: true });
     await page.locator('body').dispatchEvent('keydown', { key: 'r', isComposing: true });

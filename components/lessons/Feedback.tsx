@@ -3,16 +3,16 @@ import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/Button';
 import { Sentence } from '@/components/ui/Note';
+import type { Conversation } from '@/lib/conversation/conversation';
 import { LESSON_IDS, lessonPath } from '@/lib/lessons/catalogue';
-import { lastFailure } from '@/lib/lessons/checks';
-import type { LessonStep } from '@/lib/lessons/lesson';
-import type { Text } from '@/lib/lessons/text';
-import { WORDING } from '@/lib/lessons/wording';
+import { hintFor, lastFailure, unmet } from '@/lib/lessons/judge';
+import t from '@/lib/messages/en/lessons';
+import { useSpokenLanguage } from '@/lib/store/language';
 import { goToStep, type OpenStep } from '@/lib/store/lesson';
-import { useLanguage } from '@/lib/store/lesson/progress';
 import { useWorkbench } from '@/lib/store/workbench';
 import { focusOnArrival } from './focus-on-arrival';
 import { Prose } from './Prose';
+import { writtenIn } from './written-in';
 
 function reveal(element: HTMLElement | null): void {
   element?.scrollIntoView({ block: 'nearest' });
@@ -23,28 +23,45 @@ export function Feedback({ open }: { open: OpenStep }): ReactNode {
   const { step, standing, wrong } = open;
   const solved = standing === 'done';
   // A question's choices start afresh, so only a task can be left with no way on.
-  const miss =
-    'solution' in step && standing === 'astray'
-      ? (step.misses?.find(({ when }) => when(conversation))?.why ?? WORDING.astray)
-      : undefined;
-  const why = wrong?.why ?? miss;
+  const isAstray = !step.choices && standing === 'astray';
   return (
     <div role="status" className="empty:hidden">
-      {why ? <Wrong key={why.en} why={why} /> : solved && <Right step={step} />}
+      {wrong || isAstray ? (
+        <Wrong key={wrong?.label} conversation={conversation}>
+          {wrong ? <Prose text={wrong.why ?? ''} /> : <WhyAstray open={open} conversation={conversation} />}
+        </Wrong>
+      ) : (
+        solved && <Right open={open} />
+      )}
       {solved && <Onwards open={open} />}
     </div>
   );
 }
 
-function Wrong({ why }: { why: Text }): ReactNode {
-  const language = useLanguage();
-  const failure = useWorkbench((state) => lastFailure(state.conversation));
+/** The judge's sentences are in English, so only a lesson in English shows them. */
+function WhyAstray({ open, conversation }: { open: OpenStep; conversation: Conversation }): ReactNode {
+  const language = useSpokenLanguage();
+  const hint = hintFor(open, conversation);
+  if (hint) return <Prose text={hint.why} />;
+  const { lesson, step, start } = open;
+  const isShown = !lesson.follow_solution && new Intl.Locale(lesson.lang).language === 'en';
+  return [...(isShown ? unmet(step.expect, start, conversation) : []), t.astray].map((sentence, index) => (
+    <p key={index} {...writtenIn(language)} className="wrap-anywhere">
+      <Sentence>{sentence}</Sentence>
+    </p>
+  ));
+}
+
+function Wrong({ conversation, children }: { conversation: Conversation; children: ReactNode }): ReactNode {
+  const failure = lastFailure(conversation);
   return (
     <div ref={reveal} className="scroll-m-3 space-y-1.5 rounded-lg bg-danger/8 px-3 py-2.5">
-      <p className="font-semibold text-danger">{WORDING.wrong[language]}</p>
-      <Prose text={why} />
+      <p lang={useSpokenLanguage()} className="font-semibold text-danger">
+        {t.wrong}
+      </p>
+      {children}
       {failure && (
-        <p lang="en" className="text-[0.85em] wrap-anywhere">
+        <p {...writtenIn('en')} className="text-[0.85em] wrap-anywhere">
           <strong className="font-mono">{failure.status}</strong> <Sentence>{failure.message}</Sentence>
         </p>
       )}
@@ -52,24 +69,26 @@ function Wrong({ why }: { why: Text }): ReactNode {
   );
 }
 
-function Right({ step }: { step: LessonStep }): ReactNode {
+function Right({ open: { step, chosen } }: { open: OpenStep }): ReactNode {
   return (
     <div className="space-y-1.5 rounded-lg bg-added px-3 py-2.5">
-      <p className="font-semibold text-ok">{WORDING['choices' in step ? 'right' : 'done'][useLanguage()]}</p>
+      <p lang={useSpokenLanguage()} className="font-semibold text-ok">
+        {step.choices ? t.right : t.done}
+      </p>
+      <Prose text={chosen?.why ?? ''} />
       <Prose text={step.outcome} />
     </div>
   );
 }
 
 function Onwards({ open }: { open: OpenStep }): ReactNode {
-  const language = useLanguage();
   const router = useRouter();
-  const isLast = open.index === open.lesson.length - 1;
-  const next = LESSON_IDS[LESSON_IDS.indexOf(open.id) + 1];
-  const label = next ? WORDING.nextLesson : WORDING.allLessons;
+  const isLast = open.index === open.lesson.steps.length - 1;
+  const next = LESSON_IDS.find((_id, index) => LESSON_IDS[index - 1] === open.id);
+  const label = next ? t.nextLesson : t.allLessons;
   return (
-    <div className="mt-2 flex items-center justify-end gap-3">
-      {isLast && <p className="me-auto font-semibold">{WORDING.finished[language]}</p>}
+    <div lang={useSpokenLanguage()} className="mt-2 flex items-center justify-end gap-3">
+      {isLast && <p className="me-auto font-semibold">{t.finished}</p>}
       <Button
         ref={focusOnArrival}
         variant="primary"
@@ -77,8 +96,8 @@ function Onwards({ open }: { open: OpenStep }): ReactNode {
           isLast ? router.push(next ? lessonPath(next) : '/learn/') : void goToStep(open, open.index + 1)
         }
       >
-        {(isLast ? label : WORDING.next)[language]}
-        <ArrowRight aria-hidden size={15} />
+        {isLast ? label : t.next}
+        <ArrowRight aria-hidden size={15} className="rtl:rotate-180" />
       </Button>
     </div>
   );

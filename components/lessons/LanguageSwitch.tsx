@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
-import { LANGUAGES, type Language } from '@/lib/lessons/text';
-import { WORDING } from '@/lib/lessons/wording';
+import { LANGUAGES, type Language } from '@/lib/messages/catalogue';
+import t from '@/lib/messages/en/lessons';
 import { chooseLanguage, useLanguage } from '@/lib/store/lesson/progress';
 
 export function LanguageSwitch(): ReactNode {
   const language = useLanguage();
   return (
     <select
-      aria-label={WORDING.language[language]}
+      aria-label={t.language}
       className="field w-auto! shrink-0"
       value={language}
       onChange={(event) => chooseLanguage(event.target.value as Language)}

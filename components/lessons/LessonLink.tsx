@@ -1,8 +1,9 @@
 import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
-import { lessonPath, LESSONS } from '@/lib/lessons/catalogue';
+import { lessonPath } from '@/lib/lessons/catalogue';
 import { lessonOn } from '@/lib/lessons/links';
+import t from '@/lib/messages/en/lesson-links';
 
 /** A link to the lesson on a rule or a reason for stopping, where there is one and it would not cut another short. */
 export function LessonLink({ topic }: { topic: string }): ReactNode {
@@ -11,7 +12,7 @@ export function LessonLink({ topic }: { topic: string }): ReactNode {
   return (
     id && (
       <Link href={lessonPath(id)} prefetch={false} className="link">
-        Lesson: {LESSONS[id].title.en}
+        {t.lesson({ title: t[`title:${id}`] })}
       </Link>
     )
   );

@@ -1,9 +1,8 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { historyOf } from '@/lib/conversation/history';
-import { WORDING } from '@/lib/lessons/wording';
 import { nextStep, type NextStep } from '@/lib/loop/next-step';
-import { useLanguage } from '@/lib/store/lesson/progress';
+import t from '@/lib/messages/en/lessons';
 import { positionOf, useWorkbench } from '@/lib/store/workbench';
 
 /** A real loop, in pieces, each with the kind of step that runs it. */
@@ -41,7 +40,8 @@ export function LoopCode(): ReactNode {
   });
   return (
     <figure
-      aria-label={WORDING.loopCode[useLanguage()]}
+      dir="ltr"
+      aria-label={t.loopCode}
       className="shrink-0 rounded-lg border bg-canvas py-2 font-mono text-[0.76em]/[1.5]"
     >
       {PIECES.map(([lines, kind]) => (

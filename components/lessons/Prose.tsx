@@ -1,12 +1,13 @@
 import type { ReactNode } from 'react';
 import Markdown from '@/components/blocks/Markdown';
-import type { Text } from '@/lib/lessons/text';
-import { useLanguage } from '@/lib/store/lesson/progress';
 
-export function Prose({ text }: { text: Text }): ReactNode {
+/** It runs the way that its lesson does, even in a paragraph that starts with one of the API's words. */
+export function Prose({ text }: { text: string }): ReactNode {
   return (
-    <div className="[&_code]:text-[0.9em]!">
-      <Markdown text={text[useLanguage()]} />
-    </div>
+    text && (
+      <div className="[&_[dir]]:[direction:inherit] [&_code]:text-[0.9em]!">
+        <Markdown text={text} />
+      </div>
+    )
   );
 }

@@ -2,20 +2,16 @@ import type { ReactNode } from 'react';
 import { formatCount, formatDollars } from '@/components/ui/format';
 import { runOf } from '@/lib/conversation/run';
 import { totalsOf } from '@/lib/conversation/totals';
-import { WORDING } from '@/lib/lessons/wording';
-import { useLanguage } from '@/lib/store/lesson/progress';
+import t from '@/lib/messages/en/lessons';
 import { useWorkbench } from '@/lib/store/workbench';
 
 /** What each branch of the open conversation has cost so far. */
 export function RoundTrips(): ReactNode {
-  const language = useLanguage();
   const { tree, branches } = useWorkbench((state) => state.conversation);
-  const headings = [WORDING.branch[language], WORDING.requests[language], 'Tokens', WORDING.cost[language]];
+  const headings = [t.branch, t.requests, t.tokens, t.cost];
   return (
     <table className="w-full text-end text-[0.9em] tabular-nums [&_tr>*]:py-1 [&_tr>:first-child]:text-start">
-      <caption className="caption-bottom pt-1 text-start text-[0.9em] text-muted">
-        {WORDING.estimated[language]}
-      </caption>
+      <caption className="caption-bottom pt-1 text-start text-[0.9em] text-muted">{t.estimated}</caption>
       <thead>
         <tr className="border-b text-muted">
           {headings.map((heading) => (

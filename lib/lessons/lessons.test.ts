@@ -1,12 +1,19 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { historyOf } from '@/lib/conversation/history';
+import english from '@/lib/messages/en/lesson-links';
+import chinese from '@/lib/messages/zh-TW/lesson-links';
+import { blocksOf } from '@/lib/protocol/blocks';
 import { createResultSources } from '@/lib/tools/sources';
-import { LESSON_IDS, LESSONS } from './catalogue';
-import { lastFailure } from './checks';
-import { Player } from './play';
-import { standingOf } from './standing';
-import { preferredLanguage } from './text';
+import { builtIn } from './built-in';
+import { LESSON_IDS } from './catalogue';
+import { checkLesson } from './check';
+import { lastFailure } from './judge';
+import { Player } from './player';
+import { readLesson } from './read';
 
-const player = new Player(createResultSources({}));
+const sources = createResultSources({});
+const faultsOf = async (lesson) => (await checkLesson(lesson, sources)).flatMap(({ faults }) => faults);
 
 /** For each question, how many of its wrong choices get a 400. The rest are accepted, and wrong all the same. */
 const REFUSED = {
@@ -23,45 +30,67 @@ const REFUSED = {
   'broken-traces': [2, 1, 1, 1, 1, 1],
 };
 
-describe.each(LESSON_IDS)('%s', async (id) => {
-  const { default: lesson } = await LESSONS[id].load();
+/** For each step, how each of its choices ends, or else how its solution does. */
+async function endingsOf(lesson) {
+  const player = new Player(lesson, sources);
+  const endings = [];
+  for (const [index, { choices }] of lesson.steps.entries()) {
+    const scene = await player.arriveAt(index);
+    endings.push(await Promise.all(choices?.map((choice) => player.attempt(scene, choice)) ?? [scene.goal]));
+  }
+  return endings;
+}
 
-  test('each step has to be earned, and has exactly one way through', async () => {
-    const refused = [];
-    for (const [index, step] of lesson.entries()) {
-      const scene = await player.arriveAt(lesson, index);
-      const { start, goal } = scene;
-      if (step.isDone) expect(standingOf(scene, goal), step.ask.en).toBe('done');
-      expect(step.isDone?.(start), step.ask.en).toBeFalsy();
-      if (step.solution) {
-        expect(standingOf(scene, start), step.ask.en).toBe('under-way');
-        continue;
-      }
-      const attempts = await Promise.all(step.choices.map((choice) => player.attempt(start, step, choice)));
-      const wrong = step.choices.filter((_choice, nth) => !attempts[nth].passed);
-      expect(wrong, step.ask.en).toHaveLength(step.choices.length - 1);
-      expect(wrong.filter(({ why }) => !why)).toEqual([]);
-      refused.push(attempts.filter(({ conversation }) => lastFailure(conversation)?.status === 400).length);
-    }
+/** Keys, numbers and flags, without the words. The data in a result is words too. */
+function shapeOf(value, key = '') {
+  if (['mocks', 'returns', 'content'].includes(key)) return key;
+  if (typeof value !== 'object') return typeof value === 'string' ? '' : value;
+  return Object.entries(value).map(([key, inner]) => [key, shapeOf(inner, key)]);
+}
+
+const textsIn = (value) =>
+  typeof value === 'string' ? [value] : Object.values(value ?? {}).flatMap(textsIn);
+
+describe.each(LESSON_IDS)('%s', (id) => {
+  const [en, zh] = [builtIn(id, 'en'), builtIn(id, 'zh-TW')];
+
+  test.each([en, zh])('in $lang, each step has to be earned, and has one way through', async (lesson) => {
+    expect(await faultsOf(lesson)).toEqual([]);
+    for (const { choices, name } of lesson.steps.filter(({ choices }) => choices))
+      expect(
+        choices.filter(({ why }) => !why),
+        name,
+      ).toEqual([choices.find(({ right }) => right)]);
+    const refused = (await endingsOf(lesson))
+      .filter((_ends, index) => lesson.steps[index].choices)
+      .map((ends) => ends.filter((end) => lastFailure(end)?.status === 400).length);
     expect(refused).toEqual(REFUSED[id]);
   });
 
-  test('both languages use the same words of the API', () => {
-    const textsIn = (value) =>
-      typeof value !== 'object' ? [] : 'en' in value ? [value] : Object.values(value).flatMap(textsIn);
-    const codeIn = (text) => new Set(text.match(/`[^`]+`/g));
-    for (const text of textsIn(lesson)) {
-      expect(codeIn(text['zh-TW']), text.en).toEqual(codeIn(text.en));
-    }
+  test('both languages have the same steps, which take the same course', async () => {
+    expect(shapeOf(zh)).toEqual(shapeOf(en));
+    const courses = async (lesson) =>
+      (await endingsOf(lesson))
+        .flat()
+        .map((end) =>
+          historyOf(end).pairing.entries.map(({ role, calls }) => [role, calls.map(({ name }) => name)]),
+        );
+    expect(await courses(zh)).toEqual(await courses(en));
+  });
+
+  test('in Chinese, no words of English are read, sent or received', async () => {
+    const messages = (await endingsOf(zh)).flat().flatMap((end) => historyOf(end).messages);
+    const texts = textsIn([{ ...zh, source: '' }, messages.map((message) => blocksOf(message))]);
+    const prose = texts.map((text) => text.replace(/`[^`]*`|Anthropic schema|JSON Schema/g, ''));
+    expect(prose.filter((text) => /[a-z]{2} [a-z]{2}/i.test(text))).toEqual([]);
+  });
+
+  test('the workbench links to it by its title', () => {
+    expect([english[`title:${id}`], chinese[`title:${id}`]]).toEqual([en.title, zh.title]);
   });
 });
 
-test.each([
-  [['zh-TW', 'en'], 'zh-TW'],
-  [['zh-Hant-HK'], 'zh-TW'],
-  [['en-GB', 'zh-TW'], 'en'],
-  [['fr', 'zh'], 'zh-TW'],
-  [['fr'], 'en'],
-])('a browser that asks for %j gets %s', (tags, language) => {
-  expect(preferredLanguage(tags)).toBe(language);
+test('the example in the manual is sound', async () => {
+  const [, example] = /^````markdown\n(.*?)^````/ms.exec(readFileSync('docs/lessons.md', 'utf8'));
+  expect(await faultsOf(readLesson(example))).toEqual([]);
 });

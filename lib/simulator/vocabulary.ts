@@ -8,6 +8,7 @@ was we were what whats when where whether which who why will with would you your
 unless otherwise only make turn
 的 了 嗎 吗 呢 吧 是 在 和 與 与 跟 及 或 我 你 他 她 它 請 请 幫 帮 幫我 帮我 給 给 把 有 這 这 那 個 个 一下 如何 怎麼 怎么
 怎樣 怎样 怎麼樣 怎么样 樣 样 什麼 什么 多少 請問 请问 現在 现在 目前 然後 然后 再 想 要 知道 告訴 告诉 到 從 从 會 会 成 就 也 如果 的話
+謝謝 谢谢
 の は が を に で と も か です ます て ください 教え どう`;
 
 /** Verbs that name a tool without saying what it is about. Such a tool only reads. */

@@ -1,7 +1,8 @@
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
-import { LessonPage } from '@/components/shell/LessonPage';
-import { LESSON_IDS, LESSONS, type LessonId } from '@/lib/lessons/catalogue';
+import { BuiltInLesson } from '@/components/shell/LessonPage';
+import { builtIn, inEachLanguage } from '@/lib/lessons/built-in';
+import { LESSON_IDS, type LessonId } from '@/lib/lessons/catalogue';
 
 interface Props {
   readonly params: Promise<{ lesson: LessonId }>;
@@ -10,9 +11,10 @@ interface Props {
 export const generateStaticParams = (): { lesson: LessonId }[] => LESSON_IDS.map((lesson) => ({ lesson }));
 
 export async function generateMetadata({ params }: Props): Promise<Metadata> {
-  return { title: `${LESSONS[(await params).lesson].title.en} · Loopstep` };
+  return { title: `${builtIn((await params).lesson, 'en').title} · Loopstep` };
 }
 
 export default async function Page({ params }: Props): Promise<ReactNode> {
-  return <LessonPage id={(await params).lesson} />;
+  const { lesson: id } = await params;
+  return <BuiltInLesson id={id} sources={inEachLanguage((language) => builtIn(id, language).source)} />;
 }

@@ -9,10 +9,13 @@ export const MAX_LINK_CHARACTERS = 32_000;
 const MAX_FILE_CHARACTERS = MAX_LINK_CHARACTERS * 750;
 
 /** The Loopstep file, less its raw streams, as gzip in base64url. Undefined where that is too long for a link. */
-export async function packLink(conversation: Conversation): Promise<string | undefined> {
+export function packLink(conversation: Conversation): Promise<string | undefined> {
   const { tree } = conversation;
   const exchanges = tree.exchanges.map(({ sse, ...exchange }) => exchange);
-  const file = toLoopstepFile({ ...conversation, tree: { ...tree, exchanges } });
+  return packText(toLoopstepFile({ ...conversation, tree: { ...tree, exchanges } }));
+}
+
+export async function packText(file: string): Promise<string | undefined> {
   if (file.length > MAX_FILE_CHARACTERS) return undefined;
   const packed = await new Response(
     new Blob([file]).stream().pipeThrough(new CompressionStream('gzip')),

@@ -7,6 +7,8 @@ import inspector from './inspector';
 import labels from './labels';
 import menus from './menus';
 import mocks from './mocks';
+import lessonLinks from './lesson-links';
+import lessons from './lessons';
 import notes from './notes';
 import palette from './palette';
 import parameters from './parameters';
@@ -29,6 +31,8 @@ export default {
   labels,
   menus,
   mocks,
+  'lesson-links': lessonLinks,
+  lessons,
   notes,
   palette,
   parameters,

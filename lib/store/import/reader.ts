@@ -3,6 +3,7 @@ import { applyUpdate } from '@/lib/conversation/builder';
 import { branchOf, isTrace, type Conversation } from '@/lib/conversation/conversation';
 import { isToolList } from '@/lib/formats/partial';
 import type { Input } from '@/lib/formats/stream';
+import { isLesson } from '@/lib/lessons/detect';
 import { importInWorker } from '@/lib/platform/import-browser';
 import { messageOf } from '@/lib/protocol/failure';
 import { isSuite } from '@/lib/suites/detect';
@@ -13,6 +14,7 @@ import { goToFirstError } from '../findings/watch';
 import { PASTE_BOX_LIMIT, sourceFiles, useImport } from './state';
 import { folderNameOf, keyOfRow, listFolder } from './listing';
 import { Preview } from './preview';
+import { requestLinkedLesson } from '../lesson/request';
 import { openConversation, openSaved } from '../library';
 import { library } from '../saving';
 import { pairAhead } from '../long-history';
@@ -79,6 +81,11 @@ export async function openOrList(pending: Promise<readonly (Input | TraceFile)[]
     await (await import('../suite/editing')).openSuiteFile(only);
     return closeDialog();
   }
+  const inputs = (await pending).filter((file) => 'blob' in file);
+  if (inputs.length > 0 && (await areLessons(inputs))) {
+    await openLessons(inputs);
+    return;
+  }
   if (groups.length > 1) {
     await showFolder(groups);
     const { folder } = useTraces.getState();
@@ -119,12 +126,35 @@ export function readAndOpen(files: readonly TraceFile[]): Promise<boolean | unde
 }
 
 export async function readAndOpenText(text: string): Promise<void> {
+  if (requestLinkedLesson(text)) {
+    useImport.setState({ text: '', failure: undefined });
+    return closeDialog();
+  }
   if (isApiError(text)) {
     useImport.setState({ text: '', failure: undefined });
     return explainError(text);
   }
-  const opened = await readAndOpen([asTraceFile({ name: PASTED, blob: new Blob([text]) })]);
+  const input = { name: PASTED, blob: new Blob([text]) };
+  const opened = await ((await isLesson(input)) ? openLessons([input]) : readAndOpen([asTraceFile(input)]));
   if (opened) useImport.setState({ text: '' });
+}
+
+async function areLessons(inputs: readonly Input[]): Promise<boolean> {
+  for (const input of inputs) if (!(await isLesson(input))) return false;
+  return true;
+}
+
+function openLessons(inputs: readonly Input[]): Promise<boolean | undefined> {
+  return withProgress(labelOf(inputs), async (signal) => {
+    try {
+      await (await import('../lesson/own')).openLessons(inputs, signal);
+      closeDialog();
+      return true;
+    } catch (error) {
+      if (!signal.aborted) await explainFailure(error, inputs);
+      return false;
+    }
+  });
 }
 
 async function run(

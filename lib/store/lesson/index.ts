@@ -1,10 +1,9 @@
 import { create } from 'zustand';
 import type { Conversation } from '@/lib/conversation/conversation';
 import { newId } from '@/lib/conversation/id';
-import { LESSONS, type LessonId } from '@/lib/lessons/catalogue';
-import type { Choice, Lesson, Question } from '@/lib/lessons/lesson';
-import type { Player } from '@/lib/lessons/play';
-import { standingOf, type Scene, type Standing } from '@/lib/lessons/standing';
+import type { Choice } from '@/lib/lessons/file';
+import { isPassedByHand, standingOf, type Standing } from '@/lib/lessons/judge';
+import type { Player, Scene } from '@/lib/lessons/player';
 import { loadEngine } from '../controls';
 import { recordProgress, useLessonProgress } from './progress';
 import { openConversation } from '../library';
@@ -17,9 +16,7 @@ import { currentConversation, useWorkbench, type WorkbenchState } from '../workb
 
 /** The step that is open. Its conversation is in the workbench, and is never saved. */
 export interface OpenStep extends Scene {
-  readonly id: LessonId;
-  readonly lesson: Lesson;
-  readonly index: number;
+  readonly id: string;
   readonly player: Player;
   /** Once `done`, it stays so, whatever the learner tries next. */
   readonly standing: Standing;
@@ -32,61 +29,58 @@ export interface OpenStep extends Scene {
 
 export const useLesson = create<{ readonly open?: OpenStep }>(() => ({}));
 
-/**
- * Opens a lesson where the learner left it. `onLeave` is called once the workbench holds one of the learner's
- * own conversations instead.
- */
-export function startLesson(id: LessonId, onLeave: (conversationId: string) => void): () => void {
+interface Visit {
+  /** By default, where the learner left off. */
+  readonly index?: number;
+  /** Called once the workbench holds one of the learner's own conversations instead. */
+  readonly onLeave: (conversationId: string) => void;
+  readonly onFailure: (error: unknown) => void;
+}
+
+export function startLesson(id: string, source: string, { index, onLeave, onFailure }: Visit): () => void {
   const { folded } = useUi.getState();
-  let isCurrent = true;
+  const visit = new AbortController();
   startSaving();
   void connectLocalServer();
   useUi.setState({ pane: 'loop', folded: { inspector: true, problems: true } });
 
   const arrive = async (): Promise<void> => {
-    const [{ default: lesson }, { Player }, { resultSources }] = await Promise.all([
-      LESSONS[id].load(),
-      import('@/lib/lessons/play'),
+    const [{ readLesson }, { Player }, { resultSources }] = await Promise.all([
+      import('@/lib/lessons/read'),
+      import('@/lib/lessons/player'),
       loadEngine(),
     ]);
-    const player = new Player(resultSources);
-    const saved = useLessonProgress.getState().lessons[id]?.step ?? 0;
-    const index = saved < lesson.length ? saved : 0;
-    const scene = await player.arriveAt(lesson, index);
-    if (isCurrent) openStep({ id, lesson, player }, index, scene);
+    const player = new Player(readLesson(source), resultSources, visit.signal);
+    const saved = index ?? useLessonProgress.getState().lessons[id]?.step ?? 0;
+    const scene = await player.arriveAt(saved < player.lesson.steps.length ? saved : 0);
+    if (!visit.signal.aborted) openStep({ id, player }, scene);
   };
-  arrive().catch(notifyError);
+  arrive().catch((error: unknown) => visit.signal.aborted || onFailure(error));
 
   const unsubscribe = useWorkbench.subscribe((state, before) => {
     if (!state.scratch && before.scratch) onLeave(state.conversation.id);
     else if (state.conversation !== before.conversation) judge(state);
   });
   return () => {
-    isCurrent = false;
+    visit.abort();
     unsubscribe();
     useLesson.setState({ open: undefined });
     useUi.setState({ folded });
   };
 }
 
-function openStep(
-  { id, lesson, player }: Pick<OpenStep, 'id' | 'lesson' | 'player'>,
-  index: number,
-  { step, start, goal }: Scene,
-): void {
-  useLesson.setState({
-    open: { id, lesson, player, index, step, start, goal, standing: 'under-way', missed: [] },
-  });
-  recordProgress(id, { step: index });
+function openStep({ id, player }: Pick<OpenStep, 'id' | 'player'>, scene: Scene): void {
+  useLesson.setState({ open: { ...scene, id, player, standing: 'under-way', missed: [] } });
+  recordProgress(id, { step: scene.index });
   useModel.setState({ choice: 'simulator' });
-  show(start);
+  show(scene.start);
 }
 
 const show = (conversation: Conversation): void => openConversation(conversation, { save: 'never' });
 
 function judge({ conversation }: WorkbenchState): void {
   const { open } = useLesson.getState();
-  if (!open?.step.isDone || open.standing === 'done') return;
+  if (!open || !isPassedByHand(open.step) || open.standing === 'done') return;
   if (conversation.id !== open.start.id || conversation.inFlight) return;
   const standing = standingOf(open, conversation);
   if (standing === 'done') pass(open);
@@ -95,12 +89,12 @@ function judge({ conversation }: WorkbenchState): void {
 
 function pass(open: OpenStep, chosen?: Choice): void {
   useLesson.setState({ open: { ...open, standing: 'done', chosen, wrong: undefined } });
-  if (open.index === open.lesson.length - 1) recordProgress(open.id, { step: 0, done: true });
+  if (open.index === open.lesson.steps.length - 1) recordProgress(open.id, { step: 0, done: true });
 }
 
 /** Plays something for the open step, and drops the outcome if the learner has moved on meanwhile. */
 function whenPlayed<Outcome>(
-  { start }: OpenStep,
+  { start, player }: OpenStep,
   playing: Promise<Outcome>,
   use: (outcome: Outcome, latest: OpenStep) => void,
 ): Promise<void> {
@@ -109,13 +103,14 @@ function whenPlayed<Outcome>(
       const { open } = useLesson.getState();
       if (open?.start === start) use(outcome, open);
     })
-    .catch(notifyError);
+    .catch((error: unknown) => {
+      if (!player.signal?.aborted) notifyError(error);
+    });
 }
 
-export function choose(open: OpenStep, question: Question, choice: Choice): Promise<void> {
-  const attempt = open.player.attempt(open.start, question, choice);
-  return whenPlayed(open, attempt, ({ conversation, passed }, latest) => {
-    if (passed) pass(latest, choice);
+export function choose(open: OpenStep, choice: Choice): Promise<void> {
+  return whenPlayed(open, open.player.attempt(open, choice), (conversation, latest) => {
+    if (choice.right) pass(latest, choice);
     else useLesson.setState({ open: { ...latest, missed: [...latest.missed, choice], wrong: choice } });
     show(conversation);
   });
@@ -124,7 +119,7 @@ export function choose(open: OpenStep, question: Question, choice: Choice): Prom
 export const showSolution = ({ goal }: OpenStep): void => show(goal);
 
 export function goToStep(open: OpenStep, index: number): Promise<void> {
-  return whenPlayed(open, open.player.arriveAt(open.lesson, index), (scene) => openStep(open, index, scene));
+  return whenPlayed(open, open.player.arriveAt(index), (scene) => openStep(open, scene));
 }
 
 /** Saves a copy of the lesson's conversation among the learner's own, and opens it. */

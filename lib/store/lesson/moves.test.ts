@@ -1,11 +1,14 @@
 import 'fake-indexeddb/auto';
+import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { forkWithEdit } from '@/lib/conversation/edit';
 import { branchOf, withBranch, withSetup } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
-import { answer, editTools, say, setParams } from '@/lib/lessons/actions';
+import { builtIn } from '@/lib/lessons/built-in';
 import { LESSON_IDS } from '@/lib/lessons/catalogue';
+import { withChange } from '@/lib/lessons/changes';
+import { labelOf } from '@/lib/protocol/tools';
 import { SCENARIOS } from '@/lib/simulator/scenarios';
 import { continueFrom, run, step } from '../controls';
 import { useModel } from '../model';
@@ -35,6 +38,22 @@ const open = () => useLesson.getState().open;
 const messagesOf = (conversation = currentConversation()) => historyOf(conversation).messages;
 const pick = (list, n) => list[n % list.length];
 const change = (make) => (n) => updateConversation(make(n));
+const say = (user) => (conversation) => withChange(conversation, { user });
+const setParams = (request) => (conversation) => withChange(conversation, { request });
+const editTools = (fields) => (conversation) => {
+  const names = branchOf(conversation).setup.tools.map(({ definition }) => labelOf(definition));
+  return withChange(conversation, { tools: Object.fromEntries(names.map((name) => [name, fields])) });
+};
+const answer =
+  ({ content, isError }) =>
+  (conversation) =>
+    historyOf(conversation)
+      .pairing.openCalls()
+      .some(({ side }) => side === 'client')
+      ? withChange(conversation, { result: content, is_error: isError })
+      : conversation;
+const start = (id, source = builtIn(id, 'en').source) =>
+  startLesson(id, source, { onLeave() {}, onFailure: expect.unreachable });
 const edit = (n, content, keepsLater) => (conversation) => {
   const messages = messagesOf(conversation);
   const index = n % messages.length;
@@ -165,7 +184,7 @@ const situation = () => ({
 async function verdicts() {
   const passes = [];
   for (const choice of open().step.choices ?? []) {
-    await choose(open(), open().step, choice);
+    await choose(open(), choice);
     passes.push(open().wrong !== choice);
   }
   return passes;
@@ -186,10 +205,10 @@ const WALKS = Number(process.env.LOOPSTEP_WALKS ?? 10);
 
 describe.each(LESSON_IDS)('%s', (id) => {
   test('whatever the learner does, each step opens sound and is judged truly', async () => {
-    const leave = startLesson(id, () => {});
+    const leave = start(id);
     await vi.waitUntil(open, { timeout: 30_000, interval: 5 });
     const clean = [];
-    for (const index of open().lesson.keys()) {
+    for (const index of open().lesson.steps.keys()) {
       await goToStep(open(), index);
       clean.push({ situation: situation(), verdicts: await verdicts() });
     }
@@ -220,10 +239,52 @@ test.each([
   ['a turn that the learner wrote is not the pause', 'pause-turn', ['writeTurn'], 'astray'],
   ['a broken trace is not mended by leaving it', 'broken-traces', ['fork', 'step'], 'under-way'],
 ])('%s', async (_name, id, moves, standing) => {
-  const leave = startLesson(id, () => {});
+  const leave = start(id);
   await vi.waitUntil(open, { timeout: 30_000, interval: 5 });
   await goToStep(open(), 0);
   for (const move of moves) await MOVES[move](1);
   expect(open().standing).toBe(standing);
   leave();
+});
+
+describe("a teacher's lesson", () => {
+  const source = readFileSync('lib/lessons/fixtures/v1.lesson.md', 'utf8');
+  const give = (content, isError) => updateConversation(answer({ content, isError }));
+  const at = async (index, text = source) => {
+    onTestFinished(start('own', text));
+    await vi.waitUntil(open, { timeout: 30_000, interval: 5 });
+    await goToStep(open(), index);
+  };
+
+  test('is passed by any way that meets `expect`', async () => {
+    await at(0);
+    await run();
+    expect(open().standing).toBe('done');
+    await goToStep(open(), 2);
+    give('Timed out. Try again.', true);
+    await run();
+    expect(open().standing).toBe('under-way');
+    give('Declined.', true);
+    await run();
+    expect(open().standing).toBe('done');
+  });
+
+  test('goes astray once the turn ends without it', async () => {
+    await at(2);
+    give('Paid.');
+    await run();
+    expect(open().standing).toBe('astray');
+  });
+
+  test('is not passed by a limit that holds only because the run is young', async () => {
+    await at(
+      2,
+      source.replace('result: { is_error: true }\n      stop_reason: end_turn', 'never: [find_order]'),
+    );
+    give('Paid.');
+    await step();
+    expect(open().standing).toBe('under-way');
+    await step();
+    expect(open().standing).toBe('done');
+  });
 });

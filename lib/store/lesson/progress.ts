@@ -1,8 +1,7 @@
 import { useSyncExternalStore } from 'react';
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
-import type { LessonId } from '@/lib/lessons/catalogue';
-import { preferredLanguage, type Language } from '@/lib/lessons/text';
+import { LANGUAGES, type Language } from '@/lib/messages/catalogue';
 
 interface Progress {
   /** The step at which the lesson opens next time. */
@@ -13,7 +12,8 @@ interface Progress {
 interface LessonProgress {
   /** Absent until the learner uses the switch. */
   readonly language?: Language;
-  readonly lessons: Readonly<Partial<Record<LessonId, Progress>>>;
+  /** By the id of one of ours, or of a teacher's. */
+  readonly lessons: Readonly<Record<string, Progress>>;
 }
 
 export const useLessonProgress = create<LessonProgress>()(
@@ -26,7 +26,7 @@ function update(change: (latest: LessonProgress) => Partial<LessonProgress>): vo
   useLessonProgress.setState(change);
 }
 
-export function recordProgress(id: LessonId, progress: Progress): void {
+export function recordProgress(id: string, progress: Progress): void {
   update(({ lessons }) => ({ lessons: { ...lessons, [id]: { ...lessons[id], ...progress } } }));
 }
 
@@ -37,11 +37,20 @@ function onLanguageChange(listener: () => void): () => void {
   return () => removeEventListener('languagechange', listener);
 }
 
-export function useLanguage(): Language {
+/** The first of these languages that the catalogue has. Any Chinese gets the Chinese that there is. */
+export function languageAmong(tags: readonly string[]): Language | undefined {
+  const primary = (tag: string): string | undefined => tag.toLowerCase().split('-')[0];
+  const known = Object.keys(LANGUAGES) as Language[];
+  return tags.flatMap((tag) => known.filter((language) => primary(language) === primary(tag)))[0];
+}
+
+/** The learner's language, unless the lesson is written in another that the catalogue has. */
+export function useLanguage(ofLesson = ''): Language {
   const browsers = useSyncExternalStore<Language>(
     onLanguageChange,
-    () => preferredLanguage(navigator.languages),
+    () => languageAmong(navigator.languages) ?? 'en',
     () => 'en',
   );
-  return useLessonProgress((state) => state.language) ?? browsers;
+  const chosen = useLessonProgress((state) => state.language);
+  return languageAmong([ofLesson]) ?? chosen ?? browsers;
 }
