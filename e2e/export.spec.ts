@@ -34,9 +34,8 @@ test('an exported experiment runs on the command line, and converts to the code 
 
 test('a link says what it holds, and opens beside other work without running', async ({ bench, page }) => {
   await bench.press('Step');
-  await bench.openExport('Link');
+  const link = await bench.sharedLink();
   await expect(page.getByRole('dialog')).toContainText('find_order, issue_refund, web_search');
-  const link = await page.getByRole('textbox', { name: 'Link' }).inputValue();
   await page.keyboard.press('Escape');
   await bench.press('Step');
   await bench.saved();
@@ -85,6 +84,7 @@ test('a conversation too long for a link is offered as a file', async ({ bench }
   const content = `Long ${randomBytes(40_000).toString('hex')}`;
   await bench.drop('long.json', JSON.stringify([{ role: 'user', content }]));
   await expect(bench.timeline).toContainText('Long');
-  await bench.openExport('Link');
+  await bench.button('Share').click();
+  await expect(bench.page.getByRole('dialog')).toContainText('Too long for a link');
   expect(readFileSync(await bench.download('Download the Loopstep file'), 'utf8')).toContain(content);
 });

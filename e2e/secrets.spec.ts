@@ -3,6 +3,7 @@ import { text } from 'node:stream/consumers';
 import { gunzipSync } from 'node:zlib';
 import Anthropic from '@anthropic-ai/sdk';
 import { expect } from '@playwright/test';
+import { fileInReport } from '@/lib/formats/report';
 import { startStub } from './support/server-stub';
 import { test } from './support/server-test';
 import { addBuiltIn } from './support/setup-pane';
@@ -17,17 +18,17 @@ const SECRETS = {
 };
 const MCP_URL = 'https://mcp.example.com';
 
-async function unpackedLink({ page }: Workbench) {
-  const link = await page.getByRole('textbox', { name: 'Link' }).inputValue();
+async function unpackedLink(bench: Workbench) {
+  const link = await bench.sharedLink();
   return String(gunzipSync(Buffer.from(link.split('#share=')[1], 'base64url')));
 }
 
 /** Each kind of export of the open conversation, its link unpacked. */
 async function everyExport(bench: Workbench) {
-  await bench.openExport('Link');
   const exports = [await unpackedLink(bench)];
+  await bench.page.keyboard.press('Escape');
+  await bench.openExport('File');
   for (const tab of await bench.page.getByRole('dialog').getByRole('tab').allInnerTexts()) {
-    if (tab === 'Link') continue;
     await bench.openExport(tab);
     exports.push(readFileSync(await bench.download(), 'utf8'));
   }
@@ -92,25 +93,42 @@ test('planted keys and tokens reach the upstream, and no export, link, log or st
   expect(loopstep.output() + logged.join()).not.toContain('planted');
 });
 
-test('a key in a result is named on the Link tab, and is shared only when asked for', async ({
-  bench,
-  page,
-}) => {
+test('Share lists each match, takes a selected text, and writes none of them', async ({ bench, page }) => {
   await bench.drop(
     'trace.json',
     JSON.stringify([
-      { role: 'user', content: 'Print the environment.' },
+      { role: 'user', content: 'Ask planted@example.com' },
       { role: 'assistant', content: [{ type: 'tool_use', id: 'toolu_1', name: 'env', input: {} }] },
       {
         role: 'user',
         content: [{ type: 'tool_result', tool_use_id: 'toolu_1', content: `KEY=${SECRETS.serverKey}` }],
       },
+      { role: 'assistant', content: 'Mr Plantedson' },
+      { role: 'user', content: `${'a'.repeat(60)}!` },
     ]),
   );
-  await expect(bench.blocks('tool_result')).toContainText('planted');
-  await bench.openExport('Link');
-  await expect(page.getByRole('dialog')).toContainText('seems to hold 1 key');
-  expect(await unpackedLink(bench)).toContain('KEY=[key]');
-  await page.getByLabel('Share it unchanged').check();
-  await expect.poll(() => unpackedLink(bench)).toContain(SECRETS.serverKey);
+  await bench.timeline.getByText('Mr Plantedson').selectText();
+  await bench.button('Share').click();
+  await bench.button('Add the selection: Mr Plantedson').click();
+  await page.getByLabel('Email addresses').check();
+
+  await page.getByLabel('A text or a /pattern/').fill('/(a+)+$/');
+  await page.keyboard.press('Enter');
+  await expect(bench.button('Download the HTML file')).toBeDisabled();
+  await bench.button('Stop redacting /(a+)+$/').click();
+
+  await expect(page.getByRole('row')).toHaveText([
+    /^Value/,
+    /^planted@example.comREDACTED_EMAIL_12(?=.*the title)(?=.*messages.0)/,
+    /^sk-ant-dum…REDACTED_KEY_11messages.2$/,
+    /^Mr PlantedsonREDACTED_11messages.3$/,
+  ]);
+  const saving = page.waitForEvent('download');
+  const html = readFileSync(await bench.download('Download the HTML file'), 'utf8');
+  expect((await saving).suggestedFilename()).toBe('Ask REDACTED_EMAIL_1.html');
+  const file = readFileSync(await bench.download('Download the Loopstep file'), 'utf8');
+  for (const shared of [html + String(gunzipSync(fileInReport(html))), file, await unpackedLink(bench)]) {
+    expect(shared).toContain('KEY=REDACTED_KEY_1');
+    expect(shared).not.toMatch(/planted/i);
+  }
 });

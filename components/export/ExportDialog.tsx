@@ -1,19 +1,21 @@
-import { Download } from 'lucide-react';
+import { Download, Share2 } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
 import { Button } from '@/components/ui/Button';
 import { CopyButton } from '@/components/ui/CopyButton';
 import { Dialog } from '@/components/ui/Dialog';
+import { download } from '@/components/ui/download';
 import { LongText } from '@/components/ui/LongText';
-import { Sentence } from '@/components/ui/Note';
+import { Note, Sentence } from '@/components/ui/Note';
 import { Tabs } from '@/components/ui/Tabs';
 import type { Conversation } from '@/lib/conversation/conversation';
 import { withoutDeletedBranches } from '@/lib/conversation/deleted-branches';
+import { storiesIn } from '@/lib/conversation/story';
 import { EXPORTERS, type Exporter } from '@/lib/formats/export/list';
 import { estimateTokens } from '@/lib/protocol/usage';
 import { notifyError } from '@/lib/store/notices';
+import { openShare } from '@/lib/store/share-choices';
 import { currentConversation } from '@/lib/store/workbench';
-import { saveAs } from './save-as';
-import { ShareLink } from './ShareLink';
+import { textBlob } from '@/lib/util/blob';
 
 /** Writing out more than this is felt, so it waits for Copy or Download. */
 const MOST_PREVIEWED = { messages: 1000, tokens: 150_000 };
@@ -34,7 +36,12 @@ export default function ExportDialog(): ReactNode {
         className="-m-4 h-[70dvh] flex-auto!"
         value={tab}
         onChange={setTab}
-        tabs={[...files, { id: 'link', label: 'Link', content: <ShareLink conversation={conversation} /> }]}
+        actions={
+          <Button small icon={Share2} onClick={openShare}>
+            Share with someone…
+          </Button>
+        }
+        tabs={files}
       />
     </Dialog>
   );
@@ -51,6 +58,11 @@ function Preview({ conversation, exporter }: { conversation: Conversation; expor
         : exporter.write(conversation),
     [conversation, exporter, isLong],
   );
+  const branches = exporter === EXPORTERS.loopstep ? storiesIn(conversation).length : 1;
+  const save = async (): Promise<void> => {
+    const file = await textBlob(exporter.parts?.(conversation) ?? [exporter.write(conversation)]);
+    download(exporter.fileName(conversation.title || 'conversation'), file);
+  };
   return (
     <div className="flex min-h-0 flex-1 flex-col gap-3 p-4">
       <div className="flex flex-wrap items-start gap-2">
@@ -59,15 +71,20 @@ function Preview({ conversation, exporter }: { conversation: Conversation; expor
         </p>
         <div className="flex gap-2">
           <CopyButton small={false} text={() => exporter.write(conversation)} />
-          <Button
-            variant="primary"
-            icon={Download}
-            onClick={() => void saveAs(exporter, conversation).catch(notifyError)}
-          >
-            Download
+          <Button variant="primary" icon={Download} onClick={() => void save().catch(notifyError)}>
+            {branches > 1 ? `Back up all ${branches} branches` : 'Download'}
           </Button>
         </div>
       </div>
+      {branches > 1 && (
+        <Note tone="warn">
+          An older branch still holds whatever you edited out. To give someone the current run alone, use{' '}
+          <button type="button" className="link" onClick={openShare}>
+            Share
+          </button>
+          .
+        </Note>
+      )}
       <pre
         role="region"
         aria-label="Preview"

@@ -11,6 +11,7 @@ import { notifyError } from '@/lib/store/notices';
 import { inPlace } from '@/lib/store/place';
 import { back, forward } from '@/lib/store/story';
 import { toggleTheme } from '@/lib/store/theme';
+import { openShare } from '@/lib/store/share-choices';
 import { foldPane, openDialog, showView } from '@/lib/store/ui';
 
 export interface Command {
@@ -34,6 +35,7 @@ const workbench = (): Command[] => [
   { title: t.continueHere, run: () => continueFrom() },
   { title: t.open, key: 'o', run: () => openDialog('open') },
   { title: t.export, key: 'x', run: () => openDialog('export') },
+  { title: t.share, key: 's', run: openShare },
   { title: t.attach, run: () => openDialog('attach') },
   { title: t.addNote, key: 'a', run: () => addNote() },
   { title: t.addRequestNote, run: addNoteToRequest },

@@ -21,6 +21,7 @@ const DIALOGS: Readonly<Record<string, ComponentType>> = {
   rescue: lazy(() => import('@/components/problems/RescueDialog')),
   breakpoints: lazy(() => import('@/components/mocks/BreakpointsDialog')),
   export: lazy(loadExport),
+  share: lazy(() => import('@/components/export/ShareDialog')),
   compare: lazy(() => import('@/components/branches/CompareDialog')),
   edit: lazy(() => import('@/components/branches/EditDialog')),
   palette: lazy(() => import('@/components/palette/Palette')),

@@ -1,4 +1,4 @@
-import { Cable, Download, FolderOpen } from 'lucide-react';
+import { Cable, Download, FolderOpen, Share2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { LessonsButton } from '@/components/lessons/LessonsButton';
 import { BranchMenu } from '@/components/branches/BranchMenu';
@@ -7,6 +7,7 @@ import { lazy } from '@/components/ui/lazy';
 import { Button } from '@/components/ui/Button';
 import { Menu } from '@/components/ui/Menu';
 import t from '@/lib/messages/en/shell';
+import { openShare } from '@/lib/store/share-choices';
 import { openDialog } from '@/lib/store/ui';
 import { useWorkbench } from '@/lib/store/workbench';
 import { LoopControls } from './LoopControls';
@@ -57,6 +58,9 @@ export function TopBar(): ReactNode {
         </Button>
         <Button icon={Download} title={t.export} onClick={() => openDialog('export')}>
           <span className="max-[87rem]:sr-only">{t.export}</span>
+        </Button>
+        <Button icon={Share2} title={t.share} onClick={openShare}>
+          <span className="max-[87rem]:sr-only">{t.share}</span>
         </Button>
         <LessonsButton />
       </nav>

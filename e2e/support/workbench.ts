@@ -79,6 +79,12 @@ export class Workbench {
     await this.page.getByRole('dialog').getByRole('tab', { name: tab, exact: true }).click();
   }
 
+  /** Opens Share if no dialog is open, and gives the link once there is one. */
+  async sharedLink() {
+    if (!(await this.page.getByRole('dialog').isVisible())) await this.button('Share').click();
+    return this.page.getByRole('textbox', { name: 'Link' }).inputValue();
+  }
+
   /** Gives the path of the file that the button saves. */
   async download(button = 'Download') {
     const [file] = await Promise.all([this.page.waitForEvent('download'), this.button(button).click()]);

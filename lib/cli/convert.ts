@@ -1,37 +1,113 @@
+import { runInNewContext } from 'node:vm';
+import type { Conversation } from '@/lib/conversation/conversation';
 import { storiesIn, storyOf } from '@/lib/conversation/story';
+import { toHtml } from '@/lib/formats/export/html';
 import { EXPORTERS, type Exporter, type ExporterName } from '@/lib/formats/export/list';
 import { readConversations } from '@/lib/formats/read';
+import type { Redaction } from '@/lib/redaction/redact';
+import { forSharing, type ShareOptions } from '@/lib/redaction/share';
+import { nameOf, parseTerm, timeLimitMs, TOO_SLOW } from '@/lib/redaction/terms';
+import { plural } from '@/lib/util/count';
 import { EXIT, oneOf, parseFlags, UsageError, type Command } from './command';
 import { openInputs } from './inputs';
 import { print, tell } from './output';
+import { readViewer } from './report-viewer';
 
 const convert: Command = async (args) => {
-  const { values, positionals } = parseFlags(args, { to: { type: 'string' } });
+  const { values, positionals } = parseFlags(args, {
+    to: { type: 'string' },
+    redact: { type: 'string', multiple: true, default: [] },
+    'all-branches': { type: 'boolean' },
+  });
   if (positionals.length === 0) throw new UsageError('Name the file to convert.');
   if (values.to === undefined) throw new UsageError('Say what to convert it to, with --to.');
-  const target = oneOf('to', values.to, Object.keys(EXPORTERS) as ExporterName[]);
-  const { write, writeLine = write, keepsEverything }: Exporter = EXPORTERS[target];
+  const target = oneOf('to', values.to, ['html', ...(Object.keys(EXPORTERS) as ExporterName[])]);
+  const holdsBranches = target === 'html' || target === 'loopstep';
+  const { ANTHROPIC_API_KEY = '', ANTHROPIC_AUTH_TOKEN = '' } = process.env;
+  const terms = values.redact.map(parseTerm);
+  const allBranches = values['all-branches'];
+  if (allBranches && !holdsBranches)
+    throw new UsageError('--all-branches goes with --to html or --to loopstep.');
+
   const { conversations, notes } = await readConversations(
     (await Promise.all(positionals.map(openInputs))).flat(),
   );
-  for (const note of notes) tell(note);
-  for (const conversation of conversations) {
-    const { title, tree } = conversation;
-    const branches = storiesIn(conversation);
-    if (!keepsEverything && storyOf(conversation).chapters.length > 1)
-      tell(
-        `The history of "${title}" was rewritten, and only its last form is printed. --to loopstep keeps it all.`,
-      );
-    if (!keepsEverything && branches.length > 1) {
-      tell(
-        `"${title}" has ${branches.length} branches, and only the latest is printed. --to loopstep keeps them all.`,
-      );
-    }
-    const failure = tree.exchanges.at(-1)?.failure;
-    if (!keepsEverything && failure) tell(`The last request of "${title}" failed: ${failure.message}`);
-    print(writeLine(conversation).trimEnd());
+  if (target === 'html' && conversations.length > 1) {
+    throw new Error(
+      `An HTML file holds one conversation, and there are ${conversations.length} here. Convert one file at a time, or pick a line of what --to loopstep prints.`,
+    );
   }
+  for (const note of notes) tell(note);
+  // All are redacted before any is printed, so that a failure leaves no half of an output.
+  const isShared = target === 'html' || terms.length > 0;
+  const options = { terms, allBranches, ownKeys: [ANTHROPIC_API_KEY, ANTHROPIC_AUTH_TOKEN] };
+  const redactions = isShared ? conversations.map((conversation) => redactInTime(conversation, options)) : [];
+  for (const [index, original] of conversations.entries()) {
+    const conversation = redactions[index]?.conversation ?? original;
+    const [had, has] = [storiesIn(original).length, storiesIn(conversation).length];
+    const { title } = conversation;
+    if (!holdsBranches) tellWhatIsLeftOut(conversation, had);
+    else if (has < had)
+      tell(
+        `Only the current run of "${title}" is printed: ${has} of its ${had} branches. --all-branches keeps them all.`,
+      );
+    else if (has > 1 && !isShared && !allBranches)
+      tell(
+        `"${title}" is printed whole: its ${has} branches hold whatever was edited out. To share only its current run, add --redact keys.`,
+      );
+    if (target === 'html') print((await toHtml(conversation, await readViewer())).trimEnd());
+    else {
+      const { write, writeLine = write }: Exporter = EXPORTERS[target];
+      print(writeLine(conversation).trimEnd());
+    }
+  }
+  tellWhatWasRedacted(redactions);
   return EXIT.fine;
 };
 
 export default convert;
+
+/** Only a script's time limit can stop a regular expression that is under way. */
+function redactInTime(conversation: Conversation, options: ShareOptions): Redaction {
+  const work = (): Redaction => forSharing(conversation, options);
+  if (!options.terms?.some(({ kind }) => kind === 'pattern')) return work();
+  try {
+    return runInNewContext('work()', { work }, { timeout: timeLimitMs(conversation) }) as Redaction;
+  } catch (error) {
+    throw (error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT'
+      ? new Error(TOO_SLOW)
+      : error;
+  }
+}
+
+function tellWhatIsLeftOut(conversation: Conversation, branches: number): void {
+  const { title, tree } = conversation;
+  if (storyOf(conversation).chapters.length > 1)
+    tell(
+      `The history of "${title}" was rewritten, and only its last form is printed. --to loopstep keeps it all.`,
+    );
+  if (branches > 1)
+    tell(
+      `"${title}" has ${branches} branches, and only the latest is printed. --to loopstep keeps them all.`,
+    );
+  const failure = tree.exchanges.at(-1)?.failure;
+  if (failure) tell(`The last request of "${title}" failed: ${failure.message}`);
+}
+
+/** It counts the values and does not print them, since standard error often ends up in a build's log. */
+function tellWhatWasRedacted(redactions: readonly Redaction[]): void {
+  const matches = redactions.flatMap((redaction) => redaction.matches);
+  for (const kind of new Set(matches.map((match) => match.kind))) {
+    const ofKind = matches.filter((match) => match.kind === kind);
+    const times = ofKind.reduce((sum, { count }) => sum + count, 0);
+    tell(`Redacted (${kind}): ${plural(ofKind.length, 'value')}, ${plural(times, 'time')} in all.`);
+  }
+  for (const term of redactions[0]?.unmatched ?? [])
+    if (redactions.every(({ unmatched }) => unmatched.includes(term)))
+      tell(`--redact ${nameOf(term)} found nothing.`);
+  const unsearched = redactions.reduce((sum, redaction) => sum + redaction.unsearched, 0);
+  if (unsearched > 0)
+    tell(
+      `What an image or a PDF shows cannot be searched, and the output holds ${unsearched}. --redact images removes images.`,
+    );
+}

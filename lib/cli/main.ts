@@ -48,8 +48,10 @@ const COMMANDS = new Map<string, Entry>([
   [
     'convert',
     {
-      usage: 'convert FILE... --to request|loopstep|typescript|python|curl',
-      summary: 'Print each conversation in FILE as a request body, a Loopstep file or code.',
+      usage:
+        'convert FILE... --to html|loopstep|request|typescript|python|curl [--redact keys|emails|paths|images|TEXT|/PATTERN/]... [--all-branches]',
+      summary:
+        'Print each conversation in FILE as a page to share, a Loopstep file, a request body or code. A page, and whatever is redacted, holds only the current run and no keys.',
       load: () => import('./convert'),
     },
   ],

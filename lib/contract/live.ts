@@ -78,7 +78,7 @@ function firstUnboundThinking(conversation: Conversation): number | undefined {
     const exchange = exchangeAt(tree, id);
     if (!exchange) return imported !== undefined && isSetupMissing;
     if (exchange.source === 'simulator') return false;
-    if (exchange.source === 'recording' && exchange.inferred && imported?.rebuilt) return true;
+    if (exchange.inferred && (exchange.source !== 'recording' || imported?.rebuilt)) return true;
     return !isSameSetup[exchange.setup] || !sameHistory(rowAt(tree.nodes, id).parent, exchange.parent);
   });
   return index >= 0 ? index : undefined;

@@ -1,7 +1,7 @@
 import { keptBranches, keptParentOf } from './branch-tree';
 import type { BranchId, Conversation, Pin } from './conversation';
 import { renumbered } from './renumber';
-import { rowAt, type Exchange, type Tree } from './tree';
+import { rowAt, type Exchange, type NodeId, type Tree } from './tree';
 
 /** Deletes a branch or restores it. Deleting the current one moves to the nearest other. */
 export function withDeleted(conversation: Conversation, id: BranchId, isDeleted: boolean): Conversation {
@@ -15,11 +15,14 @@ export function withDeleted(conversation: Conversation, id: BranchId, isDeleted:
 
 /** What goes into a file or a link: nothing that only deleted branches hold. Its rows are numbered afresh. */
 export function withoutDeletedBranches(conversation: Conversation): Conversation {
+  const isWhole = keptBranches(conversation).length === conversation.branches.length;
+  return isWhole ? conversation : withOnly(conversation, keptNodes(conversation));
+}
+
+/** The branches that are not deleted, these nodes and what belongs to them. `nodes` holds the parent of each. */
+export function withOnly(conversation: Conversation, nodes: ReadonlySet<NodeId>): Conversation {
   const { tree, branches, current } = conversation;
   const kept = keptBranches(conversation);
-  if (kept.length === branches.length) return conversation;
-
-  const nodes = keptNodes(conversation);
   const exchanges = keptExchanges(tree, nodes);
   const ids: Record<keyof Tree, Map<number, number>> = {
     nodes: numbering(nodes),
@@ -70,17 +73,22 @@ function numbering(ids: Iterable<number>): Map<number, number> {
   return new Map([...new Set(ids)].sort((a, b) => a - b).map((id, index) => [id, index]));
 }
 
+/** These nodes and all that come before them. */
+export function nodesUpTo(tree: Tree, ends: readonly (NodeId | null | undefined)[]): Set<NodeId> {
+  const held = new Set<NodeId>();
+  for (let node of ends)
+    for (; node != null && !held.has(node); node = rowAt(tree.nodes, node).parent) held.add(node);
+  return held;
+}
+
 /** A log may hold nodes that lie on no branch. They go or stay with their parent. */
 function keptNodes(conversation: Conversation): Set<number> {
   const { tree, branches } = conversation;
-  const heldBy = (ids: readonly BranchId[]): Set<number> => {
-    const held = new Set<number>();
-    for (const id of ids) {
-      let node = rowAt(branches, id).head;
-      for (; node !== null && !held.has(node); node = rowAt(tree.nodes, node).parent) held.add(node);
-    }
-    return held;
-  };
+  const heldBy = (ids: readonly BranchId[]): Set<NodeId> =>
+    nodesUpTo(
+      tree,
+      ids.map((id) => rowAt(branches, id).head),
+    );
   const kept = heldBy(keptBranches(conversation));
   const onAnyBranch = heldBy([...branches.keys()]);
   tree.nodes.forEach(({ parent }, id) => {

@@ -17,7 +17,8 @@ export interface Senders {
 }
 
 /** An attached program's requests have the same sources as the user's, so there only the name tells. */
-const IMPORTERS_NAME = /^((forked|rewritten) at request|after compaction|rewind|restart|sub-agent) \d+$/;
+export const IMPORTERS_NAME =
+  /^((forked|rewritten) at request|after compaction|rewind|restart|sub-agent) \d+$/;
 const NOBODY = -1;
 
 const known = attached<Tree, { branches: readonly Branch[]; senders: Senders }>();

@@ -1,4 +1,4 @@
-import { textOf } from '@/lib/protocol/blocks';
+import { roleOf, textOf } from '@/lib/protocol/blocks';
 import { asObject, type Json } from '@/lib/protocol/json';
 
 /** The title of a blank conversation, until a message gives it one. */
@@ -14,4 +14,17 @@ export function titleOf(prompt: Json): string {
     .trim();
   const characters = Array.from(words);
   return characters.length > TITLE_LENGTH ? `${characters.slice(0, TITLE_LENGTH - 1).join('')}…` : words;
+}
+
+/** The message that a title was made from, if any. A title quotes it, perhaps up to the middle of a word. */
+export function titledAfter(
+  title: string,
+  messages: readonly Json[],
+): { index: number; suffix: string } | undefined {
+  for (const [index, message] of messages.entries()) {
+    const made = roleOf(message) === 'user' && titleOf(message);
+    if (made && (title === made || title.startsWith(`${made} (`)))
+      return { index, suffix: title.slice(made.length) };
+  }
+  return undefined;
 }

@@ -1,5 +1,5 @@
 import type { RequestHeaders } from '@/lib/conversation/setup';
-import { KEY_LOOK, type Keys } from '@/lib/protocol/credentials';
+import { isSecretName, KEY_LOOK, type Keys } from '@/lib/protocol/credentials';
 import {
   asObject,
   asString,
@@ -15,10 +15,6 @@ interface Listener extends Pick<InputFile, 'note'> {
   /** Gets each credential that is removed by its name, so that it can be taken out of what quotes it too. */
   readonly onSecret?: (secret: string) => void;
 }
-
-const SECRET_NAME =
-  /^(?:(?:proxy-)?authorization|(?:set-)?cookies?|token|(?:.*[-_])?(?:auth|password)|.*(?:api[-_]?key|secret(?:_access_key)?|(?:api|auth|authorization|access|bearer|refresh|security|session)[-_]?token))$/i;
-const SECRET_VARIABLE = /^[A-Z_]+_(?:TOKEN|KEY)$/;
 
 /** The user's own data, where a property may well be called `password`, and a `token` that opens no account. */
 const USER_DATA = new Set([
@@ -37,8 +33,7 @@ const USER_DATA = new Set([
 ]);
 
 function dropsAsSecret(name: string, value: Json | undefined, { note, onSecret }: Listener): boolean {
-  const secret = name.length < 100 && (SECRET_NAME.test(name) || SECRET_VARIABLE.test(name));
-  if (!secret) return false;
+  if (!isSecretName(name)) return false;
   note(`Removed a credential: \`${name}\`.`);
   onSecret?.(asString(value).replace(/^(?:Bearer|Basic) +/i, ''));
   return true;

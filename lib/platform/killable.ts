@@ -17,7 +17,7 @@ export interface Thread {
   terminate(): void;
 }
 
-class TimeLimitError extends Error {
+export class TimeLimitError extends Error {
   constructor(limitMs: number) {
     super(`It passed the time limit of ${limitMs / 1000} s, and was stopped.`);
   }

@@ -50,13 +50,45 @@ export type Keys = readonly (string | undefined)[];
 /** Checked beforehand, since the error that `Headers` throws quotes the value. */
 export const fitsHeader = (value: string): boolean => /^[\t -~\xa0-\xff]*$/.test(value);
 
-/** A key by its look: an API key, a bearer token that is not just a word, or the password or key in a URL. */
-export const KEY_LOOK =
-  /(?:\b|(?<=\\[nrt]))sk-[\w-]{20,}|(?<=\b[Bb]earer )(?![A-Za-z][a-z]{0,14}\.?(?![\w.~+/=-]))[\w.~+/=-]+|(?<=:\/\/)[^\s/:@"\\]+:[^\s/@"\\]+@|(?<=[?&](?:[Aa]pi[-_]?[Kk]ey|API[-_]?KEY|[Kk]ey|(?:access_)?[Tt]oken)=)(?!\[key\])[^\s&#"'\\]+/g;
+/** The keys of other services, which begin with a mark of their own. */
+const MARKED_KEYS = [
+  /[rs]k_(?:live|test)_\w{16,}|whsec_\w{24,}/,
+  /gh[oprsu]_\w{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}/,
+  /(?:npm|hf|gsk|xai|pplx)[-_][A-Za-z\d]{30,}|pypi-AgE[\w-]{30,}/,
+  /xox[abeprs]-[\w-]{20,}/,
+  /A[KS]IA[A-Z\d]{16}\b/,
+  /AIza[\w-]{35}|ya29\.[\w-]{30,}/,
+  /eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*/,
+];
+
+/** A key by its look: an API key, a private key, a bearer token that is not just a word, or the password or key in a URL. */
+export const KEY_LOOK = new RegExp(
+  [
+    new RegExp(
+      String.raw`(?:(?<![A-Za-z\d])|(?<=\\[nrt]))(?:sk-[\w-]{20,}|${MARKED_KEYS.map(({ source }) => source).join('|')})`,
+    ),
+    /sk-ant-[a-z]+\d\d-[\w-]{8,}/,
+    /-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,10}-----(?:[^]{0,8000}?-----END [A-Z ]{0,40}-----|[\w+/=\s]*)/,
+    /(?<=\b[Bb]earer )(?![A-Za-z][a-z]{0,14}\.?(?![\w.~+/=-]))[\w.~+/=-]+/,
+    /(?<=:\/\/)[^\s/:@"\\]*:[^\s/@"\\]+@/,
+    /(?<=[?&](?:[Aa]pi[-_]?[Kk]ey|API[-_]?KEY|[Kk]ey|(?:access_)?[Tt]oken)=)(?!\[key\])[^\s&#"'\\]+/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'g',
+);
+
+const SECRET_NAME =
+  /^(?:(?:proxy-)?authorization|(?:set-)?cookies?|token|(?:.*[-_])?(?:auth|password)|.*(?:api[-_]?key|secret(?:_access_key)?|(?:api|auth|authorization|access|bearer|refresh|security|session)[-_]?token))$/i;
+const SECRET_VARIABLE = /^[A-Z_]+_(?:TOKEN|KEY)$/;
+
+/** Whether a field, a header or a variable of this name holds a credential. */
+export const isSecretName = (name: string): boolean =>
+  name.length < 100 && (SECRET_NAME.test(name) || SECRET_VARIABLE.test(name));
 
 const MARK = '[key]';
 /** Anything shorter is a placeholder. */
-const SHORTEST_KEY = 8;
+export const SHORTEST_KEY = 8;
 /** A shorter key may be a word, such as `anything`, that a conversation uses in its own right. */
 const LONG_KEY = 20;
 

@@ -7,3 +7,6 @@ export const SIMULATED = 'simulated';
 const MARKED = new RegExp(`^(?:[a-z]+_)?${SIMULATED}_`);
 
 export const isSimulated = (value: unknown): boolean => typeof value === 'string' && MARKED.test(value);
+
+/** Stands for the signature or the encrypted `data` of thinking in a redacted conversation. The API cannot accept it either. */
+export const REDACTED_SIGNATURE = 'removed_by_redaction';

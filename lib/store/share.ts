@@ -1,13 +1,8 @@
-import type { Conversation } from '@/lib/conversation/conversation';
-import { packLink, unpackLink } from '@/lib/formats/export/link';
+import { unpackLink } from '@/lib/formats/export/link';
 import { openConversation } from './library';
 import { notify } from './notices';
 
-/** Undefined where the conversation is too long for a link. */
-export async function linkTo(conversation: Conversation): Promise<string | undefined> {
-  const packed = await packLink(conversation);
-  return packed && `${location.origin}${location.pathname}#share=${packed}`;
-}
+export const linkTo = (packed: string): string => `${location.origin}${location.pathname}#share=${packed}`;
 
 /** A link is read as a file is: it becomes a new conversation, and nothing in it runs until the user steps. */
 export async function openShared(packed: string): Promise<void> {

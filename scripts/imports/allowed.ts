@@ -26,6 +26,7 @@ const FEATURES = [
   'lib/lessons',
   'lib/profile',
   'lib/traces',
+  'lib/redaction',
 ];
 
 /** From the bottom up. A folder that is not listed may import nothing. */
@@ -71,6 +72,7 @@ export const ALLOWED: Readonly<Record<string, Allowance>> = {
   'lib/lessons': { folders: [...ENGINE, 'lib/formats', 'lib/suites'], packages: ['node'] },
   'lib/profile': { folders: BASE },
   'lib/traces': { folders: [...ENGINE, 'lib/formats', 'lib/profile'] },
+  'lib/redaction': { folders: [...BASE, 'lib/formats'], packages: ['zod'] },
   'lib/platform': { folders: [...FEATURES, 'lib/storage'], packages: ['node', 'comlink', 'tsx'] },
   'lib/server': {
     folders: [...FEATURES, 'lib/platform', 'package.json'],

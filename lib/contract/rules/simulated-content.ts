@@ -1,6 +1,6 @@
 import { isThinking } from '@/lib/protocol/blocks';
 import { asList, asObject } from '@/lib/protocol/json';
-import { isSimulated, SIMULATED } from '@/lib/protocol/simulated';
+import { isSimulated, REDACTED_SIGNATURE, SIMULATED } from '@/lib/protocol/simulated';
 import type { Fix } from '../edits';
 import { exchange, THINKING } from '../examples';
 import { dropField } from '../fixes';
@@ -46,13 +46,14 @@ function checkBlock(site: Site): CachedFindings {
   if (site.owner.role !== 'assistant' || block.type === 'tool_use') return undefined;
   if (isThinking(block)) {
     const field = block.type === 'thinking' ? 'signature' : 'data';
+    const isRedacted = block[field] === REDACTED_SIGNATURE;
     return (
-      isSimulated(block[field]) &&
+      (isRedacted || isSimulated(block[field])) &&
       whenLive({
         path: blockPath(site),
-        message: 'The simulator wrote this thinking, so the API cannot verify it.',
+        message: `${isRedacted ? 'Redaction took the signature of' : 'The simulator wrote'} this thinking, so the API cannot verify it.`,
         apiError: `${dotted(blockPath(site))}: Invalid \`${field}\` in \`${block.type === 'thinking' ? 'thinking' : 'redacted_thinking'}\` block`,
-        fix: () => dropBlocks('Remove the simulated thinking', [site]),
+        fix: () => dropBlocks(`Remove the ${isRedacted ? 'unsigned' : 'simulated'} thinking`, [site]),
       })
     );
   }

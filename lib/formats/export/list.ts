@@ -15,8 +15,6 @@ export interface Exporter {
   readonly parts?: (conversation: Conversation) => Iterable<string>;
   /** The same on one line, for the command, which may print many. */
   readonly writeLine?: (conversation: Conversation) => string;
-  /** Other branches and failed requests too. */
-  readonly keepsEverything?: boolean;
 }
 
 const LOOP =
@@ -27,11 +25,10 @@ export const EXPORTERS = {
   loopstep: {
     label: 'File',
     about:
-      'A Loopstep file with everything: branches, mocks, files and drafts, but not your API key unless a message holds it. Open it in Loopstep, or run it in CI with `loopstep run FILE`.',
+      'A backup with everything, unredacted: branches, notes, mocks, files and drafts, but not your API key unless a message holds it. Open it in Loopstep, or run it in CI with `loopstep run FILE`.',
     fileName: (title) => `${title}.loopstep.json`,
     write: toLoopstepFile,
     parts: loopstepFileParts,
-    keepsEverything: true,
   },
   request: {
     label: 'Request',

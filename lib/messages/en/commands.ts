@@ -8,6 +8,7 @@ export default messages('commands', {
   continueHere: 'Continue from here, on a new branch',
   open: 'Open a trace',
   export: 'Export',
+  share: 'Share',
   attach: 'Attach your own program',
   addNote: 'Add a note',
   addRequestNote: 'Add a note to the request',

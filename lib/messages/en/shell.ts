@@ -63,6 +63,7 @@ export default messages('shell', {
   attachHint: 'Attach your own program',
   attach: 'Attach',
   export: 'Export',
+  share: 'Share',
   views: 'Views',
   opening: 'Opening Loopstep…',
   'view:loop': 'Loop',

@@ -9,6 +9,7 @@ export default {
   continueHere: '在新分支上從這裡繼續',
   open: '開啟追蹤紀錄',
   export: '匯出',
+  share: '分享',
   attach: '連接你自己的程式',
   addNote: '新增筆記',
   addRequestNote: '為請求新增筆記',

@@ -55,6 +55,7 @@ export default {
   attachHint: '連接你自己的程式',
   attach: '連接',
   export: '匯出',
+  share: '分享',
   views: '檢視',
   opening: '正在開啟 Loopstep…',
   'view:loop': '迴圈',

@@ -1,0 +1,49 @@
+import type { Json } from '@/lib/protocol/json';
+import { keptBranches } from './branch-tree';
+import type { BranchId, Conversation } from './conversation';
+import { nodesUpTo, withOnly } from './deleted-branches';
+import { runOf } from './run';
+import { sendersOf } from './senders';
+import { titledAfter, titleOf, UNTITLED } from './title';
+import { messagesTo, pathTo, rowAt, type Exchange } from './tree';
+
+/**
+ * The run that the current branch belongs to, and nothing that only other branches hold. A branch that the user
+ * made goes without the one that it was made from, which still has whatever was edited out.
+ */
+export function onlyCurrentRun(conversation: Conversation): Conversation {
+  const { tree, branches, title } = conversation;
+  const { ids, exchanges } = partsOfRun(conversation);
+  const ends = [
+    ...Array.from(ids, (id) => rowAt(branches, id).head),
+    ...exchanges.map(({ reply, parent }) => reply ?? parent),
+  ];
+  const marked = branches.map((branch, id) => (ids.has(id) ? branch : { ...branch, deleted: true }));
+  const run = withOnly({ ...conversation, branches: marked }, nodesUpTo(tree, ends));
+
+  const source = titledAfter(title, tree.messages);
+  if (!source || titledAfter(title, run.tree.messages)) return run;
+  const [prompt = null]: Json[] = messagesTo(run.tree, rowAt(run.branches, run.current).head);
+  return { ...run, title: (titleOf(prompt) || UNTITLED) + source.suffix };
+}
+
+function partsOfRun(conversation: Conversation): { ids: Set<BranchId>; exchanges: Exchange[] } {
+  const { tree, branches, current } = conversation;
+  const { isOriginal } = sendersOf(conversation);
+  const { requests } = runOf(conversation);
+  if (isOriginal[current]) {
+    const ids = new Set(keptBranches(conversation).filter((id) => isOriginal[id]));
+    return { ids, exchanges: requests.map(({ exchange }) => exchange) };
+  }
+  const path = pathTo(tree, rowAt(branches, current).head);
+  const turns = new Set(path.flatMap((node) => rowAt(tree.nodes, node).exchange ?? []));
+  const ids = new Set([current]);
+  const exchanges: Exchange[] = [];
+  for (const { id, exchange, branch, subAgent } of requests) {
+    if (!turns.has(subAgent?.startedIn ?? -1)) continue;
+    turns.add(id);
+    ids.add(branch);
+    exchanges.push(exchange);
+  }
+  return { ids, exchanges };
+}

@@ -1,0 +1,171 @@
+import { depthsOf } from '@/lib/conversation/branch-tree';
+import type { Conversation } from '@/lib/conversation/conversation';
+import { titledAfter, titleOf } from '@/lib/conversation/title';
+import { rowAt } from '@/lib/conversation/tree';
+import {
+  asObject,
+  asString,
+  digitsAt,
+  isList,
+  isObject,
+  keepDigits,
+  keysOf,
+  objectOf,
+  stringifyJson,
+  withFields,
+  type Container,
+  type Json,
+  type JsonObject,
+} from '@/lib/protocol/json';
+import { isSimulated, REDACTED_SIGNATURE } from '@/lib/protocol/simulated';
+import { CONTENT, CONVERSATION, EVENT, type Form } from './forms';
+import { redactStream } from './stream';
+import type { Term } from './terms';
+import { PLACEHOLDER_IMAGE, TextRedactor, type Match } from './text';
+
+export interface Redaction {
+  readonly conversation: Conversation;
+  /** Each place is a message, as in `messages.3`, or the stored field that holds the value, such as `title` or `sse`. */
+  readonly matches: readonly Match[];
+  /** The terms that found nothing, which may be mistyped. */
+  readonly unmatched: readonly Term[];
+  /** How many images and PDFs stay, whose content nobody has looked at. */
+  readonly unsearched: number;
+}
+
+/**
+ * The conversation with a placeholder for each value that a term finds, wherever it lies, and always for what looks
+ * like a key or is one of `ownKeys`. What holds no match stays the same object.
+ */
+export function redact(
+  original: Conversation,
+  wanted: readonly Term[],
+  ownKeys: readonly string[] = [],
+): Redaction {
+  const { id, inFlight, ...saved } = original;
+  const terms: Term[] = [{ kind: 'keys' }, ...wanted.filter(({ kind }) => kind !== 'keys')];
+  let texts = new TextRedactor(terms, ownKeys);
+  let redacted = walk(saved, texts, false);
+  if (texts.matches.size > 0) {
+    // A signature holds its thinking in full, encrypted, and fits only the history and set-up that it followed.
+    const { messages, setups } = redacted.tree;
+    texts = new TextRedactor(terms, ownKeys, texts);
+    redacted = walk(saved, texts, messages !== saved.tree.messages || setups !== saved.tree.setups);
+  }
+  const matches = [...texts.matches.values()];
+  return {
+    conversation: { ...redacted, id, title: titleFor(saved, redacted) },
+    matches,
+    unmatched: terms.filter((_, term) => term > 0 && !texts.fruitful.has(term)),
+    unsearched: texts.unsearched.size,
+  };
+}
+
+type Saved = Omit<Conversation, 'id'>;
+
+/** A title that was made from a prompt may end in the middle of a value, so it is made again. */
+function titleFor({ title, tree }: Saved, redacted: Saved): string {
+  const source = titledAfter(title, tree.messages);
+  const prompt = source && rowAt(redacted.tree.messages, source.index);
+  if (!source || !prompt || prompt === tree.messages[source.index]) return redacted.title;
+  return titleOf(prompt) + (redacted.title.endsWith(source.suffix) ? source.suffix : '');
+}
+
+/** The fields that name a place more exactly than the table that they are in. */
+const PLACES = new Set([
+  'sse',
+  'failure',
+  'changes',
+  'edits',
+  'answers',
+  'prompt',
+  'reply',
+  'draft',
+  'source',
+  'tools',
+  'params',
+]);
+
+function walk(conversation: Saved, texts: TextRedactor, unsigns: boolean): Saved {
+  const { tree } = conversation;
+  const depths = depthsOf(tree);
+  const positions = new Map(tree.nodes.map(({ message }, node) => [message, rowAt(depths, node) - 1]));
+
+  function visit(value: Json, form: Form, name: string, digits?: string): Json {
+    if (typeof value === 'string') return form.keeps?.(value) ? value : texts.redact(value, name);
+    if (typeof value === 'number' || typeof value === 'bigint') {
+      if (form.keeps?.(value)) return value;
+      const written = digits ?? String(value);
+      const redacted = texts.redact(written);
+      return redacted === written ? value : redacted;
+    }
+    if (isList(value)) return visitList(value, form.item ?? CONTENT, name);
+    return isObject(value) ? visitObject(withoutOpaque(value, texts, unsigns), form) : value;
+  }
+
+  function visitList(list: readonly Json[], form: Form, name: string): Json {
+    const { site } = texts;
+    const items = list.map((item, index) => {
+      if (list === tree.messages)
+        texts.site = { ...site, place: `messages.${positions.get(index) ?? index}` };
+      if (list === (tree.exchanges as unknown)) texts.site = { ...site, mayBeCut: isCut(asObject(item)) };
+      return visit(item, form, name, digitsAt(list, index));
+    });
+    texts.site = site;
+    return items.every((item, index) => item === list[index]) ? list : withDigitsOf(list, items);
+  }
+
+  function visitObject(object: JsonObject, form: Form): Json {
+    const { site } = texts;
+    const isOwn = !site.place.startsWith('messages.') && site.place !== 'sse' && form !== CONTENT;
+    let isChanged = false;
+    const fields = keysOf(object).map((key): [string, Json | undefined] => {
+      const value = object[key];
+      if (value === undefined) return [key, value];
+      const isPlace = [conversation, tree].includes(object as never) || (isOwn && PLACES.has(key));
+      texts.site = isPlace ? { ...site, place: key } : site;
+      const name = form.keepsKey?.(key) ? key : texts.redact(key);
+      const redacted =
+        isPlace && key === 'sse' && typeof value === 'string'
+          ? redactStream(value, (event) => visit(event, EVENT, ''))
+          : visit(value, form.field?.(key, value) ?? CONTENT, key, digitsAt(object, key));
+      isChanged ||= name !== key || redacted !== value;
+      return [name, redacted];
+    });
+    texts.site = site;
+    return isChanged ? withDigitsOf(object, objectOf(fields)) : object;
+  }
+
+  return visit(conversation as unknown as Json, CONVERSATION, '') as unknown as Saved;
+}
+
+const isCut = ({ failure, fragments, response }: JsonObject): boolean =>
+  Boolean(failure ?? fragments) || asObject(response).stop_reason === 'max_tokens';
+
+/** Unlike `writtenLike`, this leaves behind the keys and digits that were redacted. */
+function withDigitsOf<Copy extends Container>(original: Container, copy: Copy): Copy {
+  for (const key of Object.keys(copy)) {
+    const digits = digitsAt(original, key);
+    if (digits) keepDigits(copy, key, digits);
+  }
+  return copy;
+}
+
+/** Replaces what cannot be read: an image, whether it is here or at an address, and encrypted thinking. */
+function withoutOpaque(block: JsonObject, texts: TextRedactor, unsigns: boolean): JsonObject {
+  const { type, source } = block;
+  if (
+    type === 'image' &&
+    isObject(source) &&
+    texts.removesImage(asString(source.data ?? source.url) || stringifyJson(source))
+  )
+    return withFields(block, {
+      source: { type: 'base64', media_type: 'image/png', data: PLACEHOLDER_IMAGE },
+    });
+  const field =
+    type === 'redacted_thinking'
+      ? 'data'
+      : (type === 'thinking' || type === 'signature_delta') && 'signature';
+  const isSigned = unsigns && field && block[field] && !isSimulated(block[field]);
+  return isSigned ? withFields(block, { [field]: REDACTED_SIGNATURE }) : block;
+}
