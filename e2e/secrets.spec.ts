@@ -3,7 +3,7 @@ import { text } from 'node:stream/consumers';
 import { gunzipSync } from 'node:zlib';
 import Anthropic from '@anthropic-ai/sdk';
 import { expect } from '@playwright/test';
-import { fileInReport } from '@/lib/formats/report';
+import { dataInReport } from '@/lib/formats/report';
 import { startStub } from './support/server-stub';
 import { test } from './support/server-test';
 import { addBuiltIn } from './support/setup-pane';
@@ -127,7 +127,11 @@ test('Share lists each match, takes a selected text, and writes none of them', a
   const html = readFileSync(await bench.download('Download the HTML file'), 'utf8');
   expect((await saving).suggestedFilename()).toBe('Ask REDACTED_EMAIL_1.html');
   const file = readFileSync(await bench.download('Download the Loopstep file'), 'utf8');
-  for (const shared of [html + String(gunzipSync(fileInReport(html))), file, await unpackedLink(bench)]) {
+  for (const shared of [
+    html + String(gunzipSync(Buffer.from(dataInReport(html), 'base64'))),
+    file,
+    await unpackedLink(bench),
+  ]) {
     expect(shared).toContain('KEY=REDACTED_KEY_1');
     expect(shared).not.toMatch(/planted/i);
   }

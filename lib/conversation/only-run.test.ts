@@ -40,7 +40,8 @@ test('what was edited out is in no row, note or title', () => {
   const run = onlyCurrentRun(edited(noted, 0, user('Pay by card')));
   expect(JSON.stringify({ ...run, id: '', createdAt: 0 })).not.toContain('4111');
   expect(run.title).toBe('Pay by card');
-  expect(names(run)).toEqual(['Helper', branchOf(run).name]);
+  expect(names(run)).toEqual([branchOf(run).name, 'Helper']);
+  expect(runOf(run).subAgents).toHaveLength(1);
 });
 
 test('a sub-agent goes with the call that started it', () => {

@@ -12,14 +12,21 @@ import { messagesTo, pathTo, rowAt, type Exchange } from './tree';
  * made goes without the one that it was made from, which still has whatever was edited out.
  */
 export function onlyCurrentRun(conversation: Conversation): Conversation {
-  const { tree, branches, title } = conversation;
+  const { tree, branches, current, title } = conversation;
   const { ids, exchanges } = partsOfRun(conversation);
   const ends = [
     ...Array.from(ids, (id) => rowAt(branches, id).head),
     ...exchanges.map(({ reply, parent }) => reply ?? parent),
   ];
   const marked = branches.map((branch, id) => (ids.has(id) ? branch : { ...branch, deleted: true }));
-  const run = withOnly({ ...conversation, branches: marked }, nodesUpTo(tree, ends));
+  // A run is told from its first branch, so one of the user's takes that place ahead of its sub-agents.
+  const { parent, ...own } = rowAt(branches, current);
+  const leading = marked.with(current, { ...own, parent: 0, deleted: true }).with(0, own);
+  const cut =
+    ids.has(0) || sendersOf(conversation).isOriginal[current]
+      ? { branches: marked }
+      : { branches: leading, current: 0 };
+  const run = withOnly({ ...conversation, ...cut }, nodesUpTo(tree, ends));
 
   const source = titledAfter(title, tree.messages);
   if (!source || titledAfter(title, run.tree.messages)) return run;

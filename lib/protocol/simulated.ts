@@ -8,5 +8,5 @@ const MARKED = new RegExp(`^(?:[a-z]+_)?${SIMULATED}_`);
 
 export const isSimulated = (value: unknown): boolean => typeof value === 'string' && MARKED.test(value);
 
-/** Stands for the signature or the encrypted `data` of thinking in a redacted conversation. The API cannot accept it either. */
-export const REDACTED_SIGNATURE = 'removed_by_redaction';
+/** With a number after it, stands for the signature or the encrypted `data` of thinking in a redacted conversation. The API cannot accept it either. */
+export const REDACTED_SIGNATURE = 'removed_by_redaction_';

@@ -135,8 +135,9 @@ export const namedKey: Finder = (text) => {
 
 /** Scripts that put spaces between words. In others, a sentence may run right up to an address. */
 const LETTER = String.raw`\w\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{M}`;
+/** In JSON, a decorator at the start of a line is `\n@app.route`. */
 const EMAIL = new RegExp(
-  String.raw`@(?<=((?:\b[DdOo]')?[${LETTER}][${LETTER}.+-]{0,63}|\p{L}{1,64})@)(?:[\p{L}\p{N}-]{1,63}\.){1,8}(?:[A-Za-z]{2,24}|\p{L}{2,24})`,
+  String.raw`@(?<!\\[nrt]@)(?<=((?:\b[DdOo]')?[${LETTER}][${LETTER}.+-]{0,63}|\p{L}{1,64})@)(?:[\p{L}\p{N}-]{1,63}\.){1,8}(?:[A-Za-z]{2,24}|\p{L}{2,24})`,
   'gu',
 );
 

@@ -3,7 +3,8 @@
 import type { core } from 'zod/mini';
 import { IMPORTERS_NAME } from '@/lib/conversation/senders';
 import { savedConversation } from '@/lib/formats/importers/loopstep-schema';
-import { isList, isObject, type Json } from '@/lib/protocol/json';
+import { isKnownBlockType, typeOf } from '@/lib/protocol/blocks';
+import type { Json } from '@/lib/protocol/json';
 import { API_VERSION, modelFacts } from '@/lib/protocol/models';
 import { BUILT_IN_TOOLS } from '@/lib/protocol/tools';
 
@@ -19,13 +20,15 @@ export interface Form {
 export const CONTENT: Form = {};
 const FIXED: Form = { keeps: () => true };
 
+const DATED = /(?:_20\d{6}|-20\d\d-\d\d-\d\d)$/;
 /** Such as `tool_use`, `bash_20250124`, `image/png`, `1h` or `context-1m-2025-08-07`. */
-const KEYWORD = /^(?:[a-z]+(?:[-_/][a-z]+|[-_]?\d[a-z]?|25|64)*(?:_20\d{6}|-20\d\d-\d\d-\d\d)?|\d[hm])$/;
+const isKeyword = (value: string): boolean =>
+  /^[a-z\d][a-z\d/_-]{0,59}$/.test(value) && !/\d{3}/.test(value.replace(DATED, ''));
 const keywords = (isOne: (value: string) => boolean): Form => {
   const form = { keeps: (value: Json) => typeof value === 'string' && isOne(value) };
   return { ...form, item: form };
 };
-const KEYWORDS = keywords((value) => value.length < 60 && KEYWORD.test(value));
+const KEYWORDS = keywords(isKeyword);
 const BUILT_IN_NAMES = new Set([
   ...Object.values(BUILT_IN_TOOLS).map(({ name }) => name),
   'bash_code_execution',
@@ -43,9 +46,8 @@ const WIRE: Form = {
 };
 
 /** A result's content may be any JSON that a tool gave, in place of blocks. */
-const isBlocks = (value: Json): boolean =>
-  isList(value) ? value.every(isBlocks) : isObject(value) && 'type' in value;
-const contentForm = (value: Json): Form => (isBlocks(value) ? WIRE : CONTENT);
+const seemsBlock = (value: Json): boolean => isKnownBlockType(typeOf(value)) || typeOf(value).includes('_');
+const contentForm = (value: Json): Form => ([value].flat().some(seemsBlock) ? WIRE : CONTENT);
 
 const byName = (...groups: [names: string, Form][]): Map<string, Form> =>
   new Map(groups.flatMap(([names, form]) => names.split(' ').map((name) => [name, form])));
@@ -55,6 +57,11 @@ const WIRE_FIELDS = byName(
   ['allowed_callers toolset_name display format', { ...WIRE, keeps: KEYWORDS.keeps, item: KEYWORDS }],
   ['name', keywords((name) => BUILT_IN_NAMES.has(name))],
   ['model', keywords((model) => model.startsWith('claude-') && modelFacts(model) !== undefined)],
+  [
+    'minimum maximum exclusiveMinimum exclusiveMaximum',
+    { ...WIRE, keeps: (value) => typeof value !== 'string' },
+  ],
+  ['metadata', { keepsKey: (key) => key === 'user_id' }],
   ['input input_examples text enum const default examples', CONTENT],
   ['properties patternProperties $defs definitions', { field: () => WIRE }],
 );
@@ -74,7 +81,8 @@ const OWN_FIELDS = byName(
   ['changes', STATE],
   ['edits', { keepsKey: (key) => /^\d+$/.test(key), field: () => STATE }],
   ['fragments', { keepsKey: (key) => /^\d+$/.test(key) }],
-  ['type format betas reason stopReason next otherwise toolset', KEYWORDS],
+  ['type format reason stopReason next otherwise toolset', KEYWORDS],
+  ['betas', keywords((beta) => isKeyword(beta) && DATED.test(beta))],
   ['version', keywords((version) => [API_VERSION, '2023-06-01'].includes(version))],
   ['name', keywords((name) => IMPORTERS_NAME.test(name) || BUILT_IN_NAMES.has(name))],
 );

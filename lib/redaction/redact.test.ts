@@ -14,7 +14,7 @@ import { titleOf } from '@/lib/conversation/title';
 import { toHtml } from '@/lib/formats/export/html';
 import { packLink } from '@/lib/formats/export/link';
 import { toLoopstepFile } from '@/lib/formats/loopstep';
-import { fileInReport } from '@/lib/formats/report';
+import { dataInReport } from '@/lib/formats/report';
 import { open } from '@/lib/formats/test-support';
 import { parseJson, stringifyJson, tryParseJson } from '@/lib/protocol/json';
 import { dimensionsOf } from '@/lib/protocol/media';
@@ -99,6 +99,12 @@ const HIDING_PLACES = {
       failure: { type: 'api_error', message: text, body: { text } },
       requestId: text,
     }),
+  'stream as the body of a failure': (conversation, text, size) => {
+    const body = streamed(conversation, 'text', text, size).tree.exchanges[0].sse;
+    return appendExchange(conversation, 'api', branchOf(conversation).setup, {
+      failure: { type: 'api_error', message: 'No', body },
+    });
+  },
   'other branch': (conversation, text) => {
     const grown = appendMessage(conversation, user(text));
     return forkWithEdit(grown, {
@@ -214,7 +220,7 @@ test('a planted value is in no file, link or page, wherever and however it was h
       const file = toLoopstepFile(conversation);
       const link = gunzipSync(Buffer.from(await packLink(conversation), 'base64url'));
       const html = await toHtml(conversation, '<!doctype html><title>{{title}}</title>{{data}}');
-      for (const bytes of [file, link, gunzipSync(fileInReport(html))])
+      for (const bytes of [file, link, gunzipSync(Buffer.from(dataInReport(html), 'base64'))])
         expect(holds(String(bytes), mark), place).toBe(false);
       expect(html).not.toContain(mark);
       expect(matches.length > 0 || place === 'comment in a stream').toBe(true);
@@ -232,6 +238,7 @@ describe('texts', () => {
       'REDACTED_EMAIL_1, {"to":"x\\nREDACTED_EMAIL_1"} %20REDACTED_EMAIL_1 REDACTED_EMAIL_2',
     ],
     ["請寄給o'neil@b.co謝謝", 'emails', '請寄給REDACTED_EMAIL_1謝謝'],
+    ['{"code":"\\n@app.route"}', 'emails', '{"code":"\\n@app.route"}'],
     ['REDACTED_EMAIL_1 is not a@b.co', 'emails', 'REDACTED_EMAIL_1 is not REDACTED_EMAIL_2'],
     [
       '-Users-jo-ng-shop, /Users/jo.ng/shop, /Users/Shared/x',

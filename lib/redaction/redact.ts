@@ -1,9 +1,8 @@
 import { depthsOf } from '@/lib/conversation/branch-tree';
 import type { Conversation } from '@/lib/conversation/conversation';
 import { titledAfter, titleOf } from '@/lib/conversation/title';
-import { rowAt } from '@/lib/conversation/tree';
+import { rowAt, type Exchange } from '@/lib/conversation/tree';
 import {
-  asObject,
   asString,
   digitsAt,
   isList,
@@ -90,6 +89,8 @@ function walk(conversation: Saved, texts: TextRedactor, unsigns: boolean): Saved
   const { tree } = conversation;
   const depths = depthsOf(tree);
   const positions = new Map(tree.nodes.map(({ message }, node) => [message, rowAt(depths, node) - 1]));
+  const cutTurns = new Set(tree.exchanges.filter(isCut).map(({ reply }) => tree.nodes[reply ?? -1]?.message));
+  const signatures = unsigns ? new Map<Json, string>() : undefined;
 
   function visit(value: Json, form: Form, name: string, digits?: string): Json {
     if (typeof value === 'string') return form.keeps?.(value) ? value : texts.redact(value, name);
@@ -100,15 +101,16 @@ function walk(conversation: Saved, texts: TextRedactor, unsigns: boolean): Saved
       return redacted === written ? value : redacted;
     }
     if (isList(value)) return visitList(value, form.item ?? CONTENT, name);
-    return isObject(value) ? visitObject(withoutOpaque(value, texts, unsigns), form) : value;
+    return isObject(value) ? visitObject(withoutOpaque(value, texts, signatures), form) : value;
   }
 
   function visitList(list: readonly Json[], form: Form, name: string): Json {
     const { site } = texts;
     const items = list.map((item, index) => {
       if (list === tree.messages)
-        texts.site = { ...site, place: `messages.${positions.get(index) ?? index}` };
-      if (list === (tree.exchanges as unknown)) texts.site = { ...site, mayBeCut: isCut(asObject(item)) };
+        texts.site = { place: `messages.${positions.get(index) ?? index}`, mayBeCut: cutTurns.has(index) };
+      if (list === (tree.exchanges as unknown))
+        texts.site = { ...site, mayBeCut: isCut(rowAt(tree.exchanges, index)) };
       return visit(item, form, name, digitsAt(list, index));
     });
     texts.site = site;
@@ -125,10 +127,14 @@ function walk(conversation: Saved, texts: TextRedactor, unsigns: boolean): Saved
       const isPlace = [conversation, tree].includes(object as never) || (isOwn && PLACES.has(key));
       texts.site = isPlace ? { ...site, place: key } : site;
       const name = form.keepsKey?.(key) ? key : texts.redact(key);
-      const redacted =
-        isPlace && key === 'sse' && typeof value === 'string'
-          ? redactStream(value, (event) => visit(event, EVENT, ''))
-          : visit(value, form.field?.(key, value) ?? CONTENT, key, digitsAt(object, key));
+      // A stream that came under the wrong content type is kept as the body of a failure.
+      const isStream =
+        key === 'sse'
+          ? isPlace
+          : key === 'body' && site.place === 'failure' && /^data:/m.test(asString(value));
+      const redacted = isStream
+        ? redactStream(asString(value), (event) => visit(event, EVENT, ''))
+        : visit(value, form.field?.(key, value) ?? CONTENT, key, digitsAt(object, key));
       isChanged ||= name !== key || redacted !== value;
       return [name, redacted];
     });
@@ -139,8 +145,8 @@ function walk(conversation: Saved, texts: TextRedactor, unsigns: boolean): Saved
   return visit(conversation as unknown as Json, CONVERSATION, '') as unknown as Saved;
 }
 
-const isCut = ({ failure, fragments, response }: JsonObject): boolean =>
-  Boolean(failure ?? fragments) || asObject(response).stop_reason === 'max_tokens';
+const isCut = ({ failure, fragments, response }: Exchange): boolean =>
+  Boolean(failure ?? fragments) || response?.stop_reason === 'max_tokens';
 
 /** Unlike `writtenLike`, this leaves behind the keys and digits that were redacted. */
 function withDigitsOf<Copy extends Container>(original: Container, copy: Copy): Copy {
@@ -152,7 +158,7 @@ function withDigitsOf<Copy extends Container>(original: Container, copy: Copy): 
 }
 
 /** Replaces what cannot be read: an image, whether it is here or at an address, and encrypted thinking. */
-function withoutOpaque(block: JsonObject, texts: TextRedactor, unsigns: boolean): JsonObject {
+function withoutOpaque(block: JsonObject, texts: TextRedactor, signatures?: Map<Json, string>): JsonObject {
   const { type, source } = block;
   if (
     type === 'image' &&
@@ -166,6 +172,9 @@ function withoutOpaque(block: JsonObject, texts: TextRedactor, unsigns: boolean)
     type === 'redacted_thinking'
       ? 'data'
       : (type === 'thinking' || type === 'signature_delta') && 'signature';
-  const isSigned = unsigns && field && block[field] && !isSimulated(block[field]);
-  return isSigned ? withFields(block, { [field]: REDACTED_SIGNATURE }) : block;
+  const signature = field && block[field];
+  if (!signatures || !field || !signature || isSimulated(signature)) return block;
+  // Two blocks with one signature would look like a duplicate.
+  if (!signatures.has(signature)) signatures.set(signature, REDACTED_SIGNATURE + (signatures.size + 1));
+  return withFields(block, { [field]: signatures.get(signature) });
 }

@@ -31,7 +31,7 @@ const PREFIXES: Partial<Record<Term['kind'], string>> = { keys: 'KEY_', emails: 
 /** How the API's ids, the simulator's and the keys of the tools' state begin. */
 const MEANINGFUL_START = /^(?:(?:srv|mcp)?toolu_|(?:[a-z]+_)?simulated_|file:|undo:|mock:(?:shared$)?)/;
 
-const BASE64 = /(?:[A-Za-z\d+/]{60,76}\r?\n)+[A-Za-z\d+/]*={0,2}|[\w+/-]{14,}={0,2}/g;
+const BASE64 = /(?<![\w+/-])(?:(?:[A-Za-z\d+/]{60,76}\r?\n)+[A-Za-z\d+/]*|[\w+/-]{14,})={0,2}/g;
 /** Anything shorter that is not text is an id or a long word. */
 const SHORTEST_FILE = 48;
 const PRINTABLE_RUN = /[ -~]{12,}/g;

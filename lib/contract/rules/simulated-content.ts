@@ -1,5 +1,5 @@
 import { isThinking } from '@/lib/protocol/blocks';
-import { asList, asObject } from '@/lib/protocol/json';
+import { asList, asObject, asString } from '@/lib/protocol/json';
 import { isSimulated, REDACTED_SIGNATURE, SIMULATED } from '@/lib/protocol/simulated';
 import type { Fix } from '../edits';
 import { exchange, THINKING } from '../examples';
@@ -46,7 +46,7 @@ function checkBlock(site: Site): CachedFindings {
   if (site.owner.role !== 'assistant' || block.type === 'tool_use') return undefined;
   if (isThinking(block)) {
     const field = block.type === 'thinking' ? 'signature' : 'data';
-    const isRedacted = block[field] === REDACTED_SIGNATURE;
+    const isRedacted = asString(block[field]).startsWith(REDACTED_SIGNATURE);
     return (
       (isRedacted || isSimulated(block[field])) &&
       whenLive({
