@@ -4,3 +4,9 @@ import { setFlagsFromString } from 'node:v8';
 export function keepMemoryFlat(): void {
   setFlagsFromString('--heap-growing-percent=40');
 }
+
+/** Each thread optimises the same code anew, and within a few seconds inlining costs more than it saves. */
+export function tuneForShortJobs(): void {
+  keepMemoryFlat();
+  setFlagsFromString('--no-turbo-inlining');
+}

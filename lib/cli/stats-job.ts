@@ -26,7 +26,17 @@ export interface Stats {
   }[];
 }
 
-export async function runStatsJob(
+/** One after another, so that only one trace is in memory. */
+export async function runStatsJobs(
+  jobs: readonly StatsJob[],
+  onProgress?: (share: number) => void,
+): Promise<Described<Stats>[]> {
+  const described: Described<Stats>[] = [];
+  for (const job of jobs) described.push(await runStatsJob(job, onProgress));
+  return described;
+}
+
+async function runStatsJob(
   { files, prices, withFindings, withSpending }: StatsJob,
   onProgress?: (share: number) => void,
 ): Promise<Described<Stats>> {

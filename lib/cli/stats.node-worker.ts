@@ -1,4 +1,4 @@
 import { exposeToParent } from '@/lib/platform/node-thread';
-import { runStatsJob } from './stats-job';
+import { runStatsJobs } from './stats-job';
 
-exposeToParent(runStatsJob);
+exposeToParent(runStatsJobs);

@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { normalize } from 'node:path';
+import { rowAt } from '@/lib/conversation/tree';
 import { isGap } from '@/lib/formats/partial';
 import { nodeThread } from '@/lib/platform/node-thread';
 import { threadPool } from '@/lib/platform/pool';
@@ -11,13 +12,18 @@ import type { Group } from '@/lib/util/group';
 import { inLanes } from '@/lib/util/lanes';
 import { EXIT, parseFlags, UsageError, type Command, type ExitStatus } from './command';
 import { filesOfRuns, showReading, tellUnread, namedFile } from './inputs';
-import { keepMemoryFlat } from './memory';
+import { tuneForShortJobs } from './memory';
 import { clearProgress, print, report, tell } from './output';
 import type { Stats, StatsJob } from './stats-job';
 import { describeMany, describeOne, jsonLineOf, type StatsRow } from './stats-output';
 
-/** Half of V8's usual room for new objects, which is most of a thread's memory. A large trace has no limit of ours. */
-const THREAD_LIMITS = { maxYoungGenerationSizeMb: 24 };
+const THREADS = availableParallelism();
+/** Room for new objects is most of a thread's memory, so many threads get half the usual. A large trace has no limit of ours. */
+const THREAD_LIMITS = { maxYoungGenerationSizeMb: THREADS > 2 ? 24 : 48 };
+/** A small trace is read in about the time that a message to a thread takes. */
+const MOST_TRACES_PER_BATCH = 16;
+/** So that the threads finish together. */
+const LEAST_BATCHES_PER_THREAD = 16;
 
 const stats: Command = async (args) => {
   const { values, positionals } = parseFlags(args, { json: { type: 'boolean' } });
@@ -60,31 +66,45 @@ const lostThread = (error: unknown): Described<never> => ({
   unread: { kind: 'error', reason: messageOf(error) },
 });
 
-/** On every core, a trace at a time, and delivered in order. One trace is read where it is, without a thread's start. */
+/** On every core, and delivered in order. One trace is read where it is, without a thread's start. */
 async function readAll(
   groups: readonly Group<NamedFile>[],
   jobFor: (group: Group<NamedFile>) => StatsJob,
   deliver: (described: Described<Stats>, group: Group<NamedFile>) => void,
 ): Promise<void> {
-  if (groups.length > 1) keepMemoryFlat();
-  const pool = threadPool<StatsJob, Described<Stats>>(
+  const pool = threadPool<StatsJob[], Described<Stats>[]>(
     () => nodeThread('stats', { beside: import.meta.url, resourceLimits: THREAD_LIMITS }),
-    availableParallelism(),
+    THREADS,
   );
   let done = 0;
-  const read = async (group: Group<NamedFile>): Promise<Described<Stats>> => {
-    const job = jobFor(group);
-    const described =
-      groups.length === 1 || job.files.includes('-')
-        ? await (
-            await import('./stats-job')
-          ).runStatsJob(job, (share) => showReading(done + share, groups.length))
-        : await pool.run(job).catch(lostThread);
-    showReading(++done, groups.length);
-    return described;
+  const read = async (jobs: StatsJob[]): Promise<Described<Stats>[]> => {
+    if (groups.length === 1 || jobs.some(({ files }) => files.includes('-'))) {
+      const { runStatsJobs } = await import('./stats-job');
+      return runStatsJobs(jobs, (share) => showReading(done + share, groups.length));
+    }
+    // A trace that is too much for its thread must not take the others of its batch with it.
+    return pool.run(jobs).catch(async (error: unknown) => {
+      if (jobs.length === 1) return [lostThread(error)];
+      return (await Promise.all(jobs.map((job) => read([job])))).flat();
+    });
   };
+  const size = Math.min(Math.ceil(groups.length / THREADS / LEAST_BATCHES_PER_THREAD), MOST_TRACES_PER_BATCH);
+  const batches = Array.from({ length: Math.ceil(groups.length / size) }, (_, index) =>
+    groups.slice(index * size, (index + 1) * size),
+  );
   try {
-    await inLanes(groups, availableParallelism(), read, deliver);
+    await inLanes(
+      batches,
+      THREADS,
+      async (batch) => {
+        const described = await read(batch.map(jobFor));
+        // Not before, since a thread that starts under other flags cannot use Node's compiled code.
+        if (done === 0) tuneForShortJobs();
+        showReading((done += batch.length), groups.length);
+        return described;
+      },
+      (described, batch) => batch.forEach((group, index) => deliver(rowAt(described, index), group)),
+    );
   } finally {
     pool.end();
   }

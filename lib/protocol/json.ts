@@ -37,6 +37,10 @@ interface Notation {
 const notations = new WeakMap<object, Notation>();
 let hasNotations = false;
 
+/** Most inputs have none at all, and comparing a log's histories asks of every object. */
+const knownNotationOf = (container: object): Notation | undefined =>
+  hasNotations ? notations.get(container) : undefined;
+
 function notationOf(container: object): Notation {
   const known = notations.get(container);
   if (known) return known;
@@ -78,13 +82,13 @@ export function objectOf(fields: readonly (readonly [string, Json | undefined])[
 
 /** In the order in which they were written. */
 export function keysOf(object: JsonObject): string[] {
-  const written = notations.get(object)?.keys?.filter((key) => Object.hasOwn(object, key));
+  const written = knownNotationOf(object)?.keys?.filter((key) => Object.hasOwn(object, key));
   return written ? [...new Set([...written, ...Object.keys(object)])] : Object.keys(object);
 }
 
 /** A number as it was written, where that differs from how JavaScript writes it. */
 export function digitsAt(container: Container, key: string | number): string | undefined {
-  const text = notations.get(container)?.digits?.get(String(key));
+  const text = knownNotationOf(container)?.digits?.get(String(key));
   return text !== undefined && Number(text) === memberOf(container, String(key)) ? text : undefined;
 }
 

@@ -67,7 +67,8 @@ function identical(left: Json | undefined, right: Json | undefined): boolean {
     return true;
   }
   if (!isObject(left) || !isObject(right)) return false;
-  const [keys, others] = [keysOf(left), keysOf(right)];
+  const keys = keysOf(left);
+  const others = keysOf(right);
   if (keys.length !== others.length) return false;
   for (let i = 0; i < keys.length; i++) {
     const key = keys[i] ?? '';
