@@ -16,6 +16,8 @@ export const SEVERITIES: readonly Severity[] = ['error', 'warning', 'advice'];
 /** Of each rule's warnings or advice in a conversation, how many are written out. Every error is. */
 const SHOWN_PER_RULE = 5;
 const FILES_PER_RULE = 10;
+/** Of the traces with nothing new to report, how many get a line. */
+const QUIET_TRACES_SHOWN = 10;
 
 export interface Checked {
   readonly files: Group<string>;
@@ -70,6 +72,7 @@ export function textPrinter(level: Severity): Printer {
   const tally = new Tally();
   const explained = new Set<string>();
   let repeats = 0;
+  let quiet = 0;
   return {
     checked(checked) {
       const { files, trace, findings: lists } = checked;
@@ -77,6 +80,7 @@ export function textPrinter(level: Severity): Printer {
       const [file, ...others] = files;
       tally.add(checked);
       for (const note of notes) if (isGap(note) || isNew(note)) tell(`${file}: ${note}`);
+      let isQuiet = gaps.length === 0;
       lists.forEach((all, index) => {
         const findings = all.filter(
           ({ severity, rule, tool = '', message }) =>
@@ -84,10 +88,12 @@ export function textPrinter(level: Severity): Printer {
         );
         repeats += all.length - findings.length;
         if (findings.length === 0) return;
+        isQuiet = false;
         const heading =
           conversations.length > 1 ? `${file}, conversation ${index}: ${conversations[index]?.title}` : file;
         report([heading, ...describeFindings(findings, (finding) => fileOf(files, finding), explained), '']);
       });
+      if (isQuiet && ++quiet > QUIET_TRACES_SHOWN) return;
       const findings = lists.flat();
       const verdict =
         gaps.length === 0
@@ -101,6 +107,8 @@ export function textPrinter(level: Severity): Printer {
       tellUnread(file, kind, reason);
     },
     end() {
+      if (quiet > QUIET_TRACES_SHOWN)
+        report([`Nothing new was found in ${plural(quiet - QUIET_TRACES_SHOWN, 'more trace')}.`]);
       if (tally.traces > 1) report(['', tally.sentence]);
       if (repeats > 0)
         report([

@@ -169,6 +169,16 @@ test('a list of tools is checked as tools', async () => {
   ]);
 });
 
+test('of many traces, those with nothing new are counted', async () => {
+  mkdirSync(join(folder, 'quiet'));
+  for (let index = 10; index < 23; index++) file(`quiet/${index}.json`, exchange([call()], [result()]));
+  const broken = file('quiet/last.json', exchange([call()], ['Stop.']));
+  const { out } = await run(check, join(folder, 'quiet'), '--level', 'error');
+  expect(out.match(/no errors\./g)).toHaveLength(10);
+  expect(out).toContain(`missing-result  ${broken}`);
+  expect(out).toContain('Nothing new was found in 3 more traces.\n\nChecked 14 traces: 1 with errors.');
+});
+
 test('advice is said once, --level hides it, and --summary counts by rule', async () => {
   mkdirSync(join(folder, 'many'));
   const tools = [{ name: 'get_weather', description: 'Weather.', input_schema: { type: 'object' } }];
