@@ -1,5 +1,5 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test, vi } from 'vitest';
 import { givePrices } from '@/lib/protocol/prices';
@@ -87,6 +87,28 @@ test(
     expect(out).toContain(
       '5 conversations, of which 2 failed. Requests: 9. Tokens: 6,600. Cost: $6.00, without 1',
     );
+  },
+);
+
+test(
+  'traces that are read in batches come in order, each with its own figures',
+  { timeout: 60_000 },
+  async () => {
+    const many = join(folder, '.many');
+    mkdirSync(many);
+    const kinds = [
+      ['overloaded.jsonl', 2],
+      ['retried.jsonl', 3],
+      ['unsent.json', null],
+    ];
+    const expected = Array.from({ length: 40 * availableParallelism() + 1 }, (_, index) => {
+      const [name, requests] = kinds[index % kinds.length];
+      const file = join(many, `${10_000 + index}-${name}`);
+      writeFileSync(file, LOGS[name]);
+      return { file, requests };
+    });
+    const { out } = await run('--json', many);
+    expect(out.split('\n').map((line) => JSON.parse(line))).toMatchObject(expected);
   },
 );
 
