@@ -1,4 +1,6 @@
+import { readFileSync, writeFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
+import { startLoopstep } from './support/server';
 import { test, Workbench } from './support/workbench';
 
 const field = (page) => page.getByRole('textbox', { name: 'Note', exact: true });
@@ -71,4 +73,32 @@ test('notes from two tabs, on a request and a failed one, are listed, found and 
   await page.getByLabel('Search the trace').fill('many tokens');
   await page.getByRole('list', { name: 'Matches' }).getByRole('button').click();
   await inUrl('messages.1');
+});
+
+test('an exercise made from a conversation plays at once, and is listed from a folder beside a faulty one', async ({
+  bench,
+  page,
+}, testInfo) => {
+  await bench.press('Step');
+  await bench.blocks('tool_use').click();
+  await page.keyboard.type('aIt looks before it pays.');
+  await bench.button('Done').click();
+  await bench.openFromList('Make an exercise');
+  const text = readFileSync(await bench.download(), 'utf8');
+  await bench.button('Play it').click();
+  await expect(page.getByText('and watch what the model calls')).toBeVisible();
+  await bench.press('Step');
+  await expect(page.getByText('It looks before it pays.')).toBeVisible();
+
+  writeFileSync(testInfo.outputPath('made.md'), text);
+  writeFileSync(testInfo.outputPath('faulty.md'), text.replace('version:', 'verson:'));
+  const server = await startLoopstep(['--lessons', testInfo.outputPath()]);
+  try {
+    await page.goto(server.url);
+    await expect(page.getByText(/Line 2: .*verson/)).toBeVisible();
+    await page.getByRole('link', { name: /Refund a late order/ }).click();
+    await expect(page.getByText('and watch what the model calls')).toBeVisible();
+  } finally {
+    await server.stop();
+  }
 });

@@ -95,6 +95,7 @@ const experiments = (): Command[] => [
   },
   { title: t.repeat, key: 'm', run: () => openDialog('repeat') },
   { title: t.saveCase, run: () => openDialog('save-case') },
+  { title: t.makeExercise, run: () => openDialog('exercise') },
 ];
 
 const stepping = (): Command[] => [

@@ -1,4 +1,4 @@
-import { Copy, Download, Pencil, Plus, Trash2, Upload } from 'lucide-react';
+import { Copy, Download, GraduationCap, Pencil, Plus, Trash2, Upload } from 'lucide-react';
 import { useEffect, useState, type MouseEvent, type ReactNode } from 'react';
 import { Button, IconButton } from '@/components/ui/Button';
 import { download } from '@/components/ui/download';
@@ -6,6 +6,7 @@ import { FileButton } from '@/components/ui/FileButton';
 import { LongList } from '@/components/ui/LongList';
 import { MenuHeading, MenuItem } from '@/components/ui/Menu';
 import { NameField } from '@/components/ui/NameField';
+import exercise from '@/lib/messages/en/exercise';
 import t from '@/lib/messages/en/menus';
 import {
   DAYS_IN_BIN,
@@ -20,6 +21,7 @@ import { perLanguage, spoken } from '@/lib/messages/catalogue';
 import { titleLabel } from '@/lib/store/labels';
 import { notifyError } from '@/lib/store/notices';
 import { library } from '@/lib/store/saving';
+import { openDialog } from '@/lib/store/ui';
 import { useWorkbench } from '@/lib/store/workbench';
 import ExampleItems from '@/components/open/ExampleItems';
 
@@ -51,6 +53,9 @@ export default function ConversationList(): ReactNode {
     <div onClickCapture={ignoreDoubleClick}>
       <MenuItem icon={Plus} onSelect={openBlank}>
         {t.blank}
+      </MenuItem>
+      <MenuItem icon={GraduationCap} onSelect={() => openDialog('exercise')}>
+        {exercise.make}
       </MenuItem>
       <MenuHeading>{t.inBrowser}</MenuHeading>
       <ul aria-label={t.conversations}>

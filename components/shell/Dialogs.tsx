@@ -24,6 +24,7 @@ const DIALOGS: Readonly<Record<string, ComponentType>> = {
   share: lazy(() => import('@/components/export/ShareDialog')),
   compare: lazy(() => import('@/components/branches/CompareDialog')),
   edit: lazy(() => import('@/components/branches/EditDialog')),
+  exercise: lazy(() => import('@/components/exercise/ExerciseDialog')),
   palette: lazy(() => import('@/components/palette/Palette')),
   repeat: lazy(() => import('@/components/suite/RepeatDialog')),
   'save-case': lazy(() => import('@/components/suite/SaveCaseDialog')),

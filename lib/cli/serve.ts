@@ -68,7 +68,8 @@ export default async function serve(args: string[]): Promise<ExitStatus> {
   if (!server) return EXIT.failed;
 
   const stopped = Promise.race(['SIGINT', 'SIGTERM', 'SIGHUP'].map((signal) => once(process, signal)));
-  const url = `${server.origin}/#token=${server.token}`;
+  const page = flags.lessons.length > 0 && paths.length === 0 ? '/learn/' : '/';
+  const url = `${server.origin}${page}#token=${server.token}`;
   tell('Loopstep is running. Open this URL; Ctrl+C stops it.');
   print(url);
   if (mode !== 'off') tell(`To attach a program, run it with ANTHROPIC_BASE_URL=${server.origin}`);

@@ -38,6 +38,7 @@ export default messages('commands', {
   edit: 'Edit the selection, on a new branch',
   deleteBranch: 'Delete this branch',
   repeat: 'Repeat from a point',
+  makeExercise: 'Make an exercise',
   saveCase: 'Save as case',
   all: 'All commands',
   shortcuts: 'Keyboard shortcuts',

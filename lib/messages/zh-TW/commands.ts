@@ -39,6 +39,7 @@ export default {
   edit: '在新分支上編輯選取的內容',
   deleteBranch: '刪除這個分支',
   repeat: '從某處重複執行',
+  makeExercise: '製作練習',
   saveCase: '存成案例',
   all: '所有指令',
   shortcuts: '鍵盤快速鍵',

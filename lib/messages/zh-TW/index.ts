@@ -2,6 +2,7 @@ import blocks from './blocks';
 import branches from './branches';
 import commands from './commands';
 import examples from './examples';
+import exercise from './exercise';
 import findings from './findings';
 import inspector from './inspector';
 import labels from './labels';
@@ -26,6 +27,7 @@ export default {
   branches,
   commands,
   examples,
+  exercise,
   findings,
   inspector,
   labels,
