@@ -8,6 +8,7 @@ import { exerciseFrom } from '@/lib/lessons/exercise';
 import t from '@/lib/messages/en/exercise';
 import { loadEngine } from '@/lib/store/controls';
 import { openLessonText } from '@/lib/store/lesson/own';
+import { useModel } from '@/lib/store/model';
 import { explain } from '@/lib/store/notices';
 import { closeDialog } from '@/lib/store/ui';
 import { currentConversation } from '@/lib/store/workbench';
@@ -20,8 +21,11 @@ export default function ExerciseDialog(): ReactNode {
   const [conversation] = useState(currentConversation);
   const [{ made, error }, settle] = useState<{ made?: string; error?: string }>({});
   useEffect(() => {
+    const { apiKey, mcpTokens } = useModel.getState();
     loadEngine()
-      .then(({ resultSources }) => exerciseFrom(conversation, resultSources))
+      .then(({ resultSources }) =>
+        exerciseFrom(conversation, resultSources, [apiKey, ...Object.values(mcpTokens)]),
+      )
       .then(
         (text) => settle({ made: text }),
         (failure: unknown) => settle({ error: explain(failure) }),

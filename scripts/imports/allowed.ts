@@ -69,7 +69,7 @@ export const ALLOWED: Readonly<Record<string, Allowance>> = {
     folders: [...ENGINE, 'lib/formats', 'lib/experiments', 'lib/storage'],
     packages: ['diff', 'idb', 'js-yaml', 'papaparse', 'yaml'],
   },
-  'lib/lessons': { folders: [...ENGINE, 'lib/formats', 'lib/suites'], packages: ['node'] },
+  'lib/lessons': { folders: [...ENGINE, 'lib/formats', 'lib/suites', 'lib/redaction'], packages: ['node'] },
   'lib/profile': { folders: BASE },
   'lib/traces': { folders: [...ENGINE, 'lib/formats', 'lib/profile'] },
   'lib/redaction': { folders: [...BASE, 'lib/formats'], packages: ['zod'] },

@@ -21,7 +21,7 @@ const round = (n, content = `Found ${n}`) => [
 ];
 const holding = (...messages) =>
   messages.reduce((c, message) => appendMessage(c, message), newConversation('A: b'));
-const noted = (c, text, place) => withNote(c, text, { text, pins: pinsAt(c, place) });
+const noted = (c, text, place) => withNote(c, `at ${place.message}`, { text, pins: pinsAt(c, place) });
 
 async function made(conversation) {
   const lesson = readLesson(await exerciseFrom(conversation, sources));
@@ -63,6 +63,14 @@ test('what the simulator cannot play becomes a question', async () => {
   expect(rightIn(await made(appendMessage(broken, say('Sorry'))))).toBe('It answers without a tool');
   const lesson = await made(noted(failed, 'Try later', { message: 0, attempt: 0 }));
   expect(lesson.steps[0].outcome).toMatch(/overloaded_error[^]*Try later/);
+});
+
+test('a key in a result or a note is left out', async () => {
+  const key = `sk-ant-api03-${'aB3x'.repeat(20)}`;
+  const leaky = holding(user('Go'), ...round(1, key), say('Done'));
+  const { source, steps } = await made(noted(leaky, `It gave ${key} away`, { message: 2 }));
+  expect(source).not.toContain('aB3x');
+  expect(steps[0]).toMatchObject({ solution: ['step', 'step'], outcome: expect.stringContaining('It gave') });
 });
 
 test('of a long run, only what leads up to a note is kept', async () => {

@@ -2,7 +2,7 @@
 import { checkBranch } from '@/lib/contract/conversation';
 import { toolNameOf } from '@/lib/conversation/block-filter';
 import { forkWithMessages } from '@/lib/conversation/branches';
-import type { Conversation } from '@/lib/conversation/conversation';
+import { newConversation, type Conversation } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
 import { placedNotes, type PlacedNote } from '@/lib/conversation/notes';
 import { storyHistoryOf } from '@/lib/conversation/story-history';
@@ -11,6 +11,7 @@ import { Unreadable } from '@/lib/formats/limits';
 import { blocksOf, typeOf } from '@/lib/protocol/blocks';
 import { asObject, sameJson, stringifyJson } from '@/lib/protocol/json';
 import { isPrompt, type PairedMessage, type Pairing } from '@/lib/protocol/pairing';
+import { redact } from '@/lib/redaction/redact';
 import { expectationsFrom, mocksFrom } from '@/lib/suites/propose';
 import type { ResultSources } from '@/lib/tools/source';
 import { checkLesson } from '../check';
@@ -38,12 +39,17 @@ interface Round {
   readonly notes: readonly PlacedNote[];
 }
 
-/** The text of a lesson that `checkLesson` passes. Throws where the conversation gives none. */
+/** The text of a lesson that `checkLesson` passes, with no key in it. Throws where the conversation gives none. */
 export async function exerciseFrom(
   conversation: Conversation,
   resultSources: ResultSources,
+  ownKeys?: readonly string[],
 ): Promise<string> {
-  const text = await new Maker(conversation, resultSources).lesson();
+  const make = (from: Conversation): Promise<string> => new Maker(from, resultSources).lesson();
+  const plain = await make(conversation);
+  // To search the lesson for keys is far quicker than to search a long conversation.
+  const holdsKeys = redact(newConversation('', { prompt: plain }), [], ownKeys).matches.length > 0;
+  const text = holdsKeys ? await make(redact(conversation, [], ownKeys).conversation) : plain;
   const [fault] = (await checkLesson(readLesson(text), resultSources)).flatMap(({ faults }) => faults);
   if (fault) throw new Error(`This conversation cannot be played as a lesson. ${fault.reason}`);
   return text;
