@@ -1,10 +1,14 @@
 // What a lesson's schema cannot see: steps that nothing could pass, and names that refer to nothing.
 import type { Path } from '@/lib/contract/path';
+import { describeMismatch } from '@/lib/contract/phrases';
+import { TOOL_KEYS } from '@/lib/contract/rules/unknown-field';
+import type { PlannedCall } from '@/lib/conversation/simulation';
 import { isList, type JsonObject } from '@/lib/protocol/json';
+import { validate } from '@/lib/protocol/schema';
 import { STOP_REASON_NAMES } from '@/lib/protocol/stop-reasons';
 import { labelOf } from '@/lib/protocol/tools';
 import type { Case, ToolChanges } from '@/lib/suites/file';
-import { inPattern, mistakeIn, suggestion, type Mistake } from '@/lib/suites/mistakes';
+import { inPattern, misspelt, mistakeIn, suggestion, type Mistake } from '@/lib/suites/mistakes';
 import type { Change, Goal, LessonFile, Opening, WrittenStep } from './file';
 
 type Mistakes = Generator<Mistake, undefined>;
@@ -25,6 +29,21 @@ export function* mistakesIn(file: LessonFile): Mistakes {
   function* inOpening({ tools: own, request, mocks, script }: Opening, at: Path): Mistakes {
     yield* asSuite(at, { tools: own });
     yield* asSuite(at, { request, mocks, script });
+    for (const [turn, { calls = [] }] of (script ?? []).entries())
+      for (const [index, call] of calls.entries())
+        yield* inCall(call, [...at, 'script', turn, 'calls', index]);
+  }
+  /** The simulator would pass over such a call and improvise, with no word of why. */
+  function* inCall({ name, input }: PlannedCall, at: Path): Mistakes {
+    if (changes.some(([change]) => 'tools' in change && name in change.tools)) return;
+    const faults = definitions
+      .filter((tool) => labelOf(tool) === name)
+      .map(({ input_schema = {} }) => validate(input_schema, input).mismatches?.[0]);
+    if (faults[0] && faults.every(Boolean))
+      yield {
+        path: [...at, 'input'],
+        reason: `This input does not fit \`${name}\`. ${describeMismatch(faults[0])}`,
+      };
   }
   function* inGoal(goal: Goal | undefined, at: Path): Mistakes {
     for (const { path, reason } of asSuite([], { expect: goal }))
@@ -41,12 +60,14 @@ export function* mistakesIn(file: LessonFile): Mistakes {
   if (file.lang !== undefined && !isLanguageTag(file.lang))
     yield { path: ['lang'], reason: `\`${file.lang}\` is no language tag, as \`fr\` and \`zh-TW\` are.` };
   yield* inOpening(file, []);
+  yield* inTools(file, []);
   for (const [index, step] of file.steps.entries()) {
     const at = ['steps', index];
     if (file.steps.findIndex(({ name }) => name === step.name) < index)
       yield { path: [...at, 'name'], reason: `Two steps are named \`${step.name}\`.` };
     yield* inKind(step, at);
     yield* inOpening(step, at);
+    yield* inTools(step, at);
     yield* inGoal(step.expect, [...at, 'expect']);
     for (const [nth, { when }] of (step.hints ?? []).entries())
       yield* inGoal(when, [...at, 'hints', nth, 'when']);
@@ -63,6 +84,11 @@ export function* mistakesIn(file: LessonFile): Mistakes {
     if ('tools' in change && !isList(change.tools)) yield* asSuite(at, {}, change.tools as ToolChanges);
     else yield* inOpening(change as Opening, at);
   }
+}
+
+/** Not for an action's tools, which may be wrong on purpose. */
+function* inTools({ tools = [] }: Opening, at: Path): Mistakes {
+  for (const [index, tool] of tools.entries()) yield* misspelt(tool, [...at, 'tools', index], TOOL_KEYS);
 }
 
 function* inKind(step: WrittenStep, at: Path): Mistakes {

@@ -6,7 +6,7 @@ import { createResultSources } from '@/lib/tools/sources';
 import { checkLesson } from './check';
 import { isLesson } from './detect';
 import { Player } from './player';
-import { readLesson } from './read';
+import { idOf, readLesson } from './read';
 
 const V1 = readFileSync(new URL('fixtures/v1.lesson.md', import.meta.url), 'utf8');
 const sources = createResultSources({});
@@ -21,6 +21,7 @@ test('version 1 reads and plays', async () => {
     outcome: 'Every `tool_use` needs a `tool_result` in the next message.',
   });
   expect(await faultsOf(V1)).toEqual([]);
+  expect(idOf(readLesson(V1))).toBe('own-0j4wtet');
 });
 
 test('a file with a byte order mark and CRLF reads the same', async () => {
@@ -41,6 +42,21 @@ test('a heading or a rule in a code block is code', () => {
   const code = '```yaml\n## Not a step\n\n---\n```';
   const { steps } = readLesson(V1.replace('Your app has paid the money back.', code));
   expect(steps[1]).toMatchObject({ text: code, ask: 'What does it send next?' });
+});
+
+test('a label may be a number, a comment may look like a heading, and any rule divides a step', () => {
+  const text = V1.replace('label: A user message that says "Refunded"', 'label: 3').replace(
+    'steps:',
+    '## Steps\nsteps:',
+  );
+  expect(readLesson(text.replace('next?\n\n---', 'next?\n***')).steps[1]).toMatchObject({
+    choices: [{ label: '3' }, {}],
+    ask: 'What does it send next?',
+  });
+});
+
+test('front matter that is left open is named as the cause', () => {
+  expect(() => readLesson(V1.replace('---\n\n## Look', '\n## Look'))).toThrow('must end with a line of `---`');
 });
 
 /** Each fault is made by one replacement, and is reported on the line that holds the third text. */
@@ -65,7 +81,8 @@ test.each([
   ['## Answer the call', '## Answer the cal', 'name: Answer', 'Did you mean `Answer the cal`?'],
   ['Your app has', '## Aside\nYour app has', '## Answer', 'Nothing under this heading'],
   ['What does it', '## Aside\nWhat does it', '## Aside', 'No step is named'],
-  ['`is_error`.\n---\n', '`is_error`.\n', '---', 'must end with'],
+  ['    input_schema:', '    inputschema:', 'inputschema', 'Did you mean `input_schema`?'],
+  ['A-1042, cents: 4900', 'A-1042, cents: lots', 'lots', 'does not fit `issue_refund`'],
   // These show only in play.
   ['input: { cents: 4900 }', 'input: { cents: 49 }', 'solution: [run]', '`cents` is 4900, and should be 49'],
   ['[user: [result: Refunded]]', '[user: Done]', 'label: A `tool_result`', 'got a 400'],

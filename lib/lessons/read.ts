@@ -2,7 +2,8 @@
 import type { Path } from '@/lib/contract/path';
 import { MB, Unreadable } from '@/lib/formats/limits';
 import { readYaml } from '@/lib/formats/pasted/yaml';
-import { isObject, type Json } from '@/lib/protocol/json';
+import { isObject, textOrJson, type Json } from '@/lib/protocol/json';
+import { hashOf } from '@/lib/simulator/hash';
 import { lineOf } from '@/lib/suites/lines';
 import { suggestion, type Mistake } from '@/lib/suites/mistakes';
 import { misshapen } from '@/lib/suites/shape';
@@ -12,6 +13,8 @@ import { LESSON_SCHEMA } from './schema';
 
 const MOST_CHARACTERS = MB;
 const RULE = /^---+[ \t]*$/;
+const DIVIDER = /^ {0,3}(-{3,}|\*{3,}|_{3,})[ \t]*$/;
+const UNCLOSED = 'The front matter must end with a line of `---`, before the first heading.';
 const HEADING = /^##[ \t]+(\S.*)/;
 const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})/;
 
@@ -32,8 +35,14 @@ export function readLesson(text: string): Lesson {
   const headings = sections.map(({ name }) => name);
   const steps = file.steps.map((step, index) => {
     const section = sections.find(({ name }) => name === step.name);
+    // YAML reads the label `3` as a number.
+    const choices = step.choices?.map((choice) => ({ ...choice, label: textOrJson(choice.label) }));
     if (section?.before.length)
-      return { ...step, ...wordsOf(section, index === 0 ? introduction.before : []) };
+      return {
+        ...step,
+        ...(choices && { choices }),
+        ...wordsOf(section, index === 0 ? introduction.before : []),
+      };
     if (section) throw new Unreadable('Nothing under this heading says what to do.', section.line);
     const reason = `The body has no heading \`## ${step.name}\` for this step.${suggestion(step.name, headings)}`;
     throw refusal({ path: ['steps', index, 'name'], reason });
@@ -46,6 +55,10 @@ export function readLesson(text: string): Lesson {
   return { ...file, source, lang: file.lang ?? 'en', steps };
 }
 
+/** What progress is stored under. A correction keeps it, and with other steps it is another lesson. */
+export const idOf = ({ title, lang, steps }: Lesson): string =>
+  `own-${hashOf([title, lang, steps.map(({ name }) => name)])}`;
+
 /** The line of a key or an item of the front matter. */
 export const lineIn = ({ source }: Lesson, path: Path): number => lineOf(partsOf(source).frontMatter, path);
 
@@ -55,9 +68,8 @@ function partsOf(source: string): { frontMatter: string; body: string[]; bodyLin
   const opens = lines.findIndex((line) => line.trim());
   if (!RULE.test(lines[opens] ?? ''))
     throw new Unreadable('A lesson begins with a line of `---`, and then its front matter.', 1);
-  const closes = lines.findIndex((line, index) => index > opens && (RULE.test(line) || HEADING.test(line)));
-  if (!RULE.test(lines[closes] ?? ''))
-    throw new Unreadable('The front matter must end with a line of `---`, before any `##`.', opens + 1);
+  const closes = lines.findIndex((line, index) => index > opens && RULE.test(line));
+  if (closes < 0) throw new Unreadable(UNCLOSED, opens + 1);
   const frontMatter = lines.slice(0, closes).with(opens, '---').join('\n');
   return { frontMatter, body: lines.slice(closes + 1), bodyLine: closes + 2 };
 }
@@ -67,12 +79,20 @@ function parse(frontMatter: string): Json {
     const [value] = readYaml(frontMatter, { refusesRepeatedKeys: true });
     if (isObject(value)) return value;
   } catch (error) {
-    const line = error instanceof Unreadable && frontMatter.split('\n')[(error.line ?? 0) - 1];
-    if (!line || !/: (`|[^{['"].*: )/.test(line)) throw error;
-    const advice = 'Put quotes round a text that starts with a backtick or holds a colon.';
-    throw new Unreadable(`${error.reason} ${advice}`, error.line);
+    if (!(error instanceof Unreadable) || !error.line) throw error;
+    throw new Unreadable(
+      error.reason + adviceAfter(frontMatter.split('\n').slice(0, error.line)),
+      error.line,
+    );
   }
   throw new Unreadable('The front matter must be a YAML mapping, with a `title` and `steps`.', 1);
+}
+
+/** The likely cause, where YAML stumbles at the last of these lines. It takes a heading for a comment. */
+function adviceAfter(lines: readonly string[]): string {
+  if (/: (`|[^{['"].*: )/.test(lines.at(-1) ?? ''))
+    return ' Put quotes round a text that starts with a backtick or holds a colon.';
+  return lines.some((line) => HEADING.test(line)) ? ` ${UNCLOSED}` : '';
 }
 
 interface Section {
@@ -92,7 +112,7 @@ function sectionsOf(lines: readonly string[], firstLine: number): [Section, ...S
   for (const [index, line] of lines.entries()) {
     const name = fence ? undefined : HEADING.exec(line)?.[1]?.trim();
     if (name) sections.push((section = { name, line: firstLine + index, before: [] }));
-    const divides = !fence && section.name !== '' && !section.after && RULE.test(line);
+    const divides = !fence && section.name !== '' && !section.after && DIVIDER.test(line);
     if (divides) section.after = [];
     const isText = !name && !divides && Boolean(fence ?? line.trim());
     const paragraphs = section.after ?? section.before;

@@ -60,7 +60,7 @@ const actions = few(
 const choice = fields(
   'An answer that the learner can choose.',
   {
-    label: words('What its button says.'),
+    label: { ...words('What its button says.'), type: ['string', 'integer', 'boolean'] },
     right: flag('It passes the step.'),
     play: actions,
     why: text('Shown once it is chosen.'),

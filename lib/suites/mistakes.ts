@@ -130,7 +130,7 @@ export function* inPattern(pattern: Json | undefined, path: Path): Mistakes {
 }
 
 /** These keys are the API's, so one that is like none that we know may just be new. */
-function* misspelt(fields: Json | undefined, at: Path, known: Names): Mistakes {
+export function* misspelt(fields: Json | undefined, at: Path, known: Names): Mistakes {
   for (const key of Object.keys(asObject(fields)).filter((key) => !known.has(key))) {
     const meant = nearest(key, [...known], 2);
     if (meant) yield { path: [...at, key], reason: `Unknown key \`${key}\`. Did you mean \`${meant}\`?` };

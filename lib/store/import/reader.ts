@@ -3,7 +3,7 @@ import { applyUpdate } from '@/lib/conversation/builder';
 import { branchOf, isTrace, type Conversation } from '@/lib/conversation/conversation';
 import { isToolList } from '@/lib/formats/partial';
 import type { Input } from '@/lib/formats/stream';
-import { isLesson } from '@/lib/lessons/detect';
+import { START_BYTES, startsLesson } from '@/lib/lessons/detect';
 import { importInWorker } from '@/lib/platform/import-browser';
 import { messageOf } from '@/lib/protocol/failure';
 import { isSuite } from '@/lib/suites/detect';
@@ -81,9 +81,8 @@ export async function openOrList(pending: Promise<readonly (Input | TraceFile)[]
     await (await import('../suite/editing')).openSuiteFile(only);
     return closeDialog();
   }
-  const inputs = (await pending).filter((file) => 'blob' in file);
-  if (inputs.length > 0 && (await areLessons(inputs))) {
-    await openLessons(inputs);
+  if (await areLessons(files)) {
+    await openLessons(await inputsOf(files));
     return;
   }
   if (groups.length > 1) {
@@ -135,13 +134,15 @@ export async function readAndOpenText(text: string): Promise<void> {
     return explainError(text);
   }
   const input = { name: PASTED, blob: new Blob([text]) };
-  const opened = await ((await isLesson(input)) ? openLessons([input]) : readAndOpen([asTraceFile(input)]));
+  const opened = await (startsLesson(PASTED, text.slice(0, START_BYTES))
+    ? openLessons([input])
+    : readAndOpen([asTraceFile(input)]));
   if (opened) useImport.setState({ text: '' });
 }
 
-async function areLessons(inputs: readonly Input[]): Promise<boolean> {
-  for (const input of inputs) if (!(await isLesson(input))) return false;
-  return true;
+async function areLessons(files: readonly TraceFile[]): Promise<boolean> {
+  for (const file of files) if (!startsLesson(file.name, await file.start(START_BYTES))) return false;
+  return files.length > 0;
 }
 
 function openLessons(inputs: readonly Input[]): Promise<boolean | undefined> {

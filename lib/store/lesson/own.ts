@@ -4,21 +4,16 @@ import type { Input } from '@/lib/formats/stream';
 import { lessonPath } from '@/lib/lessons/catalogue';
 import { checkLesson } from '@/lib/lessons/check';
 import type { Lesson } from '@/lib/lessons/file';
-import { readLesson } from '@/lib/lessons/read';
+import { idOf, readLesson } from '@/lib/lessons/read';
 import { LESSONS_PATH, type LessonOnDisk } from '@/lib/local-api/lessons';
 import t from '@/lib/messages/en/lessons';
 import { messageOf } from '@/lib/protocol/failure';
-import { hashOf } from '@/lib/simulator/hash';
 import { loadEngine } from '../controls';
 import { connectLocalServer, fetchLocal, HOW_TO_CONNECT, useLocalServer } from '../local-server';
 import { readFragment, writeFragment } from '../location';
 import { notify } from '../notices';
 import { keepLesson, useKeptLessons, type ListedLesson } from './kept';
 import { requestLesson } from './request';
-
-/** A correction keeps its place and the learner's progress. With other steps it is another lesson. */
-const idOf = ({ title, lang, steps }: Lesson): string =>
-  `own-${hashOf([title, lang, steps.map(({ name }) => name)])}`;
 
 function keep(lesson: Lesson): void {
   const { title, summary, lang, source } = lesson;
