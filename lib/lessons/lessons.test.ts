@@ -81,7 +81,7 @@ describe.each(LESSON_IDS)('%s', (id) => {
   test('in Chinese, no words of English are read, sent or received', async () => {
     const messages = (await endingsOf(zh)).flat().flatMap((end) => historyOf(end).messages);
     const texts = textsIn([{ ...zh, source: '' }, messages.map((message) => blocksOf(message))]);
-    const prose = texts.map((text) => text.replace(/`[^`]*`|Anthropic schema|JSON Schema/g, ''));
+    const prose = texts.map((text) => text.replace(/`[^`]*`|JSON Schema/g, ''));
     expect(prose.filter((text) => /[a-z]{2} [a-z]{2}/i.test(text))).toEqual([]);
   });
 
