@@ -56,7 +56,9 @@ test('a label may be a number, a comment may look like a heading, and any rule d
 });
 
 test('front matter that is left open is named as the cause', () => {
-  expect(() => readLesson(V1.replace('---\n\n## Look', '\n## Look'))).toThrow('must end with a line of `---`');
+  expect(() => readLesson(V1.replace('---\n\n## Look', '\n## Look'))).toThrow(
+    'must end with a line of `---`',
+  );
 });
 
 /** Each fault is made by one replacement, and is reported on the line that holds the third text. */

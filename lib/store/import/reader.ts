@@ -140,8 +140,10 @@ export async function readAndOpenText(text: string): Promise<void> {
   if (opened) useImport.setState({ text: '' });
 }
 
+/** A file that cannot be read is left to the import, which says so. */
 async function areLessons(files: readonly TraceFile[]): Promise<boolean> {
-  for (const file of files) if (!startsLesson(file.name, await file.start(START_BYTES))) return false;
+  for (const file of files)
+    if (!startsLesson(file.name, await file.start(START_BYTES).catch(() => ''))) return false;
   return files.length > 0;
 }
 
