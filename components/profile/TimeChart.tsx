@@ -4,7 +4,7 @@ import { formatCount, formatDuration, plural } from '@/components/ui/format';
 import { subjectOf } from '@/lib/profile/parts';
 import type { Profile } from '@/lib/profile/profile';
 import type { Range } from '@/lib/profile/requests';
-import { cutTo, lengthOf, merged, type Span } from '@/lib/profile/spans';
+import type { Span } from '@/lib/profile/spans';
 import { periodOf } from '@/lib/profile/summary';
 import { nameOfFailure } from '@/lib/protocol/failure';
 import { Card, MarkTable } from './Card';
@@ -77,10 +77,7 @@ const LaneLabels = memo(function LaneLabels({ profile, lanes, range, isTimed, le
   return (
     <ul aria-label="Lanes" className="text-sm" style={{ paddingTop: AXIS_PX }}>
       {lanes.map(({ kind, name, marks }, index) => {
-        const own = marks.filter((mark) => isIn(range, mark));
-        const times = marks.map(({ time }) => time).filter((time) => time !== undefined);
-        const busy = lengthOf(cutTo(merged(times), period));
-        const bound = own.some(({ call }) => call?.isBounded) ? '≤ ' : '';
+        const { count, busy, isBounded } = loadOf(marks, range, period);
         return (
           <li key={index} className="flex items-center justify-between" style={{ height: LANE_PX }}>
             <span
@@ -92,7 +89,9 @@ const LaneLabels = memo(function LaneLabels({ profile, lanes, range, isTimed, le
               {name}
             </span>
             <span className="text-xs text-muted tabular-nums">
-              {isTimed ? busy > 0 && bound + formatDuration(busy) : `${formatCount(own.length)}×`}
+              {isTimed
+                ? busy > 0 && `${isBounded ? '≤ ' : ''}${formatDuration(busy)}`
+                : `${formatCount(count)}×`}
             </span>
           </li>
         );
@@ -100,6 +99,27 @@ const LaneLabels = memo(function LaneLabels({ profile, lanes, range, isTimed, le
     </ul>
   );
 });
+
+/** How many of a lane's marks belong to a range, and for how much of its period any of them was under way. */
+function loadOf(
+  marks: readonly Mark[],
+  range: Range,
+  period: Span,
+): { count: number; busy: number; isBounded: boolean } {
+  const load = { count: 0, busy: 0, isBounded: false };
+  let reach = period.start;
+  for (const mark of marks) {
+    const { time, call } = mark;
+    if (time) {
+      load.busy += Math.max(Math.min(time.end, period.end) - Math.max(time.start, reach), 0);
+      reach = Math.max(reach, time.end);
+    }
+    if (!isIn(range, mark)) continue;
+    load.count++;
+    load.isBounded ||= call?.isBounded ?? false;
+  }
+  return load;
+}
 
 function titleOf({ kind, call, request }: Mark): string {
   if (call) return `${call.tool}${request.subAgent ? ` · ${request.subAgent.name}` : ''}`;

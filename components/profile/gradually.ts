@@ -4,11 +4,12 @@ import type { Conversation } from '@/lib/conversation/conversation';
 import { runOf } from '@/lib/conversation/run';
 import { Profiler, type Profile } from '@/lib/profile/profile';
 import { givenPrices } from '@/lib/protocol/prices';
+import { attached } from '@/lib/util/attached';
 
-export const REQUESTS_AT_ONCE = 1500;
+const TASK_MS = 40;
 
 /** By a tree's first node, so that the work outlasts a look at another view, and goes with its conversation. */
-const profilers = new WeakMap<object, Profiler>();
+const profilers = attached<object, Profiler>();
 
 /** Undefined until the run is first measured. While it is measured anew, the profile before. */
 export function useProfile(conversation: Conversation): Profile | undefined {
@@ -27,7 +28,10 @@ function measured(conversation: Conversation): Profile | undefined {
   const key = conversation.tree.nodes[0] ?? conversation;
   const profiler = profilers.get(key) ?? new Profiler();
   profilers.set(key, profiler);
-  return profiler.advance(conversation, REQUESTS_AT_ONCE) ? profiler.profileOf(conversation) : undefined;
+  const end = Date.now() + TASK_MS;
+  return profiler.advance(conversation, () => Date.now() < end)
+    ? profiler.profileOf(conversation)
+    : undefined;
 }
 
 /** Counts from `first` up to `last`, with a task for each. */

@@ -57,6 +57,8 @@ interface Told {
 
 /** What the run's requests tell, and then what its histories hold beyond them. */
 export class ActivityLog {
+  /** How many requests it has been given. */
+  length = 0;
   readonly #stories = new Map<SubAgent | undefined, Story>();
   readonly #seen = new Map<NodeId | null, Told>();
   readonly #times: Span[] = [];
@@ -72,6 +74,7 @@ export class ActivityLog {
       if (reply !== undefined) this.#tell(story, { node: reply, message, request, role: 'reply' });
       if (time) this.#times.push(time);
     }
+    this.length += requests.length;
     for (const story of this.#stories.values()) story.read(tree);
   }
 

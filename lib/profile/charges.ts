@@ -28,8 +28,24 @@ export function ratesOf({ usage, cost }: ProfiledRequest): Rates {
 const per = (dollars: number, tokens: number): number => (tokens > 0 ? dollars / tokens : 0);
 const flatRate = (rate: number): Rates => ({ read: rate, written: rate, uncached: rate });
 
-function add(sums: Float64Array, to: { readonly id: number } | undefined, amount: number): void {
-  if (to) sums[to.id] = (sums[to.id] ?? 0) + amount;
+function add(sums: Float64Array, id: number | undefined, amount: number): void {
+  if (id !== undefined) sums[id] = (sums[id] ?? 0) + amount;
+}
+
+/** `rates` and `passes` are by layer, and `amounts` and `times` by piece. */
+type Sums = Readonly<Record<'amounts' | 'times' | 'rates' | 'passes', Float64Array>>;
+
+function sweep(layers: readonly Layer[], { amounts, times, rates, passes }: Sums): void {
+  for (let id = layers.length - 1; id >= 0; id--) {
+    const count = passes[id] ?? 0;
+    const layer = layers[id];
+    if (count === 0 || !layer) continue;
+    const rate = rates[id] ?? 0;
+    add(amounts, layer.piece.id, rate * (layer.end - layer.start));
+    add(times, layer.piece.id, count);
+    add(rates, layer.below?.id, rate);
+    add(passes, layer.below?.id, count);
+  }
 }
 
 export function chargesOf(
@@ -46,14 +62,14 @@ export function chargesOf(
     const { head, top, scale, tail } = context;
     let left = length;
     for (const { piece, tokens } of head) {
-      add(amounts, piece, Math.min(left, tokens) * rate);
+      add(amounts, piece.id, Math.min(left, tokens) * rate);
       if ((left -= tokens) <= 0) return;
     }
     if (last) {
-      add(amounts, last.piece, (Math.min(left, last.end * scale) - last.start * scale) * rate);
-      add(rates, last.below, rate * scale);
+      add(amounts, last.piece.id, (Math.min(left, last.end * scale) - last.start * scale) * rate);
+      add(rates, last.below?.id, rate * scale);
     }
-    add(amounts, tail?.piece, Math.max(left - (top?.end ?? 0) * scale, 0) * rate);
+    add(amounts, tail?.piece.id, Math.max(left - (top?.end ?? 0) * scale, 0) * rate);
   };
 
   for (const request of requests.slice(from, to)) {
@@ -64,17 +80,9 @@ export function chargesOf(
     chargePrefix(context, context.tokens, context.top, uncached);
     chargePrefix(context, cacheRead + cacheWrite, context.lastWritten, written - uncached);
     chargePrefix(context, cacheRead, context.lastRead, read - written);
-    add(passes, context.top, 1);
+    add(passes, context.top?.id, 1);
   }
 
-  for (let id = layers.length - 1, layer; (layer = layers[id]); id--) {
-    const rate = rates[id] ?? 0;
-    const count = passes[id] ?? 0;
-    if (count === 0) continue;
-    add(amounts, layer.piece, rate * (layer.end - layer.start));
-    add(times, layer.piece, count);
-    add(rates, layer.below, rate);
-    add(passes, layer.below, count);
-  }
+  sweep(layers, { amounts, times, rates, passes });
   return { amountOf: ({ id }) => amounts[id] ?? 0, timesOf: ({ id }) => times[id] ?? 0 };
 }

@@ -89,14 +89,20 @@ export class LayoutBuilder {
   readonly #contexts: (Context | undefined)[] = [];
   readonly #stacks = new Map<SubAgent | undefined, Stack>();
 
-  /** Of any two lists of requests that it is given, one must begin with the other. */
-  layOut(tree: Tree, requests: readonly ProfiledRequest[]): Layout {
+  /** Of any two lists of requests that it is given, one must begin with the other. Tells whether it came to the end. */
+  add(tree: Tree, requests: readonly ProfiledRequest[], hasTime = (): boolean => true): boolean {
     for (const request of requests.slice(this.#contexts.length)) {
       const { subAgent, exchange, usage } = request;
       let stack = this.#stacks.get(subAgent);
       if (!stack) this.#stacks.set(subAgent, (stack = new Stack(this.#shared, subAgent)));
       this.#contexts.push(exchange?.failure && !usage ? undefined : stack.send(tree, request));
+      if (!hasTime()) return false;
     }
+    return true;
+  }
+
+  layOut(tree: Tree, requests: readonly ProfiledRequest[]): Layout {
+    this.add(tree, requests);
     const { pieces, layers } = this.#shared;
     return { contexts: this.#contexts.slice(0, requests.length), pieces: [...pieces], layers: [...layers] };
   }

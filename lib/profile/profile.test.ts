@@ -256,7 +256,7 @@ describe('whatever the client did, and whatever the usage says', () => {
         before = profile;
       }
       const earlier = stages[back % stages.length];
-      while (!profiler.advance(earlier, 2));
+      while (!profiler.advance(earlier, () => false));
       expect(figuresOf(profiler.profileOf(earlier))).toEqual(figuresOf(profileOf(earlier)));
     });
     fc.assert(property, { seed: 16, numRuns: 30 });

@@ -1,5 +1,5 @@
 import { depthsOf } from '@/lib/conversation/branch-tree';
-import type { Conversation } from '@/lib/conversation/conversation';
+import type { BranchId, Conversation } from '@/lib/conversation/conversation';
 import { runOf, type Run } from '@/lib/conversation/run';
 import { EMPTY_TREE, type Tree } from '@/lib/conversation/tree';
 import { commonPrefixLength } from '@/lib/protocol/pairing';
@@ -21,49 +21,61 @@ export interface Profile extends Activity {
 /** The profile of the run that the current branch belongs to. */
 export const profileOf = (conversation: Conversation): Profile => new Profiler().profileOf(conversation);
 
+/** Each look at the activity goes over the whole history, so it takes many requests at a time. */
+const ACTIVITY_STEP = 2000;
+
 /** Measures a run request by request. Given one that begins with the last, it measures only the rest. */
 export class Profiler {
   #tree = EMPTY_TREE;
   #prices = givenPrices();
   #depths: number[] = [];
   #requests: readonly ProfiledRequest[] = [];
+  /** What `#requests` are all the requests of. */
+  #listed?: { readonly run: Run; readonly branch: BranchId };
   #activity = new ActivityLog();
   #layout = new LayoutBuilder();
 
   profileOf(conversation: Conversation): Profile {
     const run = runOf(conversation);
-    this.#measure(conversation, Infinity);
+    this.#list(conversation, () => true);
     const [requests, builder] = [this.#requests, this.#layout];
+    this.#activity.add(run.tree, requests.slice(this.#activity.length));
     const unit: Unit = requests.some(({ cost }) => cost) ? 'dollars' : 'tokens';
     const lazy = new LazyLayout(() => builder.layOut(run.tree, requests));
     return Object.assign(lazy, this.#activity.upTo(run.tree, run.heads), { run, requests, unit });
   }
 
-  /** Does the work for at most this many more requests, and tells whether that was all. */
-  advance(conversation: Conversation, most: number): boolean {
-    const isDone = this.#measure(conversation, most);
-    this.#layout.layOut(conversation.tree, this.#requests);
-    return isDone;
+  /** Does some of the work of `profileOf`, and more while it `hasTime`. Tells whether all of it is done. */
+  advance(conversation: Conversation, hasTime: () => boolean): boolean {
+    if (!this.#list(conversation, hasTime)) return false;
+    const [tree, requests, activity] = [this.#tree, this.#requests, this.#activity];
+    while (activity.length < requests.length) {
+      activity.add(tree, requests.slice(activity.length, activity.length + ACTIVITY_STEP));
+      if (!hasTime()) return false;
+    }
+    return this.#layout.add(tree, requests, hasTime);
   }
 
-  #measure(conversation: Conversation, most: number): boolean {
-    const { tree } = conversation;
+  #list(conversation: Conversation, hasTime: () => boolean): boolean {
+    const { tree, current: branch } = conversation;
+    const run = runOf(conversation);
     const isStale = this.#prices !== givenPrices() || !grewFrom(this.#tree, tree);
+    if (!isStale && this.#listed?.run === run && this.#listed.branch === branch) return true;
     const earlier = isStale ? [] : this.#requests;
     const depths = depthsOf(tree, isStale ? [] : this.#depths);
     const requests: ProfiledRequest[] = [];
     let kept = 0;
-    for (const request of requestsOf(conversation, runOf(conversation), depths, earlier)) {
+    let isWhole = true;
+    for (const request of requestsOf(conversation, run, depths, earlier)) {
+      requests.push(request);
       if (request === earlier[kept]) kept++;
-      if (requests.push(request) === kept + most) break;
+      else if (!(isWhole = hasTime())) break;
     }
-    if (kept < this.#requests.length) {
-      [this.#activity, this.#layout, kept] = [new ActivityLog(), new LayoutBuilder(), 0];
-      requests.splice(most);
-    }
+    if (kept < this.#requests.length)
+      [this.#activity, this.#layout] = [new ActivityLog(), new LayoutBuilder()];
     [this.#tree, this.#prices, this.#depths, this.#requests] = [tree, givenPrices(), depths, requests];
-    this.#activity.add(tree, requests.slice(kept));
-    return requests.length < kept + most;
+    this.#listed = isWhole ? { run, branch } : undefined;
+    return isWhole;
   }
 }
 

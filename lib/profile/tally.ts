@@ -3,15 +3,18 @@ export const LARGEST_KEPT = 5;
 /** A sum that remembers its heaviest terms. */
 export class Tally<Item> {
   total = 0;
+  /** What a term must pass to be among the largest. */
+  #least = 0;
   readonly largest: { readonly item: Item; readonly amount: number }[] = [];
 
   add(item: Item, amount: number): void {
     this.total += amount;
-    if (amount <= (this.largest[LARGEST_KEPT - 1]?.amount ?? 0)) return;
+    if (amount <= this.#least) return;
     this.largest.splice(this.largest.findLastIndex((other) => other.amount >= amount) + 1, 0, {
       item,
       amount,
     });
     this.largest.splice(LARGEST_KEPT);
+    this.#least = this.largest[LARGEST_KEPT - 1]?.amount ?? 0;
   }
 }
