@@ -103,11 +103,11 @@ test('Share lists each match, takes a selected text, and writes none of them', a
         role: 'user',
         content: [{ type: 'tool_result', tool_use_id: 'toolu_1', content: `KEY=${SECRETS.serverKey}` }],
       },
-      { role: 'assistant', content: 'Mr Plantedson' },
+      { role: 'assistant', content: 'Ask **Mr Plantedson**.' },
       { role: 'user', content: `${'a'.repeat(60)}!` },
     ]),
   );
-  await bench.timeline.getByText('Mr Plantedson').selectText();
+  await bench.timeline.locator('strong', { hasText: 'Mr Plantedson' }).selectText();
   await bench.button('Share').click();
   await bench.button('Add the selection: Mr Plantedson').click();
   await page.getByLabel('Email addresses').check();

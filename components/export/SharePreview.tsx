@@ -12,6 +12,8 @@ const listed = (names: readonly string[]): string =>
 export function Contents({ preview }: { preview: Preview }): ReactNode {
   const { title, branches, messages, tools, notes, hasMocks, hasState, unsearched } = preview;
   const rest = [
+    'The system prompt',
+    'the parameters',
     notes > 0 && plural(notes, 'note'),
     hasMocks && 'the mocks',
     hasState && "the sandbox's files and the mocks' state",
@@ -27,7 +29,7 @@ export function Contents({ preview }: { preview: Preview }): ReactNode {
             {listed(branches)}
           </li>
           {tools.length > 0 && <li>{`${plural(tools.length, 'tool')}: ${listed(tools)}`}</li>}
-          <li>The system prompt and parameters, {new Intl.ListFormat('en-GB').format(rest)}</li>
+          <li>{new Intl.ListFormat('en-GB').format(rest)}</li>
         </ul>
       </Note>
       {unsearched > 0 && (

@@ -57,7 +57,7 @@ export function TopBar(): ReactNode {
           <span className="max-[87rem]:sr-only">{t.attach}</span>
         </Button>
         <Button icon={Download} title={t.export} onClick={() => openDialog('export')}>
-          <span className="max-[87rem]:sr-only">{t.export}</span>
+          <span className="max-[98rem]:sr-only">{t.export}</span>
         </Button>
         <Button icon={Share2} title={t.share} onClick={openShare}>
           <span className="max-[87rem]:sr-only">{t.share}</span>

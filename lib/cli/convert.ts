@@ -3,6 +3,7 @@ import type { Conversation } from '@/lib/conversation/conversation';
 import { storiesIn, storyOf } from '@/lib/conversation/story';
 import { toHtml } from '@/lib/formats/export/html';
 import { EXPORTERS, type Exporter, type ExporterName } from '@/lib/formats/export/list';
+import { loopstepFileParts } from '@/lib/formats/loopstep';
 import { readConversations } from '@/lib/formats/read';
 import type { Redaction } from '@/lib/redaction/redact';
 import { forSharing, type ShareOptions } from '@/lib/redaction/share';
@@ -71,8 +72,9 @@ export default convert;
 function redactInTime(conversation: Conversation, options: ShareOptions): Redaction {
   const work = (): Redaction => forSharing(conversation, options);
   if (!options.terms?.some(({ kind }) => kind === 'pattern')) return work();
+  const size = [...loopstepFileParts(conversation)].reduce((sum, { length }) => sum + length, 0);
   try {
-    return runInNewContext('work()', { work }, { timeout: timeLimitMs(conversation) }) as Redaction;
+    return runInNewContext('work()', { work }, { timeout: timeLimitMs(size) }) as Redaction;
   } catch (error) {
     throw (error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT'
       ? new Error(TOO_SLOW)

@@ -18,20 +18,20 @@ export interface Sharer {
 
 /** Redacts one conversation in a worker, so that neither its size nor a user's pattern can freeze the page. */
 export function sharerOf(conversation: Conversation): Sharer {
-  let file: Promise<Blob> | undefined;
   let thread: Thread | undefined;
+  const start = (): Thread =>
+    (thread = browserThread(new Worker(new URL('./share.worker.ts', import.meta.url), { type: 'module' })));
+  const ready = textBlob(loopstepFileParts(conversation)).then((file) => ({
+    file,
+    inWorker: killableWorker<ShareJob, unknown>(start, timeLimitMs(file.size)),
+  }));
   let latest: Promise<unknown> = Promise.resolve();
-  const inWorker = killableWorker<ShareJob, unknown>(
-    () =>
-      (thread = browserThread(new Worker(new URL('./share.worker.ts', import.meta.url), { type: 'module' }))),
-    timeLimitMs(conversation),
-  );
   const ask = <Result>(
     job: Omit<ShareJob, 'file'>,
     signal = new AbortController().signal,
   ): Promise<Result> => {
-    const result = (file ??= textBlob(loopstepFileParts(conversation)))
-      .then((blob) => inWorker({ ...job, file: blob }, signal) as Promise<Result>)
+    const result = ready
+      .then(({ file, inWorker }) => inWorker({ ...job, file }, signal) as Promise<Result>)
       .catch((error: unknown) => {
         throw error instanceof TimeLimitError ? new Error(TOO_SLOW) : error;
       });

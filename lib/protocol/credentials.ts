@@ -58,7 +58,7 @@ const MARKED_KEYS = [
   /xox[abeprs]-[\w-]{20,}/,
   /A[KS]IA[A-Z\d]{16}\b/,
   /AIza[\w-]{35}|ya29\.[\w-]{30,}/,
-  /eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*/,
+  /eyJ[\w-]{8,500}\.eyJ[\w-]{8,}\.[\w-]*/,
 ];
 
 /** A key by its look: an API key, a private key, a bearer token that is not just a word, or the password or key in a URL. */
@@ -67,7 +67,7 @@ export const KEY_LOOK = new RegExp(
     new RegExp(
       String.raw`(?:(?<![A-Za-z\d])|(?<=\\[nrt]))(?:sk-[\w-]{20,}|${MARKED_KEYS.map(({ source }) => source).join('|')})`,
     ),
-    /sk-ant-[a-z]+\d\d-[\w-]{8,}/,
+    /sk-ant-(?=[\w-]{0,40}\d)[\w-]{12,}/,
     /-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,10}-----(?:[^]{0,8000}?-----END [A-Z ]{0,40}-----|[\w+/=\s]*)/,
     /(?<=\b[Bb]earer )(?![A-Za-z][a-z]{0,14}\.?(?![\w.~+/=-]))[\w.~+/=-]+/,
     /(?<=:\/\/)[^\s/:@"\\]*:[^\s/@"\\]+@/,

@@ -6,12 +6,13 @@ export interface Reading {
 }
 
 const BYTE = '%[89ab][\\da-f]';
-/** Those of JSON and most languages, of URLs (a character of UTF-8 at a time) and of HTML. */
+/** Those of JSON and most languages, of URLs (a character of UTF-8 at a time) and of HTML, and a terminal's colours. */
 const ESCAPE = new RegExp(
   [
     String.raw`\\(?:u[\da-f]{4}|x[\da-f]{2}|["'/\\bfnrt])`,
     String.raw`%(?:[0-7][\da-f]|[cd][\da-f]${BYTE}|e[\da-f](?:${BYTE}){2}|f[0-4](?:${BYTE}){3})`,
     String.raw`&(?:#\d{1,5}|#x[\da-f]{1,4}|amp|quot|lt|gt);`,
+    String.raw`\x1b\[[\d;]{0,20}[mK]`,
   ].join('|'),
   'gi',
 );
@@ -37,6 +38,7 @@ const utf8 = new TextDecoder();
 function meaningOf(escape: string): string {
   const named = NAMED[escape];
   if (named) return named;
+  if (escape.startsWith('\x1b')) return '';
   if (escape.startsWith('%'))
     return utf8.decode(Uint8Array.from(escape.slice(1).split('%'), (byte) => parseInt(byte, 16)));
   const [, hex, decimal] = /^(?:\\[ux]|&#x)(\w+)|^&#(\d+)/.exec(escape) ?? [];
@@ -65,15 +67,15 @@ export function readingsOf(text: string): Reading[] {
   return readings;
 }
 
-/** For each position in the unescaped text, its end included, that in the escaped one. */
+/** For each position in the unescaped text, its end included, where the character before it ends in the escaped one. */
 function positionsIn(escaped: string, length: number): Uint32Array {
   const positions = new Uint32Array(length + 1);
   let [from, to] = [0, 0];
   for (const { 0: escape, index } of escaped.matchAll(ESCAPE)) {
-    while (from < index) positions[to++] = from++;
-    positions.fill(from, to, (to += meaningOf(escape).length));
+    while (from < index) positions[++to] = ++from;
     from += escape.length;
+    positions.fill(from, to + 1, (to += meaningOf(escape).length) + 1);
   }
-  while (to <= length) positions[to++] = from++;
+  while (to < length) positions[++to] = ++from;
   return positions;
 }

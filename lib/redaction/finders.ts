@@ -105,9 +105,9 @@ export function cutShort(values: readonly string[]): Finder {
   };
 }
 
-const SECRET_VALUE = String.raw`(?:Basic |Token )?([^\s"'\x60\\,;&<>(){}[\]]{8,})`;
+const SECRET_VALUE = String.raw`(?:Basic |Token )?([^\s"'\x60\\,;&<>(){}[\]]{8,4096})`;
 const ASSIGNED = new RegExp(
-  String.raw`(?:key|token|secret|password|authorization|cookie)(?<=([\w-]{1,60}))["']?[ \t]*[:=][ \t]*["']?${SECRET_VALUE}(?![\w(])`,
+  String.raw`(?:key|token|secret|password|authorization|cookie)(?<=(\w[\w-]{0,59}))(?:["']?[ \t]*[:=][ \t]*|(?<=--[\w-]{1,60}) )["']?${SECRET_VALUE}(?![\w(])`,
   'gi',
 );
 const WHOLE_SECRET = new RegExp(`^${SECRET_VALUE}$`);
@@ -115,7 +115,8 @@ const WHOLE_SECRET = new RegExp(`^${SECRET_VALUE}$`);
 /** Neither a word, a path nor code that says where the secret comes from. */
 const looksSecret = (value: string): boolean =>
   !/^(?:\$|[~.]?\/[a-z]+\/|[A-Za-z_]+\.[A-Za-z_]+\b|\w+:\/\/)/.test(value) &&
-  ((/\d/.test(value) && /[A-Za-z]/.test(value)) || /^(?=.{20})(?:.*?[a-z][A-Z]){5}/.test(value));
+  ((/\d/.test(value) && /[A-Za-z]/.test(value)) ||
+    (value.length >= 20 && value.split(/[a-z][A-Z]/).length > 5));
 
 const keys: Finder = either(
   (text) => hitsOf(KEY_LOOK, text, ({ 0: found, index }) => hitAt(index, found.replace(/[@.]$/, ''))),

@@ -253,6 +253,13 @@ describe('texts', () => {
     ['in /home/ann. See my-home-page', 'paths', 'in /home/REDACTED_USER_1. See my-home-page'],
     ['4111-1111-1111-1111 or 4111111111111111', '4111 1111 1111 1111', 'REDACTED_1 or REDACTED_1'],
     ['ann2 Ann', 'ann', 'REDACTED_1_2 REDACTED_2'],
+    ['\x1b[1man\x1b[Kn@b.co\x1b[0m ann@b.co', 'emails', 'REDACTED_EMAIL_1\x1b[0m REDACTED_EMAIL_1'],
+    [
+      'run --password hunter22x --token=abc123def',
+      'keys',
+      'run --password REDACTED_KEY_1 --token=REDACTED_KEY_2',
+    ],
+    [`https://h/u/${base64('to ann@example.com')}`, 'emails', `https://h/u/${base64('to REDACTED_EMAIL_1')}`],
     ['a1b', '/\\d*/', 'aREDACTED_1b'],
     ['card: 12345678, or 12345678', '/(?<=card: )\\d+/', 'card: REDACTED_1, or REDACTED_1'],
     [

@@ -1,4 +1,3 @@
-import type { Conversation } from '@/lib/conversation/conversation';
 import { messageOf } from '@/lib/protocol/failure';
 
 const PRESETS = ['keys', 'emails', 'paths', 'images'] as const;
@@ -36,7 +35,7 @@ export function patternOf(text: string): RegExp {
 }
 
 /** How long a host lets a redaction run before it takes a pattern to be backtracking for ever. */
-export const timeLimitMs = ({ tree }: Conversation): number => 10_000 + 3 * tree.messages.length;
+export const timeLimitMs = (fileBytes: number): number => 10_000 + Math.ceil(fileBytes / 1000);
 
 export const TOO_SLOW =
   'Redaction took too long, and nothing was written. A pattern with a repeat inside a repeat, such as /(a+)+b/, can take for ever.';

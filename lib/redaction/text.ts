@@ -34,6 +34,8 @@ const MEANINGFUL_START = /^(?:(?:srv|mcp)?toolu_|(?:[a-z]+_)?simulated_|file:|un
 const BASE64 = /(?<![\w+/-])(?:(?:[A-Za-z\d+/]{60,76}\r?\n)+[A-Za-z\d+/]*|[\w+/-]{14,})={0,2}/g;
 /** Anything shorter that is not text is an id or a long word. */
 const SHORTEST_FILE = 48;
+const LONGEST_URL = 500;
+const URL_PART = /[^/]{16,}/g;
 const PRINTABLE_RUN = /[ -~]{12,}/g;
 const JSON_TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 
@@ -61,8 +63,8 @@ export class TextRedactor {
   /** What looks like a placeholder, and is there already. */
   readonly #taken: Set<string>;
   readonly #numbers = new Map<string, number>();
-  /** Keys and ids come up again and again. */
-  readonly #harmless = new Set<string>();
+  /** Texts that hold no match. Most come up again, in this pass or the next. */
+  readonly #harmless: Set<string>;
 
   /** `ownKeys` are known to be keys, whatever they look like. */
   constructor(
@@ -72,6 +74,8 @@ export class TextRedactor {
   ) {
     this.#taken = earlier ? earlier.#taken : new Set();
     const found = [...(earlier?.matches.values() ?? [])].filter(({ placeholder }) => placeholder);
+    const seeksCopies = found.some(({ kind }) => kind === 'keys' || kind === 'pattern');
+    this.#harmless = earlier && !seeksCopies ? earlier.#harmless : new Set();
     const keys = ownKeys.map((key) => key.trim()).filter(({ length }) => length >= SHORTEST_KEY);
     this.#searches = terms.map((term, index) => {
       const seen = found.filter((match) => match.term === index).map(({ value }) => value);
@@ -88,9 +92,9 @@ export class TextRedactor {
     const key = this.#termFor('keys');
     const [named] = key >= 0 && text.length >= SHORTEST_KEY && isSecretName(name) ? namedKey(text) : [];
     if (named) return text.slice(0, named.start) + this.#placeholder(key, named.value);
-    if (this.#harmless.has(text) && !this.site.mayBeCut) return text;
+    if (this.#harmless.has(text) && !this.#mayBeCut(text)) return text;
     const spans = this.#spansIn(text);
-    if (spans.length === 0 && text.length < 100) this.#harmless.add(text);
+    if (spans.length === 0) this.#harmless.add(text);
     return spans.length === 0 ? text : replaced(text, inOrder([...quotedNumbers(text, spans), ...spans]));
   }
 
@@ -101,6 +105,10 @@ export class TextRedactor {
     this.fruitful.add(term);
     this.#count(this.matches.get(value) ?? { term, kind: 'images', value, count: 0, places: new Set() });
     return true;
+  }
+
+  #mayBeCut(text: string): boolean {
+    return this.site.mayBeCut || text.endsWith('…') || text.endsWith('...');
   }
 
   #termFor(kind: Term['kind']): number {
@@ -132,7 +140,7 @@ export class TextRedactor {
 
   /** In order, and the longest first. */
   #spansIn(written: string): Span[] {
-    const mayBeCut = this.site.mayBeCut || written.endsWith('…') || written.endsWith('...');
+    const mayBeCut = this.#mayBeCut(written);
     const spared = MEANINGFUL_START.exec(written)?.[0].length ?? 0;
     const spans: Span[] = [];
     /** The ends of what was found with more escapes undone: `njo@example.com` is a misreading of `\njo@example.com`. */
@@ -179,7 +187,12 @@ export class TextRedactor {
       const replacement = (): string => btoa(bytesOf(this.redact(text)));
       return this.#spansIn(text).length > 0 ? [{ ...span, replacement }] : [];
     }
-    if (run.length < SHORTEST_FILE) return [];
+    // The slashes may be those of a URL, and only one of its parts base64.
+    const parts =
+      run.length < LONGEST_URL && run.includes('/')
+        ? hitsOf(URL_PART, run, ({ 0: part, index }) => this.#inBase64(part, start + index))
+        : [];
+    if (parts.length > 0 || run.length < SHORTEST_FILE) return parts;
     const isMedia = type === PDF_TYPE;
     if (!isMedia && !bytes.match(PRINTABLE_RUN)?.some((part) => this.#spansIn(part).length > 0)) return [];
     const replacement = (): string | undefined => {
