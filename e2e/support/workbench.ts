@@ -86,7 +86,7 @@ export class Workbench {
   }
 
   /** Gives the path of the file that the button saves. */
-  async download(button = 'Download') {
+  async download(button: string | RegExp = /^(Download|Back up all \d+ branches)$/) {
     const [file] = await Promise.all([this.page.waitForEvent('download'), this.button(button).click()]);
     return file.path();
   }
