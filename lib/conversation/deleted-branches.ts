@@ -1,7 +1,8 @@
 import { keptBranches, keptParentOf } from './branch-tree';
-import type { BranchId, Conversation, Pin } from './conversation';
+import { branchOf, type BranchId, type Conversation, type Pin } from './conversation';
 import { renumbered } from './renumber';
-import { rowAt, type Exchange, type NodeId, type Tree } from './tree';
+import { titledAfter, titleOf, UNTITLED } from './title';
+import { messagesTo, rowAt, type Exchange, type NodeId, type Tree } from './tree';
 
 /** Deletes a branch or restores it. Deleting the current one moves to the nearest other. */
 export function withDeleted(conversation: Conversation, id: BranchId, isDeleted: boolean): Conversation {
@@ -43,6 +44,7 @@ export function withOnly(conversation: Conversation, nodes: ReadonlySet<NodeId>)
   const branchIds = numbering(kept);
   return {
     ...conversation,
+    title: keptTitle(conversation, rest),
     tree: renumbered(rest, (table, id) => ids[table].get(id) ?? -1),
     branches: kept.map((id) => {
       const { deleted, ...branch } = rowAt(branches, id);
@@ -52,6 +54,15 @@ export function withOnly(conversation: Conversation, nodes: ReadonlySet<NodeId>)
     current: kept.indexOf(current),
     notes: keptNotes(conversation, ids),
   };
+}
+
+/** A title quotes the prompt that it was made from, so it cannot outlast that. */
+function keptTitle(conversation: Conversation, rest: Tree): string {
+  const { title, tree } = conversation;
+  const source = titledAfter(title, tree.messages);
+  if (!source || titledAfter(title, rest.messages)) return title;
+  const [prompt = null] = messagesTo(tree, branchOf(conversation).head);
+  return (titleOf(prompt) || UNTITLED) + source.suffix;
 }
 
 function keptNotes(

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { appendExchange, appendMessage } from './append';
 import { branchOf, newConversation, withBranch } from './conversation';
+import { withDeleted, withoutDeletedBranches } from './deleted-branches';
 import { forkWithEdit } from './edit';
 import { withNote } from './notes';
 import { onlyCurrentRun } from './only-run';
@@ -42,6 +43,14 @@ test('what was edited out is in no row, note or title', () => {
   expect(run.title).toBe('Pay by card');
   expect(names(run)).toEqual([branchOf(run).name, 'Helper']);
   expect(runOf(run).subAgents).toHaveLength(1);
+});
+
+test('an earlier edit stays behind, also once the recorded branch has been deleted', () => {
+  const first = edited(main, 0, user('Pay by 4111'));
+  const second = forkWithEdit(first, { index: 0, message: user('Pay by card'), keepsLater: true });
+  const run = onlyCurrentRun(withoutDeletedBranches(withDeleted(second, 0, true)));
+  expect(JSON.stringify(run.tree)).not.toContain('4111');
+  expect(run.title).toBe('Pay by card');
 });
 
 test('a sub-agent goes with the call that started it', () => {

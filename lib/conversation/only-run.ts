@@ -1,18 +1,17 @@
-import type { Json } from '@/lib/protocol/json';
 import { keptBranches } from './branch-tree';
 import type { BranchId, Conversation } from './conversation';
 import { nodesUpTo, withOnly } from './deleted-branches';
 import { runOf } from './run';
-import { sendersOf } from './senders';
-import { titledAfter, titleOf, UNTITLED } from './title';
-import { messagesTo, pathTo, rowAt, type Exchange } from './tree';
+import { isProgramsBranch } from './senders';
+import { storyOf } from './story';
+import { pathTo, rowAt, type Exchange } from './tree';
 
 /**
  * The run that the current branch belongs to, and nothing that only other branches hold. A branch that the user
  * made goes without the one that it was made from, which still has whatever was edited out.
  */
 export function onlyCurrentRun(conversation: Conversation): Conversation {
-  const { tree, branches, current, title } = conversation;
+  const { tree, branches, current } = conversation;
   const { ids, exchanges } = partsOfRun(conversation);
   const ends = [
     ...Array.from(ids, (id) => rowAt(branches, id).head),
@@ -23,24 +22,21 @@ export function onlyCurrentRun(conversation: Conversation): Conversation {
   const { parent, ...own } = rowAt(branches, current);
   const leading = marked.with(current, { ...own, parent: 0, deleted: true }).with(0, own);
   const cut =
-    ids.has(0) || sendersOf(conversation).isOriginal[current]
-      ? { branches: marked }
-      : { branches: leading, current: 0 };
-  const run = withOnly({ ...conversation, ...cut }, nodesUpTo(tree, ends));
-
-  const source = titledAfter(title, tree.messages);
-  if (!source || titledAfter(title, run.tree.messages)) return run;
-  const [prompt = null]: Json[] = messagesTo(run.tree, rowAt(run.branches, run.current).head);
-  return { ...run, title: (titleOf(prompt) || UNTITLED) + source.suffix };
+    ids.has(0) || isProgramsBranch(own, current) ? { branches: marked } : { branches: leading, current: 0 };
+  return withOnly({ ...conversation, ...cut }, nodesUpTo(tree, ends));
 }
 
 function partsOfRun(conversation: Conversation): { ids: Set<BranchId>; exchanges: Exchange[] } {
   const { tree, branches, current } = conversation;
-  const { isOriginal } = sendersOf(conversation);
   const { requests } = runOf(conversation);
-  if (isOriginal[current]) {
-    const ids = new Set(keptBranches(conversation).filter((id) => isOriginal[id]));
-    return { ids, exchanges: requests.map(({ exchange }) => exchange) };
+  // Holding a recorded response is not enough: the user's edits come to hold them once the first branch is deleted.
+  const programs = new Set(
+    keptBranches(conversation).filter((id) => isProgramsBranch(rowAt(branches, id), id)),
+  );
+  if (programs.has(current)) {
+    for (const chapter of storyOf(conversation).chapters) programs.add(chapter);
+    const sent = requests.filter(({ branch }) => programs.has(branch));
+    return { ids: programs, exchanges: sent.map(({ exchange }) => exchange) };
   }
   const path = pathTo(tree, rowAt(branches, current).head);
   const turns = new Set(path.flatMap((node) => rowAt(tree.nodes, node).exchange ?? []));

@@ -19,6 +19,10 @@ export interface Senders {
 /** An attached program's requests have the same sources as the user's, so there only the name tells. */
 export const IMPORTERS_NAME =
   /^((forked|rewritten) at request|after compaction|rewind|restart|sub-agent) \d+$/;
+
+export const isProgramsBranch = ({ name, startedBy }: Branch, id: BranchId): boolean =>
+  id === 0 || startedBy !== undefined || IMPORTERS_NAME.test(name);
+
 const NOBODY = -1;
 
 const known = attached<Tree, { branches: readonly Branch[]; senders: Senders }>();
@@ -41,9 +45,7 @@ function standAlike(left: readonly Branch[], right: readonly Branch[]): boolean 
 function findSenders(tree: Tree, branches: readonly Branch[]): Senders {
   const { holders, unrecordedTurns } = holdingsOf(tree, branches);
   const sentBy = branches.map((): ExchangeId[] => []);
-  const isOriginal = branches.map(
-    ({ name, startedBy }, id) => id === 0 || startedBy !== undefined || IMPORTERS_NAME.test(name),
-  );
+  const isOriginal = branches.map(isProgramsBranch);
   const branchOf = tree.exchanges.map(({ reply, parent, source }, exchange) => {
     const branch = holderOf(tree, holders, reply ?? parent);
     sentBy[branch]?.push(exchange);
