@@ -13,14 +13,19 @@ export interface History {
 
 /** A screen of the compact view may show a chapter in each row. */
 const HISTORIES_KEPT = 48;
-const recent = attached<Tree['nodes'], Map<NodeId | null, History>>();
+/** A redacted tree has the nodes of its original, and other messages. */
+const recent = attached<
+  Tree['nodes'],
+  { messages: Tree['messages']; histories: Map<NodeId | null, History> }
+>();
 /** By first message, the latest pairing: the next history nearly always shares a long prefix with it. */
 const latestPairings = attached<object, Pairing>();
 
 /** Gives the same object for the same tree and head, so that views can memoise on it. */
 export function historyTo(tree: Tree, head: NodeId | null): History {
-  const histories = recent.get(tree.nodes) ?? new Map<NodeId | null, History>();
-  recent.set(tree.nodes, histories);
+  const known = recent.get(tree.nodes);
+  const histories = known?.messages === tree.messages ? known.histories : new Map<NodeId | null, History>();
+  recent.set(tree.nodes, { messages: tree.messages, histories });
   const history = histories.get(head) ?? analyse(tree, head);
   histories.delete(head);
   histories.set(head, history);
