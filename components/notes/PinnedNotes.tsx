@@ -4,7 +4,7 @@ import { lazy } from '@/components/ui/lazy';
 import { TypeAhead } from '@/components/ui/TypeAhead';
 import { notesAt, type NoteSpot } from '@/lib/conversation/notes';
 import { sameJson } from '@/lib/protocol/json';
-import { closeNote, useOpenNote } from '@/lib/store/notes';
+import { closeNoteWith, useOpenNote } from '@/lib/store/notes';
 import { useWorkbench } from '@/lib/store/workbench';
 
 const Notes = lazy(() =>
@@ -18,7 +18,11 @@ export function PinnedNotes(spot: NoteSpot): ReactNode {
   const isAwaited = useOpenNote(({ open }) => open?.original.pins.some((pin) => sameJson(pin, spot.at)));
   return (
     (hasNotes || isWriting) && (
-      <Boundary loading={!process.env.LOOPSTEP_REPORT && isAwaited && <TypeAhead onCancel={closeNote} />}>
+      <Boundary
+        loading={
+          !process.env.LOOPSTEP_REPORT && isAwaited && <TypeAhead multiline onCancel={closeNoteWith} />
+        }
+      >
         <Notes {...spot} />
       </Boundary>
     )

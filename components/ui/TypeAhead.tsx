@@ -4,22 +4,28 @@ import t from '@/lib/messages/en/shell';
 
 let typedAhead = '';
 
+interface TypeAheadProps {
+  readonly multiline?: boolean;
+  readonly onCancel: (typed: string) => void;
+}
+
 /**
  * Stands in, unseen, for something that is loading and will take the keyboard. It is modal, so what is typed
  * meanwhile reaches neither the shortcuts nor the field that had the focus.
  */
-export function TypeAhead({ onCancel }: { onCancel: () => void }): ReactNode {
+export function TypeAhead({ multiline, onCancel }: TypeAheadProps): ReactNode {
   const ref = useModal();
+  const Field = multiline ? 'textarea' : 'input';
   // What it stands in for mounts in the same task in which it goes, or not at all.
   useLayoutEffect(() => () => void setTimeout(() => (typedAhead = '')), []);
   return (
     <dialog
       ref={ref}
       aria-label={t.loading}
-      onCancel={onCancel}
+      onCancel={() => onCancel(typedAhead)}
       className="size-0 overflow-hidden opacity-0 backdrop:cursor-progress backdrop:bg-transparent"
     >
-      <input aria-label="Type ahead" onChange={({ target }) => (typedAhead = target.value)} />
+      <Field aria-label="Type ahead" onChange={({ target }) => (typedAhead = target.value)} />
     </dialog>
   );
 }

@@ -70,6 +70,13 @@ export function closeNote(): void {
   else if (notes?.[open.id]) writeNote(open, '');
 }
 
+/** For a new note that is finished before its editor has loaded. */
+export function closeNoteWith(text: string): void {
+  const { open } = useOpenNote.getState();
+  if (open) writeNote(open, open.original.text + text);
+  closeNote();
+}
+
 export function deleteNote(id: string, note: Note): void {
   withUndo(
     t.deleted,
