@@ -32,7 +32,7 @@ const NARROWEST = 0.01;
 let lastZoom: { readonly id: string; readonly zoom: Span | undefined } | undefined;
 
 /** The order in which a long run's parts first appear. */
-const STAGES = { figures: 1, time: 2, rest: 3 };
+const STAGES = { figures: 1, time: 2, bars: 3, spending: 4 };
 /** A run with more blocks than this, counted again at each rewrite, is a long one. */
 const BLOCKS_AT_ONCE = 10_000;
 
@@ -57,8 +57,8 @@ type SheetProps = Pick<ProfileViewProps, 'onOpen' | 'selected'> & {
 function Sheet({ id, profile, isRunning, selected, onOpen }: SheetProps): ReactNode {
   const { requests, unit } = profile;
   const stage = useStage(
-    profile.layout.layers.length > BLOCKS_AT_ONCE ? STAGES.figures : STAGES.rest,
-    STAGES.rest,
+    profile.layout.layers.length > BLOCKS_AT_ONCE ? STAGES.figures : STAGES.spending,
+    STAGES.spending,
   );
   const [zoom, setZoom] = useState(lastZoom?.id === id ? lastZoom.zoom : undefined);
   const [settled, setSettled] = useState(zoom);
@@ -73,7 +73,7 @@ function Sheet({ id, profile, isRunning, selected, onOpen }: SheetProps): ReactN
   const fitted = (span: Span | undefined): Span => (span && span.end <= whole.end ? span : whole);
   const { from, to } = rangeOf(fitted(settled));
   const range = useMemo(() => ({ from, to }), [from, to]);
-  const isWholeSheet = stage === STAGES.rest;
+  const isWholeSheet = stage === STAGES.spending;
   const spending = useMemo(() => isWholeSheet && spendingOf(profile, range), [isWholeSheet, profile, range]);
   const isEstimate = useMemo(
     () =>
@@ -107,8 +107,8 @@ function Sheet({ id, profile, isRunning, selected, onOpen }: SheetProps): ReactN
       <div className="flex min-w-0 flex-1 flex-col gap-2.5">
         <Figures profile={profile} range={range} isRunning={isRunning && to === requests.length} />
         {stage >= STAGES.time && <TimeChart profile={profile} viewport={viewport} />}
-        {isWholeSheet && <ContextChart profile={profile} viewport={viewport} />}
-        {isWholeSheet && <CostChart profile={profile} viewport={viewport} />}
+        {stage >= STAGES.bars && <ContextChart profile={profile} viewport={viewport} />}
+        {stage >= STAGES.bars && <CostChart profile={profile} viewport={viewport} />}
         {viewport.shown !== whole && (
           <div className="sticky bottom-2.5 z-10 mx-auto flex items-center gap-3 rounded-lg border bg-panel py-1 ps-3 pe-1 text-sm shadow-lg">
             <output>
