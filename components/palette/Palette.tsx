@@ -1,7 +1,7 @@
 import { Command as Cmdk } from 'cmdk';
 import { useState, type ReactNode } from 'react';
 import { flushSync } from 'react-dom';
-import { commandGroups, runCommand, type Command } from './commands';
+import { runCommand, type Command } from './commands';
 import { Dialog } from '@/components/ui/Dialog';
 import type { Conversation } from '@/lib/conversation/conversation';
 import { historyOf } from '@/lib/conversation/history';
@@ -16,6 +16,7 @@ import { goToBranch, openSearch } from '@/lib/store/navigation';
 import { closeDialog } from '@/lib/store/ui';
 import { useWorkbench } from '@/lib/store/workbench';
 import { Keys } from './Keys';
+import { titledGroups } from './titles';
 import { loopCommands, toolCommands } from './loop-commands';
 
 const MOST_IN_GROUP = 20;
@@ -46,7 +47,7 @@ function placesFor(query: string, conversation: Conversation): Command[] {
 /** Filtered here and not by cmdk, which would need each of a thousand branches on the page. */
 function groupsFor(query: string, conversation: Conversation): [string, readonly Command[]][] {
   const groups: Record<string, readonly Command[]> = {
-    ...commandGroups(),
+    ...titledGroups(),
     [t.theLoop]: loopCommands(conversation),
     [t.tools]: toolCommands(conversation),
     [t.branches]: storiesIn(conversation)

@@ -1,14 +1,14 @@
 import type { ReactNode } from 'react';
-import { commandGroups } from './commands';
 import { Dialog } from '@/components/ui/Dialog';
 import { Keys } from './Keys';
+import { titledGroups } from './titles';
 import t from '@/lib/messages/en/palette';
 
 export default function ShortcutsDialog(): ReactNode {
   return (
     <Dialog title={t.shortcuts}>
       <div tabIndex={0} data-autofocus className="gap-6 outline-none sm:columns-2">
-        {Object.entries(commandGroups()).map(([group, commands]) => (
+        {Object.entries(titledGroups()).map(([group, commands]) => (
           <section key={group} className="break-inside-avoid pb-3">
             <h3 className="pb-1 text-xs font-medium text-muted">{group}</h3>
             <dl>

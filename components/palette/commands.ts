@@ -1,7 +1,7 @@
 import { toggleProblems } from '@/components/problems/ProblemCounts';
-import { viewLabel, VIEWS } from '@/components/views/list';
+import { VIEWS } from '@/components/views/list';
 import { goToEnd, goToStart, moveSelection } from '@/components/timeline/move-selection';
-import t from '@/lib/messages/en/commands';
+import type words from '@/lib/messages/en/commands';
 import { stop } from '@/lib/store/activity';
 import { continueFrom, run, step } from '@/lib/store/controls';
 import { openBlank } from '@/lib/store/library';
@@ -12,7 +12,7 @@ import { inPlace } from '@/lib/store/place';
 import { back, forward } from '@/lib/store/story';
 import { toggleTheme } from '@/lib/store/theme';
 import { openShare } from '@/lib/store/share-choices';
-import { foldPane, openDialog, showView } from '@/lib/store/ui';
+import { foldPane, openDialog, showView, type View } from '@/lib/store/ui';
 
 export interface Command {
   readonly title: string;
@@ -25,39 +25,46 @@ export interface Command {
   readonly run: () => unknown;
 }
 
+/** Its title is looked up by `titledGroups`, which keeps the titles out of the page's first load. */
+export interface FixedCommand extends Omit<Command, 'title'> {
+  readonly name: Exclude<keyof typeof words, 'view'> | View;
+}
+
+export type Group = 'workbench' | 'stepping' | 'views' | 'gettingAround' | 'experiments' | 'help';
+
 export const PALETTE_KEY = 'Mod+k';
 
-const workbench = (): Command[] => [
-  { title: t.step, key: 'Mod+Enter', run: step },
-  { title: t.run, key: 'Mod+Shift+Enter', run },
-  { title: t.back, key: 'b', run: back },
-  { title: t.stop, key: 'Escape', run: stop },
-  { title: t.continueHere, run: () => continueFrom() },
-  { title: t.open, key: 'o', run: () => openDialog('open') },
-  { title: t.export, key: 'x', run: () => openDialog('export') },
-  { title: t.share, key: 's', run: openShare },
-  { title: t.attach, run: () => openDialog('attach') },
-  { title: t.addNote, key: 'a', run: () => addNote() },
-  { title: t.addRequestNote, run: addNoteToRequest },
-  { title: t.breakpoints, run: () => openDialog('breakpoints') },
+const WORKBENCH: readonly FixedCommand[] = [
+  { name: 'step', key: 'Mod+Enter', run: step },
+  { name: 'run', key: 'Mod+Shift+Enter', run },
+  { name: 'back', key: 'b', run: back },
+  { name: 'stop', key: 'Escape', run: stop },
+  { name: 'continueHere', run: () => continueFrom() },
+  { name: 'open', key: 'o', run: () => openDialog('open') },
+  { name: 'export', key: 'x', run: () => openDialog('export') },
+  { name: 'share', key: 's', run: openShare },
+  { name: 'attach', run: () => openDialog('attach') },
+  { name: 'addNote', key: 'a', run: () => addNote() },
+  { name: 'addRequestNote', run: addNoteToRequest },
+  { name: 'breakpoints', run: () => openDialog('breakpoints') },
   {
-    title: t.makeMocks,
+    name: 'makeMocks',
     run: async () => (await inPlace(import('@/lib/store/mocks'))).makeMocksFromTrace(),
   },
-  { title: t.newBlank, run: openBlank },
-  { title: t.explain, run: () => openDialog('explain') },
+  { name: 'newBlank', run: openBlank },
+  { name: 'explain', run: () => openDialog('explain') },
 ];
 
-const views = (): Command[] => [
+const SHOW_VIEWS: readonly FixedCommand[] = [
   ...VIEWS.map(({ name }, index) => ({
-    title: t.view({ view: viewLabel(name) }),
+    name,
     key: String(index + 1),
     run: () => showView(name),
   })),
-  { title: t.foldSetup, key: '[', run: () => foldPane('setup') },
-  { title: t.foldInspector, key: ']', run: () => foldPane('inspector') },
-  { title: t.problems, run: toggleProblems },
-  { title: t.theme, run: toggleTheme },
+  { name: 'foldSetup', key: '[', run: () => foldPane('setup') },
+  { name: 'foldInspector', key: ']', run: () => foldPane('inspector') },
+  { name: 'problems', run: toggleProblems },
+  { name: 'theme', run: toggleTheme },
 ];
 
 const goToProblem = (direction: 1 | -1) => async (): Promise<void> =>
@@ -66,60 +73,55 @@ const goToProblem = (direction: 1 | -1) => async (): Promise<void> =>
 const noteNavigation = (): Promise<typeof import('@/lib/store/navigation-notes')> =>
   import('@/lib/store/navigation-notes');
 
-const gettingAround = (): Command[] => [
-  { title: t.search, key: '/', otherKey: 'Mod+f', run: () => openSearch() },
-  { title: t.nextBlock, key: 'j', run: () => moveSelection(1) },
-  { title: t.previousBlock, key: 'k', run: () => moveSelection(-1) },
-  { title: t.nextProblem, key: 'n', run: goToProblem(1) },
-  { title: t.previousProblem, key: 'p', run: goToProblem(-1) },
-  { title: t.nextNote, key: '.', run: async () => (await noteNavigation()).goToNote(1) },
-  { title: t.previousNote, key: ',', run: async () => (await noteNavigation()).goToNote(-1) },
-  { title: t.allNotes, run: async () => (await noteNavigation()).listNotes() },
-  { title: t.toStart, key: 'Home', run: goToStart },
-  { title: t.toEnd, key: 'End', run: goToEnd },
-  { title: t.compact, key: 'c', run: toggleCompact },
-  { title: t.byTool, key: 't', run: () => openDialog('tools') },
-  { title: t.switchBranch, key: 'g', run: () => document.getElementById('branches')?.click() },
+const GETTING_AROUND: readonly FixedCommand[] = [
+  { name: 'search', key: '/', otherKey: 'Mod+f', run: () => openSearch() },
+  { name: 'nextBlock', key: 'j', run: () => moveSelection(1) },
+  { name: 'previousBlock', key: 'k', run: () => moveSelection(-1) },
+  { name: 'nextProblem', key: 'n', run: goToProblem(1) },
+  { name: 'previousProblem', key: 'p', run: goToProblem(-1) },
+  { name: 'nextNote', key: '.', run: async () => (await noteNavigation()).goToNote(1) },
+  { name: 'previousNote', key: ',', run: async () => (await noteNavigation()).goToNote(-1) },
+  { name: 'allNotes', run: async () => (await noteNavigation()).listNotes() },
+  { name: 'toStart', key: 'Home', run: goToStart },
+  { name: 'toEnd', key: 'End', run: goToEnd },
+  { name: 'compact', key: 'c', run: toggleCompact },
+  { name: 'byTool', key: 't', run: () => openDialog('tools') },
+  { name: 'switchBranch', key: 'g', run: () => document.getElementById('branches')?.click() },
   {
-    title: t.compare,
+    name: 'compare',
     key: 'd',
     run: async () => (await inPlace(import('@/lib/store/comparison'))).compareBranches(),
   },
 ];
 
-const experiments = (): Command[] => [
-  { title: t.edit, key: 'e', run: () => openDialog('edit') },
+const EXPERIMENTS: readonly FixedCommand[] = [
+  { name: 'edit', key: 'e', run: () => openDialog('edit') },
   {
-    title: t.deleteBranch,
+    name: 'deleteBranch',
     run: async () => (await inPlace(import('@/lib/store/branches'))).deleteBranch(),
   },
-  { title: t.repeat, key: 'm', run: () => openDialog('repeat') },
-  { title: t.saveCase, run: () => openDialog('save-case') },
-  { title: t.makeExercise, run: () => openDialog('exercise') },
+  { name: 'repeat', key: 'm', run: () => openDialog('repeat') },
+  { name: 'saveCase', run: () => openDialog('save-case') },
+  { name: 'makeExercise', run: () => openDialog('exercise') },
 ];
 
-const stepping = (): Command[] => [
-  { title: t.step, key: 'ArrowRight', otherKey: 'Mod+Enter', run: forward },
-  { title: t.back, key: 'ArrowLeft', otherKey: 'b', run: back },
+const STEPPING: readonly FixedCommand[] = [
+  { name: 'step', key: 'ArrowRight', otherKey: 'Mod+Enter', run: forward },
+  { name: 'back', key: 'ArrowLeft', otherKey: 'b', run: back },
 ];
 
-export function commandGroups(): Record<string, readonly Command[]> {
-  const shortcuts = { title: t.shortcuts, key: '?', run: () => openDialog('shortcuts') };
-  return process.env.LOOPSTEP_REPORT
-    ? {
-        [t.stepping]: stepping(),
-        [t.views]: views(),
-        [t.gettingAround]: gettingAround(),
-        [t.help]: [shortcuts],
-      }
-    : {
-        [t.workbench]: workbench(),
-        [t.views]: views(),
-        [t.gettingAround]: gettingAround(),
-        [t.experiments]: experiments(),
-        [t.help]: [{ title: t.all, key: PALETTE_KEY, run: () => openDialog('palette') }, shortcuts],
-      };
-}
+const PALETTE: FixedCommand = { name: 'all', key: PALETTE_KEY, run: () => openDialog('palette') };
+const SHORTCUTS: FixedCommand = { name: 'shortcuts', key: '?', run: () => openDialog('shortcuts') };
+
+export const COMMAND_GROUPS: Partial<Record<Group, readonly FixedCommand[]>> = process.env.LOOPSTEP_REPORT
+  ? { stepping: STEPPING, views: SHOW_VIEWS, gettingAround: GETTING_AROUND, help: [SHORTCUTS] }
+  : {
+      workbench: WORKBENCH,
+      views: SHOW_VIEWS,
+      gettingAround: GETTING_AROUND,
+      experiments: EXPERIMENTS,
+      help: [PALETTE, SHORTCUTS],
+    };
 
 export function runCommand({ run }: Pick<Command, 'run'>): void {
   Promise.resolve(run()).catch(notifyError);

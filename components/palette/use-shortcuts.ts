@@ -1,6 +1,6 @@
 import { useEffect } from 'react';
 import { isComposing } from '@/components/ui/keys';
-import { commandGroups, PALETTE_KEY, runCommand } from './commands';
+import { COMMAND_GROUPS, PALETTE_KEY, runCommand } from './commands';
 
 const TEXT_FIELDS = 'input:not([type=checkbox]), textarea, select, [contenteditable], .monaco-editor';
 const OVERLAYS = 'dialog[open], :popover-open';
@@ -9,7 +9,7 @@ const OVERLAYS = 'dialog[open], :popover-open';
 const TYPING_PAUSE_MS = 1000;
 
 const COMMANDS = new Map(
-  Object.values(commandGroups())
+  Object.values(COMMAND_GROUPS)
     .flat()
     .flatMap((command) => [command.key, command.otherKey].map((key) => [key, command] as const)),
 );

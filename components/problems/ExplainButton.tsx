@@ -1,5 +1,5 @@
 import type { MouseEvent, ReactNode } from 'react';
-import t from '@/lib/messages/en/problems';
+import t from '@/lib/messages/en/timeline';
 import { notifyError } from '@/lib/store/notices';
 
 /** Under a 400 in the timeline. */

@@ -17,7 +17,7 @@ export function ViewSwitcher({ className }: { className: string }): ReactNode {
           title={`${purposeOf(name)} (${index + 1})`}
           aria-current={name === current && 'page'}
           className={clsx(
-            'flex-1 rounded-sm border px-2.5 text-sm font-medium',
+            'flex-1 rounded-sm border px-2.5 text-sm font-medium whitespace-nowrap',
             name === current ? 'bg-panel' : 'border-transparent text-muted hover:text-ink',
           )}
           onClick={() => showView(name)}

@@ -105,7 +105,7 @@ function UnusableResponse({ ending: { stopReason = '' } }: { ending: Ending }): 
   return (
     <Note tone="warn" className={clsx(LANES.claude, 'space-y-2')}>
       <p>
-        <Sentence>{`${why} ${next}`}</Sentence>
+        <Sentence>{t.sentences({ first: why, second: next })}</Sentence>
       </p>
       <Button onClick={() => void retryLastRequest({ doubleMaxTokens })}>
         {doubleMaxTokens ? t.retryLarger : t.retryOnBranch}

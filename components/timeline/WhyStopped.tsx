@@ -25,7 +25,7 @@ export function WhyStopped({ className }: { className: string }): ReactNode {
   return (
     <Note title={isRead ? t.atThisPoint : hasStopped ? t.whyStopped : t.whatNext} className={className}>
       <p aria-live="polite">
-        <Sentence>{`${why} ${next}`}</Sentence>
+        <Sentence>{t.sentences({ first: why, second: next })}</Sentence>
       </p>
       {!process.env.LOOPSTEP_REPORT && <LessonLink topic={topic} />}
     </Note>

@@ -1,7 +1,6 @@
 import { fill, messages } from '../catalogue';
 
 export default messages('problems', {
-  showCause: 'Show the cause',
   explainError: 'Explain an API error',
   errorField: 'The error, as your terminal or log shows it',
   explain: 'Explain',

@@ -3,6 +3,8 @@ import { fill, messages } from '../catalogue';
 export default messages('timeline', {
   retryIn: fill('Retry in {seconds} s.'),
   nothingAdded: 'Nothing was added to the history.',
+  showCause: 'Show the cause',
+  sentences: fill('{first} {second}'),
   retry: 'Retry',
   'advice:authentication_error': 'The key was refused. Check it in the model source menu.',
   'advice:billing_error': "Check the account's credit.",

@@ -2,7 +2,6 @@ import type { Translated } from '../catalogue';
 import type english from '../en/problems';
 
 export default {
-  showCause: '顯示原因',
   explainError: '解釋 API 錯誤',
   errorField: '錯誤訊息，照終端機或記錄檔顯示的樣子貼上',
   explain: '解釋',

@@ -4,6 +4,8 @@ import type english from '../en/timeline';
 export default {
   retryIn: '請在 {seconds} 秒後重試。',
   nothingAdded: '歷史沒有加入任何東西。',
+  showCause: '顯示原因',
+  sentences: '{first}{second}',
   retry: '重試',
   'advice:authentication_error': '金鑰遭到拒絕。請到模型來源選單檢查。',
   'advice:billing_error': '請檢查帳戶的餘額。',
