@@ -89,6 +89,8 @@ async function proveInstall(how: string, ...source: string[]): Promise<void> {
   assert.match(run(command, ['check', 'request.json', '--json']), /"findings"/);
   assert.match(run(command, ['fix', 'request.json']), /toolu_1/);
   assert.match(run(command, ['convert', 'request.json', '--to', 'python']), /import /);
+  writeFileSync(join(folder, 'report.html'), run(command, ['convert', 'request.json', '--to', 'html']));
+  assert.match(run(command, ['run', 'report.html']), /got 42/);
   assert.match(run(command, ['run', 'request.json']), /got 42/);
   assert.match(run(command, ['run', 'request.json', '--tools', 'tools.ts']), /own 21/);
   const { url, stop } = await startLoopstep([], {}, realpathSync(command));
