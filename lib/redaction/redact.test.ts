@@ -336,6 +336,14 @@ test('a conversation without a match keeps its very rows', () => {
   expect(redacted(conversation, 'emails').conversation.tree).toBe(conversation.tree);
 });
 
+test('nothing that was worked out from the original is reused for the redacted conversation', () => {
+  const original = saying('a@b.co');
+  historyOf(original);
+  const { conversation } = redacted(original, 'emails');
+  expect(historyOf(conversation).messages).toEqual([user('REDACTED_EMAIL_1')]);
+  expect(conversation.tree.nodes[0]).not.toBe(original.tree.nodes[0]);
+});
+
 test('a redacted stream still assembles to its response, and one that broke off keeps no half of a value', () => {
   const { tree } = redacted(
     streamed(saying('Hi'), 'partial_json', '{"to":"a@b.co"}', 3),

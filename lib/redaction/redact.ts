@@ -1,5 +1,6 @@
 import { depthsOf } from '@/lib/conversation/branch-tree';
 import type { Conversation } from '@/lib/conversation/conversation';
+import { renumbered } from '@/lib/conversation/renumber';
 import { titledAfter, titleOf } from '@/lib/conversation/title';
 import { rowAt, type Exchange } from '@/lib/conversation/tree';
 import {
@@ -50,6 +51,8 @@ export function redact(
     const { messages, setups } = redacted.tree;
     texts = new TextRedactor(terms, ownKeys, texts);
     redacted = walk(saved, texts, messages !== saved.tree.messages || setups !== saved.tree.setups);
+    // What is worked out from a tree is cached by its rows, and the original's must not be found by these.
+    redacted = { ...redacted, tree: renumbered(redacted.tree, (_table, row) => row) };
   }
   const matches = [...texts.matches.values()];
   return {
