@@ -72,6 +72,7 @@ async function readAll(
   jobFor: (group: Group<NamedFile>) => StatsJob,
   deliver: (described: Described<Stats>, group: Group<NamedFile>) => void,
 ): Promise<void> {
+  if (groups.length > 1) tuneForShortJobs();
   const pool = threadPool<StatsJob[], Described<Stats>[]>(
     () => nodeThread('stats', { beside: import.meta.url, resourceLimits: THREAD_LIMITS }),
     THREADS,
@@ -98,8 +99,6 @@ async function readAll(
       THREADS,
       async (batch) => {
         const described = await read(batch.map(jobFor));
-        // Not before, since a thread that starts under other flags cannot use Node's compiled code.
-        if (done === 0) tuneForShortJobs();
         showReading((done += batch.length), groups.length);
         return described;
       },
