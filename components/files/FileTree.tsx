@@ -2,6 +2,7 @@ import { File, FileText, Folder, Link2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatBytes } from '@/components/ui/format';
 import { LongList } from '@/components/ui/LongList';
+import t from '@/lib/messages/en/setup';
 import { sizeOf } from '@/lib/tools/sandbox/entries';
 import type { FileSystem } from '@/lib/tools/sandbox/file-system';
 import type { StepChange } from '@/lib/tools/sandbox/latest-change';
@@ -20,7 +21,7 @@ interface FileTreeProps {
 
 export function FileTree({ files, change, chosen, onChoose }: FileTreeProps): ReactNode {
   return (
-    <div role="group" aria-label="File tree" className="-mx-1.5 max-h-72 overflow-y-auto">
+    <div role="group" aria-label={t.fileTree} className="-mx-1.5 max-h-72 overflow-y-auto">
       <LongList items={files.tree('/').slice(1)} limit={100}>
         {([path, entry]) => {
           const Icon = ICONS[entry.type];

@@ -1,3 +1,4 @@
+import t from '@/lib/messages/en/findings';
 import { callerIdOf, isBlock } from '@/lib/protocol/blocks';
 import { asList, asObject, asString, type Json } from '@/lib/protocol/json';
 import type { Call } from '@/lib/protocol/pairing';
@@ -53,7 +54,7 @@ export function renameTool(request: CheckedRequest, path: Path, name: string): F
     ...(referencesByName(request).get(old) ?? []).map((reference) => [...reference.path, 'tool_name']),
   ];
   return {
-    title: `Rename the tool to \`${name}\`${uses.length > 0 ? ', wherever it is used' : ''}`,
+    title: (uses.length > 0 ? t.renameToolEverywhere : t.renameTool)({ name }),
     edits: [[...path, 'name'], ...uses].map((at) => set(at, name)),
   };
 }

@@ -229,4 +229,6 @@ export default messages('findings', {
   range: fill('{first} to {last}'),
   removeThinking: 'Remove the thinking from there onward',
   fixFailed: fill('The fix of `{rule}` failed, and was left out: {error}'),
+  renameTool: fill('Rename the tool to `{name}`'),
+  renameToolEverywhere: fill('Rename the tool to `{name}`, wherever it is used'),
 });

@@ -176,4 +176,5 @@ export default messages('setup', {
   nothingToMock: 'This conversation has no tool results to make mocks from yet.',
   drafted: fill(' Definitions drafted from their calls: {tools}.'),
   rulesMade: fill('Rules made from recorded results: {rules}.{definitions}'),
+  fileTree: 'File tree',
 });
