@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import type { ToolEntry } from '@/lib/conversation/setup';
-import t from '@/lib/messages/en/shell';
+import t from '@/lib/messages/en/setup';
 import { labelOf } from '@/lib/protocol/tools';
 import { isOnTool } from '@/lib/conversation/breakpoint';
 import { setToolBreakpoint, useBreakpoints } from '@/lib/store/breakpoints';

@@ -1,7 +1,7 @@
 import { useMemo, useState, type KeyboardEvent, type PointerEvent, type ReactNode } from 'react';
 import { formatCount } from '@/components/ui/format';
 import type { ContextSize } from '@/lib/conversation/overview';
-import t from '@/lib/messages/en/shell';
+import t from '@/lib/messages/en/search';
 import { positionInStory, selectInStory } from '@/lib/store/story';
 import { useWorkbench, type Selection } from '@/lib/store/workbench';
 

@@ -1,5 +1,5 @@
 import { useMemo, type ReactNode } from 'react';
-import t from '@/lib/messages/en/timeline';
+import t from '@/lib/messages/en/turns';
 import type { Json } from '@/lib/protocol/json';
 import { validate } from '@/lib/protocol/schema';
 

@@ -10,7 +10,7 @@ import { historyOf } from '@/lib/conversation/history';
 import { placedNotes } from '@/lib/conversation/notes';
 import { plainTextOf } from '@/lib/conversation/plain-text';
 import notes from '@/lib/messages/en/notes';
-import t from '@/lib/messages/en/timeline';
+import t from '@/lib/messages/en/turns';
 import { blocksOf, isFailedResult, textOf } from '@/lib/protocol/blocks';
 import { stringifyJson } from '@/lib/protocol/json';
 import type { Call, PairedMessage, Result } from '@/lib/protocol/pairing';

@@ -6,7 +6,7 @@ import { onEnter } from '@/components/ui/keys';
 import { Menu, MenuItem } from '@/components/ui/Menu';
 import type { WrittenTurn } from '@/lib/conversation/conversation';
 import { definitionsOf } from '@/lib/conversation/setup';
-import t from '@/lib/messages/en/timeline';
+import t from '@/lib/messages/en/turns';
 import {
   asList,
   asObject,

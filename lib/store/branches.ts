@@ -3,7 +3,7 @@ import { branchOf, type BranchId, type Conversation } from '@/lib/conversation/c
 import { withDeleted } from '@/lib/conversation/deleted-branches';
 import { storiesIn, storyOf, type Story } from '@/lib/conversation/story';
 import { rowAt } from '@/lib/conversation/tree';
-import t from '@/lib/messages/en/shell';
+import t from '@/lib/messages/en/branches';
 import { changeBranch } from './activity';
 import { goToBranch } from './navigation';
 import { branchLabel } from './labels';

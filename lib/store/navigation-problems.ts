@@ -1,6 +1,6 @@
 import { problemBeside, problemsIn } from '@/lib/contract/problems';
 import { storyHistoryOf } from '@/lib/conversation/story-history';
-import t from '@/lib/messages/en/shell';
+import t from '@/lib/messages/en/search';
 import { useFindings } from './findings';
 import { clearFilter } from './navigation';
 import { notify } from './notices';

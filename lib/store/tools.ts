@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import { branchOf } from '@/lib/conversation/conversation';
 import { newTool, withTool, type Setup, type ToolEntry } from '@/lib/conversation/setup';
-import t from '@/lib/messages/en/shell';
+import t from '@/lib/messages/en/setup';
 import type { McpTokens } from '@/lib/protocol/credentials';
 import { asObject, asString, parseJson, type JsonObject } from '@/lib/protocol/json';
 import { labelOf, type BuiltInType } from '@/lib/protocol/tools';

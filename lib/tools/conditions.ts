@@ -1,5 +1,5 @@
 import type { InputCondition } from '@/lib/conversation/result-source';
-import t from '@/lib/messages/en/labels';
+import t from '@/lib/messages/en/conditions';
 import { isList, isObject, sameJson, stringifyJson, textOrJson, type Json } from '@/lib/protocol/json';
 
 /** Follows a dotted path. A key may itself hold dots, and then wins. */

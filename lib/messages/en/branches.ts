@@ -61,4 +61,6 @@ export default messages('branches', {
   'part:text': 'Text',
   'part:input': 'Input',
   'part:result': 'Result',
+  branchDeleted: fill('Deleted the branch "{name}".'),
+  onlyBranch: 'The only branch cannot be deleted.',
 });

@@ -31,4 +31,7 @@ export default messages('search', {
   goToLargest: fill('Go to the largest result of {name}'),
   noCalls: 'No tool has been called in this run.',
   stepUntil: ' Step until one is, or open a trace.',
+  contextAt: fill('Iteration {count}: {about}{tokens} tokens of context'),
+  contextSizes: 'Context size by iteration',
+  noProblem: 'No message in this branch has a problem.',
 });

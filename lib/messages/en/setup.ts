@@ -177,4 +177,7 @@ export default messages('setup', {
   drafted: fill(' Definitions drafted from their calls: {tools}.'),
   rulesMade: fill('Rules made from recorded results: {rules}.{definitions}'),
   fileTree: 'File tree',
+  breakOn: fill('Break on {tool}'),
+  toolDeleted: fill('Deleted {name}.'),
+  toolsAdded: fill('Tools: {added} added, {replaced} replaced.'),
 });

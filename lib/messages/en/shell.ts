@@ -86,8 +86,6 @@ export default messages('shell', {
   loading: 'Loading',
   items: fill({ one: '{count} item', other: '{count} items' }),
   keys: fill({ one: '{count} key', other: '{count} keys' }),
-  contextAt: fill('Iteration {count}: {about}{tokens} tokens of context'),
-  contextSizes: 'Context size by iteration',
   mockSaved: fill('Saved. The mock answers `{name}` from now on.'),
   undoneOnBranch: fill('Undone on the branch "{name}".'),
   notUndone: fill('That was not undone, since "{title}" is gone.'),
@@ -97,14 +95,8 @@ export default messages('shell', {
   open: 'Open',
   notFetched:
     'This part of Loopstep could not be fetched. If its server has stopped, start it again on the same port. If Loopstep has been updated, reload the page.',
-  noProblem: 'No message in this branch has a problem.',
   needsKey: 'The Claude API needs a key. Type one in the model source menu, or set `ANTHROPIC_API_KEY`.',
   notRun: fill('Not run: the response ended with stop_reason {reason}.'),
   toolFailed: 'The tool failed.',
   modelSource: fill('Model source: {source}'),
-  breakOn: fill('Break on {tool}'),
-  toolDeleted: fill('Deleted {name}.'),
-  onlyBranch: 'The only branch cannot be deleted.',
-  branchDeleted: fill('Deleted the branch "{name}".'),
-  toolsAdded: fill('Tools: {added} added, {replaced} replaced.'),
 });

@@ -58,4 +58,6 @@ export default {
   'part:text': '文字',
   'part:input': '輸入',
   'part:result': '結果',
+  branchDeleted: '已刪除分支「{name}」。',
+  onlyBranch: '不能刪除唯一的分支。',
 } satisfies Translated<typeof english>;

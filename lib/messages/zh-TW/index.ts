@@ -1,15 +1,16 @@
 import blocks from './blocks';
 import branches from './branches';
 import commands from './commands';
+import conditions from './conditions';
 import examples from './examples';
 import exercise from './exercise';
 import findings from './findings';
 import inspector from './inspector';
 import labels from './labels';
-import menus from './menus';
-import mocks from './mocks';
 import lessonLinks from './lesson-links';
 import lessons from './lessons';
+import menus from './menus';
+import mocks from './mocks';
 import notes from './notes';
 import palette from './palette';
 import parameters from './parameters';
@@ -21,11 +22,13 @@ import shell from './shell';
 import steps from './steps';
 import timeline from './timeline';
 import tools from './tools';
+import turns from './turns';
 
 export default {
   blocks,
   branches,
   commands,
+  conditions,
   examples,
   exercise,
   findings,
@@ -46,4 +49,5 @@ export default {
   steps,
   timeline,
   tools,
+  turns,
 };

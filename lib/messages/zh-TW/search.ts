@@ -29,4 +29,7 @@ export default {
   goToLargest: '前往 {name} 最大的結果',
   noCalls: '這次執行還沒有呼叫任何工具。',
   stepUntil: '請單步到有呼叫為止，或開啟追蹤紀錄。',
+  contextAt: '第 {count} 輪：上下文 {about}{tokens} 個 token',
+  contextSizes: '各輪的上下文大小',
+  noProblem: '這個分支的訊息都沒有問題。',
 } satisfies Translated<typeof english>;

@@ -168,4 +168,7 @@ export default {
   drafted: '依呼叫草擬的定義：{tools} 個。',
   rulesMade: '已從記錄的結果建立 {rules} 條規則。{definitions}',
   fileTree: '檔案樹',
+  breakOn: '在 {tool} 中斷',
+  toolDeleted: '已刪除 {name}。',
+  toolsAdded: '工具：新增 {added} 個，取代 {replaced} 個。',
 } satisfies Translated<typeof english>;

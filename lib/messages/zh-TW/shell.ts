@@ -78,8 +78,6 @@ export default {
   loading: '載入中',
   items: '{count} 個項目',
   keys: '{count} 個鍵',
-  contextAt: '第 {count} 輪：上下文 {about}{tokens} 個 token',
-  contextSizes: '各輪的上下文大小',
   mockSaved: '已儲存。從現在起由模擬回覆回答 `{name}`。',
   undoneOnBranch: '已在分支「{name}」復原。',
   notUndone: '「{title}」已不存在，所以沒有復原。',
@@ -89,14 +87,8 @@ export default {
   open: '開啟',
   notFetched:
     '無法取得 Loopstep 的這個部分。如果伺服器已停止，請在同一個連接埠重新啟動；如果 Loopstep 已更新，請重新載入頁面。',
-  noProblem: '這個分支的訊息都沒有問題。',
   needsKey: 'Claude API 需要金鑰。請在模型來源選單輸入，或設定 `ANTHROPIC_API_KEY`。',
   notRun: '未執行：回應以 stop_reason {reason} 結束。',
   toolFailed: '工具失敗了。',
   modelSource: '模型來源：{source}',
-  breakOn: '在 {tool} 中斷',
-  toolDeleted: '已刪除 {name}。',
-  onlyBranch: '不能刪除唯一的分支。',
-  branchDeleted: '已刪除分支「{name}」。',
-  toolsAdded: '工具：新增 {added} 個，取代 {replaced} 個。',
 } satisfies Translated<typeof english>;
