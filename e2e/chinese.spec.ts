@@ -30,13 +30,17 @@ async function englishIn(page: Page): Promise<string[]> {
       ];
     }),
   );
+  // The list of branches has the API's error as a tooltip, which cannot be marked as English.
+  const isApiError = (text) => /^(?:messages|tools)[.:]|^Tool '|^This model does not/.test(text);
   const isEnglish = (word) => /^[a-z]{2,}$/i.test(word) && !ALLOWED.has(word);
-  return texts.filter((text) =>
-    text
-      .replace(/"(?:\\.|[^"])*"/g, '')
-      .match(/[/…]?\w+(?:[.-]\w+)*/g)
-      ?.some(isEnglish),
-  );
+  return texts
+    .filter((text) => !isApiError(text))
+    .filter((text) =>
+      text
+        .replace(/"(?:\\.|[^"])*"/g, '')
+        .match(/[/…]?\w+(?:[.-]\w+)*/g)
+        ?.some(isEnglish),
+    );
 }
 
 const button = (scope, name) => scope.getByRole('button', { name, exact: true });

@@ -2,7 +2,7 @@ import clsx from 'clsx';
 import { CircleX, Lightbulb, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Severity } from '@/lib/contract/rule';
-import t from '@/lib/messages/en/labels';
+import t from '@/lib/messages/en/problems';
 
 const LOOKS = {
   error: { Icon: CircleX, colour: 'text-danger' },

@@ -47,7 +47,7 @@ export function Frame({ guide }: { guide?: ReactNode }): ReactNode {
         <CurrentView key={language} />
       </div>
       <Notices />
-      <StatusBar />
+      <StatusBar key={`status ${language}`} />
       <Dialogs />
     </div>
   );

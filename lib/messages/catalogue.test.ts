@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { afterEach, describe, expect, test } from 'vitest';
-import { fill, messages } from './catalogue';
+import { fill, messages, spoken } from './catalogue';
 import shell from './en/shell';
 import { speak } from './speak';
 import chinese from './zh-TW';
@@ -13,6 +13,15 @@ test('a part changes language in place, and the latest wish wins', async () => {
   await speak('zh-TW');
   expect(shell.step).toBe('單步');
   expect(shell.withShortcut({ action: shell.back, keys: 'B' })).toBe('倒退（B）');
+});
+
+test('whoever hears of a change reads the new language', async () => {
+  const heard: string[] = [];
+  const stop = spoken.listen(() => heard.push(shell.step));
+  await speak('zh-TW');
+  await speak('en');
+  stop();
+  expect(heard).toEqual(['單步', 'Step']);
 });
 
 const sources = ['app', 'components', 'lib'].flatMap((folder) =>

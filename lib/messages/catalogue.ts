@@ -10,8 +10,11 @@ export type Language = keyof typeof LANGUAGES;
 /** The language of every message. The command line never changes it. */
 export const spoken = atom<Language>('en');
 
+/** The library's own. Its listeners would run before the messages have changed, so others listen to `spoken`. */
+export const locale = atom<Language>('en');
+
 /** It has nothing to get: `speak` fetches a language whole beforehand, so that no screen is half translated. */
-export const i18n = createI18n(spoken, { get: async () => ({}) });
+export const i18n = createI18n(locale, { get: async () => ({}) });
 
 /** One part of the catalogue. It is always in the language now spoken, so read a message where it is shown. */
 export function messages<Part extends Translations>(name: string, english: Part): Readonly<Part> {

@@ -27,8 +27,5 @@ export default messages('labels', {
   numberedBranch: fill('branch {number}'),
   repairedBranch: 'repaired',
   untitled: 'Untitled',
-  'severity:error': 'error',
-  'severity:warning': 'warning',
-  'severity:advice': 'advice',
   stopped: 'You stopped the request.',
 });

@@ -36,4 +36,7 @@ export default messages('problems', {
   dropped: 'Dropped',
   errorsLeft: fill({ one: '{count} error will be left', other: '{count} errors will be left' }),
   repaired: fill('Repaired on a new branch. "{name}" is as it was.'),
+  'severity:error': 'error',
+  'severity:warning': 'warning',
+  'severity:advice': 'advice',
 });

@@ -28,8 +28,5 @@ export default {
   numberedBranch: '分支 {number}',
   repairedBranch: '已修復',
   untitled: '未命名',
-  'severity:error': '錯誤',
-  'severity:warning': '警告',
-  'severity:advice': '建議',
   stopped: '你停止了這個請求。',
 } satisfies Translated<typeof english>;

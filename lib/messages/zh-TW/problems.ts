@@ -36,4 +36,7 @@ export default {
   dropped: '會捨棄',
   errorsLeft: '還會剩下 {count} 個錯誤',
   repaired: '已在新分支修復。「{name}」維持原樣。',
+  'severity:error': '錯誤',
+  'severity:warning': '警告',
+  'severity:advice': '建議',
 } satisfies Translated<typeof english>;
