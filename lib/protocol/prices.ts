@@ -27,7 +27,7 @@ const at = (input: number, output: number, cacheRead: number, rest?: Partial<Pri
 
 const PAST_200K = { longPrompt: { above: 200_000, input: 2, output: 1.5 } };
 
-/** docs/cost.md names the source of each. */
+/** docs/profile.md names the source of each. */
 const LIST_PRICES: Record<KnownModel | RetiredModel, Prices> = {
   'claude-opus-5-6': at(4, 20, 0.2),
   'claude-sonnet-5-6': at(2, 10, 0.1),
