@@ -10,8 +10,8 @@ import {
 } from 'node:fs';
 import { access, readdir, realpath, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { blob } from 'node:stream/consumers';
 import { getSystemErrorMap } from 'node:util';
+import { MAX_STREAM_BYTES, OverLimit, streamTooLarge } from '@/lib/formats/limits';
 import type { ByteSource, Input as ReaderInput } from '@/lib/formats/read';
 import { messageOf } from '@/lib/protocol/failure';
 import { groupFiles, namesOf, type NamedFile } from '@/lib/traces/files';
@@ -47,13 +47,26 @@ export async function openFile(name: string): Promise<Input> {
     if (stats) await access(name, constants.R_OK);
     if (stats?.isFile()) return { name, blob: await openAsBlob(name) };
     // A pipe, such as the shell's `<(…)`, can be read only once.
-    return { name, blob: (await blob(stats ? createReadStream(name) : process.stdin)) as Blob };
+    return { name, blob: await drained(stats ? createReadStream(name) : process.stdin) };
   } catch (error) {
+    if (error instanceof OverLimit) throw error;
     const { errno = 0, message } = error as NodeJS.ErrnoException;
     throw new Error(`Cannot read ${name}: ${getSystemErrorMap().get(errno)?.[1] ?? message}.`, {
       cause: error,
     });
   }
+}
+
+/** A pipe may never end. */
+async function drained(pipe: AsyncIterable<Buffer<ArrayBuffer>>): Promise<Blob> {
+  const chunks: Buffer<ArrayBuffer>[] = [];
+  let size = 0;
+  for await (const chunk of pipe) {
+    size += chunk.length;
+    if (size > MAX_STREAM_BYTES) throw streamTooLarge();
+    chunks.push(chunk);
+  }
+  return new Blob(chunks);
 }
 
 /**

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { chmod, chown, readFile, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import { MAX_STREAM_BYTES, streamTooLarge } from '@/lib/formats/limits';
 import { rescueTranscript } from '@/lib/formats/rescue';
 import { describeRemark } from '@/lib/formats/rescue-account';
 import { EXIT, UsageError, type ExitStatus } from './command';
@@ -13,6 +14,7 @@ export async function rescue(path: string, inPlace: boolean): Promise<ExitStatus
   if (input?.name !== path || other) throw new UsageError('Name the session’s own file, not a folder.');
   if (inPlace && (path === '-' || !(await stat(path)).isFile()))
     throw new UsageError('--in-place needs a file.');
+  if (input.blob.size > MAX_STREAM_BYTES) throw streamTooLarge();
   const original = Buffer.from(await input.blob.arrayBuffer());
   const { file, changes, left, notes } = await rescueTranscript(new Blob([original]));
   const rescued = Buffer.from(await file.arrayBuffer());

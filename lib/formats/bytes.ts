@@ -55,9 +55,7 @@ export function fromBase64(text: string): Bytes {
 export async function gunzip(bytes: Bytes): Promise<Bytes> {
   const chunks: Bytes[] = [];
   let size = 0;
-  for await (const chunk of chunksOf(
-    new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip')),
-  )) {
+  for await (const chunk of gunzipped([bytes])) {
     size += chunk.length;
     if (size > MAX_DOCUMENT_BYTES) throw documentTooLarge();
     chunks.push(chunk);
@@ -65,9 +63,23 @@ export async function gunzip(bytes: Bytes): Promise<Bytes> {
   return joinBytes(chunks);
 }
 
-/** Safari's streams are not iterable. */
-export async function* chunksOf<Chunk>(stream: ReadableStream<Chunk>): AsyncGenerator<Chunk> {
-  const reader = stream.getReader();
+/** A browser unpacks all that it is given at once, which may be a thousand times as much. */
+const PACKED_PIECE = 1 << 16;
+
+export async function* gunzipped(slices: AsyncIterable<Bytes> | Iterable<Bytes>): AsyncGenerator<Bytes> {
+  const pieces = (async function* (): AsyncGenerator<Bytes, undefined> {
+    for await (const slice of slices)
+      for (let at = 0; at < slice.length; at += PACKED_PIECE) yield slice.subarray(at, at + PACKED_PIECE);
+  })();
+  const packed = new ReadableStream<Bytes>({
+    async pull(controller) {
+      const { value } = await pieces.next();
+      if (value) controller.enqueue(value);
+      else controller.close();
+    },
+  });
+  // Safari's streams are not iterable.
+  const reader = packed.pipeThrough(new DecompressionStream('gzip')).getReader();
   try {
     for (let read = await reader.read(); !read.done; read = await reader.read()) yield read.value;
   } finally {

@@ -1,6 +1,6 @@
-import { isObject, tryParseJson, type Json, type JsonObject } from '@/lib/protocol/json';
+import { isObject, type Json, type JsonObject } from '@/lib/protocol/json';
 import { sseReader } from '@/lib/protocol/stream';
-import { documentTooLarge, MAX_DOCUMENT_BYTES } from './limits';
+import { checkCount, checkText, documentTooLarge, MAX_DOCUMENT_BYTES, parseWithinLimits } from './limits';
 import { linesOf, type ByteSource } from './lines';
 import { withoutNonFinite } from './non-finite';
 import type { Entry, Notes, Reading } from './importer';
@@ -48,8 +48,15 @@ export async function* entriesOf(blob: ByteSource, file: Notes): AsyncGenerator<
   yield { entries, position: blob.size };
 }
 
-const parseLine = (text: string, note: Notes['note']): Json | undefined =>
-  tryParseJson(text) ?? tryParseJson(withoutNonFinite(text, note));
+/** For a reader that goes on to hold the whole file. */
+export async function checkLimits(blob: ByteSource): Promise<void> {
+  let records = 0;
+  for await (const { entries } of entriesOf(blob, { note() {}, omit() {} }))
+    for (const { line } of entries) checkCount('records in a file', ++records, line);
+}
+
+const parseLine = (text: string, note: Notes['note'], line?: number): Json | undefined =>
+  parseWithinLimits(text, line) ?? parseWithinLimits(withoutNonFinite(text, note), line);
 
 /** The first line may be broken, as after `tail -c`. */
 function lineReaderFor([first = '', second, third]: readonly string[], file: Notes): LineReader | undefined {
@@ -60,7 +67,7 @@ function lineReaderFor([first = '', second, third]: readonly string[], file: Not
 
 async function readDocument(lines: readonly string[], file: Notes): Promise<Reading[]> {
   // Most large documents are one line, which is not worth copying for the sake of its line feed.
-  const value = tryParseJson((lines.at(-1) ? lines : lines.slice(0, -1)).join('\n'));
+  const value = parseWithinLimits((lines.at(-1) ? lines : lines.slice(0, -1)).join('\n'));
   if (typeof value === 'object') return [{ value }];
   const { readPasted } = await import('./pasted/read');
   return readPasted(lines.join('\n'), file.note);
@@ -78,8 +85,12 @@ function jsonLinesReader(file: Notes): LineReader {
         line++;
         if (!/\S/.test(text)) continue;
         lastFilled = line;
-        const value = parseLine(text, file.note);
-        if (value === undefined) (SIGN_OF_JSON.test(text) ? broken : prose).push(line);
+        if (!SIGN_OF_JSON.test(text)) {
+          prose.push(line);
+          continue;
+        }
+        const value = parseLine(text, file.note, line);
+        if (value === undefined) addBroken(broken, line);
         else yield { value, line };
       }
     },
@@ -98,9 +109,11 @@ function eventReader(file: Notes): LineReader {
   const entries: Entry[] = [];
   let line = 0;
   let dataLine = 0;
+  let unparsed = 0;
   const events = sseReader((value: JsonObject) => {
+    unparsed = 0;
     if (value.type !== 'unreadable') entries.push({ value, line: dataLine });
-    else if (value.data !== '[DONE]') broken.push(dataLine);
+    else if (value.data !== '[DONE]') addBroken(broken, dataLine);
   });
   return {
     read(lines) {
@@ -108,14 +121,20 @@ function eventReader(file: Notes): LineReader {
         line++;
         // Terminals and chat tools swallow the blank lines between events.
         if (/^(?:event:|data: ?(?:\{"|\[DONE))/.test(text)) events.end();
-        if (text.startsWith('data:')) dataLine = line;
+        if (text.startsWith('data:')) {
+          dataLine = line;
+          checkText(text.slice('data:'.length), line);
+          // An event that goes on over many lines is joined out of our sight.
+          checkCount('characters in an event of several lines', unparsed && unparsed + text.length, line);
+          unparsed += text.length;
+        }
         if (!text.startsWith('{')) events.feed(`${text}\n`);
         else {
           // A request, or an error body, between two streams.
           events.end();
-          const value = parseLine(text, file.note);
+          const value = parseLine(text, file.note, line);
           if (value) entries.push({ value, line });
-          else broken.push(line);
+          else addBroken(broken, line);
         }
       }
       return entries.splice(0);
@@ -127,6 +146,9 @@ function eventReader(file: Notes): LineReader {
     },
   };
 }
+
+const addBroken = (lines: number[], line: number): void =>
+  checkCount('broken lines, or pieces of data amid other text', lines.push(line));
 
 function noteBroken(lines: readonly number[], note: Notes['note']): void {
   if (lines.length === 0) return;

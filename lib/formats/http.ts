@@ -1,14 +1,6 @@
 import { KEY_LOOK } from '@/lib/protocol/credentials';
 import { isErrorBody, messageOf } from '@/lib/protocol/failure';
-import {
-  asObject,
-  asString,
-  isList,
-  isObject,
-  tryParseJson,
-  type Json,
-  type JsonObject,
-} from '@/lib/protocol/json';
+import { asObject, asString, isList, isObject, type Json, type JsonObject } from '@/lib/protocol/json';
 import { parseSse } from '@/lib/protocol/stream';
 import { fromBase64, gunzip, isGzip, type Bytes } from './bytes';
 import { addRecorded, dialectOf, type RecordedExchange } from './recorded';
@@ -16,7 +8,7 @@ import { readHeaders, readRequestHeaders } from './credentials';
 import { DIALECTS } from './dialects/list';
 import { holdsConversation } from './evidence';
 import type { Found } from './importer';
-import { checkDepth, OverLimit } from './limits';
+import { OverLimit, parseWithinLimits } from './limits';
 import { withReprsRead } from './reprs';
 
 /** One side of an HTTP call. A body is JSON, its text, a list of events, or `{base64_string}`. */
@@ -69,8 +61,8 @@ export async function addHttpCall({ file, line }: Found, format: string, call: H
   };
   const [sent, received] = [await decode(request), await decode(response)];
   // What needed no decoding was measured with its record.
-  if (sent !== request.body) checkDepth(sent, line);
-  if (received !== response.body) checkDepth(received, line);
+  if (sent !== request.body) file.count(sent, line);
+  if (received !== response.body) file.count(received, line);
   const recorded: RecordedExchange = {
     ...details,
     ...responseOf(received),
@@ -130,7 +122,7 @@ async function decodeBody(body: Json | undefined): Promise<Json | undefined> {
     : parseText(new TextDecoder('utf-8', { fatal: true }).decode(bytes));
 }
 
-const parseText = (text: string): Json | undefined => (text ? (tryParseJson(text) ?? text) : undefined);
+const parseText = (text: string): Json | undefined => (text ? (parseWithinLimits(text) ?? text) : undefined);
 
 const PRELUDE_BYTES = 12;
 const CHECKSUM_BYTES = 4;
@@ -145,9 +137,9 @@ function readEventStream(bytes: Bytes): JsonObject[] {
     const payloadStart = Math.min(start + PRELUDE_BYTES + view.getUint32(start + 4), end);
     const name =
       /:event-type...([a-zA-Z]+)/s.exec(textAt(start + PRELUDE_BYTES, payloadStart))?.[1] ?? 'error';
-    const payload = asObject(tryParseJson(textAt(payloadStart, end - CHECKSUM_BYTES)));
+    const payload = asObject(parseWithinLimits(textAt(payloadStart, end - CHECKSUM_BYTES)));
     const inner =
-      name === 'chunk' && tryParseJson(new TextDecoder().decode(fromBase64(asString(payload.bytes))));
+      name === 'chunk' && parseWithinLimits(new TextDecoder().decode(fromBase64(asString(payload.bytes))));
     events.push(isObject(inner) ? inner : { [name]: payload });
   }
   return events;

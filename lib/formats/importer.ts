@@ -26,6 +26,8 @@ export interface InputFile {
   readonly note: (text: string) => void;
   /** A note that messages, calls or results may be missing. What was read is then marked as a part. */
   readonly omit: (text: string) => void;
+  /** Counts a value against the limits. An importer calls it for what it has unpacked by itself. */
+  readonly count: (value: Json | undefined, line?: number) => void;
   /** Starts a conversation. */
   readonly begin: (format: string) => TreeBuilder;
   /** Takes a conversation that is already whole. */

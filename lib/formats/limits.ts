@@ -1,9 +1,19 @@
-import { isList, type Container, type Json } from '@/lib/protocol/json';
+import { isList, tryParseJson, type Json } from '@/lib/protocol/json';
 
 export const MB = 1_000_000;
 export const MAX_STREAM_BYTES = 500 * MB;
 export const MAX_DOCUMENT_BYTES = 150 * MB;
 export const MAX_DEPTH = 200;
+
+/** Bytes alone bound neither time nor memory: `{},` takes twenty times its size once it is parsed. */
+export const MOST = {
+  'lines in a file': 5_000_000,
+  'records in a file': 1_000_000,
+  'values at once': 25_000_000,
+  'values in a single document or line': 5_000_000,
+  'characters in an event of several lines': 10_000_000,
+  'broken lines, or pieces of data amid other text': 100_000,
+} as const;
 
 /** Input that cannot be opened. Its message is for the user. */
 export class Unreadable extends Error {
@@ -37,18 +47,66 @@ export const documentTooLarge = (line?: number): OverLimit =>
 export const tooDeep = (line?: number): OverLimit =>
   new OverLimit(`It is nested more than ${MAX_DEPTH} levels deep, the most that Loopstep opens.`, line);
 
-export function checkDepth(value: Json | undefined, line?: number): void {
-  if (typeof value === 'object' && isDeeper(value, MAX_DEPTH)) throw tooDeep(line);
+export function checkCount(what: keyof typeof MOST, count: number, line?: number): void {
+  if (count <= MOST[what]) return;
+  const most = MOST[what].toLocaleString('en');
+  throw new OverLimit(`Loopstep opens up to ${most} ${what}, and this has more. Split it into parts.`, line);
 }
 
-function isDeeper(container: Container | null, levels: number): boolean {
-  if (container === null) return false;
-  if (levels === 0) return true;
-  if (isList(container))
-    return container.some((item) => typeof item === 'object' && isDeeper(item, levels - 1));
-  for (const key in container) {
-    const member = container[key];
-    if (typeof member === 'object' && isDeeper(member, levels - 1)) return true;
+const IN_DOCUMENT = 'values in a single document or line';
+
+/** Refuses a value that is too deep or holds too much. Gives the number of values in it. */
+export function checkValue(value: Json | undefined, line?: number): number {
+  const count = valuesIn(value, MAX_DEPTH);
+  if (count === Infinity) throw tooDeep(line);
+  checkCount(IN_DOCUMENT, count, line);
+  return count;
+}
+
+/** Infinite where it has more than these levels. */
+function valuesIn(value: Json | undefined, levels: number): number {
+  if (typeof value === 'string') return 1 + containersIn(value);
+  if (typeof value !== 'object' || value === null) return 1;
+  if (levels === 0) return Infinity;
+  let count = 1;
+  if (isList(value)) for (const item of value) count += valuesIn(item, levels - 1);
+  else for (const key in value) count += valuesIn(value[key], levels - 1);
+  return count;
+}
+
+const OPENS_CONTAINER = /^\s*[[{]/;
+const SHORT_STRING = 64;
+
+/** A string of JSON, such as a call's arguments, may be parsed in its turn. */
+function containersIn(text: string): number {
+  if (text.length < SHORT_STRING || !OPENS_CONTAINER.test(text)) return 0;
+  let count = 0;
+  for (const bracket of '[{')
+    for (let at = -1; count <= MOST[IN_DOCUMENT] && (at = text.indexOf(bracket, at + 1)) >= 0;) count++;
+  return count;
+}
+
+/** Refuses JSON with too many values before it is parsed, since the native parser cannot be stopped. */
+export function checkText(text: string, line?: number): void {
+  if (text.length <= MOST[IN_DOCUMENT] || !OPENS_CONTAINER.test(text)) return;
+  const [QUOTE, COMMA, BACKSLASH, BRACKET, BRACE] = [34, 44, 92, 91, 123];
+  for (let at = 0, count = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    // Each value follows one of these. The code of a closing bracket is two above that of its opening one.
+    const opens = (code === BRACKET || code === BRACE) && text.charCodeAt(at + 1) !== code + 2;
+    if (opens || code === COMMA) checkCount(IN_DOCUMENT, ++count, line);
+    else if (code === QUOTE) {
+      for (let escapes = 1; escapes % 2 === 1;) {
+        at = text.indexOf('"', at + 1);
+        if (at < 0) return;
+        for (escapes = 0; text.charCodeAt(at - escapes - 1) === BACKSLASH;) escapes++;
+      }
+    }
   }
-  return false;
+}
+
+/** As `tryParseJson`, for text of any size. */
+export function parseWithinLimits(text: string, line?: number): Json | undefined {
+  checkText(text, line);
+  return tryParseJson(text);
 }

@@ -1,7 +1,8 @@
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { messageOf } from '@/lib/protocol/failure';
-import { binaryKindOf, chunksOf, isGzip, joinBytes, type Bytes } from './bytes';
+import { binaryKindOf, gunzipped, isGzip, joinBytes, type Bytes } from './bytes';
 import {
+  checkCount,
   documentTooLarge,
   MAX_DOCUMENT_BYTES,
   MAX_STREAM_BYTES,
@@ -58,13 +59,15 @@ export async function* linesOf(blob: ByteSource, omit: (text: string) => void): 
   }
   const gzipped = isGzip(first);
   const splitter = new LineSplitter();
-  let size = 0;
+  let [size, count] = [0, 0];
   try {
     for await (const chunk of gzipped ? gunzipped(slices()) : slices()) {
       if (size === 0) refuseBinary(chunk);
       size += chunk.length;
       if (size > MAX_STREAM_BYTES) throw streamTooLarge();
-      yield { lines: splitter.push(chunk), size, position };
+      const lines = splitter.push(chunk);
+      checkCount('lines in a file', (count += lines.length));
+      yield { lines, size, position };
     }
   } catch (error) {
     if (!gzipped || error instanceof Unreadable) throw error;
@@ -84,17 +87,6 @@ export async function* linesInReport(data: string): AsyncGenerator<Lines> {
   } catch (error) {
     throw error instanceof OverLimit ? error : damagedReport();
   }
-}
-
-function gunzipped(slices: AsyncIterator<Bytes, undefined>): AsyncIterable<Bytes> {
-  const packed = new ReadableStream<Bytes>({
-    async pull(controller) {
-      const { value } = await slices.next();
-      if (value) controller.enqueue(value);
-      else controller.close();
-    },
-  });
-  return chunksOf(packed.pipeThrough(new DecompressionStream('gzip')));
 }
 
 function refuseBinary(start: Bytes): void {
@@ -132,7 +124,7 @@ class LineSplitter {
     const lines: string[] = [];
     let start = 0;
     for (let end; (end = bytes.indexOf(NEWLINE, start)) >= 0; start = end + 1)
-      lines.push(this.#finish(bytes.subarray(start, end)));
+      lines.push(start > 0 && start === end ? '' : this.#finish(bytes.subarray(start, end)));
     this.#unfinished.push(bytes.subarray(start));
     this.#unfinishedSize += bytes.length - start;
     if (this.#unfinishedSize > MAX_DOCUMENT_BYTES) throw documentTooLarge();

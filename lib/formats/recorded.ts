@@ -11,7 +11,7 @@ import { present, type Dialect } from './dialects/dialect';
 import { DIALECTS } from './dialects/list';
 import { messages } from './dialects/messages';
 import type { InputFile } from './importer';
-import { checkDepth } from './limits';
+import { checkValue } from './limits';
 
 /** One exchange as a file holds it, in any API's dialect. Either side may be missing. */
 export interface RecordedExchange extends Omit<LoggedExchange, 'request' | 'response' | 'fragments'> {
@@ -82,7 +82,7 @@ export function addRecorded(file: InputFile, format: string, recorded: RecordedE
   const keys = [...sentKeys];
   const listener = { note: file.note, onSecret: (secret: string) => keys.push(secret) };
   const converted = request && requestWithoutSecrets(dialect.request(request, onLoss), listener);
-  checkDepth(converted, line);
+  checkValue(converted, line);
   const body = withoutLongKeys(converted, keys);
   const outcomes = whole
     ? [whole]
@@ -101,7 +101,7 @@ export function addRecorded(file: InputFile, format: string, recorded: RecordedE
   let open = follows ?? (asString(request?.previous_response_id) || undefined);
   let step: Step | undefined;
   for (const [index, outcome] of outcomes.entries()) {
-    checkDepth(outcome.response, line);
+    checkValue(outcome.response, line);
     noteBreak(outcome, file, line);
     const own = index === 0 ? body : undefined;
     const sent = own

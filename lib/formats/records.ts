@@ -1,5 +1,5 @@
 import { isKnownBlockType, partOf, typeOf } from '@/lib/protocol/blocks';
-import { asObject, isList, isObject, tryParseJson, type Json, type JsonObject } from '@/lib/protocol/json';
+import { asObject, isList, isObject, type Json, type JsonObject } from '@/lib/protocol/json';
 import { dialectOf } from './recorded';
 import { isResponsesItem } from './dialects/openai-responses';
 import { looksLikeMessage, requestIn } from './evidence';
@@ -7,7 +7,7 @@ import type { Importer } from './importer';
 import { bodies, bodyOfHistory, isMessage } from './importers/bodies';
 import { FRAMEWORKS } from './importers/frameworks';
 import { IMPORTERS } from './importers/list';
-import { checkDepth } from './limits';
+import { checkValue, parseWithinLimits } from './limits';
 
 interface Recognised {
   readonly value: JsonObject;
@@ -25,8 +25,8 @@ function recognise(value: JsonObject): Recognised[] {
 /** Finds the records in a value: itself, or whatever its lists, wrapping objects and strings of JSON hold. */
 export function recordsIn(value: Json | undefined, onLeftOut: OnLeftOut): Recognised[] {
   if (typeof value === 'string') {
-    const inner = /^\s*[[{"]/.test(value) ? tryParseJson(value) : undefined;
-    checkDepth(inner);
+    const inner = /^\s*[[{"]/.test(value) ? parseWithinLimits(value) : undefined;
+    checkValue(inner);
     return recordsIn(inner, onLeftOut);
   }
   if (isList(value)) return recordsInList(value, onLeftOut);

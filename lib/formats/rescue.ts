@@ -16,6 +16,7 @@ import { historyOf } from '@/lib/conversation/history';
 import { exchangeAt, stampAt, type NodeId, type Tree } from '@/lib/conversation/tree';
 import { groupBy } from '@/lib/util/group';
 import { plural } from '@/lib/util/count';
+import { checkLimits } from './entries';
 import { Unreadable } from './limits';
 import { readConversations } from './read';
 import type { Remark, Rescue } from './rescue-account';
@@ -41,6 +42,7 @@ const REFUSED_THINKING = /cannot be modified|Invalid `?(?:signature|data)`? in|b
  * records changes. No line is added or removed, so every `uuid` and parent stays as it is.
  */
 export async function rescueTranscript(blob: Blob): Promise<Rescue> {
+  await checkLimits(blob);
   const file = new TranscriptFile(new Uint8Array(await blob.arrayBuffer()));
   const original = await resume(file);
   const changes: Remark[] = [];

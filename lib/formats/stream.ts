@@ -8,7 +8,7 @@ import { holdsConversation, unreadFormatOf } from './evidence';
 import type { Entry, Importer, Reader, InputFile } from './importer';
 import { addTools, toolsIn } from './importers/tools';
 import { FRAMEWORKS } from './importers/frameworks';
-import { Aside, checkDepth, NotATrace, Unreadable } from './limits';
+import { Aside, checkCount, checkValue, MOST, NotATrace, Unreadable } from './limits';
 import type { ByteSource } from './lines';
 import { GAP, isGap } from './partial';
 import { isBareHistory, recordsIn } from './records';
@@ -47,6 +47,7 @@ class FileInProgress implements InputFile {
   constructor(
     readonly name: string,
     readonly log: ExchangeLog,
+    readonly count: InputFile['count'],
   ) {}
 
   readonly note = (text: string): void => {
@@ -87,10 +88,12 @@ export async function* streamConversations(
   const files: FileInProgress[] = [];
   const failures: Unreadable[] = [];
   const total = inputs.reduce((sum, { blob }) => sum + blob.size, 0) || 1;
-  let done = 0;
+  let [done, values] = [0, 0];
+  const count: InputFile['count'] = (value, line) =>
+    checkCount('values at once', (values += checkValue(value, line)));
 
   for (const { name, blob } of inputs.toSorted((a, b) => isSubAgentFile(a) - isSubAgentFile(b))) {
-    const file = new FileInProgress(name, log);
+    const file = new FileInProgress(name, log, count);
     files.push(file);
     try {
       for await (const position of readFile(blob, file, readers, options)) {
@@ -103,6 +106,8 @@ export async function* streamConversations(
     } catch (error) {
       if (!(error instanceof Unreadable) || inputs.length === 1) throw error;
       failures.push(new Unreadable(`${name}: ${error.message}`));
+      // What was read is held, so there is no room for the files that follow.
+      if (values > MOST['values at once']) throw failures.at(-1);
       file.kept = [...file.builders];
       file.notes.clear();
       file.gaps.clear();
@@ -137,6 +142,7 @@ async function* readFile(
   const tools: (readonly Json[])[] = [];
   const found = { any: false, certain: false, lost: false, framework: false };
   let firstBare: Entry | undefined;
+  let recordCount = 0;
   const onLeftOut = (what: string, value: Json | undefined): void => {
     const isLoss = holdsConversation(value);
     found.lost ||= isLoss;
@@ -149,9 +155,12 @@ async function* readFile(
         errors.push(entry);
         continue;
       }
-      checkDepth(entry.value, entry.line);
+      file.count(entry.value, entry.line);
       if (!found.any) file.unreadFormat ??= unreadFormatOf(firstRecordOf(entry));
       const records = recordsIn(entry.value, onLeftOut);
+      // An export has several rows for each message, and must open again.
+      if (asObject(entry.value).format !== 'loopstep') recordCount += records.length || 1;
+      checkCount('records in a file', recordCount);
       if (records.length === 0) {
         strangers.count++;
         strangers.first ??= entry;

@@ -127,7 +127,8 @@ export class TranscriptFile {
   }
 
   #recordAt(line: number): JsonObject {
-    return asObject(tryParseJson(this.#textAt(line).trim()));
+    const text = this.#textAt(line).trim();
+    return asObject(text.startsWith('{') && tryParseJson(text));
   }
 
   #textAt(line: number): string {

@@ -1,4 +1,5 @@
-import { asObject, isList, tryParseJson } from '@/lib/protocol/json';
+import { MAX_DOCUMENT_BYTES, parseWithinLimits } from '@/lib/formats/limits';
+import { asObject, isList } from '@/lib/protocol/json';
 
 const START_BYTES = 1_000_000;
 
@@ -7,7 +8,7 @@ export async function isSuite({ name, blob }: { name: string; blob: Blob }): Pro
   if (/\.suite\.(ya?ml|json)$/i.test(name)) return true;
   const start = await blob.slice(0, START_BYTES).text();
   if (!start.trimStart().startsWith('{')) return /\.ya?ml$/i.test(name) && /^cases:/m.test(start);
-  if (!/"cases"\s*:\s*\[/.test(start)) return false;
-  const { cases, messages } = asObject(tryParseJson(await blob.text()));
+  if (blob.size > MAX_DOCUMENT_BYTES || !/"cases"\s*:\s*\[/.test(start)) return false;
+  const { cases, messages } = asObject(parseWithinLimits(await blob.text()));
   return isList(cases) && messages === undefined;
 }

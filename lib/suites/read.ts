@@ -1,10 +1,10 @@
 // Reads a suite, and refuses one that could not mean what its author meant, before anything is sent.
 import type { Path } from '@/lib/contract/path';
 import { setupOfBody, type ToolEntry } from '@/lib/conversation/setup';
-import { checkDepth, Unreadable } from '@/lib/formats/limits';
+import { checkValue, parseWithinLimits, Unreadable } from '@/lib/formats/limits';
 import { readYaml } from '@/lib/formats/pasted/yaml';
 import { messageOf } from '@/lib/protocol/failure';
-import { asObject, isList, isObject, stringifyJson, tryParseJson } from '@/lib/protocol/json';
+import { asObject, isList, isObject, stringifyJson } from '@/lib/protocol/json';
 import { labelOf } from '@/lib/protocol/tools';
 import type { SuiteFile } from './file';
 import { lineOf } from './lines';
@@ -59,8 +59,8 @@ const quotesIn = (json: string): number => json.replace(/\\.|[^"\\]+/g, '').leng
 
 /** Checks the shape alone, which needs no other file. Throws `Unreadable`, with the line. */
 export function parseSuite(text: string): SuiteFile {
-  const json = tryParseJson(text);
-  checkDepth(json);
+  const json = parseWithinLimits(text);
+  checkValue(json);
   // JSON is YAML too, and that slower reader can name the line of a repeated key.
   const isWhole = json !== undefined && quotesIn(text) === quotesIn(stringifyJson(json));
   const [value, ...others] = isWhole ? [json] : readYaml(text, { refusesRepeatedKeys: true });
@@ -73,7 +73,7 @@ export function parseSuite(text: string): SuiteFile {
 
 /** The tools of a JSON or YAML file: a list of definitions, or anything with such a list as its `tools`. */
 export function toolsInText(text: string): readonly ToolEntry[] {
-  const value = tryParseJson(text) ?? readYaml(text)[0];
+  const value = parseWithinLimits(text) ?? readYaml(text)[0];
   const tools = isList(value) ? value : asObject(value).tools;
   if (!isList(tools) || !tools.every((tool) => labelOf(tool)))
     throw new Error('It must hold a list of tool definitions.');

@@ -1,17 +1,8 @@
 import { messageOf } from '@/lib/protocol/failure';
-import {
-  asList,
-  asObject,
-  isObject,
-  objectOf,
-  parseJson,
-  sameJson,
-  tryParseJson,
-  type Json,
-} from '@/lib/protocol/json';
+import { asList, asObject, isObject, objectOf, parseJson, sameJson, type Json } from '@/lib/protocol/json';
 import { holdsConversation } from '../evidence';
 import type { Entry, Reading } from '../importer';
-import { Aside, MB, NotATrace, Unreadable } from '../limits';
+import { Aside, checkCount, checkText, MB, NotATrace, parseWithinLimits, Unreadable } from '../limits';
 import { withoutNonFinite } from '../non-finite';
 import { extentsIn } from './extents';
 import { attempt, CodeError, SDK_CALL, type Language, type SdkCall } from './language';
@@ -26,6 +17,7 @@ interface Passage {
 
 /** The parsers for code build a tree many times the size of its text. */
 const MAX_CODE_LENGTH = 20 * MB;
+const PIECES = 'broken lines, or pieces of data amid other text';
 const COLOUR_CODE = new RegExp(`${String.fromCharCode(27)}\\[[\\d;]*m`, 'g');
 /** As Node prints one. Only its class says who speaks. */
 const PRINTED_LANGCHAIN_MESSAGE = /^ *((?:Human|AI|System|Tool)Message(?:Chunk)?) \{$/gm;
@@ -69,7 +61,7 @@ export async function readPasted(text: string, note: Note): Promise<Reading[]> {
 
 async function findIn(passage: Passage, note: Note): Promise<Reading[]> {
   const { text, line } = passage;
-  const value = tryParseJson(text);
+  const value = parseWithinLimits(text);
   if (typeof value === 'string') return findIn({ text: value, line }, note);
   if (value !== undefined) return [{ value, line }];
 
@@ -81,6 +73,7 @@ async function findIn(passage: Passage, note: Note): Promise<Reading[]> {
     return (await import('./yaml')).readYaml(text).map((document) => ({ value: document }));
   }
   for (const { 1: margin = '', 3: body = '', index } of startsWithData ? [] : text.matchAll(FENCE)) {
+    checkCount(PIECES, fenced.length);
     const inner = body
       .split('\n')
       .map((row) => (row.startsWith(margin) ? row.slice(margin.length) : row))
@@ -107,12 +100,12 @@ async function findIn(passage: Passage, note: Note): Promise<Reading[]> {
 
 /** Python prints a body's bytes or text with each backslash doubled. Without a sign of that, the quotes are a shell's. */
 function unquoteRepr(whole: string, before: string, prefix: string, inner: string): string {
-  if (!prefix && (inner.includes("'\\''") || tryParseJson(inner) !== undefined)) return whole;
+  if (!prefix && (inner.includes("'\\''") || parseWithinLimits(inner) !== undefined)) return whole;
   const json = inner.replace(
     /\\([\\'])|(?:\\x[\da-f]{2})+/g,
     (found, escaped?: string) => escaped ?? textOfBytes(found),
   );
-  return tryParseJson(json) === undefined ? whole : before + json;
+  return parseWithinLimits(json) === undefined ? whole : before + json;
 }
 
 const textOfBytes = (escapes: string): string =>
@@ -128,9 +121,10 @@ async function aroundStreams(passage: Passage, note: Note): Promise<Reading[]> {
     if (text.trim()) readings.push(await findIn({ text, line: lineAt(end) }, note));
   };
   for (const { 0: field, 1: data = '', index } of passage.text.matchAll(SSE_DATA)) {
+    checkCount(PIECES, readings.length);
     await readUpTo(index);
     end = index + field.length;
-    const [value, line] = [tryParseJson(data), lineAt(end)];
+    const [value, line] = [parseWithinLimits(data), lineAt(end)];
     readings.push([value ? { value, line } : new Unreadable('This event is cut off or broken.', line)]);
   }
   await readUpTo();
@@ -166,6 +160,7 @@ async function literalsIn(passage: Passage, note: Note): Promise<Reading[]> {
   const read = (code: string): Promise<Json | CodeError> => literalOf(withoutNonFinite(code, note));
   let isInsideBroken = false;
   for (const { start, end, error, isPiece, isRemnant, wholePart } of extentsIn(text)) {
+    checkCount(PIECES, readings.length);
     // One error says it for all the pieces of a broken value.
     if (isPiece && isInsideBroken) continue;
     const code =
@@ -189,6 +184,7 @@ async function literalsIn(passage: Passage, note: Note): Promise<Reading[]> {
 }
 
 async function literalOf(code: string): Promise<Json | CodeError> {
+  checkText(code);
   try {
     return parseJson(code);
   } catch (error) {
@@ -216,7 +212,7 @@ async function commandsIn(passage: Passage, note: Note): Promise<Reading[]> {
   let { line } = passage;
   for (const text of passage.text.split(CURL)) {
     const { body = '', headers, length = 0 } = text.startsWith('curl') ? readCurl(text) : {};
-    const value = tryParseJson(body);
+    const value = parseWithinLimits(body);
     // Some loggers print a command that no shell could run, with a Python dict between its quotes.
     const found = value === undefined ? await literalsIn({ text, line }, note) : [{ value, line }];
     for (const [at, reading] of found.entries()) {

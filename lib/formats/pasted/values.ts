@@ -1,5 +1,5 @@
 import type { Json } from '@/lib/protocol/json';
-import { checkDepth, Unreadable } from '../limits';
+import { checkValue, Unreadable } from '../limits';
 import { readPasted } from './read';
 
 /** Every value in a text, in any form that a trace may be pasted in. Throws `Unreadable` if any is broken. */
@@ -16,7 +16,7 @@ async function valuesIn(text: string): Promise<Json[] | Unreadable> {
   const values: Json[] = [];
   for (const reading of await readPasted(text, () => {})) {
     if (reading instanceof Unreadable) return reading;
-    checkDepth(reading.value);
+    checkValue(reading.value);
     values.push(reading.value);
   }
   return values;

@@ -10,7 +10,7 @@ import {
 } from '@/lib/protocol/openai';
 import { present } from '../dialects/dialect';
 import { isResponsesItem, messagesOfItems } from '../dialects/openai-responses';
-import { checkDepth } from '../limits';
+import { checkValue } from '../limits';
 
 const ROLES = new Map([
   ['human', 'user'],
@@ -25,7 +25,7 @@ const ROLES = new Map([
 export function unpack(value: Json | undefined): Json | undefined {
   const unpacked =
     typeof value === 'string' && /^\s*[[{"]/.test(value) ? (tryParseJson(value) ?? value) : value;
-  checkDepth(unpacked);
+  checkValue(unpacked);
   return unpacked;
 }
 

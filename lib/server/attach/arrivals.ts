@@ -3,7 +3,7 @@ import type { HttpBindings } from '@hono/node-server';
 import type { Context } from 'hono';
 import type { Outcome } from '@/lib/conversation/tree';
 import { readRequestHeaders, requestWithoutSecrets } from '@/lib/formats/credentials';
-import { checkDepth } from '@/lib/formats/limits';
+import { checkValue } from '@/lib/formats/limits';
 import type { Arrival } from '@/lib/local-api/attach';
 import { withoutLongKeys, type Keys } from '@/lib/protocol/credentials';
 import { messageOf, type Failure } from '@/lib/protocol/failure';
@@ -80,7 +80,7 @@ export class Arrivals {
 /** A body that no page could save would hold up every capture after it. The program is still answered as usual. */
 function depthFailure(body: Json | undefined): Failure | undefined {
   try {
-    checkDepth(body);
+    checkValue(body);
     return undefined;
   } catch (error) {
     return {
