@@ -13,7 +13,7 @@ interface Entry {
 
 const SERVE: Entry = {
   usage:
-    '[FILE] [--port N] [--no-open] [--upstream URL] [--lessons FOLDER] [--tools MODULE] [--mcp CONFIG] [--tool-timeout S] [--attach simulator|api] [--allow-tools NAMES]',
+    '[FILE...] [--port N] [--no-open] [--upstream URL] [--lessons FOLDER] [--tools MODULE] [--mcp CONFIG] [--tool-timeout S] [--attach simulator|api] [--allow-tools NAMES]',
   summary: 'Serve the workbench on this machine, with FILE open in it.',
   load: () => import('./serve'),
 };
