@@ -13,7 +13,10 @@ function loopstep(...args: string[]) {
 }
 
 test('prints its help and version as data', () => {
-  expect(loopstep('--help')).toMatchObject({ status: 0, stdout: expect.stringContaining('loopstep [FILE]') });
+  expect(loopstep('--help')).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining('loopstep [FILE...]'),
+  });
   expect(loopstep('--version').stdout.trim()).toBe(JSON.parse(readFileSync('package.json', 'utf8')).version);
 });
 
