@@ -2,7 +2,7 @@ import { setupOfBody, type RequestHeaders, type Setup } from '@/lib/conversation
 import { perLanguage } from '@/lib/messages/catalogue';
 import type { BlockType } from '@/lib/protocol/blocks';
 import { messageOf } from '@/lib/protocol/failure';
-import { asList, asObject, isObject, type Json } from '@/lib/protocol/json';
+import { asList, asObject, isObject, type Json, type JsonObject } from '@/lib/protocol/json';
 import type { PairedMessage } from '@/lib/protocol/pairing';
 import { comparePaths, dotted, type Path } from './path';
 import { unchecked } from './phrases';
@@ -37,17 +37,22 @@ type Note =
       readonly cached: (request: CheckedRequest) => CachedFindings;
     };
 
-export const isError = ({ severity }: Finding): boolean => severity === 'error';
+export const isError = ({ severity }: Pick<Finding, 'severity'>): boolean => severity === 'error';
 
 /** Work is cached by the identity of messages and definitions, so a small change is cheap to check again. */
 export function checkRequest(setup: Setup, messages: readonly Json[], as: Stance, live?: Live): Report {
-  const request = describeRequest(setup, messages, as, live);
+  return reportBy(() => true, describeRequest(setup, messages, as, live));
+}
+
+/** A rule's severity is the gravest that it reports, so one that is not heard is not asked. */
+function reportBy(isHeard: (rule: Pick<Rule, 'severity'>) => boolean, request: CheckedRequest): Report {
   const notes: Note[] = [];
-  for (const round of request.rounds) for (const item of notesOnRound(round)) notes.push(item);
-  request.tools.forEach((definition, index) =>
-    notesOnTool(definition, index).forEach((item) => notes.push(item)),
-  );
-  for (const rule of RULES) ask(notes, rule, ['messages'], rule.request, request);
+  const keep = (item: Note): void => {
+    if (isHeard('asks' in item ? item.asks : item)) notes.push(item);
+  };
+  for (const round of request.rounds) notesOnRound(round).forEach(keep);
+  request.tools.forEach((definition, index) => notesOnTool(definition, index).forEach(keep));
+  for (const rule of RULES.filter(isHeard)) ask(notes, rule, ['messages'], rule.request, request);
   return reportOf(request, answered(notes, request));
 }
 
@@ -97,8 +102,12 @@ export const apiErrorOf = ({ apiError, path, message }: Finding): string =>
   apiError ?? `${dotted(path)}: ${message}`;
 
 /** How the API would refuse the request. Like the API, it names only the first error. */
-export function refusalOf({ findings }: Report): { status: number; message: string } | undefined {
-  const error = findings.find(isError);
+export function refusalOf(
+  body: JsonObject,
+  headers?: RequestHeaders,
+): { status: number; message: string } | undefined {
+  const request = describeRequest(setupOfBody(body, headers), asList(body.messages), 'request');
+  const error = reportBy(isError, request).findings.find(isError);
   return error && { status: 400, message: apiErrorOf(error) };
 }
 

@@ -9,8 +9,8 @@ const RACING_BATCH_MS = 200;
 type Change = Parameters<LoopHost['update']>[0];
 
 /**
- * Lets a Run get ahead of the page. With mocks and the simulator it takes many steps within a frame, and
- * rendering, checking and saving each would cost several times more than the steps do.
+ * Lets the loop get ahead of the page. With mocks and the simulator it gets many results and takes many steps within
+ * a frame, and rendering, checking and saving each would cost several times more than they do.
  */
 export async function withBatchedUpdates<Result>(
   host: LoopHost,

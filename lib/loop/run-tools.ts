@@ -13,6 +13,7 @@ import type { Call } from '@/lib/protocol/pairing';
 import { notExecutedText } from '@/lib/protocol/tools';
 import { RESULT_SOURCES, resultSourceKindOf } from '@/lib/tools/kinds';
 import type { PassedCall, ProducedResult } from '@/lib/tools/source';
+import { nextTask } from '@/lib/util/next-task';
 import { answerOrHold } from './breakpoints';
 import { leaveToUser } from './by-hand';
 import type { LoopHost } from './host';
@@ -31,10 +32,15 @@ export async function collectResults(
   const pendingOf = (call: Call): PendingResult | undefined =>
     pendingResultOf(branchOf(host.read()), call.id);
   for (const [index, call] of calls.entries()) {
+    // A mock answers at once, so many calls would be one long task.
+    if (index > 0) await nextTask();
+    signal.throwIfAborted();
     if (pendingOf(call)) continue;
     const { toolset_name: toolset } = call.block;
     // A toolset's calls act on one screen, so each waits for those before it and is skipped after a failure.
-    const earlier = calls.slice(0, index).filter(({ block }) => toolset && block.toolset_name === toolset);
+    const earlier = toolset
+      ? calls.slice(0, index).filter(({ block }) => block.toolset_name === toolset)
+      : [];
     if (earlier.some((other) => !pendingOf(other)?.ready)) continue;
     const skipped = earlier.some((other) => pendingOf(other)?.output.isError);
     keep(host, call, skipped ? loopError(notExecutedText(toolset)) : await answer(host, call, signal));

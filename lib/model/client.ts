@@ -1,5 +1,6 @@
 import Anthropic, { APIConnectionTimeoutError, APIError } from '@anthropic-ai/sdk';
 import { oversize, sizeOfBlocks } from '@/lib/contract/size';
+import { pair } from '@/lib/conversation/history';
 import { record, Recorder, scrubbed } from '@/lib/conversation/recorder';
 import type { RequestHeaders } from '@/lib/conversation/setup';
 import type { Outcome } from '@/lib/conversation/tree';
@@ -7,6 +8,7 @@ import { blocksOf } from '@/lib/protocol/blocks';
 import { withMcpTokens, withoutKeys, type Keys } from '@/lib/protocol/credentials';
 import { messageOf, STOPPED, STREAM_CUT, type Failure } from '@/lib/protocol/failure';
 import { asList, asObject, stringifyJson, textOrJson, type Json, type JsonObject } from '@/lib/protocol/json';
+import { memoByPrefix } from '@/lib/protocol/prefix';
 import { OFFICIAL_API } from '@/lib/local-api/server';
 import { countable } from './countable';
 import type { ModelSource } from './source';
@@ -28,6 +30,8 @@ const keysOf = ({ apiKey, mcpTokens = {}, otherKeys = [] }: ModelSource): Keys =
   ...otherKeys,
 ];
 
+const bytesIn = memoByPrefix(0, (bytes, { message }) => bytes + sizeOfBlocks(blocksOf(message)).bytes);
+
 /** Sends one request, and never throws: a failure is an outcome too, with whatever came before it. */
 export async function sendRequest(
   source: ModelSource,
@@ -36,7 +40,7 @@ export async function sendRequest(
 ): Promise<Outcome> {
   const startedAt = Date.now();
   // Writing out a body only to have it refused would stall the page.
-  const excess = oversize(sizeOfBlocks(asList(request.body.messages).flatMap(blocksOf)).bytes);
+  const excess = oversize(bytesIn(pair(asList(request.body.messages))));
   if (excess) return { startedAt, failure: { type: 'request_too_large', message: `Not sent. ${excess}` } };
   const outcome = await receive(source, request, (partial) => onProgress?.({ startedAt, ...partial }));
   return { startedAt, ...outcome, durationMs: Date.now() - startedAt };
@@ -149,7 +153,7 @@ function clientOf(source: ModelSource): Anthropic {
   return client;
 }
 
-/** The body goes as text, since the SDK would refuse large integers and rewrite some fields. */
+/** A body that leaves the process goes as text, since the SDK would refuse large integers and rewrite some fields. */
 function post(
   source: ModelSource,
   path: string,
@@ -163,11 +167,11 @@ function post(
     ...(version && { 'anthropic-version': version }),
     ...(allBetas && { 'anthropic-beta': allBetas }),
   };
-  const text = stringifyJson(withMcpTokens(body, source.mcpTokens ?? {}));
+  const json = withMcpTokens(body, source.mcpTokens ?? {});
   // The SDK leaves a listener on the signal that it is given, and a Run uses one signal for all its requests.
   return clientOf(source)
     .post(path, {
-      body: text,
+      ...(source.fetch.takesJson ? { fetchOptions: { json } as object } : { body: stringifyJson(json) }),
       headers,
       timeout: patienceFor(body) * 60_000,
       signal: signal && AbortSignal.any([signal]),

@@ -1,6 +1,7 @@
 import type { RequestHeaders } from '@/lib/conversation/setup';
 import { errorBody } from '@/lib/protocol/failure';
 import { asObject, stringifyJson, tryParseJson, type Json, type JsonObject } from '@/lib/protocol/json';
+import { nextTask } from '@/lib/util/next-task';
 import { sleep } from '@/lib/util/sleep';
 import type { Fetch } from './source';
 import { eventsOf, writeEvent, type Fragments } from './sse';
@@ -24,9 +25,11 @@ export class HttpError extends Error {
 
 /** A `fetch` that is answered in this process. `body` is empty where the request holds no JSON object. */
 export function serve(handle: (body: JsonObject, request: Request) => Response): Fetch {
-  return async (input, init) => {
+  const fetch: Fetch = async (input, init) => {
     const request = new Request(input, init);
-    const body = asObject(tryParseJson(await request.text()));
+    const body = init?.json ?? asObject(tryParseJson(await request.text()));
+    // With nothing to wait for, a Run would be one long task that Stop could not reach.
+    await nextTask();
     request.signal.throwIfAborted();
     try {
       return handle(body, request);
@@ -35,6 +38,7 @@ export function serve(handle: (body: JsonObject, request: Request) => Response):
       return jsonResponse(errorBody(error.status, error.message), error.status, error.headers);
     }
   };
+  return Object.assign(fetch, { takesJson: true });
 }
 
 export function headersOf({ headers }: Request): RequestHeaders {

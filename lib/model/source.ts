@@ -1,8 +1,16 @@
 import type { Conversation } from '@/lib/conversation/conversation';
 import type { ModelSourceKind } from '@/lib/conversation/tree';
 import type { Keys, McpTokens } from '@/lib/protocol/credentials';
+import type { JsonObject } from '@/lib/protocol/json';
 
-export type Fetch = (input: string | URL | Request, init?: RequestInit) => Promise<Response>;
+export interface Fetch {
+  (input: string | URL | Request, init?: RequestInit & { readonly json?: JsonObject }): Promise<Response>;
+  /**
+   * It is answered in this process, and takes the body as `json` in place of text. The messages then keep their
+   * identity, and with it all that is already known of them.
+   */
+  readonly takesJson?: boolean;
+}
 
 /** Whatever answers `POST /v1/messages`. The loop cannot tell one from another. */
 export interface ModelSource {

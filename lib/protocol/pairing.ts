@@ -75,7 +75,9 @@ export class Pairing {
 
   /** Several where the tool is async, or where a result was sent twice. */
   resultsOf(call: Call): Result[] {
-    return this.resultsWithId(call.id).filter((result) => result.call === call);
+    return (
+      this.#index.results.get(call.id)?.filter((result) => result.call === call && this.#holds(result)) ?? []
+    );
   }
 
   /** The messages of the turn that holds this message. */

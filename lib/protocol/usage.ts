@@ -130,6 +130,11 @@ export function weigh(value: Json | undefined): number {
   let sum = 1;
   if (isList(value)) for (const item of value) sum += weigh(item);
   else if (value.type === 'base64') return TOKENS_PER_ATTACHMENT;
-  else for (const key in value) sum += key.length / CHARACTERS_PER_TOKEN + weigh(value[key]) + 1;
+  else {
+    for (const key in value) {
+      const member = value[key];
+      if (member !== undefined) sum += key.length / CHARACTERS_PER_TOKEN + weigh(member) + 1;
+    }
+  }
   return sum;
 }

@@ -1,4 +1,5 @@
-import { checkBody, refusalOf } from '@/lib/contract/check';
+import { refusalOf } from '@/lib/contract/check';
+import { pair } from '@/lib/conversation/history';
 import type { Simulation } from '@/lib/conversation/simulation';
 import { typeOf } from '@/lib/protocol/blocks';
 import { errorBody } from '@/lib/protocol/failure';
@@ -56,14 +57,14 @@ function route(body: JsonObject, request: Request, options: SimulatorOptions): R
   if (asked.startsWith(ONE_MODEL)) return jsonResponse(describeModel(asked.slice(ONE_MODEL.length)));
   if (asked === 'POST /v1/messages/count_tokens') return jsonResponse(tokenCount(body));
   if (asked !== 'POST /v1/messages') throw new HttpError(404, `The simulator does not answer ${asked}.`);
-  const refusal = refusalOf(checkBody(body, 'request', headersOf(request)));
+  const refusal = refusalOf(body, headersOf(request));
   if (refusal) throw new HttpError(refusal.status, refusal.message);
   return respond(body, options, request.signal);
 }
 
 function tokenCount(body: JsonObject): JsonObject {
   const refused = asList(body.tools).filter((tool) => !isCountable(tool));
-  if (refused.length === 0) return { input_tokens: inputTokens(body) };
+  if (refused.length === 0) return { input_tokens: inputTokens(body, pair(asList(body.messages))) };
   throw new HttpError(
     400,
     `count_tokens takes no server tools, and was given ${refused.map(typeOf).join(', ')}.`,
@@ -113,7 +114,7 @@ function envelope(turn: Turn, { content, stopReason, stopSequence, stopDetails }
         }
       : null,
     usage: {
-      ...inputUsage(body),
+      ...inputUsage(body, turn.history),
       output_tokens: outputTokens(content),
       server_tool_use: {
         web_search_requests: count('web_search_tool_result'),

@@ -1,5 +1,6 @@
 import type { Move, PlannedCall, Script } from '@/lib/conversation/simulation';
 import { sameJson, textOrJson, tryParseJson, type Json } from '@/lib/protocol/json';
+import { attached } from '@/lib/util/attached';
 import { fitsSchema, offerFor, type Offer } from './offers';
 import type { Context } from './plan';
 import { resultText, type PastCall } from './situation';
@@ -31,8 +32,17 @@ function isSameCall(left: PlannedCall, right: PlannedCall): boolean {
   return left.name === right.name && left.toolset === right.toolset && sameJson(left.input, right.input);
 }
 
+/** Each request goes through the script from its start. */
+const fulfilled = attached<PastCall, PlannedCall>();
+
 function wentAsPlanned(call: PastCall, planned: PlannedCall | undefined): boolean {
-  if (!planned || !isSameCall(call, planned) || call.failed !== (planned.fails ?? false)) return false;
+  if (!planned || (fulfilled.get(call) !== planned && !fulfils(call, planned))) return false;
+  fulfilled.set(call, planned);
+  return true;
+}
+
+function fulfils(call: PastCall, planned: PlannedCall): boolean {
+  if (!isSameCall(call, planned) || call.failed !== (planned.fails ?? false)) return false;
   const text = resultText(call);
   const { returns, includes = '' } = planned;
   if (returns === undefined) return holdsWhole(text, includes);

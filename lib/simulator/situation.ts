@@ -2,6 +2,7 @@ import type { PlannedCall } from '@/lib/conversation/simulation';
 import { blocksOf, callerIdOf, isFailedResult, textOf } from '@/lib/protocol/blocks';
 import { asList, asObject, asString, type JsonObject } from '@/lib/protocol/json';
 import type { Call, PairedMessage, Pairing } from '@/lib/protocol/pairing';
+import { attached } from '@/lib/util/attached';
 import { cut } from './words';
 
 /** A call that the model made, with the latest thing that came back. */
@@ -31,21 +32,25 @@ const EARLIER_CALLS_KEPT = 8;
 export function situationOf(pairing: Pairing): Situation {
   const asked = pairing.entries.findLast((entry) => startsTask(entry, pairing));
   const since = asked?.index ?? 0;
-  const all = pairing.entries.flatMap((entry) => entry.calls);
+  const all: Call[] = [];
   // Code that calls tools is only their carrier: the calls are what the model asked for.
-  const carriers = new Set(all.map((call) => callerIdOf(call.block)));
-  const made = all.filter((call) => !carriers.has(call.id));
-  const isCurrent = (call: Call): boolean =>
-    call.owner.index > since ||
-    pairing.resultsOf(call).some((result, nth) => nth > 0 && result.owner.index >= since);
-  const describe = (call: Call): PastCall => pastCall(call, pairing);
+  const carriers = new Set<string | undefined>();
+  for (const entry of pairing.entries) for (const call of entry.calls) all.push(call);
+  for (const { block } of all) carriers.add(callerIdOf(block));
+  const calls: PastCall[] = [];
+  const earlier: Call[] = [];
+  for (const call of all) {
+    if (carriers.has(call.id)) continue;
+    const isCurrent =
+      call.owner.index > since ||
+      pairing.resultsOf(call).some((result, nth) => nth > 0 && result.owner.index >= since);
+    if (isCurrent) calls.push(pastCall(call, pairing));
+    else earlier.push(call);
+  }
   return {
     prompt: cut(promptOf(asked), PROMPT_CHARACTERS_READ),
-    calls: made.filter(isCurrent).map(describe),
-    earlier: made
-      .filter((call) => !isCurrent(call))
-      .slice(-EARLIER_CALLS_KEPT)
-      .map(describe),
+    calls,
+    earlier: earlier.slice(-EARLIER_CALLS_KEPT).map((call) => pastCall(call, pairing)),
   };
 }
 
@@ -57,15 +62,27 @@ function promptOf(entry: PairedMessage | undefined): string {
 
 /** Text beside the results that were asked for is a note on them, and starts nothing new. */
 function startsTask(entry: PairedMessage, pairing: Pairing): boolean {
-  if (entry.role !== 'user' || !promptOf(entry)) return false;
+  const isAllResults = entry.results.length === blocksOf(entry.message).length;
+  if (entry.role !== 'user' || isAllResults || !promptOf(entry)) return false;
   return entry.results.every(
     ({ call, block }) => isFailedResult(block) || (call && pairing.resultsOf(call).length > 1),
   );
 }
 
+const described = attached<Call, PastCall>();
+
+/** The same object until another result comes, so that what is worked out about it can be kept. */
 function pastCall(call: Call, pairing: Pairing): PastCall {
-  const { id, name, block, owner } = call;
   const result = pairing.resultsOf(call).at(-1)?.block;
+  const known = described.get(call);
+  if (known && known.result === result) return known;
+  const past = describe(call, result);
+  described.set(call, past);
+  return past;
+}
+
+function describe(call: Call, result: JsonObject | undefined): PastCall {
+  const { id, name, block, owner } = call;
   const resultsBefore = owner.results.filter(({ index }) => index < call.index).length;
   return {
     id,

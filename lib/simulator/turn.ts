@@ -1,9 +1,11 @@
+import { pair } from '@/lib/conversation/history';
 import type { Move, PlannedCall, Simulation } from '@/lib/conversation/simulation';
 import { callerIdOf, isBlock, isThinking, textBlock } from '@/lib/protocol/blocks';
 import { asList, asObject, asString, isObject, stringifyJson } from '@/lib/protocol/json';
 import type { Json, JsonObject } from '@/lib/protocol/json';
 import { modelFacts } from '@/lib/protocol/models';
 import { Pairing, type Call } from '@/lib/protocol/pairing';
+import { memoByPrefix } from '@/lib/protocol/prefix';
 import { SIMULATED } from '@/lib/protocol/simulated';
 import { HttpError } from '@/lib/model/http';
 import { answer, citationsOf } from './answer';
@@ -23,11 +25,12 @@ const SERVER_ITERATIONS = 10;
 /** Writes one response: a move at a time, running server tools between moves as the API's own loop does. */
 export class Turn {
   readonly #content: JsonObject[] = [];
-  readonly #history: Pairing;
+  readonly history: Pairing;
   readonly #digest: string;
   readonly #stamp: string;
   readonly #choice: JsonObject;
-  #pairing: Pairing;
+  /** Both take in the content so far, and are worked out when first needed. */
+  #known: { pairing?: Pairing; context?: Context };
 
   /** `tools` are those of the request that may be called. */
   constructor(
@@ -36,21 +39,31 @@ export class Turn {
     readonly simulation: Simulation,
   ) {
     const messages = asList(body.messages);
-    this.#pairing = this.#history = new Pairing(messages);
+    this.history = pair(messages);
+    this.#known = { pairing: this.history };
     this.#digest = hashOf([simulation.seed, messages.length, messages.slice(-2)]);
-    this.#stamp = prefixStamp(body);
+    this.#stamp = prefixStamp(body, this.history);
     this.#choice = asObject(body.tool_choice);
     // What a pause, a mixed turn or suspended code left open runs before the model writes anything.
-    const calls = this.#history.entries.flatMap((entry) => entry.calls);
-    this.#runServerCalls(calls.filter((call) => this.#history.resultsOf(call).length === 0));
+    this.#runServerCalls(
+      serverCallsIn(this.history).filter((call) => this.history.resultsOf(call).length === 0),
+    );
+  }
+
+  get #pairing(): Pairing {
+    const { history } = this;
+    return (this.#known.pairing ??= new Pairing(
+      [...history.messages, { role: 'assistant', content: [...this.#content] }],
+      history,
+    ));
   }
 
   get context(): Context {
-    return {
+    return (this.#known.context ??= {
       situation: situationOf(this.#pairing),
       offers: this.#choice.type === 'none' ? [] : offersOf(this.tools, this.#pairing),
       seed: this.simulation.seed ?? 0,
-    };
+    });
   }
 
   get content(): readonly JsonObject[] {
@@ -162,7 +175,7 @@ export class Turn {
 
   /** The code that `codeFor` writes prints the result of each of its calls. */
   #printedBy(carrier: string): string {
-    return this.#history.entries
+    return this.history.entries
       .flatMap((entry) => entry.results)
       .filter(({ call }) => call && callerIdOf(call.block) === carrier)
       .map(({ block }) => resultText({ result: block }))
@@ -175,10 +188,14 @@ export class Turn {
 
   #add(...blocks: JsonObject[]): void {
     this.#content.push(...blocks);
-    const draft = { role: 'assistant', content: [...this.#content] };
-    this.#pairing = new Pairing([...this.#history.messages, draft], this.#history);
+    this.#known = {};
   }
 }
+
+const serverCallsIn = memoByPrefix<readonly Call[]>([], (soFar, { calls }) => {
+  const added = calls.filter(({ side }) => side === 'server');
+  return added.length > 0 ? soFar.concat(added) : soFar;
+});
 
 const DIRECT = { type: 'direct' };
 

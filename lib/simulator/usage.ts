@@ -1,75 +1,98 @@
 import { blocksOf, contentBlocks, roleOf } from '@/lib/protocol/blocks';
-import { asList, asObject, asString, type Json, type JsonObject } from '@/lib/protocol/json';
+import { asList, asObject, asString, stringifyJson, type Json, type JsonObject } from '@/lib/protocol/json';
 import { essenceOfBlock, essenceOfMessage } from '@/lib/protocol/loose';
 import { modelFacts } from '@/lib/protocol/models';
+import type { Pairing } from '@/lib/protocol/pairing';
+import { memoByPrefix } from '@/lib/protocol/prefix';
 import { estimateTokens } from '@/lib/protocol/usage';
-import { hashOf } from './hash';
+import { hashOf, hashText, spellHash } from './hash';
+
+/** A stretch of what the model reads. */
+interface Reading {
+  readonly tokens: number;
+  /** The tokens up to its last cache marker. */
+  readonly marked: number;
+  readonly marker?: Json;
+}
+
+const NOTHING: Reading = { tokens: 0, marked: 0 };
+
+function readOn(soFar: Reading, part: Json): Reading {
+  const tokens = soFar.tokens + estimateTokens(part);
+  const marker = asObject(part).cache_control;
+  return marker ? { tokens, marked: tokens, marker } : { ...soFar, tokens };
+}
+
+const readMessages = memoByPrefix(NOTHING, (soFar, { message }) => blocksOf(message).reduce(readOn, soFar));
+
+/** The request up to a message, in the order in which the cache sees it: tools, system prompt, messages. */
+function read(body: JsonObject, history: Pairing, length?: number): Reading {
+  const tools = asList(body.tools).filter((tool) => asObject(tool).defer_loading !== true);
+  const setup = [...tools, ...contentBlocks(body.system)].reduce(readOn, NOTHING);
+  const { tokens, marked, marker } = readMessages(history, length);
+  return {
+    ...setup,
+    tokens: setup.tokens + tokens,
+    ...(marker && { marked: setup.tokens + marked, marker }),
+  };
+}
+
+export const inputTokens = (body: JsonObject, history: Pairing): number => read(body, history).tokens;
+
+/** `tokens`, or 0 where that is too short for the model to cache. */
+const cacheable = (body: JsonObject, tokens: number): number =>
+  tokens >= (modelFacts(body.model)?.shortestCached ?? 0) ? tokens : 0;
+
+const markedTokens = (body: JsonObject, { tokens, marked }: Reading): number =>
+  cacheable(body, body.cache_control ? tokens : marked);
 
 /**
  * Each call id holds a digest of the request's set-up and, where it is cached, one of its messages. That is how a
  * simulator without memory can tell that the cached prefix has changed since it wrote the id.
  */
-export function prefixStamp(body: JsonObject): string {
-  const messages = asList(body.messages);
-  const isCached = markedLength(body, prefixOf(body, messages)) > 0;
-  return setupStamp(body) + (isCached ? messagesStamp(messages) : '');
+export function prefixStamp(body: JsonObject, history: Pairing): string {
+  const isCached = markedTokens(body, read(body, history)) > 0;
+  return setupStamp(body) + (isCached ? messagesStamp(history) : '');
 }
 
 const setupStamp = ({ model, tools, system }: JsonObject): string =>
   `sim${hashOf(essenceOfBlock([model ?? null, tools ?? null, system ?? null]))}`;
 
-const messagesStamp = (messages: readonly Json[]): string => hashOf(messages.map(essenceOfMessage));
+const hashOfOpenList = memoByPrefix(hashText('['), (hash, { index, message }) =>
+  hashText(stringifyJson(essenceOfMessage(message)), index > 0 ? hashText(',', hash) : hash),
+);
 
-const lastMarker = (parts: readonly Json[]): number =>
-  parts.findLastIndex((part) => asObject(part).cache_control) + 1;
-
-const markedLength = (body: JsonObject, parts: readonly Json[]): number =>
-  cacheable(body, parts, body.cache_control ? parts.length : lastMarker(parts));
-
-/** `length`, or 0 where that many parts are too short for the model to cache. */
-function cacheable(body: JsonObject, parts: readonly Json[], length: number): number {
-  const shortest = modelFacts(body.model)?.shortestCached ?? 0;
-  return tokensIn(parts.slice(0, length)) >= shortest ? length : 0;
-}
-
-/** Everything that the model reads, in the order in which the cache sees it. */
-function prefixOf(body: JsonObject, messages: readonly Json[]): Json[] {
-  const tools = asList(body.tools).filter((tool) => asObject(tool).defer_loading !== true);
-  return [...tools, ...contentBlocks(body.system), ...messages.flatMap(blocksOf)];
-}
-
-const tokensIn = (parts: readonly Json[]): number =>
-  parts.reduce<number>((sum, part) => sum + estimateTokens(part), 0);
-
-export const inputTokens = (body: JsonObject): number => tokensIn(prefixOf(body, asList(body.messages)));
+/** The `hashOf` the list of the messages' essences. */
+const messagesStamp = (history: Pairing, length?: number): string =>
+  spellHash(hashText(']', hashOfOpenList(history, length)));
 
 const stampedId = (message: Json | undefined): string | undefined =>
   blocksOf(message)
     .map((block) => asString(asObject(block).id))
     .find((id) => id.includes('_sim'));
 
-/** How many parts the request before this one left in the cache, assuming that it had like markers. */
-function cachedLength(body: JsonObject, messages: readonly Json[]): number {
+/** How many tokens the request before this one left in the cache, assuming that it had like markers. */
+function cachedTokens(body: JsonObject, history: Pairing): number {
+  const { messages } = history;
   const lastReply = messages.findLastIndex((message) => roleOf(message) === 'assistant');
   if (lastReply < 0) return 0;
   const stamped = messages.findLastIndex(stampedId);
   const id = stampedId(messages[stamped]);
   if (id && !id.includes(setupStamp(body))) return 0;
-  const isEdited = id && !id.includes(messagesStamp(messages.slice(0, stamped)));
-  return isEdited ? lastMarker(prefixOf(body, [])) : prefixOf(body, messages.slice(0, lastReply)).length;
+  const isEdited = id && !id.includes(messagesStamp(history, stamped));
+  return isEdited ? read(body, history, 0).marked : read(body, history, lastReply).tokens;
 }
 
-export function inputUsage(body: JsonObject): JsonObject {
-  const messages = asList(body.messages);
-  const parts = prefixOf(body, messages);
-  const marked = markedLength(body, parts);
-  const known = marked > 0 ? cacheable(body, parts, Math.min(marked, cachedLength(body, messages))) : 0;
-  const written = tokensIn(parts.slice(known, marked));
-  const lastsAnHour = asObject(body.cache_control ?? asObject(parts[marked - 1]).cache_control).ttl === '1h';
+export function inputUsage(body: JsonObject, history: Pairing): JsonObject {
+  const whole = read(body, history);
+  const marked = markedTokens(body, whole);
+  const known = marked > 0 ? cacheable(body, Math.min(marked, cachedTokens(body, history))) : 0;
+  const written = marked - known;
+  const lastsAnHour = asObject(body.cache_control ?? whole.marker).ttl === '1h';
   return {
-    input_tokens: tokensIn(parts.slice(marked)),
+    input_tokens: whole.tokens - marked,
     cache_creation_input_tokens: written,
-    cache_read_input_tokens: tokensIn(parts.slice(0, known)),
+    cache_read_input_tokens: known,
     cache_creation: {
       ephemeral_5m_input_tokens: lastsAnHour ? 0 : written,
       ephemeral_1h_input_tokens: lastsAnHour ? written : 0,

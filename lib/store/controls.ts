@@ -129,9 +129,10 @@ async function advance(
     stopsAtBreakpoints: true,
   };
   if (signal.aborted) return { kind: 'stopped' };
-  if (!runs) return loop.step(host, signal);
   const { requestLimit } = usePreferences.getState();
-  return withBatchedUpdates(host, signal, (batched) => loop.run(batched, signal, requestLimit));
+  return withBatchedUpdates(host, signal, (batched) =>
+    runs ? loop.run(batched, signal, requestLimit) : loop.step(batched, signal),
+  );
 }
 
 /** The loop, the SDK and the result sources are not needed to show the page. */

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { asList, parseJson, stringifyJson } from '@/lib/protocol/json';
 import { locate, readApiError } from '../api-error';
-import { apiErrorOf, checkBody, isError, refusalOf } from '../check';
+import { apiErrorOf, checkBody, isError } from '../check';
 import {
   assistant,
   call,
@@ -1039,7 +1039,7 @@ function expectOnly(rule, example, severity) {
   const [finding] = relevant;
   if (!isError(finding)) return finding;
 
-  expect(locate(readApiError(refusalOf(report).message), report).finding).toBe(finding);
+  expect(locate(readApiError(apiErrorOf(report.findings.find(isError))), report).finding).toBe(finding);
   const before = stringifyJson(bodyOf(report.request));
   const repaired = repair(report).report;
   expect(stringifyJson(bodyOf(report.request))).toBe(before);

@@ -8,12 +8,14 @@ import type { Conversation } from '@/lib/conversation/conversation';
 import { newTool } from '@/lib/conversation/setup';
 import { toLoopstepFile } from '@/lib/formats/loopstep';
 import { definition, example, template } from '@/lib/lessons/examples/build';
+import { formatCount } from '@/lib/util/count';
 import { longestTaskSince, saved, timeImport, timeKey, timePaint, withTranscript } from '../open-trace';
 import { median, type Figure } from '../suite';
 import { LAST_MARKER } from '../transcript';
 
 const TRIES = 9;
-const MOCKED_ITERATIONS = 200;
+/** A step should cost what it adds, so ten times the iterations take about ten times as long. */
+const RUN_RATIO_TARGET = 12;
 const PAINT_TARGET_MS = 50;
 const TASK_TARGET_MS = 100;
 
@@ -44,8 +46,8 @@ async function taskFigure(page: Page, name: string, act: () => Promise<unknown>)
   };
 }
 
-function pagingLoop(): Conversation {
-  const pages = Array.from({ length: MOCKED_ITERATIONS }, (_, page) => ({
+function pagingLoop(iterations: number): Conversation {
+  const pages = Array.from({ length: iterations }, (_, page) => ({
     calls: [{ name: 'read_page', input: { page } }],
   }));
   const tool = definition('read_page', 'Read one page of the book.', { page: { type: 'integer' } });
@@ -57,10 +59,10 @@ function pagingLoop(): Conversation {
   });
 }
 
-async function mockedRun(page: Page, url: string): Promise<Figure[]> {
-  const preferences = JSON.stringify({ state: { requestLimit: MOCKED_ITERATIONS + 1 }, version: 0 });
+async function mockedRun(page: Page, url: string, iterations: number): Promise<[time: Figure, task: Figure]> {
+  const preferences = JSON.stringify({ state: { requestLimit: iterations + 1 }, version: 0 });
   await page.addInitScript((stored) => localStorage.setItem('loopstep:preferences', stored), preferences);
-  await open(page, url, toLoopstepFile(pagingLoop()));
+  await open(page, url, toLoopstepFile(pagingLoop(iterations)));
   await page.keyboard.press('End');
   const start = Date.now();
   await page.keyboard.press('Control+Shift+Enter');
@@ -68,9 +70,9 @@ async function mockedRun(page: Page, url: string): Promise<Figure[]> {
     (text) => document.querySelector('[data-timeline]')?.textContent?.includes(text),
     LAST_MARKER,
   );
-  const name = `${MOCKED_ITERATIONS} mocked iterations`;
+  const name = `${formatCount(iterations)} mocked iterations`;
   return [
-    { name: `${name} on the simulator`, value: Date.now() - start, unit: 'ms', target: 3000 },
+    { name: `${name} on the simulator`, value: Date.now() - start, unit: 'ms', target: iterations * 15 },
     {
       name: `${name}: longest task`,
       value: await longestTaskSince(page, start),
@@ -114,7 +116,7 @@ async function longTrace(page: Page, url: string): Promise<Figure[]> {
 async function manyBranches(page: Page, url: string): Promise<Figure[]> {
   const conversation = Array.from({ length: 1000 }).reduce<Conversation>(
     (last) => fork(last, 1),
-    pagingLoop(),
+    pagingLoop(200),
   );
   await open(page, url, toLoopstepFile(conversation));
   const openPicker = async (): Promise<number> => {
@@ -159,8 +161,16 @@ async function screenshots(page: Page, count: number): Promise<unknown[]> {
 export default async function* interaction(): AsyncIterable<Figure> {
   const { url, stop } = await startLoopstep();
   try {
-    for (const measure of [mockedRun, longTrace, manyBranches])
-      yield* await withPage((page) => measure(page, url));
+    const short = await withPage((page) => mockedRun(page, url, 100));
+    const long = await withPage((page) => mockedRun(page, url, 1000));
+    yield* [...short, ...long];
+    yield {
+      name: '1,000 mocked iterations over 100',
+      value: long[0].value / short[0].value,
+      unit: 'times',
+      target: RUN_RATIO_TARGET,
+    };
+    for (const measure of [longTrace, manyBranches]) yield* await withPage((page) => measure(page, url));
     yield* await withPage((page) =>
       heavyResults(page, url, 'a 5 MB result', ['A line of a log.\n'.repeat(300_000)]),
     );
