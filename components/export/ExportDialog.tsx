@@ -1,5 +1,5 @@
 import { Download, Share2 } from 'lucide-react';
-import { useMemo, useState, type ReactNode } from 'react';
+import { useMemo, useState, useTransition, type ReactNode } from 'react';
 import { Button } from '@/components/ui/Button';
 import { CopyButton } from '@/components/ui/CopyButton';
 import { Dialog } from '@/components/ui/Dialog';
@@ -10,15 +10,16 @@ import { Tabs } from '@/components/ui/Tabs';
 import type { Conversation } from '@/lib/conversation/conversation';
 import { withoutDeletedBranches } from '@/lib/conversation/deleted-branches';
 import { storiesIn } from '@/lib/conversation/story';
-import { EXPORTERS, type Exporter } from '@/lib/formats/export/list';
-import { estimateTokens } from '@/lib/protocol/usage';
+import { EXPORTERS, type ExporterName } from '@/lib/formats/export/list';
+import { isLongerThan } from '@/lib/protocol/json-parts';
+import { exportInWorker } from '@/lib/store/export';
 import { notifyError } from '@/lib/store/notices';
 import { openShare } from '@/lib/store/share-choices';
 import { currentConversation } from '@/lib/store/workbench';
 import { textBlob } from '@/lib/util/blob';
 
-/** Writing out more than this is felt, so it waits for Copy or Download. */
-const MOST_PREVIEWED = { messages: 1000, tokens: 150_000 };
+/** Writing out more than this is felt, so it waits for Copy or Download, and is then done in a worker. */
+const MOST_CHARACTERS_PREVIEWED = 600_000;
 
 export default function ExportDialog(): ReactNode {
   // A run may go on behind the dialog. What is shown is what is copied.
@@ -27,7 +28,7 @@ export default function ExportDialog(): ReactNode {
   const files = Object.entries(EXPORTERS).map(([id, exporter]) => ({
     id,
     label: exporter.label,
-    content: <Preview conversation={conversation} exporter={exporter} />,
+    content: <Preview conversation={conversation} target={id as ExporterName} />,
   }));
   return (
     <Dialog title="Export" wide>
@@ -47,22 +48,21 @@ export default function ExportDialog(): ReactNode {
   );
 }
 
-function Preview({ conversation, exporter }: { conversation: Conversation; exporter: Exporter }): ReactNode {
-  const { messages } = conversation.tree;
-  const isLong =
-    messages.length > MOST_PREVIEWED.messages || estimateTokens(messages) > MOST_PREVIEWED.tokens;
+function Preview({ conversation, target }: { conversation: Conversation; target: ExporterName }): ReactNode {
+  const exporter = EXPORTERS[target];
   const text = useMemo(
-    () =>
-      isLong
-        ? 'This conversation is too long to preview. Copy and Download give all of it.'
-        : exporter.write(conversation),
-    [conversation, exporter, isLong],
+    () => (isLongerThan(conversation, MOST_CHARACTERS_PREVIEWED) ? undefined : exporter.write(conversation)),
+    [conversation, exporter],
   );
-  const branches = exporter === EXPORTERS.loopstep ? storiesIn(conversation).length : 1;
-  const save = async (): Promise<void> => {
-    const file = await textBlob(exporter.parts?.(conversation) ?? [exporter.write(conversation)]);
-    download(exporter.fileName(conversation.title || 'conversation'), file);
-  };
+  const [isSaving, startSaving] = useTransition();
+  const branches = target === 'loopstep' ? storiesIn(conversation).length : 1;
+  const write = (): Promise<Blob> =>
+    text === undefined ? exportInWorker(conversation, target) : textBlob([text]);
+  const save = (): Promise<void> =>
+    write().then(
+      (file) => download(exporter.fileName(conversation.title || 'conversation'), file),
+      notifyError,
+    );
   return (
     <div className="flex min-h-0 flex-1 flex-col gap-3 p-4">
       <div className="flex flex-wrap items-start gap-2">
@@ -70,8 +70,11 @@ function Preview({ conversation, exporter }: { conversation: Conversation; expor
           <Sentence>{exporter.about}</Sentence>
         </p>
         <div className="flex gap-2">
-          <CopyButton small={false} text={() => exporter.write(conversation)} />
-          <Button variant="primary" icon={Download} onClick={() => void save().catch(notifyError)}>
+          <CopyButton
+            small={false}
+            text={() => text ?? write().then((file) => new Blob([file], { type: 'text/plain' }))}
+          />
+          <Button variant="primary" icon={Download} disabled={isSaving} onClick={() => startSaving(save)}>
             {branches > 1 ? `Back up all ${branches} branches` : 'Download'}
           </Button>
         </div>
@@ -92,7 +95,10 @@ function Preview({ conversation, exporter }: { conversation: Conversation; expor
         dir="ltr"
         className="min-h-0 flex-1 overflow-y-auto rounded-lg bg-canvas p-3 font-mono text-sm wrap-anywhere whitespace-pre-wrap"
       >
-        <LongText text={text} limit={20_000} />
+        <LongText
+          text={text ?? 'This conversation is too long to preview. Copy and Download give all of it.'}
+          limit={20_000}
+        />
       </pre>
     </div>
   );

@@ -11,7 +11,8 @@ import { rowAt } from '@/lib/conversation/tree';
 import { fragmentOf, nextStep } from '@/lib/loop/next-step';
 import t from '@/lib/messages/en/timeline';
 import { callerIdOf, isFailedResult } from '@/lib/protocol/blocks';
-import { asObject, asString, stringifyJson } from '@/lib/protocol/json';
+import { asObject, asString } from '@/lib/protocol/json';
+import { jsonStart } from '@/lib/protocol/json-parts';
 import type { Call, PairedMessage, Pairing, Result } from '@/lib/protocol/pairing';
 import { producerLabel } from '@/lib/store/labels';
 import { pathOf } from '@/lib/store/location';
@@ -90,7 +91,7 @@ export function HistoryBlock({ conversation, selection, entry, group }: HistoryB
       {fragment !== undefined && (
         <p className="truncate pt-0.5 text-xs text-muted">
           <Sentence>
-            {t.inputInHistory({ input: stringifyJson(block.input).slice(0, 200).replaceAll('`', '\\u0060') })}
+            {t.inputInHistory({ input: jsonStart(block.input, 200).replaceAll('`', '\\u0060') })}
           </Sentence>
         </p>
       )}

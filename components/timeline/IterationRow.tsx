@@ -12,7 +12,7 @@ import { plainTextOf } from '@/lib/conversation/plain-text';
 import notes from '@/lib/messages/en/notes';
 import t from '@/lib/messages/en/turns';
 import { blocksOf, isFailedResult, textOf } from '@/lib/protocol/blocks';
-import { stringifyJson } from '@/lib/protocol/json';
+import { jsonStart } from '@/lib/protocol/json-parts';
 import type { Call, PairedMessage, Result } from '@/lib/protocol/pairing';
 import { toggleCompact } from '@/lib/store/navigation';
 import { select, useSetup, useWorkbench } from '@/lib/store/workbench';
@@ -99,7 +99,9 @@ function Chip({ placed, hasRoom }: { placed: Call | Result; hasRoom: boolean }):
   const isCall = 'name' in placed;
   const { name, kind } = toolLabelOf(useSetup(), isCall ? block : (placed.call?.block ?? block));
   const failed = isFailedResult(block);
-  const gist = (isCall ? stringifyJson(block.input) : textOf(block.content)).slice(0, GIST_CHARACTERS);
+  const gist = isCall
+    ? jsonStart(block.input, GIST_CHARACTERS)
+    : textOf(block.content).slice(0, GIST_CHARACTERS);
   return (
     <button
       type="button"

@@ -11,10 +11,13 @@ export function CopyButton({
   text,
   children = t.copy,
   ...props
-}: ButtonProps & { text: () => string }): ReactNode {
+}: ButtonProps & { text: () => string | Promise<Blob> }): ReactNode {
   const [copied, setCopied] = useState(false);
   const copy = async (): Promise<void> => {
-    await navigator.clipboard.writeText(text());
+    const content = text();
+    // The clipboard must be asked during the click, even for what is still being written.
+    if (typeof content === 'string') await navigator.clipboard.writeText(content);
+    else await navigator.clipboard.write([new ClipboardItem({ 'text/plain': content })]);
     setCopied(true);
     setTimeout(() => setCopied(false), CONFIRMATION_MS);
   };

@@ -1,6 +1,7 @@
 import type { Conversation } from '@/lib/conversation/conversation';
 import { withoutDeletedBranches } from '@/lib/conversation/deleted-branches';
-import { asObject, stringifyJson, type Json, type JsonObject } from '@/lib/protocol/json';
+import { asObject, type Json, type JsonObject } from '@/lib/protocol/json';
+import { isLongerThan, jsonParts } from '@/lib/protocol/json-parts';
 
 export const FILE_FORMAT = 'loopstep';
 export const FILE_VERSION = 1;
@@ -10,7 +11,7 @@ export const LIBRARY_VERSION = 1;
 /** How a note begins where a library's file has lost a conversation. */
 export const LIBRARY_LOSS = 'The library is not whole.';
 
-/** A longer line would be felt while it is written, and in the end could not be opened again. */
+/** A line is read in one piece, so one without a limit could in the end not be opened again. */
 const LONGEST_SINGLE_LINE = 5_000_000;
 
 /**
@@ -21,16 +22,16 @@ export function* loopstepFileParts(conversation: Conversation): Generator<string
   const { id, inFlight, ...saved } = withoutDeletedBranches(conversation);
   const { tree, branches, ...header } = saved;
   const file = { format: FILE_FORMAT, version: FILE_VERSION };
-  const rows = Object.entries({ ...tree, branches }).flatMap(([table, list]: [string, readonly unknown[]]) =>
-    list.map((row) => ({ format: FILE_FORMAT, table, row })),
-  );
-  let length = 0;
-  if (rows.every((row) => (length += stringifyJson(row).length) <= LONGEST_SINGLE_LINE)) {
-    yield stringifyJson({ ...file, conversation: saved });
-    return;
+  if (!isLongerThan(saved, LONGEST_SINGLE_LINE)) return yield* jsonParts({ ...file, conversation: saved });
+  const tables: [string, readonly unknown[]][] = Object.entries({ ...tree, branches });
+  const rows = tables.reduce((sum, [, list]) => sum + list.length, 0);
+  yield* jsonParts({ ...file, rows, conversation: header });
+  for (const [table, list] of tables) {
+    for (const row of list) {
+      yield '\n';
+      yield* jsonParts({ format: FILE_FORMAT, table, row });
+    }
   }
-  yield stringifyJson({ ...file, rows: rows.length, conversation: header });
-  for (const row of rows) yield `\n${stringifyJson(row)}`;
 }
 
 export const toLoopstepFile = (conversation: Conversation): string =>

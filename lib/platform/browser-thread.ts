@@ -1,3 +1,4 @@
+import { wrap, type Remote } from 'comlink';
 import type { Thread } from './killable';
 
 /** The bundler finds a worker only by a literal `new Worker(new URL(…))`, so the caller makes it. */
@@ -11,4 +12,16 @@ export function browserThread(worker: Worker): Thread {
     }),
     terminate: () => worker.terminate(),
   };
+}
+
+/** For a worker that does one job, and is then ended. */
+export async function askOnce<Api, Result>(
+  worker: Worker,
+  ask: (api: Remote<Api>) => Promise<Result>,
+): Promise<Result> {
+  try {
+    return await Promise.race([ask(wrap<Api>(worker)), browserThread(worker).crashed]);
+  } finally {
+    worker.terminate();
+  }
 }

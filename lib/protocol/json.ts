@@ -80,10 +80,18 @@ export function objectOf(fields: readonly (readonly [string, Json | undefined])[
   return object;
 }
 
+/** Listing the keys of an object that has very many takes as long as sorting them, so it is done once. */
+const MANY_KEYS = 1000;
+const manyKeys = new WeakMap<object, readonly string[]>();
+
 /** In the order in which they were written. */
-export function keysOf(object: JsonObject): string[] {
+export function keysOf(object: JsonObject): readonly string[] {
+  const known = manyKeys.get(object);
+  if (known) return known;
   const written = knownNotationOf(object)?.keys?.filter((key) => Object.hasOwn(object, key));
-  return written ? [...new Set([...written, ...Object.keys(object)])] : Object.keys(object);
+  const keys = written ? [...new Set([...written, ...Object.keys(object)])] : Object.keys(object);
+  if (keys.length > MANY_KEYS) manyKeys.set(object, keys);
+  return keys;
 }
 
 /** A number as it was written, where that differs from how JavaScript writes it. */
@@ -259,7 +267,7 @@ function asWritten(this: Container): unknown {
     return digits ? tagged(digits) : memberOf(this, key);
   };
   if (isList(this)) return this.map((_, index) => exact(String(index)));
-  const keys = keysOf(this);
+  const keys = [...keysOf(this)];
   // Only a proxy can list its keys in any order.
   return new Proxy(Object.fromEntries(keys.map((key) => [key, exact(key)])), { ownKeys: () => keys });
 }

@@ -1,18 +1,17 @@
-import { sleep } from './sleep';
+import { nextTask } from './next-task';
 
-/** How much text is encoded between two frames. */
-const CHARACTERS_PER_BATCH = 1_000_000;
+const BATCH = { characters: 1_000_000, parts: 10_000 };
 
 /** Text of any length, ended by a line break, without a long task. */
 export async function textBlob(parts: Iterable<string>): Promise<Blob> {
   const batches: Blob[] = [];
-  let batch = '';
+  let [batch, count] = ['', 0];
   for (const part of parts) {
     batch += part;
-    if (batch.length < CHARACTERS_PER_BATCH) continue;
+    if (batch.length < BATCH.characters && ++count < BATCH.parts) continue;
     batches.push(new Blob([batch]));
-    batch = '';
-    await sleep();
+    [batch, count] = ['', 0];
+    await nextTask();
   }
   return new Blob([...batches, batch, '\n']);
 }

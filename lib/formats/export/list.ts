@@ -1,7 +1,7 @@
 import type { Conversation } from '@/lib/conversation/conversation';
 import { parseJson, stringifyJson } from '@/lib/protocol/json';
 import { toRequestLine } from '../body';
-import { loopstepFileParts, toLoopstepFile } from '../loopstep';
+import { toLoopstepFile } from '../loopstep';
 import { toCurl } from './curl';
 import { toPython } from './python';
 import { toTypeScript } from './typescript';
@@ -11,8 +11,6 @@ export interface Exporter {
   readonly about: string;
   readonly fileName: (title: string) => string;
   readonly write: (conversation: Conversation) => string;
-  /** The same text a piece at a time, so that writing a large one does not stall the page. */
-  readonly parts?: (conversation: Conversation) => Iterable<string>;
   /** The same on one line, for the command, which may print many. */
   readonly writeLine?: (conversation: Conversation) => string;
 }
@@ -28,7 +26,6 @@ export const EXPORTERS = {
       'A backup with everything, unredacted: branches, notes, mocks, files and drafts, but not your API key unless a message holds it. Open it in Loopstep, or run it in CI with `loopstep run FILE`.',
     fileName: (title) => `${title}.loopstep.json`,
     write: toLoopstepFile,
-    parts: loopstepFileParts,
   },
   request: {
     label: 'Request',

@@ -62,6 +62,9 @@ function branchTree(depth: number): string {
   return toLoopstepFile({ ...conversation, current: 0 });
 }
 
+const withInput = (input: object): string =>
+  between([assistant([call('toolu_0', 'look', input)]), user([result('toolu_0', 'ok')])]);
+
 const SHAPES: readonly [unit: string, usual: number, write: (size: number) => string][] = [
   ['tiny messages', 5000, (size) => between(rounds(size / 2, () => 'ok'))],
   [
@@ -70,6 +73,22 @@ const SHAPES: readonly [unit: string, usual: number, write: (size: number) => st
     (size) => between([assistant(times(size, (n) => ({ type: 'text', text: `Part **${n}**` })))]),
   ],
   ['MB in one result', 5, (size) => between(rounds(1, () => 'A line of a log.\n'.repeat(size * 55_000)))],
+  ['MB in one line of text', 1, (size) => between([assistant('word'.repeat(size * 250_000))])],
+  [
+    'keys in one input',
+    100_000,
+    (size) => withInput(Object.fromEntries(times(size, (n) => [`key_${n}`, n]))),
+  ],
+  ['items in one input', 100_000, (size) => withInput({ items: times(size, (n) => n) })],
+  [
+    'parallel calls',
+    200,
+    (size) =>
+      between([
+        assistant(times(size, (n) => call(`toolu_${n}`, 'look', { n }))),
+        user(times(size, (n) => result(`toolu_${n}`, 'ok'))),
+      ]),
+  ],
   ['tools', 500, (size) => between([assistant('Yes?')], { tools: times(size, tool) })],
   ['screenshots', 100, (size) => between(rounds(size, screenshot))],
   ['branches, each on the last', 300, branchTree],
@@ -94,8 +113,10 @@ async function inPage(page: Page, url: string, file: string): Promise<Figure[]> 
     { name: 'open', value: opening.last, unit: 'ms' },
     { name: 'open, longest task', value: opening.longestTask, unit: 'ms', target: TASK_TARGET_MS },
   ];
-  const button = (name: string): ReturnType<Page['getByRole']> =>
+  const button = (name: string | RegExp): ReturnType<Page['getByRole']> =>
     page.getByRole('button', { name, exact: true });
+  const download = (): Promise<unknown> =>
+    Promise.all([page.waitForEvent('download'), button(/^(Download|Back up all)/).click()]);
   const actions = {
     async step(): Promise<void> {
       await page.keyboard.press('End');
@@ -103,9 +124,13 @@ async function inPage(page: Page, url: string, file: string): Promise<Figure[]> 
       await button('Run').waitFor();
       await saved(page);
     },
-    async export(): Promise<void> {
+    async 'export the file'(): Promise<void> {
       await button('Export').click();
-      await Promise.all([page.waitForEvent('download'), button('Download').click()]);
+      await download();
+    },
+    async 'export TypeScript'(): Promise<void> {
+      await page.getByRole('tab', { name: 'TypeScript' }).click();
+      await download();
     },
   };
   for (const [name, act] of Object.entries(actions)) {
