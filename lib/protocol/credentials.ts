@@ -51,7 +51,7 @@ export type Keys = readonly (string | undefined)[];
 export const fitsHeader = (value: string): boolean => /^[\t -~\xa0-\xff]*$/.test(value);
 
 /** The keys of other services, which begin with a mark of their own. */
-const MARKED_KEYS = [
+export const MARKED_KEYS = [
   /[rs]k_(?:live|test)_\w{16,}|whsec_\w{24,}/,
   /gh[oprsu]_\w{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}/,
   /(?:npm|hf|gsk|xai|pplx)[-_][A-Za-z\d]{30,}|pypi-AgE[\w-]{30,}/,

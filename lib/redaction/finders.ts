@@ -1,28 +1,9 @@
 // Each finder says where one kind of value lies in plain text. Escapes and encodings are undone before it looks.
-import { isSecretName, KEY_LOOK } from '@/lib/protocol/credentials';
+import { either, hitAt, hitsOf, NONE, type Finder } from './hits';
+import { keys } from './keys';
 import { patternOf, type Term } from './terms';
 
-export interface Hit {
-  readonly start: number;
-  readonly end: number;
-  /** Spellings with the same value share a placeholder. */
-  readonly value: string;
-}
-
-export type Finder = (text: string) => Hit[];
-
-const NONE: Hit[] = [];
-const hitAt = (start: number, value: string): Hit => ({ start, end: start + value.length, value });
 const escaped = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
-
-/** `matchAll` copies its pattern, which costs more than searching a short text does. */
-export function hitsOf<Found>(
-  pattern: RegExp,
-  text: string,
-  hit: (match: RegExpExecArray) => Found | Found[],
-): Found[] {
-  return text.search(pattern) < 0 ? [] : [...text.matchAll(pattern)].flatMap(hit);
-}
 
 /** `seen` holds the values that an earlier pass found for this term. */
 export function finderOf(term: Term, seen: readonly string[]): Finder {
@@ -46,11 +27,6 @@ export function finderOf(term: Term, seen: readonly string[]): Finder {
     }
   }
 }
-
-export const either =
-  (...finders: Finder[]): Finder =>
-  (text) =>
-    NONE.concat(...finders.map((find) => find(text)));
 
 /** In any case and with any spacing. A long number is found however its digits are grouped. */
 export function literal(written: string): Finder {
@@ -104,35 +80,6 @@ export function cutShort(values: readonly string[]): Finder {
     return NONE;
   };
 }
-
-const SECRET_VALUE = String.raw`(?:Basic |Token )?([^\s"'\x60\\,;&<>(){}[\]]{8,4096})`;
-const ASSIGNED = new RegExp(
-  String.raw`(?:key|token|secret|password|authorization|cookie)(?<=(\w[\w-]{0,59}))(?:["']?[ \t]*[:=][ \t]*|(?<=--[\w-]{1,60}) )["']?${SECRET_VALUE}(?![\w(])`,
-  'gi',
-);
-const WHOLE_SECRET = new RegExp(`^${SECRET_VALUE}$`);
-
-/** Neither a word, a path nor code that says where the secret comes from. */
-const looksSecret = (value: string): boolean =>
-  !/^(?:\$|[~.]?\/[a-z]+\/|[A-Za-z_]+\.[A-Za-z_]+\b|\w+:\/\/)/.test(value) &&
-  ((/\d/.test(value) && /[A-Za-z]/.test(value)) ||
-    (value.length >= 20 && value.split(/[a-z][A-Z]/).length > 5));
-
-const keys: Finder = either(
-  (text) => hitsOf(KEY_LOOK, text, ({ 0: found, index }) => hitAt(index, found.replace(/[@.]$/, ''))),
-  (text) =>
-    hitsOf(ASSIGNED, text, ({ 0: found, 1: name = '', 2: value = '', index }) =>
-      isSecretName(name) && looksSecret(value)
-        ? hitAt(index + found.length - value.length, value.replace(/\.$/, ''))
-        : NONE,
-    ),
-);
-
-/** For the value of a field whose name says that it is a credential. */
-export const namedKey: Finder = (text) => {
-  const value = WHOLE_SECRET.exec(text)?.[1];
-  return value && looksSecret(value) ? [hitAt(text.length - value.length, value)] : NONE;
-};
 
 /** Scripts that put spaces between words. In others, a sentence may run right up to an address. */
 const LETTER = String.raw`\w\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{M}`;

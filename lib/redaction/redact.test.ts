@@ -293,11 +293,11 @@ describe('texts', () => {
   });
 
   test('a field is a key by its name, and so is one that the user gave', () => {
-    const input = { api_key: 'f00dfeed99', password: 'forgotten', note: 'use open sesame' };
+    const input = { api_key: 'f00dfeed99', token: 'forgotten', note: 'use open sesame' };
     const { conversation } = redact(saying([{ type: 'tool_use', input }]), [], ['open sesame', '']);
     expect(conversation.tree.messages[0].content[0].input).toEqual({
       api_key: 'REDACTED_KEY_1',
-      password: 'forgotten',
+      token: 'forgotten',
       note: 'use REDACTED_KEY_2',
     });
   });

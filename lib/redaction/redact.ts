@@ -130,6 +130,8 @@ function walk(conversation: Saved, texts: TextRedactor, unsigns: boolean): Saved
       const isPlace = [conversation, tree].includes(object as never) || (isOwn && PLACES.has(key));
       texts.site = isPlace ? { ...site, place: key } : site;
       const name = form.keepsKey?.(key) ? key : texts.redact(key);
+      // Headers and variables are often listed as pairs.
+      const label = key === 'value' ? asString(object.name ?? object.key) : key;
       // A stream that came under the wrong content type is kept as the body of a failure.
       const isStream =
         key === 'sse'
@@ -137,7 +139,7 @@ function walk(conversation: Saved, texts: TextRedactor, unsigns: boolean): Saved
           : key === 'body' && site.place === 'failure' && /^data:/m.test(asString(value));
       const redacted = isStream
         ? redactStream(asString(value), (event) => visit(event, EVENT, ''))
-        : visit(value, form.field?.(key, value) ?? CONTENT, key, digitsAt(object, key));
+        : visit(value, form.field?.(key, value) ?? CONTENT, label, digitsAt(object, key));
       isChanged ||= name !== key || redacted !== value;
       return [name, redacted];
     });

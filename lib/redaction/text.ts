@@ -1,10 +1,12 @@
 // Redacts one string, through whatever it is wrapped in: escapes, JSON and base64, in any order and at any depth.
 import { rowAt } from '@/lib/conversation/tree';
-import { isSecretName, SHORTEST_KEY } from '@/lib/protocol/credentials';
+import { SHORTEST_KEY } from '@/lib/protocol/credentials';
 import { tryParseJson } from '@/lib/protocol/json';
 import { mediaTypeOf, PDF_TYPE } from '@/lib/protocol/media';
 import { readingsOf } from './escapes';
-import { cutShort, either, finderOf, hitsOf, literal, namedKey, type Finder } from './finders';
+import { cutShort, finderOf, literal } from './finders';
+import { either, hitsOf, type Finder } from './hits';
+import { keysGivenTo } from './keys';
 import type { Term } from './terms';
 
 /** One value that was replaced. */
@@ -32,6 +34,8 @@ const PREFIXES: Partial<Record<Term['kind'], string>> = { keys: 'KEY_', emails: 
 const MEANINGFUL_START = /^(?:(?:srv|mcp)?toolu_|(?:[a-z]+_)?simulated_|file:|undo:|mock:(?:shared$)?)/;
 
 const BASE64 = /(?<![\w+/-])(?:(?:[A-Za-z\d+/]{60,76}\r?\n)+[A-Za-z\d+/]*|[\w+/-]{14,})={0,2}/g;
+/** Written out, unlike `{14}`, this lets the engine skip through ordinary text. */
+const LONG_WORD = new RegExp(String.raw`[\w+/-]`.repeat(14));
 /** Anything shorter that is not text is an id or a long word. */
 const SHORTEST_FILE = 48;
 const LONGEST_URL = 500;
@@ -89,11 +93,13 @@ export class TextRedactor {
 
   /** `name` is that of the field that holds the text. */
   redact(text: string, name = ''): string {
-    const key = this.#termFor('keys');
-    const [named] = key >= 0 && text.length >= SHORTEST_KEY && isSecretName(name) ? namedKey(text) : [];
-    if (named) return text.slice(0, named.start) + this.#placeholder(key, named.value);
-    if (this.#harmless.has(text) && !this.#mayBeCut(text)) return text;
-    const spans = this.#spansIn(text);
+    const named = keysGivenTo(name, text).map(({ start, end, value }) => ({
+      start,
+      end,
+      replacement: () => this.#placeholder(this.#termFor('keys'), value),
+    }));
+    if (named.length === 0 && this.#harmless.has(text) && !this.#mayBeCut(text)) return text;
+    const spans = inOrder([...named, ...this.#spansIn(text)]);
     if (spans.length === 0) this.#harmless.add(text);
     return spans.length === 0 ? text : replaced(text, inOrder([...quotedNumbers(text, spans), ...spans]));
   }
@@ -146,7 +152,9 @@ export class TextRedactor {
     /** The ends of what was found with more escapes undone: `njo@example.com` is a misreading of `\njo@example.com`. */
     const ends = new Set<number>();
     for (const { text, sourceOf } of readingsOf(written).reverse()) {
-      const found = hitsOf(BASE64, text, ({ 0: run, index }) => this.#inBase64(run, index));
+      const found = LONG_WORD.test(text)
+        ? hitsOf(BASE64, text, ({ 0: run, index }) => this.#inBase64(run, index))
+        : [];
       if (text === written && found[0]?.isMedia && found[0].end - found[0].start === text.length)
         return found;
       if (text.includes('REDACTED_'))
@@ -261,7 +269,9 @@ function decoded(run: string): string {
 const utf8 = new TextDecoder();
 
 function textOf(bytes: string): string | undefined {
-  if (/[^\t\n\r -~\x80-\xff]/.test(bytes)) return undefined;
+  // The second half rules out nearly every id and long word, which is much quicker than decoding it.
+  if (/[^\t\n\r -~\x80-\xff]|(?:^|[\t-~])[\x80-\xbf]|[\xc0-\xff](?![\x80-\xbf])/.test(bytes))
+    return undefined;
   const text = utf8.decode(Uint8Array.from(bytes, (byte) => byte.charCodeAt(0)));
   return text.includes('\ufffd') ? undefined : text;
 }

@@ -1,0 +1,112 @@
+// What looks like a key, to one who shares. This casts wider than `KEY_LOOK`, which also changes what is imported: here
+// a false match costs a placeholder in a copy, and a miss costs a secret.
+import { isSecretName, KEY_LOOK, MARKED_KEYS } from '@/lib/protocol/credentials';
+import { either, hitAt, hitsOf, NONE, type Finder, type Hit } from './hits';
+
+const anyOf = (...patterns: RegExp[]): string => patterns.map(({ source }) => source).join('|');
+
+/** A part of whatever `KEY_LOOK` finds. It has no lookbehind, so it passes over a text five times as fast. */
+const KEY_HINT = new RegExp(anyOf(...MARKED_KEYS, /sk-|-----BEGIN|earer |:\/\/|[?&][\w-]{3,12}=/));
+
+const MORE_MARKS = anyOf(
+  /(?:do[opr]_v1|shp(?:at|ss|ca|pa)|dckr_pat|lin_api|ntn|sbp|r8|figd|sntry[su]|gl(?:rt|dt|ptt|cbt|sa|c))[-_][\w-]{24,}/,
+  /(?:xapp-\d-|GOCSPX-|ATATT3|AGE-SECRET-KEY-1|hv[bs]\.|PMAK-|tvly-|tskey-)[\w=-]{24,}/,
+  /SG\.[\w-]{20,}\.[\w-]{20,}|dapi[\da-f]{32}/,
+);
+
+/** In each, the key is the one group, and the match ends with it. */
+const BY_SURROUNDINGS = [
+  new RegExp(String.raw`\b(${MORE_MARKS})`),
+  /:AA(?<=\d{8}:AA)([\w-]{30,})/,
+  // A file's first lines, as a tool shows them with their numbers.
+  /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,10}-----(?:\s+\d+[→\t:|] ?[A-Za-z\d+/=]{16,})+)/,
+  // A password that holds a slash or an at sign, and a token in the place of a user's name.
+  /:\/\/([\w.%+-]{0,64}:(?!\d+[/?#])[^\s"'\\,<>]{1,128}|[\w-]{20,})(?=@[\w[])/,
+  /(?:hooks\.slack\.com\/\w+|discord(?:app)?\.com\/api\/webhooks)\/([\w/-]{20,})/,
+  /[?&](?:sig|[\w-]{0,10}Signature)=([\w%+/=-]{16,})/,
+  /\bcurl\b(?:[^\n|]|\\\n){0,1000}?\s(?:-[A-Za-z]{0,4}[uU] ?|--(?:proxy-)?user[ =])["']?([^\s"'\\:$]*:(?!\$)[^\s"'\\]*)/,
+  /\b(?:(?:mysql\w*|mariadb)\b.{0,200}? -p|sshpass -p ?|(?:docker|podman|az) login\b.{0,200}? -p |redis-cli\b.{0,200}? -a )["']?([^\s"'\\$][^\s"'\\]*)/,
+  /\bmachine\s+\S+\s+login\s+\S+\s+password\s+([^\s"\\]+)/,
+].map(({ source }) => new RegExp(source, 'g'));
+
+/** `=`, `:`, `:=` and `=>`, after a quote, an index, bold type or a type's name. */
+const OPERATOR = String.raw`(?:: ?[A-Za-z]{1,12}(?= =)|["'\x60\]*]{0,2})[ \t]*(?::=|=>|[:=])(?:\*\*)?[ \t]*`;
+/** The `value` that follows a `name`, in JSON or YAML. */
+const PAIRED = String.raw`["']?,?\s{1,40}["']?value["']?: ?|","value":`;
+/** As a flag's or a setting's argument, or in a sentence. */
+const IN_WORDS = String.raw` is:? |(?<=(?:--|_)[\w-]{1,60}) `;
+/** It starts at the name's last word, which is far quicker to seek, and looks back for the rest. */
+const GIVEN = new RegExp(
+  String.raw`(?:key(?:_base)?|token|secret|pass(?:word|wd|phrase)?|pwd|auth(?:orization)?|cookie|credentials?)(?<=((?:API )?\w[\w-]{0,59}))(?:${PAIRED}|${OPERATOR}|>|(${IN_WORDS}))(?=(["'\x60]?)([^\n]{4,4096}))`,
+  'gi',
+);
+
+const PASSWORD = /pass(?:word|wd|phrase)$|pwd$/i;
+const SECRET = /(?:api |secret_?|private_?|access_?|account_?)key(?:_base)?$|[a-z\d]_pass$/i;
+const MAYBE_SECRET = /(?:key|token|credentials?)$/i;
+const NO_SECRET =
+  /(?:public|pub|cache|idempotency|primary|foreign|partition|sort|page|next|continuation)[-_]?(?:key|token)$/i;
+
+/** A variable, a path, an address, a blank to fill in, or code that says where the secret comes from. */
+const REFERENCE =
+  /^(?:\$[{(A-Za-z_]|[<{%*]|[~.]?\/[a-z]+(?:\/|$)|[A-Za-z_]+\.[A-Za-z_]+\b|\w+:\/\/|[\w.]+[([])/;
+const SCHEME = /^(?:Basic|Bearer|Token|Api-?Key|Key|Bot|SSWS|OAuth|Negotiate|NTLM) +/i;
+const WORD = /^[^\s"'`\\,;&<>(){}[\]]*/;
+const COOKIE = /=([^\s;"'\\]{8,})/g;
+
+const isMixed = (value: string): boolean =>
+  (/\d/.test(value) && /[A-Za-z]/.test(value)) ||
+  (value.length >= 20 && value.split(/[a-z][A-Z]/).length > 5);
+const isRandom = (value: string): boolean =>
+  value.length >= 20 && (value.match(/[A-Za-z\d+/]{16,}/g) ?? []).some(isMixed);
+
+/** The keys at the start of a text that is given to this name. Where it is `whole`, the value is known to end with it. */
+export function keysGivenTo(name: string, text: string, whole = true): Hit[] {
+  if (!/(?:key|base|token|secret|pass|word|wd|phrase|auth|ation|cookies?|credentials?)$/i.test(name))
+    return NONE;
+  if (/cookies?$/i.test(name) && text.includes('='))
+    return hitsOf(COOKIE, text, ({ 1: value = '', index }) =>
+      isMixed(value) ? hitAt(index + 1, value) : NONE,
+    );
+  const start = SCHEME.exec(text)?.[0].length ?? 0;
+  if (REFERENCE.test(text.slice(start))) return NONE;
+  if (PASSWORD.test(name)) {
+    const value = whole
+      ? text
+      : text.replace(/[\s"'`\\<].*|&\w+=.*|;[\w ]+=.*/s, '').replace(/[.,;)}\]]+$/, '');
+    // Without quotes, a word may be a type or a variable.
+    const isLiteral = whole || isMixed(value) || name === name.toUpperCase();
+    return isLiteral && value.length >= 6 && !value.includes('\n') ? [hitAt(0, value)] : NONE;
+  }
+  const value = (WORD.exec(text.slice(start))?.[0] ?? '').replace(/\.$/, '');
+  const isKey =
+    isSecretName(name) || SECRET.test(name)
+      ? value.length >= 8 && (isMixed(value) || (start > 0 && /[a-z][A-Z]/.test(value)))
+      : MAYBE_SECRET.test(name) && !NO_SECRET.test(name) && isRandom(value);
+  return isKey ? [hitAt(start, value)] : NONE;
+}
+
+const given: Finder = (text) =>
+  hitsOf(GIVEN, text, ({ 0: found, 1: name = '', 2: inWords, 3: quote = '', 4: rest = '', index }) => {
+    const end = quote ? rest.indexOf(quote) : -1;
+    const hits =
+      end < 0 ? keysGivenTo(name, rest, false) : keysGivenTo(name, rest.slice(0, end).replace(/\\+$/, ''));
+    return hits
+      .filter(({ value }) => !inWords || end >= 0 || isMixed(value))
+      .map(({ start, value }) => hitAt(index + found.length + quote.length + start, value));
+  });
+
+export const keys: Finder = either(
+  (text) =>
+    KEY_HINT.test(text)
+      ? hitsOf(KEY_LOOK, text, ({ 0: found, index }) => hitAt(index, found.replace(/[@.]$/, '')))
+      : NONE,
+  given,
+  ...BY_SURROUNDINGS.map(
+    (pattern): Finder =>
+      (text) =>
+        hitsOf(pattern, text, ({ 0: found, 1: key = '', index }) =>
+          hitAt(index + found.length - key.length, key),
+        ),
+  ),
+);
