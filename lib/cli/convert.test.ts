@@ -44,8 +44,8 @@ test('a page holds the current run and no key, unless all branches are asked for
 });
 
 test('a Loopstep file is a whole backup until something is redacted', async () => {
-  expect(await converted('--to', 'loopstep')).toMatch(/4111 .*planted/);
-  expect(told()).toContain('is printed whole');
+  await expect(converted('--to', 'loopstep')).rejects.toThrow('hold whatever was edited out');
+  expect(await converted('--to', 'loopstep', '--all-branches')).toMatch(/4111 .*planted/);
 });
 
 test.each(['loopstep', 'request', 'typescript', 'python', 'curl'])(

@@ -1,5 +1,6 @@
 import { runInNewContext } from 'node:vm';
 import type { Conversation } from '@/lib/conversation/conversation';
+import { onlyCurrentRun } from '@/lib/conversation/only-run';
 import { storiesIn, storyOf } from '@/lib/conversation/story';
 import { toHtml } from '@/lib/formats/export/html';
 import { EXPORTERS, type Exporter, type ExporterName } from '@/lib/formats/export/list';
@@ -38,9 +39,10 @@ const convert: Command = async (args) => {
       `An HTML file holds one conversation, and there are ${conversations.length} here. Convert one file at a time, or pick a line of what --to loopstep prints.`,
     );
   }
+  const isShared = target === 'html' || terms.length > 0;
+  if (holdsBranches && !isShared && !allBranches) conversations.forEach(refuseOtherRuns);
   for (const note of notes) tell(note);
   // All are redacted before any is printed, so that a failure leaves no half of an output.
-  const isShared = target === 'html' || terms.length > 0;
   const options = { terms, allBranches, ownKeys: [ANTHROPIC_API_KEY, ANTHROPIC_AUTH_TOKEN] };
   const redactions = isShared ? conversations.map((conversation) => redactInTime(conversation, options)) : [];
   for (const [index, original] of conversations.entries()) {
@@ -52,9 +54,9 @@ const convert: Command = async (args) => {
       tell(
         `Only the current run of "${title}" is printed: ${has} of its ${had} branches. --all-branches keeps them all.`,
       );
-    else if (has > 1 && !isShared && !allBranches)
+    else if (has > 1 && !allBranches)
       tell(
-        `"${title}" is printed whole: its ${has} branches hold whatever was edited out. To share only its current run, add --redact keys.`,
+        `The run of "${title}" has ${has} branches. All are printed, with whatever was rewound or retried.`,
       );
     if (target === 'html') print((await toHtml(conversation, await readViewer())).trimEnd());
     else {
@@ -67,6 +69,15 @@ const convert: Command = async (args) => {
 };
 
 export default convert;
+
+/** To guess would either send what was edited out, or leave it out of a backup. */
+function refuseOtherRuns(conversation: Conversation): void {
+  const branches = storiesIn(conversation).length;
+  if (branches > 1 && storiesIn(onlyCurrentRun(conversation)).length < branches)
+    throw new Error(
+      `"${conversation.title}" has ${branches} branches, and the older ones hold whatever was edited out. Add --redact keys to share only its current run, or --all-branches to back it all up.`,
+    );
+}
 
 /** Only a script's time limit can stop a regular expression that is under way. */
 function redactInTime(conversation: Conversation, options: ShareOptions): Redaction {
@@ -90,7 +101,7 @@ function tellWhatIsLeftOut(conversation: Conversation, branches: number): void {
     );
   if (branches > 1)
     tell(
-      `"${title}" has ${branches} branches, and only the latest is printed. --to loopstep keeps them all.`,
+      `"${title}" has ${branches} branches, and only the latest is printed. --to loopstep --all-branches keeps them all.`,
     );
   const failure = tree.exchanges.at(-1)?.failure;
   if (failure) tell(`The last request of "${title}" failed: ${failure.message}`);
