@@ -1,6 +1,6 @@
 import clsx from 'clsx';
 import { Download, Plus, X } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { useMemo, useState, type ReactNode } from 'react';
 import { Button, IconButton } from '@/components/ui/Button';
 import { CopyButton } from '@/components/ui/CopyButton';
 import { Dialog } from '@/components/ui/Dialog';
@@ -11,6 +11,7 @@ import { Note } from '@/components/ui/Note';
 import { storiesIn } from '@/lib/conversation/story';
 import { MAX_LINK_CHARACTERS } from '@/lib/formats/export/link';
 import { messageOf } from '@/lib/protocol/failure';
+import { editedOut } from '@/lib/redaction/edited-out';
 import { nameOf, parseTerm, type Preset, type Term } from '@/lib/redaction/terms';
 import { notifyError } from '@/lib/store/notices';
 import { linkTo } from '@/lib/store/share';
@@ -36,9 +37,17 @@ function setTerm(term: Term, isWanted: boolean): void {
 export default function ShareDialog(): ReactNode {
   // A run may go on behind the dialog. What is listed is what is written.
   const [conversation] = useState(currentConversation);
-  const { terms, selected } = useShareChoices();
+  const { terms: chosen, selected } = useShareChoices();
+  const [edited, setEdited] = useState(() => editedOut(conversation));
   const [allBranches, setAllBranches] = useState(false);
   const [typed, setTyped] = useState('');
+  const terms = useMemo(
+    () => [
+      ...chosen,
+      ...edited.filter((term) => !allBranches && !chosen.some((other) => isSame(other, term))),
+    ],
+    [chosen, edited, allBranches],
+  );
   const sharing = useSharing(conversation, terms, allBranches);
   const { preview, failure, isReady } = sharing;
   const branches = storiesIn(conversation).length;
@@ -74,13 +83,21 @@ export default function ShareDialog(): ReactNode {
                     className="flex items-center gap-2 rounded-md bg-canvas ps-2"
                   >
                     <code className="min-w-0 flex-1 truncate font-mono">{term.text}</code>
-                    {isReady && preview?.unmatched.some((other) => isSame(other, term)) && (
-                      <span className="shrink-0 text-xs text-warn">not found</span>
+                    {edited.includes(term) ? (
+                      <span className="shrink-0 text-xs text-muted">edited out</span>
+                    ) : (
+                      isReady &&
+                      preview?.unmatched.some((other) => isSame(other, term)) && (
+                        <span className="shrink-0 text-xs text-warn">not found</span>
+                      )
                     )}
                     <IconButton
                       label={`Stop redacting ${term.text.slice(0, 80)}`}
                       icon={X}
-                      onClick={() => setTerm(term, false)}
+                      onClick={() => {
+                        setTerm(term, false);
+                        setEdited(edited.filter((other) => !isSame(other, term)));
+                      }}
                     />
                   </li>
                 ),

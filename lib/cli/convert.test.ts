@@ -43,7 +43,25 @@ test('a page holds the current run and no key, unless all branches are asked for
   await expect(convert([file, file, '--to', 'html'])).rejects.toThrow('holds one conversation');
 });
 
-test('a Loopstep file is a whole backup until something is redacted', async () => {
+test('a number that was edited out of a prompt goes from the turns that were kept, and is never told', async () => {
+  const call = {
+    type: 'tool_use',
+    id: 'toolu_1',
+    name: 'pay',
+    input: { card: 4111111111111111, order: 123456789 },
+  };
+  const paid = [user(`Order 123456789,\ncard:\n${CARD}.`), { role: 'assistant', content: [call] }].reduce(
+    (sofar, message) => appendMessage(sofar, message),
+    newConversation(`Card ${CARD}`),
+  );
+  const edited = forkWithEdit(paid, { index: 0, message: user('Order 123456789.'), keepsLater: true });
+  writeFileSync(join(folder, 'paid.json'), toLoopstepFile(edited));
+  await convert([join(folder, 'paid.json'), '--to', 'loopstep', '--redact', 'keys']);
+  expect(print.mock.lastCall[0]).toContain('{"card":"REDACTED_1","order":123456789}');
+  expect(print.mock.lastCall[0] + told()).not.toMatch(/4111 ?1111/);
+});
+
+test('a file with edits is printed whole only when that is asked for', async () => {
   await expect(converted('--to', 'loopstep')).rejects.toThrow('hold whatever was edited out');
   expect(await converted('--to', 'loopstep', '--all-branches')).toMatch(/4111 .*planted/);
 });

@@ -6,9 +6,10 @@ import { toHtml } from '@/lib/formats/export/html';
 import { EXPORTERS, type Exporter, type ExporterName } from '@/lib/formats/export/list';
 import { loopstepFileParts } from '@/lib/formats/loopstep';
 import { readConversations } from '@/lib/formats/read';
+import { editedOut } from '@/lib/redaction/edited-out';
 import type { Redaction } from '@/lib/redaction/redact';
 import { forSharing, type ShareOptions } from '@/lib/redaction/share';
-import { nameOf, parseTerm, timeLimitMs, TOO_SLOW } from '@/lib/redaction/terms';
+import { nameOf, parseTerm, timeLimitMs, TOO_SLOW, type Term } from '@/lib/redaction/terms';
 import { plural } from '@/lib/util/count';
 import { EXIT, oneOf, parseFlags, UsageError, type Command } from './command';
 import { openInputs } from './inputs';
@@ -43,8 +44,13 @@ const convert: Command = async (args) => {
   if (holdsBranches && !isShared && !allBranches) conversations.forEach(refuseOtherRuns);
   for (const note of notes) tell(note);
   // All are redacted before any is printed, so that a failure leaves no half of an output.
-  const options = { terms, allBranches, ownKeys: [ANTHROPIC_API_KEY, ANTHROPIC_AUTH_TOKEN] };
-  const redactions = isShared ? conversations.map((conversation) => redactInTime(conversation, options)) : [];
+  const redactions = (isShared ? conversations : []).map((conversation) =>
+    redactInTime(conversation, {
+      terms: [...terms, ...(allBranches ? [] : editedOut(conversation))],
+      allBranches,
+      ownKeys: [ANTHROPIC_API_KEY, ANTHROPIC_AUTH_TOKEN],
+    }),
+  );
   for (const [index, original] of conversations.entries()) {
     const conversation = redactions[index]?.conversation ?? original;
     const [had, has] = [storiesIn(original).length, storiesIn(conversation).length];
@@ -64,7 +70,7 @@ const convert: Command = async (args) => {
       print(writeLine(conversation).trimEnd());
     }
   }
-  tellWhatWasRedacted(redactions);
+  tellWhatWasRedacted(redactions, terms);
   return EXIT.fine;
 };
 
@@ -108,14 +114,14 @@ function tellWhatIsLeftOut(conversation: Conversation, branches: number): void {
 }
 
 /** It counts the values and does not print them, since standard error often ends up in a build's log. */
-function tellWhatWasRedacted(redactions: readonly Redaction[]): void {
+function tellWhatWasRedacted(redactions: readonly Redaction[], terms: readonly Term[]): void {
   const matches = redactions.flatMap((redaction) => redaction.matches);
   for (const kind of new Set(matches.map((match) => match.kind))) {
     const ofKind = matches.filter((match) => match.kind === kind);
     const times = ofKind.reduce((sum, { count }) => sum + count, 0);
     tell(`Redacted (${kind}): ${plural(ofKind.length, 'value')}, ${plural(times, 'time')} in all.`);
   }
-  for (const term of redactions[0]?.unmatched ?? [])
+  for (const term of terms)
     if (redactions.every(({ unmatched }) => unmatched.includes(term)))
       tell(`--redact ${nameOf(term)} found nothing.`);
   const unsearched = redactions.reduce((sum, redaction) => sum + redaction.unsearched, 0);

@@ -89,7 +89,7 @@ const EMAIL = new RegExp(
   'gu',
 );
 
-const emails: Finder = (text) =>
+export const emails: Finder = (text) =>
   hitsOf(EMAIL, text, ({ 0: domain, 1: name = '', index }) => hitAt(index - name.length, name + domain));
 
 const HOME = String.raw`(?:(?<![\w-])(?:Users|home|Documents and Settings)|:[\\/]{1,8}(?:users|USERS))[\\/]{1,8}`;
