@@ -38,6 +38,21 @@ test('a note is written by keyboard, outlives a reload half typed, and comes bac
   await expect(bench.blocks('tool_result')).toHaveCount(0);
 });
 
+test('a note loses no key while its row is far off screen', async ({ bench, page }) => {
+  const roles = ['user', 'assistant'];
+  const messages = Array.from({ length: 200 }, (_, at) => ({
+    role: roles[at % 2],
+    content: `Message ${at}.`,
+  }));
+  await bench.drop('long.json', JSON.stringify(messages));
+  await bench.blocks('text').getByText('Message 199.').click();
+  await page.locator('[data-timeline]').evaluate((list) => list.scrollTo(0, 0));
+  await expect(bench.timeline.getByText('Message 199.')).toHaveCount(0);
+  await page.keyboard.type('aso sad a tale');
+  await expect(field(page)).toHaveValue('so sad a tale');
+  await expect(field(page)).toBeFocused();
+});
+
 test('notes from two tabs, on a request and a failed one, are listed, found and stepped through', async ({
   bench,
   page,

@@ -25,9 +25,12 @@ export function NoteEditor({ open, text }: { open: OpenNote; text: string }): Re
     // It also mounts when its row is scrolled back into view, and must not take the focus then.
     if (!useOpenNote.getState().wantsFocus) return;
     useOpenNote.setState({ wantsFocus: false });
-    field.current?.focus();
-    field.current?.setSelectionRange(field.current.value.length, field.current.value.length);
-    catchUpWithTyping();
+    // Nothing can take the focus until the stand-in for this field has gone.
+    queueMicrotask(() => {
+      field.current?.focus();
+      field.current?.setSelectionRange(field.current.value.length, field.current.value.length);
+      catchUpWithTyping();
+    });
   }, []);
   return (
     <div

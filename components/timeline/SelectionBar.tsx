@@ -1,11 +1,12 @@
 import { GitBranch, Pencil, StickyNote } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/Button';
+import { TypeAhead } from '@/components/ui/TypeAhead';
 import { branchOf } from '@/lib/conversation/conversation';
 import notes from '@/lib/messages/en/notes';
 import t from '@/lib/messages/en/timeline';
 import { continueFrom } from '@/lib/store/controls';
-import { addNote } from '@/lib/store/notes';
+import { addNote, closeNoteWith, useOpenNote } from '@/lib/store/notes';
 import { openDialog } from '@/lib/store/ui';
 import { selectInStory } from '@/lib/store/story';
 import { isInPast, positionOf, useWorkbench } from '@/lib/store/workbench';
@@ -17,6 +18,8 @@ export function SelectionBar(): ReactNode {
   const inPast = useWorkbench(isInPast);
   const isBreakpoint = useWorkbench((state) => state.selection?.isBreakpoint);
   const isLive = useWorkbench((state) => branchOf(state.conversation).setup.tools.some(cannotRewind));
+  // Its row may have to be scrolled to, and its editor loaded.
+  const awaitsNote = useOpenNote(({ open, wantsFocus }) => wantsFocus && open?.original.text === '');
   if (position === 0) return null;
   return (
     <div className="absolute inset-x-2 bottom-3 z-1 mx-auto flex w-fit flex-wrap items-center justify-center gap-1.5 rounded-xl border bg-panel p-1.5 text-sm shadow-lg">
@@ -33,6 +36,7 @@ export function SelectionBar(): ReactNode {
       <Button icon={StickyNote} shortcut="A" aria-label={notes.add} onClick={() => addNote()}>
         <span className="@max-lg:hidden">{notes.note}</span>
       </Button>
+      {awaitsNote && <TypeAhead multiline onCancel={closeNoteWith} />}
       {inPast && (
         <Button icon={GitBranch} onClick={() => continueFrom()}>
           {t.continueHere}

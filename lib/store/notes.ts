@@ -73,7 +73,7 @@ export function closeNote(): void {
 /** For a new note that is finished before its editor has loaded. */
 export function closeNoteWith(text: string): void {
   const { open } = useOpenNote.getState();
-  if (open) writeNote(open, open.original.text + text);
+  if (open) writeNote(open, text);
   closeNote();
 }
 
