@@ -45,9 +45,9 @@ test('a note loses no key while its row is far off screen', async ({ bench, page
     content: `Message ${at}.`,
   }));
   await bench.drop('long.json', JSON.stringify(messages));
-  await bench.blocks('text').getByText('Message 199.').click();
-  await page.locator('[data-timeline]').evaluate((list) => list.scrollTo(0, 0));
-  await expect(bench.timeline.getByText('Message 199.')).toHaveCount(0);
+  await bench.blocks('text').getByText('Message 0.').click();
+  await page.locator('[data-timeline]').evaluate((list) => list.scrollTo(0, list.scrollHeight));
+  await expect(bench.timeline.getByText('Message 0.')).toHaveCount(0);
   await page.keyboard.type('aso sad a tale');
   await expect(field(page)).toHaveValue('so sad a tale');
   await expect(field(page)).toBeFocused();
