@@ -1,6 +1,6 @@
 import clsx from 'clsx';
 import { Download, Plus, X } from 'lucide-react';
-import { useMemo, useState, type ReactNode } from 'react';
+import { useMemo, useState, type MouseEvent, type ReactNode } from 'react';
 import { Button, IconButton } from '@/components/ui/Button';
 import { CopyButton } from '@/components/ui/CopyButton';
 import { Dialog } from '@/components/ui/Dialog';
@@ -179,7 +179,9 @@ function Outputs({ preview, failure, isReady, write, isTyping }: Sharing & { isT
   const [isWriting, setWriting] = useState(false);
   const canWrite = isReady && !isTyping && !isWriting;
   const link = isReady && !isTyping && preview?.packedLink ? linkTo(preview.packedLink) : '';
-  const save = (as: 'html' | 'file'): void => {
+  const save = (as: 'html' | 'file', { detail }: MouseEvent): void => {
+    // A small file is written between the clicks of a double click.
+    if (detail > 1) return;
     setWriting(true);
     void write(as)
       .then((file) => download(file.name, file))
@@ -197,10 +199,15 @@ function Outputs({ preview, failure, isReady, write, isTyping }: Sharing & { isT
   return (
     <div className="space-y-2 border-t pt-3">
       <div className="flex flex-wrap gap-2">
-        <Button variant="primary" icon={Download} disabled={!canWrite} onClick={() => save('html')}>
+        <Button
+          variant="primary"
+          icon={Download}
+          disabled={!canWrite}
+          onClick={(event) => save('html', event)}
+        >
           Download the HTML file
         </Button>
-        <Button icon={Download} disabled={!canWrite} onClick={() => save('file')}>
+        <Button icon={Download} disabled={!canWrite} onClick={(event) => save('file', event)}>
           Download the Loopstep file
         </Button>
         <div className="flex flex-1 basis-64 gap-2">

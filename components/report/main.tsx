@@ -1,4 +1,5 @@
 // The entry of the HTML report's viewer. See scripts/build-report.ts.
+import { startTransition } from 'react';
 import { createRoot } from 'react-dom/client';
 import { Boundary } from '@/components/ui/Boundary';
 import { messageOf } from '@/lib/protocol/failure';
@@ -9,10 +10,13 @@ const root = document.getElementById('report') as HTMLElement;
 
 openReport().then(
   () =>
-    createRoot(root).render(
-      <Boundary>
-        <Report />
-      </Boundary>,
+    // A transition is rendered in slices.
+    startTransition(() =>
+      createRoot(root).render(
+        <Boundary>
+          <Report />
+        </Boundary>,
+      ),
     ),
   (error: unknown) => root.querySelector('p')?.replaceChildren(messageOf(error)),
 );

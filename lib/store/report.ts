@@ -17,6 +17,8 @@ const SLICE_MS = 40;
 
 /** In a report's viewer: shows the conversation that the page holds, from its start or its first error. */
 export async function openReport(): Promise<void> {
+  // Starting the viewer's script is task enough.
+  await sleep();
   const conversation = await readData(document.getElementById(REPORT_DATA_ID)?.textContent ?? '');
   await pairAhead(conversation);
   useWorkbench.setState({ ready: true, conversation });
