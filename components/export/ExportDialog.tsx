@@ -9,6 +9,7 @@ import { Note, Sentence } from '@/components/ui/Note';
 import { Tabs } from '@/components/ui/Tabs';
 import type { Conversation } from '@/lib/conversation/conversation';
 import { withoutDeletedBranches } from '@/lib/conversation/deleted-branches';
+import { onlyCurrentRun } from '@/lib/conversation/only-run';
 import { storiesIn } from '@/lib/conversation/story';
 import { EXPORTERS, type ExporterName } from '@/lib/formats/export/list';
 import { isLongerThan } from '@/lib/protocol/json-parts';
@@ -58,34 +59,43 @@ function Preview({ conversation, target }: { conversation: Conversation; target:
   const branches = target === 'loopstep' ? storiesIn(conversation).length : 1;
   const write = (): Promise<Blob> =>
     text === undefined ? exportInWorker(conversation, target) : textBlob([text]);
+  // The title may quote a prompt that has since been edited.
+  const title = (): string =>
+    (branches > 1 ? `${conversation.title} (all branches)` : onlyCurrentRun(conversation).title) ||
+    'conversation';
   const save = (): Promise<void> =>
-    write().then(
-      (file) => download(exporter.fileName(conversation.title || 'conversation'), file),
-      notifyError,
-    );
+    write().then((file) => download(exporter.fileName(title()), file), notifyError);
   return (
     <div className="flex min-h-0 flex-1 flex-col gap-3 p-4">
       <div className="flex flex-wrap items-start gap-2">
         <p className="flex-1 basis-64 text-sm text-muted">
           <Sentence>{exporter.about}</Sentence>
         </p>
-        <div className="flex gap-2">
+        <div className="flex flex-wrap gap-2">
           <CopyButton
             small={false}
             text={() => text ?? write().then((file) => new Blob([file], { type: 'text/plain' }))}
-          />
-          <Button variant="primary" icon={Download} disabled={isSaving} onClick={() => startSaving(save)}>
+          >
+            {branches > 1 ? 'Copy all branches' : undefined}
+          </CopyButton>
+          <Button
+            variant={branches > 1 ? undefined : 'primary'}
+            icon={Download}
+            disabled={isSaving}
+            onClick={() => startSaving(save)}
+          >
             {branches > 1 ? `Back up all ${branches} branches` : 'Download'}
           </Button>
+          {branches > 1 && (
+            <Button variant="primary" icon={Share2} onClick={openShare}>
+              Share the current run…
+            </Button>
+          )}
         </div>
       </div>
       {branches > 1 && (
         <Note tone="warn">
-          An older branch still holds whatever you edited out. To give someone the current run alone, use{' '}
-          <button type="button" className="link" onClick={openShare}>
-            Share
-          </button>
-          .
+          A backup is not for sending: its older branches still hold whatever you edited out.
         </Note>
       )}
       <pre
