@@ -76,6 +76,18 @@ test('a trace without definitions gives a sound suite, which expects neither fal
   expect([0, 3, 4, undefined].map((selected) => turnNear(trace, selected))).toEqual([1, 3, 5, 9]);
 });
 
+test("a transcript's tools are drafted, and one that the user switched off stays out", () => {
+  const off = (name, more?) => ({
+    key: name,
+    definition: { name, input_schema: { type: 'object' }, ...more },
+    enabled: false,
+  });
+  const tools = [off('find'), off('refund', { description: 'Pays back.' })];
+  expect(writtenSetupOf(withSetup(trace, (setup) => ({ ...setup, tools }))).tools).toMatchObject([
+    { name: 'find', input_schema: { properties: { id: { type: 'string' } } } },
+  ]);
+});
+
 test('a case from a turn passes when the same happens again', async () => {
   const host = new TestRunner(errors('Errors'));
   await host.run();

@@ -4,7 +4,14 @@ import { toolNameOf } from '@/lib/conversation/block-filter';
 import { branchOf, type Conversation } from '@/lib/conversation/conversation';
 import { historyOf, historyTo } from '@/lib/conversation/history';
 import { sendersOf } from '@/lib/conversation/senders';
-import { definitionsOf, enabledTools, toolFor, withDefaults, type Setup } from '@/lib/conversation/setup';
+import {
+  definitionsOf,
+  enabledTools,
+  toolFor,
+  withDefaults,
+  type Setup,
+  type ToolEntry,
+} from '@/lib/conversation/setup';
 import { storyOf } from '@/lib/conversation/story';
 import { storyHistoryOf } from '@/lib/conversation/story-history';
 import { titleOf } from '@/lib/conversation/title';
@@ -14,7 +21,7 @@ import { asObject, isList, isObject, sameJson, stringifyJson, withFields } from 
 import type { Json, JsonObject } from '@/lib/protocol/json';
 import { isPrompt, type Call } from '@/lib/protocol/pairing';
 import { labelOf } from '@/lib/protocol/tools';
-import { mocksFromTrace } from '@/lib/tools/mocks/from-trace';
+import { draftedTools, mocksFromTrace } from '@/lib/tools/mocks/from-trace';
 import { groupBy, type Group } from '@/lib/util/group';
 import type { Case, Expectations, Mock, Mocks, SuiteFile, Variant } from './file';
 import { entriesOf, ONLY_VARIANT, type LoadedTools } from './suite';
@@ -33,11 +40,16 @@ const NOT_IN_REQUEST = ['tools', 'messages', 'stream', 'container', 'resumption'
 const unlessEmpty = <Value extends object>(value: Value): Value | undefined =>
   Object.keys(value).length > 0 ? value : undefined;
 
+/** A transcript holds no definitions, so its tools open switched off, with nothing but their names. */
+const isOnlyNamed = ({ enabled, definition }: ToolEntry): boolean =>
+  !enabled && sameJson(definition, { name: labelOf(definition), input_schema: { type: 'object' } });
+
 /** The current branch's set-up as the API would take it, with drafts of the tools that a trace calls and lacks. */
 export function writtenSetupOf(conversation: Conversation): WrittenSetup {
   const mended = mendForLive(conversation, ({ path }) => path[0] !== 'messages').conversation;
-  const own = withDefaults(branchOf(mended).setup);
-  const drafts = mocksFromTrace(own, historyOf(conversation).pairing).setup.tools.slice(own.tools.length);
+  const listed = withDefaults(branchOf(mended).setup);
+  const own = { ...listed, tools: listed.tools.filter((tool) => !isOnlyNamed(tool)) };
+  const drafts = draftedTools(own, historyOf(conversation).pairing);
   const setup: Setup = {
     ...own,
     tools: [...own.tools, ...drafts.map((tool) => ({ ...tool, source: undefined }))],

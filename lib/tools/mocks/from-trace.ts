@@ -74,8 +74,7 @@ export function mocksFromTrace(
   pairing: Pairing,
   { edits: earlierEdits, others = [], lengthAt = ({ owner }) => owner.index + 1 }: Surroundings = {},
 ): TraceMocks {
-  const callsByName = groupsOfCalls(pairing);
-  const drafts = callsByName.filter(([{ block }]) => !toolFor(setup, block)).map(draftTool);
+  const drafts = draftedTools(setup, pairing);
   const complete = { ...setup, tools: [...setup.tools, ...drafts] };
   const histories = [pairing, ...others].map((history) => ({
     history,
@@ -105,6 +104,12 @@ export function mocksFromTrace(
   });
   return { setup: { ...setup, tools }, rules: count, drafted: drafts.length, edits };
 }
+
+/** A definition for each tool that is called and that the set-up lacks. */
+export const draftedTools = (setup: Setup, pairing: Pairing): ToolEntry[] =>
+  groupsOfCalls(pairing)
+    .filter(([{ block }]) => !toolFor(setup, block))
+    .map(draftTool);
 
 const subjectOf = ({ member, when = [] }: Pick<MockRule, 'member' | 'when'>): string =>
   stringifyJson([member, when.toSorted((left, right) => left.path.localeCompare(right.path))]);
