@@ -2,7 +2,7 @@ import type { ResultSourceConfig } from '@/lib/conversation/result-source';
 import type { JsonObject } from '@/lib/protocol/json';
 import { definition, returning } from './build';
 
-// Tools that several examples and lessons share.
+// Tools that several examples share.
 
 export const GET_WEATHER = definition(
   'get_weather',

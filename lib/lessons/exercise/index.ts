@@ -14,6 +14,7 @@ import { isPrompt, type PairedMessage, type Pairing } from '@/lib/protocol/pairi
 import { redact } from '@/lib/redaction/redact';
 import { expectationsFrom, mocksFrom } from '@/lib/suites/propose';
 import type { ResultSources } from '@/lib/tools/source';
+import { sleep } from '@/lib/util/sleep';
 import { checkLesson } from '../check';
 import type { Choice, Opening, WrittenStep } from '../file';
 import { Player, type Scene } from '../player';
@@ -50,6 +51,7 @@ export async function exerciseFrom(
   // To search the lesson for keys is far quicker than to search a long conversation.
   const holdsKeys = redact(newConversation('', { prompt: plain }), [], ownKeys).matches.length > 0;
   const text = holdsKeys ? await make(redact(conversation, [], ownKeys).conversation) : plain;
+  await sleep();
   const [fault] = (await checkLesson(readLesson(text), resultSources)).flatMap(({ faults }) => faults);
   if (fault) throw new Error(`This conversation cannot be played as a lesson. ${fault.reason}`);
   return text;
@@ -177,6 +179,8 @@ class Maker {
 
   /** Where its script no longer holds the simulator improvises, and the notes would be about something else. */
   async #playsAsRecorded(drafts: readonly Draft[], from: number): Promise<boolean> {
+    // The simulator never waits, so nothing else here would let the page draw.
+    await sleep();
     try {
       const lesson = readLesson(textOfLesson(this.#header, drafts));
       const player = new Player(lesson, this.resultSources);

@@ -44,7 +44,7 @@ export function textOfLesson(header: Header, drafts: readonly Draft[]): string {
 
 /** A set-up that no lesson may have, such as two tools of one name, is left out. */
 export function headerOf(conversation: Conversation): Header {
-  // A transcript's tools, of which only the names are known, open switched off.
+  // A tool may have been switched off since it was called.
   const calls = historyOf(conversation).pairing.entries.flatMap((entry) => entry.calls);
   const withCalledTools = withSetup(conversation, (setup) => {
     const called = new Set(calls.map(({ block }) => toolFor(setup, block)));
