@@ -1,6 +1,7 @@
 // Finds and reads the lessons that the command line names.
+import { Unreadable } from '@/lib/formats/limits';
 import { isLesson, MARKDOWN_NAME } from '@/lib/lessons/detect';
-import { readLesson } from '@/lib/lessons/read';
+import { readLesson, textOfFile } from '@/lib/lessons/read';
 import type { LessonOnDisk } from '@/lib/local-api/lessons';
 import { messageOf } from '@/lib/protocol/failure';
 import { UsageError } from './command';
@@ -14,9 +15,12 @@ export async function lessonsAt(path: string): Promise<LessonOnDisk[]> {
     if (name !== path && !MARKDOWN_NAME.test(name)) continue;
     try {
       const file = await openFile(name);
-      if (name === path || (await isLesson(file))) lessons.push({ name, text: await file.blob.text() });
+      if (name === path || (await isLesson(file))) lessons.push({ name, text: await textOfFile(file.blob) });
     } catch (error) {
-      lessons.push({ name, error: messageOf(error) });
+      lessons.push({
+        name,
+        error: error instanceof Unreadable ? `${name}: ${error.message}` : messageOf(error),
+      });
     }
   }
   return lessons;

@@ -6,7 +6,7 @@ import { isEstimated } from '@/lib/conversation/totals';
 import { NOTHING_SPENT, type Spending } from '@/lib/experiments/budget';
 import { isLesson, MARKDOWN_NAME } from '@/lib/lessons/detect';
 import type { Lesson } from '@/lib/lessons/file';
-import { readLesson } from '@/lib/lessons/read';
+import { readLesson, textOfFile } from '@/lib/lessons/read';
 import { runShellJob } from '@/lib/platform/bash-node';
 import { runMockJob } from '@/lib/platform/mock-node';
 import { messageOf } from '@/lib/protocol/failure';
@@ -155,7 +155,7 @@ async function testFilesAt(path: string): Promise<string[]> {
   const suites = files.filter((file) => SUITE_NAME.test(file));
   // Beside suites there may be other Markdown with front matter, such as a site's pages.
   const lessons = (await lessonsAt(path)).filter(
-    (lesson) => suites.length === 0 || ('text' in lesson && /^steps:/m.test(lesson.text)),
+    (lesson) => suites.length === 0 || 'error' in lesson || /^steps:/m.test(lesson.text),
   );
   if (suites.length + lessons.length === 0)
     throw new Error(`${path} holds no file named *.suite.yaml or *.suite.json, and no lesson.`);
@@ -171,9 +171,9 @@ async function openAll(
   for (const path of (await Promise.all(paths.map(testFilesAt))).flat()) {
     const file = await openFile(path);
     try {
-      const source = await file.blob.text();
-      if (MARKDOWN_NAME.test(path) || (await isLesson(file))) opened.lessons.set(path, readLesson(source));
-      else opened.suites.set(path, await openSuite(path, source, own, fromMcp));
+      if (MARKDOWN_NAME.test(path) || (await isLesson(file)))
+        opened.lessons.set(path, readLesson(await textOfFile(file.blob)));
+      else opened.suites.set(path, await openSuite(path, await file.blob.text(), own, fromMcp));
     } catch (error) {
       throw new Error(`${path}: ${messageOf(error)}`, { cause: error });
     }

@@ -6,7 +6,7 @@ import type { ResultSources } from '@/lib/tools/source';
 import type { Lesson } from './file';
 import { isPassedByHand, lastFailure, standingOf, unmet } from './judge';
 import { Player, type Scene } from './player';
-import { lineIn } from './read';
+import { lineIn, textsCutShort } from './read';
 
 export interface CheckedStep {
   readonly name: string;
@@ -26,13 +26,20 @@ export async function checkLesson(
   for (const [index, { name }] of lesson.steps.entries()) {
     try {
       scene = await player.arriveAt(index, scene);
-      checked.push({ name, faults: await faultsIn(scene, player) });
+      const before = index === 0 ? textsCutShort(lesson) : [];
+      checked.push({ name, faults: [...before, ...(await faultsIn(scene, player))] });
     } catch (error) {
       if (!(error instanceof Unreadable)) throw error;
       return [...checked, { name, faults: [error] }];
     }
   }
   return checked;
+}
+
+/** Throws the first fault that `checkLesson` finds. */
+export async function playThrough(...given: Parameters<typeof checkLesson>): Promise<void> {
+  const [fault] = (await checkLesson(...given)).flatMap(({ faults }) => faults);
+  if (fault) throw fault;
 }
 
 async function faultsIn(scene: Scene, player: Player): Promise<Unreadable[]> {

@@ -5,7 +5,7 @@ import type { Case, Expectations, ToolChanges } from '@/lib/suites/file';
 
 export const LESSON_VERSION = 1;
 export const AIDS = ['loop-code', 'round-trips'] as const;
-export const OPENING_KEYS = ['request', 'tools', 'mocks', 'prompt', 'messages', 'script'] as const;
+const OPENING_KEYS = ['request', 'tools', 'mocks', 'prompt', 'messages', 'script'] as const;
 
 /** A conversation to start from, in the words of a suite's case. */
 export interface Opening extends Pick<Case, (typeof OPENING_KEYS)[number]> {

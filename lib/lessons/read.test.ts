@@ -6,7 +6,7 @@ import { createResultSources } from '@/lib/tools/sources';
 import { checkLesson } from './check';
 import { isLesson } from './detect';
 import { Player } from './player';
-import { idOf, readLesson } from './read';
+import { idOf, readLesson, textOfFile } from './read';
 
 const V1 = readFileSync(new URL('fixtures/v1.lesson.md', import.meta.url), 'utf8');
 const sources = createResultSources({});
@@ -55,6 +55,25 @@ test('a label may be a number, a comment may look like a heading, and any rule d
   });
 });
 
+test.each(['Déjà\u00A0vu ?', 'Déjà vu ?'.normalize('NFD'), 'Déjà  vu ? ##'])(
+  'the heading %j is that of the step whose name reads the same',
+  (heading) => {
+    const text = V1.replace('name: Answer the call', 'name: Déjà vu ?').replace('Answer the call', heading);
+    expect(readLesson(text).steps[1].ask).toBe('What does it send next?');
+  },
+);
+
+test('a number sign in quotes is text, and a comment is no fault', async () => {
+  expect(await faultsOf(V1.replace(/prompt: .*/, 'prompt: "Order #1042" # 1 of 3'))).toEqual([]);
+});
+
+test.each(['latin1', 'utf16le'])(
+  'a file in %s is refused, and not read with its accents lost',
+  async (encoding) => {
+    await expect(textOfFile(new Blob([Buffer.from(`${V1}Déjà`, encoding)]))).rejects.toThrow('not UTF-8');
+  },
+);
+
 test('front matter that is left open is named as the cause', () => {
   expect(() => readLesson(V1.replace('---\n\n## Look', '\n## Look'))).toThrow(
     'must end with a line of `---`',
@@ -85,7 +104,10 @@ test.each([
   ['What does it', '## Aside\nWhat does it', '## Aside', 'No step is named'],
   ['    input_schema:', '    inputschema:', 'inputschema', 'Did you mean `input_schema`?'],
   ['A-1042, cents: 4900', 'A-1042, cents: lots', 'lots', 'does not fit `issue_refund`'],
+  ['Your app has', '```json\nYour app has', '```json', 'never closed'],
+  ['lang: en', 'lang:\u00A0en', 'tools:', 'no-break space'],
   // These show only in play.
+  ['prompt: Order A-1042', 'prompt: Order #1042', 'prompt:', 'for a comment'],
   ['input: { cents: 4900 }', 'input: { cents: 49 }', 'solution: [run]', '`cents` is 4900, and should be 49'],
   ['[user: [result: Refunded]]', '[user: Done]', 'label: A `tool_result`', 'got a 400'],
   ['[result: Refunded]', '[{ result: Refunded, call: 2 }]', 'call: 2', 'the last turn made 1'],
