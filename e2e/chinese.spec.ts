@@ -112,6 +112,19 @@ for (const id of LESSON_IDS) {
   });
 }
 
+test('a switch in another tab leaves this one its language and its way forward', async ({
+  page,
+  context,
+}) => {
+  await page.goto(lessonPath('contract'));
+  await button(page, '示範給我看').click();
+  const other = await context.newPage();
+  await other.goto(lessonPath('errors'));
+  await other.getByRole('combobox', { name: '語言' }).selectOption('en');
+  await button(page, '下一步').click();
+  await expect(page.getByRole('heading', { name: '步驟 2 / 3' })).toBeVisible();
+});
+
 test('the whole page follows the switch, findings included, and the workbench is in English', async ({
   page,
 }) => {

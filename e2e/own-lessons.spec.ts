@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
 import { expect, test } from '@playwright/test';
 
 const LESSON = readFileSync('lib/lessons/fixtures/v1.lesson.md', 'utf8');
@@ -58,4 +59,16 @@ test("a teacher's file opens by drop, keeps its progress, and travels as a link"
   await guideOf(page).getByRole('link', { name: 'All lessons' }).click();
   await page.getByRole('link', { name: /Refunds without surprises.*Continue/ }).click();
   await expect(stepOf(page)).toContainText('Step 2');
+});
+
+test("a link is refused where it is cut short, in the learner's language, or cannot be finished", async ({
+  browser,
+}) => {
+  const page = await browser.newPage({ locale: 'zh-TW' });
+  const packed = gzipSync(LESSON.replace('solution: [run]', 'solution: [step]')).toString('base64url');
+  await page.goto(`/learn/own/#lesson=${packed.slice(0, -40)}`);
+  await expect(page.getByRole('main')).toContainText('這個連結已損毀');
+  await page.goto(`/learn/own/#lesson=${packed}`);
+  await expect(page.getByRole('main')).toContainText(/Line \d+: The solution does not pass/);
+  await page.close();
 });

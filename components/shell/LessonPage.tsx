@@ -31,7 +31,7 @@ export function BuiltInLesson({
 
 /** A teacher's lesson, with the controls in its language where the catalogue has that. */
 export function OwnLesson(): ReactNode {
-  const [found, setFound] = useState<Addressed | { failure: string }>();
+  const [found, setFound] = useState<Addressed | { failure: unknown }>();
   useSpeaking(useLanguage(found && 'lang' in found ? found.lang : undefined));
   useEffect(() => {
     const listening = new AbortController();
@@ -40,7 +40,7 @@ export function OwnLesson(): ReactNode {
       const arrival = ++arrivals;
       const lesson = await import('@/lib/store/lesson/own')
         .then(({ addressedLesson }) => addressedLesson(listening.signal))
-        .catch((error: unknown) => ({ failure: explain(error) }));
+        .catch((failure: unknown) => ({ failure }));
       if (arrival === arrivals) setFound(lesson);
     };
     void arrive();
@@ -48,7 +48,7 @@ export function OwnLesson(): ReactNode {
     return () => listening.abort();
   }, []);
   if (!found) return null;
-  return 'failure' in found ? <Refusal reason={found.failure} /> : <Playing {...found} />;
+  return 'failure' in found ? <Refusal reason={explain(found.failure)} /> : <Playing {...found} />;
 }
 
 function Playing({ id, source, link }: { id: string; source: string; link?: string }): ReactNode {

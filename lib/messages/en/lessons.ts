@@ -44,5 +44,8 @@ export default messages('lessons', {
   cannotOpen: 'This lesson cannot be opened',
   notHere: 'This browser does not hold that lesson. Open its file, or ask for a link made with Copy link.',
   notServed: fill('The local server does not offer {name}.'),
+  notConnected:
+    'This address names a file in the folder of `loopstep --lessons`. Open the URL that the command prints, or ask for a link made with Copy link.',
+  damagedLink: 'This link is damaged, or was cut short on its way. Ask for the file instead.',
   notKept: 'This browser has no room to keep the lesson, so keep its file or its link.',
 });

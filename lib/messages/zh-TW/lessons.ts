@@ -45,5 +45,8 @@ export default {
   cannotOpen: '無法開啟這一課',
   notHere: '這個瀏覽器裡沒有這一課。請開啟它的檔案，或請對方用「複製連結」產生連結。',
   notServed: '本機伺服器沒有提供 {name}。',
+  notConnected:
+    '這個網址指向 `loopstep --lessons` 資料夾裡的檔案。請開啟該指令印出的網址，或請對方用「複製連結」產生連結。',
+  damagedLink: '這個連結已損毀，或在傳送途中被截斷。請改向對方索取檔案。',
   notKept: '瀏覽器沒有空間保存這一課，請留著它的檔案或連結。',
 } satisfies Translated<typeof english>;

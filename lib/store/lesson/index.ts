@@ -53,7 +53,9 @@ export function startLesson(id: string, source: string, { index, onLeave, onFail
     const player = new Player(readLesson(source), resultSources, visit.signal);
     const saved = index ?? useLessonProgress.getState().lessons[id]?.step ?? 0;
     const scene = await player.arriveAt(saved < player.lesson.steps.length ? saved : 0);
-    if (!visit.signal.aborted) openStep({ id, player }, scene);
+    if (visit.signal.aborted) return;
+    recordProgress(id, { step: scene.index });
+    openStep({ id, player }, scene);
   };
   arrive().catch((error: unknown) => visit.signal.aborted || onFailure(error));
 
@@ -71,7 +73,6 @@ export function startLesson(id: string, source: string, { index, onLeave, onFail
 
 function openStep({ id, player }: Pick<OpenStep, 'id' | 'player'>, scene: Scene): void {
   useLesson.setState({ open: { ...scene, id, player, standing: 'under-way', missed: [] } });
-  recordProgress(id, { step: scene.index });
   useModel.setState({ choice: 'simulator' });
   show(scene.start);
 }
@@ -119,10 +120,14 @@ export function choose(open: OpenStep, choice: Choice): Promise<void> {
 export const showSolution = ({ goal }: OpenStep): void => show(goal);
 
 export function goToStep(open: OpenStep, index: number): Promise<void> {
+  // Before the step is played, so that a reload meanwhile opens it.
+  recordProgress(open.id, { step: index });
   return whenPlayed(open, open.player.arriveAt(index), (scene) => openStep(open, scene));
 }
 
 /** Saves a copy of the lesson's conversation among the learner's own, and opens it. */
 export function carryIntoWorkbench(): void {
+  // The guide stays until the workbench has loaded, so a double click comes here twice.
+  if (!useWorkbench.getState().scratch) return;
   openConversation({ ...currentConversation(), id: newId(), createdAt: Date.now(), inFlight: undefined });
 }

@@ -13,7 +13,8 @@ import { SCENARIOS } from '@/lib/simulator/scenarios';
 import { continueFrom, run, step } from '../controls';
 import { useModel } from '../model';
 import { currentConversation, updateConversation } from '../workbench';
-import { choose, goToStep, showSolution, startLesson, useLesson } from '.';
+import { useLessonProgress } from './progress';
+import { carryIntoWorkbench, choose, goToStep, showSolution, startLesson, useLesson } from '.';
 
 vi.hoisted(() => {
   const saved = new Map();
@@ -27,6 +28,7 @@ vi.hoisted(() => {
   vi.stubGlobal('window', { localStorage: storage });
 });
 vi.mock('../saving', async (original) => ({ ...(await original()), startSaving() {} }));
+vi.mock('../crash-guard');
 vi.mock('../local-server', async (original) => ({ ...(await original()), connectLocalServer() {} }));
 // A Step streams at a pace for people to watch.
 vi.mock('@/lib/simulator', async (original) => {
@@ -267,6 +269,21 @@ describe("a teacher's lesson", () => {
     give('Declined.', true);
     await run();
     expect(open().standing).toBe('done');
+  });
+
+  test('records the next step before playing it, so that a reload finds it', async () => {
+    await at(0);
+    const going = goToStep(open(), 1);
+    expect(useLessonProgress.getState().lessons.own.step).toBe(1);
+    await going;
+  });
+
+  test('is kept in the workbench once by a double click', async () => {
+    await at(0);
+    carryIntoWorkbench();
+    const { id } = currentConversation();
+    carryIntoWorkbench();
+    expect(currentConversation().id).toBe(id);
   });
 
   test('goes astray once the turn ends without it', async () => {

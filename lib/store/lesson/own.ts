@@ -2,14 +2,14 @@
 import { packText, unpackLink } from '@/lib/formats/export/link';
 import type { Input } from '@/lib/formats/stream';
 import { lessonPath } from '@/lib/lessons/catalogue';
-import { checkLesson } from '@/lib/lessons/check';
+import { playThrough } from '@/lib/lessons/check';
 import type { Lesson } from '@/lib/lessons/file';
-import { idOf, readLesson } from '@/lib/lessons/read';
+import { idOf, readLesson, textOfFile } from '@/lib/lessons/read';
 import { LESSONS_PATH, type LessonOnDisk } from '@/lib/local-api/lessons';
 import t from '@/lib/messages/en/lessons';
 import { messageOf } from '@/lib/protocol/failure';
 import { loadEngine } from '../controls';
-import { connectLocalServer, fetchLocal, HOW_TO_CONNECT, useLocalServer } from '../local-server';
+import { connectLocalServer, fetchLocal, useLocalServer } from '../local-server';
 import { readFragment, writeFragment } from '../location';
 import { notify } from '../notices';
 import { keepLesson, useKeptLessons, type ListedLesson } from './kept';
@@ -30,9 +30,8 @@ export async function openLessons(inputs: readonly Input[], signal?: AbortSignal
   const lessons: Lesson[] = [];
   for (const { name, blob } of inputs) {
     try {
-      const lesson = readLesson(await blob.text());
-      const [fault] = (await checkLesson(lesson, resultSources, signal)).flatMap(({ faults }) => faults);
-      if (fault) throw fault;
+      const lesson = readLesson(await textOfFile(blob));
+      await playThrough(lesson, resultSources, signal);
       lessons.push(lesson);
     } catch (error) {
       throw inputs.length > 1 ? new Error(`${name}: ${messageOf(error)}`, { cause: error }) : error;
@@ -59,6 +58,9 @@ export async function addressedLesson(signal: AbortSignal): Promise<Addressed> {
   const { hash } = location;
   const fields = readFragment();
   const lesson = readLesson(await sourceAt(fields));
+  // What is kept was played as it came.
+  if (useKeptLessons.getState().lessons[idOf(lesson)]?.source !== lesson.source)
+    await playThrough(lesson, (await loadEngine()).resultSources, signal);
   const packed = await packText(lesson.source);
   if (fields.has('lesson')) keep(lesson);
   if (fields.has('kept') && packed && !signal.aborted && location.hash === hash)
@@ -67,21 +69,39 @@ export async function addressedLesson(signal: AbortSignal): Promise<Addressed> {
   return { id: idOf(lesson), lang: lesson.lang, source: lesson.source, link };
 }
 
+/** Worded when it is read, since a page may refuse its address before its language has been fetched. */
+class Refusal extends Error {
+  constructor(private readonly word: () => string) {
+    super();
+  }
+
+  override get message(): string {
+    return this.word();
+  }
+}
+
 async function sourceAt(fields: URLSearchParams): Promise<string> {
   const [packed, name] = [fields.get('lesson'), fields.get('file')];
-  if (packed !== null) return (await unpackLink(packed)).text();
+  if (packed !== null) {
+    const file = await unpackLink(packed).catch(() => {
+      throw new Refusal(() => t.damagedLink);
+    });
+    return file.text();
+  }
   if (name !== null) {
     const file = (await filesOnDisk()).find((each) => each.name === name);
-    if (!file) throw new Error(`${t.notServed({ name })} ${HOW_TO_CONNECT}`);
-    return textOf(file);
+    if (file) return textOf(file);
+    throw new Refusal(() => (isConnected() ? t.notServed({ name }) : t.notConnected));
   }
   const source = useKeptLessons.getState().lessons[fields.get('kept') ?? '']?.source;
-  if (source === undefined) throw new Error(t.notHere);
+  if (source === undefined) throw new Refusal(() => t.notHere);
   return source;
 }
 
+const isConnected = (): boolean => useLocalServer.getState().status === 'connected';
+
 async function filesOnDisk(): Promise<LessonOnDisk[]> {
-  if (useLocalServer.getState().status !== 'connected') return [];
+  if (!isConnected()) return [];
   const response = await fetchLocal(LESSONS_PATH);
   return response.ok ? ((await response.json()) as LessonOnDisk[]) : [];
 }

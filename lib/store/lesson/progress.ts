@@ -30,7 +30,14 @@ export function recordProgress(id: string, progress: Progress): void {
   update(({ lessons }) => ({ lessons: { ...lessons, [id]: { ...lessons[id], ...progress } } }));
 }
 
-export const chooseLanguage = (language: Language): void => update(() => ({ language }));
+// Each tab keeps its own language, or a switch in another would restart this one's lesson at its next step.
+const chosenEarlier = useLessonProgress.getState().language;
+const useChosenHere = create<{ readonly language?: Language }>(() => ({}));
+
+export function chooseLanguage(language: Language): void {
+  useChosenHere.setState({ language });
+  update(() => ({ language }));
+}
 
 function onLanguageChange(listener: () => void): () => void {
   addEventListener('languagechange', listener);
@@ -46,11 +53,11 @@ export function languageAmong(tags: readonly string[]): Language | undefined {
 
 /** The learner's language, unless the lesson is written in another that the catalogue has. */
 export function useLanguage(ofLesson = ''): Language {
-  const browsers = useSyncExternalStore<Language>(
+  const atFirst = useSyncExternalStore<Language>(
     onLanguageChange,
-    () => languageAmong(navigator.languages) ?? 'en',
+    () => chosenEarlier ?? languageAmong(navigator.languages) ?? 'en',
     () => 'en',
   );
-  const chosen = useLessonProgress((state) => state.language);
-  return languageAmong([ofLesson]) ?? chosen ?? browsers;
+  const chosen = useChosenHere((state) => state.language);
+  return languageAmong([ofLesson]) ?? chosen ?? atFirst;
 }
