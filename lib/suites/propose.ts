@@ -21,7 +21,7 @@ import { asObject, isList, isObject, sameJson, stringifyJson, withFields } from 
 import type { Json, JsonObject } from '@/lib/protocol/json';
 import { isPrompt, type Call } from '@/lib/protocol/pairing';
 import { labelOf } from '@/lib/protocol/tools';
-import { draftedTools, mocksFromTrace } from '@/lib/tools/mocks/from-trace';
+import { draftedTools } from '@/lib/tools/mocks/from-trace';
 import { groupBy, type Group } from '@/lib/util/group';
 import type { Case, Expectations, Mock, Mocks, SuiteFile, Variant } from './file';
 import { entriesOf, ONLY_VARIANT, type LoadedTools } from './suite';
