@@ -5,7 +5,7 @@ export default {
   lessons: '課程',
   lesson: '課程：{title}',
   'title:contract': '工具使用的約定',
-  'title:schemas': 'schema 與說明',
+  'title:schemas': '結構描述與說明',
   'title:loop': '迴圈',
   'title:parallel': '平行呼叫',
   'title:errors': '錯誤與復原',
