@@ -73,7 +73,24 @@ test('the main job can be done by keyboard alone', async ({ bench, page }) => {
 
   await activate(bench.button('Blank conversation'));
   await activate(bench.button('Add tool'));
-  await activate(bench.button(/^New tool/));
+  const items = page.getByRole('menu', { name: 'Add tool' }).getByRole('menuitem');
+  await expect(items.first()).toBeFocused();
+  await expectNoSeriousViolation(page, '[role=menu]:popover-open');
+  for (const [key, index] of [
+    ['ArrowUp', -1],
+    ['ArrowDown', 0],
+    ['ArrowDown', 1],
+    ['End', -1],
+    ['Home', 0],
+  ] as const) {
+    await keyboard.press(key);
+    await expect(items.nth(index)).toBeFocused();
+  }
+  await keyboard.press('Escape');
+  await expect(bench.button('Add tool')).toBeFocused();
+  await keyboard.press('ArrowDown');
+  await expect(items.first()).toBeFocused();
+  await keyboard.press('Enter');
   await expect(page.getByLabel('Name', { exact: true })).toBeFocused();
   await keyboard.type('get_tide');
   await tabTo(page.getByRole('textbox', { name: 'User message' }));

@@ -121,7 +121,7 @@ test('a held request takes an injection or a written reply, and the next one is 
   await hold(bench, loopstep);
   const answer = runToolRunner(loopstep, 'Oslo');
   await bench.button('Inject').click();
-  await page.getByRole('button', { name: /^Parallel calls/ }).click();
+  await page.getByRole('menuitem', { name: /^Parallel calls/ }).click();
   await expect(barOf(bench)).toContainText('Parallel calls: The next request was right.');
 
   await bench.button('Write turn').click();

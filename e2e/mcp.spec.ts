@@ -50,7 +50,7 @@ test('a call goes to the server only as far as it is approved', async ({ bench }
 
 test("a server's tools are added, with what the API would refuse", async ({ bench, page }) => {
   await bench.button('Add tool').click();
-  await bench.button(/^From an MCP server/).click();
+  await page.getByRole('menuitem', { name: 'From an MCP server' }).click();
   await expect(page.getByRole('region', { name: 'unruly' }).getByText('The API would refuse')).toHaveCount(1);
   await expect(bench.button('Added get-sum')).toBeVisible();
   await bench.button('Add get-tiny-image').click();
@@ -69,7 +69,7 @@ test('a call that was sent and then stopped says so, and goes again only when as
   page,
 }) => {
   await bench.button('Add tool').click();
-  await bench.button(/^From an MCP server/).click();
+  await page.getByRole('menuitem', { name: 'From an MCP server' }).click();
   await bench.button('Add hang').click();
   await page.keyboard.press('Escape');
   await page.getByRole('checkbox', { name: 'Offer get-sum' }).uncheck();

@@ -82,7 +82,7 @@ test('notes from two tabs, on a request and a failed one, are listed, found and 
   await page.keyboard.press('ControlOrMeta+k');
   await page.getByRole('combobox').last().fill('All notes');
   await page.keyboard.press('Enter');
-  await bench.button(/^Busy again/).click();
+  await page.getByRole('menuitem', { name: 'Busy again' }).click();
   await inUrl('messages.0');
   await page.keyboard.press('/');
   await page.getByLabel('Search the trace').fill('many tokens');

@@ -4,7 +4,8 @@ import { Button } from '@/components/ui/Button';
 import { Checkbox } from '@/components/ui/Field';
 import { formatDuration, plural } from '@/components/ui/format';
 import { LongList } from '@/components/ui/LongList';
-import { Menu, MenuItem } from '@/components/ui/Menu';
+import { MenuItem } from '@/components/ui/Menu';
+import { Popover } from '@/components/ui/Popover';
 import { Sentence } from '@/components/ui/Note';
 import type { Received } from '@/lib/attach/keeper';
 import type { AttachSettings } from '@/lib/local-api/attach';
@@ -98,7 +99,7 @@ function CapturedMenu(): ReactNode {
   const openId = useWorkbench((state) => state.conversation.id);
   if (conversations.length === 0) return null;
   return (
-    <Menu small label={plural(conversations.length, 'conversation')} align="end" panelClassName="w-96">
+    <Popover small label={plural(conversations.length, 'conversation')} align="end" panelClassName="w-96">
       <div className="mb-1 border-b px-2 pb-1">
         <Checkbox checked={follow} onChange={(checked) => useCaptures.setState({ follow: checked })}>
           Open each new one as it begins
@@ -116,7 +117,7 @@ function CapturedMenu(): ReactNode {
           </MenuItem>
         )}
       </LongList>
-    </Menu>
+    </Popover>
   );
 }
 

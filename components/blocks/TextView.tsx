@@ -1,5 +1,5 @@
-import { Suspense, type ReactNode } from 'react';
-import { lazy } from '@/components/ui/lazy';
+import { type ReactNode } from 'react';
+import { lazy, Loading } from '@/components/ui/lazy';
 import { LongList } from '@/components/ui/LongList';
 import { LongText } from '@/components/ui/LongText';
 import t from '@/lib/messages/en/blocks';
@@ -28,9 +28,9 @@ export function Prose({ text }: { text: string }): ReactNode {
         );
         if (shown.length > LONGEST_MARKDOWN || !HAS_MARKUP.test(shown)) return plain;
         return (
-          <Suspense fallback={plain}>
+          <Loading fallback={plain}>
             <Markdown text={shown} />
-          </Suspense>
+          </Loading>
         );
       }}
     </LongText>

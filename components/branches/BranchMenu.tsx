@@ -1,8 +1,7 @@
 import { GitBranch } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Boundary } from '@/components/ui/Boundary';
 import { lazy } from '@/components/ui/lazy';
-import { Menu } from '@/components/ui/Menu';
+import { Popover } from '@/components/ui/Popover';
 import { storyOf } from '@/lib/conversation/story';
 import t from '@/lib/messages/en/shell';
 import { branchLabel } from '@/lib/store/labels';
@@ -14,7 +13,7 @@ export function BranchMenu(): ReactNode {
   const name = useWorkbench((state) => storyOf(state.conversation).name);
   const label = branchLabel(name);
   return (
-    <Menu
+    <Popover
       id="branches"
       variant="quiet"
       icon={GitBranch}
@@ -23,9 +22,7 @@ export function BranchMenu(): ReactNode {
       className="max-w-48 text-muted max-sm:gap-0 max-sm:px-1 sm:min-w-24 sm:shrink!"
       panelClassName="w-104"
     >
-      <Boundary>
-        <BranchPicker />
-      </Boundary>
-    </Menu>
+      <BranchPicker />
+    </Popover>
   );
 }

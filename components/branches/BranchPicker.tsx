@@ -1,6 +1,6 @@
 import clsx from 'clsx';
 import { Columns2, GitBranch, Pencil, Repeat, Trash2, Undo2 } from 'lucide-react';
-import { useEffect, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
+import { useMemo, useState, type KeyboardEvent, type ReactNode } from 'react';
 import { VirtualList } from '@/components/ui/VirtualList';
 import { IconButton } from '@/components/ui/Button';
 import { isComposing, onEnter } from '@/components/ui/keys';
@@ -48,12 +48,6 @@ export default function BranchPicker(): ReactNode {
     lines.findIndex(({ story }) => story.end === pointed),
     0,
   );
-  const input = useRef<HTMLInputElement>(null);
-  useEffect(() => {
-    // The menu renders its content just before it shows.
-    const frame = requestAnimationFrame(() => input.current?.focus());
-    return () => cancelAnimationFrame(frame);
-  }, []);
 
   const onKeyDown = (event: KeyboardEvent): void => {
     onEnter(() => lines[active] && open(lines[active].story.end))(event);
@@ -67,7 +61,7 @@ export default function BranchPicker(): ReactNode {
       {all.length > 1 && (
         <div className="p-1">
           <input
-            ref={input}
+            data-autofocus
             aria-label={t.find}
             placeholder={t.findAmong({ count: all.length })}
             className="field"

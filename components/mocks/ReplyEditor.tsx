@@ -1,6 +1,6 @@
 import { Timer, X } from 'lucide-react';
-import { Suspense, useState, type ReactNode } from 'react';
-import { lazy } from '@/components/ui/lazy';
+import { useState, type ReactNode } from 'react';
+import { lazy, Loading } from '@/components/ui/lazy';
 import { IconButton } from '@/components/ui/Button';
 import { Checkbox } from '@/components/ui/Field';
 import type { MockReply } from '@/lib/conversation/result-source';
@@ -118,13 +118,13 @@ function Body({ reply, definition, onChange }: BodyProps): ReactNode {
     case 'function':
       return (
         <>
-          <Suspense fallback={<Hint>{t.loadingEditor}</Hint>}>
+          <Loading fallback={<Hint>{t.loadingEditor}</Hint>}>
             <FunctionEditor
               code={reply.code}
               definition={definition}
               onChange={(code) => onChange({ ...reply, code })}
             />
-          </Suspense>
+          </Loading>
           <Hint>{t.functionHint}</Hint>
         </>
       );

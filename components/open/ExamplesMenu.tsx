@@ -1,16 +1,14 @@
 import type { ReactNode } from 'react';
-import { Boundary } from '@/components/ui/Boundary';
 import { lazy } from '@/components/ui/lazy';
-import { Menu } from '@/components/ui/Menu';
+import { Popover } from '@/components/ui/Popover';
 
 const ExampleItems = lazy(() => import('./ExampleItems'));
 
+/** `Menu` would bring its items into the first load. */
 export function ExamplesMenu(): ReactNode {
   return (
-    <Menu label="More examples" panelClassName="w-88">
-      <Boundary>
-        <ExampleItems />
-      </Boundary>
-    </Menu>
+    <Popover opens="menu" label="More examples" panelClassName="w-88">
+      <ExampleItems />
+    </Popover>
   );
 }

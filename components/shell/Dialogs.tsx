@@ -1,15 +1,13 @@
-import { useEffect, type ComponentType, type ReactNode } from 'react';
+import { useEffect, type ReactNode } from 'react';
 import { Boundary } from '@/components/ui/Boundary';
-import { lazy } from '@/components/ui/lazy';
+import { lazy, type Lazy } from '@/components/ui/lazy';
 import { Dialog } from '@/components/ui/Dialog';
 import { TypeAhead } from '@/components/ui/TypeAhead';
 import { tieDialogsToPlace } from '@/lib/store/place';
-import { closeDialog, useUi } from '@/lib/store/ui';
+import { closeDialog, useUi, type DialogName } from '@/lib/store/ui';
 
-const loadExport = (): Promise<{ default: ComponentType }> => import('@/components/export/ExportDialog');
-
-/** By the name given to `openDialog`. Each is `lazy`, and renders a `Dialog`. */
-const DIALOGS: Readonly<Record<string, ComponentType>> = {
+/** Each renders a `Dialog`. */
+const DIALOGS: Readonly<Record<DialogName, Lazy>> = {
   catalogue: lazy(() => import('@/components/setup/CatalogueDialog')),
   'paste-tools': lazy(() => import('@/components/setup/PasteToolsDialog')),
   mcp: lazy(() => import('@/components/remote/ToolServersDialog')),
@@ -20,7 +18,7 @@ const DIALOGS: Readonly<Record<string, ComponentType>> = {
   repair: lazy(() => import('@/components/problems/RepairDialog')),
   rescue: lazy(() => import('@/components/problems/RescueDialog')),
   breakpoints: lazy(() => import('@/components/mocks/BreakpointsDialog')),
-  export: lazy(loadExport),
+  export: lazy(() => import('@/components/export/ExportDialog')),
   share: lazy(() => import('@/components/export/ShareDialog')),
   compare: lazy(() => import('@/components/branches/CompareDialog')),
   edit: lazy(() => import('@/components/branches/EditDialog')),
@@ -39,7 +37,7 @@ function fetchExportEarly(): () => void {
   const listening = new AbortController();
   const fetchIt = (): void => {
     listening.abort();
-    loadExport().catch(() => undefined);
+    void DIALOGS.export.preload();
   };
   for (const type of ['pointerup', 'keyup', 'drop'])
     addEventListener(type, fetchIt, { capture: true, signal: listening.signal });
@@ -50,7 +48,7 @@ export function Dialogs(): ReactNode {
   useEffect(tieDialogsToPlace, []);
   useEffect(fetchExportEarly, []);
   const name = useUi((state) => state.dialog);
-  const Open = name && DIALOGS[name];
+  const Open = name && name !== 'about' && DIALOGS[name];
   return (
     Open && (
       <Boundary key={name} loading={<TypeAhead onCancel={closeDialog} />} frame={inDialog}>

@@ -1,8 +1,7 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
-import { Boundary } from '@/components/ui/Boundary';
 import { lazy } from '@/components/ui/lazy';
-import { Menu } from '@/components/ui/Menu';
+import { Popover } from '@/components/ui/Popover';
 import t from '@/lib/messages/en/shell';
 import { modelSourceLabel, useModel } from '@/lib/store/model';
 
@@ -20,7 +19,7 @@ export function ModelMenu(): ReactNode {
     </>
   );
   return (
-    <Menu
+    <Popover
       id="model-source"
       label={label}
       aria-label={t.modelSource({ source: modelSourceLabel(choice) })}
@@ -28,9 +27,7 @@ export function ModelMenu(): ReactNode {
       className="max-w-full min-w-0 shrink!"
       panelClassName="w-88"
     >
-      <Boundary>
-        <ModelPanel />
-      </Boundary>
-    </Menu>
+      <ModelPanel />
+    </Popover>
   );
 }

@@ -2,10 +2,9 @@ import { Cable, Download, FolderOpen, Share2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { LessonsButton } from '@/components/lessons/LessonsButton';
 import { BranchMenu } from '@/components/branches/BranchMenu';
-import { Boundary } from '@/components/ui/Boundary';
 import { lazy } from '@/components/ui/lazy';
 import { Button } from '@/components/ui/Button';
-import { Menu } from '@/components/ui/Menu';
+import { Popover } from '@/components/ui/Popover';
 import t from '@/lib/messages/en/shell';
 import { openShare } from '@/lib/store/share-choices';
 import { openDialog } from '@/lib/store/ui';
@@ -26,17 +25,15 @@ export function TopBar(): ReactNode {
         <span aria-hidden className="ps-2 text-muted max-sm:hidden lg:max-xl:hidden">
           /
         </span>
-        <Menu
+        <Popover
           variant="quiet"
           label={title}
           aria-label={t.conversationMenu({ title })}
           className="max-w-72 min-w-0 shrink! max-sm:-ms-2 lg:max-xl:-ms-2"
           panelClassName="w-104"
         >
-          <Boundary>
-            <ConversationList />
-          </Boundary>
-        </Menu>
+          <ConversationList />
+        </Popover>
         <BranchMenu />
       </div>
       <div className="grid grid-cols-[auto_minmax(0,1fr)] justify-items-end gap-x-2 gap-y-1.5 max-lg:order-last max-lg:col-span-2 sm:grid-cols-[auto_auto_minmax(0,1fr)] lg:contents">

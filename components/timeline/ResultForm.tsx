@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import { Paperclip, X } from 'lucide-react';
-import { Suspense, type ReactNode } from 'react';
-import { lazy } from '@/components/ui/lazy';
+import { type ReactNode } from 'react';
+import { lazy, Loading } from '@/components/ui/lazy';
 import { Button, IconButton } from '@/components/ui/Button';
 import { Checkbox } from '@/components/ui/Field';
 import { FileButton } from '@/components/ui/FileButton';
@@ -79,9 +79,9 @@ export function ResultForm({ call, heading, autoFocus, children }: ResultFormPro
           <strong className="font-semibold">{heading}</strong> <code className="text-sm">{name}</code>
         </span>
         {schema && (
-          <Suspense>
+          <Loading>
             <InputCheck schema={schema} input={call.block.input ?? null} />
-          </Suspense>
+          </Loading>
         )}
       </div>
       <p className="truncate font-mono text-xs text-muted">{stringifyJson(call.block.input).slice(0, 200)}</p>

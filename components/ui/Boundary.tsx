@@ -1,10 +1,10 @@
-import { Component, Suspense, type ReactNode } from 'react';
+import { Component, type ReactNode } from 'react';
 import t from '@/lib/messages/en/shell';
 import type { Json } from '@/lib/protocol/json';
 import { explain } from '@/lib/store/notices';
 import { Button } from './Button';
 import { JsonView } from './JsonView';
-import { forgetFailedLoads } from './lazy';
+import { forgetFailedLoads, Loading } from './lazy';
 
 interface BoundaryProps {
   /** The data behind the view, shown as JSON in its place. New data gets a new try. */
@@ -38,7 +38,7 @@ export class Boundary extends Component<BoundaryProps, BoundaryState> {
 
   override render(): ReactNode {
     const { raw, loading, frame, children } = this.props;
-    if (this.state.error === undefined) return <Suspense fallback={loading}>{children}</Suspense>;
+    if (this.state.error === undefined) return <Loading fallback={loading}>{children}</Loading>;
     const failure = (
       <div className="space-y-1 p-2">
         <p role="alert" className="text-sm text-danger">

@@ -1,5 +1,6 @@
-import { useState, type ReactNode } from 'react';
+import { use, useState, type ReactNode } from 'react';
 import t from '@/lib/messages/en/shell';
+import { InMenu } from './in-menu';
 
 interface LongListProps<Item> {
   readonly items: readonly Item[];
@@ -10,6 +11,7 @@ interface LongListProps<Item> {
 /** Shows the first items, and more on request. Each item needs its own `key`. */
 export function LongList<Item>({ items, limit = 50, children }: LongListProps<Item>): ReactNode {
   const [count, setCount] = useState(limit);
+  const inMenu = use(InMenu);
   return (
     <>
       {items.slice(0, count).map(children)}
@@ -17,7 +19,12 @@ export function LongList<Item>({ items, limit = 50, children }: LongListProps<It
         <button
           type="button"
           className="link block font-sans text-xs"
-          onClick={() => setCount(count + limit * 4)}
+          {...(inMenu && { role: 'menuitem', 'data-item': true })}
+          onClick={({ currentTarget }) => {
+            // The new items come next after this one, and the button may go.
+            if (inMenu) (currentTarget.previousElementSibling as HTMLElement).focus();
+            setCount(count + limit * 4);
+          }}
         >
           {t.moreItems({ count: items.length - count })}
         </button>

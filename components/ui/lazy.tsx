@@ -1,41 +1,44 @@
-import { lazy as lazyOnce, useEffect, useState, type ComponentType, type ReactNode } from 'react';
+import { Suspense, use, type ComponentType, type ReactNode, type SuspenseProps } from 'react';
+import { create } from 'zustand';
 
 const failed = new Set<() => void>();
+const useArrivals = create(() => 0);
 
-/** React's `lazy`, which would remember for good that a view could not be fetched. */
-export function lazy<Props extends object>(
-  load: () => Promise<{ default: ComponentType<Props> }>,
-): (props: Props) => ReactNode {
-  const attempt = (): ComponentType<Props> =>
-    lazyOnce(() =>
-      load().catch((error: unknown) => {
-        failed.add(() => (View = attempt()));
-        throw error;
-      }),
-    );
-  let View = attempt();
-  return function Lazy(props) {
-    return <View {...props} />;
-  };
+export interface Lazy<Props = object> {
+  (props: Props): ReactNode;
+  /** Fetches it before it is needed. A failure is not kept, so that its first use tries again. */
+  readonly preload: () => Promise<unknown>;
 }
 
-/** For a whole screen. It does not suspend, since React holds back whatever has for at least 300 ms. */
-export function lazyScreen(load: () => Promise<{ default: ComponentType }>): () => ReactNode {
-  let loaded: ComponentType | undefined;
-  return function LazyScreen() {
-    const [{ Screen, error }, settle] = useState<{ Screen?: ComponentType; error?: unknown }>({
-      Screen: loaded,
-    });
-    useEffect(() => {
-      if (Screen) return;
-      load().then(
-        (module) => settle({ Screen: (loaded = module.default) }),
-        (failure: unknown) => settle({ error: failure }),
-      );
-    }, [Screen]);
-    if (error) throw error;
-    return Screen && <Screen />;
+/** React's `lazy`, which would remember for good that a view could not be fetched, and cannot fetch ahead. */
+export function lazy<Props extends object>(
+  load: () => Promise<{ default: ComponentType<Props> }>,
+): Lazy<Props> {
+  let attempt: ReturnType<typeof load> | undefined;
+  const forget = (): void => (attempt = undefined);
+  const begin = (): ReturnType<typeof load> => {
+    const begun = load();
+    begun.then(
+      (value) => {
+        // By these `use` knows that it need not suspend.
+        void Object.assign(begun, { status: 'fulfilled', value });
+        useArrivals.setState((count) => count + 1);
+      },
+      () => failed.add(forget),
+    );
+    return begun;
   };
+  function Lazy(props: Props): ReactNode {
+    const { default: View } = use((attempt ??= begin()));
+    return <View {...props} />;
+  }
+  return Object.assign(Lazy, { preload: () => (attempt ??= begin()).catch(forget) });
+}
+
+/** `Suspense` keeps its fallback for at least 300 ms unless it is rendered anew, as this is when a view arrives. */
+export function Loading(props: SuspenseProps): ReactNode {
+  useArrivals();
+  return <Suspense {...props} />;
 }
 
 /** For a boundary that has shown the failure. Any sooner, React would try again without end. */

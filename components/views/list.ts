@@ -1,13 +1,12 @@
-import type { ComponentType } from 'react';
-import { lazyScreen } from '@/components/ui/lazy';
+import { lazy, type Lazy } from '@/components/ui/lazy';
 import t from '@/lib/messages/en/shell';
 import type { View } from '@/lib/store/ui';
 
 interface ListedView {
   readonly name: View;
 
-  /** A `lazyScreen` component that fills a flex column. The Loop view has none, since it is always on the page. */
-  readonly Content?: ComponentType;
+  /** It fills a flex column. The Loop view has none, since it is always on the page. */
+  readonly Content?: Lazy;
 }
 
 export const viewLabel = (view: View): string => t[`view:${view}`];
@@ -17,7 +16,7 @@ export const purposeOf = (view: View): string =>
 
 const OF_ONE_CONVERSATION: readonly ListedView[] = [
   { name: 'loop' },
-  { name: 'profile', Content: lazyScreen(() => import('@/components/profile/Profile')) },
+  { name: 'profile', Content: lazy(() => import('@/components/profile/Profile')) },
 ];
 
 /** In the order of the top bar, which also gives each its number key. */
@@ -25,6 +24,6 @@ export const VIEWS: readonly ListedView[] = process.env.LOOPSTEP_REPORT
   ? OF_ONE_CONVERSATION
   : [
       ...OF_ONE_CONVERSATION,
-      { name: 'traces', Content: lazyScreen(() => import('@/components/traces/TracesView')) },
-      { name: 'suite', Content: lazyScreen(() => import('@/components/suite/SuiteView')) },
+      { name: 'traces', Content: lazy(() => import('@/components/traces/TracesView')) },
+      { name: 'suite', Content: lazy(() => import('@/components/suite/SuiteView')) },
     ];

@@ -10,7 +10,7 @@ export const toolRow = (page: Page, name: string) =>
 
 export async function addTool(page: Page, how: string) {
   await page.getByRole('button', { name: 'Add tool', exact: true }).click();
-  await page.getByRole('button', { name: new RegExp(`^${how}`) }).click();
+  await page.getByRole('menuitem', { name: new RegExp(`^${how}`) }).click();
 }
 
 export async function addBuiltIn(page: Page, family: string) {

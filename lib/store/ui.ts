@@ -5,6 +5,28 @@ export type View = (typeof VIEW_NAMES)[number];
 /** The parts of the Loop view. */
 export type Pane = 'setup' | 'loop' | 'inspector' | 'problems';
 export type InspectorTab = 'block' | 'request' | 'response' | 'stream';
+/** Each has its component in `components/shell/Dialogs`. */
+export type DialogName =
+  | 'attach'
+  | 'breakpoints'
+  | 'catalogue'
+  | 'compare'
+  | 'edit'
+  | 'exercise'
+  | 'explain'
+  | 'export'
+  | 'infer-schema'
+  | 'mcp'
+  | 'open'
+  | 'palette'
+  | 'paste-tools'
+  | 'repair'
+  | 'repeat'
+  | 'rescue'
+  | 'save-case'
+  | 'share'
+  | 'shortcuts'
+  | 'tools';
 
 /** What is on screen, apart from the conversation. */
 interface UiState {
@@ -17,8 +39,8 @@ interface UiState {
   readonly tool?: string;
   /** Until the user chooses one, the inspector shows the tab that fits the selection. */
   readonly inspectorTab?: InspectorTab;
-  /** A name in `components/shell/Dialogs`. */
-  readonly dialog?: string;
+  /** Only the HTML report has `about`. */
+  readonly dialog?: DialogName | 'about';
 }
 
 export const useUi = create<UiState>(() => ({
@@ -50,5 +72,5 @@ export function showTool(key: string): void {
   showPane('setup');
 }
 
-export const openDialog = (dialog: string): void => useUi.setState({ dialog });
+export const openDialog = (dialog: NonNullable<UiState['dialog']>): void => useUi.setState({ dialog });
 export const closeDialog = (): void => useUi.setState({ dialog: undefined });
