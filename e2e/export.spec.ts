@@ -66,6 +66,9 @@ test('without its server the page still exports, and fetches the rest once it is
   bench,
   page,
 }) => {
+  // A page that is never idle fetches nothing ahead but Export.
+  await page.addInitScript(() => (window.requestIdleCallback = () => 0));
+  await bench.open();
   await bench.press('Step');
   await page.waitForLoadState('networkidle');
   await page.route('**/_next/**', (route) => route.abort());

@@ -7,7 +7,7 @@ import t from '@/lib/messages/en/shell';
 import { branchLabel } from '@/lib/store/labels';
 import { useWorkbench } from '@/lib/store/workbench';
 
-const BranchPicker = lazy(() => import('./BranchPicker'));
+export const BranchPicker = lazy(() => import('./BranchPicker'));
 
 export function BranchMenu(): ReactNode {
   const name = useWorkbench((state) => storyOf(state.conversation).name);

@@ -7,7 +7,7 @@ import { tieDialogsToPlace } from '@/lib/store/place';
 import { closeDialog, useUi, type DialogName } from '@/lib/store/ui';
 
 /** Each renders a `Dialog`. */
-const DIALOGS: Readonly<Record<DialogName, Lazy>> = {
+export const DIALOGS: Readonly<Record<DialogName, Lazy>> = {
   catalogue: lazy(() => import('@/components/setup/CatalogueDialog')),
   'paste-tools': lazy(() => import('@/components/setup/PasteToolsDialog')),
   mcp: lazy(() => import('@/components/remote/ToolServersDialog')),

@@ -5,7 +5,7 @@ import { Popover } from '@/components/ui/Popover';
 import t from '@/lib/messages/en/shell';
 import { modelSourceLabel, useModel } from '@/lib/store/model';
 
-const ModelPanel = lazy(() => import('./ModelPanel'));
+export const ModelPanel = lazy(() => import('./ModelPanel'));
 
 export function ModelMenu(): ReactNode {
   const choice = useModel((state) => state.choice);

@@ -13,7 +13,7 @@ import { LoopControls } from './LoopControls';
 import { ModelMenu } from './ModelMenu';
 import { ViewSwitcher } from './Views';
 
-const ConversationList = lazy(() => import('./ConversationList'));
+export const ConversationList = lazy(() => import('./ConversationList'));
 
 /** On a narrow screen the controls and the model source take a second row, and on a phone the views a third. */
 export function TopBar(): ReactNode {

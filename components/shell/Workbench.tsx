@@ -17,6 +17,9 @@ import { TopBar } from './TopBar';
 import { CurrentView } from './Views';
 import { useShortcuts } from '@/components/palette/use-shortcuts';
 
+/** What is on screen loads before what may be asked for. */
+const PANES_FIRST_MS = 500;
+
 export function Workbench(): ReactNode {
   useEffect(startWorkbench, []);
   return <Frame />;
@@ -28,6 +31,16 @@ export function Frame({ guide }: { guide?: ReactNode }): ReactNode {
   const language = useSpokenLanguage();
   useShortcuts();
   useEffect(tieSearchToConversation, []);
+  useEffect(() => {
+    if (!ready) return;
+    const preload = (): void =>
+      void import('./preload').then(
+        ({ preloadScreens }) => preloadScreens(),
+        () => {},
+      );
+    const timer = setTimeout(preload, PANES_FIRST_MS);
+    return () => clearTimeout(timer);
+  }, [ready]);
   if (!ready) {
     return (
       <main className="grid h-dvh place-items-center text-muted">
