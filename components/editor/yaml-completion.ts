@@ -1,5 +1,4 @@
 // Monaco completes JSON from a schema by itself. This does the same for YAML.
-import { isMap, isPair, isScalar, isSeq, parseDocument, visit } from 'yaml';
 import {
   asList,
   asObject,
@@ -9,6 +8,7 @@ import {
   type Json,
   type JsonObject,
 } from '@/lib/protocol/json';
+import { entriesIn, outlineOfYaml, type Written } from '@/lib/suites/lines';
 
 export interface Completion {
   readonly label: string;
@@ -54,19 +54,28 @@ function enclosingLines(text: string): string {
 function pathToCursor(text: string): Step[] | undefined {
   // Beside other keys, a bare word would be read as going on with the value above it.
   const asKey = text.replace(new RegExp(`(\\n *)${CURSOR}$`), `$1${CURSOR}:`);
-  let path: Step[] | undefined;
-  visit(parseDocument(asKey), {
-    Scalar(role, { value }, ancestors) {
-      if (value !== CURSOR) return;
-      path = ancestors.slice(0, role === 'key' ? -1 : undefined).flatMap((node, index): Step[] => {
-        if (isSeq(node)) return [ITEM];
-        return isPair(node) && isMap(ancestors[index - 1]) && isScalar(node.key)
-          ? [String(node.key.value)]
-          : [];
-      });
-    },
-  });
-  return path;
+  const open: string[] = [];
+  for (const [mark] of text.matchAll(/"(?:\\.|[^"\\\n])*"|'[^'\n]*'|[[\]{}]/g)) {
+    if (mark === '[' || mark === '{') open.unshift(mark === '[' ? ']' : '}');
+    else if (mark.length === 1) open.shift();
+  }
+  // The outer brackets may be only characters of some plain text.
+  for (let count = 0; count <= open.length; count++) {
+    try {
+      return pathIn(outlineOfYaml(asKey + open.slice(0, count).join('')));
+    } catch {
+      continue;
+    }
+  }
+  return undefined;
+}
+
+/** The cursor is the last thing in the text. */
+function pathIn(written: Written): Step[] | undefined {
+  const last = entriesIn(written).at(-1);
+  if (written === CURSOR || last?.key === CURSOR) return [];
+  const rest = last && pathIn(last.value);
+  return rest && [typeof last.key === 'number' ? ITEM : last.key, ...rest];
 }
 
 const childOf = (schema: JsonObject, step: Step): Json | undefined =>

@@ -136,6 +136,7 @@ function OpenSuite({ sheet, onNew }: { sheet: Sheet; onNew: () => void }): React
           {suite && (
             <Grid suite={suite} table={table} rows={rows} isSimulated={isSimulated} onOpen={openSelected} />
           )}
+          {!suite && !problem && <output className="m-auto text-muted">Reading the suite…</output>}
           {rows.length === 0 && suite && (
             <div className="flex-[3]">
               <Empty>

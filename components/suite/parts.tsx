@@ -1,5 +1,5 @@
 import clsx from 'clsx';
-import { useRef, useState, type ComponentProps, type ReactNode } from 'react';
+import { useState, type ComponentProps, type ReactNode } from 'react';
 import { Button } from '@/components/ui/Button';
 import { Checkbox, Field } from '@/components/ui/Field';
 import { LongList } from '@/components/ui/LongList';
@@ -51,21 +51,27 @@ interface SubmitProps {
 
 /** A dialog's last button. It acts once however often it is clicked, and says why it could not. */
 export function Submit({ disabled, onSubmit, children }: SubmitProps): ReactNode {
-  const isBusy = useRef(false);
+  const [isBusy, setBusy] = useState(false);
   const [failure, setFailure] = useState<string>();
   const submit = async (): Promise<void> => {
-    if (isBusy.current) return;
-    isBusy.current = true;
+    if (isBusy) return;
+    setBusy(true);
     // The line would be one of a text that the user has not seen.
     await onSubmit().catch((error) =>
       setFailure(error instanceof Unreadable ? error.reason : explain(error)),
     );
-    isBusy.current = false;
+    setBusy(false);
   };
   return (
     <>
       <Refusal>{failure}</Refusal>
-      <Button variant="primary" className="self-end" disabled={disabled} onClick={() => void submit()}>
+      <Button
+        variant="primary"
+        className="self-end aria-busy:animate-pulse"
+        aria-busy={isBusy}
+        disabled={disabled}
+        onClick={() => void submit()}
+      >
         {children}
       </Button>
     </>

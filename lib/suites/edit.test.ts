@@ -40,6 +40,35 @@ test('a change that an anchor would spread is refused', () => {
   expect(withCase(text, 1, () => ({ expect: { first: 'b' } }))).toContain('&same { first: a }');
 });
 
+test('entries are found among anchors, empty values, lone pairs and odd keys', () => {
+  const text =
+    'a: &x !!str "q" # ,]\n1.0:\nd: [ b: 1, {x, y: }, *x , # ]\n ]\ne:\n-\n- &m\n  k: >-\n    text\n\n# end\n';
+  expect(rewrite(text, (old) => ({ ...old, d: [...old.d, 2], e: [3, { k: 'text', l: 4 }] }))).toBe(
+    text.replace('*x', '*x, 2').replace('\n-\n', '\n- 3\n').replace('text\n', 'text\n  l: 4\n'),
+  );
+});
+
+test('any text is written so that it reads back', () => {
+  const marks = fc.constantFrom(
+    ...'a1.e-:#,[]{}&*!|>?%@`~<"\'\\ \t\r\n\0\x85\u2028\ufeff😀',
+    'null',
+    '---',
+    '<<',
+    '0x',
+  );
+  fc.assert(
+    fc.property(
+      fc.string({ unit: marks, maxLength: 5 }),
+      fc.double({ noNaN: true, min: -1e15, max: 1e15 }),
+      (text, number) => {
+        const value = { a: text, [text]: [text, { b: [text, number + 0] }] };
+        expect(valueOfText(toYaml(value))).toEqual(value);
+      },
+    ),
+    { seed: 1, numRuns: 3000 },
+  );
+});
+
 test('large integers keep their digits', () => {
   expect(rewrite('a: 1\n', () => ({ a: 1, id: 12345678901234567890n }))).toBe(
     'a: 1\nid: 12345678901234567890\n',

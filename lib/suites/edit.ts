@@ -1,19 +1,15 @@
 // Changes a suite's text only where its value changed, so that comments, order and layout stay as they were written.
 import {
-  Document,
-  isCollection,
-  isMap,
-  isNode,
-  isPair,
-  isScalar,
-  isSeq,
-  parseDocument,
-  visit,
+  COLLECTION_STYLE,
+  CORE_SCHEMA,
+  mapTag,
+  mergeTag,
+  present,
+  SCALAR_STYLE,
+  seqTag,
+  strTag,
   type Node,
-  type Pair,
-  type YAMLMap,
-  type YAMLSeq,
-} from 'yaml';
+} from 'js-yaml';
 import { readYaml } from '@/lib/formats/pasted/yaml';
 import {
   asList,
@@ -23,32 +19,50 @@ import {
   keysOf,
   sameJson,
   stringifyJson,
+  textOrJson,
   type Json,
   type JsonObject,
 } from '@/lib/protocol/json';
 import { commonPrefixLength } from '@/lib/protocol/pairing';
+import { outlineOfYaml, type Collection, type Entry, type Written } from './lines';
 
 /** A list or a mapping up to this long goes on one line. */
 const ONE_LINE = 72;
 
-export function toYaml(value: Json): string {
-  const document = new Document(value, { aliasDuplicateObjects: false });
-  visit(document, {
-    Collection(_key, node, ancestors) {
-      // The top two levels stay open, since they are what later edits add to.
-      const isDeep = ancestors.filter(isCollection).length >= 2;
-      const line = isDeep ? stringifyJson(node.toJSON()) : '';
-      if (isDeep && line.length <= ONE_LINE && !line.includes('\\n') && !isCase(node)) node.flow = true;
-    },
-    Scalar(_key, node) {
-      // As a block, it would take in the blank lines that follow it.
-      if (typeof node.value === 'string' && /^\s|\n\s*\n$/.test(node.value)) node.type = 'QUOTE_DOUBLE';
-    },
-  });
-  return document.toString({ lineWidth: 0, doubleQuotedAsJSON: true });
+const STYLE = {
+  schema: CORE_SCHEMA.withTags(mergeTag),
+  lineWidth: -1,
+  quoteStyle: 'double',
+  flowBracketPadding: true,
+} as const;
+
+export const toYaml = (value: Json): string =>
+  present([{ contents: nodeOf(value, 0), directives: [] }], STYLE);
+
+function nodeOf(value: Json, depth: number): Node {
+  if (!isList(value) && !isObject(value)) return scalarOf(value);
+  // The top two levels stay open, since they are what later edits add to.
+  const line = depth >= 2 && !isCase(asObject(value)) && stringifyJson(value);
+  const fits = line && line.length <= ONE_LINE && !line.includes('\\n');
+  const form = { style: fits ? COLLECTION_STYLE.FLOW : COLLECTION_STYLE.BLOCK, tagged: false };
+  const inner = (item: Json = null): Node => nodeOf(item, depth + 1);
+  if (isList(value)) return { ...form, kind: 'sequence', tag: seqTag.tagName, items: value.map(inner) };
+  const items = keysOf(value).flatMap((key) =>
+    value[key] === undefined ? [] : { key: scalarOf(key), value: inner(value[key]) },
+  );
+  return { ...form, kind: 'mapping', tag: mapTag.tagName, items };
 }
 
-const isCase = (node: Node): boolean => isMap(node) && node.has('prompt') && node.has('name');
+function scalarOf(value: Json): Node {
+  const text = textOrJson(value);
+  const { tagName: tag } =
+    typeof value === 'string' ? strTag : STYLE.schema.resolveImplicitScalarTag(text).tag;
+  // As a block, it would take in the blank lines that follow it.
+  const style = /^\s|\n\s*\n$/.test(text) ? SCALAR_STYLE.DOUBLE_QUOTED : SCALAR_STYLE.PLAIN;
+  return { kind: 'scalar', tag, tagged: false, style, value: text };
+}
+
+const isCase = ({ prompt, name }: JsonObject): boolean => prompt !== undefined && name !== undefined;
 
 export const valueOfText = (text: string): JsonObject => asObject(readYaml(text)[0]);
 
@@ -57,22 +71,16 @@ export function rewrite(text: string, change: (value: JsonObject) => JsonObject)
   const before = valueOfText(text);
   const after = change(before);
   const editor = new Editor(text);
-  const { contents } = parseDocument(text, { keepSourceTokens: true, uniqueKeys: false });
-  const edited = editor.changeWithin(contents, before, after) ? editor.result() : toYaml(after);
+  const edited = editor.changeWithin(outlineOfYaml(text), before, after) ? editor.result() : toYaml(after);
   if (sameJson(valueOfText(edited), after)) return edited;
   throw new Error(
     'That change would alter another part of the suite too, as through a YAML anchor. Make it in the text.',
   );
 }
 
-type Collection = YAMLMap | YAMLSeq;
-
-/** A key with its value, or an item of a list. */
-interface Entry {
-  readonly node: unknown;
-  readonly start: number;
-  readonly end: number;
-}
+/** A key such as `1.0` is read as a value first, and so becomes "1". */
+const keyIn = (object: JsonObject, written: string): string =>
+  written === '<<' || Object.hasOwn(object, written) ? written : keysOf(valueOfText(`${written}: 0`)).join();
 
 class Editor {
   readonly #splices: { start: number; end: number; text: string }[] = [];
@@ -90,20 +98,21 @@ class Editor {
   }
 
   /** False where nothing of the node would be left, so that it has to be written anew. */
-  changeWithin(node: unknown, before: Json | undefined, after: Json | undefined): boolean {
+  changeWithin(node: Written, before: Json | undefined, after: Json | undefined): boolean {
     if (sameJson(before, after)) return true;
-    if (isMap(node) && isObject(after)) return this.#changeMapping(node, asObject(before), after);
-    return isSeq(node) && isList(after) && this.#changeList(node, asList(before), after);
+    if (typeof node !== 'object') return false;
+    if (!node.isList) return isObject(after) && this.#changeMapping(node, asObject(before), after);
+    return isList(after) && this.#changeList(node, asList(before), after);
   }
 
-  #changeMapping(map: YAMLMap, before: JsonObject, after: JsonObject): boolean {
-    const keys = map.items.map(({ key }) => String(isScalar(key) ? key.value : key));
+  #changeMapping(map: Collection, before: JsonObject, after: JsonObject): boolean {
+    const { entries } = map;
+    const keys = entries.map(({ key }) => keyIn(before, String(key)));
     const isKept = (key: string): boolean => key === '<<' || after[key] !== undefined;
     if (!keys.some(isKept)) return false;
-    const entries = this.#entriesOf(map);
     for (const [index, key] of keys.entries()) {
       const entry = entries[index] as Entry;
-      if (isKept(key) && !this.changeWithin(entry.node, before[key], after[key]))
+      if (isKept(key) && !this.changeWithin(entry.value, before[key], after[key]))
         this.#replace(map, entry, { [key]: after[key] });
     }
     this.#remove(map, entries, (index) => !isKept(keys[index] ?? ''));
@@ -117,9 +126,9 @@ class Editor {
     return true;
   }
 
-  #changeList(list: YAMLSeq, before: readonly Json[], after: readonly Json[]): boolean {
+  #changeList(list: Collection, before: readonly Json[], after: readonly Json[]): boolean {
     if (before.length === 0 || after.length === 0) return false;
-    const entries = this.#entriesOf(list);
+    const { entries } = list;
     const head = commonPrefixLength(before, after, sameJson);
     const tail = commonPrefixLength(before.slice(head).reverse(), after.slice(head).reverse(), sameJson);
     // Items up to here keep their places. What follows was removed or is new, but for the tail.
@@ -128,35 +137,13 @@ class Editor {
     if (after.length > before.length && !last) return false;
     for (let index = head; index < paired; index++) {
       const entry = entries[index] as Entry;
-      if (!this.changeWithin(entry.node, before[index], after[index]))
+      if (!this.changeWithin(entry.value, before[index], after[index]))
         this.#replace(list, entry, after.slice(index, index + 1));
     }
     this.#remove(list, entries, (index) => index >= paired && index < before.length - tail);
     if (last && after.length > before.length)
       this.#insertAfter(list, last, after.slice(paired, after.length - tail));
     return true;
-  }
-
-  #entriesOf(collection: Collection): Entry[] {
-    const dashes =
-      collection.srcToken?.type === 'block-seq'
-        ? collection.srcToken.items.flatMap(({ start }) =>
-            start.filter(({ type }) => type === 'seq-item-ind'),
-          )
-        : [];
-    return collection.items.map((item, index) => ({
-      node: isPair(item) ? item.value : item,
-      start: dashes[index]?.offset ?? (isPair(item) ? (item.key as Node) : (item as Node)).range?.[0] ?? 0,
-      end: this.#endOf(item),
-    }));
-  }
-
-  /** After its last character, and so before any comment. */
-  #endOf(item: unknown): number {
-    if (isPair(item)) return this.#endOf(item.value ?? (item as Pair).key);
-    if (isCollection(item) && !item.flow) return this.#endOf(item.items.at(-1));
-    const [start = 0, end = 0] = (isNode(item) && item.range) || [];
-    return start + this.text.slice(start, end).replace(/[\r\n]+$/, '').length;
   }
 
   #lineStart = (offset: number): number => this.text.slice(0, offset).lastIndexOf('\n') + 1;

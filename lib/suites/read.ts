@@ -16,9 +16,12 @@ import { suiteOf, variantsOf, type LoadedTools, type Suite } from './suite';
 /** Gives the tools of a file or module that a suite names. What it throws is reported at that line. */
 export type LoadTools = (path: string) => Promise<readonly ToolEntry[]>;
 
-export interface OpenedSuite {
+export interface CheckedSuite {
   readonly file: SuiteFile;
   readonly loaded: LoadedTools;
+}
+
+export interface OpenedSuite extends CheckedSuite {
   readonly suite: Suite;
 }
 
@@ -37,6 +40,23 @@ export async function readSuite(
   loadTools = NO_FILES,
   fromMcp: readonly ToolEntry[] = [],
 ): Promise<OpenedSuite> {
+  return openChecked(await checkSuite(text, loadTools, fromMcp), fromMcp);
+}
+
+export const openChecked = (checked: CheckedSuite, fromMcp: readonly ToolEntry[]): OpenedSuite => ({
+  ...checked,
+  suite: suiteOf(wholeOf(checked), checked.loaded, fromMcp),
+});
+
+const wholeOf = ({ file, loaded }: CheckedSuite): SuiteFile =>
+  file.tools === undefined && loaded.has(FROM_MCP) ? { ...file, tools: FROM_MCP } : file;
+
+/** The slow part of `readSuite`, which gives plain data. */
+export async function checkSuite(
+  text: string,
+  loadTools = NO_FILES,
+  fromMcp: readonly ToolEntry[] = [],
+): Promise<CheckedSuite> {
   const file = parseSuite(text);
   const loaded = new Map<string, readonly ToolEntry[]>();
   for (const [path, name] of toolFilesOf(file)) {
@@ -46,12 +66,10 @@ export async function readSuite(
       throw refusal(text, { path, reason: `The tools of ${name} cannot be read. ${messageOf(error)}` });
     }
   }
-  const takesMcpTools = file.tools === undefined && fromMcp.length > 0;
-  if (takesMcpTools) loaded.set(FROM_MCP, fromMcp);
-  const whole = takesMcpTools ? { ...file, tools: FROM_MCP } : file;
-  const mistake = mistakeIn(whole, loaded);
+  if (file.tools === undefined && fromMcp.length > 0) loaded.set(FROM_MCP, fromMcp);
+  const mistake = mistakeIn(wholeOf({ file, loaded }), loaded);
   if (mistake) throw refusal(text, mistake);
-  return { file, loaded, suite: suiteOf(whole, loaded, fromMcp) };
+  return { file, loaded };
 }
 
 /** Of two members with one key JSON keeps the last, which leaves it with fewer strings than were written. */

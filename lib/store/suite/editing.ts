@@ -1,10 +1,8 @@
 // The ways to make and change a suite without writing its text.
 import type { Input } from '@/lib/formats/stream';
 import { DEFAULT_REQUEST_LIMIT } from '@/lib/loop/host';
-import type { JsonObject } from '@/lib/protocol/json';
 import { hashOf } from '@/lib/simulator/hash';
 import { loadSuite } from '@/lib/suites/saved';
-import { rewrite, toYaml } from '@/lib/suites/edit';
 import type { Case, SuiteFile } from '@/lib/suites/file';
 import { expectationsFrom, writtenSetupOf } from '@/lib/suites/propose';
 import type { RepeatPlan } from '@/lib/suites/repeat';
@@ -14,7 +12,16 @@ import { notify, notifyError } from '../notices';
 import { showView } from '../ui';
 import { currentConversation } from '../workbench';
 import { conversationOfRun } from './runs';
-import { createSuite, define, read, selectCell, settledSheet, sheetOf, textOf, type Sheet } from './sheets';
+import {
+  createSuite,
+  define,
+  readText,
+  selectCell,
+  settledSheet,
+  sheetOf,
+  textOf,
+  type Sheet,
+} from './sheets';
 
 const NEW_SUITE_RUNS = 3;
 
@@ -32,18 +39,19 @@ export async function editSuite(
       runs: NEW_SUITE_RUNS,
       cases: [],
     };
-    const definition = { kind: 'text', text: toYaml(change(file) as unknown as JsonObject) } as const;
-    await createSuite(definition, undefined, await read(definition));
+    const { text, reading } = await readText({ text: '' }, change(file));
+    await createSuite({ kind: 'text', text }, undefined, reading);
     return;
   }
-  const { definition: before } = await settledSheet(id);
-  if (before.kind !== 'text') throw new Error('A repeat has no text to change.');
-  const text = rewrite(
-    before.text,
-    (value) => change(value as unknown as SuiteFile) as unknown as JsonObject,
-  );
-  const after = { ...before, text };
-  await define(id, after, await read(after));
+  const {
+    definition: before,
+    reading: { opened },
+  } = await settledSheet(id);
+  if (before.kind !== 'text' || !opened) throw new Error('A repeat has no text to change.');
+  const { text, reading } = await readText(before, change(opened.file));
+  if (sheetOf(id)?.definition !== before)
+    throw new Error('The suite changed meanwhile, so that change was not made.');
+  await define(id, { ...before, text }, reading);
   const undo = async (): Promise<void> => {
     const { definition } = sheetOf(id) ?? {};
     if (definition?.kind !== 'text' || definition.text !== text)

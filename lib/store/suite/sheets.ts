@@ -2,12 +2,14 @@
 import { create } from 'zustand';
 import { newId } from '@/lib/conversation/id';
 import { Unreadable } from '@/lib/formats/limits';
+import { doSuiteJobAside } from '@/lib/platform/suite-browser';
 import { messageOf } from '@/lib/protocol/failure';
 import { reasonOf } from '@/lib/storage/library';
 import * as storage from '@/lib/suites/saved';
 import type { Definition, ListedSuite, Report, SuiteLink } from '@/lib/suites/saved';
+import type { SuiteFile } from '@/lib/suites/file';
 import { judge } from '@/lib/suites/judge';
-import { readSuite, type LoadTools, type OpenedSuite } from '@/lib/suites/read';
+import { openChecked, type OpenedSuite } from '@/lib/suites/read';
 import { repeatSuite } from '@/lib/suites/repeat';
 import { emptyTable, layoutOfFile, withRecords } from '@/lib/suites/table';
 import type { Layout, RunRecord, Table } from '@/lib/suites/table';
@@ -30,6 +32,8 @@ export interface Sheet extends ListedSuite {
   /** While the text has a `problem`, the last reading of it that had none. */
   readonly reading?: Reading;
   readonly problem?: { readonly reason: string; readonly line?: number };
+  /** The definition that was last read. While it is not the present one, a reading is to come. */
+  readonly settled?: Definition;
   /** What its file now holds, where that changed while the page had changes of its own. */
   readonly conflict?: string;
   readonly saveFailure?: string;
@@ -84,24 +88,22 @@ export function updateSheet(id: string, change: (sheet: Sheet) => Partial<Sheet>
   if (sheet) useSuites.setState({ sheets: { ...sheets, [id]: { ...sheet, ...change(sheet) } } });
 }
 
-/** Only a suite that the command line named has a `link`, so no other can reach a file or a module. */
-export async function read(definition: Definition): Promise<Reading> {
-  if (definition.kind === 'repeat') {
-    const { conversation, plan } = definition;
-    return {
-      layout: { suite: repeatSuite(conversation, plan), marksOf: () => ({ sent: '', expected: '' }) },
-    };
-  }
-  const { text, link } = definition;
-  const named = new Map(link?.tools);
-  const loadNamed: LoadTools = (path) => {
-    const tools =
-      named.get(path) ?? 'Save the suite first, since only the text on disk can name other files.';
-    return typeof tools === 'string' ? Promise.reject(new Error(tools)) : Promise.resolve(tools);
-  };
-  const hasMcp = link && useLocalServer.getState().status === 'connected';
-  const opened = await readSuite(text, link && loadNamed, hasMcp ? await mcpTools() : []);
-  return { opened, layout: layoutOfFile(opened) };
+async function read(definition: Definition): Promise<Reading> {
+  if (definition.kind === 'text') return (await readText(definition)).reading;
+  const { conversation, plan } = definition;
+  return { layout: { suite: repeatSuite(conversation, plan), marksOf: () => ({ sent: '', expected: '' }) } };
+}
+
+/** With `after`, of the text once it has been changed to say that. */
+export async function readText(
+  { text, link }: { readonly text: string; readonly link?: SuiteLink },
+  after?: SuiteFile,
+): Promise<{ text: string; reading: Reading }> {
+  const fromMcp = link && useLocalServer.getState().status === 'connected' ? await mcpTools() : [];
+  const outcome = await doSuiteJobAside({ text, after, named: link?.tools, fromMcp });
+  if ('problem' in outcome) throw new Unreadable(outcome.problem.reason, outcome.problem.line);
+  const opened = openChecked(outcome.checked, fromMcp);
+  return { text: outcome.text, reading: { opened, layout: layoutOfFile(opened) } };
 }
 
 function titleOf(definition: Definition, reading: Reading | undefined): string {
@@ -112,10 +114,19 @@ function titleOf(definition: Definition, reading: Reading | undefined): string {
 const tableOf = (reading: Reading | undefined, records: readonly RunRecord[]): Table =>
   reading ? withRecords(emptyTable(reading.layout.suite), reading.layout, records) : [];
 
+let rereading: Promise<unknown> = Promise.resolve();
+
+/** One at a time, so that a text which is outdated before its turn comes is never read. */
+function reread(id: string): Promise<void> {
+  const done = rereading.then(() => settle(id));
+  rereading = done.catch(() => undefined);
+  return done;
+}
+
 /** Brings the reading and the table up to the definition. */
-async function reread(id: string, known?: Reading): Promise<void> {
-  const { definition } = sheetOf(id) ?? {};
-  if (!definition) return;
+async function settle(id: string, known?: Reading): Promise<void> {
+  const { definition, settled } = sheetOf(id) ?? {};
+  if (!definition || definition === settled) return;
   const outcome = await (known ? Promise.resolve(known) : read(definition)).then(
     (reading) => ({ reading, problem: undefined }),
     (error: unknown) => ({ problem: error instanceof Unreadable ? error : { reason: messageOf(error) } }),
@@ -123,7 +134,13 @@ async function reread(id: string, known?: Reading): Promise<void> {
   if (sheetOf(id)?.definition !== definition) return;
   updateSheet(id, (sheet) => {
     const { reading, problem } = { ...sheet, ...outcome };
-    return { reading, problem, title: titleOf(definition, reading), table: tableOf(reading, sheet.records) };
+    return {
+      reading,
+      problem,
+      settled: definition,
+      title: titleOf(definition, reading),
+      table: tableOf(reading, sheet.records),
+    };
   });
   judgeAfresh(id).catch(notifyError);
 }
@@ -131,7 +148,7 @@ async function reread(id: string, known?: Reading): Promise<void> {
 /** Changes what the suite is, and saves it. `reading` spares a second reading of the same. */
 export async function define(id: string, definition: Definition, reading?: Reading): Promise<void> {
   updateSheet(id, () => ({ definition }));
-  await reread(id, reading);
+  await (reading ? settle(id, reading) : reread(id));
   await save(id);
 }
 
@@ -150,8 +167,7 @@ export function typeText(id: string, text: string): void {
 
 /** For what must act on the text as it is now, and not as it was at the last pause. */
 export async function settledSheet(id: string): Promise<Sheet & { reading: Reading }> {
-  if (typing !== undefined) await reread(id);
-  typing = undefined;
+  while (sheetOf(id)?.settled !== sheetOf(id)?.definition) await reread(id);
   const sheet = sheetOf(id);
   if (!sheet?.reading || sheet.problem)
     throw new Error(`Mend the suite's text first. ${sheet?.problem?.reason ?? ''}`);
