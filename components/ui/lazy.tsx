@@ -28,11 +28,12 @@ export function lazy<Props extends object>(
     );
     return begun;
   };
+  const fetched = (): ReturnType<typeof load> => (attempt ??= begin());
   function Lazy(props: Props): ReactNode {
-    const { default: View } = use((attempt ??= begin()));
+    const { default: View } = use(fetched());
     return <View {...props} />;
   }
-  return Object.assign(Lazy, { preload: () => (attempt ??= begin()).catch(forget) });
+  return Object.assign(Lazy, { preload: () => fetched().catch(forget) });
 }
 
 /** `Suspense` keeps its fallback for at least 300 ms unless it is rendered anew, as this is when a view arrives. */

@@ -50,7 +50,7 @@ test('entries are found among anchors, empty values, lone pairs and odd keys', (
 
 test('any text is written so that it reads back', () => {
   const marks = fc.constantFrom(
-    ...'a1.e-:#,[]{}&*!|>?%@`~<"\'\\ \t\r\n\0\x85\u2028\ufeff😀',
+    ...Array.from('a1.e-:#,[]{}&*!|>?%@`~<"\'\\ \t\r\n\0\x85\u2028\ufeff😀'),
     'null',
     '---',
     '<<',

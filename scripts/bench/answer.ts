@@ -77,15 +77,15 @@ export const figuresOf = (name: string, { ms, longestTask }: Answer, target?: nu
   { name: `${name}, longest task`, value: longestTask, unit: 'ms of CPU', target: AT_ONCE_MS },
 ];
 
-/** Gives `use` a folder with these texts, by their names. */
+/** Gives `measure` a folder with these texts, by their names. */
 export async function inFolder<Result>(
   files: Readonly<Record<string, string>>,
-  use: (folder: string) => Promise<Result>,
+  measure: (folder: string) => Promise<Result>,
 ): Promise<Result> {
   const folder = await mkdtemp(join(tmpdir(), 'loopstep-bench-'));
   try {
     for (const [name, text] of Object.entries(files)) await writeFile(join(folder, name), text);
-    return await use(folder);
+    return await measure(folder);
   } finally {
     await rm(folder, { recursive: true });
   }
