@@ -7,7 +7,7 @@ const chooser = (page) => async (text: string, option: string | RegExp) => {
   await page.getByRole('combobox', { name: 'Command' }).fill(text);
   await expect(page.getByRole('option', { name: option, selected: true })).toBeVisible();
   await page.keyboard.press('Enter');
-  await expect(page.getByRole('dialog')).toHaveCount(0);
+  await expect(page.locator('dialog')).toHaveCount(0);
 };
 
 test('the palette answers a call, writes a message, adds a tool and chooses sources', async ({
