@@ -45,7 +45,7 @@ export default {
   waitNeeded: ' 時才送出，所以工具中必須有它。',
   template: '範本',
   templateHint: '{{name}} 和 {{items.0.sku}} 會從輸入取值，JSON 仍會保持有效。',
-  resultSchema: '結果的 schema',
+  resultSchema: '結果的結構描述',
   schemaHint:
     '結果的 JSON Schema。用 format、enum 或 examples 可以產生逼真的文字。相同的種子和輸入會得到相同的資料。',
   seed: '種子',

@@ -26,7 +26,7 @@ export default {
   'about:stop_sequence': '模型寫出你的某個停止序列。',
   'about:refusal': '模型在中途拒絕。',
   'about:model_context_window_exceeded': '回應用完了上下文視窗。',
-  'about:schema_enforcement_failed': '對嚴格工具的呼叫不符合 schema。',
+  'about:schema_enforcement_failed': '對嚴格工具的呼叫不符合結構描述。',
   'about:compaction': 'API 把上下文做成摘要後暫停。',
   'about:server_timeout': '回應停止，並附上用來接續的權杖。',
   'about:rate_limit': '請求遭拒，並附上 `retry-after` 標頭。',

@@ -40,8 +40,8 @@ export default {
   'next:model_context_window_exceeded': '不要執行任何工具。縮短歷史或其中的結果後再重試。',
   'why:refusal': '模型拒絕繼續。`stop_details` 可能會說明原因。',
   'next:refusal': '捨棄不完整的輸出，不要執行任何工具。改寫請求後再重試。',
-  'why:schema_enforcement_failed': '輸出不符合嚴格的 schema。',
-  'next:schema_enforcement_failed': '捨棄輸出，不要執行任何工具。請重試，或簡化 schema。',
+  'why:schema_enforcement_failed': '輸出不符合嚴格的結構描述。',
+  'next:schema_enforcement_failed': '捨棄輸出，不要執行任何工具。請重試，或簡化結構描述。',
   'why:unknown': 'Loopstep 不認得這個 `stop_reason`。',
   'next:unknown': '安全的做法是停下來，不執行任何工具。',
 } satisfies Translated<typeof english>;
