@@ -1,12 +1,12 @@
 import { execFile } from 'node:child_process';
 import { statSync } from 'node:fs';
+import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { withPage } from '@/e2e/support/server-page';
 import { longestTaskSince, watcher, type Opening } from './open-trace';
+import { installPeer } from './peers';
 import { FIRST_MARKER, generateMessages, LAST_MARKER } from './transcript';
-
-const CLAUDE_REPLAY = 'node_modules/claude-replay/bin/claude-replay.mjs';
 
 export interface MadePage {
   /** Milliseconds to make it, which the times of its opening include. */
@@ -17,8 +17,9 @@ export interface MadePage {
 /** It converts the file to a page, which is then opened at the first turn or at the last. */
 export async function claudeReplay(file: string, iterations: number): Promise<Opening & MadePage> {
   const turns = generateMessages(iterations, 1).filter(({ content }) => typeof content === 'string').length;
+  const program = join(installPeer('claude-replay'), 'claude-replay/bin/claude-replay.mjs');
   const converting = Date.now();
-  await promisify(execFile)(process.execPath, [CLAUDE_REPLAY, file, '-o', `${file}.html`]);
+  await promisify(execFile)(process.execPath, [program, file, '-o', `${file}.html`]);
   const conversion = Date.now() - converting;
   const visit = (turn: number, suffix: string, marker: string): Promise<[number, number]> =>
     withPage(async (page) => {

@@ -1,14 +1,13 @@
-// `loopstep stats` against ccusage, a native program that only sums usage. It is fetched from the npm registry into
-// a temporary folder, and sees no files but the generated ones.
+// `loopstep stats` against ccusage, a native program that only sums usage. It sees no files but the generated ones.
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { asNumber, asObject, parseJson } from '@/lib/protocol/json';
+import { installPeer, PEERS } from '../peers';
 import { median, type Figure } from '../suite';
 import { transcriptLines } from '../transcript';
 
-const PEER = 'ccusage@20.0.24';
 const FOLDER_BYTES = 281e6;
 const SESSION_ITERATIONS = [5, 10, 20, 20, 40, 40, 80, 250];
 const RUNS = 3;
@@ -33,10 +32,8 @@ interface Ran {
 
 function run(program: string, args: readonly string[], env?: NodeJS.ProcessEnv): Ran {
   const startedAt = performance.now();
-  const shell = program === 'npm' && process.platform === 'win32';
   const { status, stdout, stderr, error } = spawnSync(program, args, {
     env,
-    shell,
     encoding: 'utf8',
     maxBuffer: Infinity,
   });
@@ -63,11 +60,11 @@ function writeSessions(folder: string): number {
 }
 
 /** Gives the native program, so that the start of its Node launcher is not counted against it. */
-function installPeer(folder: string, env: NodeJS.ProcessEnv): string {
-  run('npm', ['install', '--prefix', folder, '--no-save', '--ignore-scripts', PEER]);
+function nativePeer(env: NodeJS.ProcessEnv): string {
+  const modules = installPeer('ccusage');
   // The launcher's first run makes it executable.
-  run(process.execPath, [join(folder, 'node_modules/ccusage/src/cli.js'), '--version'], env);
-  const builds = join(folder, 'node_modules/@ccusage');
+  run(process.execPath, [join(modules, 'ccusage/src/cli.js'), '--version'], env);
+  const builds = join(modules, '@ccusage');
   const bin = join(builds, readdirSync(builds)[0] ?? '', 'bin');
   return join(bin, readdirSync(bin)[0] ?? '');
 }
@@ -78,7 +75,7 @@ export default async function* folder(): AsyncIterable<Figure> {
   try {
     mkdirSync(home);
     const env = { NODE_ENV: 'production', HOME: home, USERPROFILE: home, CLAUDE_CONFIG_DIR: data } as const;
-    const peer = installPeer(join(root, 'peer'), env);
+    const peer = nativePeer(env);
     const files = writeSessions(data);
     const runs = Array.from({ length: RUNS }, () => ({
       theirs: run(peer, ['claude', 'daily', '--offline', '--json'], env),
@@ -91,7 +88,7 @@ export default async function* folder(): AsyncIterable<Figure> {
     }));
     const timeOf = (side: 'theirs' | 'bare' | 'ours'): number => median(runs.map((one) => one[side].ms));
     yield {
-      name: `${PEER} on ${files} sessions, ${FOLDER_BYTES / 1e6} MB`,
+      name: `${PEERS.ccusage} on ${files} sessions, ${FOLDER_BYTES / 1e6} MB`,
       value: timeOf('theirs'),
       unit: 'ms',
     };
