@@ -20,6 +20,20 @@ test('prints its help and version as data', () => {
   expect(loopstep('--version').stdout.trim()).toBe(JSON.parse(readFileSync('package.json', 'utf8')).version);
 });
 
+for (const [where, script] of [
+  ['a full disk', '"$0" bin/loopstep.js --help > /dev/full'],
+  ['a file with room for a part', 'ulimit -f 1; "$0" bin/loopstep.js --help > "$1"'],
+] as const) {
+  test(`fails where its output goes to ${where}`, () => {
+    test.skip(process.platform !== 'linux');
+    const args = ['-c', script, process.execPath, test.info().outputPath('help.txt')];
+    expect(spawnSync('sh', args, { encoding: 'utf8' })).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(/^loopstep: The output could not be written, and is not whole\. .*\n$/),
+    });
+  });
+}
+
 for (const [args, cause] of [
   ['--prot 1', "Unknown option '--prot'"],
   ['--port http', '--port takes a whole number from 0 to 65535'],

@@ -1,7 +1,7 @@
 import { messageOf } from '@/lib/protocol/failure';
 import { version } from '@/package.json';
 import { EXIT, UsageError, type Command, type ExitStatus } from './command';
-import { ignoreClosedPipes, print, tell } from './output';
+import { print, tell, watchOutput } from './output';
 import { givePricesFromEnvironment } from './prices';
 
 interface Entry {
@@ -125,5 +125,5 @@ async function main(args: string[]): Promise<ExitStatus> {
   }
 }
 
-ignoreClosedPipes();
+watchOutput();
 process.exitCode = await main(process.argv.slice(2));

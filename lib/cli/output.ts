@@ -1,16 +1,21 @@
+import { fstatSync, writeFileSync } from 'node:fs';
+import { EXIT } from './command';
+
 /** Titles, ids and messages come from files, and must not drive the terminal. In JSON, these escapes mean the same. */
 const printable = (text: string): string =>
   text.replace(/[^\P{Cc}\n\t]/gu, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
+let write = (data: string | Buffer): unknown => process.stdout.write(data);
+
 /** A line of data, on standard output. A pipe or a file gets it exactly. */
 export function print(line: string): void {
   if (process.stdout.isTTY) clearProgress();
-  process.stdout.write(`${process.stdout.isTTY ? printable(line) : line}\n`);
+  write(`${process.stdout.isTTY ? printable(line) : line}\n`);
 }
 
 /** A whole file, on standard output. A pipe or a file gets it byte for byte. */
 export function printBytes(bytes: Buffer): void {
-  process.stdout.write(process.stdout.isTTY ? printable(bytes.toString()) : bytes);
+  write(process.stdout.isTTY ? printable(bytes.toString()) : bytes);
 }
 
 /** Lines for a person, on standard output. Through a pager or a build log, they too end up on a terminal. */
@@ -44,11 +49,24 @@ export function clearProgress(): void {
   progressAt = undefined;
 }
 
-/** A reader such as `head` may leave early. The command still finishes, so that its exit status is true. */
-export function ignoreClosedPipes(): void {
-  for (const stream of [process.stdout, process.stderr]) {
-    stream.on('error', (error: NodeJS.ErrnoException) => {
-      if (error.code !== 'EPIPE') throw error;
-    });
-  }
+/** Output that is lost fails the command. Either way it finishes, so that a recording is saved and a status is true. */
+export function watchOutput(): void {
+  const lose = (error: NodeJS.ErrnoException): void => {
+    write = () => {};
+    // A reader such as `head` may leave early.
+    if (error.code === 'EPIPE') return;
+    tell(`loopstep: The output could not be written, and is not whole. ${error.message}.`);
+    process.once('exit', () => (process.exitCode = EXIT.unusable));
+  };
+  process.stdout.once('error', lose).on('error', () => {});
+  process.stderr.on('error', () => {});
+  if (!fstatSync(1).isFile()) return;
+  // Node's stream takes no notice when a file has room for only part of a write.
+  write = (data) => {
+    try {
+      writeFileSync(1, data);
+    } catch (error) {
+      lose(error as Error);
+    }
+  };
 }

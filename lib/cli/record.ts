@@ -39,7 +39,7 @@ export default async function record(args: string[]): Promise<ExitStatus> {
         givenUp.add(matcher.fingerprint(recorded));
       } else if (givenUp.size > 0) givenUp.delete(matcher.fingerprint(recorded));
       try {
-        if (!writeError) writer.add(recorded, arrival.id);
+        writer.add(recorded, arrival.id);
       } catch (error) {
         writeError = error;
       }
@@ -52,9 +52,7 @@ export default async function record(args: string[]): Promise<ExitStatus> {
   await server.close();
   if (writeError) {
     writer.abandon();
-    throw new Error(
-      `The recording could not be written, so ${writer.path} is unchanged. ${messageOf(writeError)}`,
-    );
+    throw writeError;
   }
   save(writer, failed, ending.status === 0 && !ending.wasInterrupted && givenUp.size === 0);
   if (unrecorded.size > 0)
@@ -72,7 +70,15 @@ function save(writer: RecordingWriter, failed: number, hasSucceeded: boolean): v
     return tell(`loopstep: no request came to ANTHROPIC_BASE_URL, so ${path} was not written.`);
   }
   const earlier = hasEarlier && !hasSucceeded ? freeName(`${path}.previous`) : undefined;
-  if (earlier) copyFileSync(path, earlier);
+  try {
+    if (earlier) copyFileSync(path, earlier);
+  } catch (cause) {
+    writer.abandon();
+    throw new Error(
+      `This run failed, and no copy of ${path} could be kept, so that is unchanged. The run is in ${writer.partialPath}. ${messageOf(cause)}`,
+      { cause },
+    );
+  }
   writer.finish();
   tell(
     `loopstep: recorded ${plural(count, 'request')}${failed > 0 ? `, of which ${failed} failed,` : ''} in ${path}.`,

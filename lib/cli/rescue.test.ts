@@ -9,11 +9,14 @@ import {
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { beforeEach, expect, test, vi } from 'vitest';
+import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { STUCK, transcriptOf } from '@/lib/formats/test-transcripts';
 import fix from './fix';
+
+vi.mock('node:fs/promises', { spy: true });
 
 const STUCK_TEXT = transcriptOf(STUCK['a foreign call id']);
 const MENDED = STUCK_TEXT.replaceAll('functions.Read:0', 'functions_Read_0');
@@ -64,4 +67,17 @@ test('--in-place keeps a mode that the umask would narrow', async () => {
 test('refuses a folder, and --in-place for a request', async () => {
   await expect(fix([folder, '--to', 'claude-code'])).rejects.toThrow('not a folder');
   await expect(fix([file, '--in-place'])).rejects.toThrow('goes with --to claude-code');
+});
+
+test('--in-place on a disk that fills up leaves the session, and no half of a backup', async () => {
+  vi.mocked(writeFile).mockImplementation(async (name, data) => {
+    const isBackup = (name as string).endsWith('.bak');
+    writeFileSync(name as string, isBackup ? 'half' : (data as Buffer));
+    if (isBackup) throw new Error('No space left.');
+  });
+  onTestFinished(() => void vi.mocked(writeFile).mockReset());
+  await expect(fix([file, '--to', 'claude-code', '--in-place'])).rejects.toThrow(
+    'left as it is. No space left.',
+  );
+  expect([readdirSync(folder), readFileSync(file, 'utf8')]).toEqual([['s.jsonl'], STUCK_TEXT]);
 });

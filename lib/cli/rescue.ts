@@ -4,6 +4,7 @@ import { basename, dirname, join } from 'node:path';
 import { MAX_STREAM_BYTES, streamTooLarge } from '@/lib/formats/limits';
 import { rescueTranscript } from '@/lib/formats/rescue';
 import { describeRemark } from '@/lib/formats/rescue-account';
+import { messageOf } from '@/lib/protocol/failure';
 import { EXIT, UsageError, type ExitStatus } from './command';
 import { openInputs } from './inputs';
 import { printBytes, tell } from './output';
@@ -48,12 +49,12 @@ async function replaceFile(path: string, original: Buffer, replacement: Buffer):
     const backup = await writeBackup((name) => writeFile(name, original, options), path);
     if (!original.equals(await readFile(path))) {
       await rm(backup);
-      throw new Error(
-        `${path} changed while it was being read, and was left as it is. Quit Claude Code first.`,
-      );
+      throw new Error('It changed while it was being read. Quit Claude Code first.');
     }
     await rename(temporary, path);
     return backup;
+  } catch (cause) {
+    throw new Error(`${path} was left as it is. ${messageOf(cause)}`, { cause });
   } finally {
     await rm(temporary, { force: true });
   }
@@ -67,7 +68,10 @@ async function writeBackup(create: (name: string) => Promise<void>, path: string
       await create(name);
       return name;
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
+      if ((error as NodeJS.ErrnoException).code === 'EEXIST') continue;
+      // Half a backup would pass for a whole one.
+      await rm(name, { force: true });
+      throw error;
     }
   }
 }

@@ -17,7 +17,9 @@ import { clearProgress, print, report, tell } from './output';
 import type { Stats, StatsJob } from './stats-job';
 import { describeMany, describeOne, jsonLineOf, type StatsRow } from './stats-output';
 
-const THREADS = availableParallelism();
+/** Each thread takes about 50 MB, and the command is to stay under 300 MB however many cores there are. */
+const MOST_THREADS = 4;
+const THREADS = Math.min(availableParallelism(), MOST_THREADS);
 /** Room for new objects is most of a thread's memory, so many threads get half the usual. A large trace has no limit of ours. */
 const THREAD_LIMITS = { maxYoungGenerationSizeMb: THREADS > 2 ? 24 : 48 };
 /** A small trace is read in about the time that a message to a thread takes. */
@@ -66,7 +68,7 @@ const lostThread = (error: unknown): Described<never> => ({
   unread: { kind: 'error', reason: messageOf(error) },
 });
 
-/** On every core, and delivered in order. One trace is read where it is, without a thread's start. */
+/** On several cores, and delivered in order. One trace is read where it is, without a thread's start. */
 async function readAll(
   groups: readonly Group<NamedFile>[],
   jobFor: (group: Group<NamedFile>) => StatsJob,

@@ -83,7 +83,6 @@ function recorded(choice: Choice, api?: ModelSource): Omit<SuiteSource, 'modelFo
     begin: () => (writer = new RecordingWriter(path, api && [api.apiKey, ...(api.otherKeys ?? [])])),
     onRun(run) {
       if (run.halt.kind === 'failed' || run.halt.kind === 'stopped') return;
-      missing--;
       const { tree } = run.conversation;
       // Retries, request ids and the stream's pieces differ each time, and a replay has no use for them.
       for (const exchange of tree.exchanges.filter(({ failure }) => !failure)) {
@@ -96,6 +95,7 @@ function recorded(choice: Choice, api?: ModelSource): Omit<SuiteSource, 'modelFo
           outcome: { response: responseOf(tree, exchange), fragments: exchange.fragments },
         });
       }
+      missing--;
     },
     end() {
       if (missing === 0) {

@@ -1,4 +1,5 @@
 import { isList, tryParseJson, type Json } from '@/lib/protocol/json';
+import { holdsMoreValues, OPENS_CONTAINER } from '@/lib/protocol/json-size';
 
 export const MB = 1_000_000;
 export const MAX_STREAM_BYTES = 500 * MB;
@@ -74,7 +75,6 @@ function valuesIn(value: Json | undefined, levels: number): number {
   return count;
 }
 
-const OPENS_CONTAINER = /^\s*[[{]/;
 const SHORT_STRING = 64;
 
 /** A string of JSON, such as a call's arguments, may be parsed in its turn. */
@@ -86,23 +86,9 @@ function containersIn(text: string): number {
   return count;
 }
 
-/** Refuses JSON with too many values before it is parsed, since the native parser cannot be stopped. */
+/** Refuses JSON with too many values before it is parsed. */
 export function checkText(text: string, line?: number): void {
-  if (text.length <= MOST[IN_DOCUMENT] || !OPENS_CONTAINER.test(text)) return;
-  const [QUOTE, COMMA, BACKSLASH, BRACKET, BRACE] = [34, 44, 92, 91, 123];
-  for (let at = 0, count = 0; at < text.length; at++) {
-    const code = text.charCodeAt(at);
-    // Each value follows one of these. The code of a closing bracket is two above that of its opening one.
-    const opens = (code === BRACKET || code === BRACE) && text.charCodeAt(at + 1) !== code + 2;
-    if (opens || code === COMMA) checkCount(IN_DOCUMENT, ++count, line);
-    else if (code === QUOTE) {
-      for (let escapes = 1; escapes % 2 === 1;) {
-        at = text.indexOf('"', at + 1);
-        if (at < 0) return;
-        for (escapes = 0; text.charCodeAt(at - escapes - 1) === BACKSLASH;) escapes++;
-      }
-    }
-  }
+  if (holdsMoreValues(text, MOST[IN_DOCUMENT])) checkCount(IN_DOCUMENT, Infinity, line);
 }
 
 /** As `tryParseJson`, for text of any size. */

@@ -2,14 +2,19 @@ import { closeSync, openSync, readSync } from 'node:fs';
 import type { ModelSourceKind } from '@/lib/conversation/tree';
 import { messageOf } from '@/lib/protocol/failure';
 import { asObject, parseJson, tryParseJson } from '@/lib/protocol/json';
+import { holdsMoreValues } from '@/lib/protocol/json-size';
 import { checkVersion, isExchangeLine, isHeader, isSharedLine, readExchange, referencesOf } from './format';
 import type { EarlierLines, ExchangeLine, Recorded, SharedLine } from './format';
 import type { Varying } from './match';
 import { Player } from './player';
 import { Recent } from './recent';
+import { formatCount } from '@/lib/util/count';
 
 const CHUNK_BYTES = 1 << 18;
 const CACHED_BYTES = 1 << 18;
+/** A recording may have any size, since it is read a line at a time. A line holds one message or response. */
+const MOST_IN_A_LINE = { bytes: 150_000_000, values: 5_000_000 };
+const MOST_BLANK_LINES = 100_000;
 const NEWLINE = 10;
 const utf8 = new TextDecoder();
 
@@ -96,13 +101,19 @@ export class Recording {
       throw new Error('This is not a recording. `loopstep record` and `loopstep test --record` make them.');
     checkVersion(header);
     const { extents } = this.#lines;
-    let number = 1;
+    let [number, blanks] = [1, 0];
     for (const { text, extent, isEnded } of lines) {
       number++;
+      if (!text.trim()) {
+        if (++blanks <= MOST_BLANK_LINES) continue;
+        throw new Error(
+          `A recording may have ${formatCount(MOST_BLANK_LINES)} blank lines, and this has more.`,
+        );
+      }
       const line = asObject(tryParseJson(text));
       const id = isExchangeLine(line) ? line.exchange : isSharedLine(line) ? line.shared : undefined;
       // A crash may have cut the last line short.
-      if (id === undefined && (!isEnded || !text.trim())) continue;
+      if (id === undefined && !isEnded) continue;
       if (id === undefined) throw new Error(`Line ${number} is damaged. Record it again.`);
       if (extents.has(id)) throw new Error(`Line ${number} repeats the id ${id}. Record it again.`);
       if (isExchangeLine(line)) {
@@ -131,6 +142,17 @@ export function isRecordingFile(path: string): boolean {
   }
 }
 
+const lineTooLarge = (): Error =>
+  new Error(
+    `A line of a recording may have ${MOST_IN_A_LINE.bytes / 1e6} MB and ${formatCount(MOST_IN_A_LINE.values)} values, and one has more.`,
+  );
+
+function textOf(line: Buffer): string {
+  const text = utf8.decode(line);
+  if (holdsMoreValues(text, MOST_IN_A_LINE.values)) throw lineTooLarge();
+  return text;
+}
+
 function* linesIn(file: number): Generator<{ text: string; extent: Extent; isEnded: boolean }, undefined> {
   let buffer = Buffer.allocUnsafe(CHUNK_BYTES);
   for (let position = 0; ;) {
@@ -138,20 +160,21 @@ function* linesIn(file: number): Generator<{ text: string; extent: Extent; isEnd
     let start = 0;
     for (let end; (end = bytes.indexOf(NEWLINE, start)) >= 0; start = end + 1) {
       yield {
-        text: utf8.decode(bytes.subarray(start, end)),
+        text: textOf(bytes.subarray(start, end)),
         extent: [position + start, end - start],
         isEnded: true,
       };
     }
     if (bytes.length < buffer.length) {
       yield {
-        text: utf8.decode(bytes.subarray(start)),
+        text: textOf(bytes.subarray(start)),
         extent: [position + start, bytes.length - start],
         isEnded: false,
       };
       return;
     }
-    if (start === 0) buffer = Buffer.allocUnsafe(buffer.length * 2);
+    if (start === 0 && buffer.length >= MOST_IN_A_LINE.bytes) throw lineTooLarge();
+    if (start === 0) buffer = Buffer.allocUnsafe(Math.min(buffer.length * 2, MOST_IN_A_LINE.bytes));
     position += start;
   }
 }

@@ -13,7 +13,7 @@ import {
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, expect, test, vi } from 'vitest';
 import { messagesTo } from '@/lib/conversation/tree';
 import { readConversations } from '@/lib/formats/read';
 import { sendRequest } from '@/lib/model/client';
@@ -21,6 +21,8 @@ import { parseJson, stringifyJson } from '@/lib/protocol/json';
 import { NOT_RECORDED, playerSource } from './player';
 import { Recording } from './reader';
 import { RecordingWriter } from './writer';
+
+vi.mock('node:fs', { spy: true });
 
 const folder = mkdtempSync(join(tmpdir(), 'loopstep-recording-'));
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -272,3 +274,32 @@ test.each([{ places: ['system'] }, { places: ['*.0.text'] }, { texts: [/\d{4}-\d
     expect(player.play(loop('A', { system })[0]).miss).toBeUndefined();
   },
 );
+
+test('after a write has failed, the earlier recording stays and the message says where the requests are', () => {
+  const path = newPath();
+  const [first, second] = loop('Hello');
+  new RecordingWriter(path).finish();
+  const earlier = readFileSync(path, 'utf8');
+  const writer = new RecordingWriter(path);
+  writer.add(first);
+  vi.mocked(writeFileSync).mockImplementationOnce(() => {
+    throw new Error('No space left.');
+  });
+  const message = `${path} is unchanged. ${path}.partial holds 1 request. No space left.`;
+  expect(() => writer.add(second)).toThrow(message);
+  expect(() => writer.finish()).toThrow(message);
+  expect(readFileSync(path, 'utf8')).toBe(earlier);
+  const partial = new Recording(writer.partialPath);
+  expect([...partial.exchanges()]).toHaveLength(1);
+  partial.close();
+});
+
+test.each([
+  ['\n'.repeat(100_001), '100,000 blank lines'],
+  ['['.repeat(5_000_001), '5,000,000 values'],
+])('a recording that is padded out is refused by a named limit: case %#', (padding, limit) => {
+  const path = newPath();
+  new RecordingWriter(path).finish();
+  writeFileSync(path, padding, { flag: 'a' });
+  expect(() => new Recording(path)).toThrow(limit);
+});

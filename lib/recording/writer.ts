@@ -13,7 +13,9 @@ import {
 import { dirname } from 'node:path';
 import { scrubbed } from '@/lib/conversation/recorder';
 import { takeMcpTokens, withoutLongKeys, type Keys } from '@/lib/protocol/credentials';
+import { messageOf } from '@/lib/protocol/failure';
 import { stringifyJson } from '@/lib/protocol/json';
+import { plural } from '@/lib/util/count';
 import { Encoder, groupOf } from './encoder';
 import { RECORDING_FORMAT, RECORDING_VERSION, type Recorded } from './format';
 import { isRecordingFile, LineIndex, Recording, type Extent } from './reader';
@@ -26,7 +28,13 @@ class GrowingFile {
 
   constructor(path: string, mode: number | undefined) {
     this.descriptor = openSync(path, 'wx+', mode);
-    this.#write({ format: RECORDING_FORMAT, version: RECORDING_VERSION });
+    try {
+      this.#write({ format: RECORDING_FORMAT, version: RECORDING_VERSION });
+    } catch (error) {
+      closeSync(this.descriptor);
+      rmSync(path);
+      throw error;
+    }
   }
 
   /** The exchange's own line comes last. */
@@ -67,6 +75,7 @@ export class RecordingWriter {
   readonly #partial: GrowingFile;
   readonly #lines: LineIndex;
   readonly #entries: Entry[] = [];
+  #failure?: Error;
 
   /** `keys` are taken out of all that is written. Throws where `path` holds something other than a recording. */
   constructor(
@@ -81,7 +90,7 @@ export class RecordingWriter {
     this.#mode = existing?.mode;
     this.partialPath = `${path}.partial`;
     rmSync(this.partialPath, { force: true });
-    this.#partial = new GrowingFile(this.partialPath, this.#mode);
+    this.#partial = this.#attempt(() => new GrowingFile(this.partialPath, this.#mode));
     this.#lines = new LineIndex(this.#partial.descriptor);
   }
 
@@ -98,13 +107,38 @@ export class RecordingWriter {
       request: withoutLongKeys(params, keys),
       outcome: scrubbed(recorded.outcome, keys),
     };
-    const lines = this.#partial.append(clean);
+    const lines = this.#attempt(() => this.#partial.append(clean));
     for (const { id, extent } of lines) this.#lines.extents.set(id, extent);
     this.#entries.push({ group: groupOf(clean), order, id: lines.at(-1)?.id });
   }
 
   /** `keep` chooses the scopes of the earlier recording that are carried over, unless they have been recorded again. */
   finish(keep?: (scope: string) => boolean): void {
+    try {
+      this.#attempt(() => this.#replaceTarget(keep));
+    } catch (error) {
+      this.abandon();
+      throw error;
+    }
+    closeSync(this.#partial.descriptor);
+    rmSync(this.partialPath, { force: true });
+  }
+
+  /** After one failure, such as a full disk, nothing more is written: a recording with a hole must not pass for whole. */
+  #attempt<Result>(write: () => Result): Result {
+    if (this.#failure) throw this.#failure;
+    try {
+      return write();
+    } catch (cause) {
+      const kept = this.count > 0 ? ` ${this.partialPath} holds ${plural(this.count, 'request')}.` : '';
+      throw (this.#failure = new Error(
+        `The recording could not be written, so ${this.path} is unchanged.${kept} ${messageOf(cause)}`,
+        { cause },
+      ));
+    }
+  }
+
+  #replaceTarget(keep?: (scope: string) => boolean): void {
     const earlier =
       keep && existsSync(this.path) && statSync(this.path).size > 0 ? new Recording(this.path) : undefined;
     const recorded = new Set(earlier && this.#entries.map(({ group }) => group));
@@ -127,8 +161,6 @@ export class RecordingWriter {
       earlier?.close();
     }
     renameSync(sortedPath, this.#target);
-    closeSync(this.#partial.descriptor);
-    rmSync(this.partialPath, { force: true });
   }
 
   /** Leaves `path` alone. What has been recorded, if anything, stays at `partialPath`. */
