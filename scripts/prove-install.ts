@@ -73,11 +73,21 @@ function stepInBrowser(url: string): Promise<void> {
     await page.locator('.monaco-editor').first().waitFor();
     await page.waitForLoadState('networkidle');
     assert.deepEqual(faults, []);
+    await page.getByRole('button', { name: 'Share', exact: true }).click();
+    const [report] = await Promise.all([
+      page.waitForEvent('download'),
+      page.getByRole('button', { name: 'Download the HTML file' }).click(),
+    ]);
+    await report.saveAs(join(folder, 'shared.html'));
+    await page.keyboard.press('Escape');
     await page.getByRole('button', { name: 'Keyboard shortcuts' }).click();
     const link = page.getByRole('link', { name: 'Third-party notices' });
     const response = await fetch(await link.evaluate(({ href }: HTMLAnchorElement) => href));
     const notices = await response.text();
     for (const notice of NOTICES) assert.ok(notices.includes(notice), `The notices lack ${notice}.`);
+    await page.goto(pathToFileURL(join(folder, 'shared.html')).href);
+    await page.locator('[data-block=tool_use]').first().waitFor();
+    assert.deepEqual(faults, []);
   });
 }
 
@@ -95,7 +105,7 @@ async function proveInstall(how: string, ...source: string[]): Promise<void> {
   assert.match(run(command, ['run', 'request.json', '--tools', 'tools.ts']), /own 21/);
   const { url, stop } = await startLoopstep([], {}, realpathSync(command));
   await stepInBrowser(url).finally(stop);
-  console.log(`From a ${how}: the commands run, and the page steps.`);
+  console.log(`From a ${how}: the commands run, and the page steps and makes a report.`);
 }
 
 async function proveStaticHost(): Promise<void> {
@@ -106,7 +116,7 @@ async function proveStaticHost(): Promise<void> {
   const files = getRequestListener(new Hono().use(serveStatic({ root })).fetch);
   const host = await startStub((request, response) => void files(request, response));
   await stepInBrowser(`${host.origin}${SUB_PATH}/`).finally(() => host.close());
-  console.log(`From a plain file server under ${SUB_PATH}/: the page steps.`);
+  console.log(`From a plain file server under ${SUB_PATH}/: the page steps and makes a report.`);
 }
 
 try {
