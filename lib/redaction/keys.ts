@@ -47,11 +47,15 @@ const MAYBE_SECRET = /(?:key|token|credentials?)$/i;
 const NO_SECRET =
   /(?:public|pub|cache|idempotency|primary|foreign|partition|sort|page|next|continuation)[-_]?(?:key|token)$/i;
 
-/** A variable, a path, an address, a blank to fill in, or code that says where the secret comes from. */
-const REFERENCE =
-  /^(?:\$[{(A-Za-z_]|[<{%*]|[~.]?\/[a-z]+(?:\/|$)|[A-Za-z_]+\.[A-Za-z_]+\b|\w+:\/\/|[\w.]+[([])/;
+/** A variable, or a blank to fill in. */
+const BLANK = /^(?:\$(?:[{(]|[A-Z_]+\b)|<.*>|\{.*\}|%\w+%|\*{3})/;
+/** A path, an address, or code that says where the secret comes from. */
+const REFERENCE = /^(?:\$|[~.]?\/[a-z]+(?:\/|$)|[A-Za-z_]+\.[A-Za-z_]+\b|\w+:\/\/|[\w.]+[([])/;
 const SCHEME = /^(?:Basic|Bearer|Token|Api-?Key|Key|Bot|SSWS|OAuth|Negotiate|NTLM) +/i;
 const WORD = /^[^\s"'`\\,;&<>(){}[\]]*/;
+/** Or the next setting of a URL or a connection string. */
+const END_OF_PASSWORD = /(?:[\s"'`\\<]|&\w+=|;[\w ]+=).*/s;
+const END_OF_COOKIES = /(?:\\[nr]|cookie: ).*/is;
 const COOKIE = /=([^\s;"'\\]{8,})/g;
 
 const isMixed = (value: string): boolean =>
@@ -60,30 +64,37 @@ const isMixed = (value: string): boolean =>
 const isRandom = (value: string): boolean =>
   value.length >= 20 && (value.match(/[A-Za-z\d+/]{16,}/g) ?? []).some(isMixed);
 
-/** The keys at the start of a text that is given to this name. Where it is `whole`, the value is known to end with it. */
-export function keysGivenTo(name: string, text: string, whole = true): Hit[] {
-  if (!/(?:key|base|token|secret|pass|word|wd|phrase|auth|ation|cookies?|credentials?)$/i.test(name))
-    return NONE;
-  if (/cookies?$/i.test(name) && text.includes('='))
-    return hitsOf(COOKIE, text, ({ 1: value = '', index }) =>
-      isMixed(value) ? hitAt(index + 1, value) : NONE,
-    );
+/** It spares nearly every field the tests below. */
+const MAY_NAME_ONE = /(?:key|base|token|secret|pass|word|wd|phrase|auth|ation|cookies?|credentials?)$/i;
+
+/** The keys at the start of a text that is given to this name. `isWhole` says that the value ends with the text. */
+export function keysGivenTo(name: string, text: string, isWhole = true): Hit[] {
+  if (!MAY_NAME_ONE.test(name)) return NONE;
+  if (/cookies?$/i.test(name) && text.includes('=')) return cookiesIn(text);
   const start = SCHEME.exec(text)?.[0].length ?? 0;
-  if (REFERENCE.test(text.slice(start))) return NONE;
-  if (PASSWORD.test(name)) {
-    const value = whole
-      ? text
-      : text.replace(/[\s"'`\\<].*|&\w+=.*|;[\w ]+=.*/s, '').replace(/[.,;)}\]]+$/, '');
-    // Without quotes, a word may be a type or a variable.
-    const isLiteral = whole || isMixed(value) || name === name.toUpperCase();
-    return isLiteral && value.length >= 6 && !value.includes('\n') ? [hitAt(0, value)] : NONE;
-  }
-  const value = (WORD.exec(text.slice(start))?.[0] ?? '').replace(/\.$/, '');
+  const rest = text.slice(start);
+  // A password may be any text, but `pwd` is as often a folder.
+  const mayRefer = !isWhole || !/pass(?:word|wd|phrase)$/i.test(name);
+  if (BLANK.test(rest) || (mayRefer && REFERENCE.test(rest))) return NONE;
+  if (PASSWORD.test(name)) return passwordIn(name, text, isWhole);
+  const value = (WORD.exec(rest)?.[0] ?? '').replace(/\.$/, '');
   const isKey =
     isSecretName(name) || SECRET.test(name)
       ? value.length >= 8 && (isMixed(value) || (start > 0 && /[a-z][A-Z]/.test(value)))
       : MAYBE_SECRET.test(name) && !NO_SECRET.test(name) && isRandom(value);
   return isKey ? [hitAt(start, value)] : NONE;
+}
+
+const cookiesIn: Finder = (text) =>
+  hitsOf(COOKIE, text.replace(END_OF_COOKIES, ''), ({ 1: value = '', index }) =>
+    isMixed(value) ? hitAt(index + 1, value) : NONE,
+  );
+
+function passwordIn(name: string, text: string, isWhole: boolean): Hit[] {
+  const value = isWhole ? text : text.replace(END_OF_PASSWORD, '').replace(/[.,;)}\]]+$/, '');
+  // Without quotes, a word may be a type or a variable.
+  const isLiteral = isWhole || isMixed(value) || name === name.toUpperCase();
+  return isLiteral && value.length >= 6 && !value.includes('\n') ? [hitAt(0, value)] : NONE;
 }
 
 const given: Finder = (text) =>

@@ -286,6 +286,11 @@ describe('texts', () => {
     'Bearer REDACTED_KEY_1',
   ])('%s holds no key', (text) => expect(contentOf(text)).toBe(text));
 
+  test('placeholders outlast a second redaction', () => {
+    const text = '-Users-REDACTED_USER_1-shop, REDACTED_12';
+    expect(contentOf(text, 'paths', '/\\d+/', 'act')).toBe(text);
+  });
+
   test('overlapping matches leave no part of either', () => {
     expect(contentOf('Ann Lee Street, ann@lee.org', 'Ann Lee', 'Lee Street', 'emails', 'lee.org')).toBe(
       'REDACTED_1REDACTED_2, REDACTED_EMAIL_1',

@@ -28,6 +28,7 @@ export const PLACEHOLDER_IMAGE =
 
 // Letters, digits and underscores need no escaping anywhere, and are valid in an id, a tool's name and code.
 const PLACEHOLDER = /REDACTED_(?:[A-Z]+_)?\d+/g;
+const LONGEST_PLACEHOLDER = 'REDACTED_EMAIL_99999'.length;
 const PREFIXES: Partial<Record<Term['kind'], string>> = { keys: 'KEY_', emails: 'EMAIL_', paths: 'USER_' };
 
 /** How the API's ids, the simulator's and the keys of the tools' state begin. */
@@ -161,6 +162,7 @@ export class TextRedactor {
         for (const taken of text.match(PLACEHOLDER) ?? []) this.#taken.add(taken);
       this.#searches.forEach(({ find, findCut }, term) => {
         for (const { start, end, value } of mayBeCut ? [...find(text), ...findCut(text)] : find(text)) {
+          if (isInPlaceholder(text, start, end)) continue;
           this.fruitful.add(term);
           found.push({ start, end, replacement: () => this.#placeholder(term, value) });
         }
@@ -240,6 +242,14 @@ function quotedNumbers(written: string, spans: readonly Span[]): Span[] {
   };
   visit(written, (position) => position, '"');
   return numbers;
+}
+
+/** A conversation may be shared again, and `-Users-REDACTED_USER_1-shop` names no user called REDACTED. */
+function isInPlaceholder(text: string, start: number, end: number): boolean {
+  const from = Math.max(end - LONGEST_PLACEHOLDER, 0);
+  return hitsOf(PLACEHOLDER, text.slice(from, start + LONGEST_PLACEHOLDER), (match) => [match]).some(
+    ({ 0: { length }, index }) => from + index <= start && end <= from + index + length,
+  );
 }
 
 const inOrder = (spans: Span[]): Span[] => spans.sort((a, b) => a.start - b.start || b.end - a.end);
