@@ -15,6 +15,8 @@ import type { Selection } from '@/lib/store/workbench';
 
 /** A message with more blocks than this takes several rows, so that only some are ever on the page. */
 const BLOCKS_PER_ROW = 40;
+/** A call or a result is a card of its own, where the blocks of a cited text share one. */
+const CARDS_PER_ROW = 8;
 
 /**
  * Rows tell the whole story that the current branch is a chapter of. `message` is an index into the history of the
@@ -89,10 +91,12 @@ function blockRows(conversation: Conversation, filter: BlockFilter): Row[] {
         rows.push({ kind: 'match', message, block, iteration });
       continue;
     }
+    const perRow =
+      entry.calls.length + entry.results.length > BLOCKS_PER_ROW ? CARDS_PER_ROW : BLOCKS_PER_ROW;
     let from = 0;
     const addBlocksUpTo = (end: number): void => {
       while (from < end) {
-        const to = Math.min(from + BLOCKS_PER_ROW, end);
+        const to = Math.min(from + perRow, end);
         rows.push({ kind: 'message', message, from, to, iteration });
         from = to;
       }

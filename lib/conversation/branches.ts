@@ -52,8 +52,8 @@ export function asExperiment(
 function lastOwnExchange(conversation: Conversation): Exchange | undefined {
   const { tree, branches } = conversation;
   const { head, parent } = branchOf(conversation);
-  const inherited = new Set(pathTo(tree, branches[parent ?? -1]?.head ?? null));
-  const own = new Set(pathTo(tree, head).filter((node) => !inherited.has(node)));
+  const [path, inherited] = [pathTo(tree, head), pathTo(tree, branches[parent ?? -1]?.head ?? null)];
+  const own = new Set(path.slice(commonPrefixLength(path, inherited)));
   return tree.exchanges.findLast(({ parent: sentFrom, reply }) => own.has(reply ?? sentFrom ?? -1));
 }
 

@@ -89,7 +89,7 @@ function originalRun({ tree, branches }: Branched, { branchOf, isOriginal, unrec
 /** What the original run had sent when it gave the last response that this history has of it, and all since. */
 function runUpTo(head: NodeId | null, { tree, requests }: Run, { branchOf }: Senders): Run {
   const path = pathTo(tree, head);
-  const own = new Set(path.flatMap((node) => rowAt(tree.nodes, node).exchange ?? []));
+  const own = new Set(path.map((node) => rowAt(tree.nodes, node).exchange).filter((id) => id !== undefined));
   const last = requests.findLastIndex(({ id }) => own.has(id));
   const shared = new Map<ExchangeId, Sent>();
   requests.forEach((request, index) => {

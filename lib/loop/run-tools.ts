@@ -13,7 +13,7 @@ import type { Call } from '@/lib/protocol/pairing';
 import { notExecutedText } from '@/lib/protocol/tools';
 import { RESULT_SOURCES, resultSourceKindOf } from '@/lib/tools/kinds';
 import type { PassedCall, ProducedResult } from '@/lib/tools/source';
-import { nextTask } from '@/lib/util/next-task';
+import { yieldIfDue } from '@/lib/util/next-task';
 import { answerOrHold } from './breakpoints';
 import { leaveToUser } from './by-hand';
 import type { LoopHost } from './host';
@@ -32,8 +32,7 @@ export async function collectResults(
   const pendingOf = (call: Call): PendingResult | undefined =>
     pendingResultOf(branchOf(host.read()), call.id);
   for (const [index, call] of calls.entries()) {
-    // A mock answers at once, so many calls would be one long task.
-    if (index > 0) await nextTask();
+    if (index > 0) await yieldIfDue();
     signal.throwIfAborted();
     if (pendingOf(call)) continue;
     const { toolset_name: toolset } = call.block;

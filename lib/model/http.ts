@@ -1,7 +1,7 @@
 import type { RequestHeaders } from '@/lib/conversation/setup';
 import { errorBody } from '@/lib/protocol/failure';
 import { asObject, stringifyJson, tryParseJson, type Json, type JsonObject } from '@/lib/protocol/json';
-import { nextTask } from '@/lib/util/next-task';
+import { yieldIfDue } from '@/lib/util/next-task';
 import { sleep } from '@/lib/util/sleep';
 import type { Fetch } from './source';
 import { eventsOf, writeEvent, type Fragments } from './sse';
@@ -24,15 +24,14 @@ export class HttpError extends Error {
 }
 
 /** A `fetch` that is answered in this process. `body` is empty where the request holds no JSON object. */
-export function serve(handle: (body: JsonObject, request: Request) => Response): Fetch {
+export function serve(handle: (body: JsonObject, request: Request) => Response | Promise<Response>): Fetch {
   const fetch: Fetch = async (input, init) => {
     const request = new Request(input, init);
     const body = init?.json ?? asObject(tryParseJson(await request.text()));
-    // With nothing to wait for, a Run would be one long task that Stop could not reach.
-    await nextTask();
+    await yieldIfDue();
     request.signal.throwIfAborted();
     try {
-      return handle(body, request);
+      return await handle(body, request);
     } catch (error) {
       if (!(error instanceof HttpError)) throw error;
       return jsonResponse(errorBody(error.status, error.message), error.status, error.headers);

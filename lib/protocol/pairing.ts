@@ -48,6 +48,7 @@ interface Index {
 export class Pairing {
   readonly #entries: PairedMessage[];
   readonly #index: Index;
+  #openCalls?: readonly Call[];
 
   /** Given an earlier pairing, only the messages after their common prefix are looked at. */
   constructor(
@@ -90,10 +91,12 @@ export class Pairing {
   }
 
   /** The calls of the last assistant turn that have no result yet. */
-  openCalls(): Call[] {
+  openCalls(): readonly Call[] {
     const last = this.#entries.at(-1);
     const turn = this.turnAt(last?.role === 'user' ? last.turnStart - 1 : this.#entries.length - 1);
-    return turn.flatMap((entry) => entry.calls).filter((call) => this.resultsOf(call).length === 0);
+    return (this.#openCalls ??= turn
+      .flatMap((entry) => entry.calls)
+      .filter((call) => this.resultsOf(call).length === 0));
   }
 
   /** Async calls whose latest result has `status: "running"`. */

@@ -1,4 +1,4 @@
-import { asNumber, asObject, isList, isObject, type Json, type JsonObject } from './json';
+import { asNumber, asObject, isList, isObject, keysOf, type Json, type JsonObject } from './json';
 import { pricesOf } from './prices';
 
 export interface Usage {
@@ -131,7 +131,7 @@ export function weigh(value: Json | undefined): number {
   if (isList(value)) for (const item of value) sum += weigh(item);
   else if (value.type === 'base64') return TOKENS_PER_ATTACHMENT;
   else {
-    for (const key in value) {
+    for (const key of keysOf(value)) {
       const member = value[key];
       if (member !== undefined) sum += key.length / CHARACTERS_PER_TOKEN + weigh(member) + 1;
     }

@@ -73,17 +73,18 @@ export function takesProse(parameter: Parameter): boolean {
   return kindsFor(parameter) === ANY_NAME && [QUERY, PROSE, HEADING].some((pattern) => pattern.test(words));
 }
 
-function kindsFor(parameter: Parameter): readonly MentionKind[] {
+export function kindsFor(parameter: Pick<Parameter, 'name' | 'schema'>): readonly MentionKind[] {
   if (isNumeric(parameter.schema)) return ['number'];
   const words = signature(parameter);
   return WANTED.find(([pattern]) => pattern.test(words))?.[1] ?? ANY_NAME;
 }
 
+export const isUnmistakably = (mention: Mention, kind: MentionKind | undefined): boolean =>
+  UNMISTAKABLE.has(mention.inner ?? mention.kind) && isKind(mention, kind);
+
 /** Whether a mention is just what a parameter is for, as AAPL is for `ticker`. */
-export function isMadeFor(parameter: Parameter, mention: Mention): boolean {
-  const [best] = kindsFor(parameter);
-  return UNMISTAKABLE.has(mention.inner ?? mention.kind) && isKind(mention, best);
-}
+const isMadeFor = (parameter: Parameter, mention: Mention): boolean =>
+  isUnmistakably(mention, kindsFor(parameter)[0]);
 
 /** A value for a string, number, boolean or enum, where the conversation holds one. */
 export function findValue(parameter: Parameter, clues: Clues): Json | undefined {

@@ -10,12 +10,15 @@ import { isCountable } from '@/lib/model/countable';
 import { headersOf, HttpError, jsonResponse, messageResponse, serve, streamResponse } from '@/lib/model/http';
 import type { Fetch, ModelSource } from '@/lib/model/source';
 import { eventsOf, writeEvent } from '@/lib/model/sse';
+import { yieldIfDue } from '@/lib/util/next-task';
 import { hashOf } from './hash';
 import { outputTokens, withinLimits, type ResponseDraft } from './limits';
+import { offersOf } from './offers';
 import { TODAY } from './quantities';
+import { profileOf } from './relevance';
 import { stage } from './staging';
 import { Turn, usesContainer } from './turn';
-import { inputTokens, inputUsage } from './usage';
+import { inputTokens, inputUsage, readUpTo } from './usage';
 
 export interface SimulatorOptions {
   readonly simulation?: Simulation;
@@ -37,10 +40,10 @@ export function simulatorSource(
 
 /** Answers `POST /v1/messages`, `POST /v1/messages/count_tokens` and `GET /v1/models`. */
 export function simulatorFetch(options: SimulatorOptions = {}): Fetch {
-  return serve((body, request) => {
+  return serve(async (body, request) => {
     const id = `req_${SIMULATED}_${hashOf([asList(body.messages).length, asList(body.messages).slice(-2)])}`;
     try {
-      const response = route(body, request, options);
+      const response = await route(body, request, options);
       response.headers.set('request-id', id);
       return response;
     } catch (error) {
@@ -51,7 +54,7 @@ export function simulatorFetch(options: SimulatorOptions = {}): Fetch {
   });
 }
 
-function route(body: JsonObject, request: Request, options: SimulatorOptions): Response {
+async function route(body: JsonObject, request: Request, options: SimulatorOptions): Promise<Response> {
   const asked = `${request.method} ${new URL(request.url).pathname}`;
   if (asked === 'GET /v1/models') return jsonResponse(MODEL_PAGE);
   if (asked.startsWith(ONE_MODEL)) return jsonResponse(describeModel(asked.slice(ONE_MODEL.length)));
@@ -59,7 +62,24 @@ function route(body: JsonObject, request: Request, options: SimulatorOptions): R
   if (asked !== 'POST /v1/messages') throw new HttpError(404, `The simulator does not answer ${asked}.`);
   const refusal = refusalOf(body, headersOf(request));
   if (refusal) throw new HttpError(refusal.status, refusal.message);
+  await readAhead(body);
+  request.signal.throwIfAborted();
   return respond(body, options, request.signal);
+}
+
+const MESSAGES_AT_ONCE = 2000;
+
+/** What is learnt of each tool and message is kept, so only a first request has much to do here. */
+async function readAhead(body: JsonObject): Promise<void> {
+  const history = pair(asList(body.messages));
+  for (const offer of offersOf(asList(body.tools), history)) {
+    profileOf(offer);
+    await yieldIfDue();
+  }
+  for (let length = MESSAGES_AT_ONCE; length < history.messages.length; length += MESSAGES_AT_ONCE) {
+    readUpTo(body, history, length);
+    await yieldIfDue();
+  }
 }
 
 function tokenCount(body: JsonObject): JsonObject {

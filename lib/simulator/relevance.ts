@@ -1,6 +1,7 @@
 import { asList, asObject, asString, type Json } from '@/lib/protocol/json';
 import { BUILT_INS } from './built-in';
-import { isKind, isLookupVerb, type Mention } from './mentions';
+import { kindsFor } from './clues';
+import { isKind, isLookupVerb, type Mention, type MentionKind } from './mentions';
 import type { Offer } from './offers';
 import { stemsOf, topicOf } from './words';
 
@@ -13,35 +14,48 @@ export const RELEVANT = 0.8;
 export const DESCRIBED = 1;
 export const NAMED = 2;
 
-/** What each stem and topic says for a tool. */
-type Profile = ReadonlyMap<string, number>;
+/** What a tool's definition says, read once. */
+interface Profile {
+  /** What each stem and topic says for it. */
+  readonly weights: ReadonlyMap<string, number>;
+  readonly nameStems: readonly string[];
+  /** Those of its name and description. */
+  readonly topics: ReadonlySet<string>;
+  /** The kind of mention that suits each parameter best. */
+  readonly takes: ReadonlySet<MentionKind | undefined>;
+}
 
 const profiles = new WeakMap<object, Profile>();
 
 const descriptionOf = ({ definition }: Offer): string =>
   asString(definition.description).slice(0, DESCRIPTION_CHARACTERS_READ);
 
-function profileOf(offer: Offer): Profile {
+export function profileOf(offer: Offer): Profile {
   const { label, definition, family } = offer;
   const known = profiles.get(definition);
   if (known) return known;
-  const profile = new Map<string, number>();
+  const weights = new Map<string, number>();
   const raise = (key: string, weight: number): unknown =>
-    profile.set(key, Math.max(profile.get(key) ?? 0, weight));
-  const add = (text: string, weight: number): void => {
-    for (const stem of stemsOf(text)) {
+    weights.set(key, Math.max(weights.get(key) ?? 0, weight));
+  const add = (stems: readonly string[], weight: number): void => {
+    for (const stem of stems) {
       raise(stem, isLookupVerb(stem) && family !== 'web_search' ? WEIGHT.lookupVerb : weight);
       const topic = topicOf(stem);
       if (topic) raise(topic, weight * WEIGHT.synonymShare);
     }
   };
-  if (family) add(BUILT_INS[family].about, WEIGHT.builtIn);
-  if (!family || family === 'mcp_toolset') add(label, WEIGHT.name);
-  add(descriptionOf(offer), WEIGHT.description);
+  const [nameStems, described] = [stemsOf(label), stemsOf(descriptionOf(offer))];
+  if (family) add(stemsOf(BUILT_INS[family].about), WEIGHT.builtIn);
+  if (!family || family === 'mcp_toolset') add(nameStems, WEIGHT.name);
+  add(described, WEIGHT.description);
+  const takes = new Set<MentionKind | undefined>();
   for (const [name, schema] of Object.entries(propertiesOf(definition.input_schema))) {
     const options = asList(asObject(schema).enum).slice(0, OPTIONS_READ).map(asString);
-    add([name, ...options].join(' '), WEIGHT.parameter);
+    add(stemsOf([name, ...options].join(' ')), WEIGHT.parameter);
+    takes.add(kindsFor({ name, schema: asObject(schema) })[0]);
   }
+  const topics = new Set([...nameStems, ...described].map((stem) => topicOf(stem) ?? stem));
+  const profile = { weights, nameStems, topics, takes };
   profiles.set(definition, profile);
   return profile;
 }
@@ -51,15 +65,13 @@ export const propertiesOf = (schema: Json | undefined): Record<string, Json | un
 
 /** How much one word of the prompt says for a tool. */
 export function weightOf(offer: Offer, stem: string): number {
-  const profile = profileOf(offer);
-  return Math.max(profile.get(stem) ?? 0, profile.get(topicOf(stem) ?? '') ?? 0);
+  const { weights } = profileOf(offer);
+  return Math.max(weights.get(stem) ?? 0, weights.get(topicOf(stem) ?? '') ?? 0);
 }
 
 /** Whether the tool's name or description has the word or a synonym. Its parameters do not count. */
-export function isAbout(offer: Offer, stem: string): boolean {
-  const topic = topicOf(stem) ?? stem;
-  return stemsOf(`${offer.label} ${descriptionOf(offer)}`).some((word) => (topicOf(word) ?? word) === topic);
-}
+export const isAbout = (offer: Offer, stem: string): boolean =>
+  profileOf(offer).topics.has(topicOf(stem) ?? stem);
 
 function scoreOf(offer: Offer, stems: readonly string[], mentions: readonly Mention[] = []): number {
   const takes = offer.family && BUILT_INS[offer.family].takes;
@@ -74,8 +86,8 @@ export function ranked(
   mentions: readonly Mention[],
   least: number,
 ): Offer[] {
-  const unasked = ({ label }: Offer): number =>
-    stemsOf(label).filter((stem) => !stems.includes(stem) && !isLookupVerb(stem)).length;
+  const unasked = (offer: Offer): number =>
+    profileOf(offer).nameStems.filter((stem) => !stems.includes(stem) && !isLookupVerb(stem)).length;
   return offers
     .map((offer) => ({ offer, score: scoreOf(offer, stems, mentions) }))
     .filter(({ score }) => score >= least)
@@ -85,4 +97,4 @@ export function ranked(
 }
 
 /** Whether the tool's name says that it only reads. */
-export const isLookup = ({ label }: Offer): boolean => stemsOf(label).some(isLookupVerb);
+export const isLookup = (offer: Offer): boolean => profileOf(offer).nameStems.some(isLookupVerb);

@@ -1,9 +1,9 @@
 import { asList, asObject } from '@/lib/protocol/json';
-import { ARITHMETIC, isMadeFor, takesQuery } from './clues';
+import { ARITHMETIC, isUnmistakably, takesQuery } from './clues';
 import { conditionOn, conditionsIn, type Condition } from './conditions';
 import { isLookupVerb, mentionsIn, within, withoutValues, type Mention } from './mentions';
 import { offerFor, type Offer } from './offers';
-import { DESCRIBED, isLookup, NAMED, propertiesOf, ranked, RELEVANT, weightOf } from './relevance';
+import { DESCRIBED, isLookup, NAMED, profileOf, propertiesOf, ranked, RELEVANT, weightOf } from './relevance';
 import type { Situation } from './situation';
 import { contains, stemsOf, topicOf, type Stretch } from './words';
 
@@ -113,8 +113,8 @@ function toolsFor(text: string, near: readonly Mention[], offers: readonly Offer
   if (!best) return [];
   const leftOver = stems.filter((stem) => weightOf(best, stem) < NAMED);
   const others = offers.filter((offer) => offer !== best && !offer.family);
-  const isNamed = ({ label }: Offer): boolean =>
-    stemsOf(label).some((stem) => !isLookupVerb(stem) && leftOver.includes(stem));
+  const isNamed = (offer: Offer): boolean =>
+    profileOf(offer).nameStems.some((stem) => !isLookupVerb(stem) && leftOver.includes(stem));
   const chosen = [best, ...ranked(others, leftOver, [], NAMED).filter(isNamed).slice(0, 1)];
   return chosen.sort((a, b) => Number(isLookup(b)) - Number(isLookup(a)));
 }
@@ -127,10 +127,8 @@ function fallback(
 ): Offer | undefined {
   const previous = earlier.findLast(({ name }) => name !== 'wait');
   const followsUp = AGAIN.test(prompt) || (mentions.length > 0 && mentions.every(isSpecific));
-  const takesAMention = ({ definition }: Offer): boolean =>
-    Object.entries(propertiesOf(definition.input_schema)).some(([name, schema]) =>
-      mentions.some((mention) => isMadeFor({ name, schema: asObject(schema), isRequired: true }, mention)),
-    );
+  const takesAMention = (offer: Offer): boolean =>
+    [...profileOf(offer).takes].some((kind) => mentions.some((mention) => isUnmistakably(mention, kind)));
   const searches = ({ family, label, definition }: Offer): boolean =>
     family
       ? family === 'web_search' || family === 'mcp_toolset'

@@ -66,6 +66,11 @@ const hashOfOpenList = memoByPrefix(hashText('['), (hash, { index, message }) =>
 const messagesStamp = (history: Pairing, length?: number): string =>
   spellHash(hashText(']', hashOfOpenList(history, length)));
 
+/** Does the work that the usage will need for the first `length` messages. */
+export function readUpTo(body: JsonObject, history: Pairing, length: number): void {
+  if (markedTokens(body, read(body, history, length)) > 0) hashOfOpenList(history, length);
+}
+
 const stampedId = (message: Json | undefined): string | undefined =>
   blocksOf(message)
     .map((block) => asString(asObject(block).id))

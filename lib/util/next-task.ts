@@ -7,3 +7,13 @@ export function nextTask(): Promise<void> {
     port2.postMessage(undefined);
   });
 }
+
+const SLICE_MS = 20;
+let sliceEnd = 0;
+
+/** For a loop whose awaits may all be answered at once, which would make it one long task. */
+export async function yieldIfDue(): Promise<void> {
+  if (performance.now() < sliceEnd) return;
+  await nextTask();
+  sliceEnd = performance.now() + SLICE_MS;
+}

@@ -1,4 +1,4 @@
-import { isList, type Json, type JsonObject } from '@/lib/protocol/json';
+import { isList, keysOf, type Json, type JsonObject } from '@/lib/protocol/json';
 import { rename, set, type Edit } from '../edits';
 import { call, exchange, result } from '../examples';
 import { messagePath, type Path } from '../path';
@@ -35,7 +35,8 @@ function isSurelyWhole(value: Json | undefined, depth = 0): boolean {
   if (isList(value)) {
     for (const item of value) if (!isSurelyWhole(item, depth + 1)) return false;
   } else {
-    for (const key in value) if (!key.isWellFormed() || !isSurelyWhole(value[key], depth + 1)) return false;
+    for (const key of keysOf(value))
+      if (!key.isWellFormed() || !isSurelyWhole(value[key], depth + 1)) return false;
   }
   return true;
 }

@@ -4,6 +4,7 @@ import {
   asObject,
   isList,
   isObject,
+  keysOf,
   tryParseJson,
   type Json,
   type JsonObject,
@@ -51,7 +52,7 @@ interface JsonText {
 }
 
 function jsonTextsIn(value: JsonObject | readonly Json[], path: Path, found: JsonText[] = []): JsonText[] {
-  for (const step of isList(value) ? value.keys() : Object.keys(value)) {
+  for (const step of isList(value) ? value.keys() : keysOf(value)) {
     const item = (value as JsonObject)[step];
     const parsed = typeof item === 'string' && OPENS_JSON.test(item) ? tryParseJson(item) : undefined;
     if (parsed !== undefined) found.push({ path: [...path, step], parsed });

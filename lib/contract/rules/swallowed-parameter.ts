@@ -1,4 +1,4 @@
-import { asObject, asString, isObject, tryParseJson, type JsonObject } from '@/lib/protocol/json';
+import { asObject, asString, isObject, tryParseJson, keysOf, type JsonObject } from '@/lib/protocol/json';
 import type { Call } from '@/lib/protocol/pairing';
 import { set } from '../edits';
 import { call, exchange, result } from '../examples';
@@ -25,7 +25,7 @@ export const swallowedParameter: Rule = {
   call(made) {
     const input = asObject(made.block.input);
     let findings: CachedFindings[] | undefined;
-    for (const key in input) {
+    for (const key of keysOf(input)) {
       const value = input[key];
       if (typeof value === 'string' && (value.includes(`</${key}>`) || value.includes('parameter name=')))
         (findings ??= []).push(checkString(made, input, key));
