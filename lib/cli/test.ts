@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { readFile, writeFile, mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
@@ -9,6 +10,7 @@ import type { Lesson } from '@/lib/lessons/file';
 import { readLesson, textOfFile } from '@/lib/lessons/read';
 import { runShellJob } from '@/lib/platform/bash-node';
 import { runMockJob } from '@/lib/platform/mock-node';
+import { documentTooLarge, MAX_DOCUMENT_BYTES } from '@/lib/formats/limits';
 import { messageOf } from '@/lib/protocol/failure';
 import { stringifyJson } from '@/lib/protocol/json';
 import { junitOf, testSuitesOf } from '@/lib/suites/junit';
@@ -112,7 +114,7 @@ async function testSuites(paths: readonly string[], flags: Flags, own: OwnTools)
   if (flags.junit !== undefined) await writeJunit(flags.junit, all, played);
 
   if (kind === 'api' && plannedIn(all) < WORTH_OPTIMISING) setFlagsFromString('--no-opt');
-  const { ending, spending } = await runJobs(jobs, terms, resultSources);
+  const { ending, spending, writeError } = await runJobs(jobs, terms, resultSources);
   const isSimulated = all.length === 0 || all.some((results) => results.isSimulated);
   if (flags.json) {
     const head = {
@@ -124,9 +126,11 @@ async function testSuites(paths: readonly string[], flags: Flags, own: OwnTools)
     print(stringifyJson({ ...head, usd: spending.dollars, ...jsonOf(all), ...tail }));
     if (isSimulated) tell(SIMULATED_NOTE);
   } else report([...played.map(summaryOfLesson), ...all.map(summaryOf)].flatMap((lines) => ['', ...lines]));
-  if (flags.junit !== undefined) await writeJunit(flags.junit, all, played);
   if (ending.kind !== 'finished') tell(`${ENDINGS[ending.kind]} ${ending.detail ?? ''}`.trim());
   if (kind === 'api') tell(describeSpending(spending, terms));
+  if (writeError) tell(`loopstep: ${messageOf(writeError)}`);
+  if (flags.junit !== undefined) await writeJunit(flags.junit, all, played);
+  if (writeError) return EXIT.unusable;
   return [...all, ...played].every(({ holds }) => holds) ? EXIT.fine : EXIT.failed;
 }
 
@@ -173,6 +177,7 @@ async function openAll(
     try {
       if (MARKDOWN_NAME.test(path) || (await isLesson(file)))
         opened.lessons.set(path, readLesson(await textOfFile(file.blob)));
+      else if (file.blob.size > MAX_DOCUMENT_BYTES) throw documentTooLarge();
       else opened.suites.set(path, await openSuite(path, await file.blob.text(), own, fromMcp));
     } catch (error) {
       throw new Error(`${path}: ${messageOf(error)}`, { cause: error });
@@ -238,13 +243,23 @@ async function runJobs(
   jobs: readonly Job[],
   terms: SuiteTerms,
   resultSources: ResultSources,
-): Promise<{ ending: SuiteEnding; spending: Spending }> {
+): Promise<{ ending: SuiteEnding; spending: Spending; writeError?: unknown }> {
   const interrupt = new AbortController();
   const stop = (): void => interrupt.abort();
   process.once('SIGINT', stop).once('SIGTERM', stop);
   const progress = new Progress(plannedIn(jobs.map(({ results }) => results)));
   let spending = NOTHING_SPENT;
   let ending: SuiteEnding = { kind: 'finished' };
+  let writeError: unknown;
+  // Without room for the recording no more is spent, but the results that were paid for are still printed.
+  const orStop = (write: () => void): void => {
+    try {
+      write();
+    } catch (error) {
+      writeError ??= error;
+      stop();
+    }
+  };
   try {
     for (const { results, source } of jobs) {
       const host: SuiteHost = {
@@ -253,7 +268,7 @@ async function runJobs(
         onRun(run) {
           results.add(run);
           results.isSimulated ||= run.conversation.tree.exchanges.some(isEstimated);
-          source.onRun?.(run);
+          orStop(() => source.onRun?.(run));
           progress.count(run.status);
         },
         onSpend: (latest) => (progress.dollars = (spending = latest).dollars),
@@ -264,14 +279,14 @@ async function runJobs(
         ending = await runSuite(results.suite, { ...terms, spent: spending }, host, interrupt.signal);
       } finally {
         clearProgress();
-        source.end?.();
+        orStop(() => source.end?.());
       }
-      if (ending.kind !== 'finished') break;
+      if (ending.kind !== 'finished' || writeError) break;
     }
   } finally {
     process.off('SIGINT', stop).off('SIGTERM', stop);
   }
-  return { ending, spending };
+  return { ending, spending, writeError };
 }
 
 async function writeJunit(
@@ -279,9 +294,14 @@ async function writeJunit(
   all: readonly Results[],
   played: readonly PlayedLesson[],
 ): Promise<void> {
-  const earlier = await readFile(path, 'utf8').catch(() => '');
+  const isFile = statSync(path, { throwIfNoEntry: false })?.isFile();
+  const earlier = isFile ? await readFile(path, 'utf8') : '';
   if (earlier.trim() && !earlier.trimStart().startsWith('<'))
     throw new UsageError(`--junit names the report to write, and ${path} is not one. It was left as it is.`);
   await mkdir(dirname(path), { recursive: true });
-  await writeFile(path, junitOf([...played.map(testSuiteOfLesson), ...all.flatMap(testSuitesOf)]));
+  await writeFile(path, junitOf([...played.map(testSuiteOfLesson), ...all.flatMap(testSuitesOf)])).catch(
+    (cause: unknown) => {
+      throw new Error(`The JUnit report could not be written to ${path}. ${messageOf(cause)}`, { cause });
+    },
+  );
 }
