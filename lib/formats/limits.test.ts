@@ -11,6 +11,8 @@ beforeEach(() => {
   Object.assign(MOST, {
     'lines in a file': 900,
     'records in a file': 200,
+    'conversations at once': 20,
+    'lines, commas and brackets in YAML': 300,
     'values at once': 2000,
     'values in a single document or line': 500,
     'characters in an event of several lines': 700,
@@ -34,6 +36,8 @@ test.each([
   ['tiny values in a string', call(JSON.stringify(list(501))), '500 values in a single'],
   ['tiny values amid prose', `See ${list(501)}`, '500 values in a single'],
   ['tiny values on many lines', call(list(400)).repeat(6), '2,000 values at once'],
+  ['tiny conversations', `{"messages":[${PROMPT.trim()}]}\n`.repeat(21), '20 conversations'],
+  ['tiny values in YAML', `interactions:\n- ${list(200)}`, '300 lines, commas'],
   ['an endless event', 'data: {},{},{},\n'.repeat(50), '700 characters'],
   ['broken lines', PROMPT.repeat(3) + '{"a"}\n'.repeat(51), '50 broken lines'],
   ['pieces amid prose', 'See {"a":1}. '.repeat(60), '50 broken lines, or pieces'],

@@ -10,8 +10,10 @@ export const MAX_DEPTH = 200;
 export const MOST = {
   'lines in a file': 5_000_000,
   'records in a file': 1_000_000,
+  'conversations at once': 50_000,
   'values at once': 25_000_000,
   'values in a single document or line': 5_000_000,
+  'lines, commas and brackets in YAML': 5_000_000,
   'characters in an event of several lines': 10_000_000,
   'broken lines, or pieces of data amid other text': 100_000,
 } as const;
@@ -28,6 +30,9 @@ export class Unreadable extends Error {
 
 /** Input past a limit. Unlike a broken line, it is never skipped. */
 export class OverLimit extends Unreadable {}
+
+/** Past a limit on all that is opened together. What was read is held, so there is no room for further files. */
+export class TooMuchAtOnce extends OverLimit {}
 
 /** Text that does not parse, and shows no sign of being part of a trace. Beside one, it is only noted. */
 export class Aside extends Unreadable {}
@@ -51,7 +56,8 @@ export const tooDeep = (line?: number): OverLimit =>
 export function checkCount(what: keyof typeof MOST, count: number, line?: number): void {
   if (count <= MOST[what]) return;
   const most = MOST[what].toLocaleString('en');
-  throw new OverLimit(`Loopstep opens up to ${most} ${what}, and this has more. Split it into parts.`, line);
+  const Refusal = what.endsWith('at once') ? TooMuchAtOnce : OverLimit;
+  throw new Refusal(`Loopstep opens up to ${most} ${what}, and this has more. Split it into parts.`, line);
 }
 
 const IN_DOCUMENT = 'values in a single document or line';

@@ -8,7 +8,7 @@ import { holdsConversation, unreadFormatOf } from './evidence';
 import type { Entry, Importer, Reader, InputFile } from './importer';
 import { addTools, toolsIn } from './importers/tools';
 import { FRAMEWORKS } from './importers/frameworks';
-import { Aside, checkCount, checkValue, MOST, NotATrace, Unreadable } from './limits';
+import { Aside, checkCount, checkValue, NotATrace, TooMuchAtOnce, Unreadable } from './limits';
 import type { ByteSource } from './lines';
 import { GAP, isGap } from './partial';
 import { isBareHistory, recordsIn } from './records';
@@ -47,7 +47,8 @@ class FileInProgress implements InputFile {
   constructor(
     readonly name: string,
     readonly log: ExchangeLog,
-    readonly count: InputFile['count'],
+    /** By all the files together. */
+    private readonly held: { values: number; conversations: number },
   ) {}
 
   readonly note = (text: string): void => {
@@ -59,13 +60,18 @@ class FileInProgress implements InputFile {
     if (this.gaps.size < NOTES_KEPT) this.gaps.add(text);
   };
 
+  readonly count = (value: Json | undefined, line?: number): void =>
+    checkCount('values at once', (this.held.values += checkValue(value, line)));
+
   readonly begin = (format: string): TreeBuilder => {
+    checkCount('conversations at once', ++this.held.conversations);
     const builder = new TreeBuilder(format);
     this.builders.push(builder);
     return builder;
   };
 
   readonly add = (conversation: Conversation): void => {
+    checkCount('conversations at once', ++this.held.conversations);
     this.whole.push(conversation);
   };
 
@@ -88,12 +94,11 @@ export async function* streamConversations(
   const files: FileInProgress[] = [];
   const failures: Unreadable[] = [];
   const total = inputs.reduce((sum, { blob }) => sum + blob.size, 0) || 1;
-  let [done, values] = [0, 0];
-  const count: InputFile['count'] = (value, line) =>
-    checkCount('values at once', (values += checkValue(value, line)));
+  const held = { values: 0, conversations: 0 };
+  let done = 0;
 
   for (const { name, blob } of inputs.toSorted((a, b) => isSubAgentFile(a) - isSubAgentFile(b))) {
-    const file = new FileInProgress(name, log, count);
+    const file = new FileInProgress(name, log, held);
     files.push(file);
     try {
       for await (const position of readFile(blob, file, readers, options)) {
@@ -106,8 +111,7 @@ export async function* streamConversations(
     } catch (error) {
       if (!(error instanceof Unreadable) || inputs.length === 1) throw error;
       failures.push(new Unreadable(`${name}: ${error.message}`));
-      // What was read is held, so there is no room for the files that follow.
-      if (values > MOST['values at once']) throw failures.at(-1);
+      if (error instanceof TooMuchAtOnce) throw failures.at(-1);
       file.kept = [...file.builders];
       file.notes.clear();
       file.gaps.clear();

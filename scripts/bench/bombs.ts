@@ -33,6 +33,12 @@ export const BOMBS: readonly Bomb[] = [
   { name: 'empty records', piece: '{}\n', megabytes: 499 },
   { name: 'broken records', before: MESSAGES + MESSAGES, piece: '{"a"}\n', megabytes: 499 },
   { name: 'short lines of prose', piece: 'so it goes on and on\n', megabytes: 149 },
+  {
+    name: 'empty objects in YAML',
+    before: 'interactions:\n',
+    piece: `- [${'{},'.repeat(30)}{}]\n`,
+    megabytes: 149,
+  },
   { name: 'tiny events', piece: 'data: {"type":"ping"}\n\n', megabytes: 499 },
   { name: 'tiny requests', piece: `${REQUEST}{"role":"user","content":"a"}]}\n`, megabytes: 499 },
   {

@@ -22,7 +22,7 @@ import {
   type Json,
   type JsonObject,
 } from '@/lib/protocol/json';
-import { documentTooLarge, MAX_DEPTH, MAX_DOCUMENT_BYTES, tooDeep, Unreadable } from '../limits';
+import { checkCount, documentTooLarge, MAX_DEPTH, MAX_DOCUMENT_BYTES, tooDeep, Unreadable } from '../limits';
 import { integerOf } from './language';
 
 const STANDARD = 'tag:yaml.org,2002:';
@@ -103,6 +103,9 @@ const SCHEMA = CORE_SCHEMA.withTags(
 );
 
 export function readYaml(text: string, { refusesRepeatedKeys = false } = {}): Json[] {
+  // Each value follows one of these. Only the parser could tell which of them lie in strings.
+  const marks = /[\n,[{]|[-?] /g;
+  for (let count = 1; marks.test(text); count++) checkCount('lines, commas and brackets in YAML', count);
   try {
     const documents = loadAll(text, {
       schema: SCHEMA,
