@@ -20,8 +20,8 @@ import { describeMany, describeOne, jsonLineOf, type StatsRow } from './stats-ou
 /** Each thread takes about 50 MB, and the command is to stay under 300 MB however many cores there are. */
 const MOST_THREADS = 4;
 const THREADS = Math.min(availableParallelism(), MOST_THREADS);
-/** Room for new objects is most of a thread's memory, so many threads get half the usual. A large trace has no limit of ours. */
-const THREAD_LIMITS = { maxYoungGenerationSizeMb: THREADS > 2 ? 24 : 48 };
+/** Room for new objects is most of a thread's memory, so many threads get a quarter of the usual. A large trace has no limit of ours. */
+const THREAD_LIMITS = { maxYoungGenerationSizeMb: THREADS > 2 ? 12 : 48 };
 /** A small trace is read in about the time that a message to a thread takes. */
 const MOST_TRACES_PER_BATCH = 16;
 /** So that the threads finish together. */
