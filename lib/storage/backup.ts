@@ -1,6 +1,6 @@
 import type { Conversation } from '@/lib/conversation/conversation';
 import { messageOf } from '@/lib/protocol/failure';
-import { sameJson } from '@/lib/protocol/json';
+import { sameJson, stringifyJson } from '@/lib/protocol/json';
 import type { Library } from './library';
 
 /** All but those in the bin, oldest first. One that cannot be read is reported, and does not stop the rest. */
@@ -18,6 +18,13 @@ export async function* everyConversation(
   }
 }
 
+/** The same for two conversations that hold the same, and seldom for others. */
+const markOf = ({ createdAt, tree: { messages } }: Conversation): string =>
+  `${createdAt} ${messages.length} ${stringifyJson(messages.at(-1)).slice(-200)}`;
+
+/** By id and revision, so that a thousand traces of one title are not each loaded for every other. */
+const marks = new Map<string, string>();
+
 /** Saves those that the library lacks, and gives their number. It replaces nothing. */
 export async function addMissing(library: Library, conversations: readonly Conversation[]): Promise<number> {
   const listed = await library.list();
@@ -25,9 +32,13 @@ export async function addMissing(library: Library, conversations: readonly Conve
   for (const conversation of conversations) {
     // A file gives each conversation a new id, so one that is already here is known by what it holds.
     let isHeld = library.statusOf(conversation.id) !== 'new';
-    for (const { id, title, deletedAt } of listed) {
+    const mark = markOf(conversation);
+    for (const { id, title, deletedAt, revision } of listed) {
       if (isHeld || deletedAt || title !== conversation.title) continue;
+      const version = `${id} ${revision}`;
+      if ((marks.get(version) ?? mark) !== mark) continue;
       const namesake = await library.load(id).catch(() => undefined);
+      if (namesake && library.statusOf(id) === 'saved') marks.set(version, markOf(namesake));
       isHeld =
         namesake?.createdAt === conversation.createdAt && sameJson(workIn(namesake), workIn(conversation));
     }

@@ -1,4 +1,5 @@
 // What is done in the page with many traces, cases, faults, branches or requests: at a usual size, and at ten times that.
+import { join } from 'node:path';
 import { dump } from 'js-yaml';
 import type { Locator, Page } from 'playwright-core';
 import { startLoopstep } from '@/e2e/support/server';
@@ -42,12 +43,6 @@ async function picker(page: Page, of: 'files' | 'folder' = 'files'): Promise<Loc
   await page.getByLabel('Trace files').waitFor({ state: 'attached' });
   return of === 'files' ? page.getByLabel('Trace files') : page.locator('input[webkitdirectory]');
 }
-
-const fileOf = (name: string, text: string): Parameters<Locator['setInputFiles']>[0] => ({
-  name,
-  mimeType: 'text/plain',
-  buffer: Buffer.from(text),
-});
 
 /** The folder is there until `next` has ended. */
 async function withSessions(page: Page, size: number, time: Time, next: () => Promise<void>): Promise<void> {
@@ -111,13 +106,10 @@ const suite: Job = async (page, size, time) => {
   await button(page, 'Suite').click();
   await button(page, 'Open a file').waitFor();
   const input = page.locator(`${SUITE} input[type=file]`);
-  await time(
-    'open',
-    () => input.setInputFiles(fileOf('parcels.suite.yaml', `# Parcels\n${text}`)),
-    SUITE,
-    'Parcel 3',
+  await inFolder({ 'parcels.yaml': `# Parcels\n${text}` }, (folder) =>
+    time('open', () => input.setInputFiles(join(folder, 'parcels.yaml')), SUITE, 'Parcel 3'),
   );
-  await time('select a case', page.getByRole('gridcell').nth(2), SUITE, 'Edit the case');
+  await time('select a case', page.getByRole('gridcell').nth(2), '[aria-label="Edit the case"]');
   await time('open its form', button(page, 'Edit the case'), 'dialog h2');
   await page.locator('dialog').getByLabel('Name', { exact: true }).fill('Renamed');
   await time('save the edit', button(page, 'Save case'), `${SUITE} [role=grid]`, 'Renamed');
@@ -156,19 +148,15 @@ function tracking(iterations: number, faultEvery = Infinity): string {
 }
 
 async function open(page: Page, text: string): Promise<void> {
-  await (await picker(page)).setInputFiles(fileOf('trace.json', text));
-  await page.locator('[data-timeline]', { hasText: PARCEL.name }).waitFor();
-  await saved(page);
+  await inFolder({ 'trace.json': text }, async (folder) => {
+    await (await picker(page)).setInputFiles(join(folder, 'trace.json'));
+    await page.locator('[data-timeline]', { hasText: PARCEL.name }).waitFor();
+    await saved(page);
+  });
 }
 
 const repair: Job = async (page, size, time) => {
   await open(page, tracking(size, 20));
-  await time(
-    'list the problems',
-    button(page, /contract error/),
-    'section[aria-label=Problems]',
-    'Repair all',
-  );
   await time('propose', button(page, 'Repair all…'), 'dialog', 'Apply on a new branch');
   await time('apply', button(page, 'Apply on a new branch'), 'footer', '✓');
 };
