@@ -1,6 +1,7 @@
 // From a conversation to the parts of a suite: its set-up, a case from a turn, and a variant from a branch.
 import { mendForLive } from '@/lib/contract/live';
 import { toolNameOf } from '@/lib/conversation/block-filter';
+import { fork } from '@/lib/conversation/branches';
 import { branchOf, type Conversation } from '@/lib/conversation/conversation';
 import { historyOf, historyTo } from '@/lib/conversation/history';
 import { sendersOf } from '@/lib/conversation/senders';
@@ -46,7 +47,8 @@ const isOnlyNamed = ({ enabled, definition }: ToolEntry): boolean =>
 
 /** The current branch's set-up as the API would take it, with drafts of the tools that a trace calls and lacks. */
 export function writtenSetupOf(conversation: Conversation): WrittenSetup {
-  const mended = mendForLive(conversation, ({ path }) => path[0] !== 'messages').conversation;
+  // On a branch with no history, which would take long to check and is not wanted.
+  const mended = mendForLive(fork(conversation, 0)).conversation;
   const listed = withDefaults(branchOf(mended).setup);
   const own = { ...listed, tools: listed.tools.filter((tool) => !isOnlyNamed(tool)) };
   const drafts = draftedTools(own, historyOf(conversation).pairing);
