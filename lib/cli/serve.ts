@@ -13,7 +13,6 @@ import { isSuite } from '@/lib/suites/detect';
 import { apiAccessFrom } from './api-settings';
 import { EXIT, oneOf, parseFlags, UsageError, wholeNumber, type ExitStatus } from './command';
 import { filesOfRuns, openFiles } from './inputs';
-import { followLessons } from './lessons';
 import { print, tell } from './output';
 import { moduleToolsIn, openToolServers, OWN_TOOL_FLAGS } from './own-tools';
 import { toolsBeside } from './suite-tools';
@@ -44,7 +43,9 @@ export default async function serve(args: string[]): Promise<ExitStatus> {
   const verdicts = await Promise.all(named.map(isSuite));
   const suites = named.filter((_input, index) => verdicts[index]);
   const files = inputs.filter((input) => !suites.includes(input));
-  const readLessons = await followLessons(flags.lessons.map(normalize));
+  const lessons = flags.lessons.map(normalize);
+  const readLessons =
+    lessons.length > 0 ? await (await import('./lessons')).followLessons(lessons) : () => Promise.resolve([]);
   const toolServers = await openToolServers(flags, { watch: true });
   const modules = flags.tools.map((path) => toolServers.addModule(path));
   const services: Service[] = [
@@ -68,7 +69,7 @@ export default async function serve(args: string[]): Promise<ExitStatus> {
   if (!server) return EXIT.failed;
 
   const stopped = Promise.race(['SIGINT', 'SIGTERM', 'SIGHUP'].map((signal) => once(process, signal)));
-  const page = flags.lessons.length > 0 && paths.length === 0 ? '/learn/' : '/';
+  const page = lessons.length > 0 && paths.length === 0 ? '/learn/' : '/';
   const url = `${server.origin}${page}#token=${server.token}`;
   tell('Loopstep is running. Open this URL; Ctrl+C stops it.');
   print(url);

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
-import { toolsInText, type LoadTools } from '@/lib/suites/read';
+import type { LoadTools } from '@/lib/suites/read';
 
 const MODULE = /\.[cm]?[jt]sx?$/i;
 
@@ -9,5 +9,7 @@ export const toolsBeside =
   (suitePath: string, loadModule: LoadTools): LoadTools =>
   async (name) => {
     const path = resolve(dirname(suitePath), name);
-    return MODULE.test(name) ? loadModule(path) : toolsInText(await readFile(path, 'utf8'));
+    if (MODULE.test(name)) return loadModule(path);
+    const { toolsInText } = await import('@/lib/suites/read');
+    return toolsInText(await readFile(path, 'utf8'));
   };

@@ -1,5 +1,5 @@
 import type { HonoRequest } from 'hono';
-import * as z from 'zod';
+import type * as z from 'zod';
 import { parseJson } from '@/lib/protocol/json';
 
 /** Throws with a message that names each field at fault. */
@@ -9,9 +9,10 @@ export function checked<Schema extends z.ZodType>(schema: Schema, value: unknown
   throw new Error(error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`).join('; '));
 }
 
+/** Zod is handed to `schemaOf` when it is first needed, since to load it would double the command's start. */
 export async function checkedBody<Schema extends z.ZodType>(
-  schema: Schema,
   request: HonoRequest,
+  schemaOf: (zod: typeof z) => Schema,
 ): Promise<z.output<Schema>> {
-  return checked(schema, parseJson(await request.text()));
+  return checked(schemaOf(await import('zod')), parseJson(await request.text()));
 }

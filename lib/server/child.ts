@@ -1,14 +1,15 @@
 import type { ChildProcess, ChildProcessWithoutNullStreams } from 'node:child_process';
 import type { Readable, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { getDefaultEnvironment } from '@modelcontextprotocol/client/stdio';
 import spawn from 'cross-spawn';
 
 export interface ChildCommand {
   readonly command: string;
   readonly args?: readonly string[];
-  /** It gets these and a few basics such as PATH and HOME, and nothing else of ours. */
+  /** It gets these and `basics`, and nothing else of ours. */
   readonly env?: Readonly<Record<string, string>>;
+  /** Variables that are no secret, such as PATH and HOME. */
+  readonly basics?: Readonly<Record<string, string>>;
   readonly cwd?: string;
 }
 
@@ -35,10 +36,10 @@ export class Child {
   #stopping: Promise<void> | undefined;
 
   /** With `ipc`, a Node program also gets a `channel`, which leaves it free to print. */
-  constructor({ command, args = [], env, cwd }: ChildCommand, channel?: 'ipc') {
+  constructor({ command, args = [], env, basics, cwd }: ChildCommand, channel?: 'ipc') {
     const child = spawn(command, args, {
       cwd,
-      env: { ...getDefaultEnvironment(), ...env } as NodeJS.ProcessEnv,
+      env: { ...basics, ...env } as NodeJS.ProcessEnv,
       stdio: channel ? ['pipe', 'pipe', 'pipe', channel] : 'pipe',
       detached: !IS_WINDOWS,
       windowsHide: true,

@@ -44,7 +44,8 @@ const pageHeaders: MiddlewareHandler = (context, next) => {
   context.header('content-security-policy', "frame-ancestors 'none'");
   context.header('x-content-type-options', 'nosniff');
   context.header('referrer-policy', 'no-referrer');
-  const hashed = context.req.path.startsWith('/_next/static/');
+  // The icon has its hash in the query. A browser asks for it again at each change of the fragment.
+  const hashed = /\/_next\/static\/|\/icon\.svg\?/.test(context.req.url);
   context.header('cache-control', hashed ? 'max-age=31536000, immutable' : 'no-cache');
   return next();
 };

@@ -2,16 +2,13 @@ import { randomUUID } from 'node:crypto';
 import { constants } from 'node:fs';
 import { access, chmod, readFile, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
-import * as z from 'zod';
 import { SUITES_PATH, type NamedTools, type SuiteOnDisk } from '@/lib/local-api/suites';
 import { messageOf } from '@/lib/protocol/failure';
 import { stringifyJson } from '@/lib/protocol/json';
-import { parseSuite, toolFilesOf, type LoadTools } from '@/lib/suites/read';
+import type { LoadTools } from '@/lib/suites/read';
 import { apiError } from './api-error';
 import { checkedBody } from './checked';
 import type { Service } from './server';
-
-const SAVE = z.object({ text: z.string(), replaces: z.string() });
 
 /** A request can name one of these suites by its index, but never a path. Only the text on disk names tools. */
 export function suiteService(
@@ -32,7 +29,9 @@ export function suiteService(
       app.put(`${SUITES_PATH}/:index`, async (context) => {
         const suite = suites[Number(context.req.param('index'))];
         if (!suite) return context.notFound();
-        const { text, replaces } = await checkedBody(SAVE, context.req);
+        const { text, replaces } = await checkedBody(context.req, (z) =>
+          z.object({ text: z.string(), replaces: z.string() }),
+        );
         if (await suite.write(text, replaces)) return context.json(null);
         return apiError(409, `${basename(suite.path)} has changed on disk, so nothing was written.`);
       });
@@ -58,7 +57,7 @@ class FollowedSuite {
       // Each stamp is taken before what it stands for is read, so a change in between shows the next time.
       const own = await stampOf(this.path);
       const text = await readFile(this.path, 'utf8');
-      const names = toolNamesIn(text);
+      const names = await toolNamesIn(text);
       const stamp = await this.#stampWith(names, own);
       const tools: NamedTools = await Promise.all(
         names.map(async (name) => [name, await this.loadTools(name).catch(messageOf)] as const),
@@ -103,7 +102,8 @@ const stampOf = (path: string): Promise<string> =>
     () => 'missing',
   );
 
-function toolNamesIn(text: string): string[] {
+async function toolNamesIn(text: string): Promise<string[]> {
+  const { parseSuite, toolFilesOf } = await import('@/lib/suites/read');
   try {
     return [...new Set(Array.from(toolFilesOf(parseSuite(text)), ([, name]) => name))];
   } catch {

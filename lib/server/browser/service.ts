@@ -1,6 +1,5 @@
 import type { HttpBindings } from '@hono/node-server';
 import type { Context } from 'hono';
-import * as z from 'zod';
 import type { ToolResult } from '@/lib/conversation/result-source';
 import { BROWSER_PATH, OPEN_PAGE_PATH, ORIGINS_PATH, PRACTICE_ORIGIN } from '@/lib/local-api/remote-tools';
 import { checkedBody } from '../checked';
@@ -9,19 +8,6 @@ import { AllowedOrigins } from './origins';
 import type { ChromiumSession } from './session';
 
 const MAX_SESSIONS = 3;
-
-const SIDE = z.int().min(100).max(4096);
-const CALL = z.object({
-  conversation: z.string(),
-  /** Earlier calls have left a page that this one may rely on. */
-  continues: z.boolean().optional(),
-  toolset: z.enum(['browser', 'computer']),
-  member: z.string(),
-  input: z.unknown(),
-  viewport: z.object({ width: SIDE, height: SIDE }).optional(),
-});
-const ORIGIN = z.object({ origin: z.string() });
-const PAGE = z.object({ conversation: z.string(), url: z.string() });
 
 const REPLACED: ToolResult = {
   content: `Not executed: the browser that earlier calls used has been closed, and its pages, forms and cookies are gone. A new one is open at ${PRACTICE_ORIGIN}. Look at it before you go on.`,
@@ -61,13 +47,26 @@ export function browserService(): Service {
     close,
     mount(app) {
       app.post(BROWSER_PATH, async ({ req }) => {
-        const call = await checkedBody(CALL, req);
+        const call = await checkedBody(req, (z) => {
+          const side = z.int().min(100).max(4096);
+          return z.object({
+            conversation: z.string(),
+            /** Earlier calls have left a page that this one may rely on. */
+            continues: z.boolean().optional(),
+            toolset: z.enum(['browser', 'computer']),
+            member: z.string(),
+            input: z.unknown(),
+            viewport: z.object({ width: side, height: side }).optional(),
+          });
+        });
         const isReplaced = call.continues && !sessions.has(call.conversation);
         const session = await sessionFor(call.conversation);
         return Response.json(isReplaced ? REPLACED : await session.run(call, req.raw.signal));
       });
       app.post(OPEN_PAGE_PATH, async (context) => {
-        const { conversation, url } = await checkedBody(PAGE, context.req);
+        const { conversation, url } = await checkedBody(context.req, (z) =>
+          z.object({ conversation: z.string(), url: z.string() }),
+        );
         origins.allow(url, portOf(context));
         await (await sessionFor(conversation)).show(url);
         return Response.json({});
@@ -79,7 +78,7 @@ export function browserService(): Service {
       app.get(ORIGINS_PATH, () => Response.json(origins.lists()));
       app.on(['POST', 'DELETE'], ORIGINS_PATH, async (context) => {
         const { req } = context;
-        const { origin } = await checkedBody(ORIGIN, req);
+        const { origin } = await checkedBody(req, (z) => z.object({ origin: z.string() }));
         if (req.method === 'DELETE') origins.revoke(origin);
         else origins.allow(origin, portOf(context));
         return Response.json(origins.lists());

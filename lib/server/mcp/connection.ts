@@ -8,6 +8,7 @@ import {
   UnsupportedProtocolVersionError,
   type Transport,
 } from '@modelcontextprotocol/client';
+import { getDefaultEnvironment } from '@modelcontextprotocol/client/stdio';
 import type { ToolResult } from '@/lib/conversation/result-source';
 import { messageOf } from '@/lib/protocol/failure';
 import { asObject, type JsonObject } from '@/lib/protocol/json';
@@ -132,7 +133,7 @@ export class Connection implements ToolServer {
     this.#transport =
       'url' in config
         ? new HttpTransport(new URL(config.url), { requestInit: { headers: config.headers } })
-        : new ChildTransport((this.#child = new Child(config)));
+        : new ChildTransport((this.#child = new Child({ ...config, basics: getDefaultEnvironment() })));
     const listChanged = { tools: { autoRefresh: false, debounceMs: 50, onChanged: this.onChange } };
     const client = new Client({ name: 'loopstep', version }, { versionNegotiation: { mode }, listChanged });
     await client.connect(this.#transport, { timeout: this.#startMs });

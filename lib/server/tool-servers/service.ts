@@ -1,18 +1,9 @@
-import * as z from 'zod';
 import { TOOL_SERVERS_PATH, totalRevision } from '@/lib/local-api/remote-tools';
 import type { Json } from '@/lib/protocol/json';
 import { apiError } from '../api-error';
 import { checkedBody } from '../checked';
 import type { Service } from '../server';
 import type { ToolServers } from './registry';
-
-const CALL = z.object({
-  server: z.string(),
-  tool: z.string(),
-  isModule: z.boolean().optional(),
-  id: z.string().default(''),
-  input: z.custom<Json>(),
-});
 
 function missing(name: string, isModule = false): Response {
   return apiError(
@@ -40,7 +31,15 @@ export function toolServersService(servers: ToolServers): Service {
         return Response.json({ ...(await server.list()), revision: servers.revisionOf(name) });
       });
       app.post(TOOL_SERVERS_PATH, async ({ req }) => {
-        const { id, input, ...binding } = await checkedBody(CALL, req);
+        const { id, input, ...binding } = await checkedBody(req, (z) =>
+          z.object({
+            server: z.string(),
+            tool: z.string(),
+            isModule: z.boolean().optional(),
+            id: z.string().default(''),
+            input: z.custom<Json>(),
+          }),
+        );
         const result = await servers.call(binding, { id, input }, req.raw.signal);
         return result ? Response.json(result) : missing(binding.server, binding.isModule);
       });
