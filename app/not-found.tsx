@@ -1,5 +1,7 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
+
+// Next's `Link` here would be in every page's first load.
+const HOME = `${process.env.LOOPSTEP_BASE_PATH}/`;
 
 export default function NotFound(): ReactNode {
   return (
@@ -7,13 +9,13 @@ export default function NotFound(): ReactNode {
       <h1 className="text-lg font-semibold">Loopstep has no such page</h1>
       <p>
         Go to{' '}
-        <Link href="/" prefetch={false} className="link">
+        <a href={HOME} className="link">
           the workbench
-        </Link>{' '}
+        </a>{' '}
         or{' '}
-        <Link href="/learn/" prefetch={false} className="link">
+        <a href={`${HOME}learn/`} className="link">
           the lessons
-        </Link>
+        </a>
         .
       </p>
     </main>

@@ -9,7 +9,7 @@ import { BlockTab } from './BlockTab';
 import { RequestTab } from './RequestTab';
 import { ResponseTab } from './ResponseTab';
 import { StreamTab } from './StreamTab';
-import { WhyStopped } from '@/components/timeline/WhyStopped';
+import WhyStopped from '@/components/timeline/WhyStopped';
 
 /** Stepping through a trace shows each request and then its response, as they crossed the wire. */
 function tabForSelection(state: WorkbenchState): InspectorTab {

@@ -1,6 +1,5 @@
 import clsx from 'clsx';
 import { useEffect, type ReactNode } from 'react';
-import { WhyStopped } from './WhyStopped';
 import { Boundary } from '@/components/ui/Boundary';
 import { lazy } from '@/components/ui/lazy';
 import { Button } from '@/components/ui/Button';
@@ -24,6 +23,7 @@ import { wireEnd } from './wire-ends';
 
 const BreakpointNote = lazy(() => import('./BreakpointNote'));
 const LiveNotice = lazy(() => import('@/components/problems/LiveNotice'));
+const WhyStopped = lazy(() => import('./WhyStopped'));
 const TurnForm = lazy(() => import('./TurnForm'));
 
 /** The end of the timeline: the response that is arriving, or whatever the loop needs from the user. */
@@ -82,7 +82,9 @@ export function Frontier(): ReactNode {
         </Boundary>
       )}
       {conversation.tree.exchanges.length > 0 && !unusable && (
-        <WhyStopped className={clsx('border', !isInspectorFolded && 'lg:hidden')} />
+        <Boundary>
+          <WhyStopped className={clsx('border', !isInspectorFolded && 'lg:hidden')} />
+        </Boundary>
       )}
       {halt?.kind === 'breakpoint' && (
         <Boundary>

@@ -10,7 +10,7 @@ import t from '@/lib/messages/en/timeline';
 import { nearestExchange } from '@/lib/store/exchanges';
 import { isInPast, positionOf, useWorkbench } from '@/lib/store/workbench';
 
-export function WhyStopped({ className }: { className: string }): ReactNode {
+export default function WhyStopped({ className }: { className: string }): ReactNode {
   const state = useWorkbench();
   const { conversation } = state;
   // A failed attempt explains itself in the timeline.
