@@ -78,13 +78,16 @@ export async function timeOpening(page: Page, begin: () => Promise<unknown>): Pr
   return { first: first - start, last: last - start, longestTask: await longestTaskSince(page, start) };
 }
 
+/** As long as the quickest user takes over the picker. */
+const CHOOSING_MS = 1000;
+
 /** Hands a file to a page that is already open, as the picker does. */
 export async function timeImport(page: Page, url: string, file: string): Promise<Opening> {
   await page.goto(url);
   // The editor is the last part of the page to load.
   await page.locator('.monaco-editor').first().waitFor();
   await page.getByRole('button', { name: 'Open trace', exact: true }).click();
-  await page.waitForLoadState('networkidle');
+  await page.waitForTimeout(CHOOSING_MS);
   return timeOpening(page, () => page.getByLabel('Trace files').setInputFiles(file));
 }
 

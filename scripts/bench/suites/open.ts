@@ -7,11 +7,11 @@ import { median, type Figure } from '../suite';
 
 const RUNS = 3;
 
-/** How many times sooner than claude-replay the first and the last message should show. */
+/** How many times sooner than claude-replay each should show. `cold` is the last message, from the command's start. */
 const SIZES = [
-  { iterations: 100, first: 2, last: 2 },
-  { iterations: 1000, first: 2, last: 2 },
-  { iterations: 10_000, first: 10, last: 5 },
+  { iterations: 100, first: 2, last: 2, cold: 1 },
+  { iterations: 1000, first: 2, last: 2, cold: 2 },
+  { iterations: 10_000, first: 30, last: 10, cold: 2 },
 ];
 
 function loopstep(
@@ -86,7 +86,8 @@ async function compare(url: string, file: string, size: (typeof SIZES)[number]):
     figure('reopened, last message', ({ ours }) => ours.reopening.last, last.value),
     figure('reopened, longest task', ({ ours }) => ours.reopening.longestTask, 100),
     figure("from the command's start, first message", ({ cold }) => cold.first),
-    figure("from the command's start, last message", ({ cold }) => cold.last),
+    figure("from the command's start, last message", ({ cold }) => cold.last, theirLast.value / size.cold),
+    figure("from the command's start, longest task", ({ cold }) => cold.longestTask, 100),
   ];
 }
 
