@@ -1,6 +1,6 @@
 import { expectImport } from '@/lib/store/import';
 
-/** While the user is still choosing a file, loads what reading and showing it will need. */
+/** While a file is still being chosen or fetched, loads what reading and showing it will need. */
 export function prepareToOpen(): void {
   expectImport();
   void Promise.allSettled([

@@ -5,8 +5,7 @@ import { runOf } from '@/lib/conversation/run';
 import { Profiler, type Profile } from '@/lib/profile/profile';
 import { givenPrices } from '@/lib/protocol/prices';
 import { attached } from '@/lib/util/attached';
-
-const TASK_MS = 40;
+import { inOneSlice } from '@/lib/util/slices';
 
 /** By a tree's first node, so that the work outlasts a look at another view, and goes with its conversation. */
 const profilers = attached<object, Profiler>();
@@ -28,8 +27,7 @@ function measured(conversation: Conversation): Profile | undefined {
   const key = conversation.tree.nodes[0] ?? conversation;
   const profiler = profilers.get(key) ?? new Profiler();
   profilers.set(key, profiler);
-  const end = Date.now() + TASK_MS;
-  return profiler.advance(conversation, () => Date.now() < end)
+  return inOneSlice((hasTime) => profiler.advance(conversation, hasTime))
     ? profiler.profileOf(conversation)
     : undefined;
 }

@@ -3,6 +3,7 @@
 import { useEffect, type ReactNode } from 'react';
 import { Attach } from '@/components/attach/Attach';
 import { OpenAnywhere } from '@/components/open/OpenAnywhere';
+import { prepareToOpen } from '@/components/open/prepare';
 import { OwnTools } from '@/components/remote/OwnTools';
 import { Notices } from '@/components/ui/Notices';
 import t from '@/lib/messages/en/shell';
@@ -21,7 +22,7 @@ import { useShortcuts } from '@/components/palette/use-shortcuts';
 const PANES_FIRST_MS = 500;
 
 export function Workbench(): ReactNode {
-  useEffect(startWorkbench, []);
+  useEffect(() => startWorkbench(prepareToOpen), []);
   return <Frame />;
 }
 

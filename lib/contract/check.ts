@@ -146,7 +146,7 @@ function note(notes: Note[], rule: RuleDescription, where: Path, cached: CachedF
 
 const toolNotes = perLanguage(() => new WeakMap<object, { index: number; notes: Note[] }>());
 
-function notesOnTool(definition: Json, index: number): Note[] {
+export function notesOnTool(definition: Json, index: number): Note[] {
   const known = isObject(definition) ? toolNotes().get(definition) : undefined;
   if (known?.index === index) return known.notes;
   const notes: Note[] = [];
@@ -181,7 +181,7 @@ const BLOCK_HOOKS = new Map<Json | undefined, Hook<Site>[]>(
 );
 
 const roundNotes = perLanguage(() => memoByRound(askAboutRound));
-const notesOnRound = (round: Round): Note[] => roundNotes()(round);
+export const notesOnRound = (round: Round): Note[] => roundNotes()(round);
 
 function askAboutRound(round: Round): Note[] {
   const notes: Note[] = [];

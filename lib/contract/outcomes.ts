@@ -4,9 +4,11 @@ import { formatCount } from '@/lib/util/count';
 import { groupBy } from '@/lib/util/group';
 import { findingsOf, reportOf, type Report } from './check';
 import { dotted } from './path';
-import { memoByRound } from './rounds';
+import { memoByRound, type Round } from './rounds';
 import type { Finding } from './rule';
 import { OUTCOME_RULES } from './rules/outcomes';
+
+const NONE: readonly Finding[] = [];
 
 /** By the exchange of each of a round's turns, or by the turn itself where it has none. */
 const knownIn = perLanguage(() => memoByRound(() => new Map<object, readonly Finding[]>()));
@@ -14,21 +16,23 @@ const knownIn = perLanguage(() => memoByRound(() => new Map<object, readonly Fin
 /** Adds what the responses and earlier requests show of the history that ends at `head`, which `report` is about. */
 export function withOutcomes(report: Report, tree: Tree, head: NodeId | null): Report {
   const path = pathTo(tree, head);
-  const found: Finding[] = [];
-  for (const round of report.request.rounds) {
-    for (const entry of round.turn) {
-      const node = path[entry.index] ?? null;
-      const exchange = exchangeAt(tree, node) ?? exchangeAt(tree, originalOf(tree, node));
-      const isInPlace = exchange?.reply === node || exchange?.reply === originalOf(tree, node);
-      const known = knownIn()(round);
-      const findings =
-        known.get(exchange ?? entry) ??
-        findingsOf(OUTCOME_RULES, { entry, round, exchange, isInPlace, tree });
-      known.set(exchange ?? entry, findings);
-      for (const finding of findings) found.push(finding);
-    }
-  }
+  const found = report.request.rounds.flatMap((round) => outcomesOf(round, tree, path));
   return found.length > 0 ? reportOf(report.request, [...report.findings, ...oncePerPlace(found)]) : report;
+}
+
+export function outcomesOf(round: Round, tree: Tree, path: readonly NodeId[]): readonly Finding[] {
+  const known = knownIn()(round);
+  let found: readonly Finding[] = NONE;
+  for (const entry of round.turn) {
+    const node = path[entry.index] ?? null;
+    const exchange = exchangeAt(tree, node) ?? exchangeAt(tree, originalOf(tree, node));
+    const isInPlace = exchange?.reply === node || exchange?.reply === originalOf(tree, node);
+    const findings =
+      known.get(exchange ?? entry) ?? findingsOf(OUTCOME_RULES, { entry, round, exchange, isInPlace, tree });
+    known.set(exchange ?? entry, findings);
+    if (findings.length > 0) found = [...found, ...findings];
+  }
+  return found;
 }
 
 /** A time in the system prompt loses the cache on every request, and is one fault. */

@@ -49,6 +49,15 @@ export function pair(messages: readonly Json[]): Pairing {
   return pairing;
 }
 
+/** Each step of `pairings` goes over all the messages before it, so a step for each message would be quadratic. */
+const MESSAGES_PER_STEP = 1000;
+
+/** Pairs ever more of the messages after `from`, for a caller that must be able to pause in between. */
+export function* pairings(messages: readonly Json[], from = 0): Generator<Pairing> {
+  for (let length = from; length < messages.length;)
+    yield pair(messages.slice(0, (length += MESSAGES_PER_STEP)));
+}
+
 function analyse(tree: Tree, head: NodeId | null): History {
   const path = pathTo(tree, head);
   const messages = path.map((id) => messageAt(tree, id));

@@ -55,7 +55,13 @@ export async function* linesOf(blob: ByteSource, omit: (text: string) => void): 
   if (report) return yield* linesInReport(report);
 
   async function* slices(): AsyncGenerator<Bytes, undefined> {
-    for (let slice = first; slice.length > 0; slice = await nextSlice()) yield slice;
+    for (let slice = first; slice.length > 0;) {
+      // It is fetched while this one is parsed, and dropped if this one is refused.
+      const next = nextSlice();
+      next.catch(() => undefined);
+      yield slice;
+      slice = await next;
+    }
   }
   const gzipped = isGzip(first);
   const splitter = new LineSplitter();

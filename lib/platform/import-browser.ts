@@ -6,8 +6,8 @@ import type { Parcel } from './import-parcels';
 import type { NextParcel } from './import.worker';
 import type { Thread } from './killable';
 
-/** The worker keeps this far ahead of the page, so that neither waits for the other. */
-const PARCELS_AHEAD = 3;
+/** The worker keeps this far ahead of the page, so that it reads on while the page draws the first messages. */
+const PARCELS_AHEAD = 12;
 
 let spare: Thread | undefined;
 

@@ -7,6 +7,7 @@ export interface Parcel extends Batch {
   readonly whole: boolean;
 }
 
+/** The page cannot pause while it receives a parcel, and the worker cannot time that, so this goes by count. */
 const ROWS_PER_PARCEL = 1500;
 /** Nodes outnumber messages only where rewritten histories repeat them, and those are three numbers each. */
 const NODES_PER_ROW = 10;

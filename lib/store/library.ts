@@ -2,6 +2,7 @@ import { newConversation, type Conversation } from '@/lib/conversation/conversat
 import { historyOf } from '@/lib/conversation/history';
 import { newId } from '@/lib/conversation/id';
 import { UNTITLED } from '@/lib/conversation/title';
+import { firstExample } from '@/lib/lessons/examples/refund';
 import { messageOf } from '@/lib/protocol/failure';
 import { reasonOf, type Listed } from '@/lib/storage/library';
 import { abandonActivity } from './activity';
@@ -36,6 +37,10 @@ export function openConversation(
   markOpening(scratch || example ? undefined : conversation.id);
   useWorkbench.setState({ ready: true, conversation, scratch, example, selection, halt: undefined });
   library.release(conversation.id);
+}
+
+export function openFirstExample(): void {
+  openConversation(firstExample(), { save: 'once-changed', example: 'refund' });
 }
 
 export function openBlank(): void {

@@ -1,15 +1,9 @@
 import { branchOf, type Conversation } from '@/lib/conversation/conversation';
-import { pair } from '@/lib/conversation/history';
+import { pairings } from '@/lib/conversation/history';
 import { messagesTo } from '@/lib/conversation/tree';
-import { sleep } from '@/lib/util/sleep';
+import { inSlices, stepsOf } from '@/lib/util/slices';
 
-const MESSAGES_PER_SLICE = 4000;
-
-/** Pairs a long history a slice at a time, so that showing it is not one long task. */
+/** Pairs a history before it is shown, so that showing it is not one long task. */
 export async function pairAhead(conversation: Conversation): Promise<void> {
-  const messages = messagesTo(conversation.tree, branchOf(conversation).head);
-  for (let length = MESSAGES_PER_SLICE; length < messages.length; length += MESSAGES_PER_SLICE) {
-    await sleep();
-    pair(messages.slice(0, length));
-  }
+  await inSlices(stepsOf(pairings(messagesTo(conversation.tree, branchOf(conversation).head))));
 }

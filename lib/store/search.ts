@@ -1,12 +1,11 @@
 import { useEffect, useState } from 'react';
 import type { BlockFilter } from '@/lib/conversation/block-filter';
 import { patternOf, search, type Hit } from '@/lib/conversation/search';
+import { nextTask } from '@/lib/util/next-task';
+import { inSlices } from '@/lib/util/slices';
 import { goToBranch, showEverything, useNavigation } from './navigation';
 import { showPane, showTool, useUi } from './ui';
 import { currentConversation, useWorkbench } from './workbench';
-
-/** Short enough that a key press between two slices is not felt to wait. */
-const SLICE_MS = 12;
 
 export interface Found {
   readonly hits: readonly Hit[];
@@ -24,18 +23,20 @@ export function useSearch(query: string, filter: BlockFilter): Found {
     if (!query) return undefined;
     const steps = search(currentConversation(), query, filter);
     const hits: Hit[] = [];
-    const searchSlice = (): void => {
-      const deadline = performance.now() + SLICE_MS;
+    let isWanted = true;
+    const searchSlice = (hasTime: () => boolean): boolean => {
       let step = steps.next();
       for (; !step.done; step = steps.next()) {
         hits.push(...step.value);
-        if (performance.now() > deadline) break;
+        if (!hasTime()) break;
       }
-      setFound({ hits: [...hits], done: step.done === true, query, filter });
-      if (!step.done) timer = setTimeout(searchSlice);
+      const done = step.done === true;
+      setFound({ hits: [...hits], done, query, filter });
+      return done;
     };
-    let timer = setTimeout(searchSlice);
-    return () => clearTimeout(timer);
+    // The key that was typed is painted first.
+    void nextTask().then(() => inSlices(searchSlice, () => isWanted));
+    return () => void (isWanted = false);
   }, [query, filter, tree, notes]);
   if (!query) return NOTHING;
   return found.query === query && found.filter === filter ? found : { hits: found.hits, done: false };

@@ -1,8 +1,8 @@
-import { firstExample } from '@/lib/lessons/examples/refund';
 import { DAYS_IN_BIN } from '@/lib/storage/library';
+import { sleep } from '@/lib/util/sleep';
 import { changeBranch } from './activity';
 import { openNamedFiles } from './import';
-import { openConversation, openExample, reopen, reopenLatest } from './library';
+import { openExample, openFirstExample, reopen, reopenLatest } from './library';
 import { connectLocalServer } from './local-server';
 import {
   conversationOfEntry,
@@ -24,8 +24,11 @@ import { namedSuites } from './suite/named';
 import { showConversation, showView, useUi, type View } from './ui';
 import { currentConversation, useWorkbench, type Selection } from './workbench';
 
-/** Opens what the URL names, else the latest conversation, else the first example; then keeps the URL current. */
-export function startWorkbench(): () => void {
+/**
+ * Opens what the command or the URL names, else the latest conversation, else the first example; then keeps the URL
+ * current. `prepareToOpen` loads the views that a trace needs.
+ */
+export function startWorkbench(prepareToOpen?: () => void): () => void {
   const listening = new AbortController();
   const { pathname } = location;
   /** While the page is following the URL, the URL does not follow the page. */
@@ -50,16 +53,18 @@ export function startWorkbench(): () => void {
     const shared = takeFromFragment('share');
     arrivals++;
     showView(viewIn(readFragment()));
-    await openFromUrl().catch(notifyError);
-    if (useWorkbench.getState().scratch)
-      openConversation(firstExample(), { save: 'once-changed', example: 'refund' });
+    const isDirect = isLaunch && !shared && !useWorkbench.getState().ready;
+    const reading = isDirect && (await connected.then(() => goStraightToNamedFiles(prepareToOpen)));
+    if (!reading) await openFromUrl().catch(notifyError);
+    const { ready, scratch } = useWorkbench.getState();
+    if (reading ? !ready : scratch) openFirstExample();
     arrivals--;
     written = undefined;
     writeUrl();
     if (shared) await import('./share').then(({ openShared }) => openShared(shared)).catch(notifyError);
     await connected;
     if (!isLaunch) return;
-    openNamedFiles();
+    if (!isDirect) void openNamedFiles();
     const suites = await namedSuites();
     if (suites.length > 0)
       await import('./suite/files').then(({ openNamedSuites }) => openNamedSuites(suites)).catch(notifyError);
@@ -83,6 +88,23 @@ export function startWorkbench(): () => void {
     listening.abort();
     subscriptions.forEach((unsubscribe) => unsubscribe());
   };
+}
+
+/** How long the page stays empty for the sake of a named file, before it shows the reading's progress. */
+const PATIENCE_MS = 700;
+
+/** Waits until they have something to show, so that nothing else is drawn first. False where none were named. */
+async function goStraightToNamedFiles(prepareToOpen?: () => void): Promise<boolean> {
+  const opened = openNamedFiles();
+  if (!opened) return false;
+  prepareToOpen?.();
+  const subscriptions: (() => void)[] = [];
+  const changed = new Promise((resolve) =>
+    subscriptions.push(useWorkbench.subscribe(resolve), useUi.subscribe(resolve)),
+  );
+  await Promise.race([opened, changed, sleep(PATIENCE_MS)]);
+  subscriptions.forEach((unsubscribe) => unsubscribe());
+  return true;
 }
 
 async function openFromUrl(): Promise<void> {

@@ -1,4 +1,4 @@
-import { checkRequest } from '@/lib/contract/check';
+import { checkAhead } from '@/lib/contract/ahead';
 import { checkBranch } from '@/lib/contract/conversation';
 import { BRANCHES_SEARCHED, placeOfRefusal } from '@/lib/contract/error-place';
 import { findingsByPlace } from '@/lib/contract/places';
@@ -7,17 +7,20 @@ import { branchOf, isTrace, type BranchId, type Conversation } from '@/lib/conve
 import { historyOf } from '@/lib/conversation/history';
 import { rowAt } from '@/lib/conversation/tree';
 import { spoken } from '@/lib/messages/catalogue';
-import { sleep } from '@/lib/util/sleep';
+import { nextTask } from '@/lib/util/next-task';
+import { inSlices, stepsOf } from '@/lib/util/slices';
 import { showPlace, UNCHECKED, useFindings } from '.';
 import { isEngaged } from '../place';
 import { currentConversation, useWorkbench } from '../workbench';
 
-/** About as many messages as can be checked for the first time without holding up a frame or two. */
-const MESSAGES_PER_SLICE = 2000;
+/** Even with every message known, going over more than these takes a frame. */
+const LONG_HISTORY = 2000;
 
 let isWatching = false;
 /** The conversation whose long history is being read, a slice at a time. */
 let warming: string | undefined;
+/** The report is of the conversation as it was before its last change. */
+let isBehind = false;
 
 export function watchFindings(): void {
   if (isWatching) return;
@@ -30,10 +33,15 @@ export function watchFindings(): void {
   });
 }
 
-/** Even with every message known, going over a long history takes a frame, so the change is painted first. */
+/** In a long history the change is painted first. */
 function checkChange(): void {
-  if (historyOf(currentConversation()).messages.length <= MESSAGES_PER_SLICE) check();
-  else requestAnimationFrame(() => setTimeout(() => warming ?? check()));
+  if (historyOf(currentConversation()).messages.length <= LONG_HISTORY) return check();
+  isBehind = true;
+  requestAnimationFrame(() => setTimeout(catchUp));
+}
+
+function catchUp(): void {
+  if (isBehind && !warming) check();
 }
 
 /** Drafts and a response that is still arriving do not. */
@@ -44,26 +52,25 @@ function affectsRequest(now: Conversation, before: Conversation): boolean {
 
 async function checkNewlyOpened(): Promise<void> {
   const conversation = currentConversation();
-  const { messages } = historyOf(conversation);
   warming = conversation.id;
   useFindings.setState({ ...UNCHECKED, unfolded: undefined });
-  for (let length = MESSAGES_PER_SLICE; length < messages.length; length += MESSAGES_PER_SLICE) {
-    await sleep();
-    if (currentConversation().id !== conversation.id) return;
-    checkRequest(branchOf(conversation).setup, messages.slice(0, length), 'record');
-  }
+  const isOpen = (): boolean => currentConversation().id === conversation.id;
+  if (!(await inSlices(stepsOf(checkAhead(conversation)), isOpen)) || !isOpen()) return;
   warming = undefined;
   check();
 }
 
 function check(): void {
+  isBehind = false;
   const report = checkBranch(currentConversation());
   useFindings.setState({ report, ...findingsByPlace(report) });
 }
 
 /** A long history is checked a slice at a time. To ask for its errors sooner would check it all in one task. */
-export function checked(): Promise<void> {
+export async function checked(): Promise<void> {
   watchFindings();
+  // A hidden tab has no frame to wait for.
+  if (isBehind) await nextTask().then(catchUp);
   return new Promise((resolve) => {
     const settle = (): void => {
       if (!useFindings.getState().report) return;
@@ -96,13 +103,18 @@ export async function goToFirstError(conversation: Conversation): Promise<void> 
 /** A trace that has just been opened goes to what its 400 names, or else to the first fault of these branches. */
 async function showFirstError(branches: readonly BranchId[], isWanted: () => boolean): Promise<void> {
   const conversation = currentConversation();
+  const { report } = useFindings.getState();
   const refused = placeOfRefusal(conversation);
   if (refused) return showPlace(refused);
-  for (const branch of new Set(branches)) {
-    const finding = checkBranch({ ...conversation, current: branch }).findings.find(isFault);
-    if (finding) return showPlace({ branch, path: finding.path, finding });
-    if (conversation.tree.nodes.length > MESSAGES_PER_SLICE) await sleep();
-    if (!isWanted()) break;
+  function* search(): Generator<undefined> {
+    for (const branch of new Set(branches)) {
+      const there = { ...conversation, current: branch };
+      yield* checkAhead(there, conversation);
+      const known = branch === conversation.current ? report : undefined;
+      const finding = (known ?? checkBranch(there)).findings.find(isFault);
+      if (finding) return showPlace({ branch, path: finding.path, finding });
+      yield;
+    }
   }
-  return undefined;
+  await inSlices(stepsOf(search()), isWanted);
 }

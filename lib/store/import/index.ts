@@ -13,16 +13,20 @@ const reader = (): Promise<typeof import('./reader')> => import('./reader');
 
 /** Call it when an import looks likely. */
 export function expectImport(): void {
-  reader().then(
-    ({ prepareImport }) => prepareImport(),
-    () => undefined,
-  );
+  void Promise.allSettled([
+    import('@/lib/platform/import-browser').then(({ prepareImport }) => prepareImport()),
+    reader(),
+  ]);
 }
 
-export function openFiles(inputs: readonly (Input | TraceFile)[] | Promise<readonly Input[]>): void {
+type Files = readonly (Input | TraceFile)[] | Promise<readonly Input[]>;
+
+export const openFiles = (files: Files): void => void open(files);
+
+function open(files: Files): Promise<void> {
   disengage();
-  reader()
-    .then(({ openOrList }) => openOrList(Promise.resolve(inputs)))
+  return reader()
+    .then(({ openOrList }) => openOrList(Promise.resolve(files)))
     .catch(notifyError);
 }
 
@@ -47,12 +51,17 @@ export function openText(text: string): void {
 
 let hasReadNamedFiles = false;
 
-/** Opens the files that the command line named, if any. */
-export function openNamedFiles(): void {
+/** Opens the files that the command line named. Undefined where there are none. */
+export function openNamedFiles(): Promise<void> | undefined {
   const files = takeNamedFiles();
-  if (files.length === 0) return;
+  const [only, other] = files;
+  if (!only) return undefined;
   expectImport();
-  openFiles(files);
+  if (other) return open(files);
+  // It is fetched while the reader loads, and a failure waits for that too.
+  const fetched = only.open().then((blob) => [{ name: only.name, blob }]);
+  fetched.catch(() => undefined);
+  return open(fetched);
 }
 
 /** A reload forgets a folder's rows, but the command still has the files that it was started with. */

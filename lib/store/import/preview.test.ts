@@ -1,5 +1,5 @@
 import 'fake-indexeddb/auto';
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, expect, test, vi } from 'vitest';
 import { appendMessage } from '@/lib/conversation/append';
 import { newConversation, withBranch } from '@/lib/conversation/conversation';
 import { openBlank } from '../library';
@@ -26,7 +26,8 @@ afterAll(() => library.close());
 test('an edit outlasts the rest of the import, even once the user has left', async () => {
   const { start, preview } = previewing();
   updateConversation(draft);
-  const more = grown(start, 1500);
+  const more = grown(start, 2);
+  vi.spyOn(performance, 'now').mockReturnValueOnce(Infinity);
   preview.grow(more);
   expect(currentConversation()).toEqual(draft(more));
   openBlank();

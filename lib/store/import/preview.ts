@@ -3,13 +3,13 @@ import { newId } from '@/lib/conversation/id';
 import { merge } from '@/lib/conversation/merge';
 import { sameJson } from '@/lib/protocol/json';
 import { abandonActivity } from '../activity';
-import { openConversation, openSaved } from '../library';
+import { openConversation, openFirstExample, openSaved } from '../library';
 import { library } from '../saving';
 import { notify } from '../notices';
 import { currentConversation, useWorkbench, type Selection } from '../workbench';
 
-/** Each showing pairs and checks what is new. Waiting longer would make that a pause that the user can feel. */
-const ROWS_PER_SHOWING = 1500;
+/** Each showing goes over the whole history again, in time that the reading could have had. */
+const SHOWING_EVERY_MS = 1000;
 
 /** A conversation on the page while the rest of it is being read. The user may already change it, or leave it. */
 export class Preview {
@@ -18,6 +18,7 @@ export class Preview {
   /** As it had been read when it was last shown, and as the user has left it. */
   #shown: Conversation;
   #edited: Conversation;
+  #shownAt = performance.now();
 
   constructor(start: Conversation, selection?: Selection) {
     this.#shown = this.#edited = start;
@@ -32,10 +33,11 @@ export class Preview {
   }
 
   grow(read: Conversation): void {
-    const isDue = read.tree.nodes.length - this.#shown.tree.nodes.length >= ROWS_PER_SHOWING;
+    const isDue = performance.now() - this.#shownAt >= SHOWING_EVERY_MS;
     const conversation = isDue && this.isOpen && !useWorkbench.getState().activity && this.#withEdits(read);
     if (!conversation) return;
     this.#shown = read;
+    this.#shownAt = performance.now();
     useWorkbench.setState({ conversation });
   }
 
@@ -53,7 +55,8 @@ export class Preview {
     this.#end();
     if (!sameJson({ ...this.#edited, current: 0 }, { ...this.#shown, current: 0 }))
       return this.#keepEditedPart();
-    const { conversation, scratch, example, selection } = this.#before;
+    const { ready, conversation, scratch, example, selection } = this.#before;
+    if (this.isOpen && !ready) return openFirstExample();
     if (!this.isOpen || (await openSaved(conversation.id, selection))) return;
     openConversation(conversation, { save: scratch ? 'never' : 'once-changed', example, selection });
   }

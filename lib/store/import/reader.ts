@@ -1,3 +1,4 @@
+import { checkAhead } from '@/lib/contract/ahead';
 import { isApiError } from '@/lib/contract/api-error';
 import { applyUpdate } from '@/lib/conversation/builder';
 import { branchOf, isTrace, type Conversation } from '@/lib/conversation/conversation';
@@ -9,6 +10,8 @@ import { messageOf } from '@/lib/protocol/failure';
 import { isSuite } from '@/lib/suites/detect';
 import { asTraceFile, groupRuns, inputsOf, type FileGroup, type TraceFile } from '@/lib/traces/files';
 import { fileNameOf } from '@/lib/util/file-name';
+import { nextTask } from '@/lib/util/next-task';
+import { inSlices, stepsOf } from '@/lib/util/slices';
 import { explainError } from '../findings/explain';
 import { goToFirstError } from '../findings/watch';
 import { PASTE_BOX_LIMIT, sourceFiles, useImport } from './state';
@@ -23,8 +26,6 @@ import { showTraces, useTraces } from '../traces';
 import { closeDialog, openDialog, showPane, showView, useUi } from '../ui';
 import type { Selection } from '../workbench';
 
-export { prepareImport } from '@/lib/platform/import-browser';
-
 export const PASTED = 'the pasted text';
 
 /** A trace is read from its start. What was made or continued in Loopstep goes on where it stands. */
@@ -35,6 +36,9 @@ function labelOf(inputs: readonly Pick<Input, 'name'>[]): string {
   if (inputs.length === 0) return 'the files';
   return inputs.length === 1 ? fileNameOf(inputs[0]?.name ?? '') : `${inputs.length} files`;
 }
+
+/** Each move of the progress bar costs a frame. */
+const REPORT_EVERY_MS = 200;
 
 /** The import under way, until it has put the screen back. */
 let running: Promise<unknown> = Promise.resolve();
@@ -47,11 +51,15 @@ export function withProgress<Result>(
   useImport.getState().reading?.cancel();
   const controller = new AbortController();
   const { signal } = controller;
-  const report = (progress: number): void =>
+  let reportedAt = -Infinity;
+  const report = (progress: number): void => {
+    if (performance.now() - reportedAt < REPORT_EVERY_MS) return;
+    reportedAt = performance.now();
     useImport.setState({
       reading: { label, progress, cancel: () => controller.abort() },
       failure: undefined,
     });
+  };
   const reading = running.then(async () => {
     report(0);
     try {
@@ -166,6 +174,7 @@ async function run(
   report: (progress: number) => void,
 ): Promise<boolean> {
   let first: Conversation | undefined;
+  let checked: Conversation | undefined;
   let hasSeveral = false;
   let preview: Preview | undefined;
   let inputs: readonly Input[] = [];
@@ -191,8 +200,14 @@ async function run(
         await addAsTools(await inputs[0].blob.text());
         return true;
       }
-      if (preview) preview.grow(first);
-      else preview = await startPreview(first);
+      if (!preview) preview = await startPreview(first);
+      else {
+        // While the worker reads on, so that little is left to do at the end.
+        await inSlices(stepsOf(checkAhead(first, checked)));
+        signal.throwIfAborted();
+        checked = first;
+        if (progress < 1) preview.grow(first);
+      }
     }
     if (first) await finish(first, preview, inputs, hasSeveral);
     return true;
@@ -230,6 +245,8 @@ async function explainFailure(error: unknown, inputs: readonly Input[]): Promise
 }
 
 async function startPreview(start: Conversation): Promise<Preview | undefined> {
+  // Receiving one huge value may have used up this task.
+  await nextTask();
   await pairAhead(start);
   if (isEngaged()) return undefined;
   closeDialog();

@@ -1,0 +1,36 @@
+import { branchOf, type Conversation } from '@/lib/conversation/conversation';
+import { pairings } from '@/lib/conversation/history';
+import { definitionsOf } from '@/lib/conversation/setup';
+import { messageAt, pathTo, type NodeId } from '@/lib/conversation/tree';
+import { commonPrefixLength } from '@/lib/protocol/pairing';
+import { notesOnRound, notesOnTool } from './check';
+import { outcomesOf } from './outcomes';
+import { roundsOf } from './rounds';
+
+const pathOf = (conversation: Conversation): NodeId[] =>
+  pathTo(conversation.tree, branchOf(conversation).head);
+
+/**
+ * Does the part of `checkBranch` that is kept with each tool and round, and yields after each, so that the check itself is
+ * short. What the branch shares with that of `earlier` is taken to be done.
+ */
+export function* checkAhead(conversation: Conversation, earlier?: Conversation): Generator<undefined> {
+  for (const [index, definition] of definitionsOf(branchOf(conversation).setup).entries()) {
+    notesOnTool(definition, index);
+    yield;
+  }
+  const { tree } = conversation;
+  const path = pathOf(conversation);
+  const messages = path.map((id) => messageAt(tree, id));
+  let done = earlier ? commonPrefixLength(path, pathOf(earlier)) : 0;
+  for (const pairing of pairings(messages, done)) {
+    const rounds = roundsOf(pairing);
+    const lastDone = rounds.findLastIndex(({ turn: [first] }) => first && first.index < done);
+    for (const round of rounds.slice(Math.max(lastDone, 0))) {
+      notesOnRound(round);
+      outcomesOf(round, tree, path);
+      yield;
+    }
+    done = pairing.entries.length;
+  }
+}
