@@ -45,9 +45,22 @@ const hasForeignCallField = (fields: JsonObject): boolean =>
 
 const isForeignKind = (kind: string): boolean => isCallKind(kind) && !isKnownBlockType(kind);
 
+/** What a call and a result cannot do without, and how many of those a mere slip leaves in place. */
+const ESSENTIALS = new Map([
+  ['tool_use', { fields: ['id', 'name', 'input'], least: 2 }],
+  ['tool_result', { fields: ['tool_use_id', 'content'], least: 1 }],
+]);
+
+/** It has the API's type, but says what matters in two or more fields of its own, as `id` and `output`. */
+function isLookalike(block: JsonObject): boolean {
+  const { fields = [], least = 0 } = ESSENTIALS.get(typeOf(block)) ?? {};
+  if (fields.filter((field) => field in block).length >= least) return false;
+  return Object.keys(block).filter((key) => key !== 'type' && !fields.includes(key)).length >= 2;
+}
+
 export function hasForeignCall(message: JsonObject): boolean {
   const isForeign = (block: JsonObject): boolean =>
-    hasForeignCallField(block) || isForeignKind(typeOf(block));
+    hasForeignCallField(block) || isForeignKind(typeOf(block)) || isLookalike(block);
   return (
     hasForeignCallField(message) ||
     (!hasRole(message) && isForeignKind(asString(message.role))) ||
@@ -55,7 +68,9 @@ export function hasForeignCall(message: JsonObject): boolean {
   );
 }
 
+/** A response has an `id`, and an OpenAI message may have a `name`, but no API's message has both. */
 const hasForeignField = (message: JsonObject): boolean =>
+  (message.id != null && message.name != null) ||
   Object.keys(message).some((key) => !MESSAGE_FIELDS.has(key) && message[key] != null);
 
 const hasRole = ({ role }: JsonObject): boolean => typeof role === 'string' && ROLES.has(role);
@@ -69,7 +84,7 @@ export const isPlainMessage = (value: JsonObject): boolean =>
   looksLikeMessage(value) && !hasForeignCall(value) && !hasForeignField(value);
 
 /** A stray field here and there is a fault. One on every message is how another program keeps them. */
-export function isHistory(list: readonly Json[]): boolean {
+function isHistory(list: readonly Json[]): boolean {
   const messages = list.filter(isObject);
   return (
     messages.some((message) => looksLikeMessage(message) && !hasForeignField(message)) &&
