@@ -296,6 +296,21 @@ test.each([
   expect(fillTemplate(template, { count: 3, digits: '7', sku: 'a"b' })).toBe(expected);
 });
 
+test.each([
+  ['{{n}}.00', 3.5, '3.50'],
+  ['{{n}}.00', 3.125, '3.125'],
+  ['{{n}}e3', 3.5, '3.5e3'],
+  ['{{n}}{{n}}', 4, '44'],
+  ['{{n}}.99', 3.5, '"3.5.99"'],
+  ['-{{n}}', -2, '"--2"'],
+  ['{{n}}.00', 'a"b', String.raw`"a\"b.00"`],
+  ['{{n}}.00', undefined, '".00"'],
+])('%s with %j stays valid JSON', (number, n, expected) => {
+  expect(fillTemplate(`{"total": ${number}, "paid": true}`, { n })).toBe(
+    `{"total": ${expected}, "paid": true}`,
+  );
+});
+
 test('a function that passes a call on keeps its state, whoever answers', async () => {
   const rules = [{ replies: [{ kind: 'function', code: 'function respond(_, state) { state.seen = 1 }' }] }];
   const tool = newTool(

@@ -2,8 +2,10 @@ import { stringifyJson, textOrJson, tryParseJson, type Json } from '@/lib/protoc
 import { valueAt } from '../conditions';
 
 const PLACEHOLDER = /\{\{([^{}"]*)\}\}/g;
-const STRING_OR_PLACEHOLDER = new RegExp(`"[^"\\\\]*(?:\\\\.[^"\\\\]*)*"|${PLACEHOLDER.source}`, 'g');
-const PART_OF_A_NUMBER = /[\d.-]/;
+const LONE_PLACEHOLDER = new RegExp(`^${PLACEHOLDER.source}$`);
+/** A string, or what may be a number with placeholders in it. */
+const VALUE = new RegExp(`"[^"\\\\]*(?:\\\\.[^"\\\\]*)*"|(?:[\\d.eE+-]|${PLACEHOLDER.source})+`, 'g');
+const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:e[+-]?\d+)?$/i;
 
 /**
  * Replaces each `{{path}}` with that part of the input, and `{{.}}` with all of it. A template that is a JSON
@@ -17,12 +19,20 @@ export function fillTemplate(template: string, input: Json): string {
   const escaped = (text: string): string => fillText(text, (value) => stringifyJson(value).slice(1, -1));
 
   if (!isJson(template)) return fillText(template);
-  return template.replace(STRING_OR_PLACEHOLDER, (token, path: string | undefined, at: number) => {
-    const neighbours = template.charAt(at - 1) + template.charAt(at + token.length);
-    return path === undefined || PART_OF_A_NUMBER.test(neighbours)
-      ? escaped(token)
-      : stringifyJson(lookUp(path));
+  return template.replace(VALUE, (token) => {
+    if (token.startsWith('"') || !token.includes('{{')) return escaped(token);
+    const path = LONE_PLACEHOLDER.exec(token)?.[1];
+    return path === undefined ? numberOrString(fillText(token)) : stringifyJson(lookUp(path));
   });
+}
+
+/** Zeros after a value that has decimals of its own only pad them: `3.5.00` is 3.50. */
+function numberOrString(text: string): string {
+  const padded = text.replace(
+    /\.(\d+)\.(0+)$/,
+    (_all, own: string, zeros: string) => `.${own.padEnd(zeros.length, '0')}`,
+  );
+  return NUMBER.test(padded) ? padded : stringifyJson(text);
 }
 
 /** A slip in the JSON does not make it text, but `[{{level}}] {{message}}` is text. */
