@@ -27,5 +27,5 @@ test('a conversation that is damaged or cut off is reported, and the others open
 });
 
 test('a library of a newer version is refused', async () => {
-  await expect(open(text.replace('"version":1', '"version":2'))).rejects.toThrow('format version 2');
+  await expect(open(text.replace('"version":2', '"version":3'))).rejects.toThrow('format version 3');
 });

@@ -7,7 +7,7 @@ export const FILE_FORMAT = 'loopstep';
 export const FILE_VERSION = 1;
 
 export const LIBRARY_FORMAT = 'loopstep-library';
-export const LIBRARY_VERSION = 1;
+export const LIBRARY_VERSION = 2;
 /** How a note begins where a library's file has lost a conversation. */
 export const LIBRARY_LOSS = 'The library is not whole.';
 

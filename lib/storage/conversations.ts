@@ -82,9 +82,13 @@ export async function writeStored(
 }
 
 /** False where the database holds no such conversation. */
-export async function markDeleted(transaction: Writing, id: string, deletedAt?: number): Promise<boolean> {
+export async function markStored(
+  transaction: Writing,
+  id: string,
+  times: Partial<Pick<Summary, 'updatedAt' | 'deletedAt'>>,
+): Promise<boolean> {
   const summary = await transaction.objectStore('summaries').get(id);
-  if (summary) await transaction.objectStore('summaries').put({ ...summary, deletedAt });
+  if (summary) await transaction.objectStore('summaries').put({ ...summary, ...times });
   return summary !== undefined;
 }
 

@@ -4,7 +4,7 @@ import { newId } from '@/lib/conversation/id';
 import { hasGrownFrom, merge } from '@/lib/conversation/merge';
 import { messageOf } from '@/lib/protocol/failure';
 import { sameJson } from '@/lib/protocol/json';
-import { eraseStored, markDeleted, readStored, readSummaries, transact, writeStored } from './conversations';
+import { eraseStored, markStored, readStored, readSummaries, transact, writeStored } from './conversations';
 import type { Stored, Writing } from './conversations';
 import type { Summary } from './database';
 
@@ -135,6 +135,12 @@ export class Library {
 
   restore(id: string): Promise<void> {
     return this.#mark(id, undefined);
+  }
+
+  /** Gives one that came from a backup the time of its last change before that. */
+  async backdate(id: string, updatedAt: number): Promise<void> {
+    await transact('readwrite', (transaction) => markStored(transaction, id, { updatedAt }));
+    await this.#announce(id);
   }
 
   /** Deletes it for good. */
@@ -285,7 +291,7 @@ export class Library {
 
   async #mark(id: string, deletedAt: number | undefined): Promise<void> {
     const outcome = await this.#enqueue(this.#entry(id));
-    const isHeld = await transact('readwrite', (transaction) => markDeleted(transaction, id, deletedAt));
+    const isHeld = await transact('readwrite', (transaction) => markStored(transaction, id, { deletedAt }));
     if (!isHeld && outcome.kind === 'failed') throw new Error(outcome.reason);
     if (!isHeld && !deletedAt) throw new Error('That conversation has been deleted for good.');
     await this.#announce(id);

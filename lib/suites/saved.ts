@@ -122,6 +122,13 @@ export async function saveReport(report: Report): Promise<void> {
   await (await openSuites()).put('reports', report);
 }
 
+/** Gives the one of this id that is saved, which is this one only if there was none. */
+export async function addReport(report: Report): Promise<Report> {
+  const held = await (await openSuites()).get('reports', report.id);
+  if (!held) await saveReport(report);
+  return held ?? report;
+}
+
 export async function deleteReport(id: string): Promise<void> {
   const transaction = (await openSuites()).transaction(['reports', 'runs', 'conversations'], 'readwrite');
   await Promise.all([

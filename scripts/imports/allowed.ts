@@ -67,7 +67,7 @@ export const ALLOWED: Readonly<Record<string, Allowance>> = {
   'lib/experiments': { folders: ENGINE },
   'lib/suites': {
     folders: [...ENGINE, 'lib/formats', 'lib/experiments', 'lib/storage'],
-    packages: ['diff', 'idb', 'js-yaml', 'papaparse'],
+    packages: ['diff', 'idb', 'js-yaml', 'papaparse', 'zod'],
   },
   'lib/lessons': { folders: [...ENGINE, 'lib/formats', 'lib/suites', 'lib/redaction'], packages: ['node'] },
   'lib/profile': { folders: BASE },

@@ -15,7 +15,7 @@ const changes = z.custom<Record<string, Json>>(isObject);
 type Fields<Shape> = { [Key in keyof Shape]: z.output<Shape[Key]> };
 
 /** Fields of later releases are let through. */
-function shape<Required extends z.core.$ZodShape, Optional extends z.core.$ZodShape>(
+export function shape<Required extends z.core.$ZodShape, Optional extends z.core.$ZodShape>(
   required: Required,
   optional: Optional,
 ): z.ZodMiniType<Fields<Required> & Partial<Fields<Optional>>> {

@@ -47,7 +47,7 @@ function checkVersion({ value: { version }, line }: Found, known: number): void 
     const newer = `This file has format version ${version}, and this Loopstep reads up to ${known}. Update Loopstep to open it.`;
     throw new Unreadable(newer, line);
   }
-  if (version !== known) throw damaged('it has no known `version`');
+  if (!Number.isInteger(version) || asNumber(version) < 1) throw damaged('it has no known `version`');
 }
 
 function read(found: Found): void {
@@ -100,7 +100,7 @@ export default (): Reader => {
   };
   return {
     read(found) {
-      const { format, conversations, rows, table } = found.value;
+      const { format, conversations, rows, table, suite } = found.value;
       if (large && typeof table === 'string') {
         large.lines.push(found.value);
         if (--large.missing > 0) return;
@@ -112,6 +112,8 @@ export default (): Reader => {
         });
       }
       endLarge();
+      // Only Import all takes a library's suites.
+      if (suite !== undefined && owed.has(found.file)) return;
       if (format === LIBRARY_FORMAT) {
         checkVersion(found, LIBRARY_VERSION);
         owed.set(found.file, asNumber(conversations));
