@@ -61,9 +61,9 @@ test('a number that was edited out of a prompt goes from the turns that were kep
   expect(print.mock.lastCall[0] + told()).not.toMatch(/4111 ?1111/);
 });
 
-test('a file with edits is printed whole only when that is asked for', async () => {
-  await expect(converted('--to', 'loopstep')).rejects.toThrow('hold whatever was edited out');
-  expect(await converted('--to', 'loopstep', '--all-branches')).toMatch(/4111 .*planted/);
+test('without --redact, a Loopstep file is a whole backup and says so', async () => {
+  expect(await converted('--to', 'loopstep')).toMatch(/4111 .*planted/);
+  expect(told()).toContain('a backup of all 2 branches');
 });
 
 test.each(['loopstep', 'request', 'typescript', 'python', 'curl'])(

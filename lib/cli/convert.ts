@@ -1,6 +1,5 @@
 import { runInNewContext } from 'node:vm';
 import type { Conversation } from '@/lib/conversation/conversation';
-import { onlyCurrentRun } from '@/lib/conversation/only-run';
 import { storiesIn, storyOf } from '@/lib/conversation/story';
 import { toHtml } from '@/lib/formats/export/html';
 import { EXPORTERS, type Exporter, type ExporterName } from '@/lib/formats/export/list';
@@ -41,7 +40,6 @@ const convert: Command = async (args) => {
     );
   }
   const isShared = target === 'html' || terms.length > 0;
-  if (holdsBranches && !isShared && !allBranches) conversations.forEach(refuseOtherRuns);
   for (const note of notes) tell(note);
   // All are redacted before any is printed, so that a failure leaves no half of an output.
   const redactions = (isShared ? conversations : []).map((conversation) =>
@@ -62,7 +60,9 @@ const convert: Command = async (args) => {
       );
     else if (has > 1 && !allBranches)
       tell(
-        `The run of "${title}" has ${has} branches. All are printed, with whatever was rewound or retried.`,
+        isShared
+          ? `The run of "${title}" has ${has} branches. All are printed, with whatever was rewound or retried.`
+          : `This is a backup of all ${has} branches of "${title}", with whatever was edited out. To share it, add --redact keys.`,
       );
     if (target === 'html') print((await toHtml(conversation, await readViewer())).trimEnd());
     else {
@@ -75,15 +75,6 @@ const convert: Command = async (args) => {
 };
 
 export default convert;
-
-/** To guess would either send what was edited out, or leave it out of a backup. */
-function refuseOtherRuns(conversation: Conversation): void {
-  const branches = storiesIn(conversation).length;
-  if (branches > 1 && storiesIn(onlyCurrentRun(conversation)).length < branches)
-    throw new Error(
-      `"${conversation.title}" has ${branches} branches, and the older ones hold whatever was edited out. Add --redact keys to share only its current run, or --all-branches to back it all up.`,
-    );
-}
 
 /** Only a script's time limit can stop a regular expression that is under way. */
 function redactInTime(conversation: Conversation, options: ShareOptions): Redaction {
@@ -107,7 +98,7 @@ function tellWhatIsLeftOut(conversation: Conversation, branches: number): void {
     );
   if (branches > 1)
     tell(
-      `"${title}" has ${branches} branches, and only the latest is printed. --to loopstep --all-branches keeps them all.`,
+      `"${title}" has ${branches} branches, and only the latest is printed. --to loopstep keeps them all.`,
     );
   const failure = tree.exchanges.at(-1)?.failure;
   if (failure) tell(`The last request of "${title}" failed: ${failure.message}`);
