@@ -32,6 +32,22 @@ test('an exported experiment runs on the command line, and converts to the code 
   }
 });
 
+test('a conversation too long to preview is downloaded and copied whole', async ({ bench, page }) => {
+  await bench.drop('long.json', JSON.stringify([{ role: 'user', content: 'Long 😀 '.repeat(80_000) }]));
+  await expect(bench.timeline).toContainText('Long');
+  await bench.openExport('File');
+  const python = loopstep('convert', await bench.download(), '--to', 'python');
+  await bench.openExport('Python');
+  await expect(page.getByRole('region', { name: 'Preview' })).toContainText('too long to preview');
+  expect(readFileSync(await bench.download(), 'utf8') === python).toBe(true);
+
+  await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+  await page.getByRole('dialog').getByRole('button', { name: 'Copy' }).click();
+  await expect
+    .poll(() => page.evaluate(async () => (await navigator.clipboard.readText()).length))
+    .toBe(python.length);
+});
+
 test('a link says what it holds, and opens beside other work without running', async ({ bench, page }) => {
   await bench.press('Step');
   const link = await bench.sharedLink();

@@ -13,7 +13,8 @@ import { definitionsOf, toolFor } from '@/lib/conversation/setup';
 import { resultSoFar } from '@/lib/loop/by-hand';
 import t from '@/lib/messages/en/timeline';
 import { callerIdOf, textOf } from '@/lib/protocol/blocks';
-import { asObject, stringifyJson, tryParseJson } from '@/lib/protocol/json';
+import { asObject, tryParseJson } from '@/lib/protocol/json';
+import { jsonStart } from '@/lib/protocol/json-parts';
 import type { Call } from '@/lib/protocol/pairing';
 import { familyOf, isCustomTool } from '@/lib/protocol/tools';
 import { confirmResult, editResult, saveAsMock } from '@/lib/store/pending-results';
@@ -84,7 +85,7 @@ export function ResultForm({ call, heading, autoFocus, children }: ResultFormPro
           </Loading>
         )}
       </div>
-      <p className="truncate font-mono text-xs text-muted">{stringifyJson(call.block.input).slice(0, 200)}</p>
+      <p className="truncate font-mono text-xs text-muted">{jsonStart(call.block.input, 200)}</p>
       <textarea
         data-awaits-user={call.id}
         autoFocus={autoFocus}
