@@ -6,7 +6,7 @@ import { TOOL_KINDS, toolKindLabel } from '@/components/ui/tool-kinds';
 import t from '@/lib/messages/en/timeline';
 import { isBlock, partOf, typeOf } from '@/lib/protocol/blocks';
 import { asObject, textOrJson, type Json } from '@/lib/protocol/json';
-import { estimateTokens } from '@/lib/protocol/usage';
+import { isLongerThan } from '@/lib/protocol/json-parts';
 import { BlockView } from '@/components/blocks/BlockView';
 import { Code } from '@/components/blocks/parts';
 import { TextView } from '@/components/blocks/TextView';
@@ -121,7 +121,7 @@ const BRIEF_CHARACTERS = 55;
 function isBrief(block: Json, tool: ToolLabel | undefined): boolean {
   const { input, content } = asObject(block);
   const value = input ?? content ?? null;
-  if (!tool || estimateTokens(value) > BRIEF_CHARACTERS) return false;
+  if (!tool || isLongerThan(value, BRIEF_CHARACTERS * 10)) return false;
   const line = `${typeOf(block)} ${tool.name} ${textOrJson(value)}`;
   return line.length <= BRIEF_CHARACTERS && !/\n|\\n/.test(line);
 }
