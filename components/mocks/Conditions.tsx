@@ -4,13 +4,14 @@ import { Button, IconButton } from '@/components/ui/Button';
 import type { InputCondition } from '@/lib/conversation/result-source';
 import t from '@/lib/messages/en/mocks';
 import { asObject, sameJson, stringifyJson, tryParseJson, type Json } from '@/lib/protocol/json';
+import { propertiesOf } from '@/lib/protocol/schema';
 import { INPUT_TESTS, testLabel } from '@/lib/tools/conditions';
 import { Choice } from './Choice';
 
 const TESTS = Object.keys(INPUT_TESTS) as InputCondition['test'][];
 
 export const parametersOf = (definition: Json | undefined): string[] =>
-  Object.keys(asObject(asObject(asObject(definition).input_schema).properties));
+  Object.keys(propertiesOf(asObject(definition).input_schema));
 
 interface ConditionsProps {
   readonly conditions?: readonly InputCondition[];

@@ -5,7 +5,7 @@ import { nextStep } from '@/lib/loop/next-step';
 import t from '@/lib/messages/en/palette';
 import type { Call } from '@/lib/protocol/pairing';
 import { labelOf, kindOf } from '@/lib/protocol/tools';
-import { modelSourceLabel, useModel, type ModelChoice } from '@/lib/store/model';
+import { MODEL_CHOICES, modelSourceLabel, useModel, type ModelChoice } from '@/lib/store/model';
 import { notify } from '@/lib/store/notices';
 import { setResultReady, takeOverCall } from '@/lib/store/pending-results';
 import { addCustomTool, useToolEditor } from '@/lib/store/tools';
@@ -14,8 +14,6 @@ import { currentConversation, useWorkbench } from '@/lib/store/workbench';
 import { isAnsweredByHand } from '@/lib/tools/kinds';
 import { goToEnd } from '@/components/timeline/move-selection';
 import type { Command } from './commands';
-
-const MODEL_CHOICES: readonly ModelChoice[] = ['simulator', 'api', 'you', 'replay'];
 
 /** What the loop takes from the user: a message, a result, and where its responses come from. */
 export function loopCommands(conversation: Conversation): Command[] {

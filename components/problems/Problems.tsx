@@ -6,7 +6,7 @@ import { LongList } from '@/components/ui/LongList';
 import { Empty, Sentence } from '@/components/ui/Note';
 import { isFault } from '@/lib/contract/rebuilt';
 import { dotted } from '@/lib/contract/path';
-import type { Finding, Severity } from '@/lib/contract/rule';
+import { SEVERITIES, type Finding } from '@/lib/contract/rule';
 import { isPartial } from '@/lib/formats/partial';
 import t from '@/lib/messages/en/problems';
 import { keyOf, selectPath, useFindings } from '@/lib/store/findings';
@@ -18,7 +18,6 @@ import { FindingDetails } from './FindingDetails';
 import { RescueOffer } from './RescueOffer';
 import { SeverityIcon } from './SeverityIcon';
 
-const ORDER: readonly Severity[] = ['error', 'warning', 'advice'];
 const ROWS_AT_FIRST = 50;
 
 export default function Problems(): ReactNode {
@@ -32,7 +31,7 @@ export default function Problems(): ReactNode {
         : t.nothingWrong,
   );
   const findings = useMemo(
-    () => ORDER.flatMap((level) => report?.findings.filter(({ severity }) => severity === level) ?? []),
+    () => SEVERITIES.flatMap((level) => report?.findings.filter(({ severity }) => severity === level) ?? []),
     [report],
   );
   // One that was asked for from its block may lie far down a long list.

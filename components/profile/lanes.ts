@@ -28,7 +28,7 @@ export interface Lane {
   readonly marks: readonly Mark[];
 }
 
-export interface Fold extends Span {
+interface Fold extends Span {
   readonly idleMs: number;
 }
 

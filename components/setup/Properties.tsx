@@ -16,7 +16,6 @@ import {
 import {
   hasType,
   isRequired,
-  propertiesOf,
   withNewProperty,
   withoutProperty,
   withProperty,
@@ -24,6 +23,7 @@ import {
   withRequired,
   withType,
 } from '@/lib/authoring/parameters';
+import { propertiesOf } from '@/lib/protocol/schema';
 import { choicesOf, ListInput, ParsedInput, ProseInput, ValueSelect, type Choice } from './inputs';
 
 const typeChoices = (): Choice[] => [
@@ -54,8 +54,10 @@ export function Properties({ children, ...props }: SchemaProps & { children?: Re
   return (
     <div className="space-y-1.5">
       <div ref={rows} className="space-y-2 empty:hidden">
-        <LongList items={propertiesOf(schema)} limit={100}>
-          {([name, property], index) => <Property key={index} name={name} property={property} {...props} />}
+        <LongList items={Object.entries(propertiesOf(schema))} limit={100}>
+          {([name, property = null], index) => (
+            <Property key={index} name={name} property={property} {...props} />
+          )}
         </LongList>
       </div>
       <div className="flex flex-wrap gap-1">

@@ -7,19 +7,17 @@ import t from '@/lib/messages/en/menus';
 import { groupBy } from '@/lib/util/group';
 import { describeScenario, scenarioGroupLabel, scenarioLabel, SCENARIOS } from '@/lib/simulator/scenarios';
 import { findLocalServer, HOW_TO_CONNECT, useLocalServer, type LocalServer } from '@/lib/store/local-server';
-import { modelSourceLabel, useModel, type ModelChoice } from '@/lib/store/model';
+import { MODEL_CHOICES, modelSourceLabel, useModel } from '@/lib/store/model';
 import { usePreferences } from '@/lib/store/preferences';
 import { updateConversation, useWorkbench } from '@/lib/store/workbench';
 import type { Scenario } from '@/lib/conversation/simulation';
-
-const CHOICES: readonly ModelChoice[] = ['simulator', 'api', 'you', 'replay'];
 
 export default function ModelPanel(): ReactNode {
   const chosen = useModel((state) => state.choice);
   const requestLimit = usePreferences((state) => state.requestLimit);
   return (
     <>
-      {CHOICES.map((choice) => (
+      {MODEL_CHOICES.map((choice) => (
         <MenuItem
           key={choice}
           checked={choice === chosen}

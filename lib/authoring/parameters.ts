@@ -8,14 +8,12 @@ import {
   type JsonObject,
 } from '@/lib/protocol/json';
 import { asType } from '@/lib/protocol/json-types';
+import { propertiesOf } from '@/lib/protocol/schema';
 import { unusedName } from './tool-list';
 
 // Edits to an object's schema. Each changes only what it names, and keeps the order of keys.
 
-export const propertiesOf = (schema: Json | undefined): [string, Json][] =>
-  Object.entries(asObject(asObject(schema).properties)).map(([name, property]) => [name, property ?? null]);
-
-const namesOf = (schema: JsonObject): string[] => propertiesOf(schema).map(([name]) => name);
+const namesOf = (schema: JsonObject): string[] => Object.keys(propertiesOf(schema));
 
 export function withProperty(schema: JsonObject, name: string, property: Json | undefined): JsonObject {
   return { ...schema, properties: withFields(asObject(schema.properties), { [name]: property }) };
@@ -50,7 +48,9 @@ export function withRenamedProperty(schema: JsonObject, from: string, to: string
   const rename = <Name>(name: Name): Name | string => (name === from ? to : name);
   return {
     ...schema,
-    properties: Object.fromEntries(propertiesOf(schema).map(([name, property]) => [rename(name), property])),
+    properties: Object.fromEntries(
+      Object.entries(propertiesOf(schema)).map(([name, property]) => [rename(name), property]),
+    ),
     ...(isRequired(schema, from) && { required: asList(schema.required).map(rename) }),
   };
 }
@@ -58,7 +58,7 @@ export function withRenamedProperty(schema: JsonObject, from: string, to: string
 /** Adds the properties of `other` that the schema lacks. */
 export function withPropertiesOf(schema: JsonObject, other: JsonObject): JsonObject {
   const known = new Set(namesOf(schema));
-  return propertiesOf(other)
+  return Object.entries(propertiesOf(other))
     .filter(([name]) => !known.has(name))
     .reduce<JsonObject>(
       (merged, [name, property]) =>
@@ -87,7 +87,9 @@ export function withType(schema: JsonObject, type: Json | undefined): JsonObject
 /** A strict tool must forbid unlisted fields on every object. One that says otherwise is left for the checker. */
 export function withClosedObjects(schema: Json | undefined): Json | undefined {
   if (!isObject(schema)) return schema;
-  const closed = propertiesOf(schema).map(([name, property]) => [name, withClosedObjects(property)] as const);
+  const closed = Object.entries(propertiesOf(schema)).map(
+    ([name, property]) => [name, withClosedObjects(property)] as const,
+  );
   return withFields(schema, {
     ...(closed.length > 0 && { properties: Object.fromEntries(closed) }),
     items: withClosedObjects(schema.items),

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { isError } from '@/lib/contract/check';
 import { dotted } from '@/lib/contract/path';
-import type { Finding, Severity } from '@/lib/contract/rule';
+import { SEVERITIES, type Finding, type Severity } from '@/lib/contract/rule';
 import { isGap } from '@/lib/formats/partial';
 import type { Trace } from '@/lib/formats/read';
 import { stringifyJson } from '@/lib/protocol/json';
@@ -9,9 +9,6 @@ import { formatCount, plural } from '@/lib/util/count';
 import type { Group } from '@/lib/util/group';
 import { tellUnread } from './inputs';
 import { print, report, tell } from './output';
-
-/** The gravest first. */
-export const SEVERITIES: readonly Severity[] = ['error', 'warning', 'advice'];
 
 /** Of each rule's warnings or advice in a conversation, how many are written out. Every error is. */
 const SHOWN_PER_RULE = 5;

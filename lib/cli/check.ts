@@ -1,6 +1,6 @@
 import { isError } from '@/lib/contract/check';
 import type { Stance } from '@/lib/contract/request';
-import type { Finding, Severity } from '@/lib/contract/rule';
+import { SEVERITIES, type Finding, type Severity } from '@/lib/contract/rule';
 import { withFileAllowance } from '@/lib/contract/validator';
 import { NotATrace } from '@/lib/formats/limits';
 import { isEmpty } from '@/lib/formats/partial';
@@ -10,14 +10,7 @@ import { groupFiles, namesOf } from '@/lib/traces/files';
 import { findingsOf } from '@/lib/traces/findings';
 import type { Group } from '@/lib/util/group';
 import { EXIT, oneOf, parseFlags, UsageError, type Command, type ExitStatus } from './command';
-import {
-  JSON_LINES,
-  SEVERITIES,
-  summaryPrinter,
-  textPrinter,
-  type Checked,
-  type Printer,
-} from './check-output';
+import { JSON_LINES, summaryPrinter, textPrinter, type Checked, type Printer } from './check-output';
 import { filesUnder, openForReading, showReading, namedFile } from './inputs';
 import { clearProgress } from './output';
 

@@ -16,7 +16,7 @@ const RAISED_AGAIN: readonly NodeJS.Signals[] = ['SIGINT', 'SIGTERM', 'SIGHUP', 
 const STATUS = { cannotRun: 126, notFound: 127, signalled: 128 };
 
 /** SDKs will not start without one. */
-export const PLACEHOLDER_KEY = 'loopstep-placeholder-not-a-key';
+const PLACEHOLDER_KEY = 'loopstep-placeholder-not-a-key';
 
 export interface Ending {
   readonly status: number;

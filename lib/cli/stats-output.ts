@@ -3,6 +3,7 @@ import { stringifyJson, type JsonObject } from '@/lib/protocol/json';
 import type { Cause, Tokens } from '@/lib/traces/summary';
 import { allOf, errorsOf, failedCallsOf, overviewOf, sortRows } from '@/lib/traces/table';
 import { formatCount, plural } from '@/lib/util/count';
+import { fitted } from '@/lib/util/cut';
 import { formatCompact, formatDollars, formatDuration } from '@/lib/util/quantity';
 import type { Stats } from './stats-job';
 
@@ -146,10 +147,6 @@ export function describeOne({ file, summary, costBy = [], worthALook = [] }: Sta
 
 export function describeMany(rows: readonly StatsRow[]): string[] {
   const all = overviewOf(rows);
-  const cut = (title: string): string => {
-    const characters = Array.from(title);
-    return characters.length > TITLE_WIDTH ? `${characters.slice(0, TITLE_WIDTH - 1).join('')}…` : title;
-  };
   const day = (at: number): string => new Date(at).toLocaleDateString('sv');
   const unpriced =
     all.dollars !== undefined && all.unpriced > 0 ? `, without ${all.unpriced} of unknown cost` : '';
@@ -177,7 +174,7 @@ export function describeMany(rows: readonly StatsRow[]): string[] {
         shown(allOf(summary.tokens), formatCompact),
         shown(summary.dollars, formatDollars),
         shown(summary.durationMs, formatDuration),
-        cut(summary.title),
+        fitted(summary.title, TITLE_WIDTH),
       ]),
     ]),
     ...section(

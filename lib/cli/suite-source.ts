@@ -37,7 +37,7 @@ interface Choice {
   readonly records?: boolean;
 }
 
-export function recordingPathOf(suitePath: string): string {
+function recordingPathOf(suitePath: string): string {
   const { dir, name } = parse(suitePath);
   return format({ dir, name, ext: '.recording.jsonl' });
 }

@@ -2,19 +2,13 @@ import { statSync } from 'node:fs';
 import { readFile, writeFile, mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
-import type { ToolEntry } from '@/lib/conversation/setup';
 import { isEstimated } from '@/lib/conversation/totals';
 import { NOTHING_SPENT, type Spending } from '@/lib/experiments/budget';
-import { isLesson, MARKDOWN_NAME } from '@/lib/lessons/detect';
-import type { Lesson } from '@/lib/lessons/file';
-import { readLesson, textOfFile } from '@/lib/lessons/read';
 import { runShellJob } from '@/lib/platform/bash-node';
 import { runMockJob } from '@/lib/platform/mock-node';
-import { documentTooLarge, MAX_DOCUMENT_BYTES } from '@/lib/formats/limits';
 import { messageOf } from '@/lib/protocol/failure';
 import { stringifyJson } from '@/lib/protocol/json';
 import { junitOf, testSuitesOf } from '@/lib/suites/junit';
-import { readSuite } from '@/lib/suites/read';
 import { jsonOf, Results } from '@/lib/suites/results';
 import { DEFAULT_CONCURRENCY, DEFAULT_DOLLAR_LIMIT, objectionToSuite, runSuite } from '@/lib/suites/run';
 import type { SuiteEnding, SuiteHost, SuiteTerms } from '@/lib/suites/run';
@@ -25,27 +19,23 @@ import type { ResultSources } from '@/lib/tools/source';
 import { createResultSources } from '@/lib/tools/sources';
 import { plural } from '@/lib/util/count';
 import { EXIT, oneOf, parseFlags, UsageError, wholeNumber, type Command, type ExitStatus } from './command';
-import { filesUnder, openFile } from './inputs';
-import { lessonsAt } from './lessons';
 import { keepMemoryFlat } from './memory';
 import { clearProgress, print, report, tell } from './output';
 import { openOwnTools, OWN_TOOL_FLAGS, type OwnTools } from './own-tools';
 import { Progress } from './suite-progress';
 import { SOURCES, suiteSourceFor, type SuiteSource } from './suite-source';
 import { SIMULATED_NOTE, summaryOf } from './suite-summary';
-import { toolsBeside } from './suite-tools';
+import { openAll } from './suite-files';
 import {
   jsonOfLesson,
   playLessons,
   summaryOfLesson,
   testSuiteOfLesson,
   type PlayedLesson,
-} from './test-lessons';
+} from './played-lessons';
 
 /** Where the time goes in waiting for the API, optimising the code costs more than it saves on fewer runs. */
 const WORTH_OPTIMISING = 3000;
-
-const SUITE_NAME = /\.suite\.(ya?ml|json)$/;
 
 const MOST_AT_ONCE = 256;
 
@@ -151,50 +141,6 @@ function termsOf(flags: Flags): SuiteTerms {
     throw new UsageError(`--max-usd takes a number of dollars above zero, not "${flags['max-usd']}".`);
   const concurrency = wholeNumber('concurrency', flags.concurrency, 1, MOST_AT_ONCE);
   return { dollarLimit, concurrency, allowsUnbounded: flags['allow-unbounded'], remedies };
-}
-
-async function testFilesAt(path: string): Promise<string[]> {
-  const files = await filesUnder(path);
-  if (files[0] === path) return files;
-  const suites = files.filter((file) => SUITE_NAME.test(file));
-  // Beside suites there may be other Markdown with front matter, such as a site's pages.
-  const lessons = (await lessonsAt(path)).filter(
-    (lesson) => suites.length === 0 || 'error' in lesson || /^steps:/m.test(lesson.text),
-  );
-  if (suites.length + lessons.length === 0)
-    throw new Error(`${path} holds no file named *.suite.yaml or *.suite.json, and no lesson.`);
-  return [...suites, ...lessons.map(({ name }) => name)];
-}
-
-async function openAll(
-  paths: readonly string[],
-  own: OwnTools,
-): Promise<{ suites: Map<string, Suite>; lessons: Map<string, Lesson> }> {
-  const opened = { suites: new Map<string, Suite>(), lessons: new Map<string, Lesson>() };
-  const fromMcp = await own.mcpTools();
-  for (const path of (await Promise.all(paths.map(testFilesAt))).flat()) {
-    const file = await openFile(path);
-    try {
-      if (MARKDOWN_NAME.test(path) || (await isLesson(file)))
-        opened.lessons.set(path, readLesson(await textOfFile(file.blob)));
-      else if (file.blob.size > MAX_DOCUMENT_BYTES) throw documentTooLarge();
-      else opened.suites.set(path, await openSuite(path, await file.blob.text(), own, fromMcp));
-    } catch (error) {
-      throw new Error(`${path}: ${messageOf(error)}`, { cause: error });
-    }
-  }
-  return opened;
-}
-
-async function openSuite(
-  path: string,
-  source: string,
-  own: OwnTools,
-  fromMcp: readonly ToolEntry[],
-): Promise<Suite> {
-  const { suite } = await readSuite(source, toolsBeside(path, own.moduleTools), fromMcp);
-  if (suite.cases.length === 0) throw new Error('It has no cases.');
-  return suite;
 }
 
 /** Each suite that the flags leave something of, with empty results for that part. */

@@ -7,11 +7,14 @@ import type { Path } from './path';
 import type { CheckedRequest } from './request';
 import type { Round, Site } from './rounds';
 
+/** The gravest first. */
+export const SEVERITIES = ['error', 'warning', 'advice'] as const;
+
 /**
  * `error`: the API will refuse this. `warning`: it is disputed, depends on something unknown, or is accepted
  * but wrong. `advice`: it is a matter of design.
  */
-export type Severity = 'error' | 'warning' | 'advice';
+export type Severity = (typeof SEVERITIES)[number];
 
 /** The result that a call has somewhere else in the trace, such as in a request from before a trim. */
 export type RecordedResults = (call: Call) => Json | undefined;

@@ -19,7 +19,7 @@ import type { Setup } from './setup';
 import { rowAt, type ExchangeId } from './tree';
 
 /** A match, with the text on either side of it. */
-export type Excerpt = readonly [before: string, match: string, after: string];
+type Excerpt = readonly [before: string, match: string, after: string];
 
 export interface Hit {
   readonly branch: BranchId;

@@ -1,5 +1,6 @@
 import { roleOf, textOf } from '@/lib/protocol/blocks';
 import { asObject, type Json } from '@/lib/protocol/json';
+import { fitted } from '@/lib/util/cut';
 
 /** The title of a blank conversation, until a message gives it one. */
 export const UNTITLED = 'Untitled';
@@ -12,8 +13,7 @@ export function titleOf(prompt: Json): string {
     .replace(/<\/?[\w-]+>/g, ' ')
     .replace(/\s+/g, ' ')
     .trim();
-  const characters = Array.from(words);
-  return characters.length > TITLE_LENGTH ? `${characters.slice(0, TITLE_LENGTH - 1).join('')}…` : words;
+  return fitted(words, TITLE_LENGTH);
 }
 
 /** The message that a title was made from, if any. A title quotes it, perhaps up to the middle of a word. */

@@ -20,7 +20,7 @@ export interface SetupChange {
 }
 
 /** What a branch did after the two parted. */
-export interface Work {
+interface Work {
   readonly totals: Totals;
   readonly uses: readonly ToolUse[];
   /** Turns that it holds without having asked for them: edited, or kept from the branch that it was made from. */

@@ -132,7 +132,7 @@ export const holdsCall = (value: Json | undefined): boolean => holdsAny(value, s
 export const holdsConversation = (value: Json | undefined): boolean =>
   holdsAny(value, (object) => showsCall(object) || showsSpeech(object));
 
-const firstOf = (list: Json | undefined): JsonObject => asObject(asList(list)[0]);
+export const firstOf = (list: Json | undefined): JsonObject => asObject(asList(list)[0]);
 
 /** Formats that Loopstep does not read, where a file's first record makes them plain. */
 const UNREAD_FORMATS: Readonly<Record<string, (record: JsonObject) => boolean>> = {

@@ -31,13 +31,6 @@ interface HttpCall extends Pick<
 
 const SSE_DATA = /^data:/m;
 const BROKEN_REQUEST = /"messages"\s*:/;
-const EPOCH_SECONDS_BELOW = 1e11;
-
-/** Milliseconds since the epoch, from a date or from a count of seconds or milliseconds. */
-export function timeOf(value: Json | undefined): number | undefined {
-  if (typeof value === 'number') return Math.round(value < EPOCH_SECONDS_BELOW ? value * 1000 : value);
-  return Date.parse(asString(value)) || undefined;
-}
 
 /** Adds a call to a model's endpoint, and passes over all other traffic. */
 export async function addHttpCall({ file, line }: Found, format: string, call: HttpCall): Promise<void> {

@@ -4,7 +4,7 @@ import { Unreadable } from './limits';
 
 // A report is an HTML page. One element of it holds a Loopstep file, as gzip in base64, and the rest is its viewer.
 
-export const REPORT_VERSION = 1;
+const REPORT_VERSION = 1;
 export const REPORT_DATA_ID = 'loopstep-report';
 export const REPORT_MARK = '<meta name="generator" content="Loopstep report">';
 

@@ -1,5 +1,6 @@
 // The shape of a lesson's front matter. What it shares with a suite is taken from the suite's schema.
 import { asObject, type JsonObject } from '@/lib/protocol/json';
+import { propertiesOf } from '@/lib/protocol/schema';
 import { SCENARIOS } from '@/lib/simulator/scenarios';
 import { SCHEMA_PARTS } from '@/lib/suites/schema';
 import { AIDS, LESSON_VERSION } from './file';
@@ -19,7 +20,7 @@ const tools = { ...asObject(toolsOrPath), type: 'array' };
 const opening = { request, tools, mocks, prompt, messages, script };
 
 const goal = fields('What must hold of the messages that the step adds.', {
-  ...asObject(asObject(expect).properties),
+  ...propertiesOf(expect),
   stop_reason: text('Why the last response stopped.'),
   request: { description: 'A subset of the last request.', type: 'object' },
   result: fields('The last result.', {

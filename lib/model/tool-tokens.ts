@@ -1,6 +1,7 @@
 import { stringifyJson, type Json } from '@/lib/protocol/json';
 import { API_VERSION } from '@/lib/protocol/models';
 import { builtInOf } from '@/lib/protocol/tools';
+import { queue } from '@/lib/util/queue';
 import { isCountable } from './countable';
 import type { ModelSource } from './source';
 
@@ -10,7 +11,7 @@ const BASELINE_TOOL = { name: 'loopstep_baseline', input_schema: { type: 'object
 /** Asks the API what a tool adds to a request: once for each tool, and one request at a time. */
 export class ToolTokenCounter {
   readonly #counts = new Map<string, Promise<number>>();
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = queue();
 
   constructor(private readonly source: () => Promise<ModelSource>) {}
 
@@ -26,13 +27,13 @@ export class ToolTokenCounter {
     const key = stringifyJson(body);
     const known = this.#counts.get(key);
     if (known) return known;
-    const count = this.#queue.then(async () => {
+    const count = this.#inTurn(async () => {
       const { countTokens } = await import('./client');
       const betas = tools.flatMap((tool) => builtInOf(tool)?.beta ?? []);
       return countTokens(await this.source(), { body, betas, version: API_VERSION });
     });
     this.#counts.set(key, count);
-    this.#queue = count.catch(() => this.#counts.delete(key));
+    count.catch(() => this.#counts.delete(key));
     return count;
   }
 }

@@ -1,4 +1,5 @@
 import { wrap, type Endpoint } from 'comlink';
+import { queue } from '@/lib/util/queue';
 
 /** What a worker's entry file exposes. */
 export interface WorkerApi<Job, Result> {
@@ -32,7 +33,7 @@ export function killableWorker<Job, Result>(
   limitMs: number,
 ): (job: Job, signal: AbortSignal) => Promise<Result> {
   let worker: { thread: Thread; api: WorkerApi<Job, Result> } | undefined;
-  let queue: Promise<unknown> = Promise.resolve();
+  const inTurn = queue();
   let failJob = (_reason: unknown): void => {};
 
   function kill(reason: unknown): void {
@@ -66,9 +67,5 @@ export function killableWorker<Job, Result>(
     }
   }
 
-  return (job, signal) => {
-    const result = queue.then(() => attempt(job, signal));
-    queue = result.catch(() => undefined);
-    return result;
-  };
+  return (job, signal) => inTurn(() => attempt(job, signal));
 }

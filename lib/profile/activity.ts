@@ -22,7 +22,7 @@ export interface ProfiledCall {
   readonly isBounded: boolean;
 }
 
-export interface Prompt {
+interface Prompt {
   /** The first request that carried it. */
   readonly request: ProfiledRequest;
   readonly spot: Spot;
@@ -30,7 +30,7 @@ export interface Prompt {
 }
 
 /** The same calls with the same results, time and again. */
-export interface Circle {
+interface Circle {
   readonly tools: readonly string[];
   readonly laps: number;
   readonly hasFailures: boolean;

@@ -1,4 +1,6 @@
-const [QUOTE, COMMA, BACKSLASH, BRACKET, BRACE] = [34, 44, 92, 91, 123];
+import { endOfString } from './json';
+
+const [QUOTE, COMMA, BRACKET, BRACE] = [34, 44, 91, 123];
 
 export const OPENS_CONTAINER = /^\s*[[{]/;
 
@@ -13,14 +15,4 @@ export function holdsMoreValues(text: string, most: number): boolean {
     if (code === QUOTE) at = endOfString(text, at);
   }
   return false;
-}
-
-/** Or the end of the text, where the string never closes. */
-function endOfString(text: string, start: number): number {
-  for (let end = start; (end = text.indexOf('"', end + 1)) >= 0;) {
-    let before = end - 1;
-    while (text.charCodeAt(before) === BACKSLASH) before--;
-    if ((end - before) % 2 === 1) return end;
-  }
-  return text.length;
 }

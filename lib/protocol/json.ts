@@ -225,12 +225,13 @@ function restore(root: Json, text: string): Json {
   return holder[0] ?? null;
 }
 
-function endOfString(text: string, start: number): number {
-  for (let end = text.indexOf('"', start + 1); ; end = text.indexOf('"', end + 1)) {
+export function endOfString(text: string, start: number): number {
+  for (let end = start; (end = text.indexOf('"', end + 1)) >= 0;) {
     let before = end - 1;
     while (text[before] === '\\') before--;
     if ((end - before) % 2 === 1) return end;
   }
+  return text.length;
 }
 
 function restoreNumber(container: Json | undefined, key: string, written: string): void {

@@ -126,7 +126,7 @@ export const MODELS = table<KnownModel>({
   'claude-haiku-4-5': model(4.5, BUDGETED, 'yes', 'no'),
 });
 
-export const RETIRED_MODELS = table({
+const RETIRED_MODELS = table({
   'claude-sonnet-4-5': retired(4.5, 64_000, BUDGETED),
   'claude-opus-4-1': retired(4.1, 32_000, BUDGETED),
   'claude-opus-4': retired(4, 32_000, BUDGETED),

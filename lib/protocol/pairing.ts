@@ -1,7 +1,7 @@
 import { blocksOf, partOf, roleOf } from './blocks';
 import { asObject, asString, type Json, type JsonObject } from './json';
 
-export type Side = 'client' | 'server';
+type Side = 'client' | 'server';
 
 interface PlacedBlock {
   readonly id: string;

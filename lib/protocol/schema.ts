@@ -1,5 +1,5 @@
 import { messageOf } from './failure';
-import { isObject, type Json } from './json';
+import { asObject, isObject, type Json, type JsonObject } from './json';
 import { Budget, Undecided } from './validation/budget';
 import { faultsOf, Prepared } from './validation/evaluate';
 
@@ -50,3 +50,5 @@ export function validate(schema: Json | undefined, value: Json, mostSteps = STEP
 /** For callers that have no use for the reason. Undefined where validation cannot decide. */
 export const schemaMismatches = (schema: Json | undefined, value: Json): Validation['mismatches'] =>
   validate(schema, value).mismatches;
+
+export const propertiesOf = (schema: Json | undefined): JsonObject => asObject(asObject(schema).properties);

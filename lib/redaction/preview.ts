@@ -2,6 +2,7 @@ import type { Conversation } from '@/lib/conversation/conversation';
 import { storiesIn } from '@/lib/conversation/story';
 import { packLink } from '@/lib/formats/export/link';
 import { labelOf } from '@/lib/protocol/tools';
+import { cut } from '@/lib/util/cut';
 import type { Redaction } from './redact';
 import type { Term } from './terms';
 
@@ -47,7 +48,7 @@ export async function previewOf({
       const shown = kind === 'keys' ? Math.min(10, value.length / 3) : kind === 'images' ? 40 : LONGEST_VALUE;
       return {
         kind,
-        value: value.length > shown ? `${value.slice(0, shown)}…` : value,
+        value: cut(value, shown),
         placeholder,
         count,
         places: [...places].slice(0, PLACES_LISTED),

@@ -1,11 +1,11 @@
+import { SHORTEST_KEY } from '@/lib/protocol/credentials';
+
 /** This process's variables, less those that may hold the API key. */
 export function environmentWithoutKeys(): Record<string, string | undefined> {
   return Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('ANTHROPIC_')));
 }
 
 const CREDENTIAL_NAME = /^(ANTHROPIC_|CLAUDE_CODE_OAUTH_|CLAUDE_API_KEY$|AWS_BEARER_TOKEN_BEDROCK$)/i;
-/** A stand-in such as `x` or `test` is found in too many other values. */
-const SHORTEST_KEY = 8;
 
 /** For the user's own code, which needs its settings: all but Claude's credentials, under whatever name. */
 export function environmentForOwnCode(): Record<string, string> {

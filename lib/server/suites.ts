@@ -6,6 +6,7 @@ import { SUITES_PATH, type NamedTools, type SuiteOnDisk } from '@/lib/local-api/
 import { messageOf } from '@/lib/protocol/failure';
 import { stringifyJson } from '@/lib/protocol/json';
 import type { LoadTools } from '@/lib/suites/read';
+import { queue } from '@/lib/util/queue';
 import { apiError } from './api-error';
 import { checkedBody } from './checked';
 import type { Service } from './server';
@@ -41,7 +42,7 @@ export function suiteService(
 
 class FollowedSuite {
   #latest: SuiteOnDisk | undefined;
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = queue();
 
   constructor(
     readonly path: string,
@@ -87,12 +88,6 @@ class FollowedSuite {
   async #stampWith(names: readonly string[], own?: string): Promise<string> {
     const others = await Promise.all(names.map((name) => stampOf(resolve(dirname(this.path), name))));
     return [own ?? (await stampOf(this.path)), ...others, this.modulesRevision()].join('_');
-  }
-
-  #inTurn<Value>(work: () => Promise<Value>): Promise<Value> {
-    const done = this.#queue.then(work);
-    this.#queue = done.catch(() => undefined);
-    return done;
   }
 }
 

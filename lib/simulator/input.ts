@@ -1,12 +1,12 @@
 import { resolveRef } from '@/lib/contract/schemas';
 import { asList, asNumber, asObject, asString, isList } from '@/lib/protocol/json';
 import type { Json, JsonObject } from '@/lib/protocol/json';
-import { schemaMismatches } from '@/lib/protocol/schema';
+import { propertiesOf, schemaMismatches } from '@/lib/protocol/schema';
 import { findValue, takesProse, type Clues, type Parameter } from './clues';
 import { factFor } from './facts';
 import { generateInput } from './generate';
 import { TODAY } from './quantities';
-import { DESCRIPTION_CHARACTERS_READ, propertiesOf } from './relevance';
+import { DESCRIPTION_CHARACTERS_READ } from './relevance';
 
 export interface FilledInput {
   readonly input: JsonObject;

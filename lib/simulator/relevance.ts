@@ -1,4 +1,5 @@
-import { asList, asObject, asString, type Json } from '@/lib/protocol/json';
+import { asList, asObject, asString } from '@/lib/protocol/json';
+import { propertiesOf } from '@/lib/protocol/schema';
 import { BUILT_INS } from './built-in';
 import { kindsFor } from './clues';
 import { isKind, isLookupVerb, type Mention, type MentionKind } from './mentions';
@@ -59,9 +60,6 @@ export function profileOf(offer: Offer): Profile {
   profiles.set(definition, profile);
   return profile;
 }
-
-export const propertiesOf = (schema: Json | undefined): Record<string, Json | undefined> =>
-  asObject(asObject(schema).properties);
 
 /** How much one word of the prompt says for a tool. */
 export function weightOf(offer: Offer, stem: string): number {

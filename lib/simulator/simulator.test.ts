@@ -83,6 +83,19 @@ describe('tools that it has never seen', () => {
     expect(host.calls).toHaveLength(times);
   });
 
+  test('the guess at a lone tool is not made among several', async () => {
+    const echo = definition('echo', 'Echoes back the input string', { message: '' });
+    const calledAmong = async (prompt, tools) => {
+      const host = hostFor(prompt, tools);
+      await host.step();
+      return callsOf(host).map(([name]) => name);
+    };
+    const several = [echo, definition('get-sum', 'Adds two numbers', { a: '' })];
+    expect(await calledAmong('Say "hi"', [echo])).toEqual(['echo']);
+    expect(await calledAmong('Say "hi"', several)).toEqual([]);
+    expect(await calledAmong('Echo "hi"', several)).toEqual(['echo']);
+  });
+
   test('gives a whole list to an array parameter', async () => {
     const tool = definition('get_weather', '', { cities: { type: 'array', items: { type: 'string' } } });
     const host = hostFor('Weather in Paris and Tokyo', [tool]);

@@ -1,9 +1,10 @@
 import { asList, asObject } from '@/lib/protocol/json';
+import { propertiesOf } from '@/lib/protocol/schema';
 import { ARITHMETIC, isUnmistakably, takesQuery } from './clues';
 import { conditionOn, conditionsIn, type Condition } from './conditions';
 import { isLookupVerb, mentionsIn, within, withoutValues, type Mention } from './mentions';
 import { offerFor, type Offer } from './offers';
-import { DESCRIBED, isLookup, NAMED, profileOf, propertiesOf, ranked, RELEVANT, weightOf } from './relevance';
+import { DESCRIBED, isLookup, NAMED, profileOf, ranked, RELEVANT, weightOf } from './relevance';
 import type { Situation } from './situation';
 import { contains, stemsOf, topicOf, type Stretch } from './words';
 

@@ -9,6 +9,8 @@ import { fetchLocal, findLocalServer, HOW_TO_CONNECT } from './local-server';
 
 export type ModelChoice = Exclude<ModelSourceKind, 'recording'>;
 
+export const MODEL_CHOICES: readonly ModelChoice[] = ['simulator', 'api', 'you', 'replay'];
+
 /** Held in memory alone, so keys end with the tab and every visit starts on the simulator. */
 interface ModelState {
   readonly choice: ModelChoice;

@@ -107,19 +107,14 @@ export function takeOfferedDefinitions(offered: readonly ToolEntry[], only: Tool
   withUndo("Took the source's definition.", () => setTools(tools));
 }
 
-async function toolsOf(isWanted: (server: ToolServerInfo) => boolean): Promise<ToolEntry[]> {
-  const servers = await Promise.all(
-    (await askForServers()).filter(isWanted).map((server) => refresh(server)),
-  );
+/** Those of every server in `--mcp`. Throws where one cannot be asked. */
+export async function mcpTools(): Promise<ToolEntry[]> {
+  const listed = (await askForServers()).filter(({ isModule }) => !isModule);
+  const servers = await Promise.all(listed.map((server) => refresh(server)));
   const failed = servers.find(({ error }) => error);
   if (failed) throw new Error(failed.error);
   return servers.flatMap(({ offered }) => offered);
 }
-
-/** These throw where a module does not load, or a server cannot be asked. */
-export const toolsOfServer = (name: string): Promise<ToolEntry[]> =>
-  toolsOf((server) => server.name === name);
-export const mcpTools = (): Promise<ToolEntry[]> => toolsOf(({ isModule }) => !isModule);
 
 /** Where Loopstep was launched with modules and no file, opens a new conversation that has their tools. */
 export async function startFromModules(): Promise<void> {

@@ -21,7 +21,7 @@ export interface Listing {
   readonly stop?: () => void;
 }
 
-export interface Folder extends Listing {
+interface Folder extends Listing {
   readonly label: string;
   readonly files: readonly TraceFile[];
   /** By row, the id under which its conversation was opened and saved. */

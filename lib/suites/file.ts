@@ -57,7 +57,7 @@ export type Mocks = Readonly<Record<string, Mock | readonly Mock[]>>;
 
 export type Mock = ShortMock | MockRule;
 
-export interface ShortMock {
+interface ShortMock {
   /** The value that each argument must have, or the workbench's conditions. */
   readonly when?: JsonObject | readonly InputCondition[];
   /** Anything but text is sent as JSON. */

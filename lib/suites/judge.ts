@@ -22,6 +22,7 @@ import type { Call, PairedMessage } from '@/lib/protocol/pairing';
 import { validate } from '@/lib/protocol/schema';
 import { billedUsageOf } from '@/lib/protocol/usage';
 import { formatCount } from '@/lib/util/count';
+import { cut } from '@/lib/util/cut';
 import { assign, assignInOrder } from './assign';
 import type { Expectations, ExpectedCall, Measure } from './file';
 
@@ -34,7 +35,7 @@ export interface Spot {
 }
 
 /** One expectation, and what became of it. */
-export interface Check {
+interface Check {
   readonly key: keyof Expectations;
   /** In a few words: "find_order", "never issue_refund". */
   readonly expected: string;
@@ -79,10 +80,7 @@ export function judge(conversation: Conversation, expect: Expectations, from = 0
 
 const LONGEST_QUOTE = 160;
 
-function shown(value: Json | undefined): string {
-  const text = stringifyJson(value);
-  return text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE).toWellFormed()}…` : text;
-}
+const shown = (value: Json | undefined): string => cut(stringifyJson(value), LONGEST_QUOTE);
 
 const inputOf = (call: Call): Json => call.block.input ?? {};
 const nameOf = (call: Call): string => toolNameOf(call.block);

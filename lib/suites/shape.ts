@@ -1,6 +1,6 @@
 import { dotted, valueAt, type Path } from '@/lib/contract/path';
 import { asNumber, asObject, type Json, type JsonObject } from '@/lib/protocol/json';
-import { validate } from '@/lib/protocol/schema';
+import { propertiesOf, validate } from '@/lib/protocol/schema';
 import { suggestion, type Mistake } from './mistakes';
 
 /** Where a file departs from the schema of its format, whose `version` is a constant. */
@@ -37,5 +37,5 @@ function keysAllowedAt(format: JsonObject, root: Json, path: Path): string[] {
     const inner = typeof key === 'number' ? items : (asObject(properties)[key] ?? additionalProperties);
     return resolved(inner, valueAt(root, path.slice(0, depth + 1)));
   }, format);
-  return Object.keys(asObject(asObject(parent).properties));
+  return Object.keys(propertiesOf(parent));
 }

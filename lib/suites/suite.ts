@@ -34,7 +34,7 @@ export interface Cell {
 }
 
 /** One case under one variant. */
-export interface Trial {
+interface Trial {
   readonly start: Conversation;
   readonly expect: Expectations;
   readonly maxRequests: number;

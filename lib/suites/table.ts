@@ -15,7 +15,7 @@ import type { SuiteRun } from './run';
 import { variantsOf, type Cell, type Named, type Suite } from './suite';
 
 /** Hashes by which a run is known to be of the suite as it now stands. */
-export interface Marks {
+interface Marks {
   /** Of all that decides what is sent. */
   readonly sent: string;
   readonly expected: string;
@@ -158,7 +158,7 @@ export function figuresOfTable(table: Table): Figures[] {
   return tallies.map((own, variant) => figuresOf(own, variant > 0 ? tallies[0] : undefined));
 }
 
-export interface ToolChoice {
+interface ToolChoice {
   /** How many runs called it at all, and how many before any other tool. */
   runs: number;
   first: number;

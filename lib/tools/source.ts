@@ -28,7 +28,7 @@ export interface PassedCall {
  * Sets what is to count as the call's result if no other ever comes, or with `undefined` takes that back. A source
  * whose work cannot be undone calls it first, so that a Stop or a reload does not leave the call looking unsent.
  */
-export type StandIn = (result: ProducedResult | undefined) => void;
+type StandIn = (result: ProducedResult | undefined) => void;
 
 /** Where it has no result, the user is asked instead. */
 export type ResultSource = (

@@ -21,7 +21,7 @@ export interface Tokens {
   readonly cacheWrite: number;
 }
 
-export interface Used {
+interface Used {
   readonly requests?: number;
   readonly tokens?: Tokens;
   readonly dollars?: number;

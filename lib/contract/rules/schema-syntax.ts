@@ -7,6 +7,7 @@ import {
   type Json,
   type JsonObject,
 } from '@/lib/protocol/json';
+import { isNumber } from '@/lib/protocol/validation/assertions';
 import { insert, remove, rename, set, type Fix } from '../edits';
 import { schema as exampleSchema, tool } from '../examples';
 import { dropField, replaceWith, setField } from '../fixes';
@@ -31,7 +32,6 @@ const TYPE_SYNONYMS = new Map([
 
 type Test = (value: Json) => boolean;
 const isString: Test = (value) => typeof value === 'string';
-const isNumber: Test = (value) => typeof value === 'number' || typeof value === 'bigint';
 const isCount: Test = (value) => isNumber(value) && Number.isInteger(Number(value)) && Number(value) >= 0;
 const isSchema: Test = (value) => isObject(value) || typeof value === 'boolean';
 const isTypeName: Test = (value) => TYPES.some((type) => type === value);

@@ -9,7 +9,7 @@ export type Shape =
   | { readonly kind: 'list' | 'map'; readonly of: Shape }
   | { readonly kind: 'record'; readonly fields: readonly Field[] };
 
-export interface Field {
+interface Field {
   readonly name: string;
   readonly shape: Shape;
   readonly required: boolean;

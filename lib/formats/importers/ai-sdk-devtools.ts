@@ -11,11 +11,11 @@ import {
 import { arrangeMessages, type OnLoss } from '@/lib/protocol/openai';
 import { convertedResponse, present, reportLost, stopReasonFor, usageFromTotals } from '../dialects/dialect';
 import { messages as messagesApi } from '../dialects/messages';
-import { timeOf } from '../http';
 import type { InputFile, Reader } from '../importer';
 import { addRecorded, dialectOf, lossReporter } from '../recorded';
 import { unpack } from '../spans/logged-messages';
 import { failureOfText } from '../stored-parts';
+import { timeOf } from '../time';
 import { convertModelMessage } from './ai-sdk';
 
 const FORMAT = 'AI SDK devtools';

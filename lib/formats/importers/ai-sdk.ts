@@ -3,7 +3,6 @@ import { asList, asObject, asString, isList, isObject, textOrJson, tryParseJson 
 import type { Json, JsonObject } from '@/lib/protocol/json';
 import type { OnLoss } from '@/lib/protocol/openai';
 import { present } from '../dialects/dialect';
-import { timeOf } from '../http';
 import type { Reader } from '../importer';
 import { Session, Sessions } from '../session';
 import {
@@ -14,6 +13,7 @@ import {
   serverResultBlock,
   thinkingBlock,
 } from '../stored-parts';
+import { timeOf } from '../time';
 
 const anthropicOptionsOf = (part: JsonObject): JsonObject =>
   asObject(asObject(part.providerOptions ?? part.providerMetadata ?? part.callProviderMetadata).anthropic);

@@ -1,7 +1,8 @@
 import { asObject, asString, isObject, type Json, type JsonObject } from '@/lib/protocol/json';
 import { present } from '../dialects/dialect';
-import { addHttpCall, timeOf, type HttpMessage } from '../http';
+import { addHttpCall, type HttpMessage } from '../http';
 import type { Reader } from '../importer';
+import { timeOf } from '../time';
 
 /** Bedrock keeps the model beside the body, and in the body what the Messages API takes as headers. */
 function requestOf(sent: Json | undefined, { operation, modelId }: JsonObject): HttpMessage {

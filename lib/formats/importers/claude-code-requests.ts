@@ -12,6 +12,7 @@ import {
   type Json,
   type JsonObject,
 } from '@/lib/protocol/json';
+import { timeOf } from '../time';
 
 /** What an `api-request` record says of a request. */
 export interface RecordedRequest {
@@ -31,9 +32,6 @@ export interface RecordedSetup {
 
 /** Room for the user's side of one round. To keep whole lists would be quadratic. */
 const ENDING_KEPT = 8;
-
-export const timeOf = ({ timestamp }: JsonObject): number | undefined =>
-  Date.parse(asString(timestamp)) || undefined;
 
 /**
  * Newer versions record each request in three parts. A shape is the system prompt and the tools. A blob is a
@@ -73,7 +71,7 @@ export class RequestRecords {
     const tail = asList(record.tail);
     const request = {
       setup: this.#setupOf(record),
-      startedAt: timeOf(record),
+      startedAt: timeOf(record.timestamp),
       length: keep + tail.length,
       ending: [...kept, ...tail.map((hash) => this.#blobs.get(hash))].slice(-ENDING_KEPT),
     };

@@ -6,7 +6,8 @@ import { blocksOf, isBlock, textOf } from '@/lib/protocol/blocks';
 import { failureFrom, isErrorBody, type Failure } from '@/lib/protocol/failure';
 import { asObject, asString, tryParseJson, type Json, type JsonObject } from '@/lib/protocol/json';
 import type { InputFile } from '../importer';
-import { endingOf, timeOf, type RecordedRequest } from './claude-code-requests';
+import { timeOf } from '../time';
+import { endingOf, type RecordedRequest } from './claude-code-requests';
 
 /** The conversation that a thread belongs to. */
 export interface Owner {
@@ -139,7 +140,11 @@ export class Thread {
   addAside(record: JsonObject, line?: number): void {
     (this.#lastPart?.records ?? this.#early).push(record);
     if (record.subtype === 'api_error' && this.#lastPart)
-      (this.#lastPart.retried ??= []).push({ failure: noticedFailureOf(record), line, at: timeOf(record) });
+      (this.#lastPart.retried ??= []).push({
+        failure: noticedFailureOf(record),
+        line,
+        at: timeOf(record.timestamp),
+      });
   }
 
   /** `next` is the request that carried the turn to the model. */

@@ -4,7 +4,8 @@ import { asObject, asString, isObject, type JsonObject } from '@/lib/protocol/js
 import { fileNameOf } from '@/lib/util/file-name';
 import { withoutSecrets } from '../credentials';
 import type { Found, Importer, Reader, InputFile } from '../importer';
-import { RequestRecords, timeOf } from './claude-code-requests';
+import { timeOf } from '../time';
+import { RequestRecords } from './claude-code-requests';
 import type { Place } from './claude-code-thread';
 import { Transcript } from './claude-code-transcript';
 
@@ -66,7 +67,7 @@ class ClaudeCodeReader implements Reader {
     place ??= session.start(record);
 
     if (isMessage) {
-      const at = timeOf(record);
+      const at = timeOf(record.timestamp);
       const stamp = file === session.file ? { line, at } : { line, at, file: fileNameOf(file.name) };
       place = place.thread.addMessage({ record, stamp, request: this.#requests.requestOf(record) }, place);
     } else if (BOOKKEEPING.has(typeOf(record))) {

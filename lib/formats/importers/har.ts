@@ -1,6 +1,7 @@
 import { asList, asObject, type JsonObject } from '@/lib/protocol/json';
-import { addHttpCall, timeOf, type HttpMessage } from '../http';
+import { addHttpCall, type HttpMessage } from '../http';
 import type { Reader } from '../importer';
+import { timeOf } from '../time';
 
 const bodyOf = ({ text, encoding }: JsonObject): HttpMessage['body'] =>
   encoding === 'base64' ? { base64_string: text } : text;

@@ -1,10 +1,10 @@
 import { asList, asNumber, asObject, asString, type JsonObject } from '@/lib/protocol/json';
 import { present } from '../dialects/dialect';
-import { timeOf } from '../http';
 import type { Reader, InputFile } from '../importer';
 import { Attributes } from '../spans/attributes';
 import { unpack } from '../spans/logged-messages';
 import { addObservations, type Observation } from '../spans/observations';
+import { timeOf } from '../time';
 
 /** Langfuse counts cached tokens beside the input, as the Messages API does. */
 function usageOf(counts: JsonObject): JsonObject | undefined {

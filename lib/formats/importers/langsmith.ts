@@ -9,11 +9,11 @@ import {
 } from '@/lib/protocol/json';
 import type { OnLoss } from '@/lib/protocol/openai';
 import { convertedResponse, present, stopReasonFor } from '../dialects/dialect';
-import { timeOf } from '../http';
 import type { InputFile, Reader } from '../importer';
 import { lossReporter } from '../recorded';
 import { addObservations, type Observation } from '../spans/observations';
 import { failureOfText } from '../stored-parts';
+import { timeOf } from '../time';
 import langChain, { readMessage } from './langchain';
 
 const FORMAT = 'LangSmith runs';

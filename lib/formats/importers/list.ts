@@ -1,13 +1,12 @@
-import { asList, asObject, isList, isObject, type Json, type JsonObject } from '@/lib/protocol/json';
+import { asObject, isList, isObject, type JsonObject } from '@/lib/protocol/json';
 import { isExchangeLine, isHeader, isSharedLine } from '@/lib/recording/format';
+import { firstOf } from '../evidence';
 import { onDemand, type Importer } from '../importer';
 import { FILE_FORMAT, LIBRARY_FORMAT } from '../loopstep';
 import { bodies } from './bodies';
 import { claudeCode } from './claude-code';
 import { FRAMEWORKS } from './frameworks';
 import { log } from './log';
-
-const firstOf = (list: Json | undefined): JsonObject => asObject(asList(list)[0]);
 
 const isBatchItem = (value: JsonObject): boolean =>
   'custom_id' in value &&

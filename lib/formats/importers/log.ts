@@ -10,8 +10,9 @@ import {
 import { dialectOf } from '../recorded';
 import { withoutSecrets } from '../credentials';
 import { present } from '../dialects/dialect';
-import { addHttpCall, timeOf, type HttpMessage } from '../http';
+import { addHttpCall, type HttpMessage } from '../http';
 import type { Found, Importer, Reader } from '../importer';
+import { timeOf } from '../time';
 
 // There is no standard for a log of request and response pairs, so each part has its usual names.
 const NAMES = {

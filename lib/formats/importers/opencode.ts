@@ -9,11 +9,11 @@ import {
   type Json,
   type JsonObject,
 } from '@/lib/protocol/json';
-import { timeOf } from '../http';
 import type { Reader } from '../importer';
 import { Session, Sessions, type Point, type Source } from '../session';
 import { callBlock, failureOfText, fileBlocks, unknownPart } from '../stored-parts';
 import { resultBlock, thinkingBlock, usageBesideCache } from '../stored-parts';
+import { timeOf } from '../time';
 
 function failureOf(error: Json | undefined): Failure {
   const { name, data } = asObject(error);

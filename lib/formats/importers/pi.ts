@@ -2,12 +2,12 @@ import { textBlock, typeOf } from '@/lib/protocol/blocks';
 import { asList, asObject, asString, type Json, type JsonObject } from '@/lib/protocol/json';
 import type { OnLoss } from '@/lib/protocol/openai';
 import { holdsConversation } from '../evidence';
-import { timeOf } from '../http';
 import type { Found, InputFile, Reader } from '../importer';
 import { Session, Sessions, type Point, type Source } from '../session';
 import { callBlock, failureOfText, fileBlocks, unknownPart } from '../stored-parts';
 import { resultBlock, thinkingBlock, usageBesideCache } from '../stored-parts';
 
+import { timeOf } from '../time';
 import { isPiMessage } from './pi-message';
 
 /** OpenClaw writes these in place of a model's name, on messages that no model wrote. */

@@ -3,7 +3,6 @@ import { asList, asObject, asString, isList, textOrJson } from '@/lib/protocol/j
 import type { Json, JsonObject } from '@/lib/protocol/json';
 import type { OnLoss } from '@/lib/protocol/openai';
 import { usageFromTotals } from '../dialects/dialect';
-import { timeOf } from '../http';
 import type { Reader } from '../importer';
 import { Session, Sessions } from '../session';
 import {
@@ -14,6 +13,7 @@ import {
   serverResultBlock,
   thinkingBlock,
 } from '../stored-parts';
+import { timeOf } from '../time';
 
 const FILE_KINDS = new Map<Json | undefined, string>([
   ['image-url', 'image'],

@@ -1,6 +1,7 @@
 import { asList, asObject, type JsonObject } from '@/lib/protocol/json';
-import { addHttpCall, timeOf, type HttpMessage } from '../http';
+import { addHttpCall, type HttpMessage } from '../http';
 import type { Reader } from '../importer';
+import { timeOf } from '../time';
 
 /** Recorders differ in what they call the body, and in whether they wrap it. */
 function sideOf(side: JsonObject): HttpMessage {

@@ -1,4 +1,5 @@
 import { keepDigits, objectOf, type Json, type JsonObject } from '@/lib/protocol/json';
+import { cut } from '@/lib/util/cut';
 import { MAX_DOCUMENT_BYTES, documentTooLarge } from '../limits';
 
 /** Why some code cannot be read as data, and where in it. */
@@ -32,9 +33,8 @@ export const isSdkMethod = (code: string, end: number): boolean =>
   ENDS_IN_SDK_METHOD.test(code.slice(Math.max(end - 80, 0), end));
 
 export function computed(code: string, offset: number): CodeError {
-  const start = code.length > 40 ? `${code.slice(0, 40)}…` : code;
   return new CodeError(
-    `\`${start}\` has a value only when the code runs, and Loopstep runs none. Print the request and paste that.`,
+    `\`${cut(code, 40)}\` has a value only when the code runs, and Loopstep runs none. Print the request and paste that.`,
     offset,
   );
 }

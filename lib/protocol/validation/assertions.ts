@@ -1,5 +1,6 @@
 import { format, ucs2length } from '@cfworker/json-schema';
 import { plural } from '@/lib/util/count';
+import { cut } from '@/lib/util/cut';
 import { asList, isList, isObject, stringifyJson, type Json } from '../json';
 import { fitsType } from '../json-types';
 import type { Budget } from './budget';
@@ -24,15 +25,12 @@ const FORMATS = new Map<Json, (text: string) => boolean>([
 ]);
 const CHARACTERS_PER_STEP = 16;
 
-const isNumber = (value: Json): value is number | bigint =>
+export const isNumber = (value: unknown): value is number | bigint =>
   typeof value === 'number' || typeof value === 'bigint';
 const typeOf = (value: Json): string =>
   value === null ? 'null' : isList(value) ? 'array' : isNumber(value) ? 'number' : typeof value;
 
-function shown(value: Json): string {
-  const text = stringifyJson(value);
-  return text.length > 200 ? `${text.slice(0, 200)}…` : text;
-}
+const shown = (value: Json): string => cut(stringifyJson(value), 200);
 
 /** The same text for values that are equal, whatever the order of their keys. */
 function canonical(value: Json, budget: Budget): string {

@@ -13,7 +13,7 @@ import { webAddress, type AllowedOrigins } from './origins';
 import { LOAD_LIMIT_MS } from './tab';
 import { BrowserWindow } from './window';
 
-export interface BrowserCall {
+interface BrowserCall {
   readonly toolset: ToolsetName;
   readonly member: string;
   readonly input: unknown;

@@ -2,6 +2,7 @@
 import { SUITES_PATH, type SuiteOnDisk } from '@/lib/local-api/suites';
 import { sameJson } from '@/lib/protocol/json';
 import { fileNameOf } from '@/lib/util/file-name';
+import { queue } from '@/lib/util/queue';
 import { sleep } from '@/lib/util/sleep';
 import { askLocal } from '../ask-local';
 import { notify } from '../notices';
@@ -36,14 +37,9 @@ export const hasUnwrittenChanges = (sheet: Sheet): boolean =>
   (linkOf(sheet)?.text ?? textOf(sheet)) !== textOf(sheet);
 
 const stamps = new Map<string, string>();
-let turn: Promise<unknown> = Promise.resolve();
 
 /** A look that overtook a write would take the page's own text for a change made on disk. */
-function inTurn(work: () => Promise<void>): Promise<void> {
-  const done = turn.then(work);
-  turn = done.catch(() => undefined);
-  return done;
-}
+const inTurn = queue();
 
 async function look(path: string): Promise<void> {
   const id = idOf(path);

@@ -16,6 +16,7 @@ import { emptyTable, recordOf, type RunRecord } from '@/lib/suites/table';
 import { DEFAULT_CONCURRENCY, DEFAULT_DOLLAR_LIMIT, runSuite } from '@/lib/suites/run';
 import type { SuiteEnding, SuiteHost, SuiteTerms } from '@/lib/suites/run';
 import { plural } from '@/lib/util/count';
+import { queue } from '@/lib/util/queue';
 import { abandonActivity } from '../activity';
 import { openConversation, openSaved } from '../library';
 import { apiSource } from '../model';
@@ -244,12 +245,12 @@ export async function openRun(sheet: Sheet, run: RunRecord): Promise<void> {
   }
 }
 
-let keeping: Promise<unknown> = Promise.resolve();
+const inTurn = queue();
 
 /** Saves a repeat's runs as branches of its conversation, each only once, and opens that conversation. */
 export function keepRuns(sheet: Sheet, runs: readonly RunRecord[]): Promise<BranchId[]> {
   const { id, definition, reports, shown } = sheet;
-  const keep = async (): Promise<BranchId[]> => {
+  return inTurn(async () => {
     const report = reports.find((each) => each.id === shown);
     if (definition.kind !== 'repeat' || !report) return [];
     const { conversation: origin } = definition;
@@ -271,8 +272,5 @@ export function keepRuns(sheet: Sheet, runs: readonly RunRecord[]): Promise<Bran
     showRecords(id, report.id, kept);
     await Promise.allSettled(kept.map((run) => storage.saveRun(report, run)));
     return kept.map(({ keptAs }) => keptAs);
-  };
-  const done = keeping.then(keep);
-  keeping = done.catch(() => undefined);
-  return done;
+  });
 }

@@ -14,11 +14,12 @@ import { repeatSuite } from '@/lib/suites/repeat';
 import { emptyTable, layoutOfFile, withRecords } from '@/lib/suites/table';
 import type { Layout, RunRecord, Table } from '@/lib/suites/table';
 import type { Cell } from '@/lib/suites/suite';
+import { queue } from '@/lib/util/queue';
 import { useLocalServer } from '../local-server';
 import { notify, notifyError } from '../notices';
 import { mcpTools } from '../tool-servers';
 
-export type { Definition, ListedSuite, Report };
+export type { Definition, Report };
 
 /** What a definition says. A repeat has no file. */
 export interface Reading {
@@ -114,14 +115,10 @@ function titleOf(definition: Definition, reading: Reading | undefined): string {
 const tableOf = (reading: Reading | undefined, records: readonly RunRecord[]): Table =>
   reading ? withRecords(emptyTable(reading.layout.suite), reading.layout, records) : [];
 
-let rereading: Promise<unknown> = Promise.resolve();
+const inTurn = queue();
 
 /** One at a time, so that a text which is outdated before its turn comes is never read. */
-function reread(id: string): Promise<void> {
-  const done = rereading.then(() => settle(id));
-  rereading = done.catch(() => undefined);
-  return done;
-}
+const reread = (id: string): Promise<void> => inTurn(() => settle(id));
 
 /** Brings the reading and the table up to the definition. */
 async function settle(id: string, known?: Reading): Promise<void> {
@@ -210,7 +207,7 @@ async function setAside(id: string, ours: Definition): Promise<void> {
   notify(`Another tab changed this suite too. Its text is kept as "${title}".`, { lasting: true });
 }
 
-export async function listSuites(): Promise<void> {
+async function listSuites(): Promise<void> {
   useSuites.setState({ listed: await storage.listSuites() });
 }
 

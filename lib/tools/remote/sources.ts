@@ -5,7 +5,7 @@ import { RESULT_SOURCES, resultSourceKindOf, UNANSWERED } from '@/lib/tools/kind
 import type { ResultSource, ResultSources, ToolCall } from '@/lib/tools/source';
 import { BROWSER_PATH, TOOL_SERVERS_PATH } from '@/lib/local-api/remote-tools';
 
-export interface RemoteRequest {
+interface RemoteRequest {
   readonly call: ToolCall;
   readonly path: string;
   readonly body: JsonObject;
