@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { expect, test } from '@playwright/test';
 import { startLoopstep } from './support/server';
@@ -74,6 +75,30 @@ test('tells the page of its upstream, key and file, but not what the key is', as
     files: ['LICENSE'],
   });
   expect(file).toBe(readFileSync('LICENSE', 'utf8'));
+});
+
+test('a named file that is cancelled or is no trace leaves a workbench to go on with', async ({ page }) => {
+  const { url, stop } = await startLoopstep(['LICENSE']);
+  try {
+    const step = page.getByRole('button', { name: 'Step', exact: true });
+    const held = new AbortController();
+    const released = once(held.signal, 'abort');
+    await page.route('**/api/files/0', (route) => released.then(() => route.continue()));
+    await page.goto(url);
+    await page.getByRole('button', { name: 'Cancel' }).click();
+    held.abort();
+    await step.click();
+    await expect(page.locator('[data-save-status]')).toHaveText('Saved');
+
+    await page.goto('about:blank');
+    await page.goto(url);
+    await expect(page.getByRole('dialog')).toContainText('LICENSE');
+    await page.keyboard.press('Escape');
+    await step.click();
+    await expect(page.locator('[data-block=tool_use]').first()).toBeVisible();
+  } finally {
+    await stop();
+  }
 });
 
 test('the page runs no script that the build did not make, and cannot be framed', async ({ page }) => {

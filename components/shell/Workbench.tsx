@@ -1,12 +1,13 @@
 'use client';
 
-import { useEffect, type ReactNode } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
 import { Attach } from '@/components/attach/Attach';
 import { OpenAnywhere } from '@/components/open/OpenAnywhere';
 import { prepareToOpen } from '@/components/open/prepare';
 import { OwnTools } from '@/components/remote/OwnTools';
 import { Notices } from '@/components/ui/Notices';
 import t from '@/lib/messages/en/shell';
+import { useImport } from '@/lib/store/import/state';
 import { useSpokenLanguage } from '@/lib/store/language';
 import { tieSearchToConversation } from '@/lib/store/navigation';
 import { startWorkbench } from '@/lib/store/start';
@@ -21,14 +22,27 @@ import { useShortcuts } from '@/components/palette/use-shortcuts';
 /** What is on screen loads before what may be asked for. */
 const PANES_FIRST_MS = 500;
 
+/** No pane has been drawn yet, so even those that any conversation shows are still to be fetched. */
+function prepareForNamedFiles(): void {
+  prepareToOpen();
+  void Promise.allSettled([
+    import('@/components/inspector/Inspector'),
+    import('@/components/timeline/Wires'),
+  ]);
+}
+
 export function Workbench(): ReactNode {
-  useEffect(() => startWorkbench(prepareToOpen), []);
+  useEffect(() => startWorkbench(prepareForNamedFiles), []);
   return <Frame />;
 }
 
 /** A lesson puts its `guide` beside the panes. */
 export function Frame({ guide }: { guide?: ReactNode }): ReactNode {
   const ready = useWorkbench((state) => state.ready);
+  // The frame is drawn while a named file is read, which shows its progress and halves the task that shows it.
+  const isReading = useImport((state) => state.reading !== undefined);
+  const [hasRead, setHasRead] = useState(false);
+  if (isReading && !hasRead) setHasRead(true);
   const language = useSpokenLanguage();
   useShortcuts();
   useEffect(tieSearchToConversation, []);
@@ -42,7 +56,7 @@ export function Frame({ guide }: { guide?: ReactNode }): ReactNode {
     const timer = setTimeout(preload, PANES_FIRST_MS);
     return () => clearTimeout(timer);
   }, [ready]);
-  if (!ready) {
+  if (!ready && !hasRead) {
     return (
       <main className="grid h-dvh place-items-center text-muted">
         <h1>{t.opening}</h1>
@@ -51,17 +65,19 @@ export function Frame({ guide }: { guide?: ReactNode }): ReactNode {
   }
   return (
     <div className="flex h-dvh flex-col overflow-hidden">
-      <TopBar />
+      <div inert={!ready} className="contents">
+        <TopBar />
+      </div>
       <SaveFailure />
       <Attach />
       <OwnTools />
       <OpenAnywhere />
       <div className="flex min-h-0 flex-1 max-lg:flex-col max-lg:overflow-y-auto">
         {guide}
-        <CurrentView key={language} />
+        {ready && <CurrentView key={language} />}
       </div>
       <Notices />
-      <StatusBar key={`status ${language}`} />
+      {ready && <StatusBar key={`status ${language}`} />}
       <Dialogs />
     </div>
   );

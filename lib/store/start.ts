@@ -1,5 +1,4 @@
 import { DAYS_IN_BIN } from '@/lib/storage/library';
-import { sleep } from '@/lib/util/sleep';
 import { changeBranch } from './activity';
 import { openNamedFiles } from './import';
 import { openExample, openFirstExample, reopen, reopenLatest } from './library';
@@ -90,9 +89,6 @@ export function startWorkbench(prepareToOpen?: () => void): () => void {
   };
 }
 
-/** How long the page stays empty for the sake of a named file, before it shows the reading's progress. */
-const PATIENCE_MS = 700;
-
 /** Waits until they have something to show, so that nothing else is drawn first. False where none were named. */
 async function goStraightToNamedFiles(prepareToOpen?: () => void): Promise<boolean> {
   const opened = openNamedFiles();
@@ -102,7 +98,7 @@ async function goStraightToNamedFiles(prepareToOpen?: () => void): Promise<boole
   const changed = new Promise((resolve) =>
     subscriptions.push(useWorkbench.subscribe(resolve), useUi.subscribe(resolve)),
   );
-  await Promise.race([opened, changed, sleep(PATIENCE_MS)]);
+  await Promise.race([opened, changed]);
   subscriptions.forEach((unsubscribe) => unsubscribe());
   return true;
 }
