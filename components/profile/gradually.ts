@@ -5,7 +5,7 @@ import { runOf } from '@/lib/conversation/run';
 import { Profiler, type Profile } from '@/lib/profile/profile';
 import { givenPrices } from '@/lib/protocol/prices';
 import { attached } from '@/lib/util/attached';
-import { inOneSlice } from '@/lib/util/slices';
+import { beginSlice } from '@/lib/util/next-task';
 
 /** By a tree's first node, so that the work outlasts a look at another view, and goes with its conversation. */
 const profilers = attached<object, Profiler>();
@@ -27,9 +27,7 @@ function measured(conversation: Conversation): Profile | undefined {
   const key = conversation.tree.nodes[0] ?? conversation;
   const profiler = profilers.get(key) ?? new Profiler();
   profilers.set(key, profiler);
-  return inOneSlice((hasTime) => profiler.advance(conversation, hasTime))
-    ? profiler.profileOf(conversation)
-    : undefined;
+  return profiler.advance(conversation, beginSlice()) ? profiler.profileOf(conversation) : undefined;
 }
 
 /** Counts from `first` up to `last`, with a task for each. */

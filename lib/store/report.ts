@@ -4,7 +4,7 @@ import { linesInReport } from '@/lib/formats/lines';
 import { gatherRows } from '@/lib/formats/loopstep';
 import { REPORT_DATA_ID } from '@/lib/formats/report';
 import { asObject, parseJson, type JsonObject } from '@/lib/protocol/json';
-import { sleep } from '@/lib/util/sleep';
+import { nextTask, yieldIfDue } from '@/lib/util/next-task';
 import { goToFirstError } from './findings/watch';
 import { pairAhead } from './long-history';
 import { notifyError } from './notices';
@@ -12,13 +12,10 @@ import { selectInStory } from './story';
 import { foldPane, showPane } from './ui';
 import { useWorkbench } from './workbench';
 
-/** Short enough that the page stays alive while a long conversation is read. */
-const SLICE_MS = 40;
-
 /** In a report's viewer: shows the conversation that the page holds, from its start or its first error. */
 export async function openReport(): Promise<void> {
   // Starting the viewer's script is task enough.
-  await sleep();
+  await nextTask();
   const conversation = await readData(document.getElementById(REPORT_DATA_ID)?.textContent ?? '');
   await pairAhead(conversation);
   useWorkbench.setState({ ready: true, conversation });
@@ -33,12 +30,9 @@ export async function openReport(): Promise<void> {
 /** The file was written beside this very viewer, and gzip has a checksum, so its shape needs no checking. */
 async function readData(base64: string): Promise<Conversation> {
   const records: JsonObject[] = [];
-  let deadline = performance.now() + SLICE_MS;
   for await (const { lines } of linesInReport(base64)) {
     for (const line of lines) if (line) records.push(asObject(parseJson(line)));
-    if (performance.now() < deadline) continue;
-    await sleep();
-    deadline = performance.now() + SLICE_MS;
+    await yieldIfDue();
   }
   const [opening = {}, ...rows] = records;
   const saved = rows.length > 0 ? gatherRows(opening, rows) : asObject(opening.conversation);

@@ -1,8 +1,7 @@
 import { useEffect, useState } from 'react';
 import type { BlockFilter } from '@/lib/conversation/block-filter';
 import { patternOf, search, type Hit } from '@/lib/conversation/search';
-import { nextTask } from '@/lib/util/next-task';
-import { inSlices } from '@/lib/util/slices';
+import { beginSlice, nextTask } from '@/lib/util/next-task';
 import { goToBranch, showEverything, useNavigation } from './navigation';
 import { showPane, showTool, useUi } from './ui';
 import { currentConversation, useWorkbench } from './workbench';
@@ -24,18 +23,18 @@ export function useSearch(query: string, filter: BlockFilter): Found {
     const steps = search(currentConversation(), query, filter);
     const hits: Hit[] = [];
     let isWanted = true;
-    const searchSlice = (hasTime: () => boolean): boolean => {
+    const searchSlice = (): void => {
+      if (!isWanted) return;
+      const hasTime = beginSlice();
       let step = steps.next();
       for (; !step.done; step = steps.next()) {
         hits.push(...step.value);
         if (!hasTime()) break;
       }
-      const done = step.done === true;
-      setFound({ hits: [...hits], done, query, filter });
-      return done;
+      setFound({ hits: [...hits], done: step.done === true, query, filter });
+      if (!step.done) void nextTask().then(searchSlice);
     };
-    // The key that was typed is painted first.
-    void nextTask().then(() => inSlices(searchSlice, () => isWanted));
+    void nextTask().then(searchSlice);
     return () => void (isWanted = false);
   }, [query, filter, tree, notes]);
   if (!query) return NOTHING;

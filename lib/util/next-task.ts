@@ -8,12 +8,29 @@ export function nextTask(): Promise<void> {
   });
 }
 
+/** Short enough that a key press between two slices of work is not felt to wait. */
 const SLICE_MS = 20;
-let sliceEnd = 0;
+
+/** Begins a slice of long work on the page's own thread, and gives what says whether it still has time. */
+export function beginSlice(): () => boolean {
+  const end = performance.now() + SLICE_MS;
+  return () => performance.now() < end;
+}
+
+let hasTime = (): boolean => false;
 
 /** For a loop whose awaits may all be answered at once, which would make it one long task. */
 export async function yieldIfDue(): Promise<void> {
-  if (performance.now() < sliceEnd) return;
+  if (hasTime()) return;
   await nextTask();
-  sliceEnd = performance.now() + SLICE_MS;
+  hasTime = beginSlice();
+}
+
+/** Runs a generator to its end, pausing where it yields. Gives false where it stopped being wanted. */
+export async function inSlices(steps: Iterator<unknown>, isWanted = (): boolean => true): Promise<boolean> {
+  while (isWanted()) {
+    if (steps.next().done) return true;
+    if (!hasTime()) await yieldIfDue();
+  }
+  return false;
 }

@@ -7,8 +7,7 @@ import { branchOf, isTrace, type BranchId, type Conversation } from '@/lib/conve
 import { historyOf } from '@/lib/conversation/history';
 import { rowAt } from '@/lib/conversation/tree';
 import { spoken } from '@/lib/messages/catalogue';
-import { nextTask } from '@/lib/util/next-task';
-import { inSlices, stepsOf } from '@/lib/util/slices';
+import { inSlices, nextTask } from '@/lib/util/next-task';
 import { showPlace, UNCHECKED, useFindings } from '.';
 import { isEngaged } from '../place';
 import { currentConversation, useWorkbench } from '../workbench';
@@ -55,7 +54,7 @@ async function checkNewlyOpened(): Promise<void> {
   warming = conversation.id;
   useFindings.setState({ ...UNCHECKED, unfolded: undefined });
   const isOpen = (): boolean => currentConversation().id === conversation.id;
-  if (!(await inSlices(stepsOf(checkAhead(conversation)), isOpen)) || !isOpen()) return;
+  if (!(await inSlices(checkAhead(conversation), isOpen))) return;
   warming = undefined;
   check();
 }
@@ -116,5 +115,5 @@ async function showFirstError(branches: readonly BranchId[], isWanted: () => boo
       yield;
     }
   }
-  await inSlices(stepsOf(search()), isWanted);
+  await inSlices(search(), isWanted);
 }

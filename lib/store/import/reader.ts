@@ -10,8 +10,7 @@ import { messageOf } from '@/lib/protocol/failure';
 import { isSuite } from '@/lib/suites/detect';
 import { asTraceFile, groupRuns, inputsOf, type FileGroup, type TraceFile } from '@/lib/traces/files';
 import { fileNameOf } from '@/lib/util/file-name';
-import { nextTask } from '@/lib/util/next-task';
-import { inSlices, stepsOf } from '@/lib/util/slices';
+import { inSlices } from '@/lib/util/next-task';
 import { explainError } from '../findings/explain';
 import { goToFirstError } from '../findings/watch';
 import { PASTE_BOX_LIMIT, sourceFiles, useImport } from './state';
@@ -203,7 +202,7 @@ async function run(
       if (!preview) preview = await startPreview(first);
       else {
         // While the worker reads on, so that little is left to do at the end.
-        await inSlices(stepsOf(checkAhead(first, checked)));
+        await inSlices(checkAhead(first, checked));
         signal.throwIfAborted();
         checked = first;
         if (progress < 1) preview.grow(first);
@@ -245,8 +244,6 @@ async function explainFailure(error: unknown, inputs: readonly Input[]): Promise
 }
 
 async function startPreview(start: Conversation): Promise<Preview | undefined> {
-  // Receiving one huge value may have used up this task.
-  await nextTask();
   await pairAhead(start);
   if (isEngaged()) return undefined;
   closeDialog();
