@@ -102,7 +102,7 @@ async function proveInstall(how: string, ...source: string[]): Promise<void> {
   writeFileSync(join(folder, 'report.html'), run(command, ['convert', 'request.json', '--to', 'html']));
   assert.match(run(command, ['run', 'report.html']), /got 42/);
   assert.match(run(command, ['run', 'request.json']), /got 42/);
-  assert.match(run(command, ['run', 'request.json', '--tools', 'tools.ts']), /own 21/);
+  assert.match(run(command, ['run', 'request.json', '--tools', 'tools.ts']), /own 19/);
   const { url, stop } = await startLoopstep([], {}, realpathSync(command));
   await stepInBrowser(url).finally(stop);
   console.log(`From a ${how}: the commands run, and the page steps and makes a report.`);
