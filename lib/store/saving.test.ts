@@ -11,7 +11,8 @@ import { openDialog } from './ui';
 import { currentConversation, updateConversation } from './workbench';
 
 vi.stubGlobal('addEventListener', () => {});
-vi.stubGlobal('navigator', {});
+// Before the library is made: newer Nodes have Web Locks, and the other tab here holds none.
+vi.hoisted(() => vi.stubGlobal('navigator', {}));
 const otherTab = new Library();
 afterAll(() => [library, otherTab].forEach((tab) => tab.close()));
 
