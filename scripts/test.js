@@ -4,5 +4,5 @@ import { installIfStale, run } from './shell.js';
 for (const name of Object.keys(process.env)) if (name.startsWith('ANTHROPIC_')) delete process.env[name];
 
 installIfStale();
-run('tsx scripts/install-chromium.ts');
+run('tsx scripts/install-browsers.ts');
 for (const script of ['lint', 'typecheck', 'build', 'test:unit', 'test:e2e']) run(`npm run ${script}`);
