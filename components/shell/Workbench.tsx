@@ -22,24 +22,15 @@ import { useShortcuts } from '@/components/palette/use-shortcuts';
 /** What is on screen loads before what may be asked for. */
 const PANES_FIRST_MS = 500;
 
-/** No pane has been drawn yet, so even those that any conversation shows are still to be fetched. */
-function prepareForNamedFiles(): void {
-  prepareToOpen();
-  void Promise.allSettled([
-    import('@/components/inspector/Inspector'),
-    import('@/components/timeline/Wires'),
-  ]);
-}
-
 export function Workbench(): ReactNode {
-  useEffect(() => startWorkbench(prepareForNamedFiles), []);
+  useEffect(() => startWorkbench(prepareToOpen), []);
   return <Frame />;
 }
 
 /** A lesson puts its `guide` beside the panes. */
 export function Frame({ guide }: { guide?: ReactNode }): ReactNode {
   const ready = useWorkbench((state) => state.ready);
-  // The frame is drawn while a named file is read, which shows its progress and halves the task that shows it.
+  // The frame is drawn while a named file is read, which shows its progress and shortens the task that shows it.
   const isReading = useImport((state) => state.reading !== undefined);
   const [hasRead, setHasRead] = useState(false);
   if (isReading && !hasRead) setHasRead(true);

@@ -53,6 +53,8 @@ async function checkNewlyOpened(): Promise<void> {
   const conversation = currentConversation();
   warming = conversation.id;
   useFindings.setState({ ...UNCHECKED, unfolded: undefined });
+  // The task that draws a conversation for the first time is long enough.
+  await nextTask();
   const isOpen = (): boolean => currentConversation().id === conversation.id;
   if (!(await inSlices(checkAhead(conversation), isOpen))) return;
   warming = undefined;
