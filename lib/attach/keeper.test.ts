@@ -251,4 +251,18 @@ describe('a reload in mid-loop', () => {
     ).toEqual([id]);
     expect((await load(id)).tree.exchanges).toHaveLength(2);
   });
+
+  test('and so does a tab that takes over for a second time', async () => {
+    const [own, other] = ['Own', 'Other'].map((text) => capture([user(text)], { response: call(text) }));
+    const keeper = new CaptureKeeper(openLibrary(), {
+      deference: () => ({}),
+      onDiverted() {},
+      onChange() {},
+    });
+    await keeper.recall([own]);
+    expect(keeper.add(own)).toBe(true);
+    await visit(other);
+    await keeper.recall([other]);
+    expect(keeper.add(other)).toBe(false);
+  });
 });

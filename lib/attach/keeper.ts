@@ -44,7 +44,7 @@ export class CaptureKeeper {
   readonly #log = new ExchangeLog((builder) => this.#isDeleted(this.#kept.get(builder)));
   /** The server sends a capture again until it is acknowledged. */
   readonly #seen = new Set<string>();
-  #savedEarlier: Set<string> | undefined;
+  readonly #savedEarlier = new Set<string>();
   #isWatching = false;
 
   constructor(
@@ -71,15 +71,13 @@ export class CaptureKeeper {
       .reduce((sum, { program, place }) => sum + count(program) - count(place?.appender.appended), 0);
   }
 
-  /** Before the first batch. A page that was reloaded may have saved some of it, with no time to tell the server. */
+  /** For the first batch after a tab takes over. The one before may have saved some of it, with no time to tell the server. */
   async recall(batch: readonly Capture[]): Promise<void> {
-    if (this.#savedEarlier || batch.length === 0) return;
-    const names = (this.#savedEarlier = new Set());
     const since = Math.min(...batch.map(({ startedAt }) => startedAt));
     for (const { id, updatedAt = 0 } of await this.library.list()) {
       const saved = updatedAt >= since ? await this.library.load(id) : undefined;
       if (saved?.imported?.format !== ATTACHED_FORMAT) continue;
-      for (const exchange of saved.tree.exchanges) names.add(nameOf(exchange));
+      for (const exchange of saved.tree.exchanges) this.#savedEarlier.add(nameOf(exchange));
     }
   }
 
@@ -87,7 +85,7 @@ export class CaptureKeeper {
   add({ id, startedAt, request, version, betas, source, outcome, thread, retries }: Capture): boolean {
     // Ids begin again when the server does.
     const name = `${id} ${startedAt}`;
-    if (this.#seen.has(name) || this.#savedEarlier?.has(nameOf(outcome))) return false;
+    if (this.#seen.has(name) || this.#savedEarlier.has(nameOf(outcome))) return false;
     const logged = { ...outcome, request, headers: { version, betas }, source };
     const { builder } = this.#log.add(
       thread?.known ? { ...logged, inferred: true } : logged,

@@ -38,10 +38,10 @@ const keeper = new CaptureKeeper(library, {
 });
 
 /** True once every capture of the batch is saved. */
-export async function keepCaptures({ batch, held }: AttachNews): Promise<boolean> {
+export async function keepCaptures({ batch, held }: AttachNews, isFirst: boolean): Promise<boolean> {
   const captures = unpackCaptures(batch);
   // A library that cannot be read is reported by the save.
-  await keeper.recall(captures).catch(() => {});
+  if (isFirst) await keeper.recall(captures).catch(() => {});
   for (const capture of captures) {
     if (!keeper.add(capture)) continue;
     judgeTrialBy(capture);

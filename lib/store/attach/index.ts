@@ -40,7 +40,11 @@ const RECEIVING = 'loopstep:receiving';
 /** A tab that has frozen with a batch must not keep this one from receiving. */
 const HANDOVER_MS = 10_000;
 
+/** Whether captures have come since this tab last began to listen. */
+let hasReceived = false;
+
 async function listen(): Promise<void> {
+  hasReceived = false;
   const leaving = new AbortController();
   useAttach.setState({ connection: 'listening' });
   try {
@@ -85,7 +89,8 @@ async function receiveBatches(): Promise<void> {
     const { batch, ...state } = news;
     useAttach.setState(state);
     const isEmpty = batch.captures.length + news.held.length === 0;
-    const isSaved = isEmpty || (await (await import('./captures')).keepCaptures(news));
+    const isSaved = isEmpty || (await (await import('./captures')).keepCaptures(news, !hasReceived));
+    hasReceived ||= batch.captures.length > 0;
     useAttach.setState({ isBlocked: !isSaved });
     saved = isSaved ? batch.captures.map(({ id }) => id) : [];
   }
