@@ -6,7 +6,6 @@ import { LIBRARY_LOSS } from '@/lib/formats/loopstep';
 import type { Input } from '@/lib/formats/stream';
 import { importInWorker } from '@/lib/platform/import-browser';
 import { addMissing, everyConversation } from '@/lib/storage/backup';
-import { addMissingSuites, suiteLines } from '@/lib/suites/backup';
 import { plural } from '@/lib/util/count';
 import { groupBy } from '@/lib/util/group';
 import { library } from './saving';
@@ -16,6 +15,7 @@ import { currentConversation } from './workbench';
 const release = (): void => library.release(currentConversation().id);
 
 export async function exportLibrary(): Promise<Blob> {
+  const { suiteLines } = await import('@/lib/suites/backup');
   const reasons: string[] = [];
   const report = (reason: string): void => void reasons.push(reason);
   const times = new Map((await library.list()).map(({ id, updatedAt }) => [id, updatedAt]));
@@ -49,6 +49,7 @@ export async function importLibrary(inputs: readonly Input[]): Promise<void> {
   for (const [index, { blob }] of inputs.entries()) {
     const promised = openings[index]?.suiteLines;
     if (!promised) continue;
+    const { addMissingSuites } = await import('@/lib/suites/backup');
     const restored = await addMissingSuites(suiteLinesIn(blob));
     suites = (suites ?? 0) + restored.added;
     if (restored.lines < promised)
