@@ -3,6 +3,7 @@ import { pairings } from '@/lib/conversation/history';
 import { definitionsOf } from '@/lib/conversation/setup';
 import { messageAt, pathTo, type NodeId } from '@/lib/conversation/tree';
 import { commonPrefixLength } from '@/lib/protocol/pairing';
+import type { Json } from '@/lib/protocol/json';
 import { notesOnRound, notesOnTool } from './check';
 import { outcomesOf } from './outcomes';
 import { roundsOf } from './rounds';
@@ -32,5 +33,13 @@ export function* checkAhead(conversation: Conversation, earlier?: Conversation):
       yield;
     }
     done = pairing.entries.length;
+  }
+}
+
+/** The same for `checkRequest`, of a history that is on no branch yet. */
+export function* checkHistoryAhead(messages: readonly Json[]): Generator<undefined> {
+  for (const pairing of pairings(messages)) {
+    roundsOf(pairing).forEach(notesOnRound);
+    yield;
   }
 }

@@ -38,16 +38,27 @@ export const MAY_BE_STALE =
 
 /** Applies the fixes of `chosen`, or else mends every error that can be mended, were it sent as it stands. */
 export function repair(original: Report, chosen?: readonly Finding[]): Repair {
+  const steps = repairing(original, chosen);
+  let step = steps.next();
+  while (!step.done) step = steps.next();
+  return step.value;
+}
+
+/** `repair` for a caller that must be able to pause. It yields each history just before it checks that. */
+export function* repairing(
+  original: Report,
+  chosen?: readonly Finding[],
+): Generator<readonly Json[], Repair> {
   const changes: Change[] = [];
   let report = asSent(original);
-  const apply = (candidates: readonly Change[]): boolean => {
+  function* apply(candidates: readonly Change[]): Generator<readonly Json[], boolean> {
     const patch = new Patch();
     const taken = candidates.filter(({ fix }) => patch.add(fix));
     if (taken.length === 0) return false;
     for (const change of taken) changes.push(change);
-    report = patched(report.request, patch);
+    report = yield* patched(report.request, patch);
     return true;
-  };
+  }
   const cautions = new Set<string>();
   const changeFor = ({ rule, path, fix }: Finding): Change[] => {
     try {
@@ -60,17 +71,17 @@ export function repair(original: Report, chosen?: readonly Finding[]): Repair {
 
   let mayBeStale = false;
   for (let pass = 0; pass < (chosen ? 1 : MAX_PASSES); pass++) {
-    if (!apply((chosen ?? report.findings.filter(isError)).flatMap(changeFor))) break;
-    apply(keepEnding(original.request, report.request));
+    if (!(yield* apply((chosen ?? report.findings.filter(isError)).flatMap(changeFor)))) break;
+    yield* apply(keepEnding(original.request, report.request));
     const stale = staleThinking(original.request, report.request);
-    if (bindingOf(report.request) === 'yes') apply(stale);
+    if (bindingOf(report.request) === 'yes') yield* apply(stale);
     else mayBeStale = stale.length > 0;
   }
   if (mayBeStale) cautions.add(MAY_BE_STALE);
   return { changes, report, ...(cautions.size > 0 && { caution: [...cautions].join(' ') }) };
 }
 
-function patched(request: CheckedRequest, patch: Patch): Report {
+function* patched(request: CheckedRequest, patch: Patch): Generator<readonly Json[], Report> {
   const body = asObject(patch.applyTo(bodyOf(request)));
   const { params, tools } = setupOfBody(body);
   const setup: Setup = {
@@ -80,6 +91,7 @@ function patched(request: CheckedRequest, patch: Patch): Report {
     tools: inherit(request.setup.tools, tools),
     draft: undefined,
   };
+  yield asList(body.messages);
   return checkRequest(setup, asList(body.messages), request.as, request.live && {});
 }
 

@@ -21,28 +21,47 @@ export function prepareImport(): Thread {
   return (spare = thread);
 }
 
-/** Reads files off the main thread. The worker ends with the reading, which frees all that it held. */
+export interface Importer {
+  /** One set of files at a time. */
+  readonly read: (inputs: readonly Input[]) => AsyncGenerator<Parcel>;
+  /** Ends the worker, which frees all that it held. */
+  readonly end: () => void;
+}
+
+/** Reads files off the main thread, in a worker that ends with the reading. */
 export async function* importInWorker(inputs: readonly Input[], signal: AbortSignal): AsyncGenerator<Parcel> {
+  const { read, end } = startImporter(signal);
+  try {
+    yield* read(inputs);
+  } finally {
+    end();
+  }
+}
+
+/** For many traces, each of which takes less time to read than a worker does to start. */
+export function startImporter(signal: AbortSignal): Importer {
   const thread = prepareImport();
   spare = undefined;
   const nextParcel = wrap<NextParcel>(thread.endpoint);
-  const cancelled = new Promise<never>((_resolve, reject) =>
-    signal.addEventListener('abort', () => reject(signal.reason)),
-  );
-  const ask = (files?: readonly Input[]): Promise<Packed<Parcel> | undefined> => {
-    const arriving = Promise.race([cancelled, nextParcel(files), thread.crashed]);
-    // Those asked for ahead are dropped when an earlier one fails.
-    arriving.catch(() => undefined);
-    return arriving;
-  };
-  try {
+  const crash = new AbortController();
+  thread.crashed.catch((error: unknown) => crash.abort(error));
+  const ended = AbortSignal.any([signal, crash.signal]);
+  async function* read(inputs: readonly Input[]): AsyncGenerator<Parcel> {
+    ended.throwIfAborted();
+    // Anew for each reading, since a promise keeps every parcel that has raced it.
+    const failed = new Promise<never>((_resolve, reject) => (ended.onabort = () => reject(ended.reason)));
+    const ask = (files?: readonly Input[]): Promise<Packed<Parcel> | undefined> => {
+      const arriving = Promise.race([failed, nextParcel(files)]);
+      // Those asked for ahead are dropped when an earlier one fails.
+      arriving.catch(() => undefined);
+      return arriving;
+    };
     const asked = [ask(inputs), ...Array.from({ length: PARCELS_AHEAD }, () => ask())];
     for (let parcel = await asked.shift(); parcel; parcel = await asked.shift()) {
       signal.throwIfAborted();
       asked.push(ask());
       yield unpack(parcel);
     }
-  } finally {
-    thread.terminate();
   }
+  return { read, end: () => thread.terminate() };
 }

@@ -9,9 +9,9 @@ async function* read(inputs: readonly Input[]): AsyncGenerator<Parcel, undefined
 
 let parcels: AsyncGenerator<Parcel, undefined> | undefined;
 
-/** A worker reads one set of files. Gives `undefined` after the last parcel. */
+/** Begins on `inputs` where they are given. Gives `undefined` after the last parcel. */
 async function nextParcel(inputs?: readonly Input[]): Promise<Packed<Parcel> | undefined> {
-  parcels ??= read(inputs ?? []);
+  if (inputs || !parcels) parcels = read(inputs ?? []);
   const { value } = await parcels.next();
   return value && pack(value);
 }

@@ -3,7 +3,7 @@ import { enabledTools } from '@/lib/conversation/setup';
 import { unboundedPartIn, type BudgetTerms } from '@/lib/experiments/budget';
 import { labelOf } from '@/lib/protocol/tools';
 import { cannotRewind, resultSourceKindOf } from '@/lib/tools/kinds';
-import { sleep } from '@/lib/util/sleep';
+import { inSlices, stepsOf } from '@/lib/util/slices';
 import { objectionToSuite, placesOf } from './run';
 import type { Suite } from './suite';
 
@@ -18,20 +18,16 @@ export interface Needs {
   readonly objection?: string;
 }
 
-const CELLS_AT_A_TIME = 300;
-
 /** `terms` are given where it is to go to the API. A large suite is looked through in slices, so that the page stays alive. */
 export async function needsOf(whole: Suite, terms?: BudgetTerms, signal?: AbortSignal): Promise<Needs> {
   const realTools = new Set<string>();
   let objection = whole.cases.length === 0 ? 'Add a case first.' : undefined;
   let [mostRequests, isUnbounded] = [0, false];
-  const size = Math.ceil(CELLS_AT_A_TIME / whole.variants.length);
-  for (let first = 0; first < whole.cases.length && !signal?.aborted; first += size) {
-    if (first > 0) await sleep(0);
+  function lookAt(first: number): void {
     const slice: Suite = {
       ...whole,
       runs: 1,
-      cases: whole.cases.slice(first, first + size),
+      cases: whole.cases.slice(first, first + 1),
       trialOf: (cell) => whole.trialOf({ ...cell, case: first + cell.case }),
     };
     for (const cell of placesOf(slice)) {
@@ -47,5 +43,9 @@ export async function needsOf(whole: Suite, terms?: BudgetTerms, signal?: AbortS
     }
     if (terms) objection ??= objectionToSuite(slice, terms);
   }
+  function* lookAtEach(): Generator<void> {
+    for (const index of whole.cases.keys()) yield lookAt(index);
+  }
+  await inSlices(stepsOf(lookAtEach()), () => !signal?.aborted);
   return { mostRequests, realTools: [...realTools], isUnbounded, objection };
 }

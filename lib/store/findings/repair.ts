@@ -1,15 +1,18 @@
 import { create } from 'zustand';
+import { checkHistoryAhead } from '@/lib/contract/ahead';
 import type { Report } from '@/lib/contract/check';
 import { forkWithRepair } from '@/lib/contract/conversation';
-import { repair, type Repair } from '@/lib/contract/repair';
+import { repairing, type Repair } from '@/lib/contract/repair';
 import type { Finding } from '@/lib/contract/rule';
 import { branchOf } from '@/lib/conversation/conversation';
 import t from '@/lib/messages/en/problems';
+import { inSlices, stepsOf } from '@/lib/util/slices';
 import { changeBranch, stop } from '../activity';
 import { branchLabel } from '../labels';
-import { notify } from '../notices';
+import { notify, notifyError } from '../notices';
 import { closeDialog, openDialog } from '../ui';
 import { currentConversation } from '../workbench';
+import { affectsRequest } from './watch';
 
 export interface Proposal {
   readonly original: Report;
@@ -22,8 +25,17 @@ export const useProposal = create<{ readonly proposal?: Proposal }>(() => ({}));
 /** Shows what fixing these findings, or else every error, would change. */
 export function proposeRepair(original: Report, chosen?: readonly Finding[]): void {
   stop();
-  useProposal.setState({ proposal: { original, repair: repair(original, chosen) } });
-  openDialog('repair');
+  const begun = currentConversation();
+  const isUnchanged = (): boolean => !affectsRequest(currentConversation(), begun);
+  function* propose(): Generator<undefined> {
+    const steps = repairing(original, chosen);
+    let step = steps.next();
+    for (; !step.done; step = steps.next()) yield* checkHistoryAhead(step.value);
+    yield;
+    useProposal.setState({ proposal: { original, repair: step.value } });
+    openDialog('repair');
+  }
+  inSlices(stepsOf(propose()), isUnchanged).catch(notifyError);
 }
 
 export function dismissRepair(): void {

@@ -44,7 +44,7 @@ function catchUp(): void {
 }
 
 /** Drafts and a response that is still arriving do not. */
-function affectsRequest(now: Conversation, before: Conversation): boolean {
+export function affectsRequest(now: Conversation, before: Conversation): boolean {
   const [branch, earlier] = [branchOf(now), branchOf(before)];
   return now.tree !== before.tree || branch.head !== earlier.head || branch.setup !== earlier.setup;
 }

@@ -1,6 +1,6 @@
 import { applyUpdate } from '@/lib/conversation/builder';
 import type { Conversation } from '@/lib/conversation/conversation';
-import { importInWorker } from '@/lib/platform/import-browser';
+import { importInWorker, startImporter, type Importer } from '@/lib/platform/import-browser';
 import { addMissing } from '@/lib/storage/backup';
 import { faultOf } from '@/lib/traces/fault';
 import { inputsOf, type FileGroup } from '@/lib/traces/files';
@@ -24,14 +24,14 @@ import { sourceFiles } from './state';
 async function readAgain(
   files: FileGroup,
   wanted: readonly number[],
-  signal: AbortSignal,
+  parcelsOf: Importer['read'],
   report: (progress: number) => void,
 ): Promise<Map<number, Conversation>> {
   const inputs = await inputsOf(files);
   const places = new Map<string, number>();
   const isWanted = new Set(wanted);
   const read = new Map<number, Conversation>();
-  for await (const { updates, progress } of importInWorker(inputs, signal)) {
+  for await (const { updates, progress } of parcelsOf(inputs)) {
     report(progress);
     for (const update of updates) {
       const { id } = update.header;
@@ -58,7 +58,7 @@ export async function openRow({ key, source }: TraceRow): Promise<void> {
   if (id === undefined || !(await openSaved(id))) {
     if (!source) throw new Error('This conversation has been deleted.');
     const read = await withProgress(fileNameOf(source.files[0].name), (signal, report) =>
-      readAgain(source.files, [source.index], signal, report),
+      readAgain(source.files, [source.index], (inputs) => importInWorker(inputs, signal), report),
     );
     const conversation = read?.get(source.index);
     if (conversation) await pairAhead(conversation);
@@ -83,16 +83,23 @@ export async function saveRows(rows: readonly TraceRow[]): Promise<void> {
   const notes: string[] = [];
   let added = 0;
   const isWhole = await withProgress('the conversations to save', async (signal, report) => {
-    for (const [done, [files, own]] of traces.entries()) {
-      const places = own.map(({ source }) => source?.index ?? 0);
-      const read = await readAgain(files, places, signal, (share) => report((done + share) / traces.length));
-      added += await addMissing(library, [...read.values()]);
-      library.release(currentConversation().id);
-      for (const { key, source } of own) {
-        const { id = '', imported } = read.get(source?.index ?? 0) ?? {};
-        if (library.statusOf(id) === 'saved') opened?.set(key, id);
-        notes.push(...(imported?.notes ?? []));
+    const importer = startImporter(signal);
+    try {
+      for (const [done, [files, own]] of traces.entries()) {
+        const places = own.map(({ source }) => source?.index ?? 0);
+        const read = await readAgain(files, places, importer.read, (share) =>
+          report((done + share) / traces.length),
+        );
+        added += await addMissing(library, [...read.values()]);
+        library.release(currentConversation().id);
+        for (const { key, source } of own) {
+          const { id = '', imported } = read.get(source?.index ?? 0) ?? {};
+          if (library.statusOf(id) === 'saved') opened?.set(key, id);
+          notes.push(...(imported?.notes ?? []));
+        }
       }
+    } finally {
+      importer.end();
     }
     return true;
   });
