@@ -14,7 +14,8 @@ const GIVING_UP = `new Promise((_, reject) => setTimeout(reject, 90_000, new Err
 export interface Answer {
   /** From the last click or key to the paint. */
   readonly ms: number;
-  /** In the main thread's CPU time, which a busy machine changes less than the clock's. */
+  /** Both in the main thread's CPU time, which a busy machine changes less than the clock's. */
+  readonly cpu: number;
   readonly longestTask: number;
 }
 
@@ -63,17 +64,23 @@ export async function timeAnswer(
       return (await shown(${JSON.stringify(selector)}, ${JSON.stringify(text)})) - asked;
     `),
   );
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send('Performance.enable', { timeDomain: 'threadTicks' });
   await act();
   const ms = await page.evaluate<number>(`Promise.race([window.watched, ${GIVING_UP}])`);
+  const { metrics } = await devtools.send('Performance.getMetrics');
+  await devtools.detach();
+  const cpu = 1000 * (metrics.find(({ name }) => name === 'TaskDuration')?.value ?? NaN);
   await page.waitForTimeout(AFTERMATH_MS);
   const { traceEvents } = JSON.parse(String(await browser?.stopTracing())) as { traceEvents: TraceEvent[] };
   const mains = traceEvents.filter(({ args }) => args.name === 'CrRendererMain').map(({ tid }) => tid);
   const tasks = traceEvents.filter(({ name, tid }) => name === 'RunTask' && mains.includes(tid));
-  return { ms, longestTask: tasks.reduce((most, { tdur = 0 }) => Math.max(most, tdur / 1000), 0) };
+  return { ms, cpu, longestTask: tasks.reduce((most, { tdur = 0 }) => Math.max(most, tdur / 1000), 0) };
 }
 
-export const figuresOf = (name: string, { ms, longestTask }: Answer, target?: number): Figure[] => [
+export const figuresOf = (name: string, { ms, cpu, longestTask }: Answer, target?: number): Figure[] => [
   { name, value: ms, unit: 'ms', target },
+  { name: `${name}, CPU`, value: cpu, unit: 'ms' },
   { name: `${name}, longest task`, value: longestTask, unit: 'ms of CPU', target: AT_ONCE_MS },
 ];
 
