@@ -5,7 +5,7 @@ import { runOf } from '@/lib/conversation/run';
 import { Profiler, type Profile } from '@/lib/profile/profile';
 import { givenPrices } from '@/lib/protocol/prices';
 import { attached } from '@/lib/util/attached';
-import { beginSlice } from '@/lib/util/next-task';
+import { beginSlice, nextTask } from '@/lib/util/next-task';
 
 /** By a tree's first node, so that the work outlasts a look at another view, and goes with its conversation. */
 const profilers = attached<object, Profiler>();
@@ -39,6 +39,7 @@ export function useStage(first: number, last: number): number {
 
 /** React may join an effect's own update to the task that it is in. Gives the way to call it off. */
 function inNextTask(work: () => void): () => void {
-  const timer = setTimeout(work);
-  return () => clearTimeout(timer);
+  let isWanted = true;
+  void nextTask().then(() => isWanted && work());
+  return () => (isWanted = false);
 }

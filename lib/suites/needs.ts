@@ -3,7 +3,7 @@ import { enabledTools } from '@/lib/conversation/setup';
 import { unboundedPartIn, type BudgetTerms } from '@/lib/experiments/budget';
 import { labelOf } from '@/lib/protocol/tools';
 import { cannotRewind, resultSourceKindOf } from '@/lib/tools/kinds';
-import { inSlices, stepsOf } from '@/lib/util/slices';
+import { inSlices } from '@/lib/util/next-task';
 import { objectionToSuite, placesOf } from './run';
 import type { Suite } from './suite';
 
@@ -46,6 +46,6 @@ export async function needsOf(whole: Suite, terms?: BudgetTerms, signal?: AbortS
   function* lookAtEach(): Generator<void> {
     for (const index of whole.cases.keys()) yield lookAt(index);
   }
-  await inSlices(stepsOf(lookAtEach()), () => !signal?.aborted);
+  await inSlices(lookAtEach(), () => !signal?.aborted);
   return { mostRequests, realTools: [...realTools], isUnbounded, objection };
 }

@@ -6,7 +6,7 @@ import { repairing, type Repair } from '@/lib/contract/repair';
 import type { Finding } from '@/lib/contract/rule';
 import { branchOf } from '@/lib/conversation/conversation';
 import t from '@/lib/messages/en/problems';
-import { inSlices, stepsOf } from '@/lib/util/slices';
+import { inSlices } from '@/lib/util/next-task';
 import { changeBranch, stop } from '../activity';
 import { branchLabel } from '../labels';
 import { notify, notifyError } from '../notices';
@@ -35,7 +35,7 @@ export function proposeRepair(original: Report, chosen?: readonly Finding[]): vo
     useProposal.setState({ proposal: { original, repair: step.value } });
     openDialog('repair');
   }
-  inSlices(stepsOf(propose()), isUnchanged).catch(notifyError);
+  inSlices(propose(), isUnchanged).catch(notifyError);
 }
 
 export function dismissRepair(): void {
