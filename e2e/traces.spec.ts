@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { LOGS } from '../lib/traces/test-logs';
@@ -27,6 +27,19 @@ test('a named folder says what failed, a row opens on its fault, and Back finds 
     await expect(totals).toContainText('1 conversation0 failed3 requests');
     await page.reload();
     await expect(totals).toContainText('5 conversations2 failed');
+
+    const overloaded = rows.filter({ hasText: 'overloaded.jsonl' });
+    appendFileSync(join(folder, 'overloaded.jsonl'), '\n');
+    await overloaded.click();
+    await expect(page.getByRole('region', { name: 'Timeline' })).toContainText('overloaded_error');
+    await page.goBack();
+    const retried = rows.filter({ hasText: 'retried.jsonl' });
+    rmSync(join(folder, 'retried.jsonl'));
+    await retried.click();
+    await expect(page.getByText(/Cannot read .*retried\.jsonl: no such file/)).toBeVisible();
+    await page.route('**/api/files/*', (route) => route.abort());
+    await retried.click();
+    await expect(page.getByText(/The local server did not send .*retried\.jsonl/)).toBeVisible();
   } finally {
     await server.stop();
   }

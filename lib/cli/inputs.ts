@@ -40,6 +40,12 @@ export async function openFiles(names: readonly string[], named: readonly string
   return inputs;
 }
 
+/** A file is opened afresh each time, since a log may still be growing. What a pipe gave is kept. */
+export function reopenable({ name, blob }: Input): { readonly name: string; open(): Promise<Blob> } {
+  const isFile = name !== '-' && statSync(name, { throwIfNoEntry: false })?.isFile();
+  return { name, open: async () => (isFile ? (await openFile(name)).blob : blob) };
+}
+
 /** A file, or standard input for `-`. */
 export async function openFile(name: string): Promise<Input> {
   try {

@@ -12,7 +12,7 @@ import { toolServersService } from '@/lib/server/tool-servers/service';
 import { isSuite } from '@/lib/suites/detect';
 import { apiAccessFrom } from './api-settings';
 import { EXIT, oneOf, parseFlags, UsageError, wholeNumber, type ExitStatus } from './command';
-import { filesOfRuns, openFiles } from './inputs';
+import { filesOfRuns, openFiles, reopenable } from './inputs';
 import { print, tell } from './output';
 import { moduleToolsIn, openToolServers, OWN_TOOL_FLAGS } from './own-tools';
 import { toolsBeside } from './suite-tools';
@@ -42,7 +42,7 @@ export default async function serve(args: string[]): Promise<ExitStatus> {
   const named = inputs.filter(({ name }) => name !== '-' && paths.includes(name));
   const verdicts = await Promise.all(named.map(isSuite));
   const suites = named.filter((_input, index) => verdicts[index]);
-  const files = inputs.filter((input) => !suites.includes(input));
+  const files = inputs.filter((input) => !suites.includes(input)).map(reopenable);
   const lessons = flags.lessons.map(normalize);
   const readLessons =
     lessons.length > 0 ? await (await import('./lessons')).followLessons(lessons) : () => Promise.resolve([]);

@@ -15,7 +15,7 @@ const server = await startServer({
   port: 0,
   upstream: stub.origin,
   apiKey: 'dummy',
-  files: [{ name: 'trace.json', blob: new Blob(['[]']) }],
+  files: [{ name: 'trace.json', open: async () => new Blob(['[]']) }],
   services: [
     browserService(),
     toolServersService(new ToolServers({})),

@@ -26,7 +26,7 @@ export interface Service {
 export interface ServerOptions extends ApiAccess {
   /** 0 takes any free port. */
   readonly port: number;
-  readonly files: readonly { readonly name: string; readonly blob: Blob }[];
+  readonly files: readonly { readonly name: string; open(): Promise<Blob> }[];
   readonly services: readonly Service[];
 }
 
@@ -62,11 +62,11 @@ function createApp({ files, services, ...access }: ServerOptions, token: string)
   app.use(ownOriginOnly);
   app.use('/api/*', requireToken(token));
   app.get(INFO_PATH, (context) => context.json(info));
-  app.get(`${FILES_PATH}/:index`, (context) => {
-    const file = files[Number(context.req.param('index'))];
+  app.get(`${FILES_PATH}/:index`, async (context) => {
+    const blob = await files[Number(context.req.param('index'))]?.open();
     const headers = { 'content-type': 'application/octet-stream', 'cache-control': 'no-store' };
     const bytes = Number(context.req.query('bytes')) || undefined;
-    return file ? new Response(file.blob.slice(0, bytes).stream(), { headers }) : context.notFound();
+    return blob ? new Response(blob.slice(0, bytes).stream(), { headers }) : context.notFound();
   });
   app.route(RELAY_PATH, relayRoutes(access));
   for (const service of services) service.mount(app);

@@ -1,7 +1,8 @@
 import type { Input } from '@/lib/formats/stream';
 import { FILES_PATH } from '@/lib/local-api/server';
+import { failureFrom } from '@/lib/protocol/failure';
 import type { TraceFile } from '@/lib/traces/files';
-import { fetchLocal, useLocalServer } from '../local-server';
+import { fetchLocal, HOW_TO_CONNECT, useLocalServer } from '../local-server';
 import { notifyError } from '../notices';
 import { disengage } from '../place';
 import { closeDialog, useUi } from '../ui';
@@ -79,8 +80,14 @@ function takeNamedFiles(): TraceFile[] {
   hasReadNamedFiles = true;
   const fileAt = (name: string, index: number): TraceFile => {
     const get = async (query = ''): Promise<Response> => {
-      const response = await fetchLocal(`${FILES_PATH}/${index}${query}`);
-      if (!response.ok) throw new Error(`The local server could not read ${name}.`);
+      // This tab may since have been given the token of a server that numbers other files.
+      const now = useLocalServer.getState();
+      if (now.status === 'connected' && now.info.files[index] !== name)
+        throw new Error(`The local server was restarted with other files. Open ${name} again.`);
+      const response = await fetchLocal(`${FILES_PATH}/${index}${query}`).catch(() => {
+        throw new Error(`The local server did not send ${name}. ${HOW_TO_CONNECT}`);
+      });
+      if (!response.ok) throw new Error(failureFrom(await response.json()).message);
       return response;
     };
     return {
