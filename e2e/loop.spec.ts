@@ -37,6 +37,11 @@ test('a first visitor steps to a tool_use, and on through a mixed turn', async (
   await expect(bench.timeline.locator('[aria-current=true]')).toContainText('Nordpost resumes');
 });
 
+test('a double click on Run does not stop what it began', async ({ bench }) => {
+  await bench.button('Run').dblclick();
+  await expect(bench.resultField('issue_refund')).toBeVisible();
+});
+
 test('parallel calls are answered in one message, by mock and by hand', async ({ bench }) => {
   await bench.openExample('Parallel calls');
   await bench.press('Step');

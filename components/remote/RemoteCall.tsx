@@ -59,7 +59,11 @@ function Approval({ call, binding }: { call: Call; binding: ToolBinding }): Reac
         {binding.isModule ? 'in' : 'on the MCP server'}{' '}
         <code className="font-semibold">{binding.server}</code>? Back does not undo what it does.
       </p>
-      <div className="flex flex-wrap gap-2">
+      {/* By a double click's second click, the next call's buttons may have moved under the pointer. */}
+      <div
+        className="flex flex-wrap gap-2"
+        onClickCapture={(event) => event.detail > 1 && event.stopPropagation()}
+      >
         <Button
           variant="primary"
           onClick={() => allow(approvalKey(binding, { id: call.id, input: call.block.input ?? {} }))}
