@@ -59,6 +59,18 @@ test.each(
   expect(messages).toEqual([QUESTION, CALLING]);
 });
 
+test('a log gives the duration of a request by two times, or in milliseconds', async () => {
+  const timed = { timestamp: '2026-03-01T10:00:00Z', request: SENT, response: RESPONSE };
+  for (const [fields, durationMs] of [
+    [{ duration_ms: 1200 }, 1200],
+    [{ latency_ms: -1 }, undefined],
+    [{ response: { timestamp: '2026-03-01T10:00:02Z', body: RESPONSE }, duration_ms: 1 }, 2000],
+  ]) {
+    const { conversations } = await open({ ...timed, ...fields });
+    expect(conversations[0].tree.exchanges[0].durationMs).toBe(durationMs);
+  }
+});
+
 test('a capture without a call to a model says so', async () => {
   await expect(open(har(entry('https://x/a.js', { text: 'x' }, 'GET')))).rejects.toThrow(
     /no conversation.*HTTP calls/,

@@ -1,5 +1,6 @@
 import {
   asList,
+  asNumber,
   asObject,
   asString,
   isObject,
@@ -23,6 +24,7 @@ const NAMES = {
   headers: ['headers', 'request_headers', 'requestHeaders'],
   url: ['url', 'uri', 'path'],
   time: ['timestamp', 'time', 'ts', 'started_at', 'startedAt'],
+  duration: ['duration_ms', 'durationMs', 'latency_ms', 'latencyMs', 'elapsed_ms'],
   scope: ['conversation', 'conversation_id', 'conversationId', 'session_id', 'sessionId'],
 } as const;
 
@@ -53,6 +55,7 @@ function read(found: Found): Promise<void> {
   const others = Object.entries(record).filter(([name]) => !READ.has(name));
   const startedAt = timeOf(pick(request.envelope, 'time') ?? pick(record, 'time'));
   const endedAt = timeOf(pick(response.envelope, 'time'));
+  const durationMs = startedAt && endedAt ? endedAt - startedAt : asNumber(pick(record, 'duration'));
   const scope = pick(record, 'scope');
   return addHttpCall(found, 'Request log', {
     url: pick(request.envelope, 'url') ?? pick(record, 'url'),
@@ -62,7 +65,7 @@ function read(found: Found): Promise<void> {
     response: { body: response.body ?? errorBody, headers: response.headers },
     scope: scope === undefined ? undefined : textOrJson(scope),
     ...(startedAt && { startedAt }),
-    ...(startedAt && endedAt && { durationMs: endedAt - startedAt }),
+    ...(durationMs !== undefined && durationMs >= 0 && { durationMs }),
     ...(others.length > 0 && { extra: withoutSecrets(Object.fromEntries(others), file) }),
   });
 }
