@@ -60,3 +60,8 @@ test('a library of suites alone is added', async () => {
   for (const { id } of await saved.listSuites()) await saved.deleteSuite(id);
   expect(await add(text)).toContain('Added 2 suites.');
 });
+
+test('a file that cannot be imported is named, in place of the notice that it is being read', async () => {
+  expect(await add('{"messages": [{"role": "us')).toContain('Could not import library.jsonl.');
+  expect(vi.mocked(notify).mock.lastCall[1]).toEqual({ topic: 'library', tone: 'error' });
+});

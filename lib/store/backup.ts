@@ -9,7 +9,7 @@ import { addMissing, everyConversation } from '@/lib/storage/backup';
 import { plural } from '@/lib/util/count';
 import { groupBy } from '@/lib/util/group';
 import { library } from './saving';
-import { notify } from './notices';
+import { explain, notify } from './notices';
 import { currentConversation } from './workbench';
 
 const release = (): void => library.release(currentConversation().id);
@@ -32,6 +32,13 @@ export async function exportLibrary(): Promise<Blob> {
 
 export async function importLibrary(inputs: readonly Input[]): Promise<void> {
   notify('Reading the conversations…', { topic: 'library' });
+  await restore(inputs).catch((error: unknown) => {
+    const names = inputs.map(({ name }) => name).join(', ');
+    notify(`Could not import ${names}. ${explain(error)}`, { topic: 'library', tone: 'error' });
+  });
+}
+
+async function restore(inputs: readonly Input[]): Promise<void> {
   const openings = await Promise.all(inputs.map(({ blob }) => openingOf(blob)));
   const conversations = await read(inputs.filter((_, index) => openings[index]?.conversations !== 0));
   const added = await addMissing(library, conversations).finally(release);
