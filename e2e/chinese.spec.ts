@@ -12,7 +12,7 @@ const ALLOWED = new Set(
     api: `user assistant tool text thinking content input messages tools strict required refusal compaction running prefill
       auto any none adaptive enabled disabled low medium high xhigh max true false null
       string number integer boolean array object`,
-    tools: 'bash ls memory wait lookup weather city calculator',
+    tools: 'bash ls memory wait lookup weather city path calculator',
   }).flatMap((words) => words.split(/\s+/)),
 );
 

@@ -94,7 +94,7 @@ function ValueInput({ value, onChange }: { value: Json; onChange: (value: Json) 
     <input
       aria-label={t.value}
       className="field font-mono"
-      placeholder="value"
+      placeholder={t.value}
       spellCheck={false}
       value={text}
       onChange={({ target }) => {

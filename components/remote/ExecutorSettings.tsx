@@ -6,6 +6,7 @@ import { onEnter } from '@/components/ui/keys';
 import { Note, Sentence } from '@/components/ui/Note';
 import type { ToolBinding } from '@/lib/conversation/result-source';
 import type { ToolEntry } from '@/lib/conversation/setup';
+import t from '@/lib/messages/en/mocks';
 import { toolsetNameOf } from '@/lib/protocol/tools';
 import { askLocal } from '@/lib/store/ask-local';
 import { notify, notifyError } from '@/lib/store/notices';
@@ -30,11 +31,10 @@ export function ExecutorSettings({ tool }: { tool: ToolEntry }): ReactNode {
   if (resultSourceKindOf(tool) !== 'sandbox') return null;
   return (
     <Note>
-      It works on this conversation's virtual{' '}
+      {t.sandboxNote}{' '}
       <button type="button" className="link" onClick={() => useUi.setState({ setupTab: 'files' })}>
-        files
+        {t.showFiles}
       </button>
-      , which follow Back and branches. It reaches neither your own files nor the network.
     </Note>
   );
 }

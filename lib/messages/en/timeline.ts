@@ -98,7 +98,7 @@ export default messages('timeline', {
   breakpointAt: 'Breakpoint at',
   at: 'At',
   sendsNothing: '. Step sends nothing here.',
-  noRewind: 'A live page or MCP server does not rewind.',
+  noRewind: 'A live page, module or MCP server does not rewind.',
   edit: 'Edit',
   continueHere: 'Continue from here',
   toEnd: 'To end',

@@ -99,7 +99,7 @@ export default {
   breakpointAt: '中斷點位於',
   at: '位於',
   sendsNothing: '。在這裡「單步」不會送出任何東西。',
-  noRewind: '實際的網頁或 MCP 伺服器不會跟著倒退。',
+  noRewind: '實際的網頁、模組或 MCP 伺服器不會跟著倒退。',
   edit: '編輯',
   continueHere: '從這裡繼續',
   toEnd: '到結尾',
