@@ -6,7 +6,7 @@ import type { Parcel } from './import-parcels';
 import type { NextParcel } from './import.worker';
 import type { Thread } from './killable';
 
-/** The worker keeps this far ahead of the page, so that it reads on while the page draws the first messages. */
+/** The first parcel comes alone, so that nothing holds up its showing. Then the worker keeps this far ahead of the page. */
 const PARCELS_AHEAD = 12;
 
 let spare: Thread | undefined;
@@ -56,11 +56,11 @@ export function startImporter(signal: AbortSignal): Importer {
       arriving.catch(() => undefined);
       return arriving;
     };
-    const asked = [ask(inputs), ...Array.from({ length: PARCELS_AHEAD }, () => ask())];
+    const asked = [ask(inputs)];
     for (let parcel = await asked.shift(); parcel; parcel = await asked.shift()) {
       signal.throwIfAborted();
-      asked.push(ask());
       yield unpack(parcel);
+      while (asked.length < PARCELS_AHEAD) asked.push(ask());
     }
   }
   return { read, end: () => thread.terminate() };

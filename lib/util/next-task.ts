@@ -1,3 +1,5 @@
+import { sleep } from './sleep';
+
 /** Lets input and painting have their turn. A timer would wait 4 ms, and in a hidden tab a second. */
 export function nextTask(): Promise<void> {
   const { port1, port2 } = new MessageChannel();
@@ -6,6 +8,14 @@ export function nextTask(): Promise<void> {
     port1.start();
     port2.postMessage(undefined);
   });
+}
+
+/** A hidden tab paints nothing, and is not kept waiting for it. */
+const PAINT_PATIENCE_MS = 100;
+
+export async function nextPaint(): Promise<void> {
+  await Promise.race([new Promise(requestAnimationFrame), sleep(PAINT_PATIENCE_MS)]);
+  await nextTask();
 }
 
 /** Short enough that a key press between two slices of work is not felt to wait. */

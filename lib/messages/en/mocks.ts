@@ -19,7 +19,8 @@ export default messages('mocks', {
   tool: 'Tool',
   fromAnyTool: 'from any tool',
   severity: 'Severity',
-  sandboxNote: "It works on this conversation's virtual files, which follow Back and branches. It reaches neither your own files nor the network.",
+  sandboxNote:
+    "It works on this conversation's virtual files, which follow Back and branches. It reaches neither your own files nor the network.",
   showFiles: 'Show the files',
   parameter: 'Parameter',
   wholeInput: 'whole input',

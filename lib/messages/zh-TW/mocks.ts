@@ -20,7 +20,8 @@ export default {
   tool: '工具',
   fromAnyTool: '來自任何工具',
   severity: '嚴重程度',
-  sandboxNote: '它只操作這段對話的虛擬檔案，這些檔案會跟著倒退和分支變動。它碰不到你自己的檔案，也連不上網路。',
+  sandboxNote:
+    '它只操作這段對話的虛擬檔案，這些檔案會跟著倒退和分支變動。它碰不到你自己的檔案，也連不上網路。',
   showFiles: '顯示檔案',
   parameter: '參數',
   wholeInput: '整個輸入',

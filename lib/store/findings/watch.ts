@@ -7,7 +7,7 @@ import { branchOf, isTrace, type BranchId, type Conversation } from '@/lib/conve
 import { historyOf } from '@/lib/conversation/history';
 import { rowAt } from '@/lib/conversation/tree';
 import { spoken } from '@/lib/messages/catalogue';
-import { inSlices, nextTask } from '@/lib/util/next-task';
+import { inSlices, nextPaint, nextTask } from '@/lib/util/next-task';
 import { showPlace, UNCHECKED, useFindings } from '.';
 import { isEngaged } from '../place';
 import { currentConversation, useWorkbench } from '../workbench';
@@ -36,7 +36,7 @@ export function watchFindings(): void {
 function checkChange(): void {
   if (historyOf(currentConversation()).messages.length <= LONG_HISTORY) return check();
   isBehind = true;
-  requestAnimationFrame(() => setTimeout(catchUp));
+  void nextPaint().then(catchUp);
 }
 
 function catchUp(): void {

@@ -10,7 +10,7 @@ import { messageOf } from '@/lib/protocol/failure';
 import { isSuite } from '@/lib/suites/detect';
 import { asTraceFile, groupRuns, inputsOf, type FileGroup, type TraceFile } from '@/lib/traces/files';
 import { fileNameOf } from '@/lib/util/file-name';
-import { inSlices } from '@/lib/util/next-task';
+import { inSlices, nextPaint } from '@/lib/util/next-task';
 import { explainError } from '../findings/explain';
 import { goToFirstError } from '../findings/watch';
 import { PASTE_BOX_LIMIT, sourceFiles, useImport } from './state';
@@ -248,7 +248,9 @@ async function startPreview(start: Conversation): Promise<Preview | undefined> {
   if (isEngaged()) return undefined;
   closeDialog();
   showPane(isToolList(start) ? 'setup' : 'loop');
-  return new Preview(start, startOf(start));
+  const preview = new Preview(start, startOf(start));
+  await nextPaint();
+  return preview;
 }
 
 async function finish(
