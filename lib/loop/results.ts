@@ -13,7 +13,6 @@ import { isList, withFields, type Json, type JsonObject } from '@/lib/protocol/j
 import type { Call } from '@/lib/protocol/pairing';
 
 /** The API refuses an error without content, so an empty one is given some. */
-
 export function resultBlock(call: Call, { content, isError, running }: ToolResult): JsonObject {
   const isEmpty = !content || (isList(content) && content.length === 0);
   return withFields(
