@@ -32,6 +32,7 @@ test('a named folder says what failed, a row opens on its fault, and Back finds 
     appendFileSync(join(folder, 'overloaded.jsonl'), '\n');
     await overloaded.click();
     await expect(page.getByRole('region', { name: 'Timeline' })).toContainText('overloaded_error');
+    await expect(page).toHaveURL(/at=messages\.2/);
     await page.goBack();
     const retried = rows.filter({ hasText: 'retried.jsonl' });
     rmSync(join(folder, 'retried.jsonl'));

@@ -69,7 +69,8 @@ export async function openRow({ key, source }: TraceRow): Promise<void> {
   if (currentConversation().id !== id) return;
   showPane('loop');
   await checked();
-  const fault = currentConversation().id === id && !isEngaged() && faultOf(currentConversation(), filter);
+  const hasStayed = currentConversation().id === id && useUi.getState().view === 'loop' && !isEngaged();
+  const fault = hasStayed && faultOf(currentConversation(), filter);
   if (!fault) return;
   if ('problem' in fault) goToBranch(fault.branch, fault.problem);
   else showPlace(fault);
