@@ -1,8 +1,8 @@
-import { writeFileSync } from 'node:fs';
+import { createWriteStream } from 'node:fs';
 import { join } from 'node:path';
-import { gzipSync } from 'node:zlib';
+import { pipeline } from 'node:stream/promises';
+import { createGzip } from 'node:zlib';
 import { MB } from '@/lib/formats/limits';
-import { dataElementOf } from '@/lib/formats/report';
 
 /** A piece of text, repeated until it fills so many megabytes. */
 interface Bomb {
@@ -51,17 +51,12 @@ export const BOMBS: readonly Bomb[] = [
   { name: 'calls full of empty objects', piece: `${CALL}${'{},'.repeat(30_000)}{}]}}]}\n`, megabytes: 499 },
 ];
 
-function gzipOf({ before = '', piece, megabytes, after = '' }: Bomb): Buffer {
-  const text = piece.repeat(Math.floor(MB / piece.length));
-  return gzipSync(
-    Buffer.concat([before, ...Array<string>(megabytes).fill(text), after].map((part) => Buffer.from(part))),
-    { level: 1 },
-  );
-}
-
-export function writeBomb(folder: string, bomb: Bomb, as: 'gz' | 'html' = 'gz'): string {
-  const path = join(folder, `${bomb.name.replaceAll(' ', '-')}.${as}`);
-  const packed = gzipOf(bomb);
-  writeFileSync(path, as === 'gz' ? packed : `<!doctype html>${dataElementOf(packed.toString('base64'))}`);
+/** It is never whole in memory, since on Linux a child process's peak starts from its parent's size. */
+export async function writeBomb(folder: string, bomb: Bomb): Promise<string> {
+  const { name, before = '', piece, megabytes, after = '' } = bomb;
+  const path = join(folder, `${name.replaceAll(' ', '-')}.gz`);
+  const megabyte = Buffer.from(piece.repeat(Math.floor(MB / piece.length)));
+  const parts = [before, ...Array<Buffer>(megabytes).fill(megabyte), after];
+  await pipeline(parts, createGzip({ level: 1 }), createWriteStream(path));
   return path;
 }

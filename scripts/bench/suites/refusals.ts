@@ -10,7 +10,7 @@ export default async function* refusals(): AsyncIterable<Figure> {
   const folder = mkdtempSync(join(tmpdir(), 'loopstep-bench-'));
   try {
     for (const bomb of BOMBS) {
-      const { status, stderr, cpu, peakMB } = await measureCommand(['check', writeBomb(folder, bomb)]);
+      const { status, stderr, cpu, peakMB } = await measureCommand(['check', await writeBomb(folder, bomb)]);
       if (status === null) throw new Error(`Crashed on ${bomb.name}: ${stderr}`);
       const name = `${bomb.megabytes} MB of ${bomb.name}, ${status === 2 ? 'refused' : 'read'}`;
       yield { name: `${name}: CPU`, value: cpu, unit: 's', target: 6 };
