@@ -94,6 +94,8 @@ test('an exercise made from a conversation plays at once, and is listed from a f
   bench,
   page,
 }, testInfo) => {
+  // The dialog holds the same words, as the lesson's source.
+  const guide = page.getByRole('complementary', { name: 'Lesson guide' });
   await bench.press('Step');
   await bench.blocks('tool_use').click();
   await page.keyboard.type('aIt looks before it pays.');
@@ -101,9 +103,9 @@ test('an exercise made from a conversation plays at once, and is listed from a f
   await bench.openFromList('Make an exercise');
   const text = readFileSync(await bench.download(), 'utf8');
   await bench.button('Play it').click();
-  await expect(page.getByText('and watch what the model calls')).toBeVisible();
+  await expect(guide).toContainText('and watch what the model calls');
   await bench.press('Step');
-  await expect(page.getByText('It looks before it pays.')).toBeVisible();
+  await expect(guide).toContainText('It looks before it pays.');
 
   writeFileSync(testInfo.outputPath('made.md'), text);
   writeFileSync(testInfo.outputPath('faulty.md'), text.replace('version:', 'verson:'));
@@ -112,7 +114,7 @@ test('an exercise made from a conversation plays at once, and is listed from a f
     await page.goto(server.url);
     await expect(page.getByText(/Line 2: .*verson/)).toBeVisible();
     await page.getByRole('link', { name: /Refund a late order/ }).click();
-    await expect(page.getByText('and watch what the model calls')).toBeVisible();
+    await expect(guide).toContainText('and watch what the model calls');
   } finally {
     await server.stop();
   }
