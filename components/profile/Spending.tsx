@@ -108,7 +108,8 @@ export const WhereItWent = memo(function WhereItWent(props: SpendingProps): Reac
       </div>
       <table aria-label={title} className="w-full text-sm">
         <tbody>
-          {listed.map(({ name, tool, kind, amount, isExact, largest }, rank) => {
+          {listed.map(({ name, tool, kind, amount, isExact, largest: largestOf }, rank) => {
+            const largest = largestOf();
             const isOpen = toggled[name] ?? rank < UNFOLDED_AT_FIRST;
             const label = (
               <span title={name} className="truncate">

@@ -50,7 +50,7 @@ interface Options {
 /** Gives the worst status of the files that a path names. */
 async function checkPath(path: string, options: Options, printer: Printer): Promise<ExitStatus> {
   const statuses = new Set<ExitStatus>();
-  const groups = await groupFiles((await filesUnder(path)).map(namedFile));
+  const groups = await groupFiles(filesUnder(path).map(namedFile));
   for (const [index, group] of groups.entries()) {
     const files = namesOf(group);
     try {

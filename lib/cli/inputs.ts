@@ -5,10 +5,12 @@ import {
   createReadStream,
   openAsBlob,
   openSync,
+  readdirSync,
   readSync,
+  realpathSync,
   statSync,
 } from 'node:fs';
-import { access, readdir, realpath, stat } from 'node:fs/promises';
+import { access, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { MAX_STREAM_BYTES, OverLimit, streamTooLarge } from '@/lib/formats/limits';
@@ -24,7 +26,7 @@ export interface Input {
 }
 
 /** What one FILE argument names. */
-export const openInputs = async (path: string): Promise<Input[]> => openFiles(await filesUnder(path), [path]);
+export const openInputs = async (path: string): Promise<Input[]> => openFiles(filesUnder(path), [path]);
 
 /** A file that cannot be opened is reported and left out, unless it was itself `named`. */
 export async function openFiles(names: readonly string[], named: readonly string[]): Promise<Input[]> {
@@ -79,22 +81,28 @@ async function drained(pipe: AsyncIterable<Buffer<ArrayBuffer>>): Promise<Blob> 
  * The path itself, or each file under a folder, in order and less the hidden ones. Links are followed. What cannot
  * be looked into is listed as a file, so that opening it gives the cause.
  */
-export async function filesUnder(path: string, above: readonly string[] = []): Promise<string[]> {
-  const entries =
-    path === '-' ? undefined : await readdir(path, { withFileTypes: true }).catch(() => undefined);
+export function filesUnder(path: string, above: readonly string[] = []): string[] {
+  const entries = path === '-' ? undefined : attempt(() => readdirSync(path, { withFileTypes: true }));
   if (!entries) return [path];
-  const folder = await realpath(path);
+  const folder = realpathSync.native(path);
   if (above.includes(folder)) return [];
-  const found = entries
+  return entries
     .filter(({ name }) => !name.startsWith('.'))
     .sort((a, b) => (a.name < b.name ? -1 : 1))
-    .map(async (entry) => {
+    .flatMap((entry) => {
       const name = join(path, entry.name);
-      const target = entry.isSymbolicLink() ? await stat(name).catch(() => undefined) : entry;
+      const target = entry.isSymbolicLink() ? attempt(() => statSync(name)) : entry;
       if (target?.isDirectory()) return filesUnder(name, [...above, folder]);
       return !target || target.isFile() ? [name] : [];
     });
-  return (await Promise.all(found)).flat();
+}
+
+function attempt<Result>(ask: () => Result): Result | undefined {
+  try {
+    return ask();
+  } catch {
+    return undefined;
+  }
 }
 
 /** Each file once. The paths must be normalised, since files are matched with each other by name. */
@@ -107,9 +115,9 @@ async function withSubAgents(path: string): Promise<string[]> {
   if (!path.endsWith('.jsonl') || sizeOfPlainFile(path) === undefined) return filesUnder(path);
   const folder = dirname(path);
   const nested = join(path.slice(0, -'.jsonl'.length), 'subagents');
-  const beside = (await readdir(folder).catch(() => [])).filter((name) => /^agent-.*\.jsonl$/.test(name));
+  const beside = (attempt(() => readdirSync(folder)) ?? []).filter((name) => /^agent-.*\.jsonl$/.test(name));
   const near = [
-    ...(await filesUnder(nested)).filter((name) => name !== nested),
+    ...filesUnder(nested).filter((name) => name !== nested),
     ...beside.map((name) => join(folder, name)),
   ];
   const groups = await groupFiles([...new Set([path, ...near])].map(namedFile));
@@ -120,28 +128,21 @@ async function withSubAgents(path: string): Promise<string[]> {
 export async function openForReading(name: string): Promise<ReaderInput<ByteSource>> {
   const size = sizeOfPlainFile(name);
   if (size === undefined) return openFile(name);
-  const slice: ByteSource['slice'] = (start, end) => ({
-    arrayBuffer: () => Promise.resolve(readBytes(name, start, Math.min(end, size))),
-  });
-  return { name, blob: { size, slice } };
+  return { name, blob: { size, slice: (start, end) => readBytes(name, start, Math.min(end, size)) } };
 }
 
-function sizeOfPlainFile(name: string): number | undefined {
-  try {
+const sizeOfPlainFile = (name: string): number | undefined =>
+  attempt(() => {
     accessSync(name, constants.R_OK);
     const stats = statSync(name);
     return name !== '-' && stats.isFile() ? stats.size : undefined;
-  } catch {
-    return undefined;
-  }
-}
+  });
 
-function readBytes(name: string, start: number, end: number): ArrayBuffer {
+function readBytes(name: string, start: number, end: number): Buffer<ArrayBuffer> {
   const bytes = Buffer.allocUnsafeSlow(end - start);
   const file = openSync(name, 'r');
   try {
-    const length = readSync(file, bytes, 0, bytes.length, start);
-    return length === bytes.length ? bytes.buffer : bytes.buffer.slice(0, length);
+    return bytes.subarray(0, readSync(file, bytes, 0, bytes.length, start));
   } finally {
     closeSync(file);
   }
@@ -152,7 +153,7 @@ export const namedFile = (name: string): NamedFile => ({
   name,
   start: async (bytes) => {
     const size = sizeOfPlainFile(name);
-    return size ? Buffer.from(readBytes(name, 0, Math.min(bytes, size))).toString('latin1') : '';
+    return size ? readBytes(name, 0, Math.min(bytes, size)).toString('latin1') : '';
   },
 });
 

@@ -11,7 +11,7 @@ import { tell } from './output';
 /** A file that is named counts, whatever it holds. In a folder, a README or a picture does not. */
 export async function lessonsAt(path: string): Promise<LessonOnDisk[]> {
   const lessons: LessonOnDisk[] = [];
-  for (const name of await filesUnder(path)) {
+  for (const name of filesUnder(path)) {
     if (name !== path && !MARKDOWN_NAME.test(name)) continue;
     try {
       const file = await openFile(name);

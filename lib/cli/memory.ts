@@ -5,8 +5,11 @@ export function keepMemoryFlat(): void {
   setFlagsFromString('--heap-growing-percent=40');
 }
 
-/** Each thread optimises the same code anew, and within a few seconds inlining costs more than it saves. */
+/** Each thread optimises the same code anew, and within a few seconds only the cheapest optimisations repay their time. */
 export function tuneForShortJobs(): void {
   keepMemoryFlat();
-  setFlagsFromString('--no-turbo-inlining');
+  setFlagsFromString('--max-inlined-bytecode-size=40');
+  setFlagsFromString('--no-turbo-inline-array-builtins');
+  setFlagsFromString('--no-turbo-loop-peeling');
+  setFlagsFromString('--no-use-osr');
 }

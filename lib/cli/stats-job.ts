@@ -1,6 +1,6 @@
 import type { Conversation } from '@/lib/conversation/conversation';
 import { profileOf } from '@/lib/profile/profile';
-import { spendingOf } from '@/lib/profile/spending';
+import { spendingOf, wholePartsOf } from '@/lib/profile/spending';
 import { givePrices, type PriceList } from '@/lib/protocol/prices';
 import { describeTrace, unreadFor, type Described } from '@/lib/traces/read';
 import { traceSummaryOf, type TraceSummary } from '@/lib/traces/summary';
@@ -47,7 +47,7 @@ async function runStatsJob(
     const summary = traceSummaryOf(conversation, checker?.findingsOf(conversation) ?? [], profile);
     if (!withSpending || summary.dollars === undefined) return { summary };
     if (profile.unit !== 'dollars') return { summary, costBy: [] };
-    const { parts, leads } = spendingOf(profile);
+    const { parts, leads } = withFindings ? spendingOf(profile) : { parts: wholePartsOf(profile), leads: [] };
     return {
       summary,
       costBy: parts.map(({ name, amount }) => ({ part: name, dollars: amount })),

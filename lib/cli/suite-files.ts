@@ -15,7 +15,7 @@ import { toolsBeside } from './suite-tools';
 const SUITE_NAME = /\.suite\.(ya?ml|json)$/;
 
 async function testFilesAt(path: string): Promise<string[]> {
-  const files = await filesUnder(path);
+  const files = filesUnder(path);
   if (files[0] === path) return files;
   const suites = files.filter((file) => SUITE_NAME.test(file));
   // Beside suites there may be other Markdown with front matter, such as a site's pages.

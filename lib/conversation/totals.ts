@@ -2,6 +2,7 @@ import { failureOf } from '@/lib/protocol/failure';
 import { givenPrices, type PriceList } from '@/lib/protocol/prices';
 import { isSimulated } from '@/lib/protocol/simulated';
 import { billedUsageOf, costByPart, sumOfCost, type CostParts, type Usage } from '@/lib/protocol/usage';
+import { attached } from '@/lib/util/attached';
 import type { Run } from './run';
 import type { Exchange } from './tree';
 
@@ -74,7 +75,7 @@ interface Bill {
 }
 
 /** The sum is taken again at every step, and pricing each response anew would be most of it. */
-const bills = new WeakMap<Exchange, Bill>();
+const bills = attached<Exchange, Bill>();
 
 export function billOf(exchange: Exchange): Bill {
   const known = bills.get(exchange);

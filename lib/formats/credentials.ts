@@ -60,15 +60,12 @@ export function withoutSecrets(fields: JsonObject, file: Listener, spared?: Read
         .map((item) => clean(item, name));
     return isObject(value) ? withoutSecrets(value, file) : value;
   };
-  return writtenLike(
-    fields,
-    Object.fromEntries(
-      Object.entries(fields).flatMap(([name, value]) => {
-        if (value == null || spared?.has(name)) return [[name, value]];
-        return dropsAsSecret(name, value, file) ? [] : [[name, clean(value, name)]];
-      }),
-    ),
-  );
+  const kept: [string, Json | undefined][] = [];
+  for (const [name, value] of Object.entries(fields)) {
+    if (value == null || spared?.has(name)) kept.push([name, value]);
+    else if (!dropsAsSecret(name, value, file)) kept.push([name, clean(value, name)]);
+  }
+  return writtenLike(fields, Object.fromEntries(kept));
 }
 
 /** Some clients log their keyword arguments, key included, as if they were the body. */

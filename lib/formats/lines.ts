@@ -13,10 +13,15 @@ import {
 } from './limits';
 import { damagedReport, dataInReport, decodeData } from './report';
 
-/** As much of a `Blob` as the reader needs. */
+/** As much of a `Blob` as the reader needs, or bytes that are at hand. Node's `Buffer` finds a line's end far sooner. */
 export interface ByteSource {
   readonly size: number;
-  slice(start: number, end: number): { arrayBuffer(): Promise<ArrayBuffer> };
+  slice(start: number, end: number): Bytes | Pick<Blob, 'arrayBuffer'>;
+}
+
+async function bytesOf(source: ByteSource, start: number, end: number): Promise<Bytes> {
+  const slice = source.slice(start, end);
+  return 'arrayBuffer' in slice ? new Uint8Array(await slice.arrayBuffer()) : slice;
 }
 
 /** The whole lines of one stretch of a file. */
@@ -44,14 +49,14 @@ export async function* linesOf(blob: ByteSource, omit: (text: string) => void): 
   const nextSlice = async (): Promise<Bytes> => {
     if (position >= blob.size) return NO_BYTES;
     const length = Math.min(FIRST_SLICE + position, LARGEST_SLICE);
-    const slice = new Uint8Array(await blob.slice(position, position + length).arrayBuffer());
+    const slice = await bytesOf(blob, position, position + length);
     position += slice.length;
     return slice;
   };
   const first = await nextSlice();
   const report =
     /^\s*</.test(textOf(first.subarray(0, BYTES_SNIFFED))) &&
-    dataInReport(textOf(new Uint8Array(await blob.slice(0, blob.size).arrayBuffer())));
+    dataInReport(textOf(await bytesOf(blob, 0, blob.size)));
   if (report) return yield* linesInReport(report);
 
   async function* slices(): AsyncGenerator<Bytes, undefined> {

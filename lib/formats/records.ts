@@ -6,7 +6,7 @@ import { looksLikeMessage, requestIn } from './evidence';
 import type { Importer } from './importer';
 import { bodies, bodyOfHistory, isMessage } from './importers/bodies';
 import { FRAMEWORKS } from './importers/frameworks';
-import { IMPORTERS } from './importers/list';
+import { importerOf } from './importers/list';
 import { checkValue, parseWithinLimits } from './limits';
 
 interface Recognised {
@@ -18,7 +18,7 @@ interface Recognised {
 type OnLeftOut = (what: string, value: Json | undefined) => void;
 
 function recognise(value: JsonObject): Recognised[] {
-  const importer = IMPORTERS.find((candidate) => candidate.recognises(value));
+  const importer = importerOf(value);
   return importer ? [{ value, importer }] : [];
 }
 

@@ -18,8 +18,8 @@ export interface Part extends Share {
   readonly tool?: string;
   /** It is a recorded sum, where the others are shared out by estimate. */
   readonly isExact: boolean;
-  /** The heaviest few of what it is made of. */
-  readonly largest: readonly Share[];
+  /** The heaviest few of what it is made of. To name them takes longer than all the sums. */
+  readonly largest: () => readonly Share[];
 }
 
 const NAMES: Record<Part['kind'], string> = {
@@ -79,29 +79,32 @@ export function partsOf(profile: Profile, range: Range, charges: Charges, uncall
 
   const parts = [...tallies].flatMap(([kind, byTool]) =>
     [...byTool].map(([tool, { total, largest }]): Part => {
-      const blocks = largest.flatMap(({ item, amount }) => shareOf(item, amount) ?? []);
       const name = tool === undefined ? NAMES[kind] : `${tool} ${kind}`;
-      const shares = kind === 'tools' && uncalled ? [uncalled] : blocks;
+      const shares = (): Share[] =>
+        kind === 'tools' && uncalled
+          ? [uncalled]
+          : largest.flatMap(({ item, amount }) => shareOf(item, amount) ?? []);
       return { kind, tool, name, amount: total, isExact: false, largest: shares };
     }),
   );
-  const responses = output.largest.map(({ item: { index, spot }, amount }) => ({
-    name: `request ${index + 1}`,
-    amount,
-    spot,
-  }));
+  const responses = (): Share[] =>
+    output.largest.map(({ item: { index, spot }, amount }) => ({
+      name: `request ${index + 1}`,
+      amount,
+      spot,
+    }));
   const byAgent = [...agents.values()].sort(heaviestFirst);
   const delegated = byAgent.reduce((sum, { amount }) => sum + amount, 0);
   parts.push(
     exactPart('output', output.total, responses),
-    exactPart('sub-agents', delegated, byAgent.slice(0, LARGEST_KEPT)),
+    exactPart('sub-agents', delegated, () => byAgent.slice(0, LARGEST_KEPT)),
   );
   return parts.filter(({ amount }) => amount > 1e-12).sort(heaviestFirst);
 }
 
 export const heaviestFirst = (a: { amount: number }, b: { amount: number }): number => b.amount - a.amount;
 
-function exactPart(kind: Part['kind'], amount: number, largest: readonly Share[]): Part {
+function exactPart(kind: Part['kind'], amount: number, largest: Part['largest']): Part {
   return { kind, name: NAMES[kind], amount, isExact: true, largest };
 }
 

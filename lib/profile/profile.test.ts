@@ -91,7 +91,7 @@ describe('worked out by hand', () => {
     );
     const [first, second] = spendingOf(profile).parts;
     expect([first.name, micro(first.amount)]).toEqual(['read results', 6000]);
-    expect(second.largest.map(({ amount }) => micro(amount))).toEqual([400, 100]);
+    expect(second.largest().map(({ amount }) => micro(amount))).toEqual([400, 100]);
     expect(profile.requests[3].rewrite).toEqual({ kind: 'rewritten', lengthBefore: 6 });
     expect(summaryOf(profile)).toMatchObject({ calls: 3, failedCalls: 1 });
   });
@@ -244,7 +244,11 @@ describe('whatever the client did, and whatever the usage says', () => {
   });
 
   test('measured as it grows, or a little at a time, a run has the profile that it has when measured whole', () => {
-    const figuresOf = (profile) => ({ ...summaryOf(profile), ...spendingOf(profile), calls: profile.calls });
+    const figuresOf = (profile) => {
+      const spending = spendingOf(profile);
+      const parts = spending.parts.map((part) => ({ ...part, largest: part.largest() }));
+      return { ...summaryOf(profile), ...spending, parts, calls: profile.calls };
+    };
     const property = fc.property(steps, fc.nat(), (plan, back) => {
       const stages = growing(runOf(plan));
       const profiler = new Profiler();

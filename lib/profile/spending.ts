@@ -12,6 +12,12 @@ export interface Spending {
   readonly leads: readonly Lead[];
 }
 
+/** The parts alone, which take half as long. */
+export function wholePartsOf(profile: Profile): Part[] {
+  const range = wholeOf(profile);
+  return partsOf(profile, range, chargesOf(profile.layout, profile.requests, range, profile.unit));
+}
+
 export function spendingOf(profile: Profile, range = wholeOf(profile)): Spending {
   const { layout, requests, calls, unit } = profile;
   const charges = chargesOf(layout, requests, range, unit);

@@ -59,7 +59,9 @@ function samplingsOf(usage: JsonObject): JsonObject[] {
 /** All the tokens that a response is billed for. */
 export function billedUsageOf(response: JsonObject | undefined): Usage | undefined {
   if (!isObject(response?.usage)) return undefined;
-  const billed = { ...countsOf(response.usage), input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
+  const counts = countsOf(response.usage);
+  if (!isList(response.usage.iterations)) return counts;
+  const billed = { ...counts, input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
   for (const sampling of samplingsOf(response.usage)) {
     const { input, output, cacheRead, cacheWrite } = countsOf(sampling);
     billed.input += input;

@@ -22,7 +22,7 @@ const isSpan = (value: JsonObject): boolean =>
   );
 
 /** The first to recognise a record reads it, so the loosest tests come last. */
-export const IMPORTERS: readonly Importer[] = [
+const IMPORTERS: readonly Importer[] = [
   onDemand(
     (value) => isHeader(value) || isSharedLine(value) || isExchangeLine(value),
     () => import('./recording'),
@@ -60,3 +60,10 @@ export const IMPORTERS: readonly Importer[] = [
   log,
   bodies,
 ];
+
+/** Only Claude Code writes these two, and it writes so many records that asking the others first would be felt. */
+const isChained = (value: JsonObject): boolean =>
+  value.parentUuid !== undefined && typeof value.sessionId === 'string' && claudeCode.recognises(value);
+
+export const importerOf = (value: JsonObject): Importer | undefined =>
+  isChained(value) ? claudeCode : IMPORTERS.find((importer) => importer.recognises(value));
