@@ -30,7 +30,7 @@ const BINARY_KINDS: readonly BinaryKind[] = [
 ];
 
 export function binaryKindOf(bytes: Bytes): BinaryKind | undefined {
-  const text = String.fromCharCode(...bytes.subarray(0, 265));
+  const text = Reflect.apply(String.fromCharCode, null, bytes.subarray(0, 265)) as string;
   return BINARY_KINDS.find(({ start }) => start.test(text));
 }
 

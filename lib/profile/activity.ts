@@ -42,7 +42,8 @@ interface Circle {
 export interface Activity {
   readonly calls: readonly ProfiledCall[];
   readonly prompts: readonly Prompt[];
-  readonly circles: readonly Circle[];
+  /** A summary needs none, so they are looked for when asked. */
+  readonly circles: () => readonly Circle[];
   /** When a model or a tool was at work, where the trace says. */
   readonly busy: readonly Span[];
 }
@@ -106,7 +107,7 @@ export class ActivityLog {
     return {
       calls: calls.sort((a, b) => a.request.index - b.request.index),
       prompts: stories.get(undefined)?.prompts ?? [],
-      circles: [...stories.values()].flatMap((story) => story.circles()),
+      circles: () => [...stories.values()].flatMap((story) => story.circles()),
       busy: merged(times),
     };
   }

@@ -126,7 +126,7 @@ function uncachedInput({ layout, unit }: Profile, requests: readonly ProfiledReq
 }
 
 function circles(profile: Profile, { from, to }: Range): Lead[] {
-  return profile.circles.flatMap(({ tools, laps, hasFailures, repeats }) => {
+  return profile.circles().flatMap(({ tools, laps, hasFailures, repeats }) => {
     const within = repeats.filter(({ index }) => index >= from && index < to);
     if (within.length === 0) return [];
     const [first, last] = [rowAt(within, 0), rowAt(within, within.length - 1)];

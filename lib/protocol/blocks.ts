@@ -51,9 +51,12 @@ const BLOCK_PARTS: Record<BlockType, BlockPart> = {
   browser_state: 'content',
 };
 
+/** A `Map` finds a string that was parsed several times sooner than an object does. */
+const PARTS_BY_TYPE: ReadonlyMap<string, BlockPart> = new Map(Object.entries(BLOCK_PARTS));
+
 export const typeOf = (block: Json | undefined): string => asString(asObject(block).type);
 
-export const isKnownBlockType = (type: string): type is BlockType => Object.hasOwn(BLOCK_PARTS, type);
+export const isKnownBlockType = (type: string): type is BlockType => PARTS_BY_TYPE.has(type);
 
 export function isBlock<Type extends BlockType>(block: unknown, type: Type): block is Block<Type> {
   return isObject(block) && block.type === type;
@@ -61,9 +64,8 @@ export function isBlock<Type extends BlockType>(block: unknown, type: Type): blo
 
 export function partOf(block: Json | undefined): BlockPart {
   const type = typeOf(block);
-  if (isKnownBlockType(type)) return BLOCK_PARTS[type];
   // A server tool newer than this table still names its result `X_tool_result`.
-  return type.endsWith('_tool_result') ? 'server-result' : 'content';
+  return PARTS_BY_TYPE.get(type) ?? (type.endsWith('_tool_result') ? 'server-result' : 'content');
 }
 
 export function isThinking(block: Json | undefined): boolean {
