@@ -1,8 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from '@playwright/test';
 import { startLoopstep } from './support/server';
+import { Workbench } from './support/workbench';
 
 function loopstep(...args: string[]) {
   const env = { ...process.env, ANTHROPIC_BASE_URL: '', ANTHROPIC_API_KEY: '' };
@@ -90,12 +91,47 @@ test('a named file that is cancelled or is no trace leaves a workbench to go on 
     await step.click();
     await expect(page.locator('[data-save-status]')).toHaveText('Saved');
 
+    await expect(page).toHaveURL(/conversation=/);
+    const latest = page.url();
+
     await page.goto('about:blank');
     await page.goto(url);
     await expect(page.getByRole('dialog')).toContainText('LICENSE');
-    await page.keyboard.press('Escape');
-    await step.click();
-    await expect(page.locator('[data-block=tool_use]').first()).toBeVisible();
+    await expect(page).toHaveURL(latest);
+  } finally {
+    await stop();
+  }
+});
+
+test('a named file outlasts a reload, and comes back with its notes until it changes', async ({ page }) => {
+  const file = test.info().outputPath('request.json');
+  const write = (content: string) =>
+    writeFileSync(file, JSON.stringify({ model: 'm', max_tokens: 9, messages: [{ role: 'user', content }] }));
+  write('First text');
+  const { url, stop } = await startLoopstep([file]);
+  const bench = new Workbench(page);
+  const launch = () => page.goto('about:blank').then(() => page.goto(url));
+  try {
+    const asked = new Promise((resolve) => void page.route('**/api/files/0', resolve, { times: 1 }));
+    await page.goto(url);
+    await asked;
+    await page.reload();
+    await bench.blocks('text').filter({ hasText: 'First text' }).click();
+    await page.keyboard.type('aMine');
+    await page.keyboard.press('ControlOrMeta+Enter');
+    await expect(page.getByRole('note')).toHaveText('Mine');
+    await expect(page.locator('[data-save-status]')).toHaveText('Saved');
+
+    write('Other text');
+    await launch();
+    await expect(bench.timeline).toContainText('Other text');
+    await expect(page.locator('[data-save-status]')).toHaveText('Saved');
+    write('First text');
+    await launch();
+    await expect(page.getByRole('note')).toHaveText('Mine');
+    await bench.button('Open a fresh copy').click();
+    await expect(page.getByRole('note')).toHaveCount(0);
+    await expect(bench.timeline).toContainText('First text');
   } finally {
     await stop();
   }

@@ -1,7 +1,7 @@
 import type { Conversation } from '@/lib/conversation/conversation';
 import { messageOf } from '@/lib/protocol/failure';
 import { sameJson, stringifyJson } from '@/lib/protocol/json';
-import type { Library } from './library';
+import type { Library, Listed } from './library';
 
 /** All but those in the bin, oldest first. One that cannot be read is reported, and does not stop the rest. */
 export async function* everyConversation(
@@ -26,8 +26,12 @@ const markOf = ({ createdAt, tree: { messages } }: Conversation): string =>
 const marks = new Map<string, string>();
 
 /** Saves those that the library lacks, and gives their number. It replaces nothing. */
-export async function addMissing(library: Library, conversations: readonly Conversation[]): Promise<number> {
-  const listed = await library.list();
+export async function addMissing(
+  library: Library,
+  conversations: readonly Conversation[],
+  listed?: readonly Listed[],
+): Promise<number> {
+  listed ??= await library.list();
   let added = 0;
   for (const conversation of conversations) {
     // A file gives each conversation a new id, so one that is already here is known by what it holds.

@@ -2,7 +2,7 @@ import type { IDBPTransaction } from 'idb';
 import { branchOf, type Conversation } from '@/lib/conversation/conversation';
 import { appendPages, EMPTY_TREE, pathTo, type Tree } from '@/lib/conversation/tree';
 import { pack, unpack } from '@/lib/protocol/json';
-import { openDatabase, type Schema, type Summary } from './database';
+import { openDatabase, type Origin, type Schema, type Summary } from './database';
 
 /** A conversation as the database holds it. The next write or read transfers only what differs. */
 export interface Stored {
@@ -57,6 +57,7 @@ export async function writeStored(
   transaction: Writing,
   conversation: Conversation,
   present?: Stored,
+  origin?: Origin,
 ): Promise<Stored> {
   const { tree, ...head } = conversation;
   const { id, title } = head;
@@ -67,6 +68,7 @@ export async function writeStored(
   const messages = pathTo(tree, branchOf(conversation).head).length;
   const summary = {
     ...present?.summary,
+    ...(origin && { origin }),
     id,
     title,
     updatedAt: Date.now(),

@@ -3,6 +3,15 @@ import type { Conversation } from '@/lib/conversation/conversation';
 import type { Tree } from '@/lib/conversation/tree';
 import type { Packed } from '@/lib/protocol/json';
 
+/** The named files that a conversation was read from. It stays in this browser: no file or link holds it. */
+export interface Origin {
+  readonly bytes: number;
+  readonly digest: string;
+  /** The conversation's place among those of the files. */
+  readonly index: number;
+  readonly isAlone: boolean;
+}
+
 /** What the list of conversations shows, and what a save checks before it writes. */
 export interface Summary {
   readonly id: string;
@@ -14,6 +23,7 @@ export interface Summary {
   readonly pages: number;
   /** Set while it is in the bin. */
   readonly deletedAt?: number;
+  readonly origin?: Origin;
 }
 
 export interface Schema extends DBSchema {

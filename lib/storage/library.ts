@@ -6,7 +6,7 @@ import { messageOf } from '@/lib/protocol/failure';
 import { sameJson } from '@/lib/protocol/json';
 import { eraseStored, markStored, readStored, readSummaries, transact, writeStored } from './conversations';
 import type { Stored, Writing } from './conversations';
-import type { Summary } from './database';
+import type { Origin, Summary } from './database';
 
 export const DAYS_IN_BIN = 30;
 
@@ -38,6 +38,7 @@ interface Entry {
   unsaved?: Conversation;
   failure?: string;
   isErased?: boolean;
+  origin?: Promise<Origin | undefined>;
   /** The last write in line, and the one that has yet to begin, which takes all changes up to then. */
   lastWrite?: Promise<SaveOutcome>;
   nextWrite?: Promise<SaveOutcome>;
@@ -96,6 +97,11 @@ export class Library {
       this.#tell({ id: entry.id, latest: conversation });
     }
     return this.#enqueue(entry);
+  }
+
+  /** For one that is not saved yet. Its first save waits for this, so that neither is stored without the other. */
+  setOrigin(id: string, origin: Promise<Origin>): void {
+    this.#entry(id).origin = origin.catch(() => undefined);
   }
 
   /** Changes the latest version, unless it has been deleted. */
@@ -256,7 +262,10 @@ export class Library {
     if (entry.unsaved) {
       try {
         await entry.streaming;
-        const written = await transact('readwrite', (transaction) => this.#writeOver(transaction, entry));
+        const origin = await entry.origin;
+        const written = await transact('readwrite', (transaction) =>
+          this.#writeOver(transaction, entry, origin),
+        );
         if (written === 'collided' && entry.unsaved) return await this.saveAsCopy(entry.unsaved);
         if (typeof written === 'object') Object.assign(entry, { stored: written, summary: written.summary });
         if (entry.isErased || entry.unsaved === entry.stored?.conversation) entry.unsaved = undefined;
@@ -273,12 +282,16 @@ export class Library {
   }
 
   /** Reads and writes in one transaction, so that no other tab comes between. */
-  async #writeOver(transaction: Writing, entry: Entry): Promise<Stored | 'collided' | undefined> {
+  async #writeOver(
+    transaction: Writing,
+    entry: Entry,
+    origin?: Origin,
+  ): Promise<Stored | 'collided' | undefined> {
     const { id, stored, summary } = entry;
     const present = await readStored(transaction, id, stored);
     if (summary && !present) entry.isErased = true;
     if (entry.isErased || !entry.unsaved) return undefined;
-    if (!present) return writeStored(transaction, entry.unsaved);
+    if (!present) return writeStored(transaction, entry.unsaved, undefined, origin);
 
     const ours = entry.unsaved;
     const isBehind = present.summary.revision !== summary?.revision;

@@ -101,6 +101,11 @@ export async function reopenLatest(exceptId?: string): Promise<boolean> {
   return latest !== undefined && reopen(latest.id);
 }
 
+/** Where nothing else is to be shown. */
+export async function openLatestOrExample(): Promise<void> {
+  if (!(await reopenLatest().catch(notifyError))) openFirstExample();
+}
+
 export async function renameConversation(id: string, title: string): Promise<void> {
   const rename = (conversation: Conversation): Conversation => ({ ...conversation, title });
   if (currentConversation().id === id) return updateConversation(rename);

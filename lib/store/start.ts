@@ -1,7 +1,7 @@
 import { DAYS_IN_BIN } from '@/lib/storage/library';
 import { changeBranch } from './activity';
-import { openNamedFiles } from './import';
-import { openExample, openFirstExample, reopen, reopenLatest } from './library';
+import { openNamedFiles, wasReadingNamedFiles } from './import';
+import { openExample, openFirstExample, openLatestOrExample, reopen, reopenLatest } from './library';
 import { connectLocalServer } from './local-server';
 import {
   conversationOfEntry,
@@ -47,7 +47,7 @@ export function startWorkbench(prepareToOpen?: () => void): () => void {
     written = { id, view, fragment: String(fields) };
   };
   const arrive = async (): Promise<void> => {
-    const isLaunch = readFragment().has('token');
+    const isLaunch = wasReadingNamedFiles() || readFragment().has('token');
     const connected = connectLocalServer();
     const shared = takeFromFragment('share');
     arrivals++;
@@ -56,7 +56,8 @@ export function startWorkbench(prepareToOpen?: () => void): () => void {
     const reading = isDirect && (await connected.then(() => goStraightToNamedFiles(prepareToOpen)));
     if (!reading) await openFromUrl().catch(notifyError);
     const { ready, scratch } = useWorkbench.getState();
-    if (reading ? !ready : scratch) openFirstExample();
+    if (reading && !ready && useUi.getState().view !== 'traces') await openLatestOrExample();
+    else if (reading ? !ready : scratch) openFirstExample();
     arrivals--;
     written = undefined;
     writeUrl();
@@ -96,7 +97,10 @@ async function goStraightToNamedFiles(prepareToOpen?: () => void): Promise<boole
   prepareToOpen?.();
   const subscriptions: (() => void)[] = [];
   const changed = new Promise((resolve) =>
-    subscriptions.push(useWorkbench.subscribe(resolve), useUi.subscribe(resolve)),
+    subscriptions.push(
+      useWorkbench.subscribe(resolve),
+      useUi.subscribe(({ view }) => view === 'traces' && resolve(view)),
+    ),
   );
   await Promise.race([opened, changed]);
   subscriptions.forEach((unsubscribe) => unsubscribe());

@@ -6,6 +6,7 @@ import { fetchLocal, HOW_TO_CONNECT, useLocalServer } from '../local-server';
 import { notifyError } from '../notices';
 import { disengage } from '../place';
 import { closeDialog, useUi } from '../ui';
+import { useWorkbench } from '../workbench';
 import { PASTE_BOX_LIMIT, useImport } from './state';
 
 export * from './state';
@@ -52,17 +53,36 @@ export function openText(text: string): void {
 
 let hasReadNamedFiles = false;
 
+const CUT_SHORT_KEY = 'loopstep:cut-short';
+
+/** Whether this tab's last page was left in the middle of `openNamedFiles`. One that crashed there does not say so. */
+export function wasReadingNamedFiles(): boolean {
+  try {
+    return !hasReadNamedFiles && CUT_SHORT_KEY in sessionStorage;
+  } catch {
+    // Storage is forbidden.
+    return false;
+  }
+}
+
 /** Opens the files that the command line named. Undefined where there are none. */
 export function openNamedFiles(): Promise<void> | undefined {
+  const wasCutShort = wasReadingNamedFiles();
+  sessionStorage.removeItem(CUT_SHORT_KEY);
   const files = takeNamedFiles();
   const [only, other] = files;
+  if (!only && wasCutShort) notifyError(`The reading was cut short. ${HOW_TO_CONNECT}`);
   if (!only) return undefined;
   expectImport();
-  if (other) return open(files);
-  // It is fetched while the reader loads, and a failure waits for that too.
-  const fetched = only.open().then((blob) => [{ name: only.name, blob }]);
-  fetched.catch(() => undefined);
-  return open(fetched);
+  // One is fetched while the reader loads, and a failure waits for that too.
+  const fetched = other ? undefined : only.open().then((blob) => [{ name: only.name, blob }]);
+  fetched?.catch(() => undefined);
+  const markCutShort = (): void => {
+    if (useImport.getState().reading || useWorkbench.getState().scratch)
+      sessionStorage.setItem(CUT_SHORT_KEY, '');
+  };
+  addEventListener('beforeunload', markCutShort);
+  return open(fetched ?? files).finally(() => removeEventListener('beforeunload', markCutShort));
 }
 
 /** A reload forgets a folder's rows, but the command still has the files that it was started with. */

@@ -3,7 +3,7 @@ import { newId } from '@/lib/conversation/id';
 import { merge } from '@/lib/conversation/merge';
 import { sameJson } from '@/lib/protocol/json';
 import { abandonActivity } from '../activity';
-import { openConversation, openFirstExample, openSaved } from '../library';
+import { openConversation, openLatestOrExample, openSaved } from '../library';
 import { library } from '../saving';
 import { notify } from '../notices';
 import { currentConversation, useWorkbench, type Selection } from '../workbench';
@@ -56,7 +56,7 @@ export class Preview {
     if (!sameJson({ ...this.#edited, current: 0 }, { ...this.#shown, current: 0 }))
       return this.#keepEditedPart();
     const { ready, conversation, scratch, example, selection } = this.#before;
-    if (this.isOpen && !ready) return openFirstExample();
+    if (this.isOpen && !ready) return openLatestOrExample();
     if (!this.isOpen || (await openSaved(conversation.id, selection))) return;
     openConversation(conversation, { save: scratch ? 'never' : 'once-changed', example, selection });
   }

@@ -15,11 +15,13 @@ import { explainError } from '../findings/explain';
 import { goToFirstError } from '../findings/watch';
 import { PASTE_BOX_LIMIT, sourceFiles, useImport } from './state';
 import { folderNameOf, keyOfRow, listFolder } from './listing';
+import { noteOrigin, savedFrom } from './origin';
 import { Preview } from './preview';
 import { requestLinkedLesson } from '../lesson/request';
 import { openConversation, openSaved } from '../library';
 import { library } from '../saving';
 import { pairAhead } from '../long-history';
+import { notify, notifyError } from '../notices';
 import { inPlace, isEngaged, offerPage } from '../place';
 import { showTraces, useTraces } from '../traces';
 import { closeDialog, openDialog, showPane, showView, useUi } from '../ui';
@@ -127,8 +129,8 @@ async function showFolder(groups: readonly FileGroup[], opened?: Map<string, str
 }
 
 /** Reads files as one trace, and shows its first conversation as it arrives. That is saved only once it is whole. */
-export function readAndOpen(files: readonly TraceFile[]): Promise<boolean | undefined> {
-  return withProgress(labelOf(files), (signal, report) => run(files, signal, report));
+export function readAndOpen(files: readonly TraceFile[], isAfresh = false): Promise<boolean | undefined> {
+  return withProgress(labelOf(files), (signal, report) => run(files, isAfresh, signal, report));
 }
 
 export async function readAndOpenText(text: string): Promise<void> {
@@ -169,6 +171,7 @@ function openLessons(inputs: readonly Input[]): Promise<boolean | undefined> {
 
 async function run(
   files: readonly TraceFile[],
+  isAfresh: boolean,
   signal: AbortSignal,
   report: (progress: number) => void,
 ): Promise<boolean> {
@@ -179,6 +182,7 @@ async function run(
   let inputs: readonly Input[] = [];
   try {
     inputs = await inputsOf(files);
+    if (!isAfresh && (await openKnown(inputs, signal))) return true;
     signal.throwIfAborted();
     const byName = new Map<string | undefined, Input>(inputs.map((input) => [input.name, input]));
     for await (const { updates, progress, whole } of importInWorker(inputs, signal)) {
@@ -215,6 +219,33 @@ async function run(
     if (!signal.aborted) await explainFailure(error, inputs);
     return false;
   }
+}
+
+/** Goes back to what these very files were saved as. False where they have to be read. */
+async function openKnown(inputs: readonly Input[], signal: AbortSignal): Promise<boolean> {
+  const [known] = (await savedFrom(inputs)).values();
+  if (!known || signal.aborted) return false;
+  const files = inputs.map(asTraceFile) as FileGroup;
+  if (!known.origin.isAlone) {
+    void showFolder([files]);
+    return true;
+  }
+  try {
+    const conversation = await library.load(known.id);
+    if (!conversation || signal.aborted) return false;
+    if (inputs[0] && inputs.length === 1) sourceFiles.set(known.id, inputs[0]);
+    // Going to the first error might leave the branch that the user was working on.
+    const isUntouched = known.revision === 1;
+    await offerPage(`Finished reading ${labelOf(inputs)}.`, () =>
+      isUntouched ? openFinished(conversation) : openSaved(known.id, startOf(conversation)),
+    );
+  } catch {
+    // The saved one is damaged, and the file is not.
+    return false;
+  }
+  const action = { label: 'Open a fresh copy', run: () => void readAndOpen(files, true).catch(notifyError) };
+  notify(`Nothing has changed in ${labelOf(inputs)}, so this is the conversation that you had.`, { action });
+  return true;
 }
 
 async function addAsTools(text: string): Promise<void> {
@@ -259,6 +290,7 @@ async function finish(
   inputs: readonly Input[],
   hasSeveral: boolean,
 ): Promise<void> {
+  noteOrigin(inputs, new Map([[0, first.id]]), !hasSeveral);
   if (preview) preview.finish(first);
   else void library.save(first);
   if (preview?.isOpen) await goToFirstError(first);

@@ -1,11 +1,14 @@
 import { applyUpdate } from '@/lib/conversation/builder';
 import type { Conversation } from '@/lib/conversation/conversation';
+import type { Input } from '@/lib/formats/stream';
 import { importInWorker, startImporter, type Importer } from '@/lib/platform/import-browser';
 import { addMissing } from '@/lib/storage/backup';
 import { faultOf } from '@/lib/traces/fault';
-import { inputsOf, type FileGroup } from '@/lib/traces/files';
+import { inputsOf } from '@/lib/traces/files';
 import { fileNameOf } from '@/lib/util/file-name';
 import { groupBy } from '@/lib/util/group';
+import { inLanes } from '@/lib/util/lanes';
+import { queue } from '@/lib/util/queue';
 import { reportSaved } from '../backup';
 import { showPlace } from '../findings';
 import { openConversation, openSaved } from '../library';
@@ -17,20 +20,26 @@ import { useTraces, type TraceRow } from '../traces';
 import { showPane, useUi } from '../ui';
 import { currentConversation } from '../workbench';
 import { checked } from '../findings/watch';
+import { noteOrigin, savedFrom } from './origin';
 import { PASTED, startOf, withProgress } from './reader';
 import { sourceFiles } from './state';
 
+/** One is read while others are fetched and written. */
+const TRACES_AT_ONCE = 4;
+
+const placeOf = ({ source }: TraceRow): number => source?.index ?? 0;
+
 /** The conversations of these files that are `wanted`, by their places among them. */
 async function readAgain(
-  files: FileGroup,
+  inputs: readonly Input[],
   wanted: readonly number[],
   parcelsOf: Importer['read'],
   report: (progress: number) => void,
 ): Promise<Map<number, Conversation>> {
-  const inputs = await inputsOf(files);
   const places = new Map<string, number>();
   const isWanted = new Set(wanted);
   const read = new Map<number, Conversation>();
+  if (wanted.length === 0) return read;
   for await (const { updates, progress } of parcelsOf(inputs)) {
     report(progress);
     for (const update of updates) {
@@ -44,7 +53,8 @@ async function readAgain(
     }
   }
   if (read.size < wanted.length)
-    throw new Error(`${files[0].name} has changed since it was listed. Open it again.`);
+    throw new Error(`${inputs[0]?.name} has changed since it was listed. Open it again.`);
+  noteOrigin(inputs, new Map(Array.from(read, ([place, { id }]) => [place, id])), places.size === 1);
   return read;
 }
 
@@ -57,10 +67,17 @@ export async function openRow({ key, source }: TraceRow): Promise<void> {
   let id = source ? folder?.opened.get(key) : key;
   if (id === undefined || !(await openSaved(id))) {
     if (!source) throw new Error('This conversation has been deleted.');
-    const read = await withProgress(fileNameOf(source.files[0].name), (signal, report) =>
-      readAgain(source.files, [source.index], (inputs) => importInWorker(inputs, signal), report),
-    );
-    const conversation = read?.get(source.index);
+    const conversation = await withProgress(fileNameOf(source.files[0].name), async (signal, report) => {
+      const inputs = await inputsOf(source.files);
+      const known = (await savedFrom(inputs)).get(source.index);
+      // The saved one may be damaged where the file is not.
+      const saved = known && (await library.load(known.id).catch(() => undefined));
+      if (saved && inputs[0] && inputs.length === 1) sourceFiles.set(saved.id, inputs[0]);
+      const wanted = saved ? [] : [source.index];
+      const read = await readAgain(inputs, wanted, (all) => importInWorker(all, signal), report);
+      signal.throwIfAborted();
+      return saved ?? read.get(source.index);
+    });
     if (conversation) await pairAhead(conversation);
     if (!conversation || !isStillWanted()) return;
     folder?.opened.set(key, (id = conversation.id));
@@ -76,32 +93,45 @@ export async function openRow({ key, source }: TraceRow): Promise<void> {
   else showPlace(fault);
 }
 
-/** Saves a folder's conversations in this browser, a trace at a time. */
+/** Saves a folder's conversations in this browser. */
 export async function saveRows(rows: readonly TraceRow[]): Promise<void> {
   const opened = useTraces.getState().folder?.opened;
   const isHeld = ({ key }: TraceRow): boolean => library.statusOf(opened?.get(key) ?? '') === 'saved';
   const traces = [...groupBy(rows, (row) => (isHeld(row) ? undefined : row.source?.files))];
   const notes: string[] = [];
   let added = 0;
+  let done = 0;
   const isWhole = await withProgress('the conversations to save', async (signal, report) => {
+    // Listed once: to list it for each trace would take the square of their number.
+    const listed = await library.list();
     const importer = startImporter(signal);
-    try {
-      for (const [done, [files, own]] of traces.entries()) {
-        const places = own.map(({ source }) => source?.index ?? 0);
-        const read = await readAgain(files, places, importer.read, (share) =>
-          report((done + share) / traces.length),
-        );
-        added += await addMissing(library, [...read.values()]);
-        library.release(currentConversation().id);
-        for (const { key, source } of own) {
-          const { id = '', imported } = read.get(source?.index ?? 0) ?? {};
-          if (library.statusOf(id) === 'saved') opened?.set(key, id);
-          notes.push(...(imported?.notes ?? []));
-        }
+    const inTurn = queue();
+    const save = async ([files, own]: (typeof traces)[number]): Promise<void> => {
+      const inputs = await inputsOf(files);
+      const known = await savedFrom(inputs, listed);
+      const missing = own.map(placeOf).filter((place) => !known.has(place));
+      const onProgress = (share: number): void => report((done + share) / traces.length);
+      const read = await inTurn(() => readAgain(inputs, missing, importer.read, onProgress));
+      const count = await addMissing(library, [...read.values()], listed);
+      added += count;
+      library.release(currentConversation().id);
+      for (const row of own) {
+        const { id = '', imported } = read.get(placeOf(row)) ?? {};
+        if (library.statusOf(id) === 'saved') opened?.set(row.key, id);
+        notes.push(...(imported?.notes ?? []));
       }
-    } finally {
-      importer.end();
-    }
+    };
+    // After a failure no more are begun, and those under way are waited for, so that the count is right.
+    const failures: unknown[] = [];
+    await inLanes(
+      traces,
+      TRACES_AT_ONCE,
+      async (trace) =>
+        failures.length > 0 || signal.aborted || save(trace).catch((error: unknown) => failures.push(error)),
+      () => report(++done / traces.length),
+    ).finally(importer.end);
+    signal.throwIfAborted();
+    if (failures.length > 0) throw failures[0];
     return true;
   });
   reportSaved(added, isWhole ? rows.length - added : rows.filter(isHeld).length - added, notes);
