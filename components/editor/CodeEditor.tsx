@@ -5,6 +5,7 @@ import t from '@/lib/messages/en/setup';
 import { useImport } from '@/lib/store/import';
 import { notifyError } from '@/lib/store/notices';
 import { useWorkbench } from '@/lib/store/workbench';
+import { nextPaint } from '@/lib/util/next-task';
 import type { MonacoEditor } from './MonacoEditor';
 import { LINE_HEIGHT, PADDING, type EditorProps } from './props';
 
@@ -19,7 +20,8 @@ let loading: Promise<void> | undefined;
 
 function loadMonaco(): void {
   loading ??= import('./MonacoEditor').then(
-    ({ MonacoEditor }) => useMonaco.setState({ Monaco: MonacoEditor }),
+    // Starting Monaco and making an editor would together be a long task.
+    ({ MonacoEditor }) => nextPaint().then(() => useMonaco.setState({ Monaco: MonacoEditor })),
     () => {
       useMonaco.setState({ hasFailed: true });
       notifyError(t.noEditor);
@@ -48,11 +50,7 @@ export function CodeEditor({ className, ...props }: EditorProps & { className?: 
       onPointerEnter={loadMonaco}
       onFocus={loadMonaco}
     >
-      {Monaco && (
-        <div className="absolute inset-0">
-          <Monaco {...props} standIn={standIn} onHeight={setHeight} />
-        </div>
-      )}
+      {Monaco && <Monaco {...props} standIn={standIn} onHeight={setHeight} />}
       {height === undefined && (
         <textarea
           ref={standIn}

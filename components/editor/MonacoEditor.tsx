@@ -1,6 +1,6 @@
-import { Editor, type OnMount } from '@monaco-editor/react';
 import {
   useEffect,
+  useEffectEvent,
   useLayoutEffect,
   useReducer,
   useRef,
@@ -13,6 +13,8 @@ import { applyTheme, modelPath, monaco, setMarkers, THEME } from './monaco';
 import { LINE_HEIGHT, PADDING, type EditorProps } from './props';
 
 const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
+  theme: THEME,
+  automaticLayout: true,
   fontFamily: '"JetBrains Mono Variable", ui-monospace, monospace',
   fontSize: 12,
   lineHeight: LINE_HEIGHT,
@@ -44,6 +46,9 @@ const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
   scrollbar: { alwaysConsumeMouseWheel: false, verticalScrollbarSize: 8, useShadows: false },
 };
 
+/** By document, its cursor and scroll position. Its text and undo stack are in its model, which is never disposed of. */
+const viewStates = new Map<string, monaco.editor.ICodeEditorViewState | null>();
+
 interface MonacoEditorProps extends EditorProps {
   /** The text area that Monaco replaces, whose focus and cursor it takes over. */
   readonly standIn: RefObject<HTMLTextAreaElement | null>;
@@ -53,6 +58,7 @@ interface MonacoEditorProps extends EditorProps {
 export function MonacoEditor(props: MonacoEditorProps): ReactNode {
   const { id, label, value, onChange, language = 'json', schema, markers, standIn, onHeight } = props;
   const [editor, setEditor] = useState<monaco.editor.IStandaloneCodeEditor>();
+  const frame = useRef<HTMLDivElement>(null);
   const [focused, setFocused] = useState(false);
   const applying = useRef(false);
   const [edits, countEdit] = useReducer((count: number) => count + 1, 0);
@@ -60,6 +66,31 @@ export function MonacoEditor(props: MonacoEditorProps): ReactNode {
   const path = modelPath(id, language, schema);
   const dark = useIsDark();
   useLayoutEffect(() => applyTheme(dark), [dark]);
+
+  const onEdit = useEffectEvent((text: string) => {
+    countEdit();
+    onChange(text);
+  });
+  useEffect(() => {
+    const made = monaco.editor.create(frame.current as HTMLElement, { ...OPTIONS, model: null });
+    made.onDidChangeModelContent(() => applying.current || onEdit(made.getValue()));
+    made.onDidFocusEditorText(() => setFocused(true));
+    made.onDidBlurEditorText(() => setFocused(false));
+    setEditor(made);
+    return () => made.dispose();
+  }, []);
+
+  useLayoutEffect(() => editor?.updateOptions({ ariaLabel: label }), [editor, label]);
+
+  const modelAt = useEffectEvent(
+    (uri: monaco.Uri) => monaco.editor.getModel(uri) ?? monaco.editor.createModel(value, language, uri),
+  );
+  useLayoutEffect(() => {
+    if (!editor) return undefined;
+    editor.setModel(modelAt(monaco.Uri.parse(path)));
+    editor.restoreViewState(viewStates.get(path) ?? null);
+    return () => void viewStates.set(path, editor.saveViewState());
+  }, [editor, path]);
 
   useEffect(() => {
     const model = editor?.getModel();
@@ -83,41 +114,24 @@ export function MonacoEditor(props: MonacoEditorProps): ReactNode {
   }, [editor, path, markers]);
 
   useEffect(() => {
-    if (editor) onHeight(editor.getContentHeight());
+    if (!editor) return undefined;
+    onHeight(editor.getContentHeight());
+    const listener = editor.onDidContentSizeChange(({ contentHeight }) => onHeight(contentHeight));
+    return () => listener.dispose();
   }, [editor, path, onHeight]);
 
-  const onMount: OnMount = (mounted) => {
-    mounted.onDidContentSizeChange(({ contentHeight }) => onHeight(contentHeight));
-    mounted.onDidFocusEditorText(() => setFocused(true));
-    mounted.onDidBlurEditorText(() => setFocused(false));
-    setEditor(mounted);
+  useEffect(() => {
     const area = standIn.current;
-    if (!area) return;
+    if (!editor || !area) return;
     const takeOver = (): void => {
-      const position = mounted.getModel()?.getPositionAt(area.selectionEnd);
-      if (position) mounted.setPosition(position);
-      mounted.focus();
+      const position = editor.getModel()?.getPositionAt(area.selectionEnd);
+      if (position) editor.setPosition(position);
+      editor.focus();
     };
     // The text area stays for another render or two, and may get the focus in that time.
     if (area === document.activeElement) takeOver();
     else area.addEventListener('focus', takeOver);
-  };
+  }, [editor, standIn]);
 
-  return (
-    <Editor
-      path={path}
-      language={language}
-      defaultValue={value}
-      theme={THEME}
-      loading={null}
-      keepCurrentModel
-      options={{ ...OPTIONS, ariaLabel: label }}
-      onMount={onMount}
-      onChange={(text = '') => {
-        if (applying.current) return;
-        countEdit();
-        onChange(text);
-      }}
-    />
-  );
+  return <div ref={frame} className="absolute inset-0" />;
 }

@@ -1,4 +1,3 @@
-import { loader } from '@monaco-editor/react';
 import * as monaco from 'monaco-editor/editor';
 import 'monaco-editor/features/register.all';
 // These only name a language: its grammar is fetched by the first editor that uses it.
@@ -17,9 +16,6 @@ self.MonacoEnvironment = {
       ? new Worker(new URL('./json.worker.ts', import.meta.url), { type: 'module' })
       : new Worker(new URL('./editor.worker.ts', import.meta.url), { type: 'module' }),
 };
-
-// Without this, the loader would fetch a second Monaco from a CDN.
-loader.config({ monaco });
 
 document.fonts.addEventListener('loadingdone', () => monaco.editor.remeasureFonts());
 

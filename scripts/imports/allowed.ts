@@ -104,7 +104,6 @@ export const ALLOWED: Readonly<Record<string, Allowance>> = {
   components: {
     folders: [...FEATURES, 'lib/attach', 'lib/store'],
     packages: [
-      '@monaco-editor/react',
       '@radix-ui/react-tabs',
       '@tanstack/react-virtual',
       'ajv',
