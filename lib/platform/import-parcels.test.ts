@@ -15,3 +15,12 @@ test('a large batch is cut into parcels that join up again, and only the last is
     applyUpdate(undefined, update),
   );
 });
+
+test('few messages are cut too where they are large', () => {
+  const builder = new TreeBuilder('test');
+  const image = { type: 'image', source: { type: 'base64', data: 'A'.repeat(1_000_000) } };
+  const head = builder.addHistory(Array.from({ length: 40 }, () => ({ role: 'user', content: [image] })));
+  builder.addBranch({ name: 'main', head, setup: builder.addSetup({}) });
+  const parcels = [...parcelsOf({ updates: [builder.takeUpdate()], progress: 1 })];
+  expect(parcels.map(({ updates }) => updates[0]?.page.messages.length)).toEqual([14, 14, 12]);
+});

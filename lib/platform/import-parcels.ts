@@ -1,5 +1,7 @@
+import { sizeOfBlocks } from '@/lib/contract/size';
 import type { ConversationUpdate } from '@/lib/conversation/builder';
 import type { Batch } from '@/lib/formats/stream';
+import { blocksOf } from '@/lib/protocol/blocks';
 
 /** As much of a batch as the page can receive without a pause. */
 export interface Parcel extends Batch {
@@ -11,6 +13,8 @@ export interface Parcel extends Batch {
 const ROWS_PER_PARCEL = 1500;
 /** Nodes outnumber messages only where rewritten histories repeat them, and those are three numbers each. */
 const NODES_PER_ROW = 10;
+/** A screenshot or a long result counts as many rows. */
+const BYTES_PER_ROW = 10_000;
 
 /** A single document arrives as one batch, however large it is. */
 export function* parcelsOf({ updates, progress }: Batch): Generator<Parcel> {
@@ -18,7 +22,9 @@ export function* parcelsOf({ updates, progress }: Batch): Generator<Parcel> {
   let rows = 0;
   for (const { header, page, file } of updates) {
     const { messages, setups, nodes, exchanges } = page;
+    const bytes = messages.reduce<number>((sum, message) => sum + sizeOfBlocks(blocksOf(message)).bytes, 0);
     const weight = Math.max(
+      bytes / BYTES_PER_ROW,
       messages.length,
       setups.length,
       exchanges.length,
