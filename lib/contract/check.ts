@@ -52,8 +52,13 @@ function reportBy(isHeard: (rule: Pick<Rule, 'severity'>) => boolean, request: C
   };
   for (const round of request.rounds) notesOnRound(round).forEach(keep);
   request.tools.forEach((definition, index) => notesOnTool(definition, index).forEach(keep));
-  for (const rule of RULES.filter(isHeard)) ask(notes, rule, ['messages'], rule.request, request);
-  return reportOf(request, answered(notes, request));
+  return reportOf(request, answered(notes.concat(notesOnRequest(request, RULES.filter(isHeard))), request));
+}
+
+export function notesOnRequest(request: CheckedRequest, rules = RULES): Note[] {
+  const notes: Note[] = [];
+  for (const rule of rules) ask(notes, rule, ['messages'], rule.request, request);
+  return notes;
 }
 
 /** Only what the rules find by going through the rounds, and nothing of the set-up or the request as a whole. */

@@ -1,4 +1,11 @@
-import { exchangeAt, originalOf, pathTo, type NodeId, type Tree } from '@/lib/conversation/tree';
+import {
+  exchangeAt,
+  originalOf,
+  pathTo,
+  type Exchange,
+  type NodeId,
+  type Tree,
+} from '@/lib/conversation/tree';
 import { perLanguage } from '@/lib/messages/catalogue';
 import { formatCount } from '@/lib/util/count';
 import { groupBy } from '@/lib/util/group';
@@ -10,8 +17,13 @@ import { OUTCOME_RULES } from './rules/outcomes';
 
 const NONE: readonly Finding[] = [];
 
-/** By the exchange of each of a round's turns, or by the turn itself where it has none. */
-const knownIn = perLanguage(() => memoByRound(() => new Map<object, readonly Finding[]>()));
+interface Known {
+  readonly exchange: Exchange | undefined;
+  readonly findings: readonly Finding[];
+}
+
+/** For each message of a round's turn, what its exchange showed. */
+const knownIn = perLanguage(() => memoByRound(({ turn }) => turn.map((): Known | undefined => undefined)));
 
 /** Adds what the responses and earlier requests show of the history that ends at `head`, which `report` is about. */
 export function withOutcomes(report: Report, tree: Tree, head: NodeId | null): Report {
@@ -23,13 +35,15 @@ export function withOutcomes(report: Report, tree: Tree, head: NodeId | null): R
 export function outcomesOf(round: Round, tree: Tree, path: readonly NodeId[]): readonly Finding[] {
   const known = knownIn()(round);
   let found: readonly Finding[] = NONE;
-  for (const entry of round.turn) {
+  for (const [index, entry] of round.turn.entries()) {
     const node = path[entry.index] ?? null;
     const exchange = exchangeAt(tree, node) ?? exchangeAt(tree, originalOf(tree, node));
     const isInPlace = exchange?.reply === node || exchange?.reply === originalOf(tree, node);
-    const findings =
-      known.get(exchange ?? entry) ?? findingsOf(OUTCOME_RULES, { entry, round, exchange, isInPlace, tree });
-    known.set(exchange ?? entry, findings);
+    if (known[index]?.exchange !== exchange) known[index] = undefined;
+    const { findings } = (known[index] ??= {
+      exchange,
+      findings: findingsOf(OUTCOME_RULES, { entry, round, exchange, isInPlace, tree }),
+    });
     if (findings.length > 0) found = [...found, ...findings];
   }
   return found;

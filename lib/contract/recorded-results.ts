@@ -16,18 +16,20 @@ export function recordedResultsIn(tree: Tree): RecordedResults {
   let byId: ReadonlyMap<Json, readonly Site[]> | undefined;
   return (call) => {
     byId ??= groupBy(resultsIn(tree), ({ block }) => block.tool_use_id);
-    const site = byId.get(call.id)?.find(({ node }) => follows(tree, node, call));
+    const site = byId
+      .get(call.id)
+      ?.find(({ node, block }) => !isPlaceholder(block) && follows(tree, node, call));
     // A marker from an earlier request could be one too many in this one.
     return site && withFields(site.block, { cache_control: undefined });
   };
 }
 
 function resultsIn(tree: Tree): Site[] {
-  return tree.nodes.flatMap((_, node) =>
-    blocksOf(messageAt(tree, node)).flatMap((block) =>
-      isBlock(block, 'tool_result') && !isPlaceholder(block) ? { node, block } : [],
-    ),
-  );
+  const sites: Site[] = [];
+  for (const node of tree.nodes.keys())
+    for (const block of blocksOf(messageAt(tree, node)))
+      if (isBlock(block, 'tool_result')) sites.push({ node, block });
+  return sites;
 }
 
 /** Whether the turn before a node made this very call. Some clients and mocks use an id again for another. */

@@ -10,8 +10,10 @@ import type { Site } from './rounds';
 
 // The places in a request that name a tool.
 
-function* allCalls({ rounds }: CheckedRequest): Iterable<Call> {
-  for (const { calls } of rounds) yield* calls;
+function allCalls({ rounds }: CheckedRequest): Call[] {
+  const all: Call[] = [];
+  for (const { calls } of rounds) for (const call of calls) all.push(call);
+  return all;
 }
 
 /** The client calls to each tool. A toolset's members are not tools of their own. */

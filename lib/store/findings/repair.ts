@@ -30,7 +30,8 @@ export function proposeRepair(original: Report, chosen?: readonly Finding[]): vo
   function* propose(): Generator<undefined> {
     const steps = repairing(original, chosen);
     let step = steps.next();
-    for (; !step.done; step = steps.next()) yield* checkHistoryAhead(step.value);
+    for (; !step.done; step = steps.next())
+      yield* checkHistoryAhead(step.value, original.request.pairing.messages);
     yield;
     useProposal.setState({ proposal: { original, repair: step.value } });
     openDialog('repair');
