@@ -25,10 +25,11 @@ export default function Navigator(): ReactNode {
   const tree = useWorkbench((state) => state.conversation.tree);
   const history = useWorkbench((state) => storyHistoryOf(state.conversation));
   const findings = useFindings((state) => state.report?.findings);
-  // Going over a long history must not hold back the paint of a step.
-  const shown = useDeferredValue(useMemo(() => ({ tree, history, findings }), [tree, history, findings]));
-  const sizes = useMemo(() => contextSizes(shown.tree, shown.history), [shown.tree, shown.history]);
-  const problems = useMemo(() => problemsIn(shown.tree, shown.history, shown.findings), [shown]);
+  const latest = useMemo(() => ({ tree, history }), [tree, history]);
+  // Going over a long history must not hold back its first paint, or that of a step.
+  const [shown, found] = [useDeferredValue<typeof latest | null>(latest, null), useDeferredValue(findings)];
+  const sizes = useMemo(() => (shown ? contextSizes(shown.tree, shown.history) : []), [shown]);
+  const problems = useMemo(() => (shown ? problemsIn(shown.tree, shown.history, found) : []), [shown, found]);
   return (
     <div className="border-b bg-panel">
       <div className="flex h-9 items-center gap-0.5 ps-3 pe-2 @lg:ps-4">

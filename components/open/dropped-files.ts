@@ -10,7 +10,8 @@ export function inputsOf(files: FileList | null): Input[] {
     .toSorted(byName);
 }
 
-const byName = (a: Input, b: Input): number => a.name.localeCompare(b.name, 'en', { numeric: true });
+const NUMERIC = new Intl.Collator('en', { numeric: true });
+const byName = (a: Input, b: Input): number => NUMERIC.compare(a.name, b.name);
 
 /** Must be called during the event, after which the browser empties `transfer`. */
 export async function droppedInputs(transfer: DataTransfer): Promise<Input[]> {

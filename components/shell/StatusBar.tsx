@@ -1,5 +1,5 @@
 import { Command, Keyboard, PanelLeft, PanelRight, SunMoon } from 'lucide-react';
-import { memo, useDeferredValue, type ReactNode } from 'react';
+import { memo, useDeferredValue, useMemo, type ReactNode } from 'react';
 import { BreakpointsButton } from '@/components/mocks/BreakpointsButton';
 import { ProblemCounts } from '@/components/problems/ProblemCounts';
 import { IconButton } from '@/components/ui/Button';
@@ -52,7 +52,8 @@ function Totals(): ReactNode {
   const conversation = useWorkbench((state) => state.conversation);
   // Adding up a long run must not hold back the paint of a step.
   const shown = useDeferredValue(conversation);
-  return <RunTotals run={runOf(shown)} />;
+  // Only the latest branches of a tree are remembered, so to ask again about the old ones would undo that.
+  return <RunTotals run={useMemo(() => runOf(shown), [shown])} />;
 }
 
 const RunTotals = memo(({ run }: { run: Run }): ReactNode => {

@@ -83,6 +83,16 @@ function blockRows(conversation: Conversation, filter: BlockFilter): Row[] {
   const subAgents = subAgentsByCall(conversation);
   const rows: Row[] = [];
   let iteration = 0;
+  const addBlocks = (
+    { index: message, calls, results }: PairedMessage,
+    start: number,
+    end: number,
+  ): number => {
+    const perRow = calls.length + results.length > BLOCKS_PER_ROW ? CARDS_PER_ROW : BLOCKS_PER_ROW;
+    for (let from = start; from < end; from += perRow)
+      rows.push({ kind: 'message', message, from, to: Math.min(from + perRow, end), iteration });
+    return end;
+  };
   for (const entry of storyHistoryOf(conversation).pairing.entries) {
     const { index: message } = entry;
     if (entry.role === 'assistant') iteration++;
@@ -91,23 +101,14 @@ function blockRows(conversation: Conversation, filter: BlockFilter): Row[] {
         rows.push({ kind: 'match', message, block, iteration });
       continue;
     }
-    const perRow =
-      entry.calls.length + entry.results.length > BLOCKS_PER_ROW ? CARDS_PER_ROW : BLOCKS_PER_ROW;
     let from = 0;
-    const addBlocksUpTo = (end: number): void => {
-      while (from < end) {
-        const to = Math.min(from + perRow, end);
-        rows.push({ kind: 'message', message, from, to, iteration });
-        from = to;
-      }
-    };
-    for (const { id, index } of entry.calls) {
+    for (const { id, index } of subAgents.size > 0 ? entry.calls : []) {
       for (const branch of subAgents.get(id) ?? []) {
-        addBlocksUpTo(index + 1);
+        from = addBlocks(entry, from, index + 1);
         rows.push({ kind: 'sub-agent', message, branch });
       }
     }
-    addBlocksUpTo(Math.max(blocksOf(entry.message).length, 1));
+    addBlocks(entry, from, Math.max(blocksOf(entry.message).length, 1));
   }
   return rows;
 }

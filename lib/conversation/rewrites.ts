@@ -21,8 +21,14 @@ export interface Rewrite {
 
 const knownChanges = new WeakMap<Exchange, boolean>();
 
-export function rewritesIn(tree: Tree): Rewrite[] {
-  return tree.exchanges.flatMap((_, id) => rewriteBefore(tree, id) ?? []);
+/** A history that ends at `newest` holds no later node, so the requests that end on one need no comparing. */
+export function rewritesIn(tree: Tree, newest: NodeId = Infinity): Rewrite[] {
+  const rewrites: Rewrite[] = [];
+  tree.exchanges.forEach(({ parent }, id) => {
+    const rewrite = (originalOf(tree, parent) ?? 0) <= newest && rewriteBefore(tree, id);
+    if (rewrite) rewrites.push(rewrite);
+  });
+  return rewrites;
 }
 
 export function rewriteBefore(tree: Tree, id: ExchangeId): Rewrite | undefined {

@@ -78,7 +78,7 @@ export function chapterHistoryOf(conversation: Conversation): StoryHistory {
 }
 
 function eventsAlong(tree: Tree, path: readonly NodeId[], branch: BranchId): StoryEvent[] {
-  const rewrites = rewritesIn(tree);
+  const rewrites = rewritesIn(tree, path.at(-1));
   const indexes = new Map(rewrites.length > 0 ? path.map((id, index) => [originalOf(tree, id), index]) : []);
   return [
     ...rewrites.flatMap(({ exchange, before: from, after: to }): StoryEvent[] => {
