@@ -27,7 +27,7 @@ test('a history that is checked as it arrives gets the findings of the whole', (
   const start = grown(newConversation('Trace'), messages.slice(0, 1000));
   const whole = grown(start, messages.slice(1000));
   const steps = [[...checkAhead(start)].length, [...checkAhead(whole, start)].length];
-  // Only the round that was cut in two is gone through again, at each of the two cuts. Each stretch ends with one step more.
+  // Only the round that was cut in two is gone through again, at each of the two cuts. A stretch adds a step.
   expect(steps).toEqual([501 + 1, 700 + 2 + 2]);
   expect(found(whole)).not.toEqual([]);
   expect(found(whole)).toEqual(found(grown(newConversation('Trace'), history())));
