@@ -1,17 +1,19 @@
+import { Readable } from 'node:stream';
 import { runInNewContext } from 'node:vm';
+import { createGzip } from 'node:zlib';
 import type { Conversation } from '@/lib/conversation/conversation';
 import { storiesIn, storyOf } from '@/lib/conversation/story';
+import { batchesOf } from '@/lib/formats/export/gzip';
 import { toHtml } from '@/lib/formats/export/html';
 import { EXPORTERS, type Exporter, type ExporterName } from '@/lib/formats/export/list';
-import { loopstepFileParts } from '@/lib/formats/loopstep';
-import { readConversations } from '@/lib/formats/read';
+import { readConversations, type ByteSource, type Input } from '@/lib/formats/read';
 import { editedOut } from '@/lib/redaction/edited-out';
 import type { Redaction } from '@/lib/redaction/redact';
 import { forSharing, type ShareOptions } from '@/lib/redaction/share';
 import { nameOf, parseTerm, timeLimitMs, TOO_SLOW, type Term } from '@/lib/redaction/terms';
 import { plural } from '@/lib/util/count';
 import { EXIT, oneOf, parseFlags, UsageError, type Command } from './command';
-import { openInputs } from './inputs';
+import { filesUnder, openForReading, openInputs } from './inputs';
 import { print, tell } from './output';
 import { readViewer } from './report-viewer';
 
@@ -31,9 +33,8 @@ const convert: Command = async (args) => {
   if (allBranches && !holdsBranches)
     throw new UsageError('--all-branches goes with --to html or --to loopstep.');
 
-  const { conversations, notes } = await readConversations(
-    (await Promise.all(positionals.map(openInputs))).flat(),
-  );
+  const inputs = (await Promise.all(positionals.map(open))).flat();
+  const { conversations, notes } = await readConversations(inputs);
   if (target === 'html' && conversations.length > 1) {
     throw new Error(
       `An HTML file holds one conversation, and there are ${conversations.length} here. Convert one file at a time, or pick a line of what --to loopstep prints.`,
@@ -41,9 +42,10 @@ const convert: Command = async (args) => {
   }
   const isShared = target === 'html' || terms.length > 0;
   for (const note of notes) tell(note);
+  const bytes = inputs.reduce((sum, { blob }) => sum + blob.size, 0);
   // All are redacted before any is printed, so that a failure leaves no half of an output.
   const redactions = (isShared ? conversations : []).map((conversation) =>
-    redactInTime(conversation, {
+    redactInTime(conversation, timeLimitMs(bytes), {
       terms: [...terms, ...(allBranches ? [] : editedOut(conversation))],
       allBranches,
       ownKeys: [ANTHROPIC_API_KEY, ANTHROPIC_AUTH_TOKEN],
@@ -51,20 +53,9 @@ const convert: Command = async (args) => {
   );
   for (const [index, original] of conversations.entries()) {
     const conversation = redactions[index]?.conversation ?? original;
-    const [had, has] = [storiesIn(original).length, storiesIn(conversation).length];
-    const { title } = conversation;
-    if (!holdsBranches) tellWhatIsLeftOut(conversation, had);
-    else if (has < had)
-      tell(
-        `Only the current run of "${title}" is printed: ${has} of its ${had} branches. --all-branches keeps them all.`,
-      );
-    else if (has > 1 && !allBranches)
-      tell(
-        isShared
-          ? `The run of "${title}" has ${has} branches. All are printed, with whatever was rewound or retried.`
-          : `This is a backup of all ${has} branches of "${title}", with whatever was edited out. To share it, add --redact keys.`,
-      );
-    if (target === 'html') print((await toHtml(conversation, await readViewer())).trimEnd());
+    if (!holdsBranches) tellWhatIsLeftOut(conversation, storiesIn(original).length);
+    else if (!allBranches) tellWhichBranchesAreKept(original, redactions[index]?.conversation);
+    if (target === 'html') print((await toHtml(conversation, await readViewer(), gzipAside)).trimEnd());
     else {
       const { write, writeLine = write }: Exporter = EXPORTERS[target];
       print(writeLine(conversation).trimEnd());
@@ -76,13 +67,23 @@ const convert: Command = async (args) => {
 
 export default convert;
 
+/** A folder goes on without a file that cannot be opened. */
+async function open(path: string): Promise<Input<ByteSource>[]> {
+  return filesUnder(path)[0] === path ? [await openForReading(path)] : openInputs(path);
+}
+
+/** Node's `CompressionStream` comes back to this thread for every 16 kB, and so cannot work while the text is written. */
+async function gzipAside(parts: Iterable<string>): Promise<Uint8Array> {
+  const packed = Readable.from(batchesOf(parts)).pipe(createGzip({ chunkSize: 1 << 20 }));
+  return Buffer.concat((await packed.toArray()) as Buffer[]);
+}
+
 /** Only a script's time limit can stop a regular expression that is under way. */
-function redactInTime(conversation: Conversation, options: ShareOptions): Redaction {
+function redactInTime(conversation: Conversation, timeout: number, options: ShareOptions): Redaction {
   const work = (): Redaction => forSharing(conversation, options);
   if (!options.terms?.some(({ kind }) => kind === 'pattern')) return work();
-  const size = [...loopstepFileParts(conversation)].reduce((sum, { length }) => sum + length, 0);
   try {
-    return runInNewContext('work()', { work }, { timeout: timeLimitMs(size) }) as Redaction;
+    return runInNewContext('work()', { work }, { timeout }) as Redaction;
   } catch (error) {
     throw (error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT'
       ? new Error(TOO_SLOW)
@@ -102,6 +103,22 @@ function tellWhatIsLeftOut(conversation: Conversation, branches: number): void {
     );
   const failure = tree.exchanges.at(-1)?.failure;
   if (failure) tell(`The last request of "${title}" failed: ${failure.message}`);
+}
+
+/** `shared` is undefined for a backup. */
+function tellWhichBranchesAreKept(original: Conversation, shared?: Conversation): void {
+  const { title } = shared ?? original;
+  const [had, has] = [storiesIn(original).length, storiesIn(shared ?? original).length];
+  if (has < had)
+    tell(
+      `Only the current run of "${title}" is printed: ${has} of its ${had} branches. --all-branches keeps them all.`,
+    );
+  else if (has > 1 && shared)
+    tell(`The run of "${title}" has ${has} branches. All are printed, with whatever was rewound or retried.`);
+  else if (has > 1)
+    tell(
+      `This is a backup of all ${has} branches of "${title}", with whatever was edited out. To share it, add --redact keys.`,
+    );
 }
 
 /** It counts the values and does not print them, since standard error often ends up in a build's log. */

@@ -1,5 +1,5 @@
 // Each finder says where one kind of value lies in plain text. Escapes and encodings are undone before it looks.
-import { either, hitAt, hitsOf, NONE, type Finder } from './hits';
+import { either, hitAt, hitsOf, NONE, onlyIf, type Finder } from './hits';
 import { keys } from './keys';
 import { patternOf, type Term } from './terms';
 
@@ -9,7 +9,7 @@ const escaped = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, '\
 export function finderOf(term: Term, seen: readonly string[]): Finder {
   switch (term.kind) {
     case 'keys':
-      return either(keys, copiesOf(seen, 12));
+      return keys;
     case 'emails':
       return emails;
     case 'paths':
@@ -23,7 +23,7 @@ export function finderOf(term: Term, seen: readonly string[]): Finder {
       const matches: Finder = (text) =>
         hitsOf(pattern, text, ({ 0: found, index }) => (found ? hitAt(index, found) : NONE));
       // A path such as /Users/tim or /opt/app+1/ can pass for a pattern, and is then meant as it stands.
-      return either(matches, literal(term.text), copiesOf(seen, 8));
+      return either(matches, literal(term.text));
     }
   }
 }
@@ -47,22 +47,28 @@ export function literal(written: string): Finder {
 }
 
 const START = 8;
+const SHORTEST_COPY: Partial<Record<Term['kind'], number>> = { keys: 12, pattern: 8 };
+/** With more, to seek them all at once is slower than to look up each word. */
+const FEW_STARTS = 50;
 
 /** A value that only its surroundings gave away, such as a bearer token, wherever else it begins a word. */
-function copiesOf(seen: readonly string[], shortest: number): Finder {
+export function copiesOf({ kind }: Term, seen: readonly string[]): Finder {
+  const shortest = SHORTEST_COPY[kind] ?? Infinity;
   const values = new Set(seen.filter(({ length }) => length >= shortest));
   if (values.size === 0) return () => NONE;
   const starts = new Set(Array.from(values, (value) => value.slice(0, START)));
   const lengths = [...new Set(Array.from(values, ({ length }) => length))];
   const wordStart = new RegExp(`(?<![A-Za-z\\d])(?=\\S{${shortest}})`, 'g');
-  return (text) =>
+  const hint = new RegExp(starts.size <= FEW_STARTS ? Array.from(starts, escaped).join('|') : '');
+  return onlyIf(hint, (text) =>
     hitsOf(wordStart, text, ({ index }) =>
       starts.has(text.slice(index, index + START))
         ? lengths
             .map((length) => hitAt(index, text.slice(index, index + length)))
             .filter(({ value }) => values.has(value))
         : NONE,
-    );
+    ),
+  );
 }
 
 const LONGEST_CUT = 200;
@@ -90,7 +96,9 @@ const EMAIL = new RegExp(
 );
 
 export const emails: Finder = (text) =>
-  hitsOf(EMAIL, text, ({ 0: domain, 1: name = '', index }) => hitAt(index - name.length, name + domain));
+  text.includes('@')
+    ? hitsOf(EMAIL, text, ({ 0: domain, 1: name = '', index }) => hitAt(index - name.length, name + domain))
+    : NONE;
 
 const HOME = String.raw`(?:(?<![\w-])(?:Users|home|Documents and Settings)|:[\\/]{1,8}(?:users|USERS))[\\/]{1,8}`;
 const NAME = String.raw`[\p{L}\p{N}_](?:(?:[\p{L}\p{M}\p{N}_.@+-]|(?<=\b[DdOo])'){0,62}[\p{L}\p{M}\p{N}_])?(?:~\d)?`;

@@ -4,7 +4,7 @@ import type { core } from 'zod/mini';
 import { IMPORTERS_NAME } from '@/lib/conversation/senders';
 import { savedConversation } from '@/lib/formats/importers/loopstep-schema';
 import { isKnownBlockType, typeOf } from '@/lib/protocol/blocks';
-import type { Json } from '@/lib/protocol/json';
+import { isList, type Json } from '@/lib/protocol/json';
 import { API_VERSION, modelFacts } from '@/lib/protocol/models';
 import { BUILT_IN_TOOLS } from '@/lib/protocol/tools';
 
@@ -24,7 +24,20 @@ const DATED = /(?:_20\d{6}|-20\d\d-\d\d-\d\d)$/;
 /** Such as `tool_use`, `bash_20250124`, `image/png`, `1h` or `context-1m-2025-08-07`. */
 const isKeyword = (value: string): boolean =>
   /^[a-z\d][a-z\d/_-]{0,59}$/.test(value) && !/\d{3}/.test(value.replace(DATED, ''));
-const keywords = (isOne: (value: string) => boolean): Form => {
+
+/** The same few words come up in every message. Only those that pass are remembered, and only so many. */
+function remembering(passes: (word: string) => boolean): (word: string) => boolean {
+  const passed = new Set<string>();
+  return (word) => {
+    if (passed.has(word)) return true;
+    const isOne = passes(word);
+    if (isOne && passed.size < 1000) passed.add(word);
+    return isOne;
+  };
+}
+
+const keywords = (passes: (value: string) => boolean): Form => {
+  const isOne = remembering(passes);
   const form = { keeps: (value: Json) => typeof value === 'string' && isOne(value) };
   return { ...form, item: form };
 };
@@ -38,7 +51,7 @@ const BUILT_IN_NAMES = new Set([
 /** Messages API JSON and JSON Schema: the fields' names, counts and keywords are the API's. */
 const WIRE: Form = {
   keeps: (value) => typeof value === 'number' && Math.abs(value) < 1e7,
-  keepsKey: (key) => /^\$?[a-z][A-Za-z]*(?:_[a-z]+|_\d[hm]|64)*$/.test(key),
+  keepsKey: remembering((key) => /^\$?[a-z][A-Za-z]*(?:_[a-z]+|_\d[hm]|64)*$/.test(key)),
   field: (key, value) => (key === 'content' ? contentForm(value) : (WIRE_FIELDS.get(key) ?? WIRE)),
   get item() {
     return WIRE;
@@ -47,7 +60,8 @@ const WIRE: Form = {
 
 /** A result's content may be any JSON that a tool gave, in place of blocks. */
 const seemsBlock = (value: Json): boolean => isKnownBlockType(typeOf(value)) || typeOf(value).includes('_');
-const contentForm = (value: Json): Form => ([value].flat().some(seemsBlock) ? WIRE : CONTENT);
+const contentForm = (value: Json): Form =>
+  (isList(value) ? value.some(seemsBlock) : seemsBlock(value)) ? WIRE : CONTENT;
 
 const byName = (...groups: [names: string, Form][]): Map<string, Form> =>
   new Map(groups.flatMap(([names, form]) => names.split(' ').map((name) => [name, form])));

@@ -62,3 +62,37 @@ test('a value is known by the name beside it', () => {
   const [{ input }] = shared([{ type: 'tool_use', input: { name: 'DB_PASSWORD', value: 'open sesame' } }]);
   expect(input).toEqual({ name: 'DB_PASSWORD', value: 'REDACTED_KEY_1' });
 });
+
+test('a key is found after any number of other names on its line', () => {
+  const cookies = Array.from({ length: 40 }, (_, n) => `t${n}_token=no; `).join('');
+  for (const before of ['key='.repeat(2000), `Cookie: ${cookies}sid=`])
+    expect(shared(before + RANDOM)).not.toContain(RANDOM);
+});
+
+// The finders run only where a hint lets them, so each kind of key is tried alone in its text.
+test.each([
+  'sk-ant-a1cdefghijkl',
+  'AKIAABCDEFGHIJKLMNOP',
+  'eyJabcdefgh.eyJabcdefgh.',
+  'ya29.§',
+  'SG.§.§',
+  'xapp-1-a=§',
+  '12345678:AA§',
+  'Bearer a1',
+  'x?key=a1',
+  'x&abcdefghijSignature=§',
+  'hooks.slack.com/services/§',
+  'discord.com/api/webhooks/§',
+  'curl\t-u a:b',
+  'sshpass -pa',
+  'redis-cli -a b',
+  'machine\ta login b password c',
+  '-----BEGIN PRIVATE KEY-----',
+])('%s is found by itself', (text) =>
+  expect(shared(text.replaceAll('§', RANDOM))).toContain('REDACTED_KEY_1'),
+);
+
+test('a word of many megabytes is searched like any other', () => {
+  const word = 'a'.repeat(7_000_000);
+  expect(shared(`${word} sk-${word}`).slice(word.length)).toBe(' REDACTED_KEY_1');
+});

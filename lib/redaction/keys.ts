@@ -1,9 +1,12 @@
 // What looks like a key, to one who shares. This casts wider than `KEY_LOOK`, which also changes what is imported: here
 // a false match costs a placeholder in a copy, and a miss costs a secret.
 import { isSecretName, KEY_LOOK, MARKED_KEYS } from '@/lib/protocol/credentials';
-import { either, hitAt, hitsOf, NONE, type Finder, type Hit } from './hits';
+import { groupBy } from '@/lib/util/group';
+import { either, hitAt, hitsOf, NONE, onlyIf, runsOf, type Finder, type Hit } from './hits';
 
-const anyOf = (...patterns: RegExp[]): string => patterns.map(({ source }) => source).join('|');
+/** On a word of some megabytes `x{20,}` overflows the engine's stack, and `x{20}x*` does not. */
+const anyOf = (...patterns: RegExp[]): string =>
+  patterns.map(({ source }) => source.replace(/(\[[^\]]+\]|\\w)\{(\d+),\}/g, '$1{$2}$1*')).join('|');
 
 /** A part of whatever `KEY_LOOK` finds. It has no lookbehind, so it passes over a text five times as fast. */
 const KEY_HINT = new RegExp(anyOf(...MARKED_KEYS, /sk-|-----BEGIN|earer |:\/\/|[?&][\w-]{3,12}=/));
@@ -27,7 +30,7 @@ const BY_SURROUNDINGS = [
   /\bcurl\b(?:[^\n|]|\\\n){0,1000}?\s(?:-[A-Za-z]{0,4}[uU] ?|--(?:proxy-)?user[ =])["']?([^\s"'\\:$]*:(?!\$)[^\s"'\\]*)/,
   /\b(?:(?:mysql\w*|mariadb)\b.{0,200}? -p|sshpass -p ?|(?:docker|podman|az) login\b.{0,200}? -p |redis-cli\b.{0,200}? -a )["']?([^\s"'\\$][^\s"'\\]*)/,
   /\bmachine\s+\S+\s+login\s+\S+\s+password\s+([^\s"\\]+)/,
-].map(({ source }) => new RegExp(source, 'g'));
+].map((pattern) => new RegExp(anyOf(pattern), 'g'));
 
 /** `=`, `:`, `:=` and `=>`, after a quote, an index, bold type or a type's name. */
 const OPERATOR = String.raw`(?:: ?[A-Za-z]{1,12}(?= =)|["'\x60\]*]{0,2})[ \t]*(?::=|=>|[:=])(?:\*\*)?[ \t]*`;
@@ -37,7 +40,7 @@ const PAIRED = String.raw`["']?,?\s{1,40}["']?value["']?: ?|","value":`;
 const IN_WORDS = String.raw` is:? |(?<=(?:--|_)[\w-]{1,60}) `;
 /** It starts at the name's last word, which is far quicker to seek, and looks back for the rest. */
 const GIVEN = new RegExp(
-  String.raw`(?:key(?:_base)?|token|secret|pass(?:word|wd|phrase)?|pwd|auth(?:orization)?|cookie|credentials?)(?<=((?:API )?\w[\w-]{0,59}))(?:${PAIRED}|${OPERATOR}|>|(${IN_WORDS}))(?=(["'\x60]?)([^\n]{4,4096}))`,
+  String.raw`(?:key(?:_base)?|token|secret|pass(?:word|wd|phrase)?|pwd|auth(?:orization)?|cookie|credentials?)(?<=((?:API )?\w[\w-]{0,59}))(?:${PAIRED}|${OPERATOR}|>|(${IN_WORDS}))(?=(["'\x60]?)[^\n]{4})`,
   'gi',
 );
 
@@ -91,33 +94,64 @@ const cookiesIn: Finder = (text) =>
   );
 
 function passwordIn(name: string, text: string, isWhole: boolean): Hit[] {
-  const value = isWhole ? text : text.replace(END_OF_PASSWORD, '').replace(/[.,;)}\]]+$/, '');
+  const value = isWhole ? text : text.replace(END_OF_PASSWORD, '').replace(/(?<![.,;)}\]])[.,;)}\]]+$/, '');
   // Without quotes, a word may be a type or a variable.
   const isLiteral = isWhole || isMixed(value) || name === name.toUpperCase();
   return isLiteral && value.length >= 6 && !value.includes('\n') ? [hitAt(0, value)] : NONE;
 }
 
-const given: Finder = (text) =>
-  hitsOf(GIVEN, text, ({ 0: found, 1: name = '', 2: inWords, 3: quote = '', 4: rest = '', index }) => {
-    const end = quote ? rest.indexOf(quote) : -1;
-    const hits =
-      end < 0 ? keysGivenTo(name, rest, false) : keysGivenTo(name, rest.slice(0, end).replace(/\\+$/, ''));
-    return hits
-      .filter(({ value }) => !inWords || end >= 0 || isMixed(value))
-      .map(({ start, value }) => hitAt(index + found.length + quote.length + start, value));
-  });
+const LONGEST_VALUE = 4096;
+/** No value holds more names of secrets than this. Otherwise each name of `key=key=…` would be given the whole line. */
+const MOST_NAMES_IN_VALUE = 8;
+
+/** A line of cookies may hold any number of other names, so those are taken apart. */
+const given: Finder = (text) => {
+  const matches = hitsOf(GIVEN, text, (match) => [match]);
+  if (matches.length === 0) return NONE;
+  return [...groupBy(matches, ({ 1: name = '' }) => /cookie$/i.test(name)).values()].flatMap((group) =>
+    group.flatMap((match, at) => givenAt(match, group[at + 1 + MOST_NAMES_IN_VALUE]?.index)),
+  );
+};
+
+function givenAt(match: RegExpExecArray, limit = Infinity): Hit[] {
+  const { 0: found, 1: name = '', 2: inWords, 3: quote = '', index, input } = match;
+  const from = index + found.length + quote.length;
+  const [rest = ''] = input.slice(from, Math.min(from + LONGEST_VALUE, limit)).split('\n', 1);
+  const end = quote ? rest.indexOf(quote) : -1;
+  const hits =
+    end < 0
+      ? keysGivenTo(name, rest, false)
+      : keysGivenTo(name, rest.slice(0, end).replace(/(?<!\\)\\+$/, ''));
+  return hits
+    .filter(({ value }) => !inWords || end >= 0 || isMixed(value))
+    .map(({ start, value }) => hitAt(from + start, value));
+}
+
+// Each pattern above takes as long to pass over a text as it took to parse, and few texts hold a key. So they are tried
+// only where one of these two hints is.
+
+/** A key with a mark of its own is one long word, and it is quicker to find those first. */
+const longWords = runsOf(/[\w.=-]/, 19);
+const MARK = new RegExp(`${anyOf(...MARKED_KEYS, /sk-|^AA/)}|${MORE_MARKS}`);
+/** Any other has one of these in it or before it. */
+const SURROUNDING = /:\/\/|-----B|earer |[?&][\w-]{3,19}=|\/webhooks|\.slack\.|curl\b| -[pa]|machine\s/;
+
+const mayHoldKey = (text: string): boolean =>
+  SURROUNDING.test(text) || longWords(text).some(({ value }) => MARK.test(value));
+
+const LOOK = new RegExp(anyOf(KEY_LOOK), 'g');
+const byLook: Finder = (text) =>
+  hitsOf(LOOK, text, ({ 0: found, index }) => hitAt(index, found.replace(/[@.]$/, '')));
+
+const bySurroundings = BY_SURROUNDINGS.map(
+  (pattern): Finder =>
+    (text) =>
+      hitsOf(pattern, text, ({ 0: found, 1: key = '', index }) =>
+        hitAt(index + found.length - key.length, key),
+      ),
+);
 
 export const keys: Finder = either(
-  (text) =>
-    KEY_HINT.test(text)
-      ? hitsOf(KEY_LOOK, text, ({ 0: found, index }) => hitAt(index, found.replace(/[@.]$/, '')))
-      : NONE,
+  onlyIf({ test: mayHoldKey }, either(onlyIf(KEY_HINT, byLook), ...bySurroundings)),
   given,
-  ...BY_SURROUNDINGS.map(
-    (pattern): Finder =>
-      (text) =>
-        hitsOf(pattern, text, ({ 0: found, 1: key = '', index }) =>
-          hitAt(index + found.length - key.length, key),
-        ),
-  ),
 );

@@ -107,27 +107,32 @@ function walk(conversation: Saved, texts: TextRedactor, unsigns: boolean): Saved
     return isObject(value) ? visitObject(withoutOpaque(value, texts, signatures), form) : value;
   }
 
+  // Nearly all of a conversation stays as it is, so nothing is copied before the first change.
   function visitList(list: readonly Json[], form: Form, name: string): Json {
     const { site } = texts;
-    const items = list.map((item, index) => {
+    let items: Json[] | undefined;
+    list.forEach((item, index) => {
       if (list === tree.messages)
         texts.site = { place: `messages.${positions.get(index) ?? index}`, mayBeCut: cutTurns.has(index) };
       if (list === (tree.exchanges as unknown))
         texts.site = { ...site, mayBeCut: isCut(rowAt(tree.exchanges, index)) };
-      return visit(item, form, name, digitsAt(list, index));
+      const redacted = visit(item, form, name, typeof item === 'number' ? digitsAt(list, index) : undefined);
+      if (redacted !== item) (items ??= [...list])[index] = redacted;
     });
     texts.site = site;
-    return items.every((item, index) => item === list[index]) ? list : withDigitsOf(list, items);
+    return items ? withDigitsOf(list, items) : list;
   }
 
   function visitObject(object: JsonObject, form: Form): Json {
     const { site } = texts;
-    const isOwn = !site.place.startsWith('messages.') && site.place !== 'sse' && form !== CONTENT;
-    let isChanged = false;
-    const fields = keysOf(object).map((key): [string, Json | undefined] => {
+    const isTables = object === (conversation as unknown) || object === (tree as unknown);
+    const isOwn = form !== CONTENT && site.place !== 'sse' && !site.place.startsWith('messages.');
+    const keys = keysOf(object);
+    let fields: [string, Json | undefined][] | undefined;
+    keys.forEach((key, index) => {
       const value = object[key];
-      if (value === undefined) return [key, value];
-      const isPlace = [conversation, tree].includes(object as never) || (isOwn && PLACES.has(key));
+      if (value === undefined) return;
+      const isPlace = isTables || (isOwn && PLACES.has(key));
       texts.site = isPlace ? { ...site, place: key } : site;
       const name = form.keepsKey?.(key) ? key : texts.redact(key);
       // Headers and variables are often listed as pairs.
@@ -137,14 +142,15 @@ function walk(conversation: Saved, texts: TextRedactor, unsigns: boolean): Saved
         key === 'sse'
           ? isPlace
           : key === 'body' && site.place === 'failure' && /^data:/m.test(asString(value));
+      const digits = typeof value === 'number' ? digitsAt(object, key) : undefined;
       const redacted = isStream
         ? redactStream(asString(value), (event) => visit(event, EVENT, ''))
-        : visit(value, form.field?.(key, value) ?? CONTENT, label, digitsAt(object, key));
-      isChanged ||= name !== key || redacted !== value;
-      return [name, redacted];
+        : visit(value, form.field?.(key, value) ?? CONTENT, label, digits);
+      if (name !== key || redacted !== value)
+        (fields ??= keys.map((each) => [each, object[each]]))[index] = [name, redacted];
     });
     texts.site = site;
-    return isChanged ? withDigitsOf(object, objectOf(fields)) : object;
+    return fields ? withDigitsOf(object, objectOf(fields)) : object;
   }
 
   return visit(conversation as unknown as Json, CONVERSATION, '') as unknown as Saved;

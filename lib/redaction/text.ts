@@ -3,9 +3,10 @@ import { rowAt } from '@/lib/conversation/tree';
 import { SHORTEST_KEY } from '@/lib/protocol/credentials';
 import { tryParseJson } from '@/lib/protocol/json';
 import { mediaTypeOf, PDF_TYPE } from '@/lib/protocol/media';
+import { base64In, base64Of, bytesIn, textIn } from './base64';
 import { readingsOf } from './escapes';
-import { cutShort, finderOf, literal } from './finders';
-import { either, hitsOf, type Finder } from './hits';
+import { copiesOf, cutShort, finderOf, literal } from './finders';
+import { either, hitsOf, runsOf, type Finder } from './hits';
 import { keysGivenTo } from './keys';
 import type { Term } from './terms';
 
@@ -34,13 +35,10 @@ const PREFIXES: Partial<Record<Term['kind'], string>> = { keys: 'KEY_', emails: 
 /** How the API's ids, the simulator's and the keys of the tools' state begin. */
 const MEANINGFUL_START = /^(?:(?:srv|mcp)?toolu_|(?:[a-z]+_)?simulated_|file:|undo:|mock:(?:shared$)?)/;
 
-const BASE64 = /(?<![\w+/-])(?:(?:[A-Za-z\d+/]{60,76}\r?\n)+[A-Za-z\d+/]*|[\w+/-]{14,})={0,2}/g;
-/** Written out, unlike `{14}`, this lets the engine skip through ordinary text. */
-const LONG_WORD = new RegExp(String.raw`[\w+/-]`.repeat(14));
 /** Anything shorter that is not text is an id or a long word. */
 const SHORTEST_FILE = 48;
 const LONGEST_URL = 500;
-const URL_PART = /[^/]{16,}/g;
+const urlParts = runsOf(/[^/]/, 16);
 const PRINTABLE_RUN = /[ -~]{12,}/g;
 const JSON_TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 
@@ -51,6 +49,28 @@ interface Span {
   readonly replacement: () => string | undefined;
   /** An image or a PDF, in whose base64 a match would be chance. */
   readonly isMedia?: boolean;
+}
+
+const SAMPLED = 24;
+
+/** A set that may forget. A `Set` hashes a whole text, which takes as long as a search of it, and this only a sample. */
+class RecentTexts {
+  readonly #byHash = new Map<number, string>();
+
+  add(text: string): void {
+    this.#byHash.set(hashOf(text), text);
+  }
+
+  has(text: string): boolean {
+    return this.#byHash.get(hashOf(text)) === text;
+  }
+}
+
+function hashOf(text: string): number {
+  let hash = text.length;
+  for (let at = text.length - 1, step = Math.ceil(text.length / SAMPLED); at >= 0; at -= step)
+    hash = (Math.imul(hash, 31) + text.charCodeAt(at)) & 0x3fffffff;
+  return hash;
 }
 
 /** One pass over a conversation's texts. A second knows what the first found, and so can find more. */
@@ -68,8 +88,14 @@ export class TextRedactor {
   /** What looks like a placeholder, and is there already. */
   readonly #taken: Set<string>;
   readonly #numbers = new Map<string, number>();
-  /** Texts that hold no match. Most come up again, in this pass or the next. */
-  readonly #harmless: Set<string>;
+  /** Texts that hold no match. Most come up again. */
+  readonly #harmless = new RecentTexts();
+  /** Those with no escapes and no base64. In the next pass they can hold nothing but copies of what this one finds. */
+  readonly #plain = new RecentTexts();
+  readonly #plainBefore?: RecentTexts;
+  readonly #copies: Finder;
+  /** Counts each reading of each text, and of what is wrapped in it. */
+  #readings = 0;
 
   /** `ownKeys` are known to be keys, whatever they look like. */
   constructor(
@@ -79,17 +105,19 @@ export class TextRedactor {
   ) {
     this.#taken = earlier ? earlier.#taken : new Set();
     const found = [...(earlier?.matches.values() ?? [])].filter(({ placeholder }) => placeholder);
-    const seeksCopies = found.some(({ kind }) => kind === 'keys' || kind === 'pattern');
-    this.#harmless = earlier && !seeksCopies ? earlier.#harmless : new Set();
+    this.#plainBefore = earlier && earlier.#plain;
+    const copies: Finder[] = [];
     const keys = ownKeys.map((key) => key.trim()).filter(({ length }) => length >= SHORTEST_KEY);
     this.#searches = terms.map((term, index) => {
       const seen = found.filter((match) => match.term === index).map(({ value }) => value);
       const own = term.kind === 'keys' ? keys : [];
+      const findCopies = (copies[index] = copiesOf(term, seen));
       return {
-        find: either(finderOf(term, seen), ...own.map(literal)),
+        find: either(finderOf(term, seen), findCopies, ...own.map(literal)),
         findCut: cutShort([...seen, ...own, ...(term.kind === 'text' ? [term.text.trim()] : [])]),
       };
     });
+    this.#copies = either(...copies);
   }
 
   /** `name` is that of the field that holds the text. */
@@ -99,9 +127,10 @@ export class TextRedactor {
       end,
       replacement: () => this.#placeholder(this.#termFor('keys'), value),
     }));
-    if (named.length === 0 && this.#harmless.has(text) && !this.#mayBeCut(text)) return text;
+    if (named.length === 0 && this.#isHarmless(text) && !this.#mayBeCut(text)) return text;
+    const readings = this.#readings;
     const spans = inOrder([...named, ...this.#spansIn(text)]);
-    if (spans.length === 0) this.#harmless.add(text);
+    if (spans.length === 0) (this.#readings === readings + 1 ? this.#plain : this.#harmless).add(text);
     return spans.length === 0 ? text : replaced(text, inOrder([...quotedNumbers(text, spans), ...spans]));
   }
 
@@ -112,6 +141,11 @@ export class TextRedactor {
     this.fruitful.add(term);
     this.#count(this.matches.get(value) ?? { term, kind: 'images', value, count: 0, places: new Set() });
     return true;
+  }
+
+  #isHarmless(text: string): boolean {
+    if (this.#plainBefore?.has(text)) return this.#copies(text).length === 0;
+    return this.#plain.has(text) || this.#harmless.has(text);
   }
 
   #mayBeCut(text: string): boolean {
@@ -153,9 +187,9 @@ export class TextRedactor {
     /** The ends of what was found with more escapes undone: `njo@example.com` is a misreading of `\njo@example.com`. */
     const ends = new Set<number>();
     for (const { text, sourceOf } of readingsOf(written).reverse()) {
-      const found = LONG_WORD.test(text)
-        ? hitsOf(BASE64, text, ({ 0: run, index }) => this.#inBase64(run, index))
-        : [];
+      this.#readings++;
+      const found: Span[] = [];
+      for (const { value, start } of base64In(text)) found.push(...this.#inBase64(value, start));
       if (text === written && found[0]?.isMedia && found[0].end - found[0].start === text.length)
         return found;
       if (text.includes('REDACTED_'))
@@ -167,6 +201,7 @@ export class TextRedactor {
           found.push({ start, end, replacement: () => this.#placeholder(term, value) });
         }
       });
+      if (found.length === 0) continue;
       const placed = found
         .map((span) => ({ ...span, start: sourceOf(span.start), end: sourceOf(span.end) }))
         .filter(
@@ -191,19 +226,18 @@ export class TextRedactor {
       };
       return [{ ...span, isMedia: true, replacement }];
     }
-    const bytes = decoded(run);
-    const text = bytes && textOf(bytes);
+    const text = textIn(run);
     if (text) {
-      const replacement = (): string => btoa(bytesOf(this.redact(text)));
+      const replacement = (): string => base64Of(this.redact(text));
       return this.#spansIn(text).length > 0 ? [{ ...span, replacement }] : [];
     }
     // The slashes may be those of a URL, and only one of its parts base64.
-    const parts =
-      run.length < LONGEST_URL && run.includes('/')
-        ? hitsOf(URL_PART, run, ({ 0: part, index }) => this.#inBase64(part, start + index))
-        : [];
+    const parts: Span[] = [];
+    if (run.length < LONGEST_URL && run.includes('/'))
+      for (const part of urlParts(run)) parts.push(...this.#inBase64(part.value, start + part.start));
     if (parts.length > 0 || run.length < SHORTEST_FILE) return parts;
     const isMedia = type === PDF_TYPE;
+    const bytes = bytesIn(run);
     if (!isMedia && !bytes.match(PRINTABLE_RUN)?.some((part) => this.#spansIn(part).length > 0)) return [];
     const replacement = (): string | undefined => {
       if (isMedia) this.unsearched.add(run);
@@ -269,22 +303,3 @@ function replaced(text: string, spans: readonly Span[], offset = 0): string {
   }
   return result + text.slice(done);
 }
-
-/** A character for each byte. */
-function decoded(run: string): string {
-  const plain = run.replace(/[\s=]/g, '').replaceAll('-', '+').replaceAll('_', '/');
-  return atob(plain.length % 4 === 1 ? plain.slice(0, -1) : plain);
-}
-
-const utf8 = new TextDecoder();
-
-function textOf(bytes: string): string | undefined {
-  // The second half rules out nearly every id and long word, which is much quicker than decoding it.
-  if (/[^\t\n\r -~\x80-\xff]|(?:^|[\t-~])[\x80-\xbf]|[\xc0-\xff](?![\x80-\xbf])/.test(bytes))
-    return undefined;
-  const text = utf8.decode(Uint8Array.from(bytes, (byte) => byte.charCodeAt(0)));
-  return text.includes('\ufffd') ? undefined : text;
-}
-
-const bytesOf = (text: string): string =>
-  Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join('');

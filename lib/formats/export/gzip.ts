@@ -24,7 +24,7 @@ export async function gzip(parts: Iterable<string>, most = Infinity): Promise<By
   return joinBytes(chunks);
 }
 
-function* batchesOf(parts: Iterable<string>): Generator<string, void> {
+export function* batchesOf(parts: Iterable<string>): Generator<string, void> {
   let batch = '';
   for (const part of parts) {
     if ((batch += part).length < CHARACTERS_PER_BATCH) continue;
@@ -35,6 +35,6 @@ function* batchesOf(parts: Iterable<string>): Generator<string, void> {
 }
 
 /** For a few kilobytes at a time. */
-export const toBase64 = (bytes: Bytes): string =>
+export const toBase64 = (bytes: Uint8Array): string =>
   // Spreading them would take five times as long.
   btoa(Reflect.apply(String.fromCharCode, undefined, bytes) as string);

@@ -18,8 +18,8 @@ function areNamed([first]: readonly Input[]): boolean {
 
 const sizeOf = (inputs: readonly Input[]): number => inputs.reduce((sum, { blob }) => sum + blob.size, 0);
 
-async function sha256(blob: Blob): Promise<string> {
-  const digest = await crypto.subtle.digest('SHA-256', await blob.arrayBuffer());
+async function sha256(bytes: BufferSource): Promise<string> {
+  const digest = await crypto.subtle.digest('SHA-256', bytes);
   return btoa(String.fromCharCode(...new Uint8Array(digest)));
 }
 
@@ -28,10 +28,13 @@ async function digestOf(inputs: readonly Input[]): Promise<string> {
   const parts: string[] = [];
   for (const { name, blob } of inputs) {
     parts.push(fileNameOf(name));
-    for (let start = 0; start < blob.size; start += BYTES_PER_DIGEST)
-      parts.push(await sha256(blob.slice(start, start + BYTES_PER_DIGEST)));
+    for (let start = 0; start < blob.size; start += BYTES_PER_DIGEST) {
+      // To make a slice takes longer than to digest a small file.
+      const part = blob.size > BYTES_PER_DIGEST ? blob.slice(start, start + BYTES_PER_DIGEST) : blob;
+      parts.push(await sha256(await part.arrayBuffer()));
+    }
   }
-  return sha256(new Blob([JSON.stringify(parts)]));
+  return sha256(new TextEncoder().encode(JSON.stringify(parts)));
 }
 
 /** Call it before the conversations are first saved. `ids` are by their places among those of the files. */
