@@ -24,6 +24,7 @@ import { Welcome } from './Welcome';
 
 const IterationRow = lazy(() => import('./IterationRow'));
 const MatchRow = lazy(() => import('./MatchRow'));
+const MissingResults = lazy(() => import('./MissingResults'));
 const RewriteRow = lazy(() => import('./RewriteRow'));
 const SubAgentRow = lazy(() => import('./SubAgentRow'));
 const Wires = lazy(() => import('./Wires'));
@@ -95,14 +96,16 @@ export function MessageList(): ReactNode {
             ))}
           </div>
         </div>
-        {isFiltering(filter)
-          ? rows.length === 0 && <Empty>{t.nothingPasses}</Empty>
-          : !process.env.LOOPSTEP_REPORT && (
-              <Boundary key={branch}>
-                {isAtEnd && <Frontier />}
-                <Welcome />
-              </Boundary>
-            )}
+        {isFiltering(filter) ? (
+          rows.length === 0 && <Empty>{t.nothingPasses}</Empty>
+        ) : process.env.LOOPSTEP_REPORT ? (
+          isAtEnd && <MissingResults />
+        ) : (
+          <Boundary key={branch}>
+            {isAtEnd && <Frontier />}
+            <Welcome />
+          </Boundary>
+        )}
       </div>
     </div>
   );
