@@ -62,6 +62,7 @@ async function bundleScript(): Promise<{ script: string; sources: string[] }> {
     // For what is looked at on the way and then left out.
     loader: { '.css': 'empty', '.ttf': 'empty' },
     bundle: true,
+    format: 'esm',
     jsx: 'automatic',
     minify: true,
     charset: 'utf8',
@@ -109,7 +110,10 @@ function toBase85(bytes: Buffer): string {
   return text.replaceAll('<', '~').replace(/.{1,960}/g, '$&\n');
 }
 
-/** The policy's hashes also cover the elements that this adds, so the viewer can lie in the file gzipped. */
+/**
+ * The policy's hashes also cover the elements that this adds, so the viewer can lie in the file gzipped. As a module,
+ * its script is compiled in one task and run in another.
+ */
 const LOADER = `
 const status = document.querySelector('#report p');
 status.textContent = 'Opening the report…';
@@ -124,9 +128,12 @@ addEventListener('DOMContentLoaded', async () => {
     }
     const packed = new Blob([words]).slice(0, Number(viewer.dataset.bytes));
     const parts = await new Response(packed.stream().pipeThrough(new DecompressionStream('gzip'))).json();
-    for (const [tag, textContent] of Object.entries(parts))
-      document.head.append(Object.assign(document.createElement(tag), { textContent }));
-    document.head.lastChild.remove();
+    const add = (tag, more) =>
+      document.head.appendChild(Object.assign(document.createElement(tag), { textContent: parts[tag] }, more));
+    add('template');
+    add('style');
+    await new Promise((resolve) => setTimeout(resolve));
+    add('script', { type: 'module' }).remove();
   } catch {
     status.textContent = 'This report could not be opened. Either it is damaged, or this browser is too old.';
   }
