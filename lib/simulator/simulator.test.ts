@@ -327,6 +327,16 @@ describe('request parameters', () => {
     expect(await readWith({ messages: messages.with(0, { role: 'user', content: 'Rome?' }) })).toBe(0);
   });
 
+  test('reads a cache that was first written after its latest call', async () => {
+    const host = hostFor('Weather in Oslo?', [weather], { cache_control: { type: 'ephemeral' } });
+    await host.runAnswering(() => ({ content: 'word'.repeat(600) }));
+    const { cacheWrite } = usageOf(host.response);
+    host.update((conversation) => appendPrompt(conversation, 'Thanks.'));
+    await host.step();
+    expect(cacheWrite).toBeGreaterThan(0);
+    expect(usageOf(host.response).cacheRead).toBe(cacheWrite);
+  });
+
   test.each([
     ['claude-sonnet-5-6', 400, false],
     ['claude-sonnet-5-6', 600, true],

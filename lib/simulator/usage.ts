@@ -46,13 +46,16 @@ const cacheable = (body: JsonObject, tokens: number): number =>
 const markedTokens = (body: JsonObject, { tokens, marked }: Reading): number =>
   cacheable(body, body.cache_control ? tokens : marked);
 
+/** Even if it is too short to be cached: the next request may not be, and its reply may have no call to stamp. */
+const isMarked = (body: JsonObject, { marked }: Reading): boolean =>
+  Boolean(body.cache_control) || marked > 0;
+
 /**
- * Each call id holds a digest of the request's set-up and, where it is cached, one of its messages. That is how a
+ * Each call id holds a digest of the request's set-up and, where it has a cache marker, one of its messages. That is how a
  * simulator without memory can tell that the cached prefix has changed since it wrote the id.
  */
 export function prefixStamp(body: JsonObject, history: Pairing): string {
-  const isCached = markedTokens(body, read(body, history)) > 0;
-  return setupStamp(body) + (isCached ? messagesStamp(history) : '');
+  return setupStamp(body) + (isMarked(body, read(body, history)) ? messagesStamp(history) : '');
 }
 
 const setupStamp = ({ model, tools, system }: JsonObject): string =>
@@ -68,7 +71,7 @@ const messagesStamp = (history: Pairing, length?: number): string =>
 
 /** Does the work that the usage will need for the first `length` messages. */
 export function readUpTo(body: JsonObject, history: Pairing, length: number): void {
-  if (markedTokens(body, read(body, history, length)) > 0) hashOfOpenList(history, length);
+  if (isMarked(body, read(body, history, length))) hashOfOpenList(history, length);
 }
 
 const stampedId = (message: Json | undefined): string | undefined =>
