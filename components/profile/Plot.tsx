@@ -37,6 +37,8 @@ export interface Drawing<Mark> {
   /** `reach` is how far from the pointer a mark may lie. */
   markAt(place: number, y: number, reach: number): Mark | undefined;
   boxOf(mark: Mark): Box;
+  /** This drawing's own copy of a mark of an earlier one, where marks are made anew as the run grows. */
+  ownCopyOf?(mark: Mark): Mark | undefined;
   /** Where an arrow key leads. From nowhere, to the first mark in view. */
   step(from: Mark | undefined, along: number, down: number): Mark | undefined;
   describe(mark: Mark): Description;
@@ -58,6 +60,8 @@ export interface Margins {
   readonly left: number;
   readonly right: number;
 }
+
+type Position = Pick<MouseEvent, 'offsetX' | 'offsetY'>;
 
 const NARROW_PX = 560;
 const DRAG_PX = 4;
@@ -83,9 +87,12 @@ export function Plot<Mark>(props: PlotProps<Mark>): ReactNode {
   const { label, drawing, lit, onZoom, onPoint, onOpen, children } = props;
   const { height, length, shown } = drawing;
   const canvas = useRef<HTMLCanvasElement>(null);
+  /** Where the pointer is, if it chose the mark. */
+  const resting = useRef<Position>(undefined);
   const [width, setWidth] = useState(0);
   const [palette, setPalette] = useState<Palette>();
-  const [mark, setMark] = useState<Mark>();
+  const [chosen, setMark] = useState<Mark>();
+  const mark = chosen !== undefined && drawing.ownCopyOf ? drawing.ownCopyOf(chosen) : chosen;
   const [drag, setDrag] = useState<{ from: number; to: number }>();
   const isDark = useIsDark();
 
@@ -120,7 +127,8 @@ export function Plot<Mark>(props: PlotProps<Mark>): ReactNode {
     drawing.paint({ pen, x: scaleOf(drawing.shown, left, right), left, right, palette });
   }, [drawing, palette, width, height, left, right]);
 
-  function point(at: Mark | undefined): void {
+  function point(at: Mark | undefined, from?: Position): void {
+    resting.current = from;
     setMark(at);
     onPoint(at);
   }
@@ -171,17 +179,23 @@ export function Plot<Mark>(props: PlotProps<Mark>): ReactNode {
     event.preventDefault();
   }
 
-  function markUnder({ nativeEvent: { offsetX, offsetY } }: PointerEvent): Mark | undefined {
+  function markUnder({ offsetX, offsetY }: Position): Mark | undefined {
     if (offsetX < left - REACH_PX || offsetX > right + REACH_PX) return undefined;
     return drawing.markAt(x.invert(within(offsetX)), offsetY, (REACH_PX / (right - left)) * span);
   }
+
+  // A live run moves the marks under a pointer that rests, and a click opens the one that is there by then.
+  const pointAgain = useEffectEvent(() => {
+    if (resting.current) point(markUnder(resting.current), resting.current);
+  });
+  useEffect(() => pointAgain(), [length]);
 
   const isDragging = drag !== undefined && Math.abs(drag.to - drag.from) > DRAG_PX;
 
   function onPointerUp(event: PointerEvent): void {
     if (!drag) return;
     setDrag(undefined);
-    const under = markUnder(event);
+    const under = markUnder(event.nativeEvent);
     if (isDragging) {
       const [from, to] = [x.invert(drag.from), x.invert(drag.to)];
       onZoom({ start: Math.min(from, to), end: Math.max(from, to) }, 'drag');
@@ -215,9 +229,10 @@ export function Plot<Mark>(props: PlotProps<Mark>): ReactNode {
           currentTarget.setPointerCapture(pointerId);
           setDrag({ from: within(nativeEvent.offsetX), to: within(nativeEvent.offsetX) });
         }}
-        onPointerMove={(event) =>
-          drag ? setDrag({ ...drag, to: within(event.nativeEvent.offsetX) }) : point(markUnder(event))
-        }
+        onPointerMove={({ nativeEvent: { offsetX, offsetY } }) => {
+          if (drag) return setDrag({ ...drag, to: within(offsetX) });
+          point(markUnder({ offsetX, offsetY }), { offsetX, offsetY });
+        }}
         onPointerUp={onPointerUp}
         onPointerCancel={() => setDrag(undefined)}
         onPointerLeave={({ pointerType }) => pointerType !== 'touch' && point(undefined)}

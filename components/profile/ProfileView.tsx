@@ -43,8 +43,9 @@ export const ProfileView = (props: ProfileViewProps): ReactNode => (
 function Measured({ conversation, empty, ...rest }: ProfileViewProps): ReactNode {
   const profile = useProfile(conversation);
   if (!profile) return <output className="m-auto text-muted">Measuring the run…</output>;
-  if (profile.requests.length === 0) return empty;
   const { id, inFlight } = conversation;
+  if (profile.requests.length === 0)
+    return inFlight ? <output className="m-auto text-muted">Waiting for the first response…</output> : empty;
   return <Sheet id={id} profile={profile} isRunning={inFlight !== undefined} {...rest} />;
 }
 

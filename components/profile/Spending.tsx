@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import { ChevronRight } from 'lucide-react';
 import { Fragment, memo, useState, type ReactNode } from 'react';
-import { formatCompact, formatDollars, plural } from '@/components/ui/format';
+import { formatCompact, formatCount, formatDollars, plural } from '@/components/ui/format';
 import type { Unit } from '@/lib/profile/charges';
 import type { Part } from '@/lib/profile/parts';
 import type { Spot } from '@/lib/profile/requests';
@@ -21,7 +21,8 @@ interface SpendingProps {
 
 const PARTS_AT_FIRST = { least: 4, most: 10 };
 const MINOR_SHARE = 0.01;
-const UNFOLDED_AT_FIRST = 1;
+/** How many an unfolded part lists, and how many each click adds. */
+const SHARES = { first: 5, more: 25 };
 
 /** In whole cents, so that a column lines up, unless the total is only a few of them. */
 function write({ spending, unit, isEstimate }: SpendingProps, amount: number, isExact: boolean): string {
@@ -69,7 +70,10 @@ export const WorthALook = memo(function WorthALook(props: SpendingProps): ReactN
 export const WhereItWent = memo(function WhereItWent(props: SpendingProps): ReactNode {
   const { spending, unit, scope, onOpen } = props;
   const { parts, total } = spending;
-  const [toggled, setToggled] = useState<Readonly<Record<string, boolean>>>({});
+  const [chosen, setChosen] = useState<ReadonlyMap<string, number>>();
+  // The heaviest part is unfolded. Once the user has chosen, a part that overtakes it folds nothing.
+  const unfolded = chosen ?? new Map(parts.slice(0, 1).map(({ name }) => [name, SHARES.first]));
+  const unfold = (name: string, most: number): void => setChosen(new Map(unfolded).set(name, most));
   const [showsAll, setShowsAll] = useState(false);
   const major = parts
     .filter(({ amount }, rank) => rank < PARTS_AT_FIRST.least || amount > total * MINOR_SHARE)
@@ -108,9 +112,10 @@ export const WhereItWent = memo(function WhereItWent(props: SpendingProps): Reac
       </div>
       <table aria-label={title} className="w-full text-sm">
         <tbody>
-          {listed.map(({ name, tool, kind, amount, isExact, largest: largestOf }, rank) => {
-            const largest = largestOf();
-            const isOpen = toggled[name] ?? rank < UNFOLDED_AT_FIRST;
+          {listed.map(({ name, tool, kind, amount, isExact, count, largest }) => {
+            const most = unfolded.get(name) ?? 0;
+            const isOpen = most > 0;
+            const { shares = [], rest: others = 0 } = isOpen ? largest(most) : {};
             const label = (
               <span title={name} className="truncate">
                 {tool && <code className="text-xs">{tool}</code>}
@@ -121,14 +126,14 @@ export const WhereItWent = memo(function WhereItWent(props: SpendingProps): Reac
               <Fragment key={name}>
                 <tr className="h-7 border-t first:border-t-0">
                   <th scope="row" className="max-w-0 text-start font-normal">
-                    {largest.length === 0 ? (
+                    {count === 0 ? (
                       <span className="flex ps-4">{label}</span>
                     ) : (
                       <button
                         type="button"
                         aria-expanded={isOpen}
                         className="flex h-6 w-full items-center gap-1"
-                        onClick={() => setToggled({ ...toggled, [name]: !isOpen })}
+                        onClick={() => unfold(name, isOpen ? 0 : SHARES.first)}
                       >
                         <ChevronRight
                           aria-hidden
@@ -141,7 +146,7 @@ export const WhereItWent = memo(function WhereItWent(props: SpendingProps): Reac
                   </th>
                   {cells(amount, isExact, kind)}
                 </tr>
-                {(isOpen ? largest : []).map(({ name: what, amount: share, spot }, index) => (
+                {shares.map(({ name: what, amount: share, spot }, index) => (
                   <tr key={index} className="h-6 text-xs text-muted">
                     <th scope="row" title={what} className="max-w-0 ps-7 text-start font-normal">
                       {spot ? (
@@ -159,6 +164,20 @@ export const WhereItWent = memo(function WhereItWent(props: SpendingProps): Reac
                     {cells(share, isExact, kind, true)}
                   </tr>
                 ))}
+                {isOpen && count > most && (
+                  <tr key="others" className="h-6 text-xs text-muted">
+                    <th scope="row" className="ps-7 text-start font-normal">
+                      <button
+                        type="button"
+                        className="link h-6"
+                        onClick={() => unfold(name, most + SHARES.more)}
+                      >
+                        {formatCount(count - most)} more
+                      </button>
+                    </th>
+                    {cells(others, isExact, kind, true)}
+                  </tr>
+                )}
               </Fragment>
             );
           })}

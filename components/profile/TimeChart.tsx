@@ -163,6 +163,14 @@ function drawingOf(timeline: Timeline, lanes: readonly Lane[], shown: Span): Dra
       return mark && distance(mark, place) <= reach ? mark : undefined;
     },
     boxOf: (mark) => boxIn(Math.max(laneOf(mark), 0), mark),
+    ownCopyOf: ({ kind, request, spot }) =>
+      timeline.marks.find(
+        (mark) =>
+          mark.request.index === request.index &&
+          mark.kind === kind &&
+          mark.spot.message === spot.message &&
+          mark.spot.block === spot.block,
+      ),
     step(from, along, down) {
       const lane = from ? laneOf(from) : -1;
       if (!from || lane < 0) return timeline.marks.find(({ end }) => end >= shown.start);

@@ -1,7 +1,7 @@
 import { asObject, asString } from '@/lib/protocol/json';
 import type { Charges, Unit } from './charges';
 import type { Piece, Source } from './context';
-import { LARGEST_KEPT, Tally } from './tally';
+import { Tally } from './tally';
 import type { Profile } from './profile';
 import { inputCostOf, type ProfiledRequest, type Range, type Spot } from './requests';
 
@@ -18,8 +18,16 @@ export interface Part extends Share {
   readonly tool?: string;
   /** It is a recorded sum, where the others are shared out by estimate. */
   readonly isExact: boolean;
-  /** The heaviest few of what it is made of. To name them takes longer than all the sums. */
-  readonly largest: () => readonly Share[];
+  /** How many blocks, responses or sub-agents it can be unfolded into. */
+  readonly count: number;
+  /** The heaviest of those, and the sum of the others. To name them takes longer than all the sums. */
+  readonly largest: (most: number) => { readonly shares: readonly Share[]; readonly rest: number };
+}
+
+interface Sum {
+  total: number;
+  /** Those that have a place in the history. */
+  readonly pieces: Piece[];
 }
 
 const NAMES: Record<Part['kind'], string> = {
@@ -50,67 +58,88 @@ const outputOf = ({ usage, cost }: ProfiledRequest, unit: Unit): number =>
 
 /** The main agent's pieces merged by source and tool, its output, and the sub-agents. Heaviest first. */
 export function partsOf(profile: Profile, range: Range, charges: Charges, uncalled?: Share): Part[] {
-  const tallies = new Map<Source, Map<string | undefined, Tally<Piece>>>();
-  const tallyFor = (source: Source, tool?: string): Tally<Piece> => {
-    let byTool = tallies.get(source);
-    if (!byTool) tallies.set(source, (byTool = new Map<string | undefined, Tally<Piece>>()));
-    let tally = byTool.get(tool);
-    if (!tally) byTool.set(tool, (tally = new Tally()));
-    return tally;
+  const sums = new Map<Source, Map<string | undefined, Sum>>();
+  const sumFor = (source: Source, tool?: string): Sum => {
+    let byTool = sums.get(source);
+    if (!byTool) sums.set(source, (byTool = new Map<string | undefined, Sum>()));
+    let sum = byTool.get(tool);
+    if (!sum) byTool.set(tool, (sum = { total: 0, pieces: [] }));
+    return sum;
   };
   for (const piece of profile.layout.pieces) {
     const amount = charges.amountOf(piece);
-    if (amount !== 0 && !piece.subAgent) tallyFor(piece.source, piece.call?.tool).add(piece, amount);
+    if (amount === 0 || piece.subAgent) continue;
+    const sum = sumFor(piece.source, piece.call?.tool);
+    sum.total += amount;
+    if (piece.spot && amount > 0) sum.pieces.push(piece);
   }
 
-  const output = new Tally<ProfiledRequest>();
+  const responses: Share[] = [];
   const agents = new Map<object, { name: string; amount: number; spot: Spot }>();
   for (const request of profile.requests.slice(range.from, range.to)) {
-    const { subAgent, spot, cost } = request;
+    const { subAgent, spot, cost, index } = request;
     if (subAgent) {
       const agent = agents.get(subAgent) ?? { name: subAgent.name, amount: 0, spot };
       agents.set(subAgent, agent);
       agent.amount += amountOf(profile, request);
     } else {
-      output.add(request, outputOf(request, profile.unit));
-      if (cost?.serverTools && profile.unit === 'dollars') tallyFor('server').total += cost.serverTools;
+      const amount = outputOf(request, profile.unit);
+      if (amount > 0) responses.push({ name: `request ${index + 1}`, amount, spot });
+      if (cost?.serverTools && profile.unit === 'dollars') sumFor('server').total += cost.serverTools;
     }
   }
 
-  const parts = [...tallies].flatMap(([kind, byTool]) =>
-    [...byTool].map(([tool, { total, largest }]): Part => {
+  const parts = [...sums].flatMap(([kind, byTool]) =>
+    [...byTool].map(([tool, { total, pieces }]): Part => {
       const name = tool === undefined ? NAMES[kind] : `${tool} ${kind}`;
-      const shares = (): Share[] =>
+      const items =
         kind === 'tools' && uncalled
-          ? [uncalled]
-          : largest.flatMap(({ item, amount }) => shareOf(item, amount) ?? []);
-      return { kind, tool, name, amount: total, isExact: false, largest: shares };
+          ? listOfShares([uncalled])
+          : listOf(pieces, (piece) => charges.amountOf(piece), shareOf);
+      return { kind, tool, name, amount: total, isExact: false, ...items };
     }),
   );
-  const responses = (): Share[] =>
-    output.largest.map(({ item: { index, spot }, amount }) => ({
-      name: `request ${index + 1}`,
-      amount,
-      spot,
-    }));
-  const byAgent = [...agents.values()].sort(heaviestFirst);
-  const delegated = byAgent.reduce((sum, { amount }) => sum + amount, 0);
-  parts.push(
-    exactPart('output', output.total, responses),
-    exactPart('sub-agents', delegated, () => byAgent.slice(0, LARGEST_KEPT)),
-  );
+  parts.push(exactPart('output', responses), exactPart('sub-agents', [...agents.values()]));
   return parts.filter(({ amount }) => amount > 1e-12).sort(heaviestFirst);
 }
 
 export const heaviestFirst = (a: { amount: number }, b: { amount: number }): number => b.amount - a.amount;
 
-function exactPart(kind: Part['kind'], amount: number, largest: Part['largest']): Part {
-  return { kind, name: NAMES[kind], amount, isExact: true, largest };
+function exactPart(kind: Part['kind'], shares: readonly Share[]): Part {
+  const amount = shares.reduce((sum, share) => sum + share.amount, 0);
+  return {
+    kind,
+    name: NAMES[kind],
+    amount,
+    isExact: true,
+    ...listOfShares(shares.filter((share) => share.amount > 0)),
+  };
 }
 
-function shareOf({ spot, call }: Piece, amount: number): Share | undefined {
+function listOf<Item>(
+  items: readonly Item[],
+  weigh: (item: Item) => number,
+  name: (item: Item, amount: number) => Share,
+): Pick<Part, 'count' | 'largest'> {
+  const largest: Part['largest'] = (most) => {
+    const tally = new Tally<Item>(most);
+    for (const item of items) tally.add(item, weigh(item));
+    const shares = tally.largest.map(({ item, amount }) => name(item, amount));
+    return { shares, rest: shares.reduce((rest, { amount }) => rest - amount, tally.total) };
+  };
+  return { count: items.length, largest };
+}
+
+const listOfShares = (shares: readonly Share[]): Pick<Part, 'count' | 'largest'> =>
+  listOf(
+    shares,
+    ({ amount }) => amount,
+    (share) => share,
+  );
+
+function shareOf({ spot, call }: Piece, amount: number): Share {
   const subject = subjectOf(call?.block);
-  return spot && { name: `${subject && `${subject} · `}messages.${spot.message}`, amount, spot };
+  return { name: `${subject && `${subject} · `}messages.${spot?.message}`, amount, spot };
 }
 
 /** What a call was about, in a few words: its first text argument, and of a path only the end. */

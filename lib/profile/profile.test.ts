@@ -91,7 +91,9 @@ describe('worked out by hand', () => {
     );
     const [first, second] = spendingOf(profile).parts;
     expect([first.name, micro(first.amount)]).toEqual(['read results', 6000]);
-    expect(second.largest().map(({ amount }) => micro(amount))).toEqual([400, 100]);
+    expect(second.largest(5).shares.map(({ amount }) => micro(amount))).toEqual([400, 100]);
+    const { shares, rest } = second.largest(1);
+    expect([second.count, shares.length, micro(rest)]).toEqual([2, 1, 100]);
     expect(profile.requests[3].rewrite).toEqual({ kind: 'rewritten', lengthBefore: 6 });
     expect(summaryOf(profile)).toMatchObject({ calls: 3, failedCalls: 1 });
   });
@@ -246,7 +248,7 @@ describe('whatever the client did, and whatever the usage says', () => {
   test('measured as it grows, or a little at a time, a run has the profile that it has when measured whole', () => {
     const figuresOf = (profile) => {
       const spending = spendingOf(profile);
-      const parts = spending.parts.map((part) => ({ ...part, largest: part.largest() }));
+      const parts = spending.parts.map((part) => ({ ...part, largest: part.largest(5) }));
       return { ...summaryOf(profile), ...spending, parts, calls: profile.calls };
     };
     const property = fc.property(steps, fc.nat(), (plan, back) => {

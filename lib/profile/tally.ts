@@ -1,4 +1,4 @@
-export const LARGEST_KEPT = 5;
+const LARGEST_KEPT = 5;
 
 /** A sum that remembers its heaviest terms. */
 export class Tally<Item> {
@@ -7,6 +7,8 @@ export class Tally<Item> {
   #least = 0;
   readonly largest: { readonly item: Item; readonly amount: number }[] = [];
 
+  constructor(private readonly kept = LARGEST_KEPT) {}
+
   add(item: Item, amount: number): void {
     this.total += amount;
     if (amount <= this.#least) return;
@@ -14,7 +16,7 @@ export class Tally<Item> {
       item,
       amount,
     });
-    this.largest.splice(LARGEST_KEPT);
-    this.#least = this.largest[LARGEST_KEPT - 1]?.amount ?? 0;
+    this.largest.splice(this.kept);
+    this.#least = this.largest[this.kept - 1]?.amount ?? 0;
   }
 }
