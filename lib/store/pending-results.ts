@@ -45,18 +45,16 @@ export function sendAgain(call: Call): Promise<void> {
 
 /** Makes the result its tool's mock, and uses it for this call too. */
 export async function saveAsMock(call: Call): Promise<void> {
+  // A Step or Run may take the result away while the code loads.
+  const { head } = branchOf(currentConversation());
+  const output = resultSoFar(currentConversation(), call);
   const { withSavedMock } = await inPlace(import('@/lib/tools/mocks/save'));
   const tool = toolFor(branchOf(currentConversation()).setup, call.block);
   if (!tool) return;
-  const source = withSavedMock(
-    tool,
-    call.block.input ?? {},
-    resultSoFar(currentConversation(), call),
-    call.name,
-  );
+  const source = withSavedMock(tool, call.block.input ?? {}, output, call.name);
   updateConversation((conversation) =>
     withSetup(conversation, (setup) => withTool(setup, tool.key, { source })),
   );
   notify(t.mockSaved({ name: call.name }));
-  await confirmResult(call);
+  if (branchOf(currentConversation()).head === head) await confirmResult(call);
 }
