@@ -239,9 +239,12 @@ export async function createSuite(definition: Definition, id = newId(), reading?
 /** Also takes up what another tab has saved. False where this browser holds no such suite. */
 export async function openSuite(id: string, isStillWanted = (): boolean => true): Promise<boolean> {
   await saving;
-  const [stored, reports] = await Promise.all([storage.loadSuite(id), storage.listReports(id)]);
+  const reportsBefore = sheetOf(id)?.reports;
+  const [stored, storedReports] = await Promise.all([storage.loadSuite(id), storage.listReports(id)]);
   if (!isStillWanted()) return false;
   const held = sheetOf(id);
+  // A run may have ended since the database was read.
+  const reports = held && held.reports !== reportsBefore ? held.reports : storedReports;
   if (held && (!stored || held.controller || held.saveFailure || held.revision >= stored.listed.revision)) {
     show(held.controller || held.saveFailure ? held : { ...held, reports });
   } else if (stored) {
