@@ -13,4 +13,4 @@ test('the requests of a file share an allowance, after which ordinary values are
     expect(ordinary.mismatches).toMatchObject([{ keyword: 'pattern' }]);
   });
   expect(endless().steps).toBeGreaterThan(500_000);
-}, 30_000);
+});

@@ -132,13 +132,13 @@ test('a tree that has lost rows is never written over the one that has them', as
 test('another tab learns of a deletion, and its changes stay in the bin until it is restored', async () => {
   const { a, b, id, ofB } = await twoTabs({ watching: true });
   await a.remove(id);
-  await vi.waitFor(() => expect(b.statusOf(id)).toBe('binned'));
+  await expect.poll(() => b.statusOf(id)).toBe('binned');
   expect(await b.save(withBranch(ofB, { prompt: 'draft' }))).toEqual({ kind: 'deleted' });
   expect(await b.update(id, () => expect.unreachable())).toEqual({ kind: 'deleted' });
   expect((await listed(id)).deletedAt).toBeDefined();
   b.release('');
   await a.restore(id);
-  await vi.waitFor(() => expect(b.statusOf(id)).toBe('saved'));
+  await expect.poll(() => b.statusOf(id)).toBe('saved');
   expect((await tab().load(id)).branches[0].prompt).toBe('draft');
 });
 
@@ -166,7 +166,7 @@ test("another tab's request stays in flight through a rename, and fails only onc
   expect(await b.load(id)).toEqual({ ...asking(ofA, 'more'), title: 'Renamed' });
 
   a.close();
-  await vi.waitFor(() => expect(b.isStreamingElsewhere(id)).toBe(false));
+  await expect.poll(() => b.isStreamingElsewhere(id)).toBe(false);
   await b.flush();
   expect((await tab().load(id)).tree.exchanges).toMatchObject([
     { sse: 'more', failure: { type: 'stream_cut' } },
@@ -177,7 +177,7 @@ test('a request whose tab has gone loads as a failed attempt, once', async () =>
   const { a, id, ofA } = await twoTabs();
   await a.save(asking(ofA));
   a.close();
-  await vi.waitFor(() => expect(held.size).toBe(0));
+  await expect.poll(() => held.size).toBe(0);
   const later = [tab(), tab()];
   for (const loaded of await Promise.all(later.map((library) => library.load(id))))
     expect(loaded.tree.exchanges).toHaveLength(1);

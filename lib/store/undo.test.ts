@@ -1,5 +1,5 @@
 import 'fake-indexeddb/auto';
-import { beforeEach, expect, test, vi } from 'vitest';
+import { beforeEach, expect, test } from 'vitest';
 import { readTools } from '@/lib/authoring/pasted-tools';
 import { fork } from '@/lib/conversation/branches';
 import { newConversation } from '@/lib/conversation/conversation';
@@ -88,7 +88,7 @@ test('an undo that would lose a later edit changes nothing, and says so', async 
   const edited = currentConversation();
   undo();
   expect(currentConversation()).toBe(edited);
-  await vi.waitFor(() => expect(lastNotice().text).toContain('not undone'));
+  await expect.poll(() => lastNotice().text).toContain('not undone');
 });
 
 test('a deleted file returns, unless another has taken its name', () => {
@@ -129,7 +129,7 @@ test('an undo acts on its own conversation, even while a copy of it is open', as
   const copy = { ...original, id: 'copy' };
   open(copy);
   undo();
-  await vi.waitFor(() => expect(lastNotice().text).toBe('Undone in "Test".'));
+  await expect.poll(() => lastNotice().text).toBe('Undone in "Test".');
   expect(currentConversation()).toBe(copy);
   expect(names((await library.load(original.id)).branches[0].setup)).toEqual([]);
 });

@@ -250,7 +250,7 @@ describe('a held request', () => {
     const answer = attached.send(asking('Use lookup.', { tools: [tool('lookup')], ...fields }), {
       signal: program.signal,
     });
-    await expect.poll(async () => (await attached.news()).held, { timeout: 30_000 }).toHaveLength(1);
+    await expect.poll(async () => (await attached.news()).held).toHaveLength(1);
     const release = (how: object) => attached.page('POST', '/held/1', how);
     return { ...attached, changes, program, answer, release, upstreamRequests: () => upstreamRequests };
   }
@@ -304,7 +304,7 @@ describe('a held request', () => {
     const { program, answer, news, release, upstreamRequests } = await holdOne();
     program.abort();
     await expect(answer).rejects.toThrow('aborted');
-    await expect.poll(async () => (await news()).captures, { timeout: 30_000 }).toHaveLength(1);
+    await expect.poll(async () => (await news()).captures).toHaveLength(1);
     expect((await news()).captures[0]!.outcome.failure?.type).toBe('stopped');
     expect([(await release({})).statusCode, upstreamRequests()]).toEqual([404, 0]);
   });

@@ -35,7 +35,7 @@ function project(files, { type = 'module', ...options } = {}) {
 
 const plain = (name, run) =>
   `{ name: '${name}', description: '', input_schema: { type: 'object' }, run: ${run} }`;
-const eventually = (read) => expect.poll(read, { timeout: 30_000 });
+const eventually = (read) => expect.poll(read);
 
 const SDK_TOOLS = `
 import { betaTool } from '@anthropic-ai/sdk/helpers/beta/json-schema';

@@ -209,7 +209,7 @@ describe('bash', () => {
       'rg -c a big.csv',
     ];
     expect(await bash(commands.join('; '))).toBe('220000\n110000\n110000');
-  }, 30_000);
+  });
 
   test('refuses a range that it would cut short', async () => {
     const { bash } = sandbox({ '/workspace/count.sh': 'echo {1..20000} | wc -w' });
