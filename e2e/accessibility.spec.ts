@@ -28,7 +28,10 @@ for (const colorScheme of ['light', 'dark'] as const) {
         ['Request', 'Block'],
         ['Files'],
       ]) {
-        for (const name of tabs) await page.getByRole('tab', { name, exact: true }).first().click();
+        for (const name of tabs) {
+          await page.getByRole('tab', { name, exact: true }).first().click();
+          await expect(page.getByRole('tabpanel', { name, exact: true }).first()).not.toBeEmpty();
+        }
         await expectNoSeriousViolation(page);
       }
       await page.setViewportSize({ width: 390, height: 800 });

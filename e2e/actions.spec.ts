@@ -1,6 +1,10 @@
 import { expect, type Page } from '@playwright/test';
 import { codeEditor } from './support/editor';
 import { test } from './support/server-test';
+import { keepFromIdling } from './support/workbench';
+
+// What had been fetched ahead could not be kept back.
+test.beforeEach(({ page }) => keepFromIdling(page));
 
 /** Keeps back whatever the page loads on demand, until the function that it gives is called. */
 async function delayLoading(page: Page) {
@@ -14,6 +18,8 @@ test('words typed outside a field send nothing and make no branch', async ({ ben
   await bench.press('Step');
   await expect(bench.blocks('tool_use')).toHaveCount(1);
   await expect(bench.button('Step')).toBeFocused();
+  // Playwright sends a key once the last is handled, so a busy page would look like a pause in the typing.
+  await page.evaluate(() => void Object.defineProperty(KeyboardEvent.prototype, 'timeStamp', { value: 0 }));
   await page.keyboard.type('c so far, if refunds stop\n');
   await page.keyboard.press('Escape');
   await page.keyboard.press('c');

@@ -41,7 +41,8 @@ async function runToolRunner(loopstep: Loopstep, city: string) {
 }
 
 async function hold(bench: Workbench, loopstep: Loopstep) {
-  await bench.open(loopstep.url);
+  // The server holds requests only for a page that listens.
+  await Promise.all([bench.page.waitForResponse('**/changes'), bench.open(loopstep.url)]);
   await bench.page.getByLabel('Hold requests').click();
   await expect(bench.page.getByLabel('Hold requests')).toBeChecked();
 }
@@ -55,6 +56,7 @@ test("the SDK's tool runner needs no page, and its concurrent loops are then fou
   expect(answers[1]).toMatch(/Simulated, not Claude.*Hail in Lima/);
 
   await bench.open(loopstep.url);
+  await expect(bench.blocks('tool_result')).toContainText('Hail in');
   await bench.button('3 conversations').click();
   await expect(barOf(bench).getByText(/· 2 requests$/)).toHaveCount(3);
   await barOf(bench).getByText('Lima').click();
@@ -123,6 +125,8 @@ test('a held request takes an injection or a written reply, and the next one is 
   await bench.button('Inject').click();
   await page.getByRole('menuitem', { name: /^Parallel calls/ }).click();
   await expect(barOf(bench)).toContainText('Parallel calls: The next request was right.');
+  // While the user types, a new conversation would only be offered.
+  await expect(bench.timeline).toContainText('weather in Oslo');
 
   await bench.button('Write turn').click();
   await barOf(bench).getByLabel('Assistant text').fill('Take a coat.');
@@ -194,11 +198,11 @@ test('a batch that is being saved as another tab takes over is saved once', asyn
 }) => {
   const loopstep = await start(['--attach', 'simulator']);
   await bench.open(loopstep.url);
-  const acknowledging = new Promise<Route>((resolve) => {
-    void page.route('**/news', (route) =>
-      route.request().postData() === '[]' ? route.continue() : resolve(route),
-    );
-  });
+  let keepBack!: (route: Route) => void;
+  const acknowledging = new Promise<Route>((resolve) => (keepBack = resolve));
+  await page.route('**/news', (route) =>
+    route.request().postData() === '[]' ? route.continue() : keepBack(route),
+  );
   await clientOf(loopstep).messages.create(requestFor('Oslo'));
   const acknowledgement = await acknowledging;
 

@@ -10,10 +10,10 @@ test.beforeEach(async ({ start }) => (loopstep = await start()));
 
 const use = (id, name, input, toolset_name) => ({ type: 'tool_use', id, name, input, toolset_name });
 
-async function openTrace(bench, tool, ...contents) {
+async function openAtEnd(bench, tool, ...contents) {
   const turns = ['Go on.', ...contents];
   const messages = turns.map((content, index) => ({ role: index % 2 ? 'assistant' : 'user', content }));
-  await bench.drop(
+  await bench.openTrace(
     'trace.json',
     JSON.stringify({ model: 'claude-sonnet-4-6', max_tokens: 1024, tools: [tool], messages }),
   );
@@ -40,7 +40,7 @@ test('so does the computer toolset, with its clicks marked', async ({ bench, pag
   await checkedMessages(bench);
 
   await bench.saved();
-  const conversation = new URLSearchParams(new URL(page.url()).hash.slice(1)).get('conversation');
+  const conversation = bench.conversationInUrl();
   const shown = await page.request.post(loopstep.origin + BROWSER_PATH, {
     headers: { [TOKEN_HEADER]: loopstep.token },
     data: { conversation, toolset: 'browser', member: 'get_page_text', input: {} },
@@ -55,7 +55,7 @@ test('an origin is refused, with the calls after it, until the user allows it', 
     use('b', 'get_page_text', {}, 'browser'),
   ];
   await bench.open(loopstep.url);
-  await openTrace(bench, { type: 'browser_toolset_20260801' }, calls);
+  await openAtEnd(bench, { type: 'browser_toolset_20260801' }, calls);
   await bench.press('Step');
   await expect(bench.blocks('tool_result')).toContainText(['not an allowed origin', 'Not executed']);
   await checkedMessages(bench);
@@ -63,6 +63,7 @@ test('an origin is refused, with the calls after it, until the user allows it', 
   await page.getByRole('tab', { name: 'Result source' }).click();
   await bench.button(`Allow ${site.origin}`).click();
   await bench.button(`Stop allowing ${site.origin}`).click();
+  await expect(bench.button(`Stop allowing ${site.origin}`)).toBeHidden();
   await page.getByRole('textbox', { name: 'Origin to allow' }).fill(site.origin);
   await page.keyboard.press('Enter');
   await expect(bench.button(`Stop allowing ${site.origin}`)).toBeVisible();
@@ -78,7 +79,7 @@ test("an older computer tool's trace is marked, and goes on in Chromium", async 
   const content = [{ type: 'image', source: { type: 'base64', media_type: 'image/png', data } }];
   const scroll = { action: 'scroll', coordinate: [300, 200], scroll_direction: 'down', scroll_amount: 2 };
   await bench.open(loopstep.url);
-  await openTrace(
+  await openAtEnd(
     bench,
     { type: 'computer_20251124', name: 'computer', display_width_px: 800, display_height_px: 600 },
     [use('a', 'computer', { action: 'screenshot' })],

@@ -55,6 +55,7 @@ for (const id of LESSON_IDS) {
     const lookThrough = async (tabs) => {
       for (const tab of await tabs.all()) {
         await tab.click();
+        await expect(page.locator(`[id="${await tab.getAttribute('aria-controls')}"]`)).not.toBeEmpty();
         await look();
       }
     };

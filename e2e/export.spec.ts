@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
-import { test } from './support/workbench';
+import { keepFromIdling, test } from './support/workbench';
 
 const loopstep = (...args: string[]) =>
   execFileSync(process.execPath, ['bin/loopstep.js', ...args], { encoding: 'utf8', env: {}, stdio: 'pipe' });
@@ -33,7 +33,7 @@ test('an exported experiment runs on the command line, and converts to the code 
 });
 
 test('a conversation too long to preview is downloaded and copied whole', async ({ bench, page }) => {
-  await bench.drop('long.json', JSON.stringify([{ role: 'user', content: 'Long 😀 '.repeat(80_000) }]));
+  await bench.openTrace('long.json', JSON.stringify([{ role: 'user', content: 'Long 😀 '.repeat(80_000) }]));
   await expect(bench.timeline).toContainText('Long');
   await bench.openExport('File');
   const python = loopstep('convert', await bench.download(), '--to', 'python');
@@ -82,11 +82,13 @@ test('without its server the page still exports, and fetches the rest once it is
   bench,
   page,
 }) => {
-  // A page that is never idle fetches nothing ahead but Export.
-  await page.addInitScript(() => (window.requestIdleCallback = () => 0));
+  await keepFromIdling(page);
   await bench.open();
+  const fetching = new Set();
+  page.on('request', (request) => fetching.add(request));
+  page.on('requestfinished', (request) => fetching.delete(request));
   await bench.press('Step');
-  await page.waitForLoadState('networkidle');
+  await expect.poll(() => fetching.size).toBe(0);
   await page.route('**/_next/**', (route) => route.abort());
   await bench.openExport('File');
   expect(readFileSync(await bench.download(), 'utf8')).toContain('A-1042');
@@ -95,13 +97,13 @@ test('without its server the page still exports, and fetches the rest once it is
   await page.keyboard.press('t');
   await expect(page.getByRole('dialog')).toContainText('If its server has stopped');
   await page.unrouteAll();
-  await bench.button('Try again').click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Try again' }).click();
   await expect(page.getByRole('dialog', { name: 'Calls by tool' })).toBeVisible();
 });
 
 test('a conversation too long for a link is offered as a file', async ({ bench }) => {
   const content = `Long ${randomBytes(40_000).toString('hex')}`;
-  await bench.drop('long.json', JSON.stringify([{ role: 'user', content }]));
+  await bench.openTrace('long.json', JSON.stringify([{ role: 'user', content }]));
   await expect(bench.timeline).toContainText('Long');
   await bench.button('Share').click();
   await expect(bench.page.getByRole('dialog')).toContainText('Too long for a link');

@@ -37,8 +37,13 @@ test.describe.configure({ mode: 'default', timeout: 120_000 });
 
 const TIMELINE = '[aria-label=Timeline]';
 
+/** Step is `aria-disabled` until the step before it is over, which Puppeteer does not wait for. */
 const press = (tab: Page, name: string) =>
-  tab.locator(`xpath///button[@aria-label="${name}" or starts-with(normalize-space(), "${name}")]`).click();
+  tab
+    .locator(
+      `xpath///button[not(@aria-disabled="true")][@aria-label="${name}" or starts-with(normalize-space(), "${name}")]`,
+    )
+    .click();
 const shows = (tab: Page, selector: string, text: string) =>
   expect
     .poll(() => tab.$$eval(selector, (found) => found.map(({ textContent }) => textContent).join()))
@@ -90,6 +95,7 @@ test('in Firefox, a report is opened as a trace, and read from disk', async ({ t
     await press(tab, 'Open trace');
     await (await tab.waitForSelector('input[aria-label="Trace files"]'))!.uploadFile(path);
     await tab.locator('[aria-label="Conversations: A long run"]').wait();
+    await shows(tab, '[data-save-status]', 'Saved');
   });
   await visit(tab, pathToFileURL(path).href, async () => {
     await press(tab, 'Step');

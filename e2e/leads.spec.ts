@@ -43,9 +43,8 @@ test('a pasted error is found in its own branch, repaired with the recorded resu
     { request: request(TRIMMED) },
     answered([...WHOLE, assistant('Done'), user('Bye')]),
   ];
-  await bench.drop('log.jsonl', jsonLines(log));
+  await bench.openTrace('log.jsonl', jsonLines(log));
   await expect(selected(bench)).toContainText('There is no result');
-  await bench.saved();
   await page.evaluate(() => (location.hash = location.hash.replace(/&.*/, '')));
   await expect(bench.timeline).toContainText('Shipped to Paris');
 
@@ -64,7 +63,7 @@ test('a pasted error is found in its own branch, repaired with the recorded resu
 test('a log opens on the error that its 400 names, not on its first', async ({ bench }) => {
   const response = { type: 'error', error: { type: 'invalid_request_error', message: UNANSWERED } };
   const refused = { request: { ...request(TRIMMED), max_tokens: undefined }, status: 400, response };
-  await bench.drop('log.jsonl', jsonLines([refused]));
+  await bench.openTrace('log.jsonl', jsonLines([refused]));
   await expect(selected(bench)).toHaveAttribute('data-path', 'messages.1.content.1');
 });
 
@@ -78,7 +77,7 @@ test('search finds what is displayed, and a lead to a hidden block shows it', as
     assistant([call('toolu_02', 'build')]),
     user('Never mind'),
   ];
-  await bench.drop('request.json', JSON.stringify(request(messages)));
+  await bench.openTrace('request.json', JSON.stringify(request(messages)));
   await expect(selected(bench)).toHaveAttribute('data-path', 'messages.3.content.0');
   await page.keyboard.press('/');
   const box = page.getByLabel('Search the trace');

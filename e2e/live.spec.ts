@@ -31,7 +31,7 @@ test('an imported request is mended before it goes, with its workspace, and pric
   const totals = page.getByRole('contentinfo');
   try {
     await bench.open(server.url);
-    await bench.drop('request.json', JSON.stringify(request));
+    await bench.openTrace('request.json', JSON.stringify(request));
     await expect(bench.timeline).toContainText('Weather?');
     await page.getByRole('button', { name: /^Model source/ }).click();
     await page.getByText('Real requests, billed to your key.').click();

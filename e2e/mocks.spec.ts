@@ -101,7 +101,7 @@ test('a trace with no definitions becomes tools with mocks', async ({ bench }) =
     },
     { role: 'user', content: [{ type: 'tool_result', tool_use_id: 'toolu_1', content: '4 left' }] },
   ];
-  await bench.drop('trace.json', JSON.stringify(messages));
+  await bench.openTrace('trace.json', JSON.stringify(messages));
   await expect(bench.timeline).toContainText('Any kettles?');
   await bench.button('Fold or unfold the set-up').click();
   await bench.button('Make mocks from this trace').click();

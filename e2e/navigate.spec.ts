@@ -16,9 +16,8 @@ async function openLongTrace(bench: Workbench) {
     ];
   });
   const messages = [user('Read the book'), ...rounds.flat(), assistant('The end'), user('Thanks')];
-  await bench.drop('long.json', JSON.stringify(request(messages)));
+  await bench.openTrace('long.json', JSON.stringify(request(messages)));
   await expect(bench.page.getByRole('contentinfo')).toContainText('301 iterations');
-  await bench.saved();
 }
 
 const selected = (bench: Workbench) => bench.timeline.locator('[data-timeline] [aria-current=true]');
@@ -61,7 +60,7 @@ test('keys move to the ends, between blocks and between problems', async ({ benc
 
 test("the checker's findings are problems too", async ({ bench, page }) => {
   const messages = [user('Go'), assistant('No call'), user([result('toolu_1', 'Orphan')])];
-  await bench.drop('broken.json', JSON.stringify(request(messages)));
+  await bench.openTrace('broken.json', JSON.stringify(request(messages)));
   await expectAt(bench, 'messages.2.content.0');
   await page.keyboard.press('Home');
   await expectAt(bench, 'messages.0.content.0');
@@ -72,7 +71,7 @@ test("the checker's findings are problems too", async ({ bench, page }) => {
 test('a match deep in a long result is shown', async ({ bench, page }) => {
   const rows = Array.from({ length: 2000 }, (_, id) => ({ id, owner: { name: `user ${id}` } }));
   const messages = [user('List'), assistant([call('a', 'list')]), user([result('a', JSON.stringify(rows))])];
-  await bench.drop('deep.json', JSON.stringify(request(messages)));
+  await bench.openTrace('deep.json', JSON.stringify(request(messages)));
   await expect(bench.blocks('tool_result')).toBeVisible();
   await page.keyboard.press('/');
   await page.getByLabel('Search the trace').fill('user 1500');
@@ -143,7 +142,7 @@ test('a log shows where its history was rewritten', async ({ bench }) => {
     exchange([...round(1), ...round(2)], 3),
     exchange([...round(2, 'Cleared'), ...round(3)], 4),
   ];
-  await bench.drop('log.jsonl', jsonLines(log));
+  await bench.openTrace('log.jsonl', jsonLines(log));
   await expect(bench.timeline).toContainText('2 messages removed, 1 message changed.');
   await bench.button('What changed').click();
   await expect(bench.timeline.locator('ins')).toHaveText(['Cleared']);
@@ -171,7 +170,7 @@ test('a sub-agent is reached from its call and by search, and leads back', async
     user('Count the files'),
     assistant([{ type: 'text', text: 'Seventeen' }]),
   ]);
-  await bench.drop('session.jsonl', jsonLines([...main.slice(0, 2), ...agent, ...main.slice(2)]));
+  await bench.openTrace('session.jsonl', jsonLines([...main.slice(0, 2), ...agent, ...main.slice(2)]));
 
   await bench.button(/^Open the sub-agent/).click();
   await expect(bench.blocks('text').last()).toContainText('Seventeen');

@@ -44,7 +44,7 @@ test('a note loses no key while its row is far off screen', async ({ bench, page
     role: roles[at % 2],
     content: `Message ${at}.`,
   }));
-  await bench.drop('long.json', JSON.stringify(messages));
+  await bench.openTrace('long.json', JSON.stringify(messages));
   await bench.blocks('text').getByText('Message 0.').click();
   await page.locator('[data-timeline]').evaluate((list) => list.scrollTo(0, list.scrollHeight));
   await expect(bench.timeline.getByText('Message 0.')).toHaveCount(0);
@@ -80,7 +80,8 @@ test('notes from two tabs, on a request and a failed one, are listed, found and 
   await page.keyboard.press('.');
   await inUrl('messages.1');
   await page.keyboard.press('ControlOrMeta+k');
-  await page.getByRole('combobox').last().fill('All notes');
+  await page.getByRole('combobox', { name: 'Command' }).fill('All notes');
+  await expect(page.getByRole('option', { name: /^All notes/, selected: true })).toBeVisible();
   await page.keyboard.press('Enter');
   await page.getByRole('menuitem', { name: 'Busy again' }).click();
   await inUrl('messages.0');

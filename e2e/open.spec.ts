@@ -25,11 +25,13 @@ function written(name: string, text: string) {
   return path;
 }
 
+/** Gives whether the page took the text for itself. */
 const paste = (page: Page, text: string) =>
   page.evaluate((text) => {
     const clipboardData = new DataTransfer();
     clipboardData.setData('text/plain', text);
-    document.activeElement.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));
+    const event = new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true });
+    return !document.activeElement.dispatchEvent(event);
   }, text);
 
 const violations = async (page: Page, within = 'dialog') =>
@@ -39,7 +41,7 @@ test('a dropped log opens without its key, can be continued, and is there after 
   bench,
   page,
 }) => {
-  await bench.drop('log.jsonl', asLines(exchangeFor('Look around')));
+  await bench.openTrace('log.jsonl', asLines(exchangeFor('Look around')));
   await expect(bench.blocks('tool_use')).toHaveCount(1);
   await expect(page.getByRole('region', { name: 'Import' })).toContainText('Removed a credential: x-api-key');
   await bench.resultField('look').fill('A garden');
@@ -54,11 +56,11 @@ test('a Python call pasted on the page opens, and one pasted in a field does not
 }) => {
   const code = (prompt: string) =>
     `client.messages.create(model='claude-x', messages=[{'role': 'user', 'content': '${prompt}'}])`;
-  await paste(page, code('From Python'));
+  expect(await paste(page, code('From Python'))).toBe(true);
   await expect(bench.button('Conversations: From Python')).toBeVisible();
   await bench.button(/^Conversations:/).click();
   await bench.button('Rename From Python').click();
-  await paste(page, code('In a field'));
+  expect(await paste(page, code('In a field'))).toBe(false);
   await expect(page.getByRole('progressbar')).toHaveCount(0);
   await expect(page.getByRole('textbox', { name: 'Title' })).toBeFocused();
 });
@@ -156,13 +158,16 @@ test('a list of tools that is pasted on the page joins the set-up', async ({ ben
 test('key order and digits survive the worker and a reload', async ({ bench, page }) => {
   const input = '{"310":1,"27":1234567890.123456789012}';
   const messages = [...requestFor('Rank').messages, { role: 'assistant', content: [call] }];
-  await bench.drop('a.json', JSON.stringify({ messages }).replace('{}', input));
+  await bench.openTrace('a.json', JSON.stringify({ messages }).replace('{}', input));
   const shown = /"310": 1, "27": 1234567890\.123456789012/;
   await expect(bench.blocks('tool_use')).toContainText(shown);
   await bench.reload();
   await expect(bench.blocks('tool_use')).toContainText(shown);
 
-  await bench.drop('tools.json', JSON.stringify([{ name: 'dropped', input_schema: { type: 'object' } }]));
+  await bench.openTrace(
+    'tools.json',
+    JSON.stringify([{ name: 'dropped', input_schema: { type: 'object' } }]),
+  );
   await expect(page.getByRole('checkbox', { name: 'Offer dropped' })).toBeVisible();
   await page.goBack();
   await expect(bench.blocks('tool_use')).toContainText(shown);

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from '@playwright/test';
+import { copied } from './support/clipboard';
 
 const LESSON = readFileSync('lib/lessons/fixtures/v1.lesson.md', 'utf8');
 
@@ -22,10 +23,8 @@ async function drop(page, name, text) {
 
 test("a teacher's file opens by drop, keeps its progress, and travels as a link", async ({
   page,
-  context,
   browser,
 }) => {
-  await context.grantPermissions(['clipboard-read', 'clipboard-write']);
   await page.goto('/');
   await expect(page.getByRole('group', { name: 'Loop controls' })).toBeVisible();
   await drop(page, 'refunds.md', LESSON.replace('right: true', 'rihgt: true'));
@@ -42,9 +41,9 @@ test("a teacher's file opens by drop, keeps its progress, and travels as a link"
   await guideOf(page).getByRole('button', { name: 'A user message' }).click();
   await expect(guideOf(page).getByRole('status')).toContainText('400');
 
-  await button(guideOf(page), 'Copy link').click();
+  const link = await copied(page, () => button(guideOf(page), 'Copy link').click());
   const learner = await browser.newPage();
-  await learner.goto(await page.evaluate(() => navigator.clipboard.readText()));
+  await learner.goto(link);
   await expect(stepOf(learner)).toContainText('Step 1');
   await learner.close();
 

@@ -30,9 +30,11 @@ test("a trace's call is answered by the module, and again once its handler is me
   save('({ order }) => order.trim()');
   await bench.open((await start(['--tools', path])).url);
   const bar = page.getByRole('region', { name: /^Module / });
+  // The example that opens first has a tool of the same name.
+  await expect(bench.button(/^Conversations: .*tools/)).toBeVisible();
   await expect(page.getByRole('checkbox', { name: 'Offer find_order' })).toBeChecked();
 
-  await bench.drop('failure.json', JSON.stringify(FAILURE));
+  await bench.openTrace('failure.json', JSON.stringify(FAILURE));
   await bench.press('Allow this tool');
   await expect(bench.blocks('tool_result')).toContainText('Cannot read properties of undefined');
 

@@ -35,7 +35,7 @@ test('a trace opens on its first error, which is refused, repaired on a branch a
   bench,
   page,
 }) => {
-  await bench.drop('broken.json', request(exchange(['Looking.', call()], ['Never mind.'])));
+  await bench.openTrace('broken.json', request(exchange(['Looking.', call()], ['Never mind.'])));
   await expect(bench.blocks('tool_use')).toHaveAttribute('aria-current', 'true');
   await expect(bench.blocks('tool_use')).toContainText('There is no result for toolu_01');
   await expect(problems(page)).toContainText(
@@ -59,7 +59,7 @@ test('the simulator refuses an error in the API’s words, and the refusal leads
   bench,
   page,
 }) => {
-  await bench.drop('broken.json', request(exchange([call()], ['Note.', result()])));
+  await bench.openTrace('broken.json', request(exchange([call()], ['Note.', result()])));
   await expect(counts(page)).toContainText('1 contract error');
   await bench.press('Step');
   await expect(bench.timeline.getByRole('alert')).toContainText(
@@ -83,7 +83,7 @@ test('with a trace open, a pasted error selects the block or the tool that it me
   page,
 }) => {
   const tools = [tool({ name: 'a.b' }), tool(), tool({ name: 'c.d' })];
-  await bench.drop('broken.json', request({ tools, ...exchange([call()], ['Never mind.']) }));
+  await bench.openTrace('broken.json', request({ tools, ...exchange([call()], ['Never mind.']) }));
   await expect(counts(page)).toContainText('3 contract errors');
 
   await bench.page.keyboard.press('o');
@@ -103,7 +103,7 @@ test('before a live request, simulated thinking is pointed out, with the way out
   page,
 }) => {
   const thinking = { ...THINKING, signature: 'simulated_1' };
-  await bench.drop(
+  await bench.openTrace(
     'thinking.json',
     request({ messages: [QUESTION, assistant(thinking, 'Rain.'), user('Thanks.')] }),
   );

@@ -64,7 +64,7 @@ test('a report is read from disk, and carried on in Loopstep', async ({ page, co
 
   await context.setOffline(false);
   await report.open();
-  await report.drop('report.html', await readFile(file, 'utf8'));
+  await report.openTrace('report.html', await readFile(file, 'utf8'));
   await expect(report.button('Conversations: A long run')).toBeVisible();
   await expect(report.timeline).toContainText('The summary lost a rule.');
 });

@@ -11,7 +11,7 @@ test('a stuck transcript is downloaded mended, and after a reload its file is as
   const stuck = transcriptOf(STUCK['a foreign call id'].slice(0, -1));
   const dialog = page.getByRole('dialog', { name: 'Rescue a Claude Code session' });
   const offer = page.getByRole('button', { name: 'Rescue the transcript…' });
-  await bench.drop('session.jsonl', stuck);
+  await bench.openTrace('session.jsonl', stuck);
   await offer.click();
   await expect(dialog).toContainText('lines 2, 3: Change the id');
   expect((await new AxeBuilder({ page }).include('dialog').analyze()).violations).toEqual([]);

@@ -125,7 +125,8 @@ test('a conversation that another tab has deleted says so, and keeps its draft i
 
 test("another tab's request is under way until that tab dies", async ({ bench, page, context }) => {
   await page.route('**/api/session', (route) => route.fulfill({ status: 404 }));
-  const asked = new Promise((resolve) => void page.route('https://api.anthropic.com/**', resolve));
+  await page.route('https://api.anthropic.com/**', () => {});
+  const asked = page.waitForRequest(/\/v1\/messages(\?|$)/);
   await bench.chooseSource('Claude API', 'sk-ant-dummy');
   await bench.button('Step').click();
   await asked;
@@ -148,6 +149,7 @@ test("another tab's request is under way until that tab dies", async ({ bench, p
 
 test('Back and a reload lead to the conversation that was there, saved or not', async ({ bench, page }) => {
   await bench.press('Step');
+  await bench.saved();
   await bench.openExample('Parallel calls');
   await page.reload();
   await expect(bench.button('Conversations: Parallel calls')).toBeVisible();

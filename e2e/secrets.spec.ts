@@ -94,7 +94,7 @@ test('planted keys and tokens reach the upstream, and no export, link, log or st
 });
 
 test('Share lists each match, takes a selected text, and writes none of them', async ({ bench, page }) => {
-  await bench.drop(
+  await bench.openTrace(
     'trace.json',
     JSON.stringify([
       { role: 'user', content: 'Ask planted@example.com' },

@@ -40,7 +40,8 @@ test('a newcomer writes a tool, answers its call, saves a mock, runs to the end 
 
   await bench.say('When is the next high tide in Bergen?');
   await bench.resultField('get_tide').fill('High tide at 14:05');
-  await bench.press('Save as mock');
+  await bench.button('Save as mock').click();
+  await expect(bench.blocks('tool_result')).toContainText('14:05');
   await bench.press('Run');
   await expect(bench.timeline).toContainText('end_turn');
 

@@ -18,7 +18,7 @@ test('nothing in a trace runs, or is fetched', async ({ bench, page }) => {
     },
   ];
   try {
-    await bench.drop('trace.json', JSON.stringify(messages));
+    await bench.openTrace('trace.json', JSON.stringify(messages));
     await expect(bench.blocks('text')).toContainText('image not loaded');
     await expect(bench.blocks('text')).toContainText('<script>');
     await expect(bench.timeline.locator('img, script, a[href^=javascript]')).toHaveCount(0);
@@ -56,7 +56,10 @@ test('a history of nonsense shows as raw JSON, and the page goes on working', as
     { role: 5, content: { a: 1 } },
     'stray',
   ];
-  await bench.drop('odd.json', JSON.stringify({ model: 'claude-x', tools: [3, { name: {} }], messages }));
+  await bench.openTrace(
+    'odd.json',
+    JSON.stringify({ model: 'claude-x', tools: [3, { name: {} }], messages }),
+  );
   await expect(bench.timeline).toContainText('"stray"');
   await expect(bench.timeline).toContainText('{ "a": 1 }');
   await bench.openExample('Parallel calls');
@@ -84,7 +87,7 @@ test('a costly schema or text holds nothing up, and a missing verdict is said', 
       { role: 'assistant', content },
     ],
   };
-  await bench.drop('costly.json', JSON.stringify(body));
+  await bench.openTrace('costly.json', JSON.stringify(body));
   await expect(bench.timeline).toContainText('It does not match the pattern');
   await expect(bench.timeline).toContainText('could not be checked, since it takes more work');
   await expect(bench.blocks('text').last()).toContainText('>>> deep');

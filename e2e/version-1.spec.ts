@@ -28,7 +28,7 @@ async function expectEverything(bench: Workbench) {
 }
 
 test('a file of format version 1 opens whole, and runs on', async ({ bench }) => {
-  await bench.drop('old.json', fixture('version-1.loopstep.json'));
+  await bench.openTrace('old.json', fixture('version-1.loopstep.json'));
   await expectEverything(bench);
 });
 

@@ -11,7 +11,7 @@ test('a trace opens for reading, with a line from each call to its own result', 
     user([result('b', 'second'), result('a', 'first')]),
     assistant('Done.'),
   ];
-  await bench.drop('trace.json', JSON.stringify(request(messages)));
+  await bench.openTrace('trace.json', JSON.stringify(request(messages)));
   await expect(bench.inspector).toContainText('At this point of the trace');
   await expect(setup).toBeHidden();
   await expect(bench.timeline).not.toContainText('servers');

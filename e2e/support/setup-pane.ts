@@ -1,4 +1,5 @@
 import type { Page } from '@playwright/test';
+import { copied } from './clipboard';
 
 export const setupPane = (page: Page) => page.getByRole('region', { name: 'Set-up' });
 
@@ -16,12 +17,6 @@ export async function addTool(page: Page, how: string) {
 export async function addBuiltIn(page: Page, family: string) {
   await addTool(page, 'Built-in tools');
   await page.getByRole('button', { name: `Add ${family}`, exact: true }).click();
-}
-
-async function copied(page: Page, press: () => Promise<void>) {
-  await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
-  await press();
-  return page.evaluate(() => navigator.clipboard.readText());
 }
 
 export const copiedTools = (page: Page) =>

@@ -23,10 +23,10 @@ export class Workbench {
     await expect(this.button('Step')).toBeVisible();
   }
 
-  /** Presses a button, and waits for whatever it set going. */
+  /** Presses a button, and waits out the Step or Run that it begins, for as long as the test may take. */
   async press(name: string | RegExp) {
     await this.button(name).first().click();
-    await expect(this.button('Run')).toBeVisible();
+    await this.button('Run').waitFor();
   }
 
   async openFromList(title: string | RegExp) {
@@ -61,7 +61,19 @@ export class Workbench {
     await this.press('Send');
   }
 
-  /** Drops a file on the page, as a trace, or on a part of it that takes files. */
+  /** The URL names a conversation only once it is whole and handed to the library. */
+  conversationInUrl = () => new URLSearchParams(new URL(this.page.url()).hash.slice(1)).get('conversation');
+
+  /** Drops a trace, and waits until it is read and saved. It shows sooner, but the end of a reading ends a Step. */
+  async openTrace(name: string, text: string) {
+    const before = this.conversationInUrl();
+    await this.drop(name, text);
+    await expect.poll(() => this.conversationInUrl() ?? before).not.toBe(before);
+    await expect(this.page.getByRole('progressbar', { name: 'Share read' })).toHaveCount(0);
+    await this.saved();
+  }
+
+  /** Drops a file on the page, or on a part of it that takes files, and waits for nothing. */
   async drop(name: string, text: string, target = this.timeline) {
     const dataTransfer = await this.page.evaluateHandle(
       ([name, text]) => {
@@ -121,6 +133,10 @@ export class Workbench {
     return JSON.stringify(state) + session + this.page.url();
   }
 }
+
+/** Before a page opens. One that is never idle fetches nothing ahead but Export. */
+export const keepFromIdling = (page: Page) =>
+  page.addInitScript(() => (window.requestIdleCallback = () => 0));
 
 /** Opens the first visit's page, and fails on any uncaught error or breach of the security policy. */
 export const test = base.extend<{ bench: Workbench }>({
