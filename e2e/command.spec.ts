@@ -112,7 +112,9 @@ test('a named file outlasts a reload, and comes back with its notes until it cha
   const bench = new Workbench(page);
   const launch = () => page.goto('about:blank').then(() => page.goto(url));
   try {
-    const asked = new Promise((resolve) => void page.route('**/api/files/0', resolve, { times: 1 }));
+    let keepBack!: (route: unknown) => void;
+    const asked = new Promise((resolve) => (keepBack = resolve));
+    await page.route('**/api/files/0', keepBack, { times: 1 });
     await page.goto(url);
     await asked;
     await page.reload();
