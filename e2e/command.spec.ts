@@ -120,6 +120,7 @@ test('a named file outlasts a reload, and comes back with its notes until it cha
     await page.reload();
     await bench.blocks('text').filter({ hasText: 'First text' }).click();
     await page.keyboard.type('aMine');
+    await expect(page.getByRole('textbox', { name: 'Note', exact: true })).toHaveValue('Mine');
     await page.keyboard.press('ControlOrMeta+Enter');
     await expect(page.getByRole('note')).toHaveText('Mine');
     await expect(page.locator('[data-save-status]')).toHaveText('Saved');
