@@ -1,11 +1,10 @@
-import { Readable } from 'node:stream';
 import { runInNewContext } from 'node:vm';
 import { createGzip } from 'node:zlib';
 import type { Conversation } from '@/lib/conversation/conversation';
 import { storiesIn, storyOf } from '@/lib/conversation/story';
 import { batchesOf } from '@/lib/formats/export/gzip';
 import { toHtml } from '@/lib/formats/export/html';
-import { EXPORTERS, type Exporter, type ExporterName } from '@/lib/formats/export/list';
+import type { Exporter, ExporterName } from '@/lib/formats/export/list';
 import { readConversations, type ByteSource, type Input } from '@/lib/formats/read';
 import { editedOut } from '@/lib/redaction/edited-out';
 import type { Redaction } from '@/lib/redaction/redact';
@@ -25,7 +24,7 @@ const convert: Command = async (args) => {
   });
   if (positionals.length === 0) throw new UsageError('Name the file to convert.');
   if (values.to === undefined) throw new UsageError('Say what to convert it to, with --to.');
-  const target = oneOf('to', values.to, ['html', ...(Object.keys(EXPORTERS) as ExporterName[])]);
+  const { target, write } = await writerOf(values.to);
   const holdsBranches = target === 'html' || target === 'loopstep';
   const { ANTHROPIC_API_KEY = '', ANTHROPIC_AUTH_TOKEN = '' } = process.env;
   const terms = values.redact.map(parseTerm);
@@ -55,17 +54,28 @@ const convert: Command = async (args) => {
     const conversation = redactions[index]?.conversation ?? original;
     if (!holdsBranches) tellWhatIsLeftOut(conversation, storiesIn(original).length);
     else if (!allBranches) tellWhichBranchesAreKept(original, redactions[index]?.conversation);
-    if (target === 'html') print((await toHtml(conversation, await readViewer(), gzipAside)).trimEnd());
-    else {
-      const { write, writeLine = write }: Exporter = EXPORTERS[target];
-      print(writeLine(conversation).trimEnd());
-    }
+    print((await write(conversation)).trimEnd());
   }
   tellWhatWasRedacted(redactions, terms);
   return EXIT.fine;
 };
 
 export default convert;
+
+interface Writer {
+  readonly target: 'html' | ExporterName;
+  readonly write: (conversation: Conversation) => string | Promise<string>;
+}
+
+async function writerOf(to: string): Promise<Writer> {
+  if (to === 'html')
+    return { target: to, write: async (conversation) => toHtml(conversation, await readViewer(), gzipAside) };
+  // The others bring the whole checker with them.
+  const { EXPORTERS } = await import('@/lib/formats/export/list');
+  const target = oneOf('to', to, ['html', ...Object.keys(EXPORTERS)]) as ExporterName;
+  const { write, writeLine = write }: Exporter = EXPORTERS[target];
+  return { target, write: writeLine };
+}
 
 /** A folder goes on without a file that cannot be opened. */
 async function open(path: string): Promise<Input<ByteSource>[]> {
@@ -74,8 +84,17 @@ async function open(path: string): Promise<Input<ByteSource>[]> {
 
 /** Node's `CompressionStream` comes back to this thread for every 16 kB, and so cannot work while the text is written. */
 async function gzipAside(parts: Iterable<string>): Promise<Uint8Array> {
-  const packed = Readable.from(batchesOf(parts)).pipe(createGzip({ chunkSize: 1 << 20 }));
-  return Buffer.concat((await packed.toArray()) as Buffer[]);
+  const gzip = createGzip({ chunkSize: 1 << 20 });
+  const packed = gzip.toArray();
+  let taken: Promise<unknown> | undefined;
+  // Each batch is made while the one before it is compressed.
+  for (const batch of batchesOf(parts)) {
+    const bytes = Buffer.from(batch);
+    await taken;
+    taken = new Promise((resolve) => gzip.write(bytes, resolve));
+  }
+  gzip.end();
+  return Buffer.concat((await packed) as Buffer[]);
 }
 
 /** Only a script's time limit can stop a regular expression that is under way. */
