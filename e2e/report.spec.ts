@@ -92,6 +92,8 @@ test('nothing in a report runs or is fetched, and without scripts it says what i
     await expect(page.getByRole('heading', { level: 1 })).toHaveText(text);
     await expect(report.blocks('text')).toContainText('<script>');
     await expect(report.blocks('text')).toContainText('image not loaded');
+    // Its call has no result.
+    await expect(page.locator('[data-line] [stroke-dasharray]')).toHaveCount(1);
     await expect(page.locator('#report').locator('img, script, a[href^=javascript]')).toHaveCount(0);
 
     // The policy is the second line of defence.
