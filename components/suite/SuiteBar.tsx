@@ -11,7 +11,14 @@ import { notify, notifyError } from '@/lib/store/notices';
 import { fileOf, openExampleSuite } from '@/lib/store/suite/editing';
 import { hasUnwrittenChanges, settle, writeToFile } from '@/lib/store/suite/files';
 import { keepRuns, startIfFree } from '@/lib/store/suite/runs';
-import { deleteSuite, linkOf, openSuite, showReport, useSuites } from '@/lib/store/suite/sheets';
+import {
+  deleteSuite,
+  isRunningElsewhere,
+  linkOf,
+  openSuite,
+  showReport,
+  useSuites,
+} from '@/lib/store/suite/sheets';
 import type { Report, Sheet } from '@/lib/store/suite/sheets';
 import type { SuiteEnding } from '@/lib/suites/run';
 import { useRunSource } from './RunForm';
@@ -75,7 +82,7 @@ export function SuiteBar({ sheet, report, onAskToRun, onNew }: SuiteBarProps): R
             ].join(' × ')}
         </p>
         <p role="status" className="text-sm tabular-nums">
-          {report && <Progress report={report} ended={records.length} isRunning={controller !== undefined} />}
+          {report && <Progress sheet={sheet} report={report} />}
         </p>
         {report && !controller && (
           <Menu label="Results" align="end" panelClassName="w-72">
@@ -153,22 +160,16 @@ export function SuiteBar({ sheet, report, onAskToRun, onNew }: SuiteBarProps): R
   );
 }
 
-function Progress({
-  report,
-  ended,
-  isRunning,
-}: {
-  report: Report;
-  ended: number;
-  isRunning: boolean;
-}): ReactNode {
+function Progress({ sheet, report }: { sheet: Sheet; report: Report }): ReactNode {
+  const isRunning = sheet.controller !== undefined;
+  const unended = isRunningElsewhere(sheet) ? 'Running in another tab' : 'Unfinished';
   const { ending, planned, source, spending, dollarLimit } = report;
   return (
     <>
       <strong className="font-semibold">
-        {isRunning ? 'Running' : ending ? ENDINGS[ending.kind] : 'Unfinished'}:
+        {isRunning ? 'Running' : ending ? ENDINGS[ending.kind] : unended}:
       </strong>{' '}
-      {formatCount(ended)} of {plural(planned, 'run')}
+      {formatCount(sheet.records.length)} of {plural(planned, 'run')}
       {source === 'api' &&
         `, ${isRunning || ending ? '' : 'at least '}${formatDollars(spending.dollars)} of ${formatDollars(dollarLimit)}`}
       {spending.unconfirmed > 0 &&

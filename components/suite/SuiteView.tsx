@@ -9,7 +9,13 @@ import { notifyError } from '@/lib/store/notices';
 import { openExampleSuite, openSuiteFile } from '@/lib/store/suite/editing';
 import { followFiles } from '@/lib/store/suite/files';
 import { openRun, runAt } from '@/lib/store/suite/runs';
-import { currentSheet, resumeSuites, useSheet, useSuites } from '@/lib/store/suite/sheets';
+import {
+  currentSheet,
+  isRunningElsewhere,
+  resumeSuites,
+  useSheet,
+  useSuites,
+} from '@/lib/store/suite/sheets';
 import type { Selected, Sheet } from '@/lib/store/suite/sheets';
 import { useLocalServer } from '@/lib/store/local-server';
 import { useWorkbench } from '@/lib/store/workbench';
@@ -23,6 +29,7 @@ import { languageOf, SuiteText } from './SuiteText';
 import { Summary } from './Summary';
 
 const PANE = 'flex min-w-0 flex-col rounded-lg border bg-panel';
+const FOLLOW_MS = 1000;
 
 export default function SuiteView(): ReactNode {
   const sheet = useSheet();
@@ -44,6 +51,12 @@ export default function SuiteView(): ReactNode {
     addEventListener('focus', resume);
     return () => removeEventListener('focus', resume);
   }, []);
+  useEffect(() => {
+    if (!sheet || !isRunningElsewhere(sheet)) return;
+    // Each reading changes the sheet, and so asks for the next.
+    const timer = setTimeout(() => void resumeSuites().catch(notifyError), FOLLOW_MS);
+    return () => clearTimeout(timer);
+  }, [sheet]);
   if (sheet && sheet.id !== left)
     return <OpenSuite key={sheet.id} sheet={sheet} onNew={() => setLeft(sheet.id)} />;
   return (

@@ -38,6 +38,7 @@ import {
   useSuites,
 } from './sheets';
 import type { Definition, Report, Selected, Sheet } from './sheets';
+import { markUnderWay } from './under-way';
 
 export interface RunTerms extends SuiteTerms {
   readonly source: Report['source'];
@@ -151,13 +152,14 @@ export async function startSuite(id: string, terms: RunTerms): Promise<void> {
   // A suite cannot be taken up again, so finishing it would mean paying anew for what has run.
   const askBeforeLeaving = (event: Event): void => event.preventDefault();
   if (api) addEventListener('beforeunload', askBeforeLeaving);
-  holdPage(runSuite(suite, terms, host, controller.signal))
+  const work = holdPage(runSuite(suite, terms, host, controller.signal))
     .catch((error: unknown): SuiteEnding => {
       controller.abort();
       return { kind: 'stopped', detail: messageOf(error) };
     })
     .then(finish)
     .catch(notifyError);
+  markUnderWay(report.id, work);
 }
 
 const isOnScreen = (id: string): boolean =>

@@ -18,6 +18,7 @@ import { queue } from '@/lib/util/queue';
 import { useLocalServer } from '../local-server';
 import { notify, notifyError } from '../notices';
 import { mcpTools } from '../tool-servers';
+import { reportsUnderWay } from './under-way';
 
 export type { Definition, Report };
 
@@ -46,6 +47,8 @@ export interface Sheet extends ListedSuite {
   readonly table: Table;
   /** Present while it runs. */
   readonly controller?: AbortController;
+  /** The reports that some tab was making when `reports` were last read. */
+  readonly underWay?: readonly string[];
 }
 
 export interface Selected extends Cell {
@@ -239,6 +242,8 @@ export async function createSuite(definition: Definition, id = newId(), reading?
 /** Also takes up what another tab has saved. False where this browser holds no such suite. */
 export async function openSuite(id: string, isStillWanted = (): boolean => true): Promise<boolean> {
   await saving;
+  // Asked first, so that a report which is no longer under way is read with its ending.
+  const underWay = await reportsUnderWay();
   const reportsBefore = sheetOf(id)?.reports;
   const [stored, storedReports] = await Promise.all([storage.loadSuite(id), storage.listReports(id)]);
   if (!isStillWanted()) return false;
@@ -246,15 +251,28 @@ export async function openSuite(id: string, isStillWanted = (): boolean => true)
   // A run may have ended since the database was read.
   const reports = held && held.reports !== reportsBefore ? held.reports : storedReports;
   if (held && (!stored || held.controller || held.saveFailure || held.revision >= stored.listed.revision)) {
-    show(held.controller || held.saveFailure ? held : { ...held, reports });
+    show(held.controller || held.saveFailure ? held : { ...held, reports, underWay });
   } else if (stored) {
     saved.set(stored.definition, stored.listed.title);
-    show({ ...NO_RESULTS, ...held, ...stored.listed, definition: stored.definition, reports });
+    show({ ...NO_RESULTS, ...held, ...stored.listed, definition: stored.definition, reports, underWay });
     await reread(id);
   } else return false;
-  if (reports[0] && !sheetOf(id)?.shown) await showReport(id, reports[0].id);
+  await catchUp(id, held?.reports ?? []);
   return true;
 }
+
+/** Shows the runs that were saved since the reports were as `before`. An earlier one that was chosen stays shown. */
+async function catchUp(id: string, before: readonly Report[]): Promise<void> {
+  const { reports = [], shown, controller } = sheetOf(id) ?? {};
+  const isShown = (report: Report): boolean => report.id === shown;
+  const wanted = (shown !== before[0]?.id && reports.find(isShown)) || reports[0];
+  if (!wanted || controller || (isShown(wanted) && before.find(isShown)?.ending)) return;
+  await showReport(id, wanted.id);
+}
+
+/** Whether another tab is making the report that is shown. */
+export const isRunningElsewhere = ({ reports, shown, underWay, controller }: Sheet): boolean =>
+  !controller && reports.some(({ id, ending }) => id === shown && !ending && underWay?.includes(id));
 
 /** On coming to the Suite view, or back to the tab. */
 export async function resumeSuites(): Promise<void> {
