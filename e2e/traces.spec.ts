@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { LOGS } from '../lib/traces/test-logs';
 import { startLoopstep } from './support/server';
+import { jsonLines, request, user } from './support/traces';
 import { test } from './support/workbench';
 
 test('a named folder says what failed, a row opens on its fault, and Back finds the table as it was', async ({
@@ -41,6 +42,32 @@ test('a named folder says what failed, a row opens on its fault, and Back finds 
     await page.route('**/api/files/*', (route) => route.abort());
     await retried.click();
     await expect(page.getByText(/The local server did not send .*retried\.jsonl/)).toBeVisible();
+  } finally {
+    await server.stop();
+  }
+});
+
+test('a row never opens another conversation, and Save all goes on past files that have changed', async ({
+  page,
+}) => {
+  const folder = test.info().outputPath('prod');
+  mkdirSync(folder, { recursive: true });
+  const write = (name: string, ...prompts: string[]) =>
+    writeFileSync(join(folder, name), jsonLines(prompts.map((prompt) => request([user(prompt)]))));
+  write('a.jsonl', 'Monday', 'Tuesday');
+  for (const name of 'bcdefgh') write(`${name}.jsonl`, `Ticket ${name}`);
+  const server = await startLoopstep([folder]);
+  try {
+    await page.goto(server.url);
+    await expect(page.getByRole('region', { name: 'Totals' })).toContainText('9 conversations');
+    write('a.jsonl', 'Tuesday', 'Wednesday');
+    await page.getByRole('button', { name: 'Monday' }).click();
+    await expect(page.getByText(/a\.jsonl has changed since it was listed/).first()).toBeVisible();
+
+    rmSync(join(folder, 'b.jsonl'));
+    await page.getByRole('button', { name: 'Save all' }).click();
+    await expect(page.getByText('Added 6 to your conversations. Already there: 0.').first()).toBeVisible();
+    await expect(page.getByText('3 conversations could not be saved.').first()).toBeVisible();
   } finally {
     await server.stop();
   }

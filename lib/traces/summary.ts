@@ -89,6 +89,12 @@ export function traceSummaryOf(
   };
 }
 
+/** Whether this is the conversation that was summarised, though it may have grown since. */
+export const isSummaryOf = ({ startedAt, title }: TraceSummary, conversation: Conversation): boolean =>
+  startedAt === undefined
+    ? title === conversation.title
+    : conversation.tree.exchanges.some((exchange) => exchange.startedAt === startedAt);
+
 function usedBy(requests: readonly RunRequest[]): Used {
   const { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, dollars } =
     totalsOfRequests(requests);

@@ -2,9 +2,12 @@ import { applyUpdate } from '@/lib/conversation/builder';
 import type { Conversation } from '@/lib/conversation/conversation';
 import type { Input } from '@/lib/formats/stream';
 import { importInWorker, startImporter, type Importer } from '@/lib/platform/import-browser';
+import { messageOf } from '@/lib/protocol/failure';
 import { addMissing } from '@/lib/storage/backup';
 import { faultOf } from '@/lib/traces/fault';
 import { inputsOf } from '@/lib/traces/files';
+import { isSummaryOf } from '@/lib/traces/summary';
+import { plural } from '@/lib/util/count';
 import { fileNameOf } from '@/lib/util/file-name';
 import { groupBy } from '@/lib/util/group';
 import { inLanes } from '@/lib/util/lanes';
@@ -14,6 +17,7 @@ import { showPlace } from '../findings';
 import { openConversation, openSaved } from '../library';
 import { pairAhead } from '../long-history';
 import { goToBranch } from '../navigation';
+import { notify } from '../notices';
 import { isEngaged } from '../place';
 import { library } from '../saving';
 import { useTraces, type TraceRow } from '../traces';
@@ -29,17 +33,19 @@ const TRACES_AT_ONCE = 4;
 
 const placeOf = ({ source }: TraceRow): number => source?.index ?? 0;
 
-/** The conversations of these files that are `wanted`, by their places among them. */
+/** The conversations of the `wanted` rows, by their places among those of these files. */
 async function readAgain(
   inputs: readonly Input[],
-  wanted: readonly number[],
+  wanted: readonly TraceRow[],
   parcelsOf: Importer['read'],
   report: (progress: number) => void,
 ): Promise<Map<number, Conversation>> {
   const places = new Map<string, number>();
-  const isWanted = new Set(wanted);
+  const isWanted = new Set(wanted.map(placeOf));
   const read = new Map<number, Conversation>();
   if (wanted.length === 0) return read;
+  const changed = `${inputs[0]?.name} has changed since it was listed. Open it again.`;
+  if (inputs.every(({ blob }) => blob.size === 0)) throw new Error(changed);
   for await (const { updates, progress } of parcelsOf(inputs)) {
     report(progress);
     for (const update of updates) {
@@ -52,14 +58,18 @@ async function readAgain(
       if (source && source.name !== PASTED) sourceFiles.set(id, source);
     }
   }
-  if (read.size < wanted.length)
-    throw new Error(`${inputs[0]?.name} has changed since it was listed. Open it again.`);
+  // In a log that was rotated, another conversation has taken the row's place.
+  for (const row of wanted) {
+    const conversation = read.get(placeOf(row));
+    if (!conversation || !isSummaryOf(row.summary, conversation)) throw new Error(changed);
+  }
   noteOrigin(inputs, new Map(Array.from(read, ([place, { id }]) => [place, id])), places.size === 1);
   return read;
 }
 
 /** Opens a row's conversation on its fault. One that was opened before may have been changed since, and stays so. */
-export async function openRow({ key, source }: TraceRow): Promise<void> {
+export async function openRow(row: TraceRow): Promise<void> {
+  const { key, source } = row;
   const { folder, filter } = useTraces.getState();
   useTraces.setState({ visited: key });
   const isStillWanted = (): boolean =>
@@ -73,7 +83,7 @@ export async function openRow({ key, source }: TraceRow): Promise<void> {
       // The saved one may be damaged where the file is not.
       const saved = known && (await library.load(known.id).catch(() => undefined));
       if (saved && inputs[0] && inputs.length === 1) sourceFiles.set(saved.id, inputs[0]);
-      const wanted = saved ? [] : [source.index];
+      const wanted = saved ? [] : [row];
       const read = await readAgain(inputs, wanted, (all) => importInWorker(all, signal), report);
       signal.throwIfAborted();
       return saved ?? read.get(source.index);
@@ -98,7 +108,9 @@ export async function saveRows(rows: readonly TraceRow[]): Promise<void> {
   const opened = useTraces.getState().folder?.opened;
   const isHeld = ({ key }: TraceRow): boolean => library.statusOf(opened?.get(key) ?? '') === 'saved';
   const traces = [...groupBy(rows, (row) => (isHeld(row) ? undefined : row.source?.files))];
+  type Trace = (typeof traces)[number];
   const notes: string[] = [];
+  const unread: unknown[] = [];
   let added = 0;
   let done = 0;
   const isWhole = await withProgress('the conversations to save', async (signal, report) => {
@@ -106,12 +118,18 @@ export async function saveRows(rows: readonly TraceRow[]): Promise<void> {
     const listed = await library.list();
     const importer = startImporter(signal);
     const inTurn = queue();
-    const save = async ([files, own]: (typeof traces)[number]): Promise<void> => {
+    const readMissing = async ([files, own]: Trace): Promise<Map<number, Conversation>> => {
       const inputs = await inputsOf(files);
       const known = await savedFrom(inputs, listed);
-      const missing = own.map(placeOf).filter((place) => !known.has(place));
+      const missing = own.filter((row) => !known.has(placeOf(row)));
       const onProgress = (share: number): void => report((done + share) / traces.length);
-      const read = await inTurn(() => readAgain(inputs, missing, importer.read, onProgress));
+      return inTurn(() => readAgain(inputs, missing, importer.read, onProgress));
+    };
+    const save = async (trace: Trace): Promise<void> => {
+      const [, own] = trace;
+      // A file that has gone or changed does not keep the others from being saved.
+      const read = await readMissing(trace).catch((error: unknown) => own.forEach(() => unread.push(error)));
+      if (!read) return;
       const count = await addMissing(library, [...read.values()], listed);
       added += count;
       library.release(currentConversation().id);
@@ -121,7 +139,7 @@ export async function saveRows(rows: readonly TraceRow[]): Promise<void> {
         notes.push(...(imported?.notes ?? []));
       }
     };
-    // After a failure no more are begun, and those under way are waited for, so that the count is right.
+    // After a failure to save no more are begun, and those under way are waited for, so that the count is right.
     const failures: unknown[] = [];
     await inLanes(
       traces,
@@ -134,5 +152,10 @@ export async function saveRows(rows: readonly TraceRow[]): Promise<void> {
     if (failures.length > 0) throw failures[0];
     return true;
   });
-  reportSaved(added, isWhole ? rows.length - added : rows.filter(isHeld).length - added, notes);
+  const held = isWhole ? rows.length - unread.length : rows.filter(isHeld).length;
+  reportSaved(added, held - added, notes);
+  if (isWhole && unread.length > 0)
+    notify(`${plural(unread.length, 'conversation')} could not be saved. ${messageOf(unread[0])}`, {
+      tone: 'error',
+    });
 }
