@@ -3,9 +3,11 @@ import { asObject, isList } from '@/lib/protocol/json';
 
 const START_BYTES = 1_000_000;
 
+export const isNamedAsSuite = (name: string): boolean => /\.suite\.(ya?ml|json)$/i.test(name);
+
 /** Whether a file is meant as a suite, be it sound or not: by its name, or by a list of `cases` at its top. */
 export async function isSuite({ name, blob }: { name: string; blob: Blob }): Promise<boolean> {
-  if (/\.suite\.(ya?ml|json)$/i.test(name)) return true;
+  if (isNamedAsSuite(name)) return true;
   const start = await blob.slice(0, START_BYTES).text();
   if (!start.trimStart().startsWith('{')) return /\.ya?ml$/i.test(name) && /^cases:/m.test(start);
   if (blob.size > MAX_DOCUMENT_BYTES || !/"cases"\s*:\s*\[/.test(start)) return false;

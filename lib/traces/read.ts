@@ -4,6 +4,7 @@ import { NotATrace } from '@/lib/formats/limits';
 import { isToolList } from '@/lib/formats/partial';
 import { readConversations, type ByteSource, type Input } from '@/lib/formats/read';
 import { messageOf } from '@/lib/protocol/failure';
+import { isNamedAsSuite } from '@/lib/suites/detect';
 
 /** `skipped` is for a file that is no trace, and `error` for any other that was not read. */
 export interface Unread {
@@ -32,6 +33,8 @@ export async function describeTrace<Description>(
   onProgress?: (share: number) => void,
 ): Promise<Described<Description>> {
   try {
+    if (inputs.length === 1 && isNamedAsSuite(inputs[0]?.name ?? ''))
+      throw new NotATrace('It is a suite, which `loopstep test` runs.');
     const { conversations, files, notes } = await readConversations(inputs, { onProgress });
     if (conversations.every(isToolList))
       throw new NotATrace('It holds tool definitions, and no conversation.');
