@@ -165,6 +165,17 @@ test('a refused key stops the suite at once', async () => {
   expect(sent).toHaveLength(1);
 });
 
+test('an API that cannot be reached stops the suite, and uses none of the dollar limit', async () => {
+  const gone = await startStub(() => undefined);
+  await gone.close();
+  vi.stubEnv('ANTHROPIC_BASE_URL', gone.origin);
+  vi.stubEnv('ANTHROPIC_API_KEY', KEY);
+  const { status, ending, runs } = await run('--source api');
+  expect([status, ending, runs.length]).toEqual([1, 'stopped', 1]);
+  expect(told()).toContain('The API could not be reached.');
+  expect(told()).not.toContain('may be billed');
+});
+
 test('one dollar limit is stated first, and holds over all the files', async () => {
   let statement;
   await api(() => void (statement ??= told()), 100);

@@ -125,7 +125,7 @@ async function testSuites(paths: readonly string[], flags: Flags, own: OwnTools)
 }
 
 const ENDINGS = {
-  stopped: 'Interrupted. The results are those of the runs that had ended.',
+  stopped: 'Stopped early, so the results are those of the runs that had ended.',
   'dollar-limit': 'Stopped at the dollar limit, which --max-usd raises.',
   'key-refused': 'Stopped, since the API refused the key.',
 };

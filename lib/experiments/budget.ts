@@ -6,6 +6,7 @@ import type { Gate, Halt } from '@/lib/loop/loop';
 import { nextSetup } from '@/lib/loop/next-request';
 import type { Runner } from '@/lib/loop/runner';
 import type { ModelRequest } from '@/lib/model/client';
+import { wasNeverSent } from '@/lib/protocol/failure';
 import { asString } from '@/lib/protocol/json';
 import { pricesOf } from '@/lib/protocol/prices';
 import { costOf, estimateTokens } from '@/lib/protocol/usage';
@@ -109,6 +110,7 @@ export class Budget {
   readonly #mayOverlap = ({ model, isBounded }: Claim): boolean => isBounded && this.#excess.has(model);
 
   #charge(claim: Claim, outcome: Outcome): void {
+    if (outcome.failure && wasNeverSent(outcome.failure)) return;
     const { dollars, unconfirmed } = this.spending;
     const cost = dollarsBilled(outcome, claim.model);
     const { status, type } = outcome.failure ?? {};

@@ -19,6 +19,10 @@ export const STOPPED: Failure = { type: 'stopped', message: 'You stopped the req
 export const failureOf = (outcome?: { readonly failure?: Failure }): Failure | undefined =>
   outcome?.failure?.type === STOPPED.type ? undefined : outcome?.failure;
 
+/** No connection was made, so nothing was billed. These are Node's words, as the commands and the relay pass them on. */
+export const wasNeverSent = ({ message }: Failure): boolean =>
+  /Loopstep could not reach .*: (?:connect|getaddrinfo) E/.test(message);
+
 export const nameOfFailure = ({ status, type }: Failure): string => (status ? `${status} ${type}` : type);
 
 export const STREAM_CUT: Failure = { type: 'stream_cut', message: 'The stream broke off before its end.' };

@@ -8,6 +8,7 @@ import type { LoopSources } from '@/lib/loop/host';
 import type { Gate, Halt } from '@/lib/loop/loop';
 import { Runner } from '@/lib/loop/runner';
 import type { ModelSource } from '@/lib/model/source';
+import { wasNeverSent } from '@/lib/protocol/failure';
 import type { ResultSource } from '@/lib/tools/source';
 import { sleep } from '@/lib/util/sleep';
 import { judge, type Judgement } from './judge';
@@ -80,8 +81,14 @@ export async function runSuite(
   const retries = new Retries(signal, host.onWait?.bind(host));
   let refusal: string | undefined;
   let hasThrown = false;
+  let wasReached = false;
+  let isOutOfReach = false;
   const isOver = (): boolean =>
-    signal.aborted || hasThrown || refusal !== undefined || budget.closedBecause !== undefined;
+    signal.aborted ||
+    hasThrown ||
+    isOutOfReach ||
+    refusal !== undefined ||
+    budget.closedBecause !== undefined;
 
   const gateFor = (runner: Runner): Gate => {
     const withinBudget = budget.gateFor(runner);
@@ -90,6 +97,7 @@ export async function runSuite(
         await retries.clearance();
         const halt: Halt | undefined = isOver() ? { kind: 'stopped' } : await send();
         if (halt?.kind === 'failed' && halt.failure.status === 401) refusal ??= halt.failure.message;
+        wasReached ||= halt?.kind === 'failed' ? !wasNeverSent(halt.failure) : halt?.kind !== 'stopped';
         return halt;
       });
       host.onSpend?.(budget.spending);
@@ -111,6 +119,9 @@ export async function runSuite(
     const runner = new Runner({ ...start, simulation }, sources, signal);
     const gate = gateFor(runner);
     const halt = await runner.run(trial.maxRequests, kind === 'api' ? retries.around(gate) : gate);
+
+    // Once the API has answered, a break in the network may pass, and costs only the runs that meet it.
+    if (halt.kind === 'failed' && !wasReached) isOutOfReach = true;
 
     const { conversation } = runner;
     const from = historyOf(start).path.length;
@@ -139,6 +150,7 @@ export async function runSuite(
   };
   await Promise.all(Array.from({ length: terms.concurrency }, work));
   if (signal.aborted) return { kind: 'stopped' };
+  if (isOutOfReach) return { kind: 'stopped', detail: 'The API could not be reached.' };
   if (refusal !== undefined) return { kind: 'key-refused', detail: refusal };
   return budget.closedBecause ? { kind: 'dollar-limit', detail: budget.closedBecause } : { kind: 'finished' };
 }
