@@ -107,6 +107,7 @@ test('a folder gives a line a file, links included, and one that is unreadable s
   symlinkSync(join(folder, 'absent'), join(traces, 'b.json'));
   symlinkSync(traces, join(traces, 'loop'));
   file('traces/c.md', 'Notes');
+  file('traces/d.suite.yaml', 'request: { model: m }\nmocks: { a: [{ kind: fixed }] }\ncases: []\n');
   const record = (more) => stringifyJson({ type: 'user', sessionId: 's', message: QUESTION, ...more });
   file('traces/s.jsonl', record({ uuid: '1' }));
   file('traces/s/subagents/agent-1.jsonl', record({ uuid: '2', isSidechain: true, agentId: '1' }));
@@ -116,6 +117,7 @@ test('a folder gives a line a file, links included, and one that is unreadable s
     { file: join(traces, 'a.json'), findings: [{ rule: 'missing-result' }] },
     { file: join(traces, 'b.json'), error: expect.stringContaining('no such file') },
     { file: join(traces, 'c.md'), skipped: expect.any(String) },
+    { file: join(traces, 'd.suite.yaml'), skipped: expect.stringContaining('loopstep test') },
     { file: join(traces, 's.jsonl'), findings: [] },
     { file: join(traces, 's/subagents/agent-1.jsonl'), part_of: join(traces, 's.jsonl') },
   ]);

@@ -8,6 +8,7 @@ import { readConversations } from '@/lib/formats/read';
 import { messageOf } from '@/lib/protocol/failure';
 import { groupFiles, namesOf } from '@/lib/traces/files';
 import { findingsOf } from '@/lib/traces/findings';
+import { refuseSuite } from '@/lib/traces/read';
 import type { Group } from '@/lib/util/group';
 import { EXIT, oneOf, parseFlags, UsageError, type Command, type ExitStatus } from './command';
 import { JSON_LINES, summaryPrinter, textPrinter, type Checked, type Printer } from './check-output';
@@ -74,6 +75,7 @@ async function checkFiles(
   onProgress: (share: number) => void,
 ): Promise<Checked> {
   const inputs = await Promise.all(files.map(openForReading));
+  refuseSuite(inputs);
   const trace = await readConversations(inputs, { whole: 'documents', onProgress });
   const findings = withFileAllowance(() => trace.conversations.map((one) => findingsOf(one, as)));
   if (trace.conversations.every(isEmpty) && findings.flat().length === 0)

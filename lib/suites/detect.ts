@@ -1,9 +1,8 @@
 import { MAX_DOCUMENT_BYTES, parseWithinLimits } from '@/lib/formats/limits';
 import { asObject, isList } from '@/lib/protocol/json';
+import { isNamedAsSuite } from '@/lib/util/file-name';
 
 const START_BYTES = 1_000_000;
-
-export const isNamedAsSuite = (name: string): boolean => /\.suite\.(ya?ml|json)$/i.test(name);
 
 /** Whether a file is meant as a suite, be it sound or not: by its name, or by a list of `cases` at its top. */
 export async function isSuite({ name, blob }: { name: string; blob: Blob }): Promise<boolean> {

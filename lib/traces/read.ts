@@ -4,7 +4,7 @@ import { NotATrace } from '@/lib/formats/limits';
 import { isToolList } from '@/lib/formats/partial';
 import { readConversations, type ByteSource, type Input } from '@/lib/formats/read';
 import { messageOf } from '@/lib/protocol/failure';
-import { isNamedAsSuite } from '@/lib/suites/detect';
+import { isNamedAsSuite } from '@/lib/util/file-name';
 
 /** `skipped` is for a file that is no trace, and `error` for any other that was not read. */
 export interface Unread {
@@ -26,6 +26,11 @@ export const unreadFor = (error: unknown): Described<never> => ({
   unread: { kind: error instanceof NotATrace ? 'skipped' : 'error', reason: messageOf(error) },
 });
 
+/** A suite may lie in a folder of traces, and would be read as pasted code. */
+export function refuseSuite([first]: readonly Input<ByteSource>[]): void {
+  if (first && isNamedAsSuite(first.name)) throw new NotATrace('It is a suite, which `loopstep test` runs.');
+}
+
 /** Reads the files of one trace, and keeps only what `describe` makes of each conversation. */
 export async function describeTrace<Description>(
   inputs: readonly Input<ByteSource>[],
@@ -33,8 +38,7 @@ export async function describeTrace<Description>(
   onProgress?: (share: number) => void,
 ): Promise<Described<Description>> {
   try {
-    if (inputs.length === 1 && isNamedAsSuite(inputs[0]?.name ?? ''))
-      throw new NotATrace('It is a suite, which `loopstep test` runs.');
+    refuseSuite(inputs);
     const { conversations, files, notes } = await readConversations(inputs, { onProgress });
     if (conversations.every(isToolList))
       throw new NotATrace('It holds tool definitions, and no conversation.');
