@@ -6,12 +6,12 @@ export interface Reading {
 }
 
 const BYTE = '%[89ab][\\da-f]';
-/** Those of JSON and most languages, of URLs (a character of UTF-8 at a time) and of HTML, and a terminal's colours. */
+/** Those of JSON and most languages, of URLs (a character of UTF-8 at a time) and of HTML, markdown's `\_`, and a terminal's colours. */
 const ESCAPE = new RegExp(
   [
-    String.raw`\\(?:u[\da-f]{4}|x[\da-f]{2}|["'/\\bfnrt])`,
+    String.raw`\\(?:u[\da-f]{4}|x[\da-f]{2}|["'/\\_bfnrt])`,
     String.raw`%(?:[0-7][\da-f]|[cd][\da-f]${BYTE}|e[\da-f](?:${BYTE}){2}|f[0-4](?:${BYTE}){3})`,
-    String.raw`&(?:#\d{1,5}|#x[\da-f]{1,4}|amp|quot|lt|gt);`,
+    String.raw`&(?:#\d{1,5}|#x[\da-f]{1,4}|amp|nbsp|quot|lt|gt);`,
     String.raw`\x1b\[[\d;]{0,20}[mK]`,
   ].join('|'),
   'gi',
@@ -27,7 +27,9 @@ const NAMED: Readonly<Record<string, string>> = {
   "\\'": "'",
   '\\/': '/',
   '\\\\': '\\',
+  '\\_': '_',
   '&amp;': '&',
+  '&nbsp;': ' ',
   '&quot;': '"',
   '&lt;': '<',
   '&gt;': '>',

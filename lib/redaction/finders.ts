@@ -1,6 +1,6 @@
 // Each finder says where one kind of value lies in plain text. Escapes and encodings are undone before it looks.
 import { either, hitAt, hitsOf, NONE, onlyIf, type Finder } from './hits';
-import { keys } from './keys';
+import { isMixed, keys } from './keys';
 import { patternOf, type Term } from './terms';
 
 const escaped = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
@@ -28,16 +28,18 @@ export function finderOf(term: Term, seen: readonly string[]): Finder {
   }
 }
 
+/** What may lie between a number's digits, as in `+1 (415) 555.0123`, or where a line was wrapped. */
+const GROUPING = /[\s+.()\u2010-\u2015-]/g;
+
 /** In any case and with any spacing. A long number is found however its digits are grouped. */
 export function literal(written: string): Finder {
   const wanted = written.trim();
-  const digits = wanted.replace(/[\s-]/g, '');
+  const digits = wanted.replace(GROUPING, '');
   const isNumber = /^\d{9,}$/.test(digits);
-  const spellings = isNumber
-    ? [digits.split('').join('[\\s+-]?')]
-    : [...new Set([wanted, wanted.normalize('NFC'), wanted.normalize('NFD')])].map((spelling) =>
-        spelling.split(/\s+/).map(escaped).join('[\\s+]+'),
-      );
+  const spellings = [...new Set([wanted, wanted.normalize('NFC'), wanted.normalize('NFD')])].map((spelling) =>
+    spelling.split(/\s+/).map(escaped).join('[\\s+]+'),
+  );
+  if (isNumber) spellings.push(digits.split('').join(`${GROUPING.source}{0,12}`));
   const pattern = new RegExp(spellings.join('|'), 'gi');
   return (text) =>
     hitsOf(pattern, text, ({ 0: found, index }) => ({
@@ -47,18 +49,25 @@ export function literal(written: string): Finder {
 }
 
 const START = 8;
-const SHORTEST_COPY: Partial<Record<Term['kind'], number>> = { keys: 12, pattern: 8 };
+/** A shorter key with no digit may be a word, such as `postgres`, that is used in its own right. */
+const LONGER_THAN_A_WORD = 12;
 /** With more, to seek them all at once is slower than to look up each word. */
 const FEW_STARTS = 50;
 
+/** The key itself, and the password of a `user:password`, where neither could be a word. */
+const telltalesOf = (key: string): string[] =>
+  [key, key.slice(key.indexOf(':') + 1)].filter(
+    (value) => isMixed(value) || (value === key && key.length >= LONGER_THAN_A_WORD),
+  );
+
 /** A value that only its surroundings gave away, such as a bearer token, wherever else it begins a word. */
 export function copiesOf({ kind }: Term, seen: readonly string[]): Finder {
-  const shortest = SHORTEST_COPY[kind] ?? Infinity;
-  const values = new Set(seen.filter(({ length }) => length >= shortest));
+  const sought = kind === 'keys' ? seen.flatMap(telltalesOf) : kind === 'pattern' ? seen : [];
+  const values = new Set(sought.filter(({ length }) => length >= START));
   if (values.size === 0) return () => NONE;
   const starts = new Set(Array.from(values, (value) => value.slice(0, START)));
   const lengths = [...new Set(Array.from(values, ({ length }) => length))];
-  const wordStart = new RegExp(`(?<![A-Za-z\\d])(?=\\S{${shortest}})`, 'g');
+  const wordStart = new RegExp(`(?<![A-Za-z\\d])(?=\\S{${START}})`, 'g');
   const hint = new RegExp(starts.size <= FEW_STARTS ? Array.from(starts, escaped).join('|') : '');
   return onlyIf(hint, (text) =>
     hitsOf(wordStart, text, ({ index }) =>
@@ -100,7 +109,7 @@ export const emails: Finder = (text) =>
     ? hitsOf(EMAIL, text, ({ 0: domain, 1: name = '', index }) => hitAt(index - name.length, name + domain))
     : NONE;
 
-const HOME = String.raw`(?:(?<![\w-])(?:Users|home|Documents and Settings)|:[\\/]{1,8}(?:users|USERS))[\\/]{1,8}`;
+const HOME = String.raw`(?:(?<![\w-])(?:Users|home|Documents and Settings)|(?::|/mnt/[a-z])[\\/]{1,8}(?:users|USERS))[\\/]{1,8}`;
 const NAME = String.raw`[\p{L}\p{N}_](?:(?:[\p{L}\p{M}\p{N}_.@+-]|(?<=\b[DdOo])'){0,62}[\p{L}\p{M}\p{N}_])?(?:~\d)?`;
 /** A name with spaces, as Windows allows, shows only where the path goes on after it. */
 const MORE_WORDS = String.raw`(?:(?: \p{Lu}[\p{L}.'-]{0,30}){1,3}(?=[\\/"]|$)|(?: [\p{L}.'-]{1,30}){1,3}(?=\\[^\\"]))?`;

@@ -61,7 +61,7 @@ const END_OF_PASSWORD = /(?:[\s"'`\\<]|&\w+=|;[\w ]+=).*/s;
 const END_OF_COOKIES = /(?:\\[nr]|cookie: ).*/is;
 const COOKIE = /=([^\s;"'\\]{8,})/g;
 
-const isMixed = (value: string): boolean =>
+export const isMixed = (value: string): boolean =>
   (/\d/.test(value) && /[A-Za-z]/.test(value)) ||
   (value.length >= 20 && value.split(/[a-z][A-Z]/).length > 5);
 const isRandom = (value: string): boolean =>

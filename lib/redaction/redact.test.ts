@@ -252,6 +252,21 @@ describe('texts', () => {
     ],
     ['in /home/ann. See my-home-page', 'paths', 'in /home/REDACTED_USER_1. See my-home-page'],
     ['4111-1111-1111-1111 or 4111111111111111', '4111 1111 1111 1111', 'REDACTED_1 or REDACTED_1'],
+    ...['.', '  ', ' - ', '–', '\u2011', '\r\n   ', '&nbsp;'].map((gap) => [
+      ['4111', '1111', '1111', '1111'].join(gap),
+      '4111111111111111',
+      'REDACTED_1',
+    ]),
+    ['(415) 555-0123, or tel:4155550123', '(415) 555-0123', 'REDACTED_1, or tel:REDACTED_1'],
+    ['ann\\_lee@b.co, ann_lee@b.co', 'emails', 'REDACTED_EMAIL_1, REDACTED_EMAIL_1'],
+    ['/mnt/c/users/nancy/app', 'paths', '/mnt/c/users/REDACTED_USER_1/app'],
+    [
+      'DB_PASSWORD=hunter22, so I use hunter22',
+      'keys',
+      'DB_PASSWORD=REDACTED_KEY_1, so I use REDACTED_KEY_1',
+    ],
+    ['pg://app:hunter22@db has hunter22', 'keys', 'pg://REDACTED_KEY_1@db has REDACTED_KEY_2'],
+    ['DB_PASSWORD=postgres for postgres', 'keys', 'DB_PASSWORD=REDACTED_KEY_1 for postgres'],
     ['ann2 Ann', 'ann', 'REDACTED_1_2 REDACTED_2'],
     ['\x1b[1man\x1b[Kn@b.co\x1b[0m ann@b.co', 'emails', 'REDACTED_EMAIL_1\x1b[0m REDACTED_EMAIL_1'],
     [
