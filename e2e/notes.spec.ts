@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
+import { onScriptWith } from './support/scripts';
 import { startLoopstep } from './support/server';
 import { test, Workbench } from './support/workbench';
 
@@ -36,6 +37,24 @@ test('a note is written by keyboard, outlives a reload half typed, and comes bac
   await bench.button('Undo').click();
   await expect(notes).toContainText('order');
   await expect(bench.blocks('tool_result')).toHaveCount(0);
+});
+
+test('a note can be finished before its editor has loaded', async ({ page }) => {
+  let release = () => {};
+  const released = new Promise<void>((resolve) => (release = resolve));
+  await onScriptWith(page, 'max-h-72 min-h-12', (route) => released.then(() => route.continue()));
+  const bench = new Workbench(page);
+  await bench.open();
+  await bench.blocks('text').click();
+  await page.keyboard.press('a');
+  const standIn = page.getByRole('textbox', { name: 'Type ahead' });
+  await expect(standIn).toBeFocused();
+  await page.keyboard.type('Quick');
+  await page.keyboard.press('ControlOrMeta+Enter');
+  await expect(standIn).toHaveCount(0);
+  release();
+  await expect(page.getByRole('note')).toHaveText('Quick');
+  await expect(bench.blocks('tool_use')).toHaveCount(0);
 });
 
 test('a note loses no key while its row is far off screen', async ({ bench, page }) => {

@@ -1,3 +1,4 @@
+import { onEnter } from './keys';
 import { useModal } from './use-modal';
 import { useLayoutEffect, type ReactNode } from 'react';
 import t from '@/lib/messages/en/shell';
@@ -6,6 +7,7 @@ let typedAhead = '';
 
 interface TypeAheadProps {
   readonly multiline?: boolean;
+  /** On Escape, and in a multiline field on Ctrl or ⌘ and Enter too. */
   readonly onCancel: (typed: string) => void;
 }
 
@@ -25,7 +27,11 @@ export function TypeAhead({ multiline, onCancel }: TypeAheadProps): ReactNode {
       onCancel={() => onCancel(typedAhead)}
       className="size-0 overflow-hidden opacity-0 backdrop:cursor-progress backdrop:bg-transparent"
     >
-      <Field aria-label="Type ahead" onChange={({ target }) => (typedAhead = target.value)} />
+      <Field
+        aria-label="Type ahead"
+        onChange={({ target }) => (typedAhead = target.value)}
+        onKeyDown={multiline ? onEnter(() => onCancel(typedAhead), { modified: true }) : undefined}
+      />
     </dialog>
   );
 }
