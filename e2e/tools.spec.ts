@@ -1,6 +1,7 @@
 import { json } from 'node:stream/consumers';
 import { expect } from '@playwright/test';
 import { codeEditor, setEditorText } from './support/editor';
+import { onScriptWith } from './support/scripts';
 import { startLoopstep } from './support/server';
 import { startStub } from './support/server-stub';
 import {
@@ -105,6 +106,37 @@ test('the editor keeps its cursor and its undo stack, and lets Tab go', async ({
   await page.keyboard.press('Tab');
   await expect(editor.locator(':focus')).toHaveCount(0);
   await expect(bench.blocks('tool_use')).toHaveCount(0);
+});
+
+test("Escape closes the editor's suggestions, and then the dialog that it is in", async ({ bench, page }) => {
+  await bench.press('Step');
+  await bench.blocks('tool_use').click();
+  await bench.button('Edit').click();
+  await codeEditor(page, 'Input');
+  const suggestions = page.locator('dialog .suggest-widget.visible');
+  await page.keyboard.press('Control+Space');
+  await expect(suggestions).toBeVisible();
+  await page.keyboard.press('Escape');
+  await expect(suggestions).toHaveCount(0);
+  await expect(page.locator('dialog[open]')).toBeVisible();
+  await page.keyboard.press('Escape');
+  await expect(page.locator('dialog[open]')).toHaveCount(0);
+});
+
+test('without Monaco a definition is edited as plain text, and undo stays with its tool', async ({
+  page,
+}) => {
+  await onScriptWith(page, 'MonacoEnvironment', (route) => route.abort());
+  await page.goto('/');
+  const field = page.getByRole('textbox', { name: 'Tool definition' });
+  await field.fill('{"name": "plain", "input_schema": {"type": "object"}}');
+  await expect(page.getByText('The code editor could not be loaded')).toBeVisible();
+  await expect(toolRow(page, 'plain')).toBeVisible();
+  await toolRow(page, 'issue_refund').click();
+  await expect(field).toHaveValue(/issue_refund/);
+  const before = await field.inputValue();
+  await field.press('ControlOrMeta+z');
+  await expect(field).toHaveValue(before);
 });
 
 test('text that does not parse is saved, and the last valid definition stays in force', async ({

@@ -53,6 +53,8 @@ export function CodeEditor({ className, ...props }: EditorProps & { className?: 
       {Monaco && <Monaco {...props} standIn={standIn} onHeight={setHeight} />}
       {height === undefined && (
         <textarea
+          // The browser's undo would otherwise bring one document's text into another.
+          key={props.id}
           ref={standIn}
           aria-label={props.label}
           spellCheck={false}

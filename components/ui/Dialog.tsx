@@ -29,8 +29,9 @@ export function Dialog({ title, wide, onClose = closeDialog, children }: DialogP
   const isSecondClick = useRef(false);
 
   // Left to the browser, Escape in a search field would go to the field: in WebKit, even to an empty one.
+  // The code editor prevents the default of every Escape, and stops one that it has used.
   const closeOnEscape = (event: KeyboardEvent): void => {
-    if (event.key !== 'Escape' || event.defaultPrevented || isComposing(event.nativeEvent)) return;
+    if (event.key !== 'Escape' || isComposing(event.nativeEvent)) return;
     if (event.currentTarget.querySelector(':popover-open')) return;
     event.preventDefault();
     event.stopPropagation();
