@@ -64,6 +64,14 @@ test('a fault hits one call, and a branch from before it meets it again', async 
   await expect(bench.blocks('tool_result')).toContainText('500 Internal Server Error');
 });
 
+test('a double click adds one fault, and deletes one rule', async ({ bench }) => {
+  await openSource(bench);
+  await bench.button('Fail twice').dblclick();
+  await expect(bench.button('Delete rule')).toHaveCount(2);
+  await bench.button('Delete rule').first().dblclick();
+  await expect(bench.button('Delete rule')).toHaveCount(1);
+});
+
 test('a function has typed input and state, and cannot hang the page or fill its memory', async ({
   bench,
 }) => {

@@ -93,6 +93,16 @@ test('planted keys and tokens reach the upstream, and no export, link, log or st
   expect(loopstep.output() + logged.join()).not.toContain('planted');
 });
 
+test('a double click takes one text off the list to redact', async ({ bench, page }) => {
+  await bench.button('Share').click();
+  for (const text of ['Nordpost', 'A-1042']) {
+    await page.getByLabel('A text or a /pattern/').fill(text);
+    await bench.button('Add').click();
+  }
+  await bench.button('Stop redacting Nordpost').dblclick();
+  await expect(page.getByRole('list', { name: 'Texts and patterns' })).toHaveText('A-1042');
+});
+
 test('Share lists each match, takes a selected text, and writes none of them', async ({ bench, page }) => {
   await bench.openTrace(
     'trace.json',

@@ -1,6 +1,6 @@
 import clsx from 'clsx';
 import { Download, Plus, X } from 'lucide-react';
-import { useMemo, useState, type MouseEvent, type ReactNode } from 'react';
+import { useMemo, useState, type ReactNode } from 'react';
 import { Button, IconButton } from '@/components/ui/Button';
 import { CopyButton } from '@/components/ui/CopyButton';
 import { Dialog } from '@/components/ui/Dialog';
@@ -94,6 +94,7 @@ export default function ShareDialog(): ReactNode {
                     <IconButton
                       label={`Stop redacting ${term.text.slice(0, 80)}`}
                       icon={X}
+                      once
                       onClick={() => {
                         setTerm(term, false);
                         setEdited(edited.filter((other) => !isSame(other, term)));
@@ -179,9 +180,7 @@ function Outputs({ preview, failure, isReady, write, isTyping }: Sharing & { isT
   const [isWriting, setWriting] = useState(false);
   const canWrite = isReady && !isTyping && !isWriting;
   const link = isReady && !isTyping && preview?.packedLink ? linkTo(preview.packedLink) : '';
-  const save = (as: 'html' | 'file', { detail }: MouseEvent): void => {
-    // A small file is written between the clicks of a double click.
-    if (detail > 1) return;
+  const save = (as: 'html' | 'file'): void => {
     setWriting(true);
     void write(as)
       .then((file) => download(file.name, file))
@@ -199,15 +198,10 @@ function Outputs({ preview, failure, isReady, write, isTyping }: Sharing & { isT
   return (
     <div className="space-y-2 border-t pt-3">
       <div className="flex flex-wrap gap-2">
-        <Button
-          variant="primary"
-          icon={Download}
-          disabled={!canWrite}
-          onClick={(event) => save('html', event)}
-        >
+        <Button variant="primary" icon={Download} disabled={!canWrite} once onClick={() => save('html')}>
           Download the HTML file
         </Button>
-        <Button icon={Download} disabled={!canWrite} onClick={(event) => save('file', event)}>
+        <Button icon={Download} disabled={!canWrite} once onClick={() => save('file')}>
           Download the Loopstep file
         </Button>
         <div className="flex flex-1 basis-64 gap-2">

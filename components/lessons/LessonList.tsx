@@ -87,6 +87,7 @@ function Group({ title, lessons, onRemove }: GroupProps): ReactNode {
               <IconButton
                 icon={X}
                 label={t.forget({ title: lesson.title })}
+                once
                 className="mx-2"
                 onClick={() => onRemove(lesson)}
               />

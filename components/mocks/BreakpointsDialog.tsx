@@ -59,7 +59,12 @@ function Row({ breakpoint }: { breakpoint: Breakpoint }): ReactNode {
           {label}
         </Checkbox>
         <Subject breakpoint={breakpoint} />
-        <IconButton label={t.removeBreakpoint} icon={Trash2} onClick={() => removeBreakpoint(breakpoint)} />
+        <IconButton
+          label={t.removeBreakpoint}
+          once
+          icon={Trash2}
+          onClick={() => removeBreakpoint(breakpoint)}
+        />
       </div>
       {breakpoint.kind === 'call' && (
         <Conditions

@@ -57,6 +57,7 @@ export function Conditions({ conditions = [], definition, onChange }: Conditions
             )}
             <IconButton
               label={t.removeCondition}
+              once
               icon={X}
               onClick={() => onChange(conditions.toSpliced(index, 1))}
             />

@@ -60,6 +60,7 @@ export function FixedReply({ output, onChange }: FixedReplyProps): ReactNode {
           </div>
           <IconButton
             label={t.removeAttachment}
+            once
             icon={X}
             onClick={() => change(text, attachments.toSpliced(index, 1))}
           />

@@ -54,7 +54,7 @@ export function ReplyEditor({ number, onReplace, ...body }: ReplyEditorProps): R
           disabled={hasTiming}
           onClick={() => setAsksTiming(!asksTiming)}
         />
-        {number && <IconButton label={t.removeReply} icon={X} onClick={() => onReplace()} />}
+        {number && <IconButton label={t.removeReply} once icon={X} onClick={() => onReplace()} />}
       </div>
       <Body {...body} />
       <div

@@ -65,7 +65,7 @@ export function ResultSourceEditor({ tool }: { tool: ToolEntry }): ReactNode {
         <p className="text-xs font-medium text-muted">{t.faultsHint}</p>
         <div className="flex flex-wrap gap-1">
           {Object.entries(FAULTS).map(([name, replies]) => (
-            <Button key={name} small onClick={() => setResultSource(tool, withFault(tool, replies))}>
+            <Button key={name} small once onClick={() => setResultSource(tool, withFault(tool, replies))}>
               {t[`fault:${name as keyof typeof FAULTS}`]}
             </Button>
           ))}

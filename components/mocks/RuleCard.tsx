@@ -74,6 +74,7 @@ export function RuleCard({ tool, rules, rule }: RuleCardProps): ReactNode {
           />
           <IconButton
             label={t.deleteRule}
+            once
             icon={Trash2}
             onClick={() =>
               replaceResultSource(tool, withRules(tool, others), t.ruleDeleted({ number: index + 1 }))

@@ -20,12 +20,7 @@ export default function EditableNotes(spot: NoteSpot): ReactNode {
       <NoteCard key={id} text={note.text}>
         <span className="-my-0.5 flex text-muted">
           <IconButton label={t.edit} icon={Pencil} onClick={() => editNote(id, note)} />
-          {/* The second click of a double click would land on the note that has moved up. */}
-          <IconButton
-            label={t.delete}
-            icon={Trash2}
-            onClick={({ detail }) => detail < 2 && deleteNote(id, note)}
-          />
+          <IconButton label={t.delete} icon={Trash2} once onClick={() => deleteNote(id, note)} />
         </span>
       </NoteCard>
     ),

@@ -109,6 +109,7 @@ function Property({
           </Checkbox>
           <IconButton
             label={t.remove({ name: label })}
+            once
             icon={X}
             onClick={() => onChange(withoutProperty(schema, name))}
           />

@@ -38,7 +38,7 @@ export function ToolEditor({ tool }: { tool: ToolEntry }): ReactNode {
           {(isCustom || familyOf(tool.definition) === 'mcp_toolset') && (
             <IconButton label={t.duplicateTool} icon={CopyPlus} onClick={() => duplicateTool(tool)} />
           )}
-          <IconButton label={t.deleteTool} icon={Trash2} onClick={() => deleteTool(tool)} />
+          <IconButton label={t.deleteTool} once icon={Trash2} onClick={() => deleteTool(tool)} />
         </div>
       }
     />

@@ -15,10 +15,12 @@ export interface ButtonProps extends ComponentProps<'button'> {
   readonly icon?: LucideIcon;
   /** The key that does the same, shown on screens that are likely to have a keyboard. */
   readonly shortcut?: string;
+  /** Ignores the second click of a double click, which would act again, or on the row that has moved up. */
+  readonly once?: boolean;
 }
 
 export function Button(props: ButtonProps): ReactNode {
-  const { variant = 'outline', small, icon: Icon, shortcut, className, children, ...button } = props;
+  const { variant = 'outline', small, icon: Icon, shortcut, once, className, children, ...button } = props;
   return (
     <button
       type="button"
@@ -30,6 +32,7 @@ export function Button(props: ButtonProps): ReactNode {
         className,
       )}
       {...button}
+      onClick={(event) => (once && event.detail > 1) || button.onClick?.(event)}
     >
       {Icon && <Icon aria-hidden size={small ? 13 : 15} className="shrink-0" />}
       {children}
