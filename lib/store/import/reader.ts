@@ -204,7 +204,7 @@ async function run(
         return true;
       }
       if (!preview) preview = await startPreview(first);
-      else {
+      else if (progress === 1 || hasGrownEnough(first, checked)) {
         // While the worker reads on, so that little is left to do at the end.
         await inSlices(checkAhead(first, checked));
         signal.throwIfAborted();
@@ -220,6 +220,10 @@ async function run(
     return false;
   }
 }
+
+/** Each check ahead goes over the whole history, so one for every parcel would take time in the square of its length. */
+const hasGrownEnough = ({ tree }: Conversation, checked?: Conversation): boolean =>
+  tree.nodes.length >= 1.2 * (checked?.tree.nodes.length ?? 0);
 
 /** Goes back to what these very files were saved as. False where they have to be read. */
 async function openKnown(inputs: readonly Input[], signal: AbortSignal): Promise<boolean> {
