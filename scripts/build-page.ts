@@ -1,12 +1,12 @@
 import { execSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { OFFICIAL_API } from '@/lib/local-api/server';
-import { commandSources, mappedSources, noticesFor, pageSources } from './notices';
+import { commandSources, noticesFor, pageSources } from './notices';
 
 const INLINE_SCRIPT = /<script(?![^>]*\ssrc=)[^>]*>(.*?)<\/script>/gs;
-const MAP_COMMENT = /\/[/*]# sourceMappingURL=(\S+?\.map)(?: ?\*\/)?\s*$/;
+const MAP_COMMENT = /\/[/*]# sourceMappingURL=\S+?\.map(?: ?\*\/)?\s*$/;
 const CHARSET = '<meta charSet="utf-8"/>';
 
 /** A static host sends no headers of ours, so each page carries its own policy, ahead of any script. */
@@ -32,16 +32,6 @@ function withSecurityPolicy(html: string): string {
 /** Has Chromium compile a whole script on another thread as it arrives, and not each function when it is first called. */
 const COMPILE_AHEAD = '//# allFunctionsCalledOnLoad\n';
 
-/** Without the hint, starting Monaco is a long task, three quarters of it spent compiling. Its workers hold nothing up. */
-function withCompileHint(code: string, folder: string, maps: readonly string[]): string {
-  const map = join(folder, MAP_COMMENT.exec(code)?.[1] ?? '');
-  const sources = maps.includes(map) ? mappedSources(map) : [];
-  const isEditor =
-    sources.some((path) => path.includes('/monaco-editor/')) &&
-    !sources.some((path) => path.includes('.worker.'));
-  return isEditor ? COMPILE_AHEAD + code : code;
-}
-
 execSync('next build', { stdio: 'inherit', env: { ...process.env, NEXT_TELEMETRY_DISABLED: '1' } });
 
 const files = readdirSync('out', { recursive: true, encoding: 'utf8' }).map((name) => join('out', name));
@@ -54,7 +44,7 @@ for (const path of files) {
   const rewrite = (change: (text: string) => string): void =>
     writeFileSync(path, change(readFileSync(path, 'utf8')));
   if (path.endsWith('.html')) rewrite(withSecurityPolicy);
-  if (path.endsWith('.js')) rewrite((code) => withCompileHint(code, dirname(path), maps));
+  if (path.endsWith('.js')) rewrite((code) => COMPILE_AHEAD + code);
   if (/\.(js|css)$/.test(path)) rewrite((code) => code.replace(MAP_COMMENT, ''));
 }
 for (const path of maps) rmSync(path);

@@ -37,17 +37,12 @@ const sourcesOf = ({ sources = [], sections = [] }: SourceMap): string[] => [
   ...sections.flatMap(({ map }) => sourcesOf(map)),
 ];
 
-/** The files that went into one of the page's chunks. */
-export const mappedSources = (mapFile: string): string[] =>
-  sourcesOf(JSON.parse(read(mapFile)) as SourceMap).flatMap(
-    (url) => /\[project\]\/(.*)/.exec(decodeURIComponent(url))?.[1] ?? [],
-  );
-
 /** The files that went into the page. What the style sheet imports, the fonts included, is in no source map. */
 export function pageSources(mapFiles: readonly string[]): string[] {
+  const mapped = mapFiles.flatMap((file) => sourcesOf(JSON.parse(read(file)) as SourceMap));
   const imported = read('app/globals.css').matchAll(/^@import '([^'.][^']*)'/gm);
   return [
-    ...mapFiles.flatMap(mappedSources),
+    ...mapped.flatMap((url) => /\[project\]\/(.*)/.exec(decodeURIComponent(url))?.[1] ?? []),
     ...Array.from(imported, ([, name]) => `node_modules/${name}/package.json`),
   ];
 }
