@@ -107,10 +107,11 @@ export function addRecorded(file: InputFile, format: string, recorded: RecordedE
     const sent = own
       ? writtenLike(own, { ...(model && { model }), ...own })
       : present({ model: outcome.response?.model });
+    // A literal that opens with a spread is slow in Node 20, for the reason that `TreeBuilder.addExchange` gives.
     const logged = {
-      ...scrubbed({ ...details, ...outcome }, keys),
       request: sent,
       follows: open,
+      ...scrubbed(Object.assign({}, details, outcome), keys),
       ...(line && { line }),
       ...(!own && { inferred: true }),
     };

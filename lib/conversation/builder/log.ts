@@ -80,7 +80,7 @@ export class ExchangeLog {
     const turn = message && this.#pool.intern(message);
     const previous = origin?.step.latest;
     const { id, end: head } = builder.addExchange(
-      { ...outcome, ...(after && { inferred: true }), source, parent, setup, previous },
+      { source, ...outcome, ...(after && { inferred: true }), parent, setup, previous },
       turn && { message: nodes.store(turn), ...(extra && { extra }) },
     );
     if (turn && head !== null) nodes.noteResponse(head, parent, turn, id);
