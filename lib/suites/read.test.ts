@@ -39,6 +39,7 @@ const expecting = (schema) =>
 
 test.each([
   ['cases:\n  - prompt: Hi\n    expect:\n      nevr: [find]', 8, /Unknown key `nevr`.*mean `never`/],
+  ['cases:\n  - { prompt: No, look it up }', 6, /Unknown key `look it up`.*in quotes/],
   ['treshold: 1\ncases: []', 5, /mean `threshold`/],
   ['mocks:\n  find:\n    - reslt: 1\ncases: []', 7, /mean `result`/],
   ['mocks:\n  fnd: { result: 1 }\ncases: []', 6, /`fnd` is not defined.*mean `find`/],

@@ -3,6 +3,9 @@ import { asNumber, asObject, type Json, type JsonObject } from '@/lib/protocol/j
 import { propertiesOf, validate } from '@/lib/protocol/schema';
 import { suggestion, type Mistake } from './mistakes';
 
+/** In YAML's `{ why: No, it ran }`, the comma ends the text and what follows is a key. */
+const QUOTE_COMMAS = ' If this is part of a text that has a comma, put that text in quotes.';
+
 /** Where a file departs from the schema of its format, whose `version` is a constant. */
 export function misshapen(value: Json, format: JsonObject, noun: string): Mistake | undefined {
   const { version } = asObject(value);
@@ -18,10 +21,8 @@ export function misshapen(value: Json, format: JsonObject, noun: string): Mistak
   if (keyword !== 'false') return { path, reason: `\`${dotted(path) || `The ${noun}`}\`: ${message}` };
   const key = String(path.at(-1));
   const place = path.length > 1 ? ` in \`${dotted(path.slice(0, -1))}\`` : '';
-  return {
-    path,
-    reason: `Unknown key \`${key}\`${place}.${suggestion(key, keysAllowedAt(format, value, path))}`,
-  };
+  const hint = suggestion(key, keysAllowedAt(format, value, path)) + (key.includes(' ') ? QUOTE_COMMAS : '');
+  return { path, reason: `Unknown key \`${key}\`${place}.${hint}` };
 }
 
 /** The keys that the schema knows beside the one at this path. */
