@@ -72,3 +72,24 @@ test('a row never opens another conversation, and Save all goes on past files th
     await server.stop();
   }
 });
+
+test('a named log of several conversations is listed again after a reload, as it has grown', async ({
+  page,
+}) => {
+  const log = test.info().outputPath('log.jsonl');
+  const write = (...prompts: string[]) =>
+    writeFileSync(log, jsonLines(prompts.map((prompt) => request([user(prompt)]))));
+  write('Monday', 'Tuesday');
+  const server = await startLoopstep([log]);
+  try {
+    await page.goto(server.url);
+    const totals = page.getByRole('region', { name: 'Totals' });
+    await expect(totals).toContainText('2 conversations');
+    await expect(page).toHaveURL(/view=traces/);
+    write('Monday', 'Tuesday', 'Wednesday');
+    await page.reload();
+    await expect(totals).toContainText('3 conversations');
+  } finally {
+    await server.stop();
+  }
+});

@@ -7,7 +7,7 @@ import { notifyError } from '../notices';
 import { disengage } from '../place';
 import { closeDialog, useUi } from '../ui';
 import { useWorkbench } from '../workbench';
-import { PASTE_BOX_LIMIT, useImport } from './state';
+import { LISTED_KEY, PASTE_BOX_LIMIT, useImport } from './state';
 
 export * from './state';
 
@@ -88,7 +88,7 @@ export function openNamedFiles(): Promise<void> | undefined {
 /** A reload forgets a folder's rows, but the command still has the files that it was started with. */
 export function relistNamedFiles(): void {
   const files = hasReadNamedFiles ? [] : takeNamedFiles();
-  if (files.length < 2) return;
+  if (!files.some(({ name }) => name === sessionStorage.getItem(LISTED_KEY))) return;
   reader()
     .then(({ listAgain }) => listAgain(files))
     .catch(notifyError);

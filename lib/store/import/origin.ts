@@ -11,7 +11,7 @@ import { library } from '../saving';
 /** The browser digests only what is in memory, and does not pause while it does. */
 const BYTES_PER_DIGEST = 1 << 22;
 
-function areNamed([first]: readonly Input[]): boolean {
+export function areNamed([first]: readonly Pick<Input, 'name'>[]): boolean {
   const server = useLocalServer.getState();
   return first !== undefined && server.status === 'connected' && server.info.files.includes(first.name);
 }

@@ -13,9 +13,9 @@ import { fileNameOf } from '@/lib/util/file-name';
 import { inSlices, nextPaint } from '@/lib/util/next-task';
 import { explainError } from '../findings/explain';
 import { goToFirstError } from '../findings/watch';
-import { PASTE_BOX_LIMIT, sourceFiles, useImport } from './state';
+import { LISTED_KEY, PASTE_BOX_LIMIT, sourceFiles, useImport } from './state';
 import { folderNameOf, keyOfRow, listFolder } from './listing';
-import { noteOrigin, savedFrom } from './origin';
+import { areNamed, noteOrigin, savedFrom } from './origin';
 import { Preview } from './preview';
 import { requestLinkedLesson } from '../lesson/request';
 import { openConversation, openSaved } from '../library';
@@ -105,10 +105,10 @@ export async function openOrList(pending: Promise<readonly (Input | TraceFile)[]
   await readAndOpen(files);
 }
 
-/** Lists files in the Traces view without going there. Those that make one trace were saved when they were opened. */
+/** Lists files in the Traces view without going there. */
 export async function listAgain(files: readonly TraceFile[]): Promise<void> {
   const groups = await groupRuns(files);
-  if (groups.length < 2 || useTraces.getState().folder) return;
+  if (useTraces.getState().folder) return;
   const listing = listFolder(labelOfFolder(files), groups);
   showTraces('folder');
   await listing;
@@ -118,7 +118,9 @@ const labelOfFolder = (files: readonly TraceFile[]): string =>
   (files.length > 1 && folderNameOf(files)) || labelOf(files);
 
 async function showFolder(groups: readonly FileGroup[], opened?: Map<string, string>): Promise<void> {
-  const label = labelOfFolder(groups.flat());
+  const files = groups.flat();
+  if (areNamed(files)) sessionStorage.setItem(LISTED_KEY, files[0]?.name ?? '');
+  const label = labelOfFolder(files);
   const listing = listFolder(label, groups, opened);
   useTraces.setState({ shown: 'folder', filter: {}, visited: undefined });
   await offerPage(`The conversations in ${label} are listed.`, () => {

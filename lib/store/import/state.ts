@@ -15,5 +15,8 @@ export const useImport = create<ImportState>(() => ({ text: '' }));
 /** By conversation, the file that it was read from in this visit. A file on disk costs no memory here. */
 export const sourceFiles = new Map<string, Input>();
 
+/** Tells the tab's next page that the named files were listed in Traces, by the name of the first. */
+export const LISTED_KEY = 'loopstep:listed';
+
 /** More than this would make the paste box slow. */
 export const PASTE_BOX_LIMIT = 200_000;
