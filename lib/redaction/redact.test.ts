@@ -274,6 +274,7 @@ describe('texts', () => {
       'keys',
       'run --password REDACTED_KEY_1 --token=REDACTED_KEY_2',
     ],
+    [`user_v2_${base64('to ann@example.com')}`, 'emails', `user_v2_${base64('to REDACTED_EMAIL_1')}`],
     [`https://h/u/${base64('to ann@example.com')}`, 'emails', `https://h/u/${base64('to REDACTED_EMAIL_1')}`],
     ['a1b', '/\\d*/', 'aREDACTED_1b'],
     ['card: 12345678, or 12345678', '/(?<=card: )\\d+/', 'card: REDACTED_1, or REDACTED_1'],

@@ -38,6 +38,8 @@ const MEANINGFUL_START = /^(?:(?:srv|mcp)?toolu_|(?:[a-z]+_)?simulated_|file:|un
 /** Anything shorter that is not text is an id or a long word. */
 const SHORTEST_FILE = 48;
 const LONGEST_URL = 500;
+/** Such as `user_v2_`, before the base64 that an id is made of. */
+const ID_PREFIX = /^(?:[a-z\d]{1,12}[_-]){1,3}/;
 const urlParts = runsOf(/[^/]/, 16);
 const PRINTABLE_RUN = /[ -~]{12,}/g;
 const JSON_TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
@@ -231,6 +233,8 @@ export class TextRedactor {
       const replacement = (): string => base64Of(this.redact(text));
       return this.#spansIn(text).length > 0 ? [{ ...span, replacement }] : [];
     }
+    const prefix = ID_PREFIX.exec(run)?.[0].length;
+    if (prefix && textIn(run.slice(prefix))) return this.#inBase64(run.slice(prefix), start + prefix);
     // The slashes may be those of a URL, and only one of its parts base64.
     const parts: Span[] = [];
     if (run.length < LONGEST_URL && run.includes('/'))
