@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { LOGS } from '../lib/traces/test-logs';
 import { startLoopstep } from './support/server';
-import { jsonLines, request, user } from './support/traces';
+import { assistant, jsonLines, request, user } from './support/traces';
 import { test } from './support/workbench';
 
 test('a named folder says what failed, a row opens on its fault, and Back finds the table as it was', async ({
@@ -92,4 +92,64 @@ test('a named log of several conversations is listed again after a reload, as it
   } finally {
     await server.stop();
   }
+});
+
+test('a named folder is summarised by the server, and by the page where the server breaks off', async ({
+  page,
+}) => {
+  const folder = test.info().outputPath('prod');
+  mkdirSync(folder, { recursive: true });
+  for (const [name, text] of Object.entries(LOGS)) writeFileSync(join(folder, name), text);
+  const server = await startLoopstep([folder]);
+  const fetched = [];
+  page.on('request', (sent) => fetched.push(...(/api\/files\/(\d+)$/.exec(sent.url())?.slice(1) ?? [])));
+  try {
+    await page.goto(server.url);
+    const view = page.getByRole('main', { name: 'Traces' });
+    await expect(view).toContainText('5 conversations2 failed');
+    await expect(view.getByRole('progressbar')).toHaveCount(0);
+    const whole = await view.textContent();
+    expect(fetched).toEqual([]);
+
+    await page.route('**/api/summaries', async (route) => {
+      const [first, second] = (await (await route.fetch()).text()).split('\n\n');
+      await route.fulfill({ body: `${first}\n\n${second.slice(0, 20)}` });
+    });
+    await page.reload();
+    await expect(view).toHaveText(whole);
+    expect(fetched).toHaveLength(Object.keys(LOGS).length - 1);
+    expect(fetched).not.toContain('0');
+  } finally {
+    await server.stop();
+  }
+});
+
+test.describe('in another time zone than the server', () => {
+  test.use({ timezoneId: 'Asia/Taipei' });
+
+  test('a row whose times name no zone opens', async ({ page }) => {
+    const folder = test.info().outputPath('prod');
+    mkdirSync(folder, { recursive: true });
+    for (const day of ['Monday', 'Tuesday']) {
+      const body = {
+        type: 'message',
+        ...assistant([{ type: 'text', text: 'Noted.' }]),
+        stop_reason: 'end_turn',
+      };
+      const logged = {
+        request: { timestamp: '2026-03-02T09:30:00', body: request([user(day)]) },
+        response: { status_code: 200, body },
+      };
+      writeFileSync(join(folder, `${day}.jsonl`), jsonLines([logged]));
+    }
+    const server = await startLoopstep([folder], { TZ: 'America/Lima' });
+    try {
+      await page.goto(server.url);
+      await expect(page.getByRole('row').filter({ hasText: 'Monday' })).toContainText('09:30');
+      await page.getByRole('button', { name: 'Monday' }).click();
+      await expect(page.getByRole('region', { name: 'Timeline' })).toContainText('Noted.');
+    } finally {
+      await server.stop();
+    }
+  });
 });

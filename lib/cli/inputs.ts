@@ -42,10 +42,16 @@ export async function openFiles(names: readonly string[], named: readonly string
   return inputs;
 }
 
+interface NamedInput {
+  readonly name: string;
+  readonly isPipe: boolean;
+  open(): Promise<Blob>;
+}
+
 /** A file is opened afresh each time, since a log may still be growing. What a pipe gave is kept. */
-export function reopenable({ name, blob }: Input): { readonly name: string; open(): Promise<Blob> } {
-  const isFile = name !== '-' && statSync(name, { throwIfNoEntry: false })?.isFile();
-  return { name, open: async () => (isFile ? (await openFile(name)).blob : blob) };
+export function reopenable({ name, blob }: Input): NamedInput {
+  const isPipe = name === '-' || !statSync(name, { throwIfNoEntry: false })?.isFile();
+  return { name, isPipe, open: async () => (isPipe ? blob : (await openFile(name)).blob) };
 }
 
 /** A file, or standard input for `-`. */

@@ -16,10 +16,14 @@ import { damagedReport, dataInReport, decodeData } from './report';
 /** As much of a `Blob` as the reader needs, or bytes that are at hand. Node's `Buffer` finds a line's end far sooner. */
 export interface ByteSource {
   readonly size: number;
+  arrayBuffer?(): Promise<ArrayBuffer>;
   slice(start: number, end: number): Bytes | Pick<Blob, 'arrayBuffer'>;
 }
 
 async function bytesOf(source: ByteSource, start: number, end: number): Promise<Bytes> {
+  // To slice a blob costs a browser more than to read a small one.
+  if (start === 0 && end >= source.size && source.arrayBuffer)
+    return new Uint8Array(await source.arrayBuffer());
   const slice = source.slice(start, end);
   return 'arrayBuffer' in slice ? new Uint8Array(await slice.arrayBuffer()) : slice;
 }
@@ -36,6 +40,8 @@ interface Lines {
 /** The first slice is small, so that the first message is shown at once. */
 const FIRST_SLICE = 1 << 16;
 const LARGEST_SLICE = 1 << 21;
+/** A file up to this size is not sliced. */
+const SMALL_FILE = 1 << 19;
 const BYTES_SNIFFED = 16;
 const NEWLINE = 10;
 const NO_BYTES: Bytes = new Uint8Array();
@@ -48,7 +54,7 @@ export async function* linesOf(blob: ByteSource, omit: (text: string) => void): 
   let position = 0;
   const nextSlice = async (): Promise<Bytes> => {
     if (position >= blob.size) return NO_BYTES;
-    const length = Math.min(FIRST_SLICE + position, LARGEST_SLICE);
+    const length = blob.size <= SMALL_FILE ? blob.size : Math.min(FIRST_SLICE + position, LARGEST_SLICE);
     const slice = await bytesOf(blob, position, position + length);
     position += slice.length;
     return slice;

@@ -1,8 +1,9 @@
+import type { Summarised } from '@/lib/traces/summary';
 import { browserThread } from './browser-thread';
 import { threadPool, type Pool } from './pool';
-import type { Summarised, SummaryJob } from './summaries.worker';
+import type { SummaryJob } from './summaries.worker';
 
-export type { Summarised, SummaryJob };
+export type { SummaryJob };
 
 /** Each worker holds a whole trace while it reads it, and a tab has less memory to spare than a command. */
 const MOST_WORKERS = 4;

@@ -5,16 +5,14 @@ import type { Input } from '@/lib/formats/stream';
 import { givePrices, type PriceList } from '@/lib/protocol/prices';
 import { readStored, transact } from '@/lib/storage/conversations';
 import { findingsOf } from '@/lib/traces/findings';
-import { describeTrace, type Described } from '@/lib/traces/read';
-import { traceSummaryOf, type TraceSummary } from '@/lib/traces/summary';
+import { describeTrace } from '@/lib/traces/read';
+import { traceSummaryOf, type Summarised, type TraceSummary } from '@/lib/traces/summary';
 
 /** The files of one trace, or the id of a saved conversation. */
 export interface SummaryJob {
   readonly source: readonly Input[] | string;
   readonly prices: PriceList;
 }
-
-export type Summarised = Described<{ readonly summary: TraceSummary }>;
 
 const describe = (conversation: Conversation): { summary: TraceSummary } => ({
   summary: traceSummaryOf(conversation, findingsOf(conversation)),

@@ -12,6 +12,8 @@ export interface NamedFile {
 
 /** A file in a dropped folder or on the local server. It takes no memory until it is opened. */
 export interface TraceFile extends NamedFile {
+  /** Whether the local server has it, under this name. */
+  readonly isServed?: boolean;
   open(): Promise<Blob>;
 }
 

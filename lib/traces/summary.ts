@@ -10,6 +10,7 @@ import { failureOf, nameOfFailure } from '@/lib/protocol/failure';
 import { pricedId } from '@/lib/protocol/prices';
 import { usageOf } from '@/lib/protocol/usage';
 import { groupBy } from '@/lib/util/group';
+import type { Described } from './read';
 
 // Throughout, what the trace does not tell is undefined, never 0.
 
@@ -53,6 +54,9 @@ export interface TraceSummary extends Used {
   readonly isEstimated: boolean;
   readonly isPartial: boolean;
 }
+
+/** What is kept of one trace's files. */
+export type Summarised = Described<{ readonly summary: TraceSummary }>;
 
 const MESSAGE_LENGTH = 300;
 

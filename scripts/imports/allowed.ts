@@ -99,7 +99,7 @@ export const ALLOWED: Readonly<Record<string, Allowance>> = {
   },
   'lib/store': {
     folders: [...FEATURES, 'lib/platform', 'lib/storage', 'lib/attach'],
-    packages: ['react', 'zustand'],
+    packages: ['eventsource-parser', 'react', 'zustand'],
   },
   components: {
     folders: [...FEATURES, 'lib/attach', 'lib/store'],

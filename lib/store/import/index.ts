@@ -112,6 +112,7 @@ function takeNamedFiles(): TraceFile[] {
     };
     return {
       name,
+      isServed: true,
       start: async (bytes) => (await get(`?bytes=${bytes}`)).text(),
       open: async () => (await get()).blob(),
     };

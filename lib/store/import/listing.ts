@@ -1,10 +1,12 @@
-import { summaryPool, type Summarised, type SummaryJob } from '@/lib/platform/summaries-browser';
+import { summaryPool, type SummaryJob } from '@/lib/platform/summaries-browser';
+import { messageOf } from '@/lib/protocol/failure';
 import { givenPrices, type PriceList } from '@/lib/protocol/prices';
 import { inputsOf, type FileGroup, type TraceFile } from '@/lib/traces/files';
-import { messageOf } from '@/lib/protocol/failure';
+import type { Summarised } from '@/lib/traces/summary';
 import { inLanes } from '@/lib/util/lanes';
 import { library } from '../saving';
 import { useTraces, type Listing, type TraceRow } from '../traces';
+import { servedSummaries } from './served';
 
 const SHOWING_EVERY_MS = 200;
 /** More than there are workers, so that none waits for a file to be fetched. */
@@ -17,7 +19,11 @@ interface Trace {
 }
 
 /** Summarises traces in workers, and shows the rows a few times a second. Nothing is shown once it is stopped. */
-async function list(traces: readonly Trace[], show: (listing: Listing) => void): Promise<void> {
+async function list(
+  traces: readonly Trace[],
+  show: (listing: Listing) => void,
+  onStop?: () => void,
+): Promise<void> {
   const pool = summaryPool();
   const prices = givenPrices();
   const rows: TraceRow[] = [];
@@ -40,6 +46,7 @@ async function list(traces: readonly Trace[], show: (listing: Listing) => void):
     if (isOver) return;
     isOver = true;
     pool.end();
+    onStop?.();
     showNow();
   }
   const read = async (trace: Trace): Promise<Summarised | undefined> =>
@@ -87,9 +94,10 @@ export function listFolder(
   listed = { prices: givenPrices(), groups };
   const files = groups.flat();
   const { length } = commonFolderOf(files);
+  const served = servedSummaries(groups, listed.prices);
   const traces = groups.map((group, number): Trace => ({
     name: group[0].name.slice(length),
-    summarise: async (run) => run(await inputsOf(group)),
+    summarise: async (run) => (await served?.next()) ?? run(await inputsOf(group)),
     rowOf: ({ file, summary }, index) => ({
       key: keyOfRow(number, index),
       file: file.slice(length),
@@ -97,7 +105,11 @@ export function listFolder(
       source: { files: group, index },
     }),
   }));
-  return list(traces, (listing) => useTraces.setState({ folder: { ...listing, label, files, opened } }));
+  return list(
+    traces,
+    (listing) => useTraces.setState({ folder: { ...listing, label, files, opened } }),
+    served?.stop,
+  );
 }
 
 export const folderNameOf = (files: readonly TraceFile[]): string | undefined =>
