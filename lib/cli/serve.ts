@@ -8,11 +8,12 @@ import { browserService } from '@/lib/server/browser/service';
 import { lessonService } from '@/lib/server/lessons';
 import { startServer, type Service } from '@/lib/server/server';
 import { suiteService } from '@/lib/server/suites';
-import { summaryService, type Summarise } from '@/lib/server/summaries';
+import { summaryService } from '@/lib/server/summaries';
 import { toolServersService } from '@/lib/server/tool-servers/service';
 import { isSuite } from '@/lib/suites/detect';
 import { apiAccessFrom } from './api-settings';
 import { EXIT, oneOf, parseFlags, UsageError, wholeNumber, type ExitStatus } from './command';
+import { diskWith } from './disk';
 import { filesOfRuns, openFiles, reopenable } from './inputs';
 import { print, tell } from './output';
 import { moduleToolsIn, openToolServers, OWN_TOOL_FLAGS } from './own-tools';
@@ -53,10 +54,7 @@ export default async function serve(args: string[]): Promise<ExitStatus> {
     attachService(upstream, { mode, allowedTools, hold: false }),
     browserService(),
     lessonService(readLessons),
-    summaryService(
-      files.filter(({ isPipe }) => !isPipe).map(({ name }) => name),
-      summarise,
-    ),
+    summaryService(diskWith(files.filter(({ isPipe }) => !isPipe).map(({ name }) => name))),
     toolServersService(toolServers),
     suiteService(
       suites.map(({ name }) => resolve(name)),
@@ -87,15 +85,6 @@ export default async function serve(args: string[]): Promise<ExitStatus> {
   await server.close();
   return EXIT.fine;
 }
-
-const summarise: Summarise = async ({ groups, prices }, deliver, signal) => {
-  const { readAll } = await import('./stats-threads');
-  await readAll(groups, {
-    jobFor: (files) => ({ files, prices, withFindings: true, withSpending: false }),
-    deliver,
-    signal,
-  });
-};
 
 /** Easily done, by starting Loopstep from the shell that was set up for an attached program. */
 function refuseSelfAsUpstream(upstream: string, port: number): void {

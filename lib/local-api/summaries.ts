@@ -2,6 +2,8 @@
 import type { PriceList } from '@/lib/protocol/prices';
 import type { Group } from '@/lib/util/group';
 
+/** A POST of a list of names from `ServerInfo.files` gets them back, in a group for each trace. */
+export const GROUPS_PATH = '/api/groups';
 /** A POST of a `SummariesRequest` gets a server-sent event for each trace, in order. Its data is a `Summarised`. */
 export const SUMMARIES_PATH = '/api/summaries';
 

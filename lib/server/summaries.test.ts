@@ -4,18 +4,21 @@ import { expect, test, vi } from 'vitest';
 import { ownTimeZone } from '@/lib/local-api/summaries';
 import { summaryService } from './summaries';
 
-function ask(summarise, groups, timeZone = ownTimeZone()) {
+function post(reading, path, body) {
   const app = new Hono();
-  summaryService(['a.jsonl', 'b.jsonl'], summarise).mount(app);
-  const body = JSON.stringify({ groups, prices: {}, timeZone });
-  return app.request('/api/summaries', { method: 'POST', body });
+  summaryService({ names: new Set(['a.jsonl', 'b.jsonl']), group: reading, summarise: reading }).mount(app);
+  return app.request(path, { method: 'POST', body: JSON.stringify(body) });
 }
 
+const ask = (reading, groups, timeZone = ownTimeZone()) =>
+  post(reading, '/api/summaries', { groups, prices: {}, timeZone });
+
 test('nothing is read if one file was not named, or for a page in another time zone', async () => {
-  const summarise = vi.fn();
-  expect((await ask(summarise, [['a.jsonl'], ['b.jsonl', 'c.jsonl']])).status).toBe(404);
-  expect((await ask(summarise, [['a.jsonl']], 'Nowhere/Else')).status).toBe(409);
-  expect(summarise).not.toHaveBeenCalled();
+  const reading = vi.fn();
+  expect((await post(reading, '/api/groups', ['a.jsonl', 'c.jsonl'])).status).toBe(404);
+  expect((await ask(reading, [['a.jsonl'], ['b.jsonl', 'c.jsonl']])).status).toBe(404);
+  expect((await ask(reading, [['a.jsonl']], 'Nowhere/Else')).status).toBe(409);
+  expect(reading).not.toHaveBeenCalled();
 });
 
 test('a trace is sent as soon as it is read, and the reading ends when the page leaves', async () => {

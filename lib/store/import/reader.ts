@@ -8,7 +8,7 @@ import { START_BYTES, startsLesson } from '@/lib/lessons/detect';
 import { importInWorker } from '@/lib/platform/import-browser';
 import { messageOf } from '@/lib/protocol/failure';
 import { isSuite } from '@/lib/suites/detect';
-import { asTraceFile, groupRuns, inputsOf, type FileGroup, type TraceFile } from '@/lib/traces/files';
+import { asTraceFile, inputsOf, type FileGroup, type TraceFile } from '@/lib/traces/files';
 import { fileNameOf } from '@/lib/util/file-name';
 import { inSlices, nextPaint } from '@/lib/util/next-task';
 import { explainError } from '../findings/explain';
@@ -17,6 +17,7 @@ import { LISTED_KEY, PASTE_BOX_LIMIT, sourceFiles, useImport } from './state';
 import { folderNameOf, keyOfRow, listFolder } from './listing';
 import { areNamed, noteOrigin, savedFrom } from './origin';
 import { Preview } from './preview';
+import { groupsOf } from './served';
 import { requestLinkedLesson } from '../lesson/request';
 import { openConversation, openSaved } from '../library';
 import { library } from '../saving';
@@ -79,7 +80,7 @@ export function withProgress<Result>(
 /** Files that make one trace are opened. More go to the Traces view, unless only one conversation turns up there. */
 export async function openOrList(pending: Promise<readonly (Input | TraceFile)[]>): Promise<void> {
   const groups = await withProgress('the files', async (signal) => {
-    const found = await groupRuns((await pending).map((file) => ('blob' in file ? asTraceFile(file) : file)));
+    const found = await groupsOf((await pending).map((file) => ('blob' in file ? asTraceFile(file) : file)));
     signal.throwIfAborted();
     return found;
   });
@@ -107,7 +108,7 @@ export async function openOrList(pending: Promise<readonly (Input | TraceFile)[]
 
 /** Lists files in the Traces view without going there. */
 export async function listAgain(files: readonly TraceFile[]): Promise<void> {
-  const groups = await groupRuns(files);
+  const groups = await groupsOf(files);
   if (useTraces.getState().folder) return;
   const listing = listFolder(labelOfFolder(files), groups);
   showTraces('folder');

@@ -3,7 +3,10 @@ import { spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { startLoopstep } from '@/e2e/support/server';
+import { withPage } from '@/e2e/support/server-page';
 import { asNumber, asObject, parseJson } from '@/lib/protocol/json';
+import { watcher } from '../open-trace';
 import { installPeer, PEERS } from '../peers';
 import { median, type Figure } from '../suite';
 import { transcriptLines } from '../transcript';
@@ -69,6 +72,28 @@ function nativePeer(env: NodeJS.ProcessEnv): string {
   return join(bin, readdirSync(bin)[0] ?? '');
 }
 
+type Listing = Readonly<Record<'first' | 'last', number>>;
+
+/** From the start of `loopstep FOLDER`, with the browser open. */
+const timeListing = (folder: string, sessions: number): Promise<Listing> =>
+  withPage(async (page) => {
+    await page.addInitScript(
+      watcher(`
+        const first = await shown('main [aria-rowcount]', '');
+        return { first, last: await shown('main:not(:has(progress)) [aria-rowcount="${sessions + 1}"]', '') };
+      `),
+    );
+    const startedAt = Date.now();
+    const { url, stop } = await startLoopstep([folder]);
+    try {
+      await page.goto(url);
+      const { first, last } = await page.evaluate<Listing>('window.watched');
+      return { first: first - startedAt, last: last - startedAt };
+    } finally {
+      await stop();
+    }
+  });
+
 export default async function* folder(): AsyncIterable<Figure> {
   const root = mkdtempSync(join(tmpdir(), 'loopstep-bench-'));
   const [data, home] = [join(root, 'claude'), join(root, 'home')];
@@ -112,6 +137,13 @@ export default async function* folder(): AsyncIterable<Figure> {
       0,
     );
     yield { name: "tokens that differ from ccusage's", value: difference, unit: 'tokens', target: 0 };
+
+    const listings: Listing[] = [];
+    while (listings.length < RUNS) listings.push(await timeListing(data, files));
+    for (const row of ['first', 'last'] as const) {
+      const value = median(listings.map((listing) => listing[row]));
+      yield { name: `from the start of loopstep FOLDER, the ${row} row`, value, unit: 'ms' };
+    }
   } finally {
     rmSync(root, { recursive: true });
   }
