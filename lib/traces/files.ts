@@ -117,7 +117,10 @@ async function openingOf(file: NamedFile): Promise<Opening> {
   const isSession = isSessionFile(name);
   let start = await startOf(file, BYTES_SEARCHED);
   if (isSession && !RESPONSE_ID.test(start)) start = await startOf(file, MOST_BYTES_SEARCHED);
-  const [id, record, response] = [SESSION_ID, RECORD_ID, RESPONSE_ID].map((mark) => mark.exec(start)?.[1]);
+  // A match that is not copied keeps the whole text in memory.
+  const [id, record, response] = structuredClone(
+    [SESSION_ID, RECORD_ID, RESPONSE_ID].map((mark) => mark.exec(start)?.[1]),
+  );
   const firstRecord = start.slice(0, Math.max(start.indexOf('\n', start.search(RECORD_ID)), 0));
   return {
     name,
