@@ -74,6 +74,7 @@ test('tells the page of its upstream, key and file, but not what the key is', as
     hasKey: true,
     prices: {},
     files: ['LICENSE'],
+    unopened: [],
   });
   expect(file).toBe(readFileSync('LICENSE', 'utf8'));
 });

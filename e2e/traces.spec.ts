@@ -1,10 +1,27 @@
-import { appendFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { LOGS } from '../lib/traces/test-logs';
 import { startLoopstep } from './support/server';
 import { assistant, jsonLines, request, user } from './support/traces';
 import { test } from './support/workbench';
+
+const logOf = (prompt: string, timestamp?: string) =>
+  jsonLines([
+    {
+      request: { timestamp, body: { ...request([user(prompt)]), model: 'gateway' } },
+      response: {
+        status_code: 200,
+        body: {
+          type: 'message',
+          model: 'gateway',
+          ...assistant([{ type: 'text', text: 'Noted.' }]),
+          stop_reason: 'end_turn',
+          usage: { input_tokens: 10, output_tokens: 2 },
+        },
+      },
+    },
+  ]);
 
 test('a named folder says what failed, a row opens on its fault, and Back finds the table as it was', async ({
   page,
@@ -73,6 +90,51 @@ test('a row never opens another conversation, and Save all goes on past files th
   }
 });
 
+test('a rotated log is not taken for the conversation that it held, nor that for it', async ({
+  page,
+  context,
+}) => {
+  const folder = test.info().outputPath('prod');
+  mkdirSync(folder, { recursive: true });
+  const write = (name: string, prompt: string) => writeFileSync(join(folder, name), logOf(prompt));
+  write('app.jsonl', 'Monday');
+  write('other.jsonl', 'Other');
+  symlinkSync('gone.jsonl', join(folder, 'dead.jsonl'));
+  const server = await startLoopstep([folder]);
+  const row = (tab, name) => tab.getByRole('table', { name: 'Traces' }).getByRole('button', { name });
+  const open = async (tab, name) => {
+    await row(tab, name).click();
+    await expect(tab.getByRole('region', { name: 'Timeline' })).toContainText(name);
+    await expect(tab.getByRole('contentinfo')).toContainText('Saved');
+  };
+  try {
+    await page.goto(server.url);
+    await expect(page.getByText(/Left out 1 file\. Cannot read .*dead\.jsonl/).first()).toBeVisible();
+    await open(page, 'Monday');
+
+    write('app.jsonl', 'Tuesday');
+    await page.getByRole('region', { name: 'Timeline' }).getByText('Noted.').click();
+    await page.getByRole('tab', { name: 'Response' }).click();
+    await page.getByRole('button', { name: 'Give a price' }).click();
+    await page.locator('form input:focus').fill('10/10');
+    await page.keyboard.press('Enter');
+    await page.getByRole('button', { name: 'Traces', exact: true }).click();
+    await open(page, 'Tuesday');
+
+    const stale = await context.newPage();
+    await stale.goto(server.url);
+    await expect(row(stale, 'Tuesday')).toBeVisible();
+    write('app.jsonl', 'Wednesday');
+    const fresh = await context.newPage();
+    await fresh.goto(server.url);
+    await open(fresh, 'Wednesday');
+    await row(stale, 'Tuesday').click();
+    await expect(stale.getByText(/app\.jsonl has changed since it was listed/).first()).toBeVisible();
+  } finally {
+    await server.stop();
+  }
+});
+
 test('a named log of several conversations is listed again after a reload, as it has grown', async ({
   page,
 }) => {
@@ -119,6 +181,12 @@ test('a named folder is summarised by the server, and by the page where the serv
     await expect(view).toHaveText(whole);
     expect(fetched).toHaveLength(Object.keys(LOGS).length - 1);
     expect(fetched).not.toContain('0');
+
+    await page.route('**/api/files/*', (route) => route.abort());
+    await page.reload();
+    await expect(view).toContainText(/Stopped after \d of 5 traces/);
+    await expect(page.getByText(/The local server did not send/).first()).toBeVisible();
+    await expect(view).not.toContainText('could not be read');
   } finally {
     await server.stop();
   }
@@ -130,18 +198,8 @@ test.describe('in another time zone than the server', () => {
   test('a row whose times name no zone opens', async ({ page }) => {
     const folder = test.info().outputPath('prod');
     mkdirSync(folder, { recursive: true });
-    for (const day of ['Monday', 'Tuesday']) {
-      const body = {
-        type: 'message',
-        ...assistant([{ type: 'text', text: 'Noted.' }]),
-        stop_reason: 'end_turn',
-      };
-      const logged = {
-        request: { timestamp: '2026-03-02T09:30:00', body: request([user(day)]) },
-        response: { status_code: 200, body },
-      };
-      writeFileSync(join(folder, `${day}.jsonl`), jsonLines([logged]));
-    }
+    for (const day of ['Monday', 'Tuesday'])
+      writeFileSync(join(folder, `${day}.jsonl`), logOf(day, '2026-03-02T09:30:00'));
     const server = await startLoopstep([folder], { TZ: 'America/Lima' });
     try {
       await page.goto(server.url);

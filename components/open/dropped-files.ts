@@ -1,4 +1,5 @@
 import type { Input } from '@/lib/formats/stream';
+import { byName } from '@/lib/util/file-name';
 
 const isHidden = (name: string): boolean => name.startsWith('.');
 
@@ -9,9 +10,6 @@ export function inputsOf(files: FileList | null): Input[] {
     .map((file) => ({ name: file.webkitRelativePath || file.name, blob: file }))
     .toSorted(byName);
 }
-
-const NUMERIC = new Intl.Collator('en', { numeric: true });
-const byName = (a: Input, b: Input): number => NUMERIC.compare(a.name, b.name);
 
 /** Must be called during the event, after which the browser empties `transfer`. */
 export async function droppedInputs(transfer: DataTransfer): Promise<Input[]> {

@@ -65,7 +65,9 @@ export default function TracesView(): ReactNode {
               title="Otherwise only those that you open are saved in this browser"
               onClick={() => void saveRows(rows).catch(notifyError)}
             >
-              {rows.length === all.length ? 'Save all' : `Save these ${formatCount(rows.length)}`}
+              {rows.length === all.length && done === total
+                ? 'Save all'
+                : `Save these ${formatCount(rows.length)}`}
             </Button>
           )}
         </div>
@@ -87,7 +89,8 @@ export default function TracesView(): ReactNode {
         </div>
       ) : (
         listing &&
-        !stop && (
+        !stop &&
+        done === total && (
           <Empty>
             <p>
               {folder

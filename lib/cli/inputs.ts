@@ -11,12 +11,15 @@ import {
   statSync,
 } from 'node:fs';
 import { access, stat } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { MAX_STREAM_BYTES, OverLimit, streamTooLarge } from '@/lib/formats/limits';
+import { textOf } from '@/lib/formats/lines';
 import type { ByteSource, Input as ReaderInput } from '@/lib/formats/read';
 import { messageOf } from '@/lib/protocol/failure';
 import { groupFiles, namesOf, type NamedFile } from '@/lib/traces/files';
+import { byName } from '@/lib/util/file-name';
+import { groupBy } from '@/lib/util/group';
 import { showProgress, tell } from './output';
 
 export interface Input {
@@ -29,14 +32,18 @@ export interface Input {
 export const openInputs = async (path: string): Promise<Input[]> => openFiles(filesUnder(path), [path]);
 
 /** A file that cannot be opened is reported and left out, unless it was itself `named`. */
-export async function openFiles(names: readonly string[], named: readonly string[]): Promise<Input[]> {
+export async function openFiles(
+  names: readonly string[],
+  named: readonly string[],
+  report = tell,
+): Promise<Input[]> {
   const inputs: Input[] = [];
   for (const name of names) {
     try {
       inputs.push(await openFile(name));
     } catch (error) {
       if (named.includes(name)) throw error;
-      tell(messageOf(error));
+      report(messageOf(error));
     }
   }
   return inputs;
@@ -94,7 +101,7 @@ export function filesUnder(path: string, above: readonly string[] = []): string[
   if (above.includes(folder)) return [];
   return entries
     .filter(({ name }) => !name.startsWith('.'))
-    .sort((a, b) => (a.name < b.name ? -1 : 1))
+    .sort(byName)
     .flatMap((entry) => {
       const name = join(path, entry.name);
       const target = entry.isSymbolicLink() ? attempt(() => statSync(name)) : entry;
@@ -111,10 +118,17 @@ function attempt<Result>(ask: () => Result): Result | undefined {
   }
 }
 
-/** Each file once. The paths must be normalised, since files are matched with each other by name. */
-export const filesOfRuns = async (paths: readonly string[]): Promise<string[]> => [
-  ...new Set((await Promise.all(paths.map(withSubAgents))).flat()),
-];
+/**
+ * Each file once, however many paths and links lead to it. Files are matched with each other by name, so the paths
+ * must be normalised, and a file's own name is preferred to a link's.
+ */
+export async function filesOfRuns(paths: readonly string[]): Promise<string[]> {
+  const names = (await Promise.all(paths.map(withSubAgents))).flat();
+  return Array.from(
+    groupBy(names, (name) => attempt(() => realpathSync.native(name)) ?? name),
+    ([real, ways]) => ways.find((name) => basename(name) === basename(real)) ?? ways[0],
+  );
+}
 
 /** As `filesUnder`, but a Claude Code session that is named alone brings its sub-agents, which are part of its cost. */
 async function withSubAgents(path: string): Promise<string[]> {
@@ -159,7 +173,7 @@ export const namedFile = (name: string): NamedFile => ({
   name,
   start: async (bytes) => {
     const size = sizeOfPlainFile(name);
-    return size ? readBytes(name, 0, Math.min(bytes, size)).toString('latin1') : '';
+    return size ? textOf(readBytes(name, 0, Math.min(bytes, size))) : '';
   },
 });
 

@@ -39,7 +39,9 @@ export default async function serve(args: string[]): Promise<ExitStatus> {
   const mode = flags.attach === undefined ? 'off' : oneOf('attach', flags.attach, ATTACH_MODES);
   const allowedTools = toolNamesIn(flags['allow-tools']);
   const paths = positionals.map(normalize);
-  const inputs = await openFiles(await filesOfRuns(paths), paths);
+  const unopened: string[] = [];
+  const inputs = await openFiles(await filesOfRuns(paths), paths, (why) => unopened.push(why));
+  for (const why of unopened) tell(why);
   // A suite may name code to run, so one that only lies in a named folder does not count as named.
   const named = inputs.filter(({ name }) => name !== '-' && paths.includes(name));
   const verdicts = await Promise.all(named.map(isSuite));
@@ -63,7 +65,7 @@ export default async function serve(args: string[]): Promise<ExitStatus> {
     ),
   ];
 
-  const options = { ...access, port, files, services };
+  const options = { ...access, port, files, unopened, services };
   const server = await startServer(options).catch((error: NodeJS.ErrnoException) => {
     if (error.code !== 'EADDRINUSE') throw error;
     tell(`Port ${port} is taken. If Loopstep is running already, use the URL that it printed.`);

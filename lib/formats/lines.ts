@@ -46,7 +46,8 @@ const BYTES_SNIFFED = 16;
 const NEWLINE = 10;
 const NO_BYTES: Bytes = new Uint8Array();
 
-const textOf = (bytes: Bytes): string => new TextDecoder(getBOMEncoding(bytes) ?? undefined).decode(bytes);
+export const textOf = (bytes: Bytes): string =>
+  new TextDecoder(getBOMEncoding(bytes) ?? undefined).decode(bytes);
 
 /** Reads a file, or the one that a gzip file or a report holds, as lines without their line feeds. */
 export async function* linesOf(blob: ByteSource, omit: (text: string) => void): AsyncGenerator<Lines> {

@@ -18,6 +18,8 @@ export interface ServerInfo {
   readonly prices: PriceList;
   /** What the command line named, a folder's files included. */
   readonly files: readonly string[];
+  /** For each file in a named folder that was left out of `files`, a sentence that names it and says why. */
+  readonly unopened: readonly string[];
 }
 
 export const OFFICIAL_API = 'https://api.anthropic.com';

@@ -27,6 +27,7 @@ export interface ServerOptions extends ApiAccess {
   /** 0 takes any free port. */
   readonly port: number;
   readonly files: readonly { readonly name: string; open(): Promise<Blob> }[];
+  readonly unopened?: ServerInfo['unopened'];
   readonly services: readonly Service[];
 }
 
@@ -50,13 +51,14 @@ const pageHeaders: MiddlewareHandler = (context, next) => {
   return next();
 };
 
-function createApp({ files, services, ...access }: ServerOptions, token: string): Hono {
+function createApp({ files, unopened = [], services, ...access }: ServerOptions, token: string): Hono {
   const { upstream } = access;
   const info: ServerInfo = {
     upstream,
     hasKey: hasKey(access),
     prices: givenPrices(),
     files: files.map(({ name }) => name),
+    unopened,
   };
   const app = new Hono();
   app.use(ownOriginOnly);

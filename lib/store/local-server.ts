@@ -16,6 +16,9 @@ export const useLocalServer = create<LocalServer>(() => ({ status: 'unknown' }))
 export const HOW_TO_CONNECT =
   'Start `loopstep` and open the URL that it prints, which carries its launch token.';
 
+/** The server has stopped or restarted, so whatever is asked of it next will fail too. */
+export class ServerLost extends Error {}
+
 /** `fetch` for the local server's `/api/*`. */
 export function fetchLocal(input: string | URL | Request, init?: RequestInit): Promise<Response> {
   const headers = new Headers(init?.headers);

@@ -2,3 +2,9 @@
 export const fileNameOf = (path: string): string => path.replace(/^.*[\\/]/, '');
 
 export const isNamedAsSuite = (path: string): boolean => /\.suite\.(ya?ml|json)$/i.test(path);
+
+let numeric: Intl.Collator | undefined;
+
+/** Puts `2-request.json` before `10-request.json`. */
+export const byName = (a: { readonly name: string }, b: { readonly name: string }): number =>
+  (numeric ??= new Intl.Collator('en', { numeric: true })).compare(a.name, b.name);

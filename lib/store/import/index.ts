@@ -2,7 +2,8 @@ import type { Input } from '@/lib/formats/stream';
 import { FILES_PATH } from '@/lib/local-api/server';
 import { failureFrom } from '@/lib/protocol/failure';
 import type { TraceFile } from '@/lib/traces/files';
-import { fetchLocal, HOW_TO_CONNECT, useLocalServer } from '../local-server';
+import { plural } from '@/lib/util/count';
+import { fetchLocal, HOW_TO_CONNECT, ServerLost, useLocalServer } from '../local-server';
 import { notifyError } from '../notices';
 import { disengage } from '../place';
 import { closeDialog, useUi } from '../ui';
@@ -98,17 +99,20 @@ function takeNamedFiles(): TraceFile[] {
   const server = useLocalServer.getState();
   if (server.status !== 'connected') return [];
   hasReadNamedFiles = true;
+  const { unopened } = server.info;
+  if (unopened.length > 0) notifyError(`Left out ${plural(unopened.length, 'file')}. ${unopened[0]}`);
   const fileAt = (name: string, index: number): TraceFile => {
     const get = async (query = ''): Promise<Response> => {
       // This tab may since have been given the token of a server that numbers other files.
       const now = useLocalServer.getState();
       if (now.status === 'connected' && now.info.files[index] !== name)
-        throw new Error(`The local server was restarted with other files. Open ${name} again.`);
+        throw new ServerLost(`The local server was restarted with other files. Open ${name} again.`);
       const response = await fetchLocal(`${FILES_PATH}/${index}${query}`).catch(() => {
-        throw new Error(`The local server did not send ${name}. ${HOW_TO_CONNECT}`);
+        throw new ServerLost(`The local server did not send ${name}. ${HOW_TO_CONNECT}`);
       });
-      if (!response.ok) throw new Error(failureFrom(await response.json()).message);
-      return response;
+      if (response.ok) return response;
+      const { message } = failureFrom(await response.json());
+      throw response.status === 403 ? new ServerLost(message) : new Error(message);
     };
     return {
       name,

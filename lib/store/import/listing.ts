@@ -4,6 +4,8 @@ import { givenPrices, type PriceList } from '@/lib/protocol/prices';
 import { inputsOf, type FileGroup, type TraceFile } from '@/lib/traces/files';
 import type { Summarised } from '@/lib/traces/summary';
 import { inLanes } from '@/lib/util/lanes';
+import { ServerLost } from '../local-server';
+import { notifyError } from '../notices';
 import { library } from '../saving';
 import { useTraces, type Listing, type TraceRow } from '../traces';
 import { servedSummaries } from './served';
@@ -49,16 +51,17 @@ async function list(
     onStop?.();
     showNow();
   }
-  const read = async (trace: Trace): Promise<Summarised | undefined> =>
-    isOver
-      ? undefined
-      : trace
-          .summarise((source) => pool.run({ source, prices }))
-          .catch((error: unknown): Summarised => ({
-            rows: [],
-            notes: [],
-            unread: { kind: 'error', reason: messageOf(error) },
-          }));
+  async function read(trace: Trace): Promise<Summarised | undefined> {
+    try {
+      return isOver ? undefined : await trace.summarise((source) => pool.run({ source, prices }));
+    } catch (error) {
+      if (error instanceof ServerLost && !isOver) {
+        stop();
+        notifyError(error);
+      }
+      return { rows: [], notes: [], unread: { kind: 'error', reason: messageOf(error) } };
+    }
+  }
 
   showNow();
   await inLanes(traces, TRACES_AT_ONCE, read, (result, trace) => {
@@ -79,15 +82,14 @@ function commonFolderOf(files: readonly TraceFile[]): string {
   return folder;
 }
 
-export const keyOfRow = (group: number, index: number): string => `${group} ${index}`;
-
 /** What the folder's rows were priced with, and how to make them again. */
 let listed: { readonly prices: PriceList; readonly groups: readonly FileGroup[] } | undefined;
 
-/** Takes the place of the folder that was listed before. */
+/** Takes the place of the folder that was listed before. `firstId` is that of its first conversation, if that is open. */
 export function listFolder(
   label: string,
   groups: readonly FileGroup[],
+  firstId?: string,
   opened = new Map<string, string>(),
 ): Promise<void> {
   useTraces.getState().folder?.stop?.();
@@ -98,12 +100,12 @@ export function listFolder(
   const traces = groups.map((group, number): Trace => ({
     name: group[0].name.slice(length),
     summarise: async (run) => (await served?.next()) ?? run(await inputsOf(group)),
-    rowOf: ({ file, summary }, index) => ({
-      key: keyOfRow(number, index),
-      file: file.slice(length),
-      summary,
-      source: { files: group, index },
-    }),
+    rowOf({ file, summary }, index) {
+      // When a rotated log is listed again, another conversation has this place.
+      const key = `${number} ${index} ${summary.startedAt ?? summary.title}`;
+      if (firstId && number === 0 && index === 0) opened.set(key, firstId);
+      return { key, file: file.slice(length), summary, source: { files: group, index } };
+    },
   }));
   return list(
     traces,
@@ -119,7 +121,7 @@ export const folderNameOf = (files: readonly TraceFile[]): string | undefined =>
 export function repriceFolder(): void {
   const { folder } = useTraces.getState();
   if (folder && listed && listed.prices !== givenPrices())
-    void listFolder(folder.label, listed.groups, folder.opened);
+    void listFolder(folder.label, listed.groups, undefined, folder.opened);
 }
 
 const known = new Map<

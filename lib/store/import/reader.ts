@@ -14,7 +14,7 @@ import { inSlices, nextPaint } from '@/lib/util/next-task';
 import { explainError } from '../findings/explain';
 import { goToFirstError } from '../findings/watch';
 import { LISTED_KEY, PASTE_BOX_LIMIT, sourceFiles, useImport } from './state';
-import { folderNameOf, keyOfRow, listFolder } from './listing';
+import { folderNameOf, listFolder } from './listing';
 import { areNamed, noteOrigin, savedFrom } from './origin';
 import { Preview } from './preview';
 import { groupsOf } from './served';
@@ -118,11 +118,11 @@ export async function listAgain(files: readonly TraceFile[]): Promise<void> {
 const labelOfFolder = (files: readonly TraceFile[]): string =>
   (files.length > 1 && folderNameOf(files)) || labelOf(files);
 
-async function showFolder(groups: readonly FileGroup[], opened?: Map<string, string>): Promise<void> {
+async function showFolder(groups: readonly FileGroup[], firstId?: string): Promise<void> {
   const files = groups.flat();
   if (areNamed(files)) sessionStorage.setItem(LISTED_KEY, files[0]?.name ?? '');
   const label = labelOfFolder(files);
-  const listing = listFolder(label, groups, opened);
+  const listing = listFolder(label, groups, firstId);
   useTraces.setState({ shown: 'folder', filter: {}, visited: undefined });
   await offerPage(`The conversations in ${label} are listed.`, () => {
     closeDialog();
@@ -301,8 +301,7 @@ async function finish(
   if (preview) preview.finish(first);
   else void library.save(first);
   if (preview?.isOpen) await goToFirstError(first);
-  if (hasSeveral)
-    void showFolder([inputs.map(asTraceFile) as FileGroup], new Map([[keyOfRow(0, 0), first.id]]));
+  if (hasSeveral) void showFolder([inputs.map(asTraceFile) as FileGroup], first.id);
   else if (!preview) await offerPage(`Finished reading ${labelOf(inputs)}.`, () => openFinished(first));
 }
 

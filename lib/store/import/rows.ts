@@ -83,7 +83,8 @@ export async function openRow(row: TraceRow): Promise<void> {
       // The saved one may be damaged where the file is not.
       const saved = known && (await library.load(known.id).catch(() => undefined));
       if (saved && inputs[0] && inputs.length === 1) sourceFiles.set(saved.id, inputs[0]);
-      const wanted = saved ? [] : [row];
+      // A saved one that is unlike the row was either renamed or read from a rotated log. The file tells which.
+      const wanted = saved && isSummaryOf(row.summary, saved) ? [] : [row];
       const read = await readAgain(inputs, wanted, (all) => importInWorker(all, signal), report);
       signal.throwIfAborted();
       return saved ?? read.get(source.index);
@@ -121,9 +122,10 @@ export async function saveRows(rows: readonly TraceRow[]): Promise<void> {
     const readMissing = async ([files, own]: Trace): Promise<Map<number, Conversation>> => {
       const inputs = await inputsOf(files);
       const known = await savedFrom(inputs, listed);
-      const missing = own.filter((row) => !known.has(placeOf(row)));
+      const unsure = own.filter((row) => known.get(placeOf(row))?.title !== row.summary.title);
       const onProgress = (share: number): void => report((done + share) / traces.length);
-      return inTurn(() => readAgain(inputs, missing, importer.read, onProgress));
+      const read = await inTurn(() => readAgain(inputs, unsure, importer.read, onProgress));
+      return new Map([...read].filter(([place]) => !known.has(place)));
     };
     const save = async (trace: Trace): Promise<void> => {
       const [, own] = trace;
