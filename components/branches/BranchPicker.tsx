@@ -191,12 +191,7 @@ function BranchItem({ line, conversation, depths, isActive, isOnly }: BranchItem
         <IconButton label={t.rename({ name })} icon={Pencil} onClick={() => setRenaming(true)} />
       )}
       {!process.env.LOOPSTEP_REPORT && !isOnly && (
-        // The second half of a double click would land on the branch that has moved into this one's place.
-        <IconButton
-          label={t.delete({ name })}
-          icon={Trash2}
-          onClick={({ detail }) => detail < 2 && deleteBranch(id)}
-        />
+        <IconButton label={t.delete({ name })} icon={Trash2} once onClick={() => deleteBranch(id)} />
       )}
     </div>
   );

@@ -36,8 +36,8 @@ export function LoopControls(): ReactNode {
         shortcut={runKey}
         title={t.withShortcut({ action: isBusy ? t.stop : t.run, keys: keyLabel(runKey) })}
         className="w-13 2xl:w-26"
-        // The second click of a double click would undo the first.
-        onClick={({ detail }) => detail < 2 && (isBusy ? stop() : void run())}
+        once
+        onClick={() => (isBusy ? stop() : void run())}
       >
         {isBusy ? t.stop : t.run}
       </Button>

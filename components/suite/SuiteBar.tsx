@@ -112,10 +112,8 @@ export function SuiteBar({ sheet, report, onAskToRun, onNew }: SuiteBarProps): R
           variant="primary"
           icon={controller ? Square : Play}
           className="w-28"
-          // The second click of a double click would stop what the first began.
-          onClick={({ detail }) =>
-            detail < 2 && (controller ? controller.abort() : void run().catch(notifyError))
-          }
+          once
+          onClick={() => (controller ? controller.abort() : void run().catch(notifyError))}
         >
           {controller ? 'Stop suite' : 'Run suite'}
         </Button>

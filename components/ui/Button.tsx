@@ -15,7 +15,7 @@ export interface ButtonProps extends ComponentProps<'button'> {
   readonly icon?: LucideIcon;
   /** The key that does the same, shown on screens that are likely to have a keyboard. */
   readonly shortcut?: string;
-  /** Ignores the second click of a double click, which would act again, or on the row that has moved up. */
+  /** Ignores the second click of a double click, which would repeat or undo the first, or hit the row that has moved up. */
   readonly once?: boolean;
 }
 
