@@ -1,16 +1,16 @@
 import type { Disk } from '@/lib/server/summaries';
-import { groupRuns, namesOf } from '@/lib/traces/files';
-import { namedFile } from './inputs';
-import { readAll } from './stats-threads';
+import { runsAmong } from './inputs';
 
 /** The server reads named files for the Traces view just as `stats` does. */
 export const diskWith = (names: readonly string[]): Disk => ({
   names: new Set(names),
-  group: async (wanted) => (await groupRuns(wanted.map(namedFile))).map(namesOf),
-  summarise: ({ groups, prices }, deliver, signal) =>
-    readAll(groups, {
+  group: runsAmong,
+  async summarise({ groups, prices }, deliver, signal) {
+    const { readAll } = await import('./stats-threads');
+    await readAll(groups, {
       jobFor: (files) => ({ files, prices, withFindings: true, withSpending: false }),
       deliver,
       signal,
-    }),
+    });
+  },
 });

@@ -17,9 +17,9 @@ import { MAX_STREAM_BYTES, OverLimit, streamTooLarge } from '@/lib/formats/limit
 import { textOf } from '@/lib/formats/lines';
 import type { ByteSource, Input as ReaderInput } from '@/lib/formats/read';
 import { messageOf } from '@/lib/protocol/failure';
-import { groupFiles, namesOf, type NamedFile } from '@/lib/traces/files';
+import { groupFiles, groupRuns, namesOf, type NamedFile } from '@/lib/traces/files';
 import { byName } from '@/lib/util/file-name';
-import { groupBy } from '@/lib/util/group';
+import { groupBy, type Group } from '@/lib/util/group';
 import { showProgress, tell } from './output';
 
 export interface Input {
@@ -129,6 +129,10 @@ export async function filesOfRuns(paths: readonly string[]): Promise<string[]> {
     ([real, ways]) => ways.find((name) => basename(name) === basename(real)) ?? ways[0],
   );
 }
+
+/** The names of each trace's files. */
+export const runsAmong = async (names: readonly string[]): Promise<Group<string>[]> =>
+  (await groupRuns(names.map(namedFile))).map(namesOf);
 
 /** As `filesUnder`, but a Claude Code session that is named alone brings its sub-agents, which are part of its cost. */
 async function withSubAgents(path: string): Promise<string[]> {

@@ -2,7 +2,8 @@ import type { Conversation } from '@/lib/conversation/conversation';
 import { profileOf } from '@/lib/profile/profile';
 import { spendingOf, wholePartsOf } from '@/lib/profile/spending';
 import { givePrices, type PriceList } from '@/lib/protocol/prices';
-import { describeTrace, unreadFor, type Described } from '@/lib/traces/read';
+import { unreadFor, type Described } from '@/lib/traces/described';
+import { describeTrace } from '@/lib/traces/read';
 import { traceSummaryOf, type TraceSummary } from '@/lib/traces/summary';
 import { openForReading } from './inputs';
 

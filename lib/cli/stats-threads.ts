@@ -2,8 +2,7 @@ import { availableParallelism } from 'node:os';
 import { rowAt } from '@/lib/conversation/tree';
 import { nodeThread } from '@/lib/platform/node-thread';
 import { threadPool } from '@/lib/platform/pool';
-import { messageOf } from '@/lib/protocol/failure';
-import type { Described } from '@/lib/traces/read';
+import { unreadFor, type Described } from '@/lib/traces/described';
 import type { Group } from '@/lib/util/group';
 import { inLanes } from '@/lib/util/lanes';
 import type { Stats, StatsJob } from './stats-job';
@@ -29,12 +28,6 @@ interface Reading {
   readonly signal?: AbortSignal;
 }
 
-const lostThread = (error: unknown): Described<never> => ({
-  rows: [],
-  notes: [],
-  unread: { kind: 'error', reason: messageOf(error) },
-});
-
 /** Reads the files of each trace on several cores, and delivers them in order. */
 export async function readAll(
   groups: readonly Group<string>[],
@@ -53,7 +46,7 @@ export async function readAll(
     }
     // A trace that is too much for its thread must not take the others of its batch with it.
     return pool.run(jobs).catch(async (error: unknown) => {
-      if (jobs.length === 1) return [lostThread(error)];
+      if (jobs.length === 1) return [unreadFor(error)];
       return (await Promise.all(jobs.map((job) => read([job])))).flat();
     });
   };

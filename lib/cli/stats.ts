@@ -1,11 +1,10 @@
 import { normalize } from 'node:path';
 import { isGap } from '@/lib/formats/partial';
 import { givenPrices } from '@/lib/protocol/prices';
-import { groupRuns, namesOf } from '@/lib/traces/files';
-import type { Described } from '@/lib/traces/read';
+import type { Described } from '@/lib/traces/described';
 import type { Group } from '@/lib/util/group';
 import { EXIT, parseFlags, UsageError, type Command, type ExitStatus } from './command';
-import { filesOfRuns, showReading, tellUnread, namedFile } from './inputs';
+import { filesOfRuns, runsAmong, showReading, tellUnread } from './inputs';
 import { tuneForShortJobs } from './memory';
 import { clearProgress, print, report, tell } from './output';
 import type { Stats, StatsJob } from './stats-job';
@@ -16,7 +15,7 @@ const stats: Command = async (args) => {
   const { values, positionals } = parseFlags(args, { json: { type: 'boolean' } });
   if (positionals.length === 0) throw new UsageError('Name a file or a folder.');
   const paths = positionals.map(normalize);
-  const groups = (await groupRuns((await filesOfRuns(paths)).map(namedFile))).map(namesOf);
+  const groups = await runsAmong(await filesOfRuns(paths));
   const rows: StatsRow[] = [];
   let status: ExitStatus = EXIT.fine;
   let found = 0;

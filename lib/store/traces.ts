@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import type { FileGroup, TraceFile } from '@/lib/traces/files';
-import type { Unread } from '@/lib/traces/read';
+import type { Unread } from '@/lib/traces/described';
 import type { Filter, Order, Row } from '@/lib/traces/table';
 
 export interface TraceRow extends Row {

@@ -10,7 +10,7 @@ import { failureOf, nameOfFailure } from '@/lib/protocol/failure';
 import { pricedId } from '@/lib/protocol/prices';
 import { usageOf } from '@/lib/protocol/usage';
 import { groupBy } from '@/lib/util/group';
-import type { Described } from './read';
+import type { Described } from './described';
 
 // Throughout, what the trace does not tell is undefined, never 0.
 

@@ -1,4 +1,5 @@
 import type { ToolSummary } from '@/lib/profile/summary';
+import { compareNames } from '@/lib/util/file-name';
 import { groupBy } from '@/lib/util/group';
 import { keyOfCause, type Cause, type TraceSummary, type Tokens } from './summary';
 
@@ -54,13 +55,12 @@ export interface Order {
 
 /** Without an order, those that failed come first. What is unknown comes last, either way. */
 export function sortRows<Own extends Row>(rows: readonly Own[], order?: Order): Own[] {
-  const collator = new Intl.Collator('en', { numeric: true });
   const keyOf = order ? COLUMNS[order.column] : ({ summary }: Row): number => Number(!hasFailed(summary));
   return rows
     .map((row) => ({ row, key: keyOf(row) }))
     .sort(({ key: a }, { key: b }) => {
       if (a === undefined || b === undefined) return Number(a === undefined) - Number(b === undefined);
-      const ascending = typeof a === 'string' ? collator.compare(a, String(b)) : a - Number(b);
+      const ascending = typeof a === 'string' ? compareNames(a, String(b)) : a - Number(b);
       return order?.descending ? -ascending : ascending;
     })
     .map(({ row }) => row);

@@ -6,5 +6,8 @@ export const isNamedAsSuite = (path: string): boolean => /\.suite\.(ya?ml|json)$
 let numeric: Intl.Collator | undefined;
 
 /** Puts `2-request.json` before `10-request.json`. */
+export const compareNames = (a: string, b: string): number =>
+  (numeric ??= new Intl.Collator('en', { numeric: true })).compare(a, b);
+
 export const byName = (a: { readonly name: string }, b: { readonly name: string }): number =>
-  (numeric ??= new Intl.Collator('en', { numeric: true })).compare(a.name, b.name);
+  compareNames(a.name, b.name);

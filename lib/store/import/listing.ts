@@ -1,6 +1,6 @@
 import { summaryPool, type SummaryJob } from '@/lib/platform/summaries-browser';
-import { messageOf } from '@/lib/protocol/failure';
 import { givenPrices, type PriceList } from '@/lib/protocol/prices';
+import { unreadFor } from '@/lib/traces/described';
 import { inputsOf, type FileGroup, type TraceFile } from '@/lib/traces/files';
 import type { Summarised } from '@/lib/traces/summary';
 import { inLanes } from '@/lib/util/lanes';
@@ -59,7 +59,7 @@ async function list(
         stop();
         notifyError(error);
       }
-      return { rows: [], notes: [], unread: { kind: 'error', reason: messageOf(error) } };
+      return unreadFor(error);
     }
   }
 
